@@ -1,0 +1,1 @@
+"""The main content: which blocks of the page belong to it."""

@@ -1,0 +1,30 @@
+"""Every error that lazyextract raises on purpose."""
+
+
+class LazyExtractError(Exception):
+    """The base of them all."""
+
+
+class InputError(LazyExtractError, ValueError):
+    """The input is not HTML, or is past a limit."""
+
+
+class RulesError(LazyExtractError):
+    """A site rules file cannot be used."""
+
+
+class ModelError(LazyExtractError):
+    """A model file is missing, damaged, or newer than this release."""
+
+
+class FetchError(LazyExtractError):
+    """The download of `url` failed because of `cause`; `status` is the HTTP status, if any."""
+
+    def __init__(self, url: str, cause: str, status: int | None = None) -> None:
+        super().__init__(url, cause, status)
+        self.url = url
+        self.cause = cause
+        self.status = status
+
+    def __str__(self) -> str:
+        return f"{self.url}: {self.cause}"

@@ -1,0 +1,1 @@
+"""Metadata fields, each a table of sources that yield candidates."""

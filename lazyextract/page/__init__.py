@@ -1,0 +1,1 @@
+"""From bytes to a read-only tree, its declared data and its text blocks."""

@@ -1,0 +1,124 @@
+"""One page, as every pass sees it."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+from lxml import etree
+
+from ..lazy import lazy
+from ..options import Options
+from ..rules import Selector
+from .decode import to_utf8
+from .json_ld import read_json_ld
+from .parse import head_end, parse
+from .source import Source
+from .tree import Element
+from .urls import absolute, host_of, is_web_url
+
+T = TypeVar("T")
+
+
+class Page:
+    """The input, its tree and an index of what it declares. Passes read it and never change it."""
+
+    def __init__(
+        self,
+        source: Source,
+        url: str | None = None,
+        lang: str | None = None,
+        encoding: str | None = None,
+        options: Options | None = None,
+    ) -> None:
+        self.source = source
+        self.url = url
+        self.given_lang = lang
+        self.encoding = encoding
+        self.options = options or Options()
+        self.results: dict[object, Any] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        source = self.source
+        if isinstance(source, etree._Element):
+            source = _markup(source)
+        return Page, (source, self.url, self.given_lang, self.encoding, self.options)
+
+    @lazy
+    def tree(self) -> Element:
+        source = self.source
+        if isinstance(source, etree._Element):
+            if not str(source.tag).startswith("{"):
+                return source
+            # Parsed as XHTML: the passes know tags by their plain names.
+            source = _markup(source)
+        data = to_utf8(source, self.encoding)
+        return parse(data[: head_end(data)] if self.options.head_only else data)
+
+    @lazy
+    def meta(self) -> dict[str, list[Element]]:
+        """The `<meta>` elements that have content, by lower-case name, property or itemprop."""
+        found: dict[str, list[Element]] = {}
+        for element in self.tree.iter("meta"):
+            attributes = dict(element.items())
+            if attributes.pop("content", None):
+                for key in ("property", "name", "itemprop", "http-equiv"):
+                    for name in attributes.get(key, "").lower().split():
+                        found.setdefault(name, []).append(element)
+        return found
+
+    @lazy
+    def link_tags(self) -> dict[str, list[Element]]:
+        """The `<link>` elements, by each lower-case word of their `rel`."""
+        found: dict[str, list[Element]] = {}
+        for element in self.tree.iter("link"):
+            for relation in element.get("rel", "").lower().split():
+                found.setdefault(relation, []).append(element)
+        return found
+
+    @lazy
+    def json_ld(self) -> list[dict[str, Any]]:
+        return read_json_ld(self.tree)
+
+    @lazy
+    def address(self) -> str | None:
+        """Where the page lives: as given, else as it says itself."""
+        if self.url:
+            return self.url
+        declared = [link.get("href", "") for link in self.link_tags.get("canonical", ())]
+        declared.append(self.meta_content("og:url") or "")
+        return next(filter(is_web_url, map(str.strip, declared)), None)
+
+    @lazy
+    def base_url(self) -> str | None:
+        hrefs = (element.get("href") for element in self.tree.iter("base"))
+        return absolute(next(filter(None, hrefs), None), self.address) or self.address
+
+    def meta_content(self, name: str) -> str | None:
+        """The content of the first `<meta>` with this lower-case name."""
+        elements = self.meta.get(name)
+        return elements[0].get("content") if elements else None
+
+    def absolute(self, address: str | None) -> str | None:
+        return absolute(address, self.base_url)
+
+    def selectors(self, key: str) -> tuple[Selector, ...]:
+        """What the user's site rules say about `key` on this page's host."""
+        rules = self.options.rules
+        return rules.selectors(host_of(self.address), key) if rules else ()
+
+
+def once_per_page(compute: Callable[[Page], T]) -> Callable[[Page], T]:
+    """Remember the result of a pass that several fields share."""
+
+    @wraps(compute)
+    def remembered(page: Page) -> T:
+        if compute not in page.results:
+            page.results.setdefault(compute, compute(page))
+        result: T = page.results[compute]
+        return result
+
+    return remembered
+
+
+def _markup(element: Element) -> str:
+    return etree.tostring(element, method="html", encoding="unicode", with_tail=False)

@@ -1,0 +1,83 @@
+"""What may be given as a page, and clear refusals for the rest."""
+
+import os
+import re
+import zlib
+from pathlib import Path
+
+from lxml import etree
+
+from ..errors import InputError
+from .tree import Element
+
+Source = str | bytes | Element
+
+_MAGIC = {
+    rb"\s*%PDF-": "a PDF",
+    rb"\x89PNG\r\n": "a PNG image",
+    rb"\xff\xd8\xff": "a JPEG image",
+    rb"GIF8[79]a": "a GIF image",
+    rb"RIFF....WEBP": "a WebP image",
+    rb"II\*\x00|MM\x00\*": "a TIFF image",
+    rb"BM....\x00{4}": "a BMP image",
+    rb"\x00\x00\x01\x00": "an icon image",
+    rb"\x00...ftyp": "a video or an AVIF or HEIC image",
+    rb"RIFF....(?:WAVE|AVI )|OggS\x00|ID3[\x02-\x04]|\x1aE\xdf\xa3": "audio or video",
+    rb"PK\x03\x04": "a ZIP archive or office document",
+    rb"\x1f\x8b\x08": "gzip data (Document.from_file unpacks it)",
+}
+_ANY_MAGIC = re.compile(b"|".join(b"(%b)" % magic for magic in _MAGIC), re.DOTALL)
+_URL = re.compile(r"(?:https?://|www\.)[^\s<]+", re.IGNORECASE)
+_PATH = re.compile(r"(?:file:|~?/|\.\.?[/\\]|[a-z]:\\)\S*|.*\.(?:[sx]?html?|gz)", re.IGNORECASE)
+_LONGEST_ADDRESS = 4096
+
+
+def checked(html: object, max_bytes: int) -> Source:
+    """The page as given, once its type, size and first bytes are those of HTML."""
+    if isinstance(html, etree._ElementTree):
+        html = html.getroot()
+    if isinstance(html, etree._Element):
+        return html
+    if isinstance(html, os.PathLike):
+        raise InputError(f"{html} is a path, not HTML: use Document.from_file")
+    if isinstance(html, bytearray | memoryview):
+        html = bytes(html)
+    if not isinstance(html, str | bytes):
+        raise InputError(f"expected HTML as str, bytes or an lxml tree, got {type(html).__name__}")
+    if _is_larger(html, max_bytes):
+        raise InputError(f"the page is larger than max_bytes ({max_bytes:,} bytes)")
+    refuse_binary(html[:64] if isinstance(html, bytes) else html[:64].encode("latin-1", "replace"))
+    if isinstance(html, str) and len(html) < _LONGEST_ADDRESS and "<" not in html:
+        _refuse_address(html.strip())
+    return html
+
+
+def refuse_binary(start: bytes) -> None:
+    """Raise if these are the first bytes of a known format other than HTML."""
+    if (match := _ANY_MAGIC.match(start)) and match.lastindex:
+        raise InputError(f"the input is {list(_MAGIC.values())[match.lastindex - 1]}, not HTML")
+
+
+def read_file(path: str | os.PathLike[str], max_bytes: int) -> bytes:
+    """The file's bytes, unpacked if gzipped; at most one more than `max_bytes` of them."""
+    import gzip
+
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            is_packed = file.peek(2).startswith(b"\x1f\x8b")
+            return (gzip.GzipFile(fileobj=file) if is_packed else file).read(max_bytes + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path} is a damaged gzip file: {error}") from error
+
+
+def _is_larger(html: str | bytes, max_bytes: int) -> bool:
+    if isinstance(html, str) and len(html) <= max_bytes < 4 * len(html):
+        html = html.encode(errors="replace")
+    return len(html) > max_bytes
+
+
+def _refuse_address(text: str) -> None:
+    if _URL.fullmatch(text):
+        raise InputError(f"{text!r} is a URL, not HTML: use Document.from_url")
+    if _PATH.fullmatch(text) or os.path.isfile(text):
+        raise InputError(f"{text!r} is a file path, not HTML: use Document.from_file")

@@ -1,0 +1,1 @@
+"""The selected content as text, Markdown and HTML, and notebook displays."""
