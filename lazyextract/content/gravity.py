@@ -1,18 +1,136 @@
-from collections import Counter
+"""Best-node scoring: the content is where paragraphs of real sentences gather."""
 
-from ..page.blocks import Box, Layout
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ..page.blocks import Box, Layout, TextBlock
+from .stopwords import density_for
+
+PARAGRAPH = 45  # characters; a shorter block is as likely a label as a sentence
+FULL_DENSITY = 0.3  # of stopwords; more earns nothing
+DENSITY_FLOOR = 0.1  # what text without stopwords earns, so that no language comes out empty
+LONGEST = 600  # characters of one block that count, so a wall of legal text cannot win alone
+CONTINUITY = 1.3  # the boost for following another paragraph
+BOTTOM_PENALTY = 0.6  # lost by the page's last paragraph, where comments and teasers are
+ASIDE_WEIGHT = 0.15  # what is left to text in a container that names itself as something else
+SHARES = (1.0, 0.6, 0.3)  # of a paragraph's score, for its parent, grandparent and so on
+GOOD_SIBLING = 0.25  # a sibling with this share of the winner's score joins it
+LINK_HEAVY = 0.6  # a block with more of its text in links is a leftover
+
+_ASIDE_TAGS = frozenset(("aside", "dialog", "figcaption", "footer", "nav"))
+_ASIDE_NAME = re.compile(
+    r"(?:^|[\s_-])(?:ads?|advert\w*|author|bio|breadcrumbs?|byline|caption|comments?|commentlist"
+    r"|consent|cookies?|credits?|footer|meta|modal|newsletter|popup|promo|related|share|sharing"
+    r"|sidebar|social|subscribe|tags|teaser)(?:$|[\s_-])"
+)
 
 
-def gravity(layout: Layout) -> list[int]:
-    scores: Counter[Box] = Counter()
-    for block in layout.blocks:
-        if block.box.parent and len(block.text) > 60 and not block.box.hidden:
-            scores[block.box.parent] += len(block.text) - 2 * block.link_length
-    if not scores:
-        return []
-    best = scores.most_common(1)[0][0]
-    return [
-        i
-        for i in range(best.start, best.end)
-        if layout.blocks[i].box.tag not in ("h1", "figcaption") and not layout.blocks[i].box.hidden
-    ]
+@dataclass(frozen=True, slots=True)
+class Gravity:
+    """The winning container, and for each paragraph (by block index) what it weighed."""
+
+    winner: Box | None
+    scores: dict[int, float]
+    densities: dict[int, float]
+
+
+def weigh(layout: Layout, lang: str | None) -> Gravity:
+    paragraphs = {
+        index: block
+        for index, block in enumerate(layout.blocks)
+        if len(block.text) - 2 * block.link_length > PARAGRAPH and not block.box.hidden
+    }
+    longest = sorted((block.text for block in paragraphs.values()), key=len)[-4:]
+    if not longest:
+        return Gravity(None, {}, {})
+    density = density_for(" ".join(text[:200] for text in longest), lang)
+    densities = {index: density(block.text) for index, block in paragraphs.items()}
+
+    is_aside = _AsideTest(layout)
+    scores = {}
+    totals: defaultdict[Box, float] = defaultdict(float)
+    for rank, (index, block) in enumerate(paragraphs.items()):
+        score = min(len(block.text) - block.link_length, LONGEST) * (
+            DENSITY_FLOOR + min(densities[index], FULL_DENSITY)
+        )
+        score *= CONTINUITY if index - 1 in paragraphs else 1
+        score *= 1 - BOTTOM_PENALTY * (rank / len(paragraphs)) ** 2
+        score *= ASIDE_WEIGHT if is_aside(block.box) else 1
+        scores[index] = score
+        box, size = block.box, 1
+        for share in SHARES:
+            box = _wider(box, size)
+            size = box.end - box.start
+            totals[box] += share * score
+    return Gravity(max(totals, key=totals.__getitem__), scores, densities)
+
+
+def gravity_blocks(layout: Layout, gravity: Gravity) -> list[int]:
+    """The winner's blocks with its good siblings', less the leftovers."""
+    winner = gravity.winner
+    if winner is None:
+        return _tidy_blocks(layout, layout.boxes[0], range(len(layout.blocks)))
+    parent = _wider(winner, winner.end - winner.start)
+
+    def score(start: int, end: int) -> float:
+        return sum(gravity.scores.get(index, 0.0) for index in range(start, end))
+
+    enough = GOOD_SIBLING * score(winner.start, winner.end)
+    indices = set(range(winner.start, winner.end))
+    for box in layout.boxes:
+        if box.parent is parent:
+            is_paragraph = box.tag == "p" and box.start in gravity.scores
+            if is_paragraph or score(box.start, box.end) >= enough:
+                indices.update(range(box.start, box.end))
+    return _tidy_blocks(layout, winner, sorted(indices))
+
+
+def _tidy_blocks(layout: Layout, winner: Box, indices: range | list[int]) -> list[int]:
+    is_aside = _AsideTest(layout, winner)
+
+    def is_leftover(block: TextBlock) -> bool:
+        is_link = block.link_length > LINK_HEAVY * len(block.text)
+        return block.box.hidden or is_aside(block.box) or (is_link and block.box.tag != "td")
+
+    return [index for index in indices if not is_leftover(layout.blocks[index])]
+
+
+def _wider(box: Box, size: int) -> Box:
+    """The nearest box from here up with more than `size` blocks: mere wrappers do not count."""
+    while box.parent and box.end - box.start <= size:
+        box = box.parent
+    return box
+
+
+class _AsideTest:
+    """Whether a box or one around it says by tag or name that it is not the content."""
+
+    def __init__(self, layout: Layout, trusted: Box | None = None) -> None:
+        self._half_page = len(layout.blocks) / 2
+        self._known: dict[Box | None, bool] = {None: False}
+        while trusted:
+            self._known[trusted] = False
+            trusted = trusted.parent
+
+    def __call__(self, box: Box) -> bool:
+        unknown = []
+        outer: Box | None = box
+        while outer and outer not in self._known:
+            unknown.append(outer)
+            outer = outer.parent
+        verdict = self._known[outer]
+        for inner in reversed(unknown):
+            # The wrapper of a whole page is often named for its parts, as in "has-sidebar".
+            if not verdict and inner.end - inner.start <= self._half_page:
+                verdict = inner.tag in _ASIDE_TAGS or _is_aside_name(inner.classes, inner.labels)
+            self._known[inner] = verdict
+        return verdict
+
+
+@lru_cache(maxsize=4096)
+def _is_aside_name(classes: str, labels: str) -> bool:
+    names = f"{classes} {labels}"
+    # A long list of classes describes the post's tags and settings, not its role.
+    return len(names) < 100 and _ASIDE_NAME.search(names.lower()) is not None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..page.blocks import Layout, TextBlock, page_layout
 from ..page.page import Page, once_per_page
 from ..page.tree import Element
-from .gravity import gravity
+from .gravity import gravity_blocks, weigh
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,4 +36,4 @@ class Selection:
 @once_per_page
 def select_content(page: Page) -> Selection:
     layout = page_layout(page)
-    return Selection(layout, gravity(layout), "gravity")
+    return Selection(layout, [i for i in gravity_blocks(layout, weigh(layout, page.tree.get("lang", "")[:2])) if layout.blocks[i].box.tag != "h1"], "gravity")

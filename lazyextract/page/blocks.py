@@ -24,6 +24,9 @@ from .roles import (
 from .tree import Element, tidy
 
 _LINE_BREAK = "\0"  # marks a <br> among the pieces of a block; no tree can hold this character
+_NEVER_IN_MENUS = ("article", "h1", "main", "pre")
+_SENTENCE = 60  # characters
+_LABELS = frozenset(("id", "role", "itemprop"))
 
 
 @dataclass(slots=True, eq=False)
@@ -37,6 +40,8 @@ class Box:
     start: int
     end: int = 0
     hidden: bool = False
+    labels: str = ""
+    """Its id, role and itemprop."""
 
 
 @dataclass(slots=True, eq=False)
@@ -69,7 +74,12 @@ class Layout:
 @once_per_page
 def page_layout(page: Page) -> Layout:
     removed = {found for rule in page.selectors("remove") for found in rule.elements(page.tree)}
-    return read_layout(page.tree, removed)
+    # Menus hold a quarter of a page's blocks and next to none of its content.
+    menus = {nav for nav in page.tree.iter("nav") if next(nav.iter(*_NEVER_IN_MENUS), None) is None}
+    layout = read_layout(page.tree, removed | menus)
+    if menus and all(len(block.text) - block.link_length < _SENTENCE for block in layout.blocks):
+        return read_layout(page.tree, removed)  # an unclosed <nav> may have swallowed the page
+    return layout
 
 
 def read_layout(root: Element, removed: Collection[Element] = ()) -> Layout:
@@ -121,6 +131,8 @@ def read_layout(root: Element, removed: Collection[Element] = ()) -> Layout:
                 box = Box(element, tag, classes, box, len(blocks), 0, hidden or box.hidden)
                 boxes.append(box)
                 after = element
+                if names and not _LABELS.isdisjoint(names):
+                    box.labels = " ".join([element.get(name) for name in names if name in _LABELS])
             elif role <= EMPHASIS:
                 if role == LINK:
                     in_link += 1
