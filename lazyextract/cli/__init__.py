@@ -1,0 +1,54 @@
+"""The command line: picks the command, and turns whatever goes wrong into one line."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from ..errors import LazyExtractError, ModelError, RulesError
+
+PAGE_FAILED, WRONG_CALL, INTERRUPTED = 1, 2, 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command line and return its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        status = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more as it exits, which would complain too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except Exception as error:
+        print("lazyextract:", *_describe(error).split(), file=sys.stderr)
+        return WRONG_CALL if isinstance(error, RulesError | ModelError) else PAGE_FAILED
+    return status
+
+
+def _run(argv: list[str]) -> int:
+    match argv:
+        case [("batch" | "feed" | "sitemap") as command, *rest]:
+            from . import batch
+
+            return batch.run(command, rest)
+        case ["train", *rest]:
+            from . import train
+
+            return train.run(rest)
+        case _:
+            from . import single
+
+            return single.run(argv)
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    if isinstance(error, LazyExtractError | OSError):
+        return str(error)
+    return f"{type(error).__name__}: {error}"

@@ -1,9 +1,10 @@
 """What may be given as a page, and clear refusals for the rest."""
 
+import io
 import os
 import re
 import zlib
-from pathlib import Path
+from typing import BinaryIO
 
 from lxml import etree
 
@@ -30,6 +31,7 @@ _ANY_MAGIC = re.compile(b"|".join(b"(%b)" % magic for magic in _MAGIC), re.DOTAL
 _URL = re.compile(r"(?:https?://|www\.)[^\s<]+", re.IGNORECASE)
 _PATH = re.compile(r"(?:file:|~?/|\.\.?[/\\]|[a-z]:\\)\S*|.*\.(?:[sx]?html?|gz)", re.IGNORECASE)
 _LONGEST_ADDRESS = 4096
+_READ_SIZE = 2**20
 
 
 def checked(html: object, max_bytes: int) -> Source:
@@ -60,14 +62,30 @@ def refuse_binary(start: bytes) -> None:
 
 def read_file(path: str | os.PathLike[str], max_bytes: int) -> bytes:
     """The file's bytes, unpacked if gzipped; at most one more than `max_bytes` of them."""
+    with open(os.path.expanduser(path), "rb") as file:
+        return read_stream(file, max_bytes, os.fspath(path))
+
+
+def read_stream(stream: BinaryIO, max_bytes: int, name: str = "the input") -> bytes:
+    """Like `read_file`, for a stream that is already open."""
+    data = _read_up_to(stream, max_bytes + 1)
+    if not data.startswith(b"\x1f\x8b") or len(data) > max_bytes:
+        return data
     import gzip
 
     try:
-        with Path(path).expanduser().open("rb") as file:
-            is_packed = file.peek(2).startswith(b"\x1f\x8b")
-            return (gzip.GzipFile(fileobj=file) if is_packed else file).read(max_bytes + 1)
+        return _read_up_to(gzip.GzipFile(fileobj=io.BytesIO(data)), max_bytes + 1)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"{path} is a damaged gzip file: {error}") from error
+        raise InputError(f"{name} is a damaged gzip file: {error}") from error
+
+
+def _read_up_to(stream: BinaryIO | io.BufferedIOBase, limit: int) -> bytes:
+    # In pieces, because read(limit) would allocate the whole limit for even the smallest page.
+    pieces = []
+    while piece := stream.read(min(limit, _READ_SIZE)):
+        pieces.append(piece)
+        limit -= len(piece)
+    return b"".join(pieces)
 
 
 def _is_larger(html: str | bytes, max_bytes: int) -> bool:
