@@ -1,0 +1,81 @@
+"""The time of day and the zone that stand beside a date."""
+
+import datetime as dt
+import re
+from functools import cache
+
+# Hours east of UTC. CST, IST, BST and the like are left out: each names several zones.
+_ZONES = {
+    **{"Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "CET": 1, "CEST": 2, "MEZ": 1},
+    **{"MESZ": 2, "EET": 2, "EEST": 3, "MSK": 3, "МСК": 3, "WAT": 1, "CAT": 2, "SAST": 2, "EAT": 3},
+    **{"PKT": 5, "WIB": 7, "WITA": 8, "WIT": 9, "HKT": 8, "SGT": 8, "PHT": 8, "JST": 9, "KST": 9},
+    **{"AWST": 8, "ACST": 9.5, "ACDT": 10.5, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13},
+    **{"BRT": -3, "EDT": -4, "EST": -5, "CDT": -5, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8},
+    **{"AKDT": -8, "AKST": -9, "HST": -10},
+}
+# These mean standard or summer time, whichever is in force.
+_REGIONS = {"ET": "America/New_York", "CT": "America/Chicago", "PT": "America/Los_Angeles"}
+_MORNING = ("a", "午前", "上午", "오전")
+_LARGEST_OFFSET = dt.timedelta(hours=14)
+
+_TIME = r"""
+    (?:(?P<half_before>午前|午後|上午|下午|오전|오후)\s?)?
+    (?<![\d:])(?P<hour>\d\d?)
+    (?:(?:[:h時时]|시\s?|\sh\s|\.(?=\d\d\s?(?:Uhr|uur|h\b|[ap]\.?m))|(?<=kl\.\s\d\d)\.|(?<=klo\s\d\d)\.)
+        (?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d{1,9}+)?)?(?!\d)
+      | (?=\s?(?i:[ap]\.?m)\b))
+    (?:\s?(?P<half>(?i:[ap]))\.?\s?[mM]\b\.?|\s?(?:Uhr|uur|hr?s?\b|[分분]))?
+    (?:,?\s?\(?(?P<zone>[A-ZМСК]{1,4}+)(?![a-z]))?
+    (?:\s?(?P<sign>[+−-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?(?!\d))?
+"""
+# What may stand between a date and its time: "T", " at ", ", às ", " (Tue) ".
+_LINK = r"[^\d\n]{0,12}?"
+_LOOK_BEHIND = 40
+
+
+def time_beside(text: str, start: int, end: int, day: dt.date) -> dt.time | None:
+    """The time that follows or precedes the date in `text[start:end]`."""
+    after, before = _patterns()
+    found = after.match(text, end) or before.search(text, max(0, start - _LOOK_BEHIND), start)
+    if not found:
+        return None
+    hour = int(found["hour"])
+    if (half := found["half"] or found["half_before"]) and hour <= 12:
+        hour = hour % 12 + (0 if half.lower() in _MORNING else 12)
+    minute, second = int(found["minute"] or 0), int(found["second"] or 0)
+    try:
+        return dt.time(hour, minute, second, tzinfo=_zone(found, day, hour))
+    except ValueError:
+        return None
+
+
+def _zone(found: re.Match[str], day: dt.date, hour: int) -> dt.tzinfo | None:
+    name = found["zone"]
+    # "10:00-11:30" is a range, whereas an offset follows seconds, a zone's name or a "T".
+    is_offset = found["sign"] == "+" or found["second"] or name or found[0].startswith("T")
+    if found["sign"] and is_offset:
+        offset = dt.timedelta(hours=int(found["hours"]), minutes=int(found["minutes"] or 0))
+        if offset > _LARGEST_OFFSET:
+            return None
+        return dt.timezone(offset if found["sign"] == "+" else -offset)
+    if name in _ZONES:
+        return dt.timezone(dt.timedelta(hours=_ZONES[name]))
+    if name in _REGIONS:
+        return _zone_in_force(_REGIONS[name], dt.datetime.combine(day, dt.time(hour)))
+    return None
+
+
+def _zone_in_force(region: str, moment: dt.datetime) -> dt.tzinfo | None:
+    from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+    try:
+        return dt.timezone(ZoneInfo(region).utcoffset(moment) or dt.timedelta())
+    except ZoneInfoNotFoundError:  # Windows has no zone database of its own.
+        return None
+
+
+@cache
+def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    return re.compile(_LINK + _TIME, re.VERBOSE), re.compile(
+        rf"{_TIME}[^\d\n]{{1,16}}+\Z", re.VERBOSE
+    )

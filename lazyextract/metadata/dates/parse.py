@@ -1,0 +1,143 @@
+"""Finding dates in a string."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from . import words
+from .clock import time_beside
+
+# A date in a machine's field, or after a label, comes well within this many characters.
+LONGEST_VALUE = 300
+
+_DAY, _MONTH, _YEAR = r"(?P<day>\d\d?+)", r"(?P<month>\d\d?+)", r"(?P<year>\d{4})"
+_NAME = r"(?P<name>\D{2,28}+)"
+_ORDINAL = r"(?i:\s?(?:st|nd|rd|th))?"
+# Each form is matched from the date's first digit; "month-day" looks behind it for the name.
+_FORMS = {
+    "year-first": rf"{_YEAR}(?P<mark>[-/.])\s?{_MONTH}(?P=mark)\s?{_DAY}",
+    "numeric": rf"{_DAY}\s?(?P<mark>[-/.])\s?{_MONTH}\s?(?P=mark)\s?(?P<year>\d{{4}}|\d\d(?![-/.]\d))",
+    "cjk": rf"(?P<year>\d{{1,4}}+)\s?[年년]\s?{_MONTH}\s?[月월]\s?{_DAY}\s?[日일号]?",
+    "vietnamese": rf"{_DAY},?\s(?i:tháng|thg)\s?{_MONTH}(?:,|\snăm)?\s{_YEAR}",
+    "day-month": rf"{_DAY}{_NAME}(?P<year>\d{{4}}|(?<=[-'’])\d\d)",
+    "month-day": rf"{_DAY}{_ORDINAL}(?:\s?[,./-]\s?|\s)(?:{_YEAR}|(?<=,\s)['’](?P<short>\d\d))",
+    "unix": rf"{_DAY}(?=\s\d\d:\d\d:\d\d\s(?:[A-Z]{{3,4}}\s|[+-]\d{{4}}\s)?{_YEAR})",
+    "year-month": rf"{_YEAR}{_NAME}{_DAY}",
+    "latvian": rf"{_YEAR}\.\s?gada\s{_DAY}(?P<name>\.\s?\w{{3,12}}+)",
+}
+# The first digit of a number that another follows closely: every form begins so.
+_START = re.compile(r"\d(?<![\d]\d)(?=\d{0,3}+\D{1,28}+\d)")
+_WORD_BEFORE = re.compile(r"(?<![^\W\d])[^\s\d.,:|/(\[>-]{1,20}+[\s.,/-]{0,3}+\Z")
+_WORD_AFTER = re.compile(r"[\s,(（]{1,3}+(\w{1,12})")
+_EPOCH = re.compile(r"(\d{9,10})(?:\d{3}|\.\d{1,9})?")
+_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:(T?)(\d\d):?(\d\d):?(\d\d)?(Z|[+-][\d:]{2,5})?)?")
+# The year before each era's first.
+_ERAS = {"令和": 2018, "平成": 1988, "民國": 1911, "民国": 1911}
+_BUDDHIST_YEARS, _BUDDHIST_LEAD = range(2500, 2700), 543
+# Two-digit years from this one on are in the twentieth century.
+_CENTURY_PIVOT = 80
+
+
+class Stamp(NamedTuple):
+    """A date as written, and where it stands in its string."""
+
+    day: dt.date
+    time: dt.time | None = None
+    form: str = "year-first"
+    start: int = 0
+    end: int = 0
+    swapped: dt.date | None = None
+    """The month-first reading of `day`, where nothing in the string rules either out."""
+
+
+def parse_value(value: str, lang: str = "") -> Stamp | None:
+    """The first date in a short string, which may also be a bare epoch stamp or 20240305."""
+    value = " ".join(value.strip()[:LONGEST_VALUE].split())
+    if compact := _COMPACT.fullmatch(value):
+        year, month, day, _, hour, minute, second, zone = compact.groups("")
+        spelled = f"{year}-{month}-{day}T{hour}:{minute}:{second or '00'}{zone}"
+        if stamp := next(find_stamps(spelled), None):
+            return stamp._replace(end=len(value))
+    if epoch := _EPOCH.fullmatch(value):
+        moment = dt.datetime.fromtimestamp(int(epoch[1]), dt.UTC)
+        return Stamp(moment.date(), moment.timetz(), "epoch", 0, len(value))
+    return next(find_stamps(value, lang), None)
+
+
+def find_stamps(text: str, lang: str = "") -> Iterator[Stamp]:
+    """Every real day that the text names with its year, in order."""
+    position = 0
+    while number := _START.search(text, position):
+        position = number.end()
+        for form, pattern in _patterns().items():
+            found = pattern.match(text, number.start())
+            if found and (stamp := _read(form, found, lang)):
+                yield stamp._replace(time=time_beside(text, stamp.start, stamp.end, stamp.day))
+                position = stamp.end
+                break
+
+
+def _read(form: str, found: re.Match[str], lang: str) -> Stamp | None:
+    text, (start, end), parts = found.string, found.span(), found.groupdict()
+    if form in ("month-day", "unix"):
+        if not (name := _word_before(text, start)):
+            return None
+        start, parts["name"] = name.start(), name[0]
+    month = words.month(parts["name"], lang) if "name" in parts else int(parts["month"])
+    year = _full_year(parts["year"] or parts["short"], text[max(0, start - 2) : start])
+    if not month or not year:
+        return None
+    if form == "numeric":
+        return _numeric(found, year, lang)
+    day = _real_day(year, month, int(parts["day"]))
+    return day and Stamp(day, None, form, start, end)
+
+
+def _numeric(found: re.Match[str], year: int, lang: str) -> Stamp | None:
+    text, (start, end) = found.string, found.span()
+    if start > 1 and text[start - 1] == found["mark"] and text[start - 2].isdigit():
+        return None  # The tail of a version, address or telephone number.
+    first, second = int(found["day"]), int(found["month"])
+    day_first, month_first = _real_day(year, second, first), _real_day(year, first, second)
+    if day_first and month_first and day_first != month_first:
+        weekday = _weekday_beside(text, start, end, lang)
+        if (day_first.weekday() == weekday) == (month_first.weekday() == weekday):
+            return Stamp(day_first, None, "numeric", start, end, month_first)
+        if day_first.weekday() != weekday:
+            day_first = None
+    if day_first:
+        return Stamp(day_first, None, "day-first" if first != second else "numeric", start, end)
+    return month_first and Stamp(month_first, None, "month-first", start, end)
+
+
+def _weekday_beside(text: str, start: int, end: int, lang: str) -> int | None:
+    before, after = _word_before(text, start), _WORD_AFTER.match(text, end)
+    weekday = words.weekday(before[0], lang) if before else None
+    return words.weekday(after[1], lang) if weekday is None and after else weekday
+
+
+def _word_before(text: str, position: int) -> re.Match[str] | None:
+    return _WORD_BEFORE.search(text, max(0, position - 24), position)
+
+
+def _full_year(digits: str, era: str) -> int | None:
+    year = int(digits)
+    if len(digits) == 4:
+        return year - _BUDDHIST_LEAD if year in _BUDDHIST_YEARS else year
+    if era in _ERAS:
+        return _ERAS[era] + year
+    return year + (1900 if year >= _CENTURY_PIVOT else 2000) if len(digits) == 2 else None
+
+
+def _real_day(year: int, month: int, day: int) -> dt.date | None:
+    try:
+        return dt.date(year, month, day)
+    except ValueError:
+        return None
+
+
+@cache
+def _patterns() -> dict[str, re.Pattern[str]]:
+    return {form: re.compile(rf"{pattern}(?!(?<=\d)\d)") for form, pattern in _FORMS.items()}
