@@ -1,8 +1,9 @@
 """What a tag or class name means to the block pass."""
 
+import re
 from functools import lru_cache
 
-from .tree import Element
+from .tree import Element, tidy
 
 INLINE, BOX, LINK, EMPHASIS, BREAK, SKIP, CODE, FORMULA, SCRIPT = range(9)
 
@@ -13,26 +14,48 @@ _TAGS = {
     LINK: "a button label",
     EMPHASIS: "b strong em i",
     BREAK: "br",
-    SKIP: """audio canvas datalist iframe link meta noembed noframes object rp rt select style svg
-        template textarea title video""",
-    CODE: "pre xmp",
+    SKIP: """audio canvas clipboard-copy datalist iframe link meta noembed noframes object rp rt rtc
+        select style svg template textarea title video""",
+    CODE: "listing pre xmp",
     FORMULA: "math mjx-container",
     SCRIPT: "script",
 }
 TAG_ROLES = {tag: role for role, tags in _TAGS.items() for tag in tags.split()}
 
+# A class overrides the tag, so each of these must be one that no site gives to a wrapper.
+_FOR_SCREEN_READERS = """sr-only visually-hidden visuallyhidden screen-reader-text
+    screen-reader-only show-for-sr u-visually-hidden govuk-visually-hidden element-invisible"""
+_ANCHORS = """headerlink hash-link anchorjs-link doc-anchor mw-editsection footnote-backref
+    footnote-back footnote-return reversefootnote data-footnote-backref mw-cite-backlink"""
+_CODE_TOOLS = """linenos linenodiv rouge-gutter line-numbers-rows line-numbers-wrapper blob-num
+    crayon-nums crayon-toolbar urvanov-syntax-highlighter-nums CodeMirror-gutter-wrapper
+    CodeMirror-gutters cm-gutters md-clipboard btn-clipboard language-name MathJax_Preview"""
 _CLASSES = {
-    SKIP: """sr-only visually-hidden visuallyhidden screen-reader-text headerlink mw-editsection
-        MathJax_Preview""",
-    FORMULA: "katex",
+    SKIP: f"{_FOR_SCREEN_READERS} {_ANCHORS} {_CODE_TOOLS}",
+    # Highlighters that build a listing from a table or from one <div> a line.
+    CODE: """syntaxhighlighter crayon-pre urvanov-syntax-highlighter-pre CodeMirror-code
+        js-file-line-container w3-code""",
+    FORMULA: "katex mwe-math-element MathJax MathJax_CHTML MathJax_SVG",
 }
 _CLASS_ROLES = {name: role for role, names in _CLASSES.items() for name in names.split()}
+_COPY_BUTTON = re.compile(r"(?:^|\s)(?:code-?)?copy-?(?:code-?)?(?:btn|button)(?:\s|$)")
+
+PERMALINK_SIGNS = frozenset("¶#§🔗⚓↩↑")
 
 
 @lru_cache(maxsize=8192)
 def class_role(classes: str) -> int:
     """The role that overrides the tag's, or 0."""
-    return max((_CLASS_ROLES.get(name, 0) for name in classes.split()), default=0)
+    names = classes.split()
+    if _CLASS_ROLES.keys().isdisjoint(names):
+        return SKIP if "copy" in classes and _COPY_BUTTON.search(classes) else 0
+    return max(_CLASS_ROLES.get(name, 0) for name in names)
+
+
+def role_of(element: Element) -> int:
+    """The role of an element that the block pass neither skipped nor read as a formula."""
+    classes = element.get("class")
+    return (classes and class_role(classes)) or TAG_ROLES.get(str(element.tag), INLINE)
 
 
 def is_hidden(element: Element) -> bool:
@@ -40,3 +63,12 @@ def is_hidden(element: Element) -> bool:
         return True
     style = element.get("style", "").replace(" ", "").lower()
     return "display:none" in style or "visibility:hidden" in style
+
+
+def is_permalink(link: Element) -> bool:
+    """Whether a link is only a sign, such as ¶, that points to a place on the page."""
+    if "#" not in link.get("href", ""):
+        return False
+    text = link[0].text if len(link) == 1 and not link.text else link.text
+    sign = tidy(text or "").rstrip("\ufe0e\ufe0f")
+    return sign in PERMALINK_SIGNS and not (len(link) and (len(link) > 1 or link[0].tail))

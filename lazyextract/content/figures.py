@@ -1,0 +1,183 @@
+"""Which pictures and players lie in the content, and which blocks are their captions.
+
+The selection judges only text, so media are judged here by the text around them.
+"""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ..page.blocks import Box, TextBlock
+from ..page.page import Page
+from ..page.tree import Element
+from .images import is_image_file
+from .runs import MARGIN, Run, Span, content_box, content_runs, content_start
+from .selection import Selection, select_content
+
+FIGURE_BLOCKS = 6  # a caption, its credit and a few controls; a box with more is not one figure
+CAPTION = 300  # characters; text that is not marked as a caption must be shorter to pass for one
+
+_HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+_CAPTION_NAME = re.compile(r"caption|credit|cutline|bildunterschrift|legende", re.IGNORECASE)
+_FOREIGN_TAGS = frozenset(("footer", "nav", "dialog"))
+_FOREIGN_NAME = re.compile(
+    r"(?<![a-z])(?:ads?|adverts?|advertis[a-z]++|sponsor(?:ed|s)?|promo|avatars?|authors?|byline"
+    r"|bio|related|recommend[a-z]*+|teasers?|share|sharing|social|newsletter|subscribe|sidebar"
+    r"|logo|signature|reactions?|comments?|breadcrumbs?)(?![a-z])"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """A picture or a player in the content."""
+
+    element: Element
+    run: Run
+    caption: tuple[int, ...]
+    """The indices of its caption's blocks."""
+
+
+def content_figures(page: Page, tags: frozenset[str]) -> list[Figure]:
+    """The content's media elements with one of these tags, in reading order."""
+    found = [
+        (run, span)
+        for run in content_runs(page)
+        for span in run.spans
+        if span.kind == "media" and span.element.tag in tags
+    ]
+    if not found:
+        return []
+    judge = _Judge(select_content(page))
+    return [
+        Figure(span.element, run, caption)
+        for run, span in found
+        if (caption := judge.caption_if_content(run, span)) is not None
+    ]
+
+
+class _Judge:
+    def __init__(self, selection: Selection) -> None:
+        self.blocks = selection.layout.blocks
+        self.kept = selection.kept
+        self.headline = selection.headline
+        self.start = content_start(selection)
+        self.foreign: dict[Box, bool] = {content_box(selection): False}
+        self.holders: dict[Box, Box] = {}
+
+    def caption_if_content(self, run: Run, span: Span) -> tuple[int, ...] | None:
+        """The caption's blocks, perhaps none; None where the element is not part of the content."""
+        if self._is_foreign(run.box):
+            return None
+        holder = self._holder(run.box)
+        caption = self._marked_caption(run, holder)
+        if run.has_text and self._keeps(run.position, run.position + 1):
+            return caption
+        leads_away = _leads_away(span)
+        if self._keeps(holder.start, holder.end) or holder.end - holder.start > FIGURE_BLOCKS:
+            start, end = run.position, max(caption, default=run.position + run.has_text - 1) + 1
+            if not leads_away and self._keeps(holder.start, holder.end):
+                return caption if self._is_within(start, end, reach=1) else None
+            return caption if self._keeps(start - 1, end + 1) else None
+        if not self._is_within(holder.start, holder.end, reach=1):
+            return None
+        if caption and (not leads_away or self._keeps(holder.start - 1, holder.end + 1)):
+            return caption
+        return None if leads_away else self._unmarked_caption(run, holder)
+
+    def _keeps(self, start: int, end: int) -> bool:
+        """Whether a block in this range is kept."""
+        return bisect_left(self.kept, start) < bisect_left(self.kept, end)
+
+    def _is_within(self, start: int, end: int, reach: int) -> bool:
+        """Whether a range touches the stretch from the headline to the last kept block."""
+        return end + reach > self.start and start - reach <= self.kept[-1]
+
+    def _holder(self, box: Box) -> Box:
+        """The nearest box from here up that holds text."""
+        empty = []
+        while box.parent and box.start == box.end and box not in self.holders:
+            empty.append(box)
+            box = box.parent
+        box = self.holders.get(box, box)
+        self.holders.update(dict.fromkeys(empty, box))
+        return box
+
+    def _is_foreign(self, box: Box) -> bool:
+        """Whether a box without content, this one or one around it, is an ad, a byline or such."""
+        unknown = []
+        while box.parent and box not in self.foreign and not self._keeps(box.start, box.end):
+            unknown.append(box)
+            box = box.parent
+        verdict = self.foreign.get(box, False)
+        for inner in reversed(unknown):
+            verdict = verdict or (inner.hidden and not box.hidden) or inner.tag in _FOREIGN_TAGS
+            verdict = verdict or _has_foreign_name(f"{inner.classes} {inner.labels}")
+            self.foreign[inner] = verdict
+        return verdict
+
+    def _marked_caption(self, run: Run, holder: Box) -> tuple[int, ...]:
+        """The blocks that call themselves captions: all in a small figure, else those that follow."""
+        figure = holder
+        for outer in _outwards(holder):
+            if outer.tag == "figure":
+                figure = outer
+                break
+        is_small = figure.end - figure.start <= FIGURE_BLOCKS
+        if is_small and (figure.tag == "figure" or not self._keeps(figure.start, figure.end)):
+            inside = range(figure.start, figure.end)
+            return tuple(index for index in inside if _is_caption(self.blocks[index]))
+        end = run.position
+        while end < min(holder.end, run.position + MARGIN) and _is_caption(self.blocks[end]):
+            end += 1
+        return tuple(range(run.position, end))
+
+    def _unmarked_caption(self, run: Run, holder: Box) -> tuple[int, ...] | None:
+        """For a picture in a box of dropped text: None if that looks like a teaser or a widget."""
+        if self.headline is not None and holder.start <= self.headline < holder.end:
+            return ()
+        blocks = self.blocks[holder.start : holder.end]
+        is_figure = any(outer.tag == "figure" for outer in _outwards(holder))
+        if any(block.box.tag in _HEADINGS for block in blocks) or (
+            len(blocks) > 2 and not is_figure
+        ):
+            return None
+        if not (is_figure or self._keeps(holder.start - 1, holder.end + 1)):
+            return None
+        return tuple(
+            index
+            for index, block in enumerate(blocks, holder.start)
+            if index >= run.position
+            and not block.box.hidden
+            and 2 * block.link_length < len(block.text) < CAPTION
+        )
+
+
+def _outwards(box: Box) -> list[Box]:
+    """This box and the few around it that are small enough to be one figure."""
+    found: list[Box] = []
+    outer: Box | None = box
+    while outer and outer.end - outer.start <= FIGURE_BLOCKS and len(found) < 5:
+        found.append(outer)
+        outer = outer.parent
+    return found
+
+
+def _is_caption(block: TextBlock) -> bool:
+    if block.box.hidden or block.inline_tag == "button" or block.box.tag in _HEADINGS:
+        return False
+    return bool(_CAPTION_NAME.search(block.inline_classes)) or any(
+        box.tag == "figcaption" or _CAPTION_NAME.search(box.classes) for box in _outwards(block.box)
+    )
+
+
+def _leads_away(span: Span) -> bool:
+    """Whether the element links to another page, as teasers and banners do."""
+    href = "" if span.style.link is None else span.style.link.get("href", "")
+    is_own = href.startswith(("#", "javascript:")) or "attachment" in href or "File:" in href
+    return bool(href) and not is_own and not is_image_file(href)
+
+
+@lru_cache(maxsize=1024)
+def _has_foreign_name(names: str) -> bool:
+    return _FOREIGN_NAME.search(names.lower()) is not None

@@ -1,0 +1,154 @@
+"""The picture behind an `<img>`: its real address and size, unless it is mere decoration."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from ..page.page import Page
+from ..page.tree import Element, tidy
+from ..records import Image
+
+IMAGE_TAGS = frozenset(("img", "amp-img"))
+ICON = 64  # pixels; no larger on its longer side, a picture is an icon
+THIN = 10  # pixels; no larger on one side, it is a spacer or a tracking pixel
+PORTRAIT = 200  # pixels; above this, a name such as "logo" or "author" may well be the subject
+_LONGEST_URL = 4000
+
+# Lazy loaders keep the real address in one of these, and a placeholder in `src`.
+_LAZY = """data-src data-lazy-src data-original data-lazy data-lazyload data-original-src
+    data-orig-src data-full-src data-hi-res-src data-actualsrc data-cfsrc data-ezsrc data-echo
+    data-img-src data-image-src data-url data-image nitro-lazy-src lazy-src""".split()
+_SRCSETS = ("data-srcset", "data-lazy-srcset", "nitro-lazy-srcset", "srcset")
+_CANDIDATE = re.compile(r"[\s,]*+(\S++)")
+_DESCRIPTOR = re.compile(r"\s*+(?:(\d{1,6}(?:\.\d{1,6})?)([wx]))?[^,]*+")
+_PIXELS = re.compile(r"\s*+(\d{1,6})(?:\.\d*+)?(?:px)?\s*+")
+_STYLED_SIZE = re.compile(r"(?<![\w-])(width|height)\s*+:\s*+(\d{1,6})(?:\.\d*+)?px")
+_SIZE_IN_NAME = re.compile(r"(?<!\d)(\d{2,4})x(\d{2,4})\.\w{3,4}$")
+_IMAGE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)(?![a-z])", re.IGNORECASE)
+_PLACEHOLDER = re.compile(
+    r"(?:.*[_.-])?(?:placeholder|spacer|1x1|lazy(?:load)?)(?:[_.-].*)?"
+    r"|(?:blank|pixel|transparent|trans|clear|empty|gr[ae]y|loading|loader|spinner)"
+    r"(?:\.(?:gif|png|svg))?"
+)
+_DECORATION = re.compile(
+    r"(?<![a-z])(?:(?:gr)?avatars?|emojis?|emoticons?|smil(?:ey|ie)s?)(?![a-z])"
+)
+_DECORATION_IF_SMALL = re.compile(
+    r"(?<![a-z])(?:(?:fav)?icons?|logos?|badges?|buttons?|btn|author|profile|headshot|sprite"
+    r"|rating|flags?|shields|pixel|tracking|beacon)(?![a-z])"
+)
+
+
+def read_image(page: Page, element: Element) -> Image | None:
+    """None for an icon, avatar or tracking pixel, and for a stand-in of a `<noscript>` image."""
+    wrapper = element.getparent()
+    following = (wrapper if wrapper is not None and wrapper.tag == "picture" else element).getnext()
+    if following is not None and following.tag == "noscript":
+        twin = next(following.iter("img"), None)
+        if twin is not None and twin.get("alt", "") == element.get("alt", "") and _read(page, twin):
+            return None
+    return _read(page, element)
+
+
+def parse_srcset(srcset: str) -> list[tuple[str, float]]:
+    """Each address with its width or density. Addresses may hold commas.
+
+    >>> parse_srcset("a,b.jpg 480w, c.jpg 2x,d.jpg")
+    [('a,b.jpg', 480.0), ('c.jpg', 2.0), ('d.jpg', 1.0)]
+    """
+    found, position = [], 0
+    while candidate := _CANDIDATE.match(srcset, position):
+        address, size, position = candidate[1], 1.0, candidate.end()
+        if not address.endswith(",") and (descriptor := _DESCRIPTOR.match(srcset, position)):
+            size, position = float(descriptor[1] or 1), descriptor.end()
+        found.append((address.rstrip(","), size))
+    return found
+
+
+def declared_size(element: Element) -> tuple[int | None, int | None]:
+    """Width and height in pixels, from the attributes or the inline style."""
+    styled = dict(_STYLED_SIZE.findall(element.get("style", "")))
+
+    def pixels(side: str) -> int | None:
+        match = _PIXELS.fullmatch(element.get(side) or styled.get(side, ""))
+        return int(match[1]) if match else None
+
+    return pixels("width"), pixels("height")
+
+
+def is_image_file(address: str) -> bool:
+    return _IMAGE_FILE.search(address) is not None
+
+
+def media_url(page: Page, address: str | None) -> str | None:
+    """The absolute address, if a browser could load a picture or a player from it."""
+    if not address or len(address) > _LONGEST_URL or address.startswith(("#", "{", "[", "$")):
+        return None
+    url = page.absolute(address)
+    return None if not url or url.lower().startswith(("mailto:", "tel:")) else url
+
+
+def _read(page: Page, element: Element) -> Image | None:
+    urls = filter(None, (media_url(page, address) for address in _addresses(element)))
+    src = next((url for url in urls if not _PLACEHOLDER.fullmatch(_file_name(url))), None)
+    if not src:
+        return None
+    width, height = declared_size(element)
+    if (width or 0) <= 1 and (height or 0) <= 1 and any(map(element.get, (*_LAZY, *_SRCSETS))):
+        width = height = None  # the size of the placeholder
+    image = Image(src, tidy(element.get("alt", "")) or None, None, width, height)
+    return None if _is_decoration(image, element) else image
+
+
+def _addresses(element: Element) -> Iterator[str | None]:
+    """The best first: the largest of a set, then a lazy loader's, then the plain one."""
+    yield from _largest(element)
+    for name in _LAZY:
+        if (address := element.get(name, "")) and ("/" in address or is_image_file(address)):
+            yield address
+    # libxml2 nests whatever follows a <source> inside it.
+    for wrapper in islice(element.iterancestors(), 12):
+        if wrapper.tag == "picture":
+            sources = islice(wrapper.iter("source"), 12)
+            offers = [offer for source in sources for offer in _offers(source)]
+            if offers and (max(size for _, size in offers) > PORTRAIT or not _has_src(element)):
+                yield max(offers, key=lambda offer: offer[1])[0]
+        if wrapper.tag != "source":
+            break
+    yield element.get("src")
+    for name, value in element.items():
+        if name.startswith("data-") and " " not in value and is_image_file(value):
+            yield value
+
+
+def _has_src(element: Element) -> bool:
+    src = element.get("src", "")
+    return bool(src) and not src.startswith("data:") and not _PLACEHOLDER.fullmatch(_file_name(src))
+
+
+def _largest(element: Element) -> Iterator[str]:
+    if offers := _offers(element):
+        yield max(offers, key=lambda offer: offer[1])[0]
+
+
+def _offers(element: Element) -> list[tuple[str, float]]:
+    return parse_srcset(next(filter(None, map(element.get, _SRCSETS)), ""))
+
+
+def _file_name(url: str) -> str:
+    return url.partition("?")[0].rpartition("/")[2][-100:].lower()
+
+
+def _is_decoration(image: Image, element: Element) -> bool:
+    sides = [side for side in (image.width, image.height) if side is not None]
+    if not sides and (named := _SIZE_IN_NAME.search(_file_name(image.src))):
+        sides = [int(named[1]), int(named[2])] if named[1] == named[2] else []
+    if sides and (max(sides) <= ICON or min(sides) <= THIN):
+        return True
+    classes = element.get("class", "").lower()
+    if _DECORATION.search(classes):
+        return True
+    if sides and max(sides) > PORTRAIT and "logo" not in classes:
+        return False
+    names = f"{classes} {element.get('id', '')} {image.src.partition('?')[0]}".lower()
+    return bool(_DECORATION.search(names) or _DECORATION_IF_SMALL.search(names))

@@ -1,0 +1,66 @@
+"""The links, images and videos in the main content."""
+
+from dataclasses import replace
+
+from ..page.page import Page, once_per_page
+from ..page.tree import Element, tidy
+from ..records import Image, Link, Video
+from .figures import Figure, content_figures
+from .images import IMAGE_TAGS, read_image
+from .runs import content_runs
+from .selection import select_content
+from .videos import VIDEO_TAGS, read_video
+
+
+def content_links(page: Page) -> list[Link]:
+    """Those that have text and lead to another page."""
+    kept = set(select_content(page).kept)
+    texts: dict[Element, list[str]] = {}
+    for run in content_runs(page):
+        if run.has_text and run.position in kept:
+            previous = None
+            for span in run.spans:
+                if (link := span.style.link) is not None:
+                    pieces = texts.setdefault(link, [])
+                    pieces.append(span.text if link is previous else f" {span.text}")
+                previous = None if span.kind == "break" else link
+    return [
+        Link(text, href)
+        for link, pieces in texts.items()
+        if not link.get("href", "").lstrip().startswith("#")
+        and (text := tidy("".join(pieces)))
+        and (href := page.absolute(link.get("href")))
+    ]
+
+
+def content_images(page: Page) -> list[Image]:
+    return list(placed_images(page).values())
+
+
+def content_videos(page: Page) -> list[Video]:
+    return list(placed_videos(page).values())
+
+
+@once_per_page
+def placed_images(page: Page) -> dict[Figure, Image]:
+    """Each picture once, at its first place, or at the first that has a caption."""
+    blocks = select_content(page).layout.blocks
+    found: dict[str, tuple[Figure, Image]] = {}
+    for figure in content_figures(page, IMAGE_TAGS):
+        if image := read_image(page, figure.element):
+            if image.src in found and (found[image.src][0].caption or not figure.caption):
+                continue
+            caption = tidy(" ".join(blocks[index].text for index in figure.caption))
+            found.pop(image.src, None)
+            found[image.src] = figure, replace(image, caption=caption or None)
+    return dict(found.values())
+
+
+@once_per_page
+def placed_videos(page: Page) -> dict[Figure, Video]:
+    """Each video once, at its first place."""
+    found: dict[str, tuple[Figure, Video]] = {}
+    for figure in content_figures(page, VIDEO_TAGS):
+        if video := read_video(page, figure.element):
+            found.setdefault(video.src, (figure, video))
+    return dict(found.values())

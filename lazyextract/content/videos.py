@@ -1,0 +1,71 @@
+"""The video behind a player element, unless the frame is an ad, a tracker or another widget."""
+
+import re
+from urllib.parse import quote
+
+from ..page.page import Page
+from ..page.tree import Element
+from ..records import Video
+from .images import THIN, declared_size, media_url
+
+# Custom elements that name a video by its id alone.
+_PLAYERS = {
+    "lite-youtube": "https://www.youtube.com/embed/",
+    "amp-youtube": "https://www.youtube.com/embed/",
+    "lite-vimeo": "https://player.vimeo.com/video/",
+    "amp-vimeo": "https://player.vimeo.com/video/",
+}
+_NATIVE = ("video", "amp-video")
+VIDEO_TAGS = frozenset(("iframe", "amp-iframe", "embed", "object", *_NATIVE, *_PLAYERS))
+
+_ADDRESSES = """data-src data-lazy-src data-cmp-src data-cookieblock-src data-src-cmplz
+    data-litespeed-src data-ezsrc nitro-lazy-src src data""".split()
+_VIDEO = re.compile(
+    r"youtu\.?be|vimeo|dailymotion|wistia|brightcove|jwplat|kaltura|twitch\.tv|vidyard|loom\.com"
+    r"|rumble\.com|bilibili|youku|rutube|tiktok|streamable|ted\.com/talks|video|player"
+    r"|\.(?:mp4|m4v|webm|ogv|mov|m3u8|flv|wmv)(?![a-z])"
+)
+_NOT_VIDEO = re.compile(
+    r"(?<![a-z])(?:ads?|adserver|advert[a-z]*+|doubleclick|googlesyndication|googletagmanager"
+    r"|audio|podcasts?|soundcloud|spotify|mixcloud|bandcamp|maps?|recaptcha|subscribe_embed"
+    r"|live_chat|mp3|pdf)(?![a-z])"
+)
+
+
+def read_video(page: Page, element: Element) -> Video | None:
+    src = next(filter(None, (media_url(page, address) for address in _addresses(element))), None)
+    width, height = declared_size(element)
+    if not src or any(side is not None and side <= THIN for side in (width, height)):
+        return None
+    if element.tag in _NATIVE or _is_player(element, src):
+        return Video(src, width, height)
+    return None
+
+
+def _addresses(element: Element) -> list[str | None]:
+    if player := _PLAYERS.get(str(element.tag)):
+        name = element.get("videoid") or element.get("data-videoid")
+        return [player + quote(name, safe="")] if name else []
+    found = [element.get(name) for name in _ADDRESSES]
+    if element.tag in ("object", *_NATIVE):
+        for inner in element.iter("source", "embed", "param"):
+            if inner.tag != "param":
+                found += [inner.get("data-src"), inner.get("src")]
+            elif inner.get("name", "").lower() in ("movie", "src", "url"):
+                found.append(inner.get("value"))
+    return found
+
+
+def _is_player(element: Element, src: str) -> bool:
+    address = src.lower().partition("?")[0]
+    names = " ".join(element.get(name, "") for name in ("class", "id", "type")).lower()
+    # The last part of an address is often a random id, which may spell anything.
+    if _NOT_VIDEO.search(f"{address.rpartition('/')[0]} {names}"):
+        return False
+    if address.endswith((".mp3", ".pdf", "subscribe_embed", "live_chat")):
+        return False
+    if _VIDEO.search(f"{address} {names} {element.get('title', '').lower()}"):
+        return True
+    allowed = element.get("allow", "")
+    is_fullscreen = element.get("allowfullscreen") is not None or "fullscreen" in allowed
+    return address.endswith(".swf") or (is_fullscreen and "autoplay" in allowed)
