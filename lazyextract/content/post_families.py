@@ -1,0 +1,92 @@
+"""Which boxes are posts: of the sets that share a tag and a name, the one of signed messages."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import accumulate
+
+from ..page.blocks import Box, Layout
+from .post_bodies import LONGEST_BYLINE, is_byline, prose_length
+from .post_names import BYLINE, box_names, box_roles
+
+Family = list[Box]
+
+_NEVER_POSTS = frozenset("html body main h1 h2 h3 h4 h5 h6".split())
+# Below 1, so that several posts outweigh the box around them; near 1, so that a few long answers
+# outweigh the many remarks under them.
+_LENGTH_EXPONENT = 0.7
+_MOST_BYLINE_BLOCKS = 3
+
+
+def named_families(boxes: Iterable[Box], role: int) -> list[Family]:
+    """The boxes by each of their names that has this role."""
+    families: dict[tuple[str, str], Family] = defaultdict(list)
+    for box in boxes:
+        if box_roles(box) & role and box.tag not in _NEVER_POSTS:
+            for name, roles in box_names(box).items():
+                if roles & role:
+                    families[box.tag, name].append(box)
+    return list(families.values())
+
+
+def sibling_families(boxes: Iterable[Box]) -> list[Family]:
+    """The repeated children of one parent, for markup whose names say nothing."""
+    families: dict[tuple[Box | None, str, str], Family] = defaultdict(list)
+    for box in boxes:
+        if box.end - box.start > 1:
+            families[box.parent, box.tag, next(iter(box_names(box)), "")].append(box)
+    return [family for family in families.values() if len(family) > 1]
+
+
+def best_family(layout: Layout, families: list[Family]) -> Family:
+    """The family with the most prose under bylines; empty if none has any."""
+    if not families:
+        return []
+    sums = _Sums(layout, families)
+    score, _, best = max(
+        (sums.score(family), sum(box.end - box.start for box in family), -number)
+        for number, family in enumerate(families)
+    )
+    return families[-best] if score else []
+
+
+class _Sums:
+    """Running totals of bylines and of prose, over the blocks that the families cover."""
+
+    def __init__(self, layout: Layout, families: list[Family]) -> None:
+        self.first = first = max(0, min(family[0].start for family in families) - 1)
+        last = max(box.end for family in families for box in family)
+        blocks = layout.blocks[first:last]
+        self.is_byline = [is_byline(block) for block in blocks]
+        for box in layout.boxes:
+            if (
+                first <= box.start < last
+                and box.end - box.start <= _MOST_BYLINE_BLOCKS
+                and len(blocks[box.start - first].text) <= LONGEST_BYLINE
+                and box_roles(box) & BYLINE
+            ):
+                self.is_byline[box.start - first] = True
+        self.bylines = [0, *accumulate(self.is_byline)]
+        lengths = zip(map(prose_length, blocks), self.is_byline, strict=True)
+        self.prose = [0, *accumulate(0 if signs else length for length, signs in lengths)]
+
+    def score(self, family: Family) -> float:
+        bylines, prose = self._own(family, self.bylines), self._own(family, self.prose)
+        if len(family) > 1:
+            ends = {box.end for box in family}
+            for box in family:
+                if box.start > self.first and box.start not in ends:
+                    bylines[box] += self.is_byline[box.start - self.first - 1]
+        return sum(float(max(0, prose[box]) ** _LENGTH_EXPONENT) for box in family if bylines[box])
+
+    def _own(self, family: Family, totals: list[int]) -> dict[Box, int]:
+        """Each box's total, less those of the replies nested in it."""
+        own = {}
+        around: list[Box] = []
+        for box in family:
+            while around and around[-1].end <= box.start:
+                around.pop()
+            own[box] = totals[box.end - self.first] - totals[box.start - self.first]
+            if around:
+                own[around[-1]] -= own[box]
+            around.append(box)
+        return own
