@@ -1,0 +1,278 @@
+"""Downloads that end in time, stay small, and are polite when there are many."""
+
+import logging
+import math
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from copy import copy
+from dataclasses import dataclass, field
+from functools import partial
+from http.client import HTTPException
+from http.cookiejar import CookieJar
+from typing import Self
+from urllib.parse import quote, unquote, urljoin
+from urllib.request import Request
+
+from urllib3 import BaseHTTPResponse, HTTPHeaderDict, make_headers
+from urllib3.exceptions import HTTPError
+from urllib3.util import Url, parse_url
+
+from ..errors import FetchError, InputError
+from ..options import Options
+from ..page.urls import host_of, is_web_url
+from ..version import __version__
+from . import robots
+from .addresses import Referrer, recent_public_hosts
+from .bodies import read_all, read_page, read_start
+from .failures import PassingError, UnwantedBodyError, network_failure, status_failure
+from .hosts import Hosts
+from .robots import Robots
+from .transport import Exchange, NotPublicError, Transport
+
+logger = logging.getLogger(__name__)
+
+Reader = Callable[[BaseHTTPResponse], bytes]
+
+_MAX_REDIRECTS = 10
+_REDIRECTS = {301, 302, 303, 307, 308}
+_FIRST_BACK_OFF = 0.5  # seconds; doubles with each retry
+_BATCH_DELAY = 1.0  # seconds between a batch's requests to one public host
+_LONGEST_CRAWL_DELAY = 600  # seconds; rather than wait longer for each page, we give up
+_ANONYMOUS_HEADERS = ("user-agent", "accept", "accept-encoding", "accept-language", "from")
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    """A finished download. `url` is where it ended."""
+
+    url: str
+    status: int
+    headers: Mapping[str, str]
+    content: bytes = field(repr=False)
+    as_referrer: Referrer = field(repr=False)
+
+
+@dataclass
+class _Download:
+    """What the requests for one URL share."""
+
+    read: Reader
+    obey_robots: bool
+    time_left: float
+    retries_done: int = 0
+    cookies: CookieJar = field(default_factory=CookieJar)
+
+
+class Fetcher:
+    """Downloads over http and https. Threads may share one.
+
+    `timeout` is the deadline in seconds for a whole download, with its redirects and retries.
+    `delay` is the pause between requests to one host. With `obey_robots` and `delay` left at
+    None, a batch obeys robots.txt and pauses for a second, and a single page takes one request.
+    `public_only` refuses loopback and private addresses, for URLs that come from strangers.
+    """
+
+    def __init__(
+        self,
+        *,
+        timeout: float = 30.0,
+        user_agent: str | None = None,
+        headers: Mapping[str, str] | None = None,
+        retries: int = 2,
+        delay: float | None = None,
+        obey_robots: bool | None = None,
+        verify: bool = True,
+        public_only: bool = False,
+    ) -> None:
+        if not 0 < timeout < math.inf:
+            raise ValueError(f"timeout must be a positive number of seconds, not {timeout!r}")
+        if retries < 0 or not 0 <= (delay or 0) < math.inf:
+            raise ValueError(f"retries and delay must be 0 or more, not {retries!r} and {delay!r}")
+        self._timeout = timeout
+        self._retries = retries
+        self._delay = delay
+        self._obey_robots = obey_robots
+        self._public_only = public_only
+        self._in_batch = False
+        self._headers = HTTPHeaderDict(make_headers(accept_encoding=True))
+        self._headers["User-Agent"] = f"lazyextract/{__version__}"
+        self._headers["Accept"] = "text/html,application/xhtml+xml,*/*;q=0.8"
+        self._headers.update(headers or {})
+        if user_agent:
+            self._headers["User-Agent"] = user_agent
+        self._transport = Transport(verify, public_only)
+        self._hosts = Hosts()
+
+    def get(self, url: str) -> Response:
+        """Download anything of up to 64 MB, or raise `FetchError`."""
+        return self._fetch(url, partial(read_all, max_bytes=Options.max_bytes))
+
+    # The methods below are for this package's own use.
+
+    def _for_batch(self) -> Self:
+        """The same fetcher, polite wherever the user left the choice open."""
+        fetcher = copy(self)
+        fetcher._in_batch = True
+        fetcher._obey_robots = self._obey_robots is not False
+        return fetcher
+
+    def _fetch(self, url: str, read: Reader, referrer: Referrer | None = None) -> Response:
+        """`referrer` is None only for a URL that the user gave."""
+        return self._follow(url, referrer, _Download(read, bool(self._obey_robots), self._timeout))
+
+    def _robots(self, url: str, referrer: Referrer | None = None) -> Robots:
+        target = _parsed(url)
+        known = self._hosts.of(target.url).robots
+        # What a restricted request could not reach says nothing about the user's own.
+        key = f"{target.scheme} {self._allows_private(referrer)}"
+        if key not in known or known[key].stale:
+            address = target._replace(path="/robots.txt", query=None).url
+            download = _Download(partial(read_start, length=robots.MAX_BYTES), False, self._timeout)
+            content, failure = b"", None
+            try:
+                content = self._follow(address, referrer, download).content
+            except FetchError as error:
+                # A client error or endless redirects mean that the site has no rules.
+                if not error.status or error.status >= 500 or error.status == 429:
+                    failure = error.cause
+            known[key] = Robots(content, self._headers["User-Agent"], failure)
+        return known[key]
+
+    def _follow(self, url: str, referrer: Referrer | None, download: _Download) -> Response:
+        address = url = str(url).strip()
+        try:
+            for _ in range(_MAX_REDIRECTS + 1):
+                response = self._retrying(_parsed(address), referrer, download)
+                if response.status not in _REDIRECTS:
+                    return response
+                address, referrer = _location(response), response.as_referrer
+        except FetchError as error:
+            where = f" (redirected to {address[:200]!r})" if address != url else ""
+            raise type(error)(url, error.cause + where, error.status) from error.__cause__
+        raise FetchError(url, f"more than {_MAX_REDIRECTS} redirects", response.status)
+
+    def _retrying(self, url: Url, referrer: Referrer | None, download: _Download) -> Response:
+        crawl_delay = 0.0
+        if download.obey_robots:
+            rules = self._robots(url.url, referrer)
+            rules.check(url._replace(auth=None).url)
+            crawl_delay = rules.crawl_delay
+        while True:
+            try:
+                with self._turn(url.url, crawl_delay):
+                    return self._request(url, referrer, download)
+            except PassingError as error:
+                wait = max(error.retry_after, _FIRST_BACK_OFF * 2**download.retries_done)
+                if download.retries_done >= self._retries or wait >= download.time_left:
+                    held = min(error.retry_after, self._timeout)
+                    self._hosts.of(url.url).busy_until = time.monotonic() + held
+                    raise
+                logger.info("%s; trying again in %.1f s", error, wait)
+                download.retries_done += 1
+                download.time_left -= wait
+                time.sleep(wait)
+
+    @contextmanager
+    def _turn(self, url: str, crawl_delay: float) -> Iterator[None]:
+        """Wait until the host may be asked again. This does not count towards the deadline."""
+        if not (self._in_batch or self._delay or crawl_delay):
+            yield
+            return
+        if crawl_delay > _LONGEST_CRAWL_DELAY:
+            raise FetchError(url, f"robots.txt asks for {crawl_delay:.0f} s between requests")
+        host = self._hosts.of(url)
+        with host.turn:
+            usual = _BATCH_DELAY if self._in_batch and host.public else 0.0
+            delay = usual if self._delay is None else self._delay
+            time.sleep(host.wait_needed(max(delay, crawl_delay)))
+            yield
+
+    def _request(self, url: Url, referrer: Referrer | None, download: _Download) -> Response:
+        login, url = url.auth, url._replace(auth=None)
+        home = referrer.home if referrer else url.url
+        headers = self._headers_for(url, home)
+        if login:
+            headers.update(make_headers(basic_auth=unquote(login), basic_auth_encoding="utf-8"))
+        request = Request(url.url)
+        download.cookies.add_cookie_header(request)
+        if cookies := request.get_header("Cookie"):
+            headers["Cookie"] = "; ".join([*headers.getlist("Cookie"), cookies])
+        exchange = Exchange(time.monotonic() + download.time_left, self._allows_private(referrer))
+        try:
+            with self._transport.request(url, headers, exchange) as reply:
+                logger.debug("GET %s: %d", url, reply.status)
+                if reply.status in _REDIRECTS and "Location" in reply.headers:
+                    # Some sites redirect until they see the cookie that they have just set.
+                    download.cookies.extract_cookies(reply, request)  # type: ignore[arg-type]
+                    content = b""
+                elif reply.status < 300:
+                    content = download.read(reply)
+                else:
+                    raise status_failure(url.url, reply)
+        except InputError as error:
+            raise UnwantedBodyError(url.url, str(error)) from None
+        except NotPublicError as error:
+            raise FetchError(url.url, str(error)) from None
+        except (HTTPError, HTTPException, OSError, ValueError) as error:
+            if exchange.expired:
+                raise FetchError(url.url, f"timed out after {self._timeout:g} s") from error
+            raise network_failure(url.url, error) from error
+        finally:
+            download.time_left = exchange.time_left
+            host = self._hosts.of(url.url)
+            host.last_request, host.public = time.monotonic(), exchange.public
+        if exchange.public:
+            recent_public_hosts.append(host_of(url.url))
+        standing = Referrer(home, private=not exchange.public)
+        return Response(url.url, reply.status, reply.headers, content, standing)
+
+    def _allows_private(self, referrer: Referrer | None) -> bool:
+        return not self._public_only and (referrer is None or referrer.private)
+
+    def _headers_for(self, url: Url, home: str) -> HTTPHeaderDict:
+        """Any of the user's own headers may be a secret, meant for the site that the user named."""
+        with suppress(FetchError):
+            start = _parsed(home)
+            if start.netloc == url.netloc and url.scheme in (start.scheme, "https"):
+                return self._headers.copy()
+        return HTTPHeaderDict(
+            {
+                name: value
+                for name, value in self._headers.items()
+                if name.lower() in _ANONYMOUS_HEADERS
+            }
+        )
+
+
+def download_page(
+    url: str, fetcher: Fetcher | None, options: Options, referrer: Referrer | None = None
+) -> Response:
+    """Like `Fetcher.get`, but only HTML, and only as much of it as `options` ask for."""
+    return (fetcher or Fetcher())._fetch(url, partial(read_page, options=options), referrer)
+
+
+def _parsed(url: str) -> Url:
+    if not is_web_url(url):
+        raise FetchError(url, "only http:// and https:// URLs can be downloaded")
+    try:
+        parsed = parse_url(_ascii_host(url))
+    except ValueError:
+        parsed = Url()
+    if not parsed.host:
+        raise FetchError(url, "not a valid URL")
+    return parsed._replace(fragment=None, path=parsed.path or "/")
+
+
+def _ascii_host(url: str) -> str:
+    host = host_of(url) or ""
+    return url if host.isascii() else url.replace(host, host.encode("idna").decode(), 1)
+
+
+def _location(response: Response) -> str:
+    # Headers arrive as Latin-1, but servers write UTF-8 into this one.
+    raw = response.headers["Location"].strip().encode("latin-1", "replace")
+    try:
+        return urljoin(response.url, quote(raw, safe="%/:?#[]@!$&'()*+,;=~"))
+    except ValueError:
+        raise FetchError(response.url, "redirected to an invalid URL") from None

@@ -1,0 +1,184 @@
+"""One HTTP request, with a real deadline and a check of the address that it connects to."""
+
+import socket
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import unquote
+from urllib.request import getproxies, proxy_bypass
+
+import urllib3
+from urllib3.connection import HTTPConnection, HTTPSConnection
+from urllib3.util import Url, parse_url
+
+from . import addresses
+
+
+class NotPublicError(Exception):
+    """No `OSError`, which urllib3 would take for a network fault."""
+
+
+@dataclass
+class Exchange:
+    """One request's limits, and what its connection turned out to be."""
+
+    deadline: float
+    allow_private: bool
+    proxied: bool = False
+    public: bool = True
+    wire: socket.socket | None = None
+
+    @property
+    def time_left(self) -> float:
+        return max(self.deadline - time.monotonic(), 0.001)
+
+    @property
+    def expired(self) -> bool:
+        return time.monotonic() >= self.deadline
+
+    def watch(self, connected: socket.socket) -> None:
+        # A duplicate, because TLS takes the original over.
+        if self.wire is None:
+            self.wire = socket.fromfd(connected.fileno(), socket.AF_INET, socket.SOCK_STREAM)
+        if self.expired:
+            self.cut()
+
+    def cut(self) -> None:
+        """Ends a read in another thread. A socket's own timeout restarts with every byte."""
+        if self.wire:
+            with suppress(OSError):
+                self.wire.shutdown(socket.SHUT_RDWR)
+
+
+_exchange: ContextVar[Exchange] = ContextVar("exchange")
+
+
+class _Connection(HTTPConnection):
+    public = True
+
+    def _new_conn(self) -> socket.socket:
+        exchange = _exchange.get()
+        found = addresses.resolve(self.host, self.port, exchange.time_left)
+        allowed = [a for a in found if a.public or exchange.allow_private or exchange.proxied]
+        failure: Exception = NotPublicError(f"{found[0].ip} is not a public address")
+        for tried, address in enumerate(allowed):
+            # To the very address that was checked: a second lookup could give another.
+            share = exchange.time_left / min(len(allowed) - tried, 3)
+            try:
+                connected = socket.create_connection((address.ip, self.port), share)
+            except OSError as error:
+                failure = error
+                continue
+            connected.settimeout(exchange.time_left)
+            connected.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            self.public = address.public
+            exchange.watch(connected)
+            return connected
+        raise failure
+
+    def getresponse(self) -> Any:
+        exchange = _exchange.get()
+        exchange.watch(self.sock)
+        if not exchange.proxied:
+            exchange.public = self.public
+        return super().getresponse()
+
+
+class _TLSConnection(_Connection, HTTPSConnection):
+    pass
+
+
+class _Pool(urllib3.HTTPConnectionPool):
+    ConnectionCls = _Connection
+
+
+class _TLSPool(urllib3.HTTPSConnectionPool):
+    ConnectionCls = _TLSConnection
+
+    def _validate_conn(self, conn: Any) -> None:
+        # The inherited method also warns at each unverified request, which the user asked for.
+        if conn.is_closed:
+            conn.connect()
+
+
+class Transport:
+    """Keeps connections open between requests. Any number of threads may share it."""
+
+    def __init__(self, verify: bool, public_only: bool) -> None:
+        self._verify = verify
+        self._public_only = public_only
+        self._proxies = getproxies()
+        self._managers: dict[tuple[str | None, bool], urllib3.PoolManager] = {}
+
+    @contextmanager
+    def request(
+        self, url: Url, headers: Mapping[str, str], exchange: Exchange
+    ) -> Iterator[urllib3.BaseHTTPResponse]:
+        """The reply, its body unread. Raises `TimeoutError` at the deadline."""
+        proxy = self._proxy_for(url)
+        timer = threading.Timer(exchange.time_left, exchange.cut)
+        timer.daemon = True
+        timer.start()
+        token = _exchange.set(exchange)
+        reply = None
+        try:
+            if proxy:
+                self._check_behind_proxy(url, exchange)
+            reply = self._manager(proxy, exchange.allow_private).urlopen(
+                "GET",
+                url.url,
+                headers=headers,
+                timeout=exchange.time_left,
+                retries=False,
+                redirect=False,
+                preload_content=False,
+            )
+            yield reply
+        finally:
+            timer.cancel()
+            _exchange.reset(token)
+            if exchange.wire:
+                exchange.wire.close()
+            if reply:
+                reply.close()  # a connection whose reply was read to its end is back in the pool
+                reply.release_conn()
+        if exchange.expired:  # where a body has no declared length, the cut looks like its end
+            raise TimeoutError
+
+    def _proxy_for(self, url: Url) -> str | None:
+        proxy = self._proxies.get(url.scheme or "") or self._proxies.get("all")
+        if not proxy or proxy_bypass(url.netloc or ""):
+            return None
+        return proxy if "://" in proxy else f"http://{proxy}"
+
+    def _check_behind_proxy(self, url: Url, exchange: Exchange) -> None:
+        """The proxy does the connecting, so our own lookup of the name is all we can check."""
+        exchange.proxied = True
+        try:
+            found = addresses.resolve(url.host or "", url.port, exchange.time_left)
+        except socket.gaierror:
+            if self._public_only:
+                raise
+            return  # many networks with a proxy resolve only their own, private, names
+        exchange.public = any(address.public for address in found)
+        if not exchange.allow_private and (private := [a.ip for a in found if not a.public]):
+            raise NotPublicError(f"{private[0]} is not a public address")
+
+    def _manager(self, proxy: str | None, allow_private: bool) -> urllib3.PoolManager:
+        # Apart, so that no restricted request is handed a connection that was not checked.
+        key = (proxy, allow_private)
+        if key not in self._managers:
+            checks = "CERT_REQUIRED" if self._verify else "CERT_NONE"
+            settings: dict[str, Any] = {"num_pools": 64, "cert_reqs": checks}
+            if proxy:
+                login = parse_url(proxy).auth
+                headers = urllib3.make_headers(proxy_basic_auth=login and unquote(login))
+                settings |= {"proxy_url": proxy, "proxy_headers": headers}
+            manager = (urllib3.ProxyManager if proxy else urllib3.PoolManager)(**settings)
+            manager.pool_classes_by_scheme = {"http": _Pool, "https": _TLSPool}
+            self._managers[key] = manager
+        return self._managers[key]
