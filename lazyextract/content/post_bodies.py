@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from ..page.blocks import Box, Layout, TextBlock
-from .post_names import BODY, BYLINE, CHROME, FRAME, QUOTE, box_names, box_roles, roles
+from .post_names import BODY, BYLINE, CHROME, DATE, FRAME, QUOTE, box_names, box_roles, roles
 
 LONGEST_BYLINE = 120  # characters
 _FRAME_TAGS = frozenset(("header", "footer", "nav", "address", "legend", "menu"))
@@ -13,6 +13,8 @@ _WHEN = re.compile(
     r"\d(?::\d\d|[./-]\d\d?[./-]\d\d|年|[\w.,]*+ (?:\w++\.? ){0,3}(?:19|20)\d\d\b|\s?\w++ ago\b)"
     r"|(?:[Vv]or|[Hh]ace|[Ii]l y a) \d"
 )
+_MOST_FRAME_BLOCKS = 15
+_OPENING = 20  # characters; sentences that begin with the same ones count as the same
 _USUAL = 0.7  # the share of posts that must have a box for it to be part of their template
 _MOST_TEXT = 0.5  # a smaller share finds tighter bodies, but may settle on one part of a message
 
@@ -30,8 +32,16 @@ class Post:
 def is_byline(block: TextBlock) -> bool:
     """Whether the block looks like the line that says who wrote, or when."""
     return len(block.text) <= LONGEST_BYLINE and bool(
-        block.inline_tag in ("time", "cite")
+        block.inline_tag == "cite"
         or (box_roles(block.box) | roles(block.inline_classes)) & BYLINE
+        or is_dated(block)
+    )
+
+
+def is_dated(block: TextBlock) -> bool:
+    return len(block.text) <= LONGEST_BYLINE and bool(
+        block.inline_tag == "time"
+        or (box_roles(block.box) | roles(block.inline_classes)) & DATE
         or _WHEN.search(block.text)
     )
 
@@ -45,26 +55,40 @@ def read_posts(layout: Layout, family: list[Box]) -> list[Post]:
     blocks = layout.blocks
     template = _Template(layout, family)
     posts: list[Post] = []
-    for indices in template.own_blocks.values():
+    boxes: list[Box] = []
+    for box, own_blocks in template.own_blocks.items():
+        indices = _before_replies(own_blocks)
         shown = [i for i in indices if blocks[i].box not in template.frames]
         body = (
             [i for i in shown if blocks[i].box in template.bodies]
             or _trimmed(blocks, shown)
             or [i for i in indices if prose_length(blocks[i]) > LONGEST_BYLINE]
         )
-        if not body:
-            continue
-        start = indices[0]
-        # Some templates put the byline in front of the post's box.
-        if start == body[0] > (posts[-1].end if posts else 0) and is_byline(blocks[start - 1]):
-            start -= 1
-        if posts and posts[-1].body[-1] >= start:  # text of the parent after this reply
-            posts[-1].body = [i for i in posts[-1].body if i < start] or posts[-1].body
-        end = body[-1] + 1
-        for index in indices:
-            end += index == end
-        posts.append(Post(start, end, body))
+        if body:
+            posts.append(Post(indices[0], indices[-1] + 1, body))
+            boxes.append(box)
+    if len(posts) > 1:
+        _add_outer_frames(blocks, posts, boxes)
     return posts
+
+
+def drop_echoes(layout: Layout, thread: list[Post]) -> None:
+    """Take out of each body the quotations of earlier posts, with their "X wrote:" lines."""
+    blocks = layout.blocks
+    quotes: dict[int, Box] = {}
+    for box in layout.boxes:
+        if thread[0].start <= box.start and box.start not in quotes and _is_quote(box):
+            quotes |= dict.fromkeys(range(box.start, box.end), box)
+    if not quotes:
+        return
+    said: set[str] = set()
+    for post in thread:
+        openings = {index: _sentence_openings(blocks[index].text) for index in post.body}
+        echoes = {quotes[i] for i in post.body if i in quotes and not said.isdisjoint(openings[i])}
+        post.body = [i for i in post.body if quotes.get(i) not in echoes] or post.body
+        for index in post.body:
+            if not blocks[index].text.endswith(":"):
+                said.update(openings[index])
 
 
 class _Template:
@@ -112,11 +136,9 @@ class _Template:
         kinds: dict[tuple[str, str], list[Box]] = defaultdict(list)
         quotes: set[Box | None] = set()
         for box in self.parts:
-            role = box_roles(box)
-            is_quote = (role & QUOTE or box.tag == "blockquote") and not role & BODY
-            if is_quote or box.parent in quotes:
+            if box.parent in quotes or _is_quote(box):
                 quotes.add(box)
-            elif role & BODY and box not in self.frames:
+            elif box_roles(box) & BODY and box not in self.frames:
                 for name in _body_names(box):
                     kinds[box.tag, name].append(box)
         bodies: set[Box | None] = set()
@@ -130,6 +152,34 @@ class _Template:
             if box.parent in bodies:
                 bodies.add(box)
         return bodies
+
+
+def _add_outer_frames(blocks: list[TextBlock], posts: list[Post], boxes: list[Box]) -> None:
+    """Some templates put the byline outside the named box: in a wrapper, or just in front."""
+    for number, (post, box) in enumerate(zip(posts, boxes, strict=True)):
+        floor = max(posts[number - 1].end if number else 0, post.start - _MOST_FRAME_BLOCKS)
+        following = posts[number + 1].start if number + 1 < len(posts) else len(blocks)
+        ceiling = min(following, post.end + _MOST_FRAME_BLOCKS)
+        while box.parent and floor <= box.parent.start and box.parent.end <= ceiling:
+            box = box.parent
+            post.start, post.end = box.start, box.end
+        if post.start == post.body[0] > floor and is_byline(blocks[post.start - 1]):
+            post.start -= 1
+
+
+def _before_replies(indices: list[int]) -> list[int]:
+    """The first unbroken run: what follows a post's nested replies is buttons."""
+    return [index for count, index in enumerate(indices) if index - count == indices[0]]
+
+
+def _is_quote(box: Box) -> bool:
+    role = box_roles(box)
+    return bool(role & QUOTE or box.tag == "blockquote") and not role & BODY
+
+
+def _sentence_openings(text: str) -> list[str]:
+    sentences = text.replace("\n", ". ").split(". ")
+    return [sentence[:_OPENING] for sentence in sentences if len(sentence) >= _OPENING]
 
 
 def _body_names(box: Box) -> list[str]:

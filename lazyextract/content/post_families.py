@@ -14,7 +14,8 @@ _NEVER_POSTS = frozenset("html body main h1 h2 h3 h4 h5 h6".split())
 # Below 1, so that several posts outweigh the box around them; near 1, so that a few long answers
 # outweigh the many remarks under them.
 _LENGTH_EXPONENT = 0.7
-_MOST_BYLINE_BLOCKS = 3
+_MOST_BYLINE_BLOCKS = 8
+_LEAST_SIGNED = 0.3  # of a family; a sentence with a date in it can pass for a byline
 
 
 def named_families(boxes: Iterable[Box], role: int) -> list[Family]:
@@ -76,7 +77,10 @@ class _Sums:
             for box in family:
                 if box.start > self.first and box.start not in ends:
                     bylines[box] += self.is_byline[box.start - self.first - 1]
-        return sum(float(max(0, prose[box]) ** _LENGTH_EXPONENT) for box in family if bylines[box])
+        signed = [max(0, prose[box]) for box in family if bylines[box]]
+        if len(signed) < _LEAST_SIGNED * len(family):
+            return 0.0
+        return float(sum(length**_LENGTH_EXPONENT for length in signed))
 
     def _own(self, family: Family, totals: list[int]) -> dict[Box, int]:
         """Each box's total, less those of the replies nested in it."""

@@ -10,12 +10,13 @@ BYLINE = AUTHOR | DATE | META
 FRAME = BYLINE | CHROME
 
 # Every name with one of the first three roles contains one of these stems.
-COMMENT_STEMS = ("omment", "oment", "reactie", "leserbrief")
+COMMENT_STEMS = ("comment", "komment", "coment", "koment", "reactie", "leserbrief")
 POST_STEMS = ("post", "message", "msg", "reply", "answer", "question", "topic")
 
 # What a box is: the last word of its name, or the one before words that mean only "a box".
 _NOUNS = {
-    COMMENT: "comment commentaire commento comentario komentar komentarz kommentar reactie leserbrief",
+    COMMENT: """comment commentaire commento comentario komentar komentarz kommentar reactie
+        leserbrief""",
     POST: "post postbit message msg reply answer question topic",
     SECTION: """comments commentaires commenti comentarios komentarze kommentare kommentarer
         reacties""",
@@ -33,7 +34,7 @@ _PURPOSES = {
     META: """meta metadata byline tagline submitted attribution vcard profile userinfo userdetails
         usercard""",
     CHROME: """action actions ad ads attachments avatar badge badges btn button buttons controls
-        count dropdown edited foot footer form head header heading lastedit like likes links menu
+        count dropdown edited foot footer head header heading lastedit like likes links menu
         notice options pagination permalink rating reactions report respond share sig signature
         stats tags thanks title toolbar tools vote voters votes voting""",
     QUOTE: "quote quotebox quoted",

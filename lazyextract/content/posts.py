@@ -5,9 +5,19 @@ from dataclasses import dataclass, field
 
 from ..page.blocks import Box, Layout, page_layout
 from ..page.page import Page, once_per_page
-from .post_bodies import LONGEST_BYLINE, Post, prose_length, read_posts
+from .post_bodies import LONGEST_BYLINE, Post, drop_echoes, is_dated, prose_length, read_posts
 from .post_families import Family, best_family, named_families, sibling_families
-from .post_names import BODY, COMMENT, COMMENT_STEMS, FRAME, POST, POST_STEMS, SECTION, box_roles
+from .post_names import (
+    AUTHOR,
+    BODY,
+    COMMENT,
+    COMMENT_STEMS,
+    FRAME,
+    POST,
+    POST_STEMS,
+    SECTION,
+    box_roles,
+)
 
 __all__ = ["Discussion", "Post", "find_discussion"]
 
@@ -16,11 +26,14 @@ _THREAD_ADDRESS = re.compile(
     r"[/.](?:forums?|foro|foren|discuss\w{0,4}|boards)[/.]|/community\.|(?:view|show)(?:topic|thread)"
     r"|/threads?/|/(?:topics?|t|d|questions?|issues|discussions?)/\d|/t/[^/]++/\d|/comments/\w"
 )
-_FORUM_STEMS = ("forum", "signature", "postbit", "postprofile", "viewtopic", "usertitle", "vote")
+_FORUM_STEMS = ("postbit", "postprofile", "viewtopic", "usertitle")
+_FORUM_HINTS = ("forum", "signature", "vote")  # articles have these too
 _ARTICLE_STEMS = ("hentry", "entry-content", "articlebody", "article-body", "article__")
 # The share of a page's prose that its posts must hold to be a thread: less where the address
 # agrees, more where only the names of boxes suggest a forum.
 _SHARE_WITH_ADDRESS, _SHARE_WITH_NAMES = 0.4, 0.7
+_LONGEST_ADDRESS = 500
+_MANY_COMMENTS = 3  # fewer could be a comment form or a share bar, so they need a clear byline
 _SENTENCE = 60  # characters
 _TIGHT = 0.7  # a box inside another is the opening post's body if it holds this much of the text
 
@@ -38,33 +51,37 @@ class _Names:
 
     def __init__(self, layout: Layout) -> None:
         self.boxes = layout.boxes
-        self.joined = "\0".join([f"{box.classes} {box.labels}" for box in self.boxes]).lower()
+        self.names = [*{box.classes for box in self.boxes}, *{box.labels for box in self.boxes}]
+        self.joined = "\0".join(self.names).lower()
 
     def mention(self, stems: tuple[str, ...]) -> bool:
-        return any(stem in self.joined for stem in stems)
+        return any(map(self.joined.__contains__, stems))
 
     def boxes_with(self, stems: tuple[str, ...]) -> list[Box]:
         if not (present := [stem for stem in stems if stem in self.joined]):
             return []
-        names = self.joined.split("\0")
-        found = {i for stem in present for i, name in enumerate(names) if stem in name}
-        return [self.boxes[i] for i in sorted(found)]
+        found = {name for stem in present for name in self.names if stem in name.lower()}
+        return [box for box in self.boxes if box.classes in found or box.labels in found]
 
 
 @once_per_page
 def find_discussion(page: Page) -> Discussion:
     layout = page_layout(page)
     names = _Names(layout)
-    if posts := _thread(page, layout, names):
+    comment_boxes = names.boxes_with(COMMENT_STEMS)
+    if posts := _thread(page, layout, names, comment_boxes):
+        drop_echoes(layout, posts)
         return Discussion(posts, is_thread=True)
-    return Discussion(_comments(layout, names))
+    return Discussion(_comments(layout, comment_boxes))
 
 
-def _thread(page: Page, layout: Layout, names: _Names) -> list[Post]:
-    has_address = bool(_THREAD_ADDRESS.search((page.address or "").lower()))
-    is_article = names.mention(_ARTICLE_STEMS)
-    is_declared = (has_address or not is_article) and _json_ld_declares_thread(page)
-    if not (has_address or is_declared or (not is_article and names.mention(_FORUM_STEMS))):
+def _thread(page: Page, layout: Layout, names: _Names, comment_boxes: list[Box]) -> list[Post]:
+    address = page.url or page.meta_content("og:url") or page.address or ""
+    has_address = bool(_THREAD_ADDRESS.search(address[:_LONGEST_ADDRESS].lower()))
+    is_article = not has_address and names.mention(_ARTICLE_STEMS)
+    is_declared = not is_article and _declares_thread(page, comment_boxes)
+    stems = _FORUM_STEMS if is_article else _FORUM_STEMS + _FORUM_HINTS
+    if not (has_address or is_declared or names.mention(stems)):
         return []
     families = named_families(names.boxes_with(COMMENT_STEMS + POST_STEMS), COMMENT | POST)
     family = best_family(layout, families)
@@ -74,7 +91,7 @@ def _thread(page: Page, layout: Layout, names: _Names) -> list[Post]:
         return []
     opening = _opening_post(layout, posts[0].start)
     thread = [opening, *posts] if opening else posts
-    if is_declared or _microdata_declares_thread(family[0]):
+    if is_declared:
         return thread
     if len(thread) < 2:
         return []
@@ -83,8 +100,7 @@ def _thread(page: Page, layout: Layout, names: _Names) -> list[Post]:
     return thread if _prose_share(layout, posts) > _SHARE_WITH_NAMES else []
 
 
-def _comments(layout: Layout, names: _Names) -> list[Post]:
-    boxes = names.boxes_with(COMMENT_STEMS)
+def _comments(layout: Layout, boxes: list[Box]) -> list[Post]:
     named = [f for f in named_families(boxes, COMMENT) if not _holds_headline(layout, f[0])]
     family = best_family(layout, named)
     if len(family) < 2 and (sections := [box for box in boxes if box_roles(box) & SECTION]):
@@ -92,17 +108,34 @@ def _comments(layout: Layout, names: _Names) -> list[Post]:
         if section.end - section.start > 3 and not _holds_headline(layout, section):
             within = [box for box in layout.boxes if section.start <= box.start < section.end]
             family = best_family(layout, named + sibling_families(within))
-    return read_posts(layout, family) if family else []
+    posts = read_posts(layout, family) if family else []
+    if len(posts) < _MANY_COMMENTS and not any(_is_signed(layout, post) for post in posts):
+        return []
+    return posts
 
 
-def _json_ld_declares_thread(page: Page) -> bool:
+def _is_signed(layout: Layout, post: Post) -> bool:
+    """Whether a byline stands apart from the message, and is not the label of a form's field."""
+    lines = layout.blocks[post.start : post.body[0]] + layout.blocks[post.body[-1] + 1 : post.end]
+    return any(
+        is_dated(line) or (box_roles(line.box) & AUTHOR and not _is_in_comment_form(line.box))
+        for line in lines
+    )
+
+
+def _is_in_comment_form(box: Box) -> bool:
+    forms = box.element.iterancestors("form")
+    return any(form.find(".//textarea") is not None for form in forms)
+
+
+def _declares_thread(page: Page, comment_boxes: list[Box]) -> bool:
+    """Whether schema.org markup says so: microdata around a reply, or JSON-LD."""
+    replies = (box.element for box in comment_boxes if "comment" in box.labels.split())
+    reply = next(replies, page.tree)
+    if any(e.get("itemtype", "").endswith(_THREAD_TYPES) for e in (reply, *reply.iterancestors())):
+        return True
     scripts = (s.text for s in page.tree.iter("script") if s.get("type") == "application/ld+json")
     return any(kind in text for text in scripts if text for kind in _THREAD_TYPES)
-
-
-def _microdata_declares_thread(post: Box) -> bool:
-    elements = (post.element, *post.element.iterancestors())
-    return any(element.get("itemtype", "").endswith(_THREAD_TYPES) for element in elements)
 
 
 def _holds_headline(layout: Layout, box: Box) -> bool:

@@ -1,0 +1,121 @@
+"""Reader comments, or a thread's replies, with who wrote each and when."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from ..metadata.dates import parse_date
+from ..page.blocks import TextBlock, page_layout
+from ..page.page import Page
+from ..page.tree import Element, tidy
+from ..records import Comment
+from .post_bodies import LONGEST_BYLINE, Post, is_byline
+from .post_names import AUTHOR, CHROME, DATE, roles
+from .posts import find_discussion
+
+_MOST_ELEMENTS = 40  # looked at for each line of a header
+_LONGEST_NAME = 50  # characters
+_MOST_NAME_WORDS = 5
+_PROFILE_LINK = re.compile(r"[/?&](?:u|users?|members?|profiles?|people|@)(?:\b|list)", re.I)
+_BEFORE_NAME = re.compile(
+    r"(?:(?:posted|submitted|written|comment|kommentar) )?(?:by|von|par|por|door|from):? ", re.I
+)
+_AFTER_NAME = re.compile(
+    r"\s(?:says?|said|wrote|writes|sagt|schrieb|schreibt|meint|dit|dice|disse|zegt|skriver)\b"
+    r"|\s(?:on|am|le|el|op|at)\s(?:\w++[.,]?\s){0,2}\d|\s[·•|»–—-]|:|\s\(",
+    re.IGNORECASE,
+)
+_NOT_A_NAME = re.compile(
+    r"\d[:./-]\d|\b(?:19|20)\d\d\b|\bago\b|#\d|^\d+ |^(?:reply|antworten|author)$", re.I
+)
+# A header also says when the member joined, and when the post was last edited.
+_OTHER_DATE = re.compile(r"join|regist|since|seit|inscri|edit|bearbeit|modifi|updated", re.I)
+
+
+def read_comments(page: Page) -> list[Comment]:
+    discussion = find_discussion(page)
+    blocks = page_layout(page).blocks
+    return [
+        Comment(
+            "\n\n".join(blocks[index].text for index in post.body),
+            post_author(page, post),
+            _post_date(page, post),
+        )
+        for post in (discussion.posts[1:] if discussion.is_thread else discussion.posts)
+    ]
+
+
+def post_author(page: Page, post: Post) -> str | None:
+    """The name in the post's header or footer."""
+    return next(filter(None, map(_name, _author_texts(_frame(page, post)))), None)
+
+
+def _author_texts(frame: list[TextBlock]) -> Iterator[str]:
+    """What may be the name, the likeliest first."""
+    elements = _elements(frame)
+    marked = [e for e in elements if _roles(e) & (AUTHOR | CHROME | DATE) == AUTHOR]
+    wrappers = {around for element in marked for around in islice(element.iterancestors(), 4)}
+    for element in marked:
+        if element not in wrappers:
+            yield from map(_text, (*element.findall(".//a")[:1], element))
+    yield from (_text(e) for e in elements if _PROFILE_LINK.search(e.get("href", "")[:200]))
+    yield from (_text(element) for element in marked if element in wrappers)
+    yield from (_text(element) for element in elements if element.tag == "cite")
+    header = [line for line in frame[:3] if any(map(str.isalpha, line.text))][:2]
+    yield from (line.text for line in header if _BEFORE_NAME.match(line.text))
+    if any(map(is_byline, header)):
+        yield from (_text(e) for e in _elements(header) if e.tag in ("a", "b", "strong"))
+        yield header[0].text
+
+
+def _name(text: str) -> str | None:
+    if label := _BEFORE_NAME.match(text):
+        text = text[label.end() :]
+    name = _AFTER_NAME.split(text[:LONGEST_BYLINE], maxsplit=1)[0].strip(" ,@")
+    is_short = 1 < len(name) <= _LONGEST_NAME and name.count(" ") < _MOST_NAME_WORDS
+    return (
+        name if is_short and any(map(str.isalpha, name)) and not _NOT_A_NAME.search(name) else None
+    )
+
+
+def _post_date(page: Page, post: Post) -> dt.date | None:
+    lines = _frame(page, post)
+    labels = ["", *(line.text for line in lines)]
+    frame = [
+        line
+        for line, label in zip(lines, labels, strict=False)
+        if not _OTHER_DATE.match(line.text)
+        and not (line.box.tag == "dd" and _OTHER_DATE.search(label) and len(label) < 20)
+    ]
+    dated = [e for e in _elements(frame) if e.tag in ("time", "abbr") or _roles(e) & DATE]
+    texts = [text for e in dated for text in (e.get("datetime"), e.get("title"), _text(e)) if text]
+    texts += [line.text for line in frame if not _OTHER_DATE.search(line.text) and is_byline(line)]
+    return next(filter(None, (parse_date(text[:LONGEST_BYLINE], page) for text in texts)), None)
+
+
+def _frame(page: Page, post: Post) -> list[TextBlock]:
+    """The short lines before and after the message."""
+    blocks = page_layout(page).blocks
+    around = blocks[post.start : post.body[0]] + blocks[post.body[-1] + 1 : post.end]
+    return [block for block in around if len(block.text) <= 2 * LONGEST_BYLINE][:_MOST_ELEMENTS]
+
+
+def _elements(lines: list[TextBlock]) -> list[Element]:
+    """The elements that hold these lines, and those inside them."""
+    found: dict[Element, None] = {}
+    for line in lines:
+        box = line.box
+        while box.parent and box.parent.end - box.parent.start == 1:
+            box = box.parent
+        found |= dict.fromkeys(islice(box.element.iter("*"), _MOST_ELEMENTS))
+    return list(found)
+
+
+def _roles(element: Element) -> int:
+    return roles(element.get("class", "")) | roles(element.get("itemprop", ""))
+
+
+def _text(element: Element) -> str:
+    pieces = islice(element.itertext(), _MOST_ELEMENTS)
+    return tidy("".join(piece[: 10 * LONGEST_BYLINE] for piece in pieces))
