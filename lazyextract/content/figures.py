@@ -63,13 +63,12 @@ class _Judge:
         self.headline = selection.headline
         self.start = content_start(selection)
         self.foreign: dict[Box, bool] = {content_box(selection): False}
-        self.holders: dict[Box, Box] = {}
 
     def caption_if_content(self, run: Run, span: Span) -> tuple[int, ...] | None:
         """The caption's blocks, perhaps none; None where the element is not part of the content."""
         if self._is_foreign(run.box):
             return None
-        holder = self._holder(run.box)
+        holder = run.holder
         caption = self._marked_caption(run, holder)
         if run.has_text and self._keeps(run.position, run.position + 1):
             return caption
@@ -93,16 +92,6 @@ class _Judge:
         """Whether a range touches the stretch from the headline to the last kept block."""
         return end + reach > self.start and start - reach <= self.kept[-1]
 
-    def _holder(self, box: Box) -> Box:
-        """The nearest box from here up that holds text."""
-        empty = []
-        while box.parent and box.start == box.end and box not in self.holders:
-            empty.append(box)
-            box = box.parent
-        box = self.holders.get(box, box)
-        self.holders.update(dict.fromkeys(empty, box))
-        return box
-
     def _is_foreign(self, box: Box) -> bool:
         """Whether a box without content, this one or one around it, is an ad, a byline or such."""
         unknown = []
@@ -117,7 +106,7 @@ class _Judge:
         return verdict
 
     def _marked_caption(self, run: Run, holder: Box) -> tuple[int, ...]:
-        """The blocks that call themselves captions: all in a small figure, else those that follow."""
+        """The blocks named as captions: all in a small figure, else those that follow."""
         figure = holder
         for outer in _outwards(holder):
             if outer.tag == "figure":

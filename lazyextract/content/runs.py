@@ -54,6 +54,8 @@ class Run:
 
     box: Box
     """For an element without text, a box of no blocks at its place."""
+    holder: Box
+    """The nearest box from there up that holds text."""
     position: int
     """The index of its block, or without text that of the next block."""
     has_text: bool
@@ -94,6 +96,7 @@ def content_runs(page: Page) -> list[Run]:
     runs: list[Run] = []
     spans: list[Span] = []
     style = Style()
+    holders: dict[Box, Box] = {}
     opened: list[tuple[Box, Style]] = []  # what to return to at each open element's end
 
     def begin(after: Element) -> None:
@@ -103,7 +106,7 @@ def content_runs(page: Page) -> list[Run]:
         has_text = (box.element, after) in indices
         position = indices[box.element, after] if has_text else position
         spans = []
-        runs.append(Run(box, position, has_text, spans))
+        runs.append(Run(box, holders.get(box, box), position, has_text, spans))
         position += has_text
 
     walker = etree.iterwalk(box.element, events=("start", "end", "comment", "pi"))
@@ -124,7 +127,9 @@ def content_runs(page: Page) -> list[Run]:
             elif (role := role_of(element)) in (BOX, CODE):
                 if position > high:
                     break
-                box = boxes.get(element) or _empty_box(element, box, position)
+                outer, box = box, boxes.get(element) or _empty_box(element, box, position)
+                if box.start == box.end:
+                    holders[box] = holders.get(outer, outer)
                 begin(element)
                 if role == CODE or box.end < low:
                     walker.skip_subtree()

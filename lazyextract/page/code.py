@@ -1,8 +1,138 @@
-"""The text of a code block."""
+"""The text and the language of a code block, whichever highlighter dressed it."""
 
+import re
+from functools import lru_cache
+from itertools import islice
+
+from lxml import etree
+
+from .roles import SKIP, TAG_ROLES, class_role, is_hidden
 from .tree import Element, without_invisible
+
+_PREFORMATTED = ("pre", "listing", "xmp")
+_LINE_TAGS = frozenset(("div", "li", "p", "pre", "tr"))
+_TOOL_TAGS = frozenset(("button", "script", *(t for t, role in TAG_ROLES.items() if role == SKIP)))
+_LINE_CLASSES = frozenset(("line", "code-line", "token-line", "highlight-line", "cm-line"))
+_GUTTER_NAME = re.compile(r"gutter|line-?n[ou]|(?<![a-z])lnt?(?![a-z])", re.IGNORECASE)
+_POPUP_NAME = re.compile(r"tooltiptext|twoslash-popup")
+_SOURCE_BREAK = re.compile(r"\n[ \t\n]*+")
+_PLAIN, _LINE, _GUTTER, _TOOL = range(4)
+
+_LANGUAGE_CLASS = re.compile(
+    r"(?:^|\s)(?:(?:language|lang|highlight-source|highlight-text|highlight|mw-highlight-lang|src)-"
+    r"|(?:brush|lang):\s?|sourceCode\s)([\w+#-]{1,30})"
+)
+_LANGUAGE_NAME = re.compile(r"[a-z][a-z0-9+#-]{0,19}")
+# Bare class names count only if they are known languages.
+_LANGUAGES = frozenset(
+    """bash c clojure cpp csharp css dart diff dockerfile elixir go haskell html ini java javascript
+    js json jsx julia kotlin lua makefile markdown mermaid nginx perl php powershell python r ruby
+    rust scala scss sh shell sql swift toml ts tsx typescript xml yaml""".split()
+)
+_NO_LANGUAGE = frozenset(
+    """auto block code container default height line lines none nohighlight override plain plaintext
+    text txt undefined wrap wrapper""".split()
+)
 
 
 def code_text(element: Element) -> str:
-    """The code with its own whitespace, and without blank lines around it."""
-    return without_invisible("".join(element.itertext())).rstrip().lstrip("\n")
+    """The code with its own whitespace, without line numbers, buttons and blank lines around it."""
+    code = trimmed_code(_read_lines(element) if len(element) else element.text or "")
+    return "" if code[-1:].isdigit() and _is_gutter_column(element, code) else code
+
+
+def trimmed_code(raw: str) -> str:
+    code = without_invisible(raw.replace("\r\n", "\n").replace("\r", "\n")).replace("\xa0", " ")
+    first_line = code.rfind("\n", 0, len(code) - len(code.lstrip())) + 1
+    return code[first_line:].rstrip()
+
+
+def code_language(element: Element) -> str | None:
+    """The language that the block, its `<code>` or a close wrapper names."""
+    own = [*islice(element.iter("code"), 1), element]
+    for holder in (*own, *islice(element.iterancestors(), 3)):
+        classes = holder.get("class", "")
+        names = [holder.get("data-language"), holder.get("data-lang")]
+        names += _LANGUAGE_CLASS.findall(classes)
+        if holder in own or "highlight" in classes:
+            bare = (holder.get("lang", ""), *classes.lower().split())
+            names += [name for name in bare if name in _LANGUAGES]
+        for name in (name.lower() for name in names if name):
+            # Further out, two letters are more likely the language of the page.
+            is_plausible = holder in own or len(name) > 2 or name in _LANGUAGES
+            if is_plausible and name not in _NO_LANGUAGE and _LANGUAGE_NAME.fullmatch(name):
+                return name
+    return None
+
+
+def _read_lines(root: Element) -> str:
+    keeps_breaks = next(root.iter(*_PREFORMATTED), None) is not None
+    pieces = ["\n"]
+    starts: list[int | None] = []  # for each open element that is a line, where its pieces begin
+    walker = etree.iterwalk(root, events=("start", "end", "comment", "pi"))
+    for event, element in walker:
+        text = element.text if event == "start" else element.tail
+        if event == "start":
+            kind = _kind(element) if starts else _PLAIN
+            if kind == _TOOL:
+                walker.skip_subtree()
+                text = None
+            elif element.tag == "br" or (kind == _LINE and not pieces[-1].endswith("\n")):
+                pieces.append("\n")
+            starts.append(len(pieces) if kind == _LINE else None)
+            if len(element) and element[0].tag in _LINE_TAGS and text and text.isspace():
+                text = None
+        elif event == "end":
+            start = starts.pop()
+            if not starts:
+                break
+            if start is not None:
+                if element.tag in _LINE_TAGS and text and text.isspace():
+                    text = None
+                is_open = start == len(pieces) or not pieces[-1].endswith("\n")
+                if is_open and not text and not _is_before_break(element):
+                    pieces.append("\n")
+        if text and not keeps_breaks:
+            text = _SOURCE_BREAK.sub("" if pieces[-1].endswith("\n") else " ", text)
+            text = text if text != " " or element.tag not in ("td", "tr") else None
+        if text:
+            pieces.append(text)
+    return "".join(pieces)
+
+
+def _kind(element: Element) -> int:
+    kind = _class_kind(element.get("class", ""))
+    if kind == _GUTTER:
+        is_numbers = all(not text.strip("0123456789.:| \t\n\xa0") for text in element.itertext())
+        kind = _TOOL if is_numbers else _PLAIN
+    if element.tag in _TOOL_TAGS or is_hidden(element):
+        return _TOOL
+    return kind or (_LINE if element.tag in _LINE_TAGS else _PLAIN)
+
+
+@lru_cache(maxsize=1024)
+def _class_kind(classes: str) -> int:
+    if class_role(classes) == SKIP or _POPUP_NAME.search(classes):
+        return _TOOL
+    if not _LINE_CLASSES.isdisjoint(classes.split()):
+        return _LINE
+    return _GUTTER if _GUTTER_NAME.search(classes) else _PLAIN
+
+
+def _is_before_break(element: Element) -> bool:
+    following = element.getnext()
+    return following is not None and following.tag == "br"
+
+
+def _is_gutter_column(element: Element, code: str) -> bool:
+    """Whether the block only counts up, and stands beside another block."""
+    numbers = code.split()
+    if not all(number.isdecimal() and len(number) < 7 for number in numbers):
+        return False
+    if any(int(number) != expected for expected, number in enumerate(numbers, int(numbers[0]))):
+        return False
+    for holder in (element, *islice(element.iterancestors(), 3)):
+        is_column = holder.tag == "td" or _GUTTER_NAME.search(holder.get("class", ""))
+        if is_column and (beside := holder.getnext()) is not None:
+            return next(beside.iter("pre"), None) is not None
+    return False

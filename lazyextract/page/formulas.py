@@ -1,9 +1,91 @@
-"""The text of a formula."""
+"""The text of a formula from MathML, KaTeX, MathJax or MediaWiki."""
+
+from itertools import islice
 
 from .tree import Element, tidy
 
+_DEEPEST = 20  # levels of MathML that are read for their structure
+_JOINTS = {
+    "mfrac": "/",
+    "msub": "_",
+    "munder": "_",
+    "msup": "^",
+    "msubsup": "_^",
+    "munderover": "_^",
+}
+_UNSEEN_OPERATORS = dict.fromkeys(range(0x2061, 0x2065))
+_DISPLAY_CLASSES = ("katex-display", "MathJax_Display", "mwe-math-element-block", "math-display")
+
 
 def formula_text(element: Element) -> str:
-    """The formula's TeX where the page has it, else its visible characters."""
-    annotation = next(element.iter("annotation"), element)
-    return tidy("".join(annotation.itertext()))
+    """The formula's TeX where the page has it, else its characters on one line, as in `x^2`."""
+    if _is_drawn_from_script(element):
+        return ""
+    if tex := formula_tex(element):
+        return tex
+    math = next(element.iter("math"), None)
+    text = "".join(element.itertext()) if math is None else _linear(math, _DEEPEST)
+    return tidy(text.translate(_UNSEEN_OPERATORS))
+
+
+def formula_tex(element: Element) -> str | None:
+    """The formula's source on one line, if the page has it."""
+    tex = element.text if element.tag == "script" else next(filter(None, _sources(element)), None)
+    # On one line, a comment would swallow the rest of the formula.
+    lines = (line.replace("\\%", "\0").partition("%")[0] for line in (tex or "").splitlines())
+    tex = tidy(" ".join(lines).replace("\0", "\\%"))
+    if tex.startswith("{\\displaystyle ") and tex.endswith("}"):  # MediaWiki's wrapping
+        tex = tex.removeprefix("{\\displaystyle ")[:-1].strip()
+    return tex or None
+
+
+def is_display(element: Element) -> bool:
+    """Whether the formula stands on a line of its own."""
+    if element.tag == "script":
+        return "mode=display" in element.get("type", "")
+    holders = (element, *islice(element.iterancestors(), 1), *islice(element.iter("math"), 1))
+    return any(
+        holder.get("display") in ("block", "true")
+        or any(name in holder.get("class", "") for name in _DISPLAY_CLASSES)
+        for holder in holders
+    )
+
+
+def _sources(element: Element) -> list[str | None]:
+    found = [element.get("data-latex"), element.get("data-tex")]
+    for inner in element.iter("math", "annotation", "img"):
+        if inner.tag != "annotation":
+            found += [inner.get("alttext"), inner.get("data-latex"), inner.get("alt")]
+        elif "tex" in inner.get("encoding", "tex").lower().replace("text", ""):
+            source = inner.text or ""
+            found.insert(0, source.removeprefix("<![CDATA[").removesuffix("]]>"))
+    return found
+
+
+def _is_drawn_from_script(element: Element) -> bool:
+    """MathJax 2 leaves the source in a script after its drawing; the script is read instead."""
+    if "MathJax" not in element.get("class", ""):
+        return False
+    for holder in (element, *islice(element.iterancestors(), 1)):
+        if (following := holder.getnext()) is not None:
+            return following.tag == "script" and following.get("type", "").startswith("math/tex")
+    return False
+
+
+def _linear(element: Element, depth: int) -> str:
+    if not isinstance(element.tag, str) or element.tag.startswith("annotation"):
+        return ""
+    if not depth or not len(element):
+        return "".join(element.itertext()).strip()
+    parts = [_linear(child, depth - 1) for child in element]
+    if element.tag == "msqrt":
+        return "√" + _grouped("".join(parts))
+    joints = _JOINTS.get(element.tag, "")
+    if joints and len(parts) == len(joints) + 1:
+        return "".join(map(str.__add__, ("", *joints), map(_grouped, parts)))
+    return {"mtable": "; ", "mtr": " "}.get(element.tag, "").join(parts)
+
+
+def _grouped(text: str) -> str:
+    is_one_term = len(text) <= 1 or text.isalnum() or (text[0] == "(" and text.count(")") == 1)
+    return text if is_one_term else f"({text})"

@@ -1,0 +1,112 @@
+"""The content as clean, semantic HTML."""
+
+from html import escape
+
+import nh3
+
+from ..page.page import Page
+from .nodes import HEADINGS, Child, Node
+from .structure import content_tree
+
+_LEAVES = HEADINGS | {"p", "dt", "header", "caption", "figcaption"}
+_MARKS = {"a", "code", "del", "em", "strong", "sub", "sup"}
+_VOID = {"br", "hr", "img"}
+_COMPACT = {"li", "dd", "td", "th"}  # a lone paragraph in one of these needs no <p>
+_CONTAINERS = {"article", "aside", "blockquote", "dl", "figure", "ol", "table", "tr", "ul"}
+
+# The markup is written from scratch, so the sanitiser is a second line of defence.
+_CLEANER = nh3.Cleaner(
+    tags={*_LEAVES, *_MARKS, *_VOID, *_COMPACT, *_CONTAINERS, "pre", "span", "tbody"},
+    attributes={
+        "*": set(),
+        "a": {"href"},
+        "aside": {"id", "role"},
+        "code": {"class"},
+        "img": {"src", "alt", "width", "height"},
+        "ol": {"start"},
+        "span": {"class"},
+        "td": {"colspan", "rowspan"},
+        "th": {"colspan", "rowspan"},
+    },
+    url_schemes={"http", "https", "ftp", "mailto", "tel"},
+    link_rel=None,
+)
+
+
+def render_html(page: Page, *, links: bool = True, images: bool = True) -> str:
+    return _CLEANER.clean(_blocks(content_tree(page, links, images).nodes))
+
+
+def _blocks(nodes: list[Node]) -> str:
+    """A caption outside a figure belongs to the table after it, or else to the block beside it."""
+    pieces: list[str] = []
+    caption = None
+    for node in nodes:
+        if node.tag == "table" and caption:
+            pieces[-1] = _wrap("table", f"{_inline(caption, 'caption')}\n{_blocks(node.nodes)}")
+        elif text := _inline(node, "p") if node.tag == "figcaption" else _block(node):
+            pieces.append(text)
+        caption = node if node.tag == "figcaption" else None
+    return "\n".join(pieces)
+
+
+def _block(node: Node) -> str:
+    if node.tag in _LEAVES or node.tag == "hr":
+        return _inline(node, node.tag)
+    if node.tag == "summary":
+        return _wrap("p", _inline(node, "strong"))
+    if node.tag == "pre":
+        language = node.attributes.get("language")
+        attributes = {"class": f"language-{language}"} if language else {}
+        return _wrap("pre", _wrap("code", escape(node.text), attributes))
+    if node.tag == "figure":
+        return _figure(node)
+    if node.tag == "note":
+        label = node.attributes["label"]
+        content = f"{_wrap('sup', label)}\n{_blocks(node.nodes)}"
+        return _wrap("aside", content, {"id": f"fn-{label}", "role": "doc-footnote"})
+    blocks = node.nodes
+    if node.tag in _COMPACT and [block.tag for block in blocks[:2]] in (
+        ["p"],
+        ["p", "ul"],
+        ["p", "ol"],
+    ):
+        content = _children(blocks[0].children) + _blocks(blocks[1:])
+    elif not (content := _blocks(blocks)) and node.tag not in ("td", "th", "tr"):
+        return ""
+    elif content:
+        content = f"\n{content}\n"
+    return _wrap(node.tag, content, node.attributes)
+
+
+def _figure(node: Node) -> str:
+    """With its captions, such as a description and a credit, as one."""
+    captions = [_children(part.children) for part in node.nodes if part.tag == "figcaption"]
+    parts = [
+        _children(part.children) if part.tag == "p" else _block(part)
+        for part in node.nodes
+        if part.tag != "figcaption"
+    ]
+    caption = _wrap("figcaption", "<br>".join(captions)) if captions else ""
+    return _wrap("figure", "".join(parts) + caption)
+
+
+def _inline(node: Node, tag: str) -> str:
+    if tag == "math":
+        opener, closer = (r"\[", r"\]") if node.attributes else (r"\(", r"\)")
+        return _wrap("span", opener + escape(node.text) + closer, {"class": "math"})
+    if tag == "noteref":
+        return _wrap("sup", _wrap("a", node.text, {"href": f"#fn-{node.text}"}))
+    return _wrap(tag, _children(node.children), node.attributes)
+
+
+def _children(children: list[Child]) -> str:
+    return "".join(
+        escape(child, quote=False) if isinstance(child, str) else _inline(child, child.tag)
+        for child in children
+    )
+
+
+def _wrap(tag: str, content: str, attributes: dict[str, str] | None = None) -> str:
+    listed = "".join(f' {name}="{escape(value)}"' for name, value in (attributes or {}).items())
+    return f"<{tag}{listed}>" if tag in _VOID else f"<{tag}{listed}>{content}</{tag}>"

@@ -1,0 +1,149 @@
+"""The content as GitHub-flavoured Markdown."""
+
+import re
+
+from ..page.page import Page
+from .markdown_inline import backticks, code_span, inline_markdown, safe_tex
+from .nodes import HEADINGS, LISTS, Node
+from .structure import content_tree
+from .tables import WIDEST, grid
+
+_MARKED_LEAVES = {
+    "p": "",
+    "dt": "strong",
+    "summary": "strong",
+    "header": "strong",
+    "figcaption": "em",
+}
+_CLOSING_HASHES = re.compile(r"(?<= )(?=#++$)")
+_LIKE_A_DEFINITION = re.compile(r"\\?<|\S++\s*+(?:$|[\"'(])", re.MULTILINE)
+
+
+def render_markdown(page: Page, *, links: bool = True, images: bool = True) -> str:
+    return _blocks(content_tree(page, links, images).nodes)
+
+
+def _blocks(nodes: list[Node], is_tight: bool = False) -> str:
+    pieces: list[str] = []
+    previous, alternate = "", False
+    for node in _flattened(nodes):
+        # Two lists in a row stay apart only if their markers differ.
+        is_second = node.tag == previous and not alternate
+        if not (text := _list(node, is_second) if node.tag in LISTS else _block(node)):
+            continue
+        if pieces and "article" in (node.tag, previous) and "hr" not in (node.tag, previous):
+            pieces.append("---")
+        pieces.append(text)
+        previous, alternate = node.tag, is_second
+    return ("\n" if is_tight else "\n\n").join(pieces)
+
+
+def _flattened(nodes: list[Node]) -> list[Node]:
+    """Markdown has no figures or definition lists, and no code blocks within tables."""
+    flat: list[Node] = []
+    for node in nodes:
+        is_open = node.tag in ("figure", "dl", "dd", "tr", "td", "th")
+        if is_open or (node.tag == "table" and _has_listing(node)):
+            flat += _flattened(node.nodes)
+        else:
+            flat.append(node)
+    return flat
+
+
+def _has_listing(node: Node) -> bool:
+    return "\n" in node.text if node.tag == "pre" else any(map(_has_listing, node.nodes))
+
+
+def _block(node: Node) -> str:
+    if node.tag in HEADINGS:
+        text = _CLOSING_HASHES.sub(r"\\", inline_markdown(node.children, " "))
+        return f"{'#' * int(node.tag[1])} {text}"
+    match node.tag, node.children:
+        case "p", [Node(tag="math", attributes={"display": _}) as formula]:
+            return f"$${safe_tex(formula.text)}$$"
+        case "pre", _:
+            fence = backticks(node.text, at_least=3)
+            return f"{fence}{node.attributes.get('language', '')}\n{node.text}\n{fence}"
+        case "blockquote", _:
+            return _prefixed(_blocks(node.nodes), "> ", "> ")
+        case "note", _:
+            return _note(node)
+        case "table", _:
+            return _table(node)
+        case "article", _:
+            return _blocks(node.nodes)
+        case "hr", _:
+            return "---"
+    return inline_markdown(node.children, mark=_MARKED_LEAVES[node.tag])
+
+
+def _list(node: Node, is_second: bool) -> str:
+    is_tight = all(map(_is_simple, node.nodes))
+    texts = filter(None, (_blocks(item.nodes, is_tight) for item in node.nodes))
+    items = []
+    for number, text in enumerate(texts, int(node.attributes.get("start", 1))):
+        marker = f"{number}{'.)'[is_second]} " if node.tag == "ol" else f"{'-+'[is_second]} "
+        items.append(_prefixed(text, marker, " " * len(marker)))
+    return ("\n" if is_tight else "\n\n").join(items)
+
+
+def _is_simple(item: Node) -> bool:
+    """Whether it needs no blank line: one block, or a paragraph and a list that may cut it."""
+    match item.children:
+        case [Node(tag="p"), Node(tag="ul" | "ol") as inner]:
+            return inner.attributes.get("start", "1") == "1"
+    return len(_flattened(item.nodes)) <= 1
+
+
+def _note(node: Node) -> str:
+    text = _blocks(node.nodes)
+    label = f"[^{node.attributes['label']}]:"
+    # A reader without footnotes would take "[^1]: Ibid." for a link's definition, and hide it.
+    if _LIKE_A_DEFINITION.match(text) or not node.children or node.nodes[0].tag != "p":
+        return f"{label}\n\n{_prefixed(text, '    ', '    ')}".rstrip()
+    return _prefixed(text, f"{label} ", "    ")
+
+
+def _table(node: Node) -> str:
+    rows = [row.nodes for row in node.nodes]
+    cells = {cell.cell: cell for row in rows for cell in row}
+    placed = grid([[cell.cell for cell in row if cell.cell is not None] for row in rows])
+    lines = [
+        (row, ["" if at is None else _cell(cells[at]).replace("|", r"\|") for at in line])
+        for row, line in zip(rows, placed, strict=True)
+    ]
+    if not (lines := [(row, texts) for row, texts in lines if any(texts)]):
+        return ""
+    body = [texts for _, texts in lines]
+    width = max(map(len, body))
+    header = body.pop(0) if all(map(_is_header, lines[0][0])) else []
+    table = [header + [""] * (width - len(header)), ["---"] * width]
+    table += [texts + [""] * (min(width, WIDEST) - len(texts)) for texts in body]
+    return "\n".join(f"| {' | '.join(texts)} |" for texts in table)
+
+
+def _is_header(cell: Node) -> bool:
+    is_bold = all(
+        block.tag in HEADINGS or (len(block.children) == 1 and block.last("strong"))
+        for block in cell.nodes
+    )
+    return cell.tag == "th" or is_bold
+
+
+def _cell(node: Node) -> str:
+    """A cell has only one line, so its blocks are set apart by `<br>`."""
+    if node.tag == "pre":
+        return code_span(node.text.strip())
+    if node.tag in HEADINGS or node.tag in _MARKED_LEAVES:
+        return inline_markdown(node.children, "<br>", _MARKED_LEAVES.get(node.tag, "strong"))
+    texts = [text for text in map(_cell, node.nodes) if text]
+    if node.tag in LISTS:
+        numbered = enumerate(texts, int(node.attributes.get("start", 1)))
+        texts = [f"{f'{n}.' if node.tag == 'ol' else '•'} {text}" for n, text in numbered]
+    return "<br>".join(texts)
+
+
+def _prefixed(text: str, first: str, rest: str) -> str:
+    head, *lines = text.split("\n")
+    tail = (rest + line if line else rest.rstrip() for line in lines)
+    return "\n".join([first + head, *tail]) if text else ""

@@ -1,0 +1,142 @@
+"""Inline nodes as Markdown, in which the page's text can only ever be text."""
+
+import re
+import string
+import unicodedata
+from itertools import groupby
+from urllib.parse import quote
+
+from .inline import merged
+from .nodes import Child, Node
+
+HARD_BREAK = "  \n"
+
+# An underscore within a word and a "<" before a space are harmless, and common enough to spare.
+_SPECIAL = re.compile(r"[\\`*\[\]~]|<(?! )|&(?=#?\w{1,32};)|_(?:(?<![^\W_]_)|(?![^\W_]))")
+_ENTITY = re.compile(r"&(?=#?\w{1,32};)")
+_BLOCK_START = re.compile(r"^(?:\d{1,9}(?=[.)](?: |$))|(?=[#>+=|:-]))", re.MULTILINE)
+_UNSAFE_IN_URL = re.compile(r"""[\s<>()\[\]\\`"|]""")
+# TeX ignores spaces, so one defuses what a reader without math would take for a tag or a link.
+_UNSAFE_IN_TEX = re.compile(r"<(?=\S)|\](?=[(\[:])|&(?=#?\w{1,32};)")
+_BARE_DOLLAR = re.compile(r"\\.|\$|\\$")
+_BACKTICKS = re.compile(r"`++")
+_DELIMITERS = {"strong": ("**", "__"), "em": ("*", "_"), "del": ("~~", "~~")}
+
+
+def inline_markdown(children: list[Child], line_break: str = HARD_BREAK, mark: str = "") -> str:
+    """A paragraph's content, as a whole within `mark` if one is given."""
+    if mark:
+        children = [Node(mark, _without(children, mark))]
+    writer = _Writer(line_break, escapes_dollars=_dollars(children) > 1)
+    return _BLOCK_START.sub(r"\g<0>\\", writer.write(children, in_stars=False))
+
+
+def code_span(code: str) -> str:
+    if "]:" in code:  # at the start of a link, it would read as a link's definition
+        return f"<code>{escape(code)}</code>"
+    ticks = backticks(code, at_least=1)
+    padding = " " if "`" in (code[0], code[-1]) else ""
+    return f"{ticks}{padding}{code}{padding}{ticks}"
+
+
+def backticks(code: str, at_least: int) -> str:
+    """A delimiter longer than any in the code."""
+    return "`" * max([at_least, *(len(found) + 1 for found in _BACKTICKS.findall(code))])
+
+
+def safe_tex(tex: str) -> str:
+    tex = _BARE_DOLLAR.sub(lambda m: {"$": r"\$", "\\": ""}.get(m[0], m[0]), tex.replace("`", "‘"))
+    return _UNSAFE_IN_TEX.sub(r"\g<0> ", tex).strip() or "{}"
+
+
+def escape(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", text)
+
+
+class _Writer:
+    def __init__(self, line_break: str, escapes_dollars: bool) -> None:
+        self.line_break = line_break
+        self.escapes_dollars = escapes_dollars
+
+    def write(self, children: list[Child], in_stars: bool) -> str:
+        pieces = [""]
+        for child, following in zip(children, [*children[1:], ""], strict=False):
+            if isinstance(child, str):
+                piece = self._text(child)
+            elif child.tag in _DELIMITERS:
+                after = following[:1] if isinstance(following, str) else ""
+                piece = self._emphasis(child, pieces[-1][-1:], after, in_stars)
+            else:
+                piece = self._node(child, in_stars)
+            if piece.startswith("[") and pieces[-1].endswith(("!", "^")):
+                pieces[-1] = f"{pieces[-1][:-1]}\\{pieces[-1][-1]}"
+            if piece.startswith(("(", ":")) and pieces[-1].endswith("]"):
+                piece = "\\" + piece
+            pieces.append(piece)
+        return "".join(pieces)
+
+    def _text(self, text: str) -> str:
+        return escape(text).replace("$", r"\$") if self.escapes_dollars else escape(text)
+
+    def _node(self, node: Node, in_stars: bool) -> str:
+        match node.tag:
+            case "br":
+                return self.line_break
+            case "code":
+                return code_span(node.text)
+            case "math":
+                return f"${safe_tex(node.text)}$"
+            case "noteref":
+                return f"[^{node.text}]"
+            case "img":
+                return f"![{self._text(node.attributes['alt'])}]({_url(node.attributes['src'])})"
+            case "a":
+                return f"[{self.write(node.children, in_stars)}]({_url(node.attributes['href'])})"
+        return f"<{node.tag}>{self.write(node.children, in_stars)}</{node.tag}>"
+
+    def _emphasis(self, node: Node, before: str, after: str, in_stars: bool) -> str:
+        """With delimiters where Markdown is sure to read them as such, else with HTML tags."""
+        delimiter = _DELIMITERS[node.tag][in_stars]
+        inner = self.write(node.children, in_stars or node.tag != "del")
+        may_touch_words = delimiter[0] != "_"
+        is_read = before != delimiter[0] and all(
+            _is_boundary(outside) or (may_touch_words and inside.isalnum())
+            for outside, inside in ((before, inner[0]), (after, inner[-1]))
+        )
+        return f"{delimiter}{inner}{delimiter}" if is_read else f"<{node.tag}>{inner}</{node.tag}>"
+
+
+def _is_boundary(character: str) -> bool:
+    """Also true of "", which stands for the paragraph's end or for other markup."""
+    return character in f"{string.punctuation} \n" or unicodedata.category(character)[0] == "P"
+
+
+def _url(address: str) -> str:
+    return _ENTITY.sub("&amp;", _UNSAFE_IN_URL.sub(lambda m: quote(m[0]), address))
+
+
+def _dollars(children: list[Child]) -> int:
+    """How many dollar signs the paragraph will hold; one alone cannot open a formula."""
+    return sum(
+        child.count("$")
+        if isinstance(child, str)
+        else 2 * (child.tag == "math") + _dollars([*child.children, *child.attributes.values()])
+        for child in children
+    )
+
+
+def _without(children: list[Child], mark: str) -> list[Child]:
+    """The children with this mark unwrapped, and the pieces of code that then touch joined."""
+    flat: list[Child] = []
+    for child in children:
+        if isinstance(child, str) or not child.children:
+            flat.append(child)
+        elif child.tag == mark:
+            flat += child.children
+        else:
+            flat.append(Node(child.tag, _without(child.children, mark), child.attributes))
+    joined: list[Child] = []
+    for is_code, group in groupby(flat, lambda child: getattr(child, "tag", "") == "code"):
+        members = Node("code", list(group))
+        joined += [Node("code", [members.text])] if is_code else members.children
+    return merged(joined)

@@ -1,0 +1,196 @@
+"""The content as a tree of nodes: the kept blocks in their containers, with figures and posts."""
+
+from dataclasses import replace
+from itertools import groupby
+
+from ..content.comments import post_author
+from ..content.figures import Figure
+from ..content.media import placed_images, placed_videos
+from ..content.posts import Post, find_discussion
+from ..content.runs import Run, Span, content_runs
+from ..content.selection import select_content
+from ..page.code import code_language, trimmed_code
+from ..page.page import Page, once_per_page
+from ..page.tree import Element, tidy
+from ..records import Image, Video
+from .containers import Containers, Place
+from .footnotes import find_footnotes, without_label
+from .inline import InlineReader
+from .nodes import HEADINGS, Child, Node
+from .tables import data_tables
+
+
+def content_tree(page: Page, links: bool, images: bool) -> Node:
+    """A tree shallow enough to recurse over, whatever the page. It is shared: do not change it."""
+    return _whole_tree(page) if links and images else _Builder(page, links, images).build()
+
+
+@once_per_page
+def _whole_tree(page: Page) -> Node:
+    return _Builder(page, links=True, images=True).build()
+
+
+class _Builder:
+    def __init__(self, page: Page, links: bool, images: bool) -> None:
+        self.page = page
+        self.selection = select_content(page)
+        self.blocks = self.selection.layout.blocks
+        self.kept = set(self.selection.kept)
+        self.runs = content_runs(page)
+        media: dict[Figure, Node] = {}
+        if images:
+            media |= {figure: _image_node(image) for figure, image in placed_images(page).items()}
+        if links:
+            media |= {at: _video_node(at.element, v) for at, v in placed_videos(page).items()}
+        self.media_runs = {figure.run: figure.caption for figure in media}
+        self.captions = {index: figure.caption for figure in media for index in figure.caption}
+        self.footnotes = find_footnotes([run for run in self.runs if self._is_kept(run)])
+        nodes = {figure.element: node for figure, node in media.items()}
+        self.inline = InlineReader(page, links, nodes, self.footnotes.references)
+        tables = data_tables(self.selection)
+        self.tables = {cell: table for table in tables for row in table.rows for cell in row}
+        self.open_figure: tuple[tuple[int, ...], Node] | None = None
+
+    def build(self) -> Node:
+        root = Node("div")
+        posts = self._posts()
+        shown = filter(self._is_shown, self.runs)
+        for post, group in groupby(shown, lambda run: posts.get(_anchor(run))):
+            runs = list(group)
+            kept = [run.position for run in runs if self._is_kept(run)]
+            if not kept:
+                continue
+            parent = root.add(Node("article")) if post else root
+            whole = range(kept[0], kept[-1] + 1)
+            containers = Containers(parent, whole, self.tables, self.footnotes.notes)
+            if post and (author := post_author(self.page, post)):
+                parent.add(Node("header", [author]))
+                if self.blocks[kept[0]].text == author:
+                    runs = [run for run in runs if run.position != kept[0] or not run.has_text]
+            for run in runs:
+                self._add(run, containers)
+        return root
+
+    def _posts(self) -> dict[int, Post]:
+        """For a thread, the post that each block is in."""
+        if not self.runs or self.selection.layout.root is not self.page.tree:
+            return {}
+        discussion = find_discussion(self.page)
+        posts = discussion.posts if discussion.is_thread else []
+        return {index: post for post in posts for index in range(post.start, post.end)}
+
+    def _is_kept(self, run: Run) -> bool:
+        return run.has_text and run.position in self.kept
+
+    def _is_shown(self, run: Run) -> bool:
+        if run in self.media_runs:
+            return True
+        if run.has_text:
+            return run.position in self.kept or run.position in self.captions or self._labels(run)
+        return run.box.tag == "hr" and not run.box.hidden and self._is_between_kept(run.position)
+
+    def _is_between_kept(self, position: int) -> bool:
+        return position in self.kept and position - 1 in self.kept
+
+    def _labels(self, run: Run) -> bool:
+        """Whether the run is the caption of a kept table, listing or quote."""
+        box = run.box
+        if box.parent and box.parent.tag in ("caption", "figcaption"):
+            box = box.parent
+        if box.tag not in ("caption", "figcaption") or box.hidden or not (outer := box.parent):
+            return False
+        beside = (index for index in (box.start - 1, box.end) if outer.start <= index < outer.end)
+        return outer.tag in ("figure", "table") and not self.kept.isdisjoint(beside)
+
+    def _add(self, run: Run, containers: Containers) -> None:
+        is_caption = run.has_text and (run.position in self.captions or self._labels(run))
+        if is_caption or (run in self.media_runs and not self._is_kept(run)):
+            self._add_to_figure(run, is_caption, containers.place(run.box))
+            return
+        self.open_figure = None
+        place = containers.place(run.box)
+        if not run.has_text:
+            if place is containers.root and place.node.children and not place.node.last("hr"):
+                place.add(Node("hr"))
+        elif code := self._code(run):
+            place.add(code)
+        elif children := self._text(run, place):
+            place.add(Node(place.leaf, children))
+
+    def _add_to_figure(self, run: Run, is_caption: bool, place: Place) -> None:
+        media = self.inline.read([span for span in run.spans if span.kind in ("media", "break")])
+        words = [span for span in run.spans if span.kind != "media"] if is_caption else []
+        key = self.captions.get(run.position) if is_caption else self.media_runs[run]
+        if key and self.open_figure and self.open_figure[0] == key:
+            place = replace(place, node=self.open_figure[1])
+        elif key:
+            place = place.open(Node("figure"))
+        self.open_figure = (key, place.node) if key else None
+        if media:
+            place.add(Node("p", media))
+        if is_caption and (code := self._code(run)):
+            place.add(code)
+        elif caption := self.inline.read(words):
+            place.add(Node("figcaption", caption))
+
+    def _text(self, run: Run, place: Place) -> list[Child]:
+        children = self.inline.read(run.spans, place.leaf in HEADINGS)
+        if children and place.node.tag == "note" and not place.node.children:
+            return _without_own_label(children, place.node.attributes["label"])
+        return children
+
+    def _code(self, run: Run) -> Node | None:
+        """A code block, or a paragraph that is nothing but lines of `<code>`."""
+        if run.box.tag == "pre":
+            code = self.blocks[run.position].text
+        elif not (code := _lines_of_code(run.spans)):
+            return None
+        language = code_language(run.box.element)
+        return Node("pre", [code], {"language": language} if language else {})
+
+
+def _anchor(run: Run) -> int:
+    """The index of the run's block, or of the nearest one in the same box."""
+    return min(run.position, run.holder.end - 1)
+
+
+def _lines_of_code(spans: list[Span]) -> str | None:
+    if not all("code" in span.style.marks or not span.text.strip() for span in spans):
+        return None
+    if any(span.kind in ("media", "formula") or span.style.link is not None for span in spans):
+        return None
+    lines = [
+        "".join(span.text for span in group)
+        for is_break, group in groupby(spans, lambda span: span.kind == "break")
+        if not is_break
+    ]
+    code = trimmed_code("\n".join(line.strip("\r\n") for line in lines))
+    # One newline may be no more than the wrapping of the page's source.
+    return code if code.count("\n") >= (1 if len(lines) > 1 else 2) else None
+
+
+def _without_own_label(children: list[Child], label: str) -> list[Child]:
+    first, *rest = children
+    if without_label(tidy(Node("p", children).text), label) == "":
+        return []
+    if isinstance(first, str):
+        first = without_label(first, label)
+    elif first.text and not without_label(first.text, label):
+        first = ""
+    if first or not rest:
+        return [first, *rest]
+    if isinstance(rest[0], str):
+        rest[0] = rest[0].removeprefix(".").lstrip()
+    return [child for child in rest if child]
+
+
+def _image_node(image: Image) -> Node:
+    attributes = {"src": image.src, "alt": image.alt or ""}
+    if image.width and image.height:
+        attributes |= {"width": str(image.width), "height": str(image.height)}
+    return Node("img", [], attributes)
+
+
+def _video_node(element: Element, video: Video) -> Node:
+    """A link, since neither format may embed another site's player."""
+    return Node("a", [tidy(element.get("title", "")) or video.src], {"href": video.src})
