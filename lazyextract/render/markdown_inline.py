@@ -32,8 +32,6 @@ def inline_markdown(children: list[Child], line_break: str = HARD_BREAK, mark: s
 
 
 def code_span(code: str) -> str:
-    if "]:" in code:  # at the start of a link, it would read as a link's definition
-        return f"<code>{escape(code)}</code>"
     ticks = backticks(code, at_least=1)
     padding = " " if "`" in (code[0], code[-1]) else ""
     return f"{ticks}{padding}{code}{padding}{ticks}"
@@ -57,6 +55,7 @@ class _Writer:
     def __init__(self, line_break: str, escapes_dollars: bool) -> None:
         self.line_break = line_break
         self.escapes_dollars = escapes_dollars
+        self.in_link = False
 
     def write(self, children: list[Child], in_stars: bool) -> str:
         pieces = [""]
@@ -82,7 +81,7 @@ class _Writer:
         match node.tag:
             case "br":
                 return self.line_break
-            case "code":
+            case "code" if not (self.in_link and "]:" in node.text):  # that reads as a definition
                 return code_span(node.text)
             case "math":
                 return f"${safe_tex(node.text)}$"
@@ -91,7 +90,10 @@ class _Writer:
             case "img":
                 return f"![{self._text(node.attributes['alt'])}]({_url(node.attributes['src'])})"
             case "a":
-                return f"[{self.write(node.children, in_stars)}]({_url(node.attributes['href'])})"
+                self.in_link = True
+                text = self.write(node.children, in_stars)
+                self.in_link = False
+                return f"[{text}]({_url(node.attributes['href'])})"
         return f"<{node.tag}>{self.write(node.children, in_stars)}</{node.tag}>"
 
     def _emphasis(self, node: Node, before: str, after: str, in_stars: bool) -> str:

@@ -1,0 +1,136 @@
+"""Whatever the page, its Markdown reads back as the same words and no markup of the page's text."""
+
+from html import escape
+
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+from lxml import etree
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+READER = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(dollarmath_plugin)
+READER.validateLink = lambda url: True  # the reader's own filter must not hide a fault
+SEEDED = settings(
+    derandomize=True,
+    deadline=None,
+    max_examples=300,
+    database=None,
+    phases=[Phase.generate, Phase.shrink],
+    report_multiple_bugs=False,
+)
+
+TRAPS = [
+    *"*_`~#>-+=|:![]()<&\\$^\"'.",
+    *("**", "__", "```", "~~~", "---", "===", "1.", "2)", "# ", "- ", "    ", " ", " ", "\n"),
+    *("<b>", "</p>", "<script>", "<!--", "<?", "&amp;", "&#60;", "[x](javascript:y)", "![x](y)"),
+    *(
+        "[x]: y",
+        "[^1]",
+        "<http://x.y>",
+        "| a | b |",
+        "$x$",
+        "ferry",
+        "a_b",
+        "図",
+        "。",
+        "\xa0",
+        "€",
+    ),
+]
+INLINE = ["b", "i", "s", "code", "sup", "span", "a href='/to_(a)*b*'", "a href='/other'"]
+BLOCKS = ["p", "div", "h2", "blockquote", "pre", "li"]
+SAME_TAG = {"b": "strong", "i": "em", "del": "s"}
+
+texts = st.lists(st.sampled_from(TRAPS), min_size=1, max_size=5).map("".join).map(escape)
+
+
+def wrapped(tags, content):
+    return st.builds(
+        lambda tag, inner: f"<{tag}>{inner}</{tag.split()[0]}>", st.sampled_from(tags), content
+    )
+
+
+def several(content):
+    return st.lists(content, min_size=1, max_size=3).map("".join)
+
+
+def containers(content):
+    items = several(wrapped(["li"], content))
+    rows = st.lists(
+        wrapped(["tr"], several(wrapped(["td", "th"], content))), min_size=2, max_size=3
+    )
+    return st.one_of(
+        wrapped(BLOCKS, several(content)),
+        wrapped(["ul", "ol", "ol start=7"], items),
+        wrapped(["dl"], several(wrapped(["dt", "dd"], content))),
+        wrapped(["table"], rows.map("".join)),
+    )
+
+
+inlines = several(st.recursive(texts | st.just("<br>"), lambda c: wrapped(INLINE, several(c))))
+pages = several(st.recursive(inlines, containers, max_leaves=8))
+
+
+def parsed(markup):
+    return etree.HTML(f"<html><body>{markup}</body></html>")
+
+
+def characters(text):
+    return "".join(text.split())
+
+
+def marked_characters(tree):
+    """Each character with the inline tags around it."""
+    return [
+        (character, {SAME_TAG.get(tag, tag) for tag in tags} & {"strong", "em", "s", "a", "code"})
+        for text in tree.xpath("//text()")
+        for holder in [text.getparent().getparent() if text.is_tail else text.getparent()]
+        for tags in [[element.tag for element in (holder, *holder.iterancestors())]]
+        for character in characters(text)
+    ]
+
+
+@SEEDED
+@given(pages)
+def test_every_rendering_has_the_characters_of_text_in_order(kept, body):
+    doc = kept(body)
+    wanted = characters(doc.text)
+    assert characters("".join(parsed(doc.content_html).itertext())) == wanted
+    read_back = characters("".join(parsed(READER.render(doc.markdown)).itertext()))
+    if "<table" in doc.content_html:  # a list in a cell gets its markers as text
+        remaining = iter(read_back)
+        assert all(character in remaining for character in wanted)
+    else:
+        assert read_back == wanted
+
+
+@SEEDED
+@given(st.lists(several(texts | st.just("<br>")), min_size=1, max_size=3))
+def test_plain_paragraphs_read_back_as_plain_paragraphs(kept, paragraphs):
+    doc = kept("".join(f"<p>{text}</p>" for text in paragraphs))
+    tree = parsed(READER.render(doc.markdown))
+    assert {element.tag for element in tree.iter()} <= {"html", "body", "p", "br"}
+    assert "\n\n".join("".join(p.itertext()) for p in tree.iter("p")) == doc.text
+
+
+@SEEDED
+@given(inlines)
+def test_markdown_and_html_mark_the_same_characters(kept, body):
+    doc = kept(f"<p>{body}</p>")
+    from_markdown = marked_characters(parsed(READER.render(doc.markdown)))
+    assert from_markdown == marked_characters(parsed(doc.content_html))
+
+
+@SEEDED
+@given(texts, texts, texts)
+def test_attributes_and_formulas_cannot_smuggle_markup(kept, tex, alt, address):
+    doc = kept(
+        f'<p>See <a href="{address}">this</a> <img src="/a.png{address}" alt="{alt}">'
+        f'<math alttext="{tex}"><mi>x</mi></math> and <code>&lt;script></code></p>',
+        url=None,
+    )
+    for reader in (READER, MarkdownIt("commonmark")):
+        tree = parsed(reader.render(doc.markdown))
+        tags = {element.tag for element in tree.iter()} - {"em", "strong"}
+        assert tags <= {"html", "body", "p", "a", "img", "span", "code"}
+        assert [link.text for link in tree.iter("a")] in (["this"], [])
