@@ -263,7 +263,7 @@ class Document:
         if field == "text":
             from .content.explain import text_candidates
 
-            return Explanation(field, self.text, text_candidates(self._content_page))
+            return Explanation(field, self.text, text_candidates(self._page, self.text))
         if field not in METADATA_FIELDS:
             raise ValueError(f"cannot explain {field!r}; try text, {', '.join(METADATA_FIELDS)}")
         found = metadata.explain(self._page, field)

@@ -1,12 +1,11 @@
 """Best-node scoring: the content is where paragraphs of real sentences gather."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import lru_cache
 
 from ..page.blocks import Box, Layout, TextBlock
-from .stopwords import density_for
+from ..page.page import Page
+from .stopwords import stopword_densities
 
 PARAGRAPH = 45  # characters; a shorter block is as likely a label as a sentence
 FULL_DENSITY = 0.3  # of stopwords; more earns nothing
@@ -20,44 +19,46 @@ GOOD_SIBLING = 0.25  # a sibling with this share of the winner's score joins it
 LINK_HEAVY = 0.6  # a block with more of its text in links is a leftover
 
 _ASIDE_TAGS = frozenset(("aside", "dialog", "figcaption", "footer", "nav"))
-_ASIDE_NAME = re.compile(
-    r"(?:^|[\s_-])(?:ads?|advert\w*|author|bio|breadcrumbs?|byline|caption|comments?|commentlist"
-    r"|consent|cookies?|credits?|footer|meta|modal|newsletter|popup|promo|related|share|sharing"
-    r"|sidebar|social|subscribe|tags|teaser)(?:$|[\s_-])"
+_ASIDE_NAMES = frozenset(
+    """ad ads advert advertisement advertising author bio breadcrumb breadcrumbs byline caption
+    comment commentlist comments consent cookie cookies credit credits footer meta modal newsletter
+    popup promo related share sharing sidebar social subscribe tags teaser""".split()
 )
+_MOST_NAMES = 100  # characters; a longer list of classes describes a post's tags, not a role
 
 
 @dataclass(frozen=True, slots=True)
 class Gravity:
-    """The winning container, and for each paragraph (by block index) what it weighed."""
+    """The winning container, and what each paragraph weighed."""
 
     winner: Box | None
     scores: dict[int, float]
-    densities: dict[int, float]
+    """By the index of the paragraph's block."""
+    densities: list[float]
+    """Of stopwords, in the order of `scores`."""
 
 
-def weigh(layout: Layout, lang: str | None) -> Gravity:
+def weigh(page: Page, layout: Layout) -> Gravity:
     paragraphs = {
         index: block
         for index, block in enumerate(layout.blocks)
-        if len(block.text) - 2 * block.link_length > PARAGRAPH and not block.box.hidden
+        if len(block.text) - 2 * block.link_length > PARAGRAPH
     }
-    longest = sorted((block.text for block in paragraphs.values()), key=len)[-4:]
-    if not longest:
-        return Gravity(None, {}, {})
-    density = density_for(" ".join(text[:200] for text in longest), lang)
-    densities = {index: density(block.text) for index, block in paragraphs.items()}
+    if not paragraphs:
+        return Gravity(None, {}, [])
+    texts = [block.text for block in paragraphs.values()]
+    lang = page.given_lang or page.tree.get("lang", "")
+    densities = stopword_densities(texts, lang[:2].lower())
 
     is_aside = _AsideTest(layout)
     scores = {}
     totals: defaultdict[Box, float] = defaultdict(float)
     for rank, (index, block) in enumerate(paragraphs.items()):
-        score = min(len(block.text) - block.link_length, LONGEST) * (
-            DENSITY_FLOOR + min(densities[index], FULL_DENSITY)
-        )
+        length = min(len(block.text) - block.link_length, LONGEST)
+        score = length * (DENSITY_FLOOR + min(densities[rank], FULL_DENSITY))
         score *= CONTINUITY if index - 1 in paragraphs else 1
         score *= 1 - BOTTOM_PENALTY * (rank / len(paragraphs)) ** 2
-        score *= ASIDE_WEIGHT if is_aside(block.box) else 1
+        score *= ASIDE_WEIGHT if block.box.hidden or is_aside(block.box) else 1
         scores[index] = score
         box, size = block.box, 1
         for share in SHARES:
@@ -92,7 +93,7 @@ def _tidy_blocks(layout: Layout, winner: Box, indices: range | list[int]) -> lis
 
     def is_leftover(block: TextBlock) -> bool:
         is_link = block.link_length > LINK_HEAVY * len(block.text)
-        return block.box.hidden or is_aside(block.box) or (is_link and block.box.tag != "td")
+        return is_aside(block.box) or (is_link and block.box.tag != "td")
 
     return [index for index in indices if not is_leftover(layout.blocks[index])]
 
@@ -124,13 +125,12 @@ class _AsideTest:
         for inner in reversed(unknown):
             # The wrapper of a whole page is often named for its parts, as in "has-sidebar".
             if not verdict and inner.end - inner.start <= self._half_page:
-                verdict = inner.tag in _ASIDE_TAGS or _is_aside_name(inner.classes, inner.labels)
+                verdict = inner.tag in _ASIDE_TAGS or _has_aside_name(inner)
             self._known[inner] = verdict
         return verdict
 
 
-@lru_cache(maxsize=4096)
-def _is_aside_name(classes: str, labels: str) -> bool:
-    names = f"{classes} {labels}"
-    # A long list of classes describes the post's tags and settings, not its role.
-    return len(names) < 100 and _ASIDE_NAME.search(names.lower()) is not None
+def _has_aside_name(box: Box) -> bool:
+    names = f"{box.classes} {box.labels}"
+    words = names.lower().replace("-", " ").replace("_", " ").split()
+    return len(names) < _MOST_NAMES and not _ASIDE_NAMES.isdisjoint(words)

@@ -1,11 +1,19 @@
 """Which blocks are the main content."""
 
-from dataclasses import dataclass
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
 from ..page.blocks import Layout, TextBlock, page_layout
 from ..page.page import Page, once_per_page
-from ..page.tree import Element
+from ..page.tree import Element, tidy
+from .declared_body import declared_body
+from .exclusions import data_tables, exclusions
 from .gravity import gravity_blocks, weigh
+from .headline import headline_index
+from .posts import find_discussion
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +25,11 @@ class Selection:
     method: str
     headline: int | None = None
     """The index of the headline's block, which is never kept."""
+    excluded: dict[int, str] = field(default_factory=dict)
+    """The blocks that a rule dropped whatever their score, each with the reason."""
+    probabilities: Sequence[float] = ()
+    """Of each block, where the model chose."""
+    expected_f1: float | None = None
 
     @property
     def blocks(self) -> list[TextBlock]:
@@ -35,5 +48,109 @@ class Selection:
 
 @once_per_page
 def select_content(page: Page) -> Selection:
+    selection = _by_site_rule(page) or _by_method(page)
+    log.debug("%s kept %d blocks", selection.method, len(selection.kept))
+    return _without_repeats(selection) if page.options.deduplicate else selection
+
+
+def _by_site_rule(page: Page) -> Selection | None:
+    for selector in page.selectors("content"):
+        selection = _within(page, selector.elements(page.tree), f"site rule {selector}")
+        if selection.kept:
+            return selection
+    return None
+
+
+def _by_method(page: Page) -> Selection:
+    options = page.options
+    if options.method == "gravity":
+        return _by_gravity(page)
+    selection = _by_model(page)
+    if declared := declared_body(page, selection.blocks):
+        return Selection(declared, list(range(len(declared.blocks))), "JSON-LD")
+    if selection.kept or options.fallback is None:
+        return selection
+    if not callable(options.fallback):
+        return replace(_by_gravity(page), method="gravity, as the fallback")
+    container = options.fallback(page.tree)
+    return _within(page, [] if container is None else [container], "the fallback function")
+
+
+def _by_model(page: Page) -> Selection:
     layout = page_layout(page)
-    return Selection(layout, [i for i in gravity_blocks(layout, weigh(layout, page.tree.get("lang", "")[:2])) if layout.blocks[i].box.tag != "h1"], "gravity")
+    if not layout.blocks:
+        return Selection(layout, [], "model")
+    from .model import chosen_model
+    from .model.measures import Measures
+    from .model.verdict import decide
+
+    model = chosen_model(page.options.model)
+    measures = Measures(page, layout)
+    probabilities = model._probabilities(measures)
+    weights = (probabilities * measures.words).tolist()
+    headline = measures.headline
+    excluded = exclusions(page, layout, headline, weights, keep_comments=model._keeps_comments)
+    kept, f1 = decide(measures, probabilities, excluded, page.options.focus)
+    kept = _allowed([*kept, *_thread_blocks(page)], excluded)
+    return Selection(layout, kept, "model", headline, excluded, probabilities.tolist(), f1)
+
+
+def _by_gravity(page: Page) -> Selection:
+    layout = page_layout(page)
+    found = _thread_blocks(page) or gravity_blocks(layout, weigh(page, layout))
+    return _selection(page, found, "gravity")
+
+
+def _within(page: Page, containers: list[Element], method: str) -> Selection:
+    """All the text of these elements."""
+    inside: set[Element] = set()
+    for container in containers:
+        if container not in inside:
+            inside.update(container.iter())
+    blocks = page_layout(page).blocks
+    found = [index for index, block in enumerate(blocks) if block.box.element in inside]
+    if not found:  # an inline element, such as a <span>, takes the block that it stands in
+        around = {ancestor for container in containers for ancestor in container.iterancestors()}
+        texts = [text for container in containers if (text := _opening_text(container))]
+        found = [
+            index
+            for index, block in enumerate(blocks)
+            if block.box.element in around and any(text in block.text for text in texts)
+        ]
+    return _selection(page, found, method)
+
+
+def _opening_text(element: Element) -> str:
+    return next(filter(None, map(tidy, map(str, element.itertext()))), "")
+
+
+def _selection(page: Page, found: list[int], method: str) -> Selection:
+    layout = page_layout(page)
+    weights = [0] * len(layout.blocks)
+    for index in found:
+        weights[index] = len(layout.blocks[index].text)
+    headline = headline_index(page, layout)
+    excluded = exclusions(page, layout, headline, weights)
+    return Selection(layout, _allowed(found, excluded), method, headline, excluded)
+
+
+def _thread_blocks(page: Page) -> list[int]:
+    discussion = find_discussion(page)
+    return [i for post in discussion.posts for i in post.body] if discussion.is_thread else []
+
+
+def _allowed(indices: Iterable[int], excluded: dict[int, str]) -> list[int]:
+    return sorted(set(indices).difference(excluded))
+
+
+def _without_repeats(selection: Selection) -> Selection:
+    """Table cells stay, since a table with holes would say something else."""
+    cells = {i for table in data_tables(selection.layout) for i in range(table.start, table.end)}
+    first: dict[str, int] = {}
+    repeats = {
+        index: "repeated"
+        for index, block in zip(selection.kept, selection.blocks, strict=True)
+        if index not in cells and first.setdefault(block.text, index) != index
+    }
+    excluded = selection.excluded | repeats
+    return replace(selection, kept=_allowed(selection.kept, excluded), excluded=excluded)

@@ -1,33 +1,42 @@
 """How much of a text is made of the small words that only sentences need."""
 
 import re
-from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
-Density = Callable[[str], float]
-
 # These put no space between words, or (Korean) none before their particles.
 _UNSPACED = ("ja", "ko", "th", "zh")
-_SAMPLE = 240  # characters of a block: more would cost time and tell nothing new
-_PROSE_DENSITY = 0.2  # a language whose stopwords reach this share fits well enough
+_SAMPLE = 160  # characters of a block: more would cost time and tell nothing new
+_PROSE_DENSITY = 0.15  # a language whose stopwords reach this share fits well enough
 
 
-def density_for(sample: str, lang: str | None) -> Density:
-    """The measure for `lang` if it fits the sample, else for the language that fits best."""
-    if lang in languages() and _density(lang)(sample) >= _PROSE_DENSITY:
-        return _density(lang)
-    candidates = (name for name in languages() if name not in _UNSPACED or not sample.isascii())
+def stopword_densities(texts: list[str], lang: str) -> list[float]:
+    """Measured in `lang` if that fits the texts, else in the language that fits best."""
+    sample = " ".join(text[:_SAMPLE] for text in sorted(texts, key=len)[-4:])
+    if lang not in languages() or _density(sample, lang) < _PROSE_DENSITY:
+        lang = _best_fit(sample)
+    return [_density(text[:_SAMPLE], lang) for text in texts]
+
+
+def _density(text: str, lang: str) -> float:
+    if lang in _UNSPACED:
+        return len("".join(_pattern(lang).findall(text))) / len(text)
+    words = text.lower().split()
+    return sum(map(stopwords(lang).__contains__, words)) / max(len(words), 1)
+
+
+def _best_fit(sample: str) -> str:
     words = set(sample.lower().split())
+    is_wide = len(sample.encode(errors="replace")) > 1.5 * len(sample)
 
-    def fit(name: str) -> float:
-        if name in _UNSPACED:
-            return len(set(_pattern(name).findall(sample)))
-        return len(words & stopwords(name))
+    def fit(lang: str) -> int:
+        if lang in _UNSPACED:
+            return len(set(_pattern(lang).findall(sample))) if is_wide else 0
+        return len(words & stopwords(lang))
 
-    return _density(max(candidates, key=fit))
+    return max(languages(), key=fit)
 
 
 @cache
@@ -39,21 +48,6 @@ def languages() -> tuple[str, ...]:
 @cache
 def stopwords(lang: str) -> frozenset[str]:
     return frozenset((_folder() / f"{lang}.txt").read_text(encoding="utf-8").split())
-
-
-@cache
-def _density(lang: str) -> Density:
-    is_stopword = stopwords(lang).__contains__
-
-    def of_words(text: str) -> float:
-        words = text[:_SAMPLE].lower().split()
-        return sum(map(is_stopword, words)) / max(len(words), 1)
-
-    def of_characters(text: str) -> float:
-        sample = text[:_SAMPLE]
-        return len("".join(_pattern(lang).findall(sample))) / max(len(sample), 1)
-
-    return of_characters if lang in _UNSPACED else of_words
 
 
 @cache

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-
-from lxml import etree
+from typing import Any
 
 from .code import code_text
 from .formulas import formula_text
+from .menus import MENU_TAGS, is_menu
 from .page import Page, once_per_page
 from .roles import (
     BOX,
@@ -16,17 +16,19 @@ from .roles import (
     FORMULA,
     INLINE,
     LINK,
+    PERMALINK_SIGNS,
     SCRIPT,
+    SKIP,
     TAG_ROLES,
     class_role,
     is_hidden,
+    is_permalink,
 )
 from .tree import Element, tidy
 
 _LINE_BREAK = "\0"  # marks a <br> among the pieces of a block; no tree can hold this character
-_NEVER_IN_MENUS = ("article", "h1", "main", "pre")
 _SENTENCE = 60  # characters
-_LABELS = frozenset(("id", "role", "itemprop"))
+_TELLING_ATTRIBUTES = frozenset(("class", "hidden", "id", "itemprop", "role", "style"))
 
 
 @dataclass(slots=True, eq=False)
@@ -55,6 +57,10 @@ class TextBlock:
     link_length: int
     emphasis_length: int
     inline_classes: str
+    """Those of the inline element that the text opens with."""
+    inline_tag: str = ""
+    images: int = 0
+    """How many stand in the block, or between it and the one before."""
 
 
 @dataclass(slots=True, eq=False)
@@ -74,97 +80,118 @@ class Layout:
 @once_per_page
 def page_layout(page: Page) -> Layout:
     removed = {found for rule in page.selectors("remove") for found in rule.elements(page.tree)}
-    # Menus hold a quarter of a page's blocks and next to none of its content.
-    menus = {nav for nav in page.tree.iter("nav") if next(nav.iter(*_NEVER_IN_MENUS), None) is None}
-    layout = read_layout(page.tree, removed | menus)
-    if menus and all(len(block.text) - block.link_length < _SENTENCE for block in layout.blocks):
+    layout = read_layout(page.tree, removed, skip_menus=not page.selectors("content"))
+    if all(len(block.text) - block.link_length < _SENTENCE for block in layout.blocks):
         return read_layout(page.tree, removed)  # an unclosed <nav> may have swallowed the page
     return layout
 
 
-def read_layout(root: Element, removed: Collection[Element] = ()) -> Layout:
-    """Walk the tree once, without recursion. This loop is the hottest code of the package."""
+def read_layout(
+    root: Element, removed: Collection[Element] = (), *, skip_menus: bool = False
+) -> Layout:
+    """Walk the tree once, without recursion.
+
+    This is the hottest code of the package, so it is one loop that calls as little as it can.
+    """
     layout = Layout(root)
     blocks, boxes = layout.blocks, layout.boxes
     box = Box(root, "", "", None, 0)
     boxes.append(box)
     after = root
     pieces: list[str] = []
-    roles: list[int] = []
-    in_link = in_emphasis = link_length = emphasis_length = 0
-    inline_classes = ""
+    in_link = in_emphasis = link_length = emphasis_length = images = 0
+    inline_classes = inline_tag = ""
 
     def flush() -> None:
-        nonlocal link_length, emphasis_length, inline_classes
-        text = "".join(pieces)
-        if _LINE_BREAK in text:
+        nonlocal link_length, emphasis_length, inline_classes, inline_tag, images
+        text = "".join(pieces).strip()
+        if "  " in text or not text.isprintable():
             text = "\n".join(filter(None, map(tidy, text.split(_LINE_BREAK))))
-        else:
-            text = tidy(text)
         if text:
-            blocks.append(TextBlock(text, box, after, link_length, emphasis_length, inline_classes))
+            marks = link_length, emphasis_length, inline_classes, inline_tag, images
+            blocks.append(TextBlock(text, box, after, *marks))
+            images = 0
         pieces.clear()
         link_length = emphasis_length = 0
-        inline_classes = ""
+        inline_classes = inline_tag = ""
 
-    walker = etree.iterwalk(root, events=("start", "end", "comment", "pi"))
-    for event, element in walker:
-        if event == "start":
+    ancestors: list[tuple[Element, int]] = []
+    element: Any = root
+    is_entering = True
+    while True:
+        if is_entering:
             tag = element.tag
             role = TAG_ROLES.get(tag, INLINE)
-            classes = ""
+            classes = labels = ""
             hidden = False
-            if names := element.keys():
-                if "class" in names:
-                    classes = element.get("class")
-                    role = class_role(classes) or role
-                if "style" in names or "hidden" in names:
-                    hidden = is_hidden(element)
-            if role == SCRIPT and element.get("type", "").startswith("math/tex"):
-                role = FORMULA
+            if role == SKIP or tag.__class__ is not str:  # comments have a function for a tag
+                role = SKIP
+            elif role == SCRIPT:
+                role = FORMULA if element.get("type", "").startswith("math/tex") else SKIP
+            else:
+                for name in element.keys():  # noqa: SIM118 (an element iterates over its children)
+                    if name not in _TELLING_ATTRIBUTES:
+                        continue
+                    if name == "class":
+                        classes = element.get("class")
+                        role = class_role(classes) or role
+                    elif name == "style" or name == "hidden":
+                        hidden = is_hidden(element)
+                    elif role == BOX:
+                        labels += element.get(name) + " "
             if (hidden and role != BOX) or (removed and element in removed):
-                role = SCRIPT
-            text = element.text
+                role = SKIP
+            children = len(element)
+            if role == BOX and children and skip_menus and not pieces:
+                names = classes + labels
+                is_named = "menu" in names or "nav" in names or "footer" in names
+                if (is_named or tag in MENU_TAGS) and is_menu(element):
+                    role = SKIP
+
+            text = element.text if role < BREAK else None
             if role == BOX:
                 if pieces:
                     flush()
-                box = Box(element, tag, classes, box, len(blocks), 0, hidden or box.hidden)
-                boxes.append(box)
                 after = element
-                if names and not _LABELS.isdisjoint(names):
-                    box.labels = " ".join([element.get(name) for name in names if name in _LABELS])
-            elif role <= EMPHASIS:
+                box = Box(element, tag, classes, box, len(blocks), 0, hidden or box.hidden, labels)
+                boxes.append(box)
+            elif role < BREAK:
                 if role == LINK:
-                    in_link += 1
+                    if (not text or text[0] in PERMALINK_SIGNS) and is_permalink(element):
+                        role = SKIP
+                    else:
+                        in_link += 1
                 elif role == EMPHASIS:
                     in_emphasis += 1
-                if classes and not pieces:
-                    inline_classes = classes
+                elif tag == "img":
+                    images += 1
+                if text and not pieces:
+                    inline_classes, inline_tag = classes, tag
             elif role == BREAK:
                 if pieces and pieces[-1] == _LINE_BREAK:
                     flush()
                     after = element
                 elif pieces:
                     pieces.append(_LINE_BREAK)
-            else:
-                walker.skip_subtree()
+            elif role == CODE:
+                flush()
+                after = element
+                if code := code_text(element):
+                    count = len(blocks)
+                    boxes.append(Box(element, "pre", classes, box, count, count + 1, box.hidden))
+                    blocks.append(TextBlock(code, boxes[-1], element, 0, 0, ""))
+            elif role == FORMULA:
+                text = layout.formulas[element] = formula_text(element)
+            if role == SKIP:
                 text = None
-                if role == CODE:
-                    flush()
-                    if code := code_text(element):
-                        count = len(blocks)
-                        boxes.append(
-                            Box(element, "pre", classes, box, count, count + 1, box.hidden)
-                        )
-                        blocks.append(TextBlock(code, boxes[-1], element, 0, 0, ""))
-                    after = element
-                elif role == FORMULA:
-                    text = layout.formulas[element] = formula_text(element)
-                else:
-                    layout.skipped.add(element)
-            roles.append(role)
-        elif event == "end":
-            role = roles.pop()
+                layout.skipped.add(element)
+
+            if children and role < BREAK:
+                ancestors.append((element, role))
+                element = element[0]
+            else:
+                is_entering = False
+        else:
             if role == BOX:
                 if pieces:
                     flush()
@@ -177,9 +204,15 @@ def read_layout(root: Element, removed: Collection[Element] = ()) -> Layout:
                 in_link -= 1
             elif role == EMPHASIS:
                 in_emphasis -= 1
-            text = element.tail if roles else None
-        else:
+            if not ancestors:
+                break
             text = element.tail
+            element = element.getnext()
+            if element is None:
+                element, role = ancestors.pop()
+            else:
+                is_entering = True
+
         if not text:
             continue
         if not text.isspace():

@@ -1,0 +1,75 @@
+"""Blocks that are not content whatever they score, each with the reason."""
+
+import re
+from collections.abc import Sequence
+
+from ..page.blocks import Box, Layout
+from ..page.page import Page
+from .posts import find_discussion
+
+CAPTION_BLOCKS = 4  # a box with more is not a caption, whatever it is called
+CAPTION_LENGTH = 600  # characters
+MOST = 0.5  # of the content: hidden text or captions with more than this are the page itself
+
+_CAPTION_NAME = re.compile(r"(?<!has)(?<!has-)(?<!with-)(?<!no-)(?<!table-)caption", re.IGNORECASE)
+_REVEALED_NAME = re.compile(r"accordion|answer|collaps|expand|faq|more|panel|spoiler|toggle|\btab")
+
+
+def exclusions(
+    page: Page,
+    layout: Layout,
+    headline: int | None,
+    weights: Sequence[float],
+    *,
+    keep_comments: bool = False,
+) -> dict[int, str]:
+    """By block index. `weights` says how much content each block is thought to hold."""
+    reasons: dict[int, str] = {}
+    for reason, indices in (("caption", _captions(layout)), ("hidden", _hidden(layout))):
+        if indices and sum(weights[index] for index in indices) <= MOST * sum(weights):
+            reasons |= dict.fromkeys(indices, reason)
+    if not keep_comments and not (discussion := find_discussion(page)).is_thread:
+        for post in discussion.posts:
+            reasons |= dict.fromkeys(range(post.start, post.end), "reader comment")
+    if not page.options.include_tables:
+        for table in data_tables(layout):
+            reasons |= dict.fromkeys(range(table.start, table.end), "table")
+    if headline is not None:
+        reasons[headline] = "headline"
+    return reasons
+
+
+def data_tables(layout: Layout) -> list[Box]:
+    return [
+        box
+        for box in layout.boxes
+        if box.tag == "table"
+        and box.end - box.start > 2
+        and next(box.element.iterdescendants("table", "h1", "h2"), None) is None
+        and all(len(block.text) < 400 for block in layout.blocks[box.start : box.end])
+    ]
+
+
+def _captions(layout: Layout) -> set[int]:
+    def is_small(box: Box) -> bool:
+        blocks = layout.blocks[box.start : min(box.end, box.start + CAPTION_BLOCKS + 1)]
+        return len(blocks) <= CAPTION_BLOCKS and sum(len(b.text) for b in blocks) < CAPTION_LENGTH
+
+    return {
+        index
+        for box in layout.boxes
+        if box.tag == "figcaption"
+        or ("aption" in box.classes and _CAPTION_NAME.search(box.classes) and is_small(box))
+        for index in range(box.start, box.end)
+    }
+
+
+def _hidden(layout: Layout) -> list[int]:
+    """Those that stay hidden: not the tabs and accordions that open at a click."""
+    return [
+        index
+        for box in layout.boxes
+        if box.hidden and box.parent and not box.parent.hidden
+        if not _REVEALED_NAME.search(f"{box.classes} {box.labels} {box.parent.classes}".lower())
+        for index in range(box.start, box.end)
+    ]

@@ -1,0 +1,75 @@
+"""A layout's structure as arrays, so that sums over containers are differences of prefix sums."""
+
+import numpy as np
+
+from ...page.blocks import Layout
+from .hashing import Floats, Ints, Strings
+
+LEVELS = 3  # how many containers around a block describe it
+
+
+class Outline:
+    """A wrapper and the one box inside it cover the same blocks, and count as one group."""
+
+    def __init__(self, layout: Layout) -> None:
+        boxes, blocks = layout.boxes, layout.blocks
+        number = dict(zip(boxes, range(len(boxes)), strict=True))
+        self.size = len(blocks)
+        self.box_starts = _ints([box.start for box in boxes])
+        self.box_ends = _ints([box.end for box in boxes])
+        parents = _ints([number[box.parent or box] for box in boxes])
+        box_of = _ints([number[block.box] for block in blocks])
+
+        sizes = self.box_ends - self.box_starts
+        is_outermost = sizes != sizes.take(parents)
+        is_outermost[0] = True
+        outermost = is_outermost.nonzero()[0]
+        self.group_of_box = is_outermost.cumsum() - 1
+        self.group_starts = self.box_starts.take(outermost)
+        self.group_ends = self.box_ends.take(outermost)
+        self.group_of = self.group_of_box.take(box_of)
+        self.is_alone = sizes.take(box_of) == 1
+        """For each block: whether its group holds no other."""
+
+        group_parents = self.group_of_box.take(parents.take(outermost))
+        levels = [np.where(self.is_alone, group_parents.take(self.group_of), self.group_of)]
+        for _ in range(LEVELS - 1):
+            levels.append(group_parents.take(levels[-1]))
+        self.containers = np.array(levels)
+        """For each level from the innermost, and each block: the group that it shares."""
+
+        self.texts = Strings([block.text for block in blocks])
+        self.words = self.texts.words()
+        names = [f"{box.tag} {box.classes} {box.labels}" for box in boxes]
+        names += [f"{block.inline_tag} {block.inline_classes}" for block in blocks]
+        self.names = Strings(names).names()
+        """Of each box, and then of the inline element that each block opens with."""
+
+        signatures = self.inherited(self.names.sums(self.names.hashes)[: len(boxes)])
+        self.paths = np.sort(signatures).searchsorted(signatures)
+        """Equal for blocks that are reached through the same tags and names."""
+
+    def inherited(self, box_values: Floats) -> Floats:
+        """For each block, the sum of the values of all boxes around it."""
+        opened = np.bincount(self.box_starts, box_values, self.size + 1)
+        closed = np.bincount(self.box_ends, box_values, self.size + 1)
+        return (opened - closed).cumsum(dtype=float)[:-1]
+
+    def group_totals(self, sums: Floats) -> Floats:
+        """For each row of prefix sums, and each group: the sum over the group's blocks."""
+        return sums.take(self.group_ends, axis=-1) - sums.take(self.group_starts, axis=-1)
+
+    def path_totals(self, values: Floats) -> Floats:
+        """For each block, the sum over the blocks with the same path."""
+        return np.bincount(self.paths, values).take(self.paths).astype(float, copy=False)
+
+
+def prefix_sums(rows: Floats) -> Floats:
+    """For each row: the sum before each block, and last the sum of all."""
+    sums = np.zeros((*rows.shape[:-1], rows.shape[-1] + 1))
+    rows.cumsum(axis=-1, out=sums[..., 1:])
+    return sums
+
+
+def _ints(values: list[int]) -> Ints:
+    return np.fromiter(values, np.intp, len(values))

@@ -1,0 +1,57 @@
+"""A labelled page as numbers."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..content.model.features import feature_rows
+from ..content.model.hashing import Floats, Ints
+from ..content.model.measures import Measures
+from ..content.model.outline import Outline
+from ..page.blocks import page_layout
+from ..page.page import Page
+from .labels import Segments, label_blocks
+
+LENGTH_POWER = 0.8  # a block weighs almost as its words do, so that short ones are still learned
+LONGEST = 150  # words of one block that count
+BOILERPLATE_SHARE = 0.2  # how much a page's boilerplate, beside its content, thins its weights
+SEGMENT_WEIGHT = 0.07  # of one sparse label, where a fully labelled page weighs about 1.5
+LEAST_FOUND = 0.4  # a page that shows less of its right text would teach that content is not
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """Each array has a column for each block."""
+
+    outline: Outline
+    words: Floats
+    section: Ints
+    rows: Floats
+    labels: Floats
+    weights: Floats
+    site: str
+    """Pages of one site stay together when word weights are fitted out of fold."""
+
+
+def make_example(
+    page: Page, truth: str | Segments, groups: Iterable[str], site: str, weight: float = 1.0
+) -> Example | None:
+    """None where the page can teach nothing."""
+    layout = page_layout(page)
+    if not layout.blocks:
+        return None
+    measures = Measures(page, layout)
+    shares = np.array(label_blocks([block.text for block in layout.blocks], truth), float)
+    is_known, labels = ~np.isnan(shares), np.nan_to_num(shares)
+    if isinstance(truth, Segments):
+        weights = is_known * min(SEGMENT_WEIGHT, 6 * SEGMENT_WEIGHT / max(is_known.sum(), 1))
+    elif labels @ measures.words <= LEAST_FOUND * len(truth.split()):
+        return None
+    else:
+        weights = is_known * np.minimum(measures.words, LONGEST) ** LENGTH_POWER
+        weights /= weights @ (labels + BOILERPLATE_SHARE * (1 - labels)) + 5
+    rows = np.array(feature_rows(measures, groups), np.float32).reshape(-1, measures.count)
+    return Example(
+        measures.outline, measures.words, measures.section, rows, labels, weights * weight, site
+    )

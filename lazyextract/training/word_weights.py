@@ -1,0 +1,72 @@
+"""Logistic regressions over hashed words, whose scores become features of the trees."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from ..content.model.hashing import TABLE_SIZE, Floats, Words
+from ..content.model.outline import Outline
+from ..content.model.word_scores import CONTAINER_SHARE
+
+PENALTIES = (
+    30,
+    100,
+    15,
+)  # L2, for near names, inherited names and text; less learns sites by heart
+STEPS = 25
+
+
+def word_matrices(outline: Outline) -> list[Any]:
+    """For near names, inherited names and text: a sparse row of word counts for each block."""
+    names = _matrix(outline.names)
+    boxes = len(outline.box_starts)
+    by_box, inline = names[:boxes], names[boxes:]
+    by_group = _ones(outline.group_of_box, np.arange(boxes)) @ by_box
+    own = sparse.diags(outline.is_alone.astype(float)) @ by_group[outline.group_of]
+    near = own + inline + CONTAINER_SHARE * by_group[outline.containers[0]]
+
+    sizes = outline.box_ends - outline.box_starts
+    blocks = np.arange(sizes.sum()) + (outline.box_ends - sizes.cumsum()).repeat(sizes)
+    inherited = _ones(blocks, np.arange(boxes).repeat(sizes)) @ by_box
+    return [matrix.astype(np.float32) for matrix in (near, inherited, _matrix(outline.words))]
+
+
+def fit_word_weights(matrices: list[Any], labels: Floats, weights: Floats) -> Floats:
+    fitted = [
+        _logistic(matrix, labels, weights, penalty)
+        for matrix, penalty in zip(matrices, PENALTIES, strict=True)
+    ]
+    return np.array(fitted, np.float16).astype(np.float32)  # as precise as a saved model
+
+
+def _logistic(matrix: Any, labels: Floats, weights: Floats, penalty: float) -> Floats:
+    """scikit-learn's takes no fractional labels, and ten times the steps on unscaled counts."""
+    matrix = sparse.hstack([matrix, np.ones((len(labels), 1), np.float32)]).tocsr()
+    scale = 1 / np.sqrt(0.15 * (matrix.power(2).T @ weights) + penalty)
+
+    def loss(scaled: Floats) -> tuple[float, Floats]:
+        coefficients = scaled * scale
+        odds = matrix @ coefficients.astype(np.float32)
+        value = weights @ (np.logaddexp(0, odds) - labels * odds)
+        slope = matrix.T @ (weights * (expit(odds) - labels)).astype(np.float32)
+        value += penalty / 2 * coefficients @ coefficients
+        return value, (slope + penalty * coefficients) * scale
+
+    start = np.zeros(matrix.shape[1])
+    found = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": STEPS})
+    coefficients: Floats = (found.x * scale)[:-1]
+    return coefficients
+
+
+def _matrix(words: Words) -> Any:
+    values = words.scale.take(words.owners)
+    return sparse.csr_matrix(
+        (values, (words.owners, words.hashes)), (len(words.counts), TABLE_SIZE)
+    )
+
+
+def _ones(rows: Any, columns: Any) -> Any:
+    return sparse.csr_matrix((np.ones(len(rows)), (rows, columns)))
