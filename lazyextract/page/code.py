@@ -7,14 +7,16 @@ from itertools import islice
 from lxml import etree
 
 from .roles import SKIP, TAG_ROLES, class_role, is_hidden
-from .tree import Element, without_invisible
+from .tree import Element
 
 _PREFORMATTED = ("pre", "listing", "xmp")
 _LINE_TAGS = frozenset(("div", "li", "p", "pre", "tr"))
 _TOOL_TAGS = frozenset(("button", "script", *(t for t, role in TAG_ROLES.items() if role == SKIP)))
 _LINE_CLASSES = frozenset(("line", "code-line", "token-line", "highlight-line", "cm-line"))
 _GUTTER_NAME = re.compile(r"gutter|line-?n[ou]|(?<![a-z])lnt?(?![a-z])", re.IGNORECASE)
+_UNSELECTABLE = re.compile(r"select-none|user-select:\s?none|unselectable")
 _POPUP_NAME = re.compile(r"tooltiptext|twoslash-popup")
+_UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff\ufffe\uffff]")
 _SOURCE_BREAK = re.compile(r"\n[ \t\n]*+")
 _PLAIN, _LINE, _GUTTER, _TOOL = range(4)
 
@@ -42,7 +44,7 @@ def code_text(element: Element) -> str:
 
 
 def trimmed_code(raw: str) -> str:
-    code = without_invisible(raw.replace("\r\n", "\n").replace("\r", "\n")).replace("\xa0", " ")
+    code = _UNSEEN.sub("", raw.replace("\r\n", "\n").replace("\r", "\n")).replace("\xa0", " ")
     first_line = code.rfind("\n", 0, len(code) - len(code.lstrip())) + 1
     return code[first_line:].rstrip()
 
@@ -105,9 +107,20 @@ def _kind(element: Element) -> int:
     if kind == _GUTTER:
         is_numbers = all(not text.strip("0123456789.:| \t\n\xa0") for text in element.itertext())
         kind = _TOOL if is_numbers else _PLAIN
-    if element.tag in _TOOL_TAGS or is_hidden(element):
+    if element.tag in _TOOL_TAGS or is_hidden(element) or _is_unnamed_number(element):
         return _TOOL
     return kind or (_LINE if element.tag in _LINE_TAGS else _PLAIN)
+
+
+def _is_unnamed_number(element: Element) -> bool:
+    """Whether it is a number that opens a line, and is either unselectable or beside a column."""
+    if not (element.text or "").strip().isdecimal() or len(element):
+        return False
+    if _UNSELECTABLE.search(f"{element.get('class')} {element.get('style')}"):
+        return True
+    beside = element.getnext()
+    is_first = element.getprevious() is None and not element.tail and element.tag not in _LINE_TAGS
+    return is_first and beside is not None and beside.tag in ("div", "td")
 
 
 @lru_cache(maxsize=1024)

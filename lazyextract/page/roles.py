@@ -60,7 +60,8 @@ def role_of(element: Element) -> int:
 
 def is_hidden(element: Element) -> bool:
     if element.get("hidden") not in (None, "until-found"):
-        return True
+        # React streams the late parts of a page as hidden elements, and then moves them into view.
+        return not element.get("id", "").startswith("S:")
     style = element.get("style", "").replace(" ", "").lower()
     return "display:none" in style or "visibility:hidden" in style
 

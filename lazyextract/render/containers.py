@@ -5,11 +5,10 @@ from itertools import islice
 
 from ..page.blocks import Box
 from ..page.tree import Element
-from .nodes import HEADINGS, LISTS, Node
+from .nodes import HEADING_BLOCKS, HEADINGS, LISTS, Node
 from .tables import Table, span
 
 DEEPEST = 16  # nested nodes; Markdown parsers give up at about 20, so deeper ones are flattened
-HEADING_BLOCKS = 2  # a heading that holds more was never closed
 
 _LEAVES = HEADINGS | {"dt", "summary"}
 _ITEMS = {"ul": "li", "ol": "li", "dl": "dd"}
@@ -47,6 +46,7 @@ class Containers:
         self.notes = notes
         self.places: dict[Box | None, Place] = {None: self.root}
         self.cells: dict[Element, Node] = {}
+        self.resumed: dict[Box, str | None] = {}
 
     def place(self, box: Box) -> Place:
         unknown = []
@@ -71,7 +71,7 @@ class Containers:
         if table := self.tables.get(element):
             return Place(self._cell(table, element, place), DEEPEST - 4)
         if box in self.notes:
-            return self.root.open(Node("note", [], {"label": self.notes[box]}))
+            return self._note(box)
         if tag in _LEAVES and (tag != "dt" or place.node.tag == "dl"):
             return replace(place, leaf=tag)
         if place.leaf != "p" and box.parent and box.parent.end - box.parent.start > HEADING_BLOCKS:
@@ -86,9 +86,17 @@ class Containers:
             orphans = place.node.last("ul") or place.add(Node("ul"))
             return Place(orphans.add(Node("li")), place.depth + 2)
         if tag in (*LISTS, "dl", "blockquote"):
-            start = tag == "ol" and _number(element, "start")
+            start = tag == "ol" and (self.resumed.get(box) or _number(element, "start"))
             return place.open(Node(tag, [], {"start": start} if start else {}))
         return place
+
+    def _note(self, box: Box) -> Place:
+        """A note leaves its list; items that nothing refers to go on in a new one after it."""
+        label = self.notes[box]
+        if box.parent and box.parent.tag in (*LISTS, "dl"):
+            self.places.pop(box.parent, None)
+            self.resumed[box.parent] = str(int(label) + 1) if label.isdecimal() else None
+        return self.root.open(Node("note", [], {"label": label}))
 
     def _cell(self, table: Table, cell: Element, place: Place) -> Node:
         if cell not in self.cells:

@@ -3,8 +3,9 @@
 import re
 
 from ..page.page import Page
-from .markdown_inline import backticks, code_span, inline_markdown, safe_tex
-from .nodes import HEADINGS, LISTS, Node
+from .inline import merged
+from .markdown_inline import backticks, line, marked, paragraph, safe_tex
+from .nodes import HEADINGS, LISTS, Child, Node
 from .structure import content_tree
 from .tables import WIDEST, grid
 
@@ -15,7 +16,7 @@ _MARKED_LEAVES = {
     "header": "strong",
     "figcaption": "em",
 }
-_CLOSING_HASHES = re.compile(r"(?<= )(?=#++$)")
+_CLOSING_HASHES = re.compile(r"(?<![^ ])(?=#++$)")
 _LIKE_A_DEFINITION = re.compile(r"\\?<|\S++\s*+(?:$|[\"'(])", re.MULTILINE)
 
 
@@ -56,7 +57,7 @@ def _has_listing(node: Node) -> bool:
 
 def _block(node: Node) -> str:
     if node.tag in HEADINGS:
-        text = _CLOSING_HASHES.sub(r"\\", inline_markdown(node.children, " "))
+        text = _CLOSING_HASHES.sub(r"\\", line(node.children, " "))
         return f"{'#' * int(node.tag[1])} {text}"
     match node.tag, node.children:
         case "p", [Node(tag="math", attributes={"display": _}) as formula]:
@@ -74,7 +75,7 @@ def _block(node: Node) -> str:
             return _blocks(node.nodes)
         case "hr", _:
             return "---"
-    return inline_markdown(node.children, mark=_MARKED_LEAVES[node.tag])
+    return paragraph(marked(node.children, _MARKED_LEAVES[node.tag]))
 
 
 def _list(node: Node, is_second: bool) -> str:
@@ -109,8 +110,8 @@ def _table(node: Node) -> str:
     cells = {cell.cell: cell for row in rows for cell in row}
     placed = grid([[cell.cell for cell in row if cell.cell is not None] for row in rows])
     lines = [
-        (row, ["" if at is None else _cell(cells[at]).replace("|", r"\|") for at in line])
-        for row, line in zip(rows, placed, strict=True)
+        (row, ["" if at is None else _cell(cells[at]) for at in places])
+        for row, places in zip(rows, placed, strict=True)
     ]
     if not (lines := [(row, texts) for row, texts in lines if any(texts)]):
         return ""
@@ -131,19 +132,24 @@ def _is_header(cell: Node) -> bool:
 
 
 def _cell(node: Node) -> str:
-    """A cell has only one line, so its blocks are set apart by `<br>`."""
+    return line(merged(_on_one_line(node)), "<br>").replace("|", r"\|")
+
+
+def _on_one_line(node: Node) -> list[Child]:
+    """A cell can hold no blocks, so breaks set them apart."""
     if node.tag == "pre":
-        return code_span(node.text.strip())
+        return [Node("code", [node.text.strip()])]
     if node.tag in HEADINGS or node.tag in _MARKED_LEAVES:
-        return inline_markdown(node.children, "<br>", _MARKED_LEAVES.get(node.tag, "strong"))
-    texts = [text for text in map(_cell, node.nodes) if text]
-    if node.tag in LISTS:
-        numbered = enumerate(texts, int(node.attributes.get("start", 1)))
-        texts = [f"{f'{n}.' if node.tag == 'ol' else '•'} {text}" for n, text in numbered]
-    return "<br>".join(texts)
+        return marked(node.children, _MARKED_LEAVES.get(node.tag, "strong"))
+    children: list[Child] = []
+    parts = filter(None, map(_on_one_line, node.nodes))
+    for number, part in enumerate(parts, int(node.attributes.get("start", 1))):
+        marker = {"ol": [f"{number}. "], "ul": ["• "]}.get(node.tag, [])
+        children += [Node("br"), *marker, *part]
+    return children[1:]
 
 
 def _prefixed(text: str, first: str, rest: str) -> str:
     head, *lines = text.split("\n")
-    tail = (rest + line if line else rest.rstrip() for line in lines)
+    tail = (rest + each if each else rest.rstrip() for each in lines)
     return "\n".join([first + head, *tail]) if text else ""

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from .inline import merged
 from .nodes import Child, Node
 
-HARD_BREAK = "  \n"
+_HARD_BREAK = "  \n"
 
 # An underscore within a word and a "<" before a space are harmless, and common enough to spare.
 _SPECIAL = re.compile(r"[\\`*\[\]~]|<(?! )|&(?=#?\w{1,32};)|_(?:(?<![^\W_]_)|(?![^\W_]))")
@@ -23,15 +23,21 @@ _BACKTICKS = re.compile(r"`++")
 _DELIMITERS = {"strong": ("**", "__"), "em": ("*", "_"), "del": ("~~", "~~")}
 
 
-def inline_markdown(children: list[Child], line_break: str = HARD_BREAK, mark: str = "") -> str:
-    """A paragraph's content, as a whole within `mark` if one is given."""
-    if mark:
-        children = [Node(mark, _without(children, mark))]
-    writer = _Writer(line_break, escapes_dollars=_dollars(children) > 1)
-    return _BLOCK_START.sub(r"\g<0>\\", writer.write(children, in_stars=False))
+def paragraph(children: list[Child]) -> str:
+    return _BLOCK_START.sub(r"\g<0>\\", line(children, _HARD_BREAK))
 
 
-def code_span(code: str) -> str:
+def line(children: list[Child], line_break: str) -> str:
+    """The content of a heading or a cell, where no block can begin."""
+    return _Writer(line_break, escapes_dollars=_dollars(children) > 1).write(children, False)
+
+
+def marked(children: list[Child], mark: str) -> list[Child]:
+    """The children as a whole within this mark, if one is given."""
+    return [Node(mark, _without(children, mark))] if mark else children
+
+
+def _code_span(code: str) -> str:
     ticks = backticks(code, at_least=1)
     padding = " " if "`" in (code[0], code[-1]) else ""
     return f"{ticks}{padding}{code}{padding}{ticks}"
@@ -45,10 +51,6 @@ def backticks(code: str, at_least: int) -> str:
 def safe_tex(tex: str) -> str:
     tex = _BARE_DOLLAR.sub(lambda m: {"$": r"\$", "\\": ""}.get(m[0], m[0]), tex.replace("`", "‘"))
     return _UNSAFE_IN_TEX.sub(r"\g<0> ", tex).strip() or "{}"
-
-
-def escape(text: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", text)
 
 
 class _Writer:
@@ -75,14 +77,15 @@ class _Writer:
         return "".join(pieces)
 
     def _text(self, text: str) -> str:
-        return escape(text).replace("$", r"\$") if self.escapes_dollars else escape(text)
+        text = _SPECIAL.sub(r"\\\g<0>", text)
+        return text.replace("$", r"\$") if self.escapes_dollars else text
 
     def _node(self, node: Node, in_stars: bool) -> str:
         match node.tag:
             case "br":
                 return self.line_break
             case "code" if not (self.in_link and "]:" in node.text):  # that reads as a definition
-                return code_span(node.text)
+                return _code_span(node.text)
             case "math":
                 return f"${safe_tex(node.text)}$"
             case "noteref":

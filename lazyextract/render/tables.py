@@ -30,6 +30,8 @@ class Table:
 def data_tables(selection: Selection) -> list[Table]:
     """The kept tables of rows and columns. Any other table only lays out paragraphs."""
     layout, kept = selection.layout, selection.kept
+    if next(layout.root.iter("table"), None) is None:
+        return []
     tables = [
         box
         for box in layout.boxes
@@ -44,6 +46,8 @@ def data_tables(selection: Selection) -> list[Table]:
 
 def grid(rows: list[list[Element]]) -> Grid:
     """Each cell at its first column and row, with None in the other places that it spans."""
+    if not any(cell.get("colspan") or cell.get("rowspan") for row in rows for cell in row):
+        return [list(row) for row in rows]
     placed: Grid = []
     covered_until = [0] * WIDEST  # for each column, the first row that no cell above reaches
     for number, row in enumerate(rows):
