@@ -21,12 +21,13 @@ _DECLARATION = re.compile(
 _NON_ASCII_RUN = re.compile(rb"(?<![^<>])[^<>\x80-\xff]*+[\x80-\xff][^<>]*+")
 _JIS_ESCAPE = b"\x1b$B"  # ISO-2022-JP is all ASCII, and so also valid UTF-8
 _DETECTION_SAMPLE = 200_000
+_SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
 
 
 def to_utf8(html: str | bytes, encoding: str | None = None) -> bytes:
     """Trusts, in order: a byte-order mark, `encoding`, valid UTF-8, the page's label, chardet."""
     if isinstance(html, bytes):
-        codec = _signed_codec(html) or _codec(encoding)
+        codec = signed_codec(html) or _codec(encoding)
         if codec in (None, "utf-8"):
             if _is_utf8(html):
                 return html
@@ -41,7 +42,7 @@ def header_charset(content_type: str | None) -> str | None:
     return match[1] if match else None
 
 
-def _signed_codec(data: bytes) -> str | None:
+def signed_codec(data: bytes) -> str | None:
     return next((codec for start, codec in _SIGNATURES.items() if data.startswith(start)), None)
 
 
@@ -66,7 +67,8 @@ def _unlabelled_codec(data: bytes) -> str | None:
 
 
 def _is_damaged_utf8(data: bytes) -> bool:
-    text = data.decode(errors="replace")
+    # Not final: a download that stopped inside a character is no sign of another encoding.
+    text = codecs.getincrementaldecoder("utf-8")("replace").decode(data, final=False)
     damaged = text.count("\ufffd")
     intact = len(text) - len(text.encode("ascii", "ignore")) - damaged
     return intact > 2 * damaged
@@ -93,4 +95,4 @@ def _codec(label: str | None) -> str | None:
         b"<\xff".decode(name, "replace")  # rules out codecs that are no charset, such as "hex"
     except (LookupError, ValueError):
         return None
-    return "gb18030" if name in ("gbk", "gb2312") else name
+    return _SUPERSETS.get(name, name)

@@ -9,6 +9,7 @@ from typing import BinaryIO
 from lxml import etree
 
 from ..errors import InputError
+from .decode import signed_codec
 from .tree import Element
 
 Source = str | bytes | Element
@@ -25,11 +26,18 @@ _MAGIC = {
     rb"\x00...ftyp": "a video or an AVIF or HEIC image",
     rb"RIFF....(?:WAVE|AVI )|OggS\x00|ID3[\x02-\x04]|\x1aE\xdf\xa3": "audio or video",
     rb"PK\x03\x04": "a ZIP archive or office document",
+    rb"\xd0\xcf\x11\xe0": "an office document",
+    rb"<\?xml[^<>]*+>\s*+(?:<![^<>]*+>\s*+)*+<svg\s": "an SVG image",
+    rb"\xfd7zXZ|\x28\xb5\x2f\xfd|BZh\d1AY|7z\xbc\xaf": "compressed data",
     rb"\x1f\x8b\x08": "gzip data (Document.from_file unpacks it)",
 }
 _ANY_MAGIC = re.compile(b"|".join(b"(%b)" % magic for magic in _MAGIC), re.DOTALL)
 _URL = re.compile(r"(?:https?://|www\.)[^\s<]+", re.IGNORECASE)
 _PATH = re.compile(r"(?:file:|~?/|\.\.?[/\\]|[a-z]:\\)\S*|.*\.(?:[sx]?html?|gz)", re.IGNORECASE)
+_COMMON_TAG = re.compile(rb"<(?:!doctype|html|head|body|meta|title|div|p>)", re.IGNORECASE)
+_CONTROLS = bytes((*range(1, 9), *range(14, 27), *range(28, 32)))  # a tenth of all bytes
+_SNIFFED = 1024  # bytes
+_MOST_CONTROLS = 40  # among the sniffed bytes; compressed data has about 100, and text none
 _LONGEST_ADDRESS = 4096
 _READ_SIZE = 2**20
 
@@ -48,16 +56,21 @@ def checked(html: object, max_bytes: int) -> Source:
         raise InputError(f"expected HTML as str, bytes or an lxml tree, got {type(html).__name__}")
     if _is_larger(html, max_bytes):
         raise InputError(f"the page is larger than max_bytes ({max_bytes:,} bytes)")
-    refuse_binary(html[:64] if isinstance(html, bytes) else html[:64].encode("latin-1", "replace"))
-    if isinstance(html, str) and len(html) < _LONGEST_ADDRESS and "<" not in html:
-        _refuse_address(html.strip())
+    start = html[:_SNIFFED]
+    refuse_binary(start if isinstance(start, bytes) else start.encode("latin-1", "replace"))
+    if len(html) < _LONGEST_ADDRESS:
+        _refuse_address(html)
     return html
 
 
 def refuse_binary(start: bytes) -> None:
-    """Raise if these are the first bytes of a known format other than HTML."""
+    """Raise if these are the first bytes of a format other than HTML."""
     if (match := _ANY_MAGIC.match(start)) and match.lastindex:
         raise InputError(f"the input is {list(_MAGIC.values())[match.lastindex - 1]}, not HTML")
+    start = start[:_SNIFFED]
+    controls = len(start) - len(start.translate(None, _CONTROLS))
+    if controls > _MOST_CONTROLS and not signed_codec(start) and not _COMMON_TAG.search(start):
+        raise InputError("the input is binary or compressed data, not HTML")
 
 
 def read_file(path: str | os.PathLike[str], max_bytes: int) -> bytes:
@@ -94,8 +107,12 @@ def _is_larger(html: str | bytes, max_bytes: int) -> bool:
     return len(html) > max_bytes
 
 
-def _refuse_address(text: str) -> None:
+def _refuse_address(html: str | bytes) -> None:
+    text = (html if isinstance(html, str) else html.decode(errors="replace")).strip()
+    if "<" in text:
+        return
     if _URL.fullmatch(text):
         raise InputError(f"{text!r} is a URL, not HTML: use Document.from_url")
-    if _PATH.fullmatch(text) or os.path.isfile(text):
+    # Bytes may come from a stranger's server, who must not learn which files exist here.
+    if isinstance(html, str) and (_PATH.fullmatch(text) or os.path.isfile(text)):
         raise InputError(f"{text!r} is a file path, not HTML: use Document.from_file")

@@ -1,0 +1,93 @@
+"""Small pages that each show one fault common among extractors.
+
+The pages and the expected values in cases.jsonl are model-written.
+"""
+
+import html
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from lazyextract import Document
+
+FOLDER = Path(__file__).parent
+CASES = [json.loads(line) for line in (FOLDER / "cases.jsonl").read_bytes().splitlines()]
+CHECKS = {
+    "equals": lambda found, value: found == value,
+    "contains": lambda found, value: value in found,
+    "lacks": lambda found, value: value not in found,
+    "once": lambda found, value: found.count(value) == 1,
+}
+every_case = pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+
+
+def saved(case):
+    return (FOLDER / f"{case['name']}.html").read_bytes()
+
+
+def read(doc, field):
+    value = doc.to_dict([field])[field]
+    if field == "comments":
+        return "\n".join(comment["text"] for comment in value)
+    key = {"links": "href", "images": "src", "videos": "src"}.get(field)
+    return [item[key] for item in value] if key else value
+
+
+@every_case
+def test_case(case):
+    doc = Document(saved(case), url=case["url"])
+    for expected in case["expect"]:
+        found = read(doc, expected["field"])
+        assert CHECKS[expected["op"]](found, expected["value"]), (expected, found)
+
+
+def outside_scripts(change):
+    """Applies a change of spelling to the markup, but not to scripts or preformatted text."""
+    verbatim = re.compile(r"(<script.*?</script>|<style.*?</style>|<pre.*?</pre>)", re.DOTALL)
+
+    def changed(page):
+        pieces = verbatim.split(page)
+        pieces[::2] = map(change, pieces[::2])
+        return "".join(pieces).encode()
+
+    return changed
+
+
+def as_xhtml(page):
+    page = re.sub(r"<(meta|link|img|br|input|base|hr)\b([^>]*?)/?>", r"<\1\2 />", page)
+    page = page.replace("<html", '<html xmlns="http://www.w3.org/1999/xhtml"', 1)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{page}'.encode()
+
+
+def entity(match):
+    return f"&{html.entities.codepoint2name.get(ord(match[0]), f'#{ord(match[0])}')};"
+
+
+SAVED_AS = {
+    "str": lambda page: page,
+    "byte-order mark": lambda page: page.encode("utf-8-sig"),
+    "UTF-16": lambda page: page.encode("utf-16"),
+    "GB18030": lambda page: page.replace('charset="utf-8"', 'charset="gb18030"').encode("gb18030"),
+    "CRLF": lambda page: page.replace("\n", "\r\n").encode(),
+    "upper-case tags": outside_scripts(
+        lambda text: re.sub(r"</?\w+| (?:class|href|name|content)=", lambda m: m[0].upper(), text)
+    ),
+    "entities": outside_scripts(lambda text: re.sub(r"[^\0-\x7f]", entity, text)),
+    "minified": outside_scripts(lambda text: re.sub(r">\n\s*<(?=/?(?:p|div|li|meta))", "><", text)),
+    "XHTML": as_xhtml,
+}
+
+
+@every_case
+def test_the_same_page_saved_in_other_ways_gives_the_same_values(case):
+    def values(page):
+        doc = Document(page, url=case["url"])
+        return doc.to_dict() | doc.to_dict(["markdown", "comments", "images"])
+
+    original = saved(case)
+    page = original.decode("gb18030" if b"gb2312" in original else "utf-8")
+    expected = values(original)
+    for way, save in SAVED_AS.items():
+        assert values(save(page)) == expected, way

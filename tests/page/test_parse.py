@@ -1,0 +1,109 @@
+"""Markup on which libxml2 alone would lose text."""
+
+import pytest
+
+from lazyextract import Document, InputError
+from lazyextract.page import limits
+from lazyextract.page.blocks import read_layout
+from lazyextract.page.parse import head_end, parse
+
+
+def texts(html):
+    return [
+        block.text for block in read_layout(parse(html.encode())).blocks if not block.box.hidden
+    ]
+
+
+@pytest.mark.parametrize(
+    "before",
+    ["<div>" * 300, "<font>" * 3000, "<div>" * 5000, "</i>" * 200 + "<div>" * 3000],
+    ids=["past 256", "unclosed fonts", "past 2,048", "after the error log is full"],
+)
+def test_deep_nesting(before):
+    assert texts(f"{before}<p>one <b>whole</b> paragraph</p><p>end") == [
+        "one whole paragraph",
+        "end",
+    ]
+
+
+def test_the_capped_tree_climbs_back_out():
+    tree = parse(f"<html lang=de><main>{'<div>' * 3000}in{'</div>' * 3000}<p>out".encode())
+    assert tree.get("lang") == "de"
+    assert tree.find(".//p").getparent().tag == "main"
+    assert max(len(list(div.iterancestors())) for div in tree.iter("div")) < limits.MAX_DEPTH
+
+
+def test_the_capped_tree_takes_names_and_characters_that_xml_forbids():
+    assert texts(f"{'<div>' * 3000}<o:p @click='\x01' :x=1>a\x02b</o:p>") == ["ab"]
+
+
+@pytest.mark.parametrize("shape", ["<p>{}</p>", "<img alt='{}'>", "<!--{}-->"])
+def test_a_node_over_ten_megabytes(shape):
+    assert parse(f"{shape.format('x' * 10_500_000)}<h2>end".encode()).findtext(".//h2") == "end"
+
+
+def test_a_tag_with_thousands_of_attributes_keeps_the_first():
+    attributes = " ".join(f"a{number}=1" for number in range(10_000))
+    div = parse(f"<div id=first {attributes}>text</div>".encode()).find(".//div")
+    assert (div.get("id"), div.text, len(div.attrib)) == ("first", "text", limits.MAX_ATTRIBUTES)
+
+
+def test_a_flood_of_stray_end_tags_is_refused_at_the_first_read():
+    doc = Document("<div>" * 2000 + "</span>" * 300_000)
+    with pytest.raises(InputError, match="end tags that close nothing"):
+        _ = doc.title
+
+
+@pytest.mark.parametrize("end", ["</body>", "</html>", "</BODY ></HTML>", "</html><html><body>"])
+def test_text_after_the_end_of_the_page(end):
+    tree = parse(f"<html><body><div><p>one</p>{end}<p>two</p></div>".encode())
+    assert [p.text for p in tree.iterfind("body/div/p")] == ["one", "two"]
+
+
+@pytest.mark.parametrize("tag", ["main", "article", "my-app"])
+def test_an_element_left_in_the_head(tag):
+    assert texts(f"<head><title>t</title><{tag}><p>story</p>") == ["story"]
+
+
+def test_a_div_in_the_head_does_not_hide_the_meta_tags():
+    doc = Document("<head><div></div><meta name=description content='A ferry story'></head>")
+    assert doc.description == "A ferry story"
+
+
+def test_text_before_the_root_does_not_cost_its_language():
+    assert Document("Warning: x<br><html class=a lang='de'><p>The ferry is back").lang == "de"
+
+
+@pytest.mark.parametrize("tag", ["wbr", "source", "embed", "track"])
+def test_void_elements_that_swallow_what_follows(tag):
+    assert texts(f"<div>ferry <{tag}>returns<p>today</p></div>") == ["ferry returns", "today"]
+
+
+def test_text_that_only_looks_like_the_pages():
+    html = "<svg><title>icon</title></svg><template><p>no</template><iframe><p>no</iframe><p>yes"
+    assert texts(html) == ["yes"]
+    assert Document(html).soft_title is None
+
+
+@pytest.mark.parametrize("stray", ["</p>", "</P >", "</br>"])
+@pytest.mark.parametrize("after", ["two", "<b>two</b>"])
+def test_a_stray_end_tag_does_not_glue_words(stray, after):
+    assert texts(f"<div>one{stray}{after}</div>")[0].split() == ["one", "two"]
+
+
+def test_control_characters_leave_the_text():
+    assert texts("<p>a\x01b\x7fc") == ["abc"]
+
+
+@pytest.mark.parametrize("data", [b"", b" ", b"<!-- nothing -->", b"<!doctype html>", b"</html>"])
+def test_an_empty_page_has_a_root(data):
+    assert parse(data).tag == "html"
+
+
+@pytest.mark.parametrize(
+    "head", [b"<title>t</title>", b"<script>'</head>'</script>", b"<!-- <body> --><style></style>"]
+)
+@pytest.mark.parametrize("rest", [b"</head><p>", b"<BODY class=a>"])
+def test_head_end(head, rest):
+    assert head_end(head + rest) == len(head)
+    assert head_end(head) is None
