@@ -10,7 +10,7 @@ from datetime import datetime
 from typing import Any
 
 from ..document import Document
-from ..names import CONTENT_FIELDS, METADATA_FIELDS
+from ..names import CONTENT_FIELDS, HEAD_FIELDS, METADATA_FIELDS
 from ..page.source import read_stream
 from ..version import __version__
 from .arguments import Parser, add_extraction_arguments, log_to_stderr, options_from
@@ -87,12 +87,12 @@ def _complaint(args: argparse.Namespace) -> str | None:
         return "--explain goes with neither --fields nor --format"
     if args.front_matter and args.format != "markdown":
         return "--front-matter needs --format markdown"
+    if (args.no_links or args.no_images) and args.format not in ("markdown", "html"):
+        return "--no-links and --no-images need --format markdown or html"
     if args.fields and args.format != "json" and not args.front_matter:
         return "--fields needs --format json or --front-matter"
-    wants_content = args.format != "json" or {args.explain, *(args.fields or ())} & {
-        *CONTENT_FIELDS
-    }
-    if args.head_only and wants_content:
+    wanted = {args.explain, *(args.fields or ())}
+    if args.head_only and (args.format != "json" or wanted.intersection(CONTENT_FIELDS)):
         return "--head-only gives metadata as JSON, and no content"
     return None
 
@@ -115,8 +115,33 @@ def _output(doc: Document, args: argparse.Namespace) -> str:
     if args.format == "unfluff":
         return _json(_unfluff(_record(doc, None, args)))
     field = _BODY_FIELDS[args.format]
-    body: str = _record(doc, [field], args)[field]
+    described = (args.fields or HEAD_FIELDS) if args.front_matter else ()
+    if args.no_links or args.no_images:
+        body = _without_media(doc, args)
+        record = _record(doc, described, args) if described else {}
+    else:
+        record = _record(doc, (*described, field), args)
+        body = record.pop(field)
+    if args.front_matter:
+        from ..render.front_matter import front_matter
+
+        return front_matter(record) + body
     return body
+
+
+def _without_media(doc: Document, args: argparse.Namespace) -> str:
+    """The Markdown or HTML without links or images, which no property of `Document` offers."""
+    from ..render.html import render_html
+    from ..render.markdown import render_markdown
+
+    docs = [doc]
+    if args.follow_pages:
+        from ..web.pagination import follow_pages
+
+        docs = follow_pages(doc, fetcher_from(args))
+    render = render_markdown if args.format == "markdown" else render_html
+    links, images = not args.no_links, not args.no_images
+    return "\n\n".join(render(each._page, links=links, images=images) for each in docs)
 
 
 def _record(

@@ -41,8 +41,8 @@ _PURPOSES = {
 }
 # These make a name describe the state or the subject of a box, and not what it is.
 _QUALIFIERS = frozenset(
-    """add by category format has is last latest leave new no not popular recent related select tag
-    tone top type with without write""".split()
+    """add by category format has is last latest leave new no not partage popular recent related
+    select tag tone top type with without write""".split()
 )
 _NOUN_ROLES = {word: role for role, words in _NOUNS.items() for word in words.split()}
 _PURPOSE_ROLES = {word: role for role, words in _PURPOSES.items() for word in words.split()}

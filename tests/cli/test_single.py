@@ -1,0 +1,173 @@
+"""`lazyextract [SOURCE]`."""
+
+import gzip
+import io
+import json
+import os
+import subprocess
+import sys
+from dataclasses import fields
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+from lazyextract import Document, Options, __version__
+from lazyextract.cli import main, single
+from lazyextract.cli.arguments import Parser, add_extraction_arguments, options_from
+
+ROOT = Path(__file__).parents[2]
+STORY = "The café by the ferry is open again, and it will serve on every day of the week. " * 3
+PAGE = f"""<html lang=en><title>Café reopens</title><meta name=keywords content="ferry, café">
+<meta property=article:published_time content=2024-03-05T09:30:00+01:00>
+<link rel=canonical href=/cafe><article><h1>Café reopens</h1><p>{STORY}</p>
+<p><img src=https://example.com/cafe.jpg width=800 height=600></p>
+<p>{STORY}See <a href=https://example.com/menu>the menu</a>.</p></article>""".encode()
+
+
+@pytest.fixture
+def run(capsys, monkeypatch):
+    def run(*argv, stdin=PAGE):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        try:
+            status = main(argv)
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def output(run):
+    def output(*argv, **keywords):
+        status, out, err = run(*argv, **keywords)
+        assert (status, err) == (0, "")
+        return out
+
+    return output
+
+
+def test_a_file_and_standard_input_print_the_default_record(output, tmp_path):
+    (tmp_path / "page.html").write_bytes(PAGE)
+    assert json.loads(output()) == Document(PAGE).to_dict()
+    assert output(str(tmp_path / "page.html"), stdin=b"") == output("-") == output()
+    assert output(stdin=gzip.compress(PAGE)) == output()
+
+
+def test_fields_url_and_lang(output):
+    found = output(
+        "--fields", "lang, canonical_link", "--lang", "fr", "--url", "https://a.example/"
+    )
+    assert json.loads(found) == {"lang": "fr", "canonical_link": "https://a.example/cafe"}
+
+
+@pytest.mark.parametrize(
+    ("name", "field"), [("txt", "text"), ("markdown", "markdown"), ("html", "content_html")]
+)
+def test_formats(output, name, field):
+    assert output("--format", name) == getattr(Document(PAGE), field) + "\n"
+
+
+def test_unfluff_format(output):
+    record = json.loads(output("--format", "unfluff"))
+    assert len(record) == 16
+    assert record["softTitle"] == "Café reopens"
+    assert record["keywords"] == "ferry, café"
+    assert record["date"] == "2024-03-05T09:30:00+01:00"
+    assert "canonicalLink" in record
+
+
+@pytest.mark.parametrize("name", ["markdown", "html"])
+def test_no_links_and_no_images(output, name):
+    no_links, no_images = (output("--format", name, flag) for flag in ("--no-links", "--no-images"))
+    assert "/menu" not in no_links and "the menu" in no_links and "cafe.jpg" in no_links
+    assert "cafe.jpg" not in no_images and "/menu" in no_images
+
+
+def test_front_matter(output):
+    text = output("--format", "markdown", "--front-matter", "--fields", "title,date")
+    assert text.startswith('---\ntitle: "Café reopens"\ndate: 2024-03-05\n---\n\nThe café')
+
+
+def test_date_format(output):
+    found = output("--fields", "date,published_at,modified_at", "--date-format", "%d.%m. %H:%M")
+    assert list(json.loads(found).values()) == ["05.03. 00:00", "05.03. 09:30", None]
+
+
+def test_explain(output):
+    assert "article:published_time" in output("--explain", "date")
+
+
+def test_version(output):
+    assert output("--version") == f"lazyextract {__version__}\n"
+
+
+def test_each_setting_has_a_flag_with_the_same_default(tmp_path):
+    parser = Parser()
+    add_extraction_arguments(parser)
+    assert options_from(parser.parse_args([])) == Options()
+    (tmp_path / "rules.toml").write_text('["*"]\nauthor = ".by"')
+    flags = """--method gravity --fallback none --focus recall --no-tables --deduplicate
+        --date-search fast --max-date 2020-01-02 --head-only --max-bytes 99 --rules""".split()
+    options = options_from(parser.parse_args([*flags, str(tmp_path / "rules.toml")]))
+    unchanged = [f.name for f in fields(Options) if getattr(options, f.name) == f.default]
+    assert unchanged == ["model"]
+    assert (options.max_date, options.fallback) == (date(2020, 1, 2), None)
+
+
+@pytest.mark.parametrize(
+    ("argv", "stdin", "status", "cause"),
+    [
+        ("missing.html", b"", 1, "missing.html: No such file"),
+        ("", b"%PDF-1.7", 1, "a PDF"),
+        ("--max-bytes 10", PAGE, 1, "max_bytes"),
+        ("--fields titel", PAGE, 2, "unknown field 'titel'"),
+        ("--fields tree", PAGE, 2, "cannot be exported"),
+        ("--format pdf", PAGE, 2, "invalid choice"),
+        ("--max-date soon", PAGE, 2, "not a date"),
+        ("--max-bytes 0", PAGE, 2, "not a positive number"),
+        ("--front-matter", PAGE, 2, "--format markdown"),
+        ("--no-links", PAGE, 2, "--format markdown"),
+        ("--head-only --fields text", PAGE, 2, "no content"),
+        ("--rules missing.toml", PAGE, 2, "missing.toml"),
+        ("--model missing.npz", PAGE, 2, "missing.npz"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_failure_is_one_line(run, argv, stdin, status, cause):
+    found, out, err = run(*argv.split(), stdin=stdin)
+    assert (found, out, err.count("\n")) == (status, "", 1)
+    assert cause in err
+
+
+@pytest.mark.parametrize(
+    ("error", "expected"),
+    [(KeyboardInterrupt(), (130, "", "")), (KeyError(7), (1, "", "lazyextract: KeyError: 7\n"))],
+)
+def test_never_a_traceback(run, monkeypatch, error, expected):
+    def fail(argv):
+        raise error
+
+    monkeypatch.setattr(single, "run", fail)
+    assert run() == expected
+
+
+def process(*argv, **keywords):
+    command = [sys.executable, "-m", "lazyextract", "--fields", "title", *argv]
+    return subprocess.run(command, input=PAGE, stderr=subprocess.PIPE, cwd=ROOT, **keywords)
+
+
+def test_utf8_in_any_locale_and_logs_apart_from_the_output():
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONIOENCODING": "ascii", "PYTHONUTF8": "0"}
+    done = process("--verbose", env=ascii_only, stdout=subprocess.PIPE)
+    assert done.stdout.decode().strip() == '{"title": "Café reopens"}'
+    assert b"title computed" in done.stderr
+
+
+def test_a_closed_pipe_is_quiet():
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as pipe:
+        done = process(stdout=pipe)
+    assert (done.returncode, done.stderr) == (0, b"")
