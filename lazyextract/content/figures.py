@@ -12,9 +12,10 @@ from ..page.blocks import Box, TextBlock
 from ..page.page import Page
 from ..page.tree import Element
 from .images import is_image_file
-from .runs import MARGIN, Run, Span, content_box, content_runs, content_start
+from .runs import MARGIN, Run, Span, content_box, content_runs, content_start, read_runs
 from .selection import Selection, select_content
 
+NEAR = 5  # blocks above the headline, such as a kicker and a trail, that a hero image may precede
 FIGURE_BLOCKS = 6  # a caption, its credit and a few controls; a box with more is not one figure
 CAPTION = 300  # characters; text that is not marked as a caption must be shorter to pass for one
 
@@ -56,6 +57,23 @@ def content_figures(page: Page, tags: frozenset[str]) -> list[Figure]:
     ]
 
 
+def figures_above(page: Page, tags: frozenset[str]) -> list[Figure]:
+    """Media elements close above the content's text that may belong to it, as a hero image does."""
+    selection = select_content(page)
+    if not selection.kept:
+        return []
+    low, high = content_start(selection) - NEAR, selection.kept[0]
+    runs = read_runs(page, selection.layout, selection.layout.boxes[0], low, high)
+    judge = _Judge(selection)
+    return [
+        Figure(span.element, run, ())
+        for run in runs
+        for span in run.spans
+        if span.kind == "media" and span.element.tag in tags and low <= run.position <= high
+        if not _leads_away(span) and not judge.is_foreign(run.box)
+    ]
+
+
 class _Judge:
     def __init__(self, selection: Selection) -> None:
         self.blocks = selection.layout.blocks
@@ -66,7 +84,7 @@ class _Judge:
 
     def caption_if_content(self, run: Run, span: Span) -> tuple[int, ...] | None:
         """The caption's blocks, perhaps none; None where the element is not part of the content."""
-        if self._is_foreign(run.box):
+        if self.is_foreign(run.box):
             return None
         holder = run.holder
         caption = self._marked_caption(run, holder)
@@ -92,7 +110,7 @@ class _Judge:
         """Whether a range touches the stretch from the headline to the last kept block."""
         return end + reach > self.start and start - reach <= self.kept[-1]
 
-    def _is_foreign(self, box: Box) -> bool:
+    def is_foreign(self, box: Box) -> bool:
         """Whether a box without content, this one or one around it, is an ad, a byline or such."""
         unknown = []
         while box.parent and box not in self.foreign and not self._keeps(box.start, box.end):

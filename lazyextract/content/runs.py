@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from lxml import etree
 
-from ..page.blocks import Box
+from ..page.blocks import Box, Layout
 from ..page.page import Page, once_per_page
 from ..page.roles import BOX, BREAK, CODE, is_hidden, is_permalink, role_of
 from ..page.tree import Element
@@ -84,14 +84,20 @@ def content_runs(page: Page) -> list[Run]:
     selection = select_content(page)
     if not selection.kept:
         return []
-    layout = selection.layout
     low, high = content_start(selection) - MARGIN, selection.kept[-1] + MARGIN
+    return read_runs(page, selection.layout, content_box(selection), low, high)
+
+
+def read_runs(page: Page, layout: Layout, box: Box, low: int, high: int) -> list[Run]:
+    """The runs of a box, at least those from block `low` to block `high`.
+
+    The block pass has decided what is text and where blocks begin; this walk follows its record.
+    """
     removed = {found for rule in page.selectors("remove") for found in rule.elements(page.tree)}
     last_box = bisect_right(layout.boxes, high, key=lambda box: box.start)
     boxes = {box.element: box for box in layout.boxes[:last_box]}
     indices = {(b.box.element, b.after): i for i, b in enumerate(layout.blocks[: high + 1])}
 
-    box = content_box(selection)
     position = box.start
     runs: list[Run] = []
     spans: list[Span] = []

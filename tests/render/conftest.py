@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from lazyextract import Document
+from lazyextract import Document, Options
 from lazyextract.content.selection import select_content
 
 URL = "https://example.com/guide/page"
@@ -24,7 +24,8 @@ def kept():
     """
 
     def document(body, url=URL, **keywords):
-        doc = Document(f"<!doctype html><html><body><main>{body}</main>", url=url, **keywords)
+        html = f"<!doctype html><html><body><main>{body}</main>"
+        doc = Document(html, url=url, options=Options(method="gravity", **keywords))
         selection = select_content(doc._page)
         blocks = selection.layout.blocks
         doc._page.results[select_content.__wrapped__] = replace(

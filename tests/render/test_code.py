@@ -1,0 +1,61 @@
+import pytest
+
+CODE = "if a:\n\n    b(1)"
+LISTINGS = {
+    "plain": "<pre>\n\nif a:\r\n\r\n    b(1)\n\n</pre>",
+    "spans": "<pre><code><span class=k>if</span> a:\n\n    b(<span class=number>1</span>)</code></pre>",
+    "breaks": "<pre>if a:<br><br>&nbsp;&nbsp;&nbsp;&nbsp;b(1)</pre>",
+    "a div a line": "<pre><div>if a:</div>\n<div></div>\n<div>    b(1)</div></pre>",
+    "divs with breaks": "<pre><div>if a:<br></div><div><br></div><div>    b(1)<br></div></pre>",
+    "line spans": "<pre><span class=line>if a:</span><span class=line></span>"
+    "<span class=line>    b(1)</span></pre>",
+    "line spans with newlines": "<pre><span class=line>if a:</span>\n<span class=line></span>\n"
+    "<span class=line>    b(1)</span></pre>",
+    "named numbers": "<pre><span class=linenos>1</span>if a:\n<span class=ln>2</span>\n"
+    "<span class=line-number> 3 </span>    b(1)</pre>",
+    "unnamed numbers": "<pre><div><span>1</span><div>if a:</div></div><div><span>2</span><div></div>"
+    "</div><div><span class=select-none>3</span>    b(1)</div></pre>",
+    "a column of numbers": f"<table><tr><td><pre>1\n2\n3</pre><td><pre>{CODE}</pre></table>",
+    "a table of lines": "<div class=syntaxhighlighter><table>\n<tr>\n<td class=gutter><div>1</div>"
+    "<div>2</div></td>\n<td><div class=line>if a:</div><div class=line></div>"
+    "<div class=line>&nbsp;&nbsp;&nbsp;&nbsp;b(1)</div></td></tr></table></div>",
+    "a button inside": f"<pre><button>Copy</button>{CODE}<span hidden>Copied</span></pre>",
+    "a button beside": f"<div><span class=copy-button>Copy</span><pre>{CODE}</pre></div>",
+    "a wrapper named for its button": f"<div class=has-copy-button><pre>{CODE}</pre></div>",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", LISTINGS)
+def test_code_keeps_its_lines_and_nothing_else(kept, name):
+    doc = kept(LISTINGS[name])
+    assert doc.text == CODE
+    assert doc.markdown == f"```\n{CODE}\n```"
+
+
+@pytest.mark.parametrize(
+    ("html", "language"),
+    [
+        ("<pre><code class='hljs language-c++'>x</code></pre>", "c++"),
+        ("<div class='highlight-python3'><div class=highlight><pre>x</pre></div></div>", "python3"),
+        ("<pre class='brush: js notranslate'>x</pre>", "js"),
+        ("<pre data-lang='Rust'>x</pre>", "rust"),
+        ("<pre class='sourceCode haskell'>x</pre>", "haskell"),
+        ("<div class='highlight-default'><pre>x</pre></div>", ""),
+        ("<div class='lang-de'><pre>x</pre></div>", ""),
+        ("<pre data-lang='a`&lt;b>'>x</pre>", ""),
+    ],
+)
+def test_language(kept, html, language):
+    assert kept(html).markdown == f"```{language}\nx\n```"
+
+
+def test_a_fence_is_longer_than_any_in_the_code(kept):
+    assert kept("<pre>```\nx\n```</pre>").markdown == "````\n```\nx\n```\n````"
+
+
+def test_numbers_that_are_the_listing_stay(kept):
+    assert kept("<pre>1\n2\n3</pre><pre>print(n)</pre>").text == "1\n2\n3\n\nprint(n)"
+
+
+def test_a_paragraph_of_code_lines_is_fenced(kept):
+    assert kept("<p><code>if a:<br>\n  b()</code></p>").markdown == "```\nif a:\n  b()\n```"

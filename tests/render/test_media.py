@@ -1,0 +1,128 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lazyextract import Document, Image, Link, Video
+from lazyextract.content import lead_image
+from lazyextract.content.images import parse_srcset
+
+SITE = "https://example.com"
+
+
+@pytest.fixture
+def between(kept):
+    return lambda html: kept(f"<p>Before</p>{html}<p>After</p>")
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<img src='/real.jpg'>",
+        "<img src='data:image/gif;base64,AAAA' data-lazy-src='/real.jpg' width=1 height=1>",
+        "<img src='/blank.gif' data-whatever='/real.jpg'>",
+        "<img src='/small.jpg' srcset='/w_3,h_2/a.jpg 300w,/real.jpg 900w, /b.jpg 600w'>",
+        "<picture><source srcset='/a.webp 400w'><source srcset='/real.jpg 900w'><img></picture>",
+        "<img src='/blurred.jpg' alt=x><noscript><img src='/real.jpg' alt=x></noscript>",
+        "<img src='/real.jpg'><noscript><img src='/count.gif' width=1 height=1></noscript>",
+        "<a href='/big.jpg'><img src='/real.jpg'></a><img src='/real.jpg'>",
+        "<amp-img src='/real.jpg'></amp-img>",
+    ],
+)
+def test_the_real_address_is_found_once(between, html):
+    assert [image.src for image in between(html).images] == [f"{SITE}/real.jpg"]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<img src='/t.gif' width=1 height=1>",
+        "<img src='/a.png' style='width: 24px; height: 24px'>",
+        "<img src='/a.jpg' class='avatar' width=300>",
+        "<img src='/icons/print.png'>",
+        "<img src='/a.jpg' hidden>",
+        "<div style='display:none'><img src='/a.jpg'></div>",
+        "<div class='ad-slot'><img src='/a.jpg'></div>",
+        "<div data-drop><a href='/other'><img src='/a.jpg'></a><p>Another story</p></div>",
+        "<div data-drop><img src='/a.jpg'><h3>Our newsletter</h3><p>Sign up</p></div>",
+        "<div data-drop class='author-box'><img src='/a.jpg'><p>Writes about boats</p></div>",
+    ],
+)
+def test_decoration_and_teasers_are_left_out(between, html):
+    doc = between(html)
+    assert doc.images == []
+    assert doc.markdown == "Before\n\nAfter"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<figure><div>{}</div><figcaption><p>At dawn</p></figcaption></figure>",
+        "<figure><figcaption>At dawn</figcaption>{}</figure>",
+        "<div class='wp-caption' data-drop>{}<p class='wp-caption-text'>At dawn</p></div>",
+        "<p>{}</p><p class='caption' data-drop>At dawn</p>",
+        "<p data-drop>{}<br>At dawn</p>",
+    ],
+)
+def test_captions(between, html):
+    doc = between(html.format("<img src='/a.jpg' alt='Quay' width=800 height=600>"))
+    assert doc.images == [Image(f"{SITE}/a.jpg", "Quay", "At dawn", 800, 600)]
+    assert doc.markdown.count("*At dawn*") == doc.content_html.count("<figure>") == 1
+    assert doc.text == "Before\n\nAfter"
+
+
+@pytest.mark.parametrize(
+    ("html", "videos"),
+    [
+        (
+            "<iframe src='about:blank' data-src='//www.youtube.com/embed/ad' width=640 height=100%>"
+            "</iframe>",
+            [Video("https://www.youtube.com/embed/ad", 640)],
+        ),
+        ("<video><source src='/a.webm'><source src='/a.mp4'></video>", [Video(f"{SITE}/a.webm")]),
+        ("<object><param name=movie value='/a.swf'></object>", [Video(f"{SITE}/a.swf")]),
+        ("<embed src='/a.mp4'>", [Video(f"{SITE}/a.mp4")]),
+        ("<lite-youtube videoid=x></lite-youtube>", [Video("https://www.youtube.com/embed/x")]),
+        ("<iframe src='//ads.example.org/video'></iframe>", []),
+        ("<iframe src='/player' width=0 height=0></iframe>", []),
+        ("<iframe src='/maps/embed' allowfullscreen></iframe>", []),
+        ("<iframe src='/survey'></iframe><embed src='/a.pdf'>", []),
+    ],
+)
+def test_videos(between, html, videos):
+    assert between(html).videos == videos
+
+
+def test_links_are_those_of_kept_text_that_lead_elsewhere(kept):
+    doc = kept(
+        "<p><a href='a'>One <b>l</b>ink</a> <a href='#top'>up</a></p><p data-drop><a href='b'>b</a>"
+        "</p><a href='/c'><div>Two</div><div>blocks</div></a>"
+    )
+    assert doc.links == [Link("One link", f"{SITE}/guide/a"), Link("Two blocks", f"{SITE}/c")]
+
+
+@pytest.mark.parametrize(
+    ("above", "inside", "lead"),
+    [
+        ("", "<img src='/a.jpg' width=200><img src='/b.jpg' width=900>", "/b.jpg"),
+        ("", "<img src='/a.jpg' width=900 height=90><img src='/b.jpg'>", "/b.jpg"),
+        ("<div><img src='/a.jpg' width=900></div>", "<img src='/b.jpg' width=300>", "/a.jpg"),
+        ("<a href='/'><img src='/a.jpg' width=900></a>", "", None),
+        ("", "<img src='/a.jpg' width=100 height=100>", None),
+    ],
+)
+def test_lead_image(kept, above, inside, lead):
+    doc = kept(f"{above}<article><h1>Title</h1><p>Before</p>{inside}<p>After</p></article>")
+    assert doc.image == (lead and SITE + lead)
+
+
+def test_a_page_with_only_icons_is_not_scored_for_its_lead_image(monkeypatch):
+    monkeypatch.setattr(lead_image, "select_content", None)
+    assert Document("<p>Text <img src='/a.png' width=16></p>").image is None
+
+
+@settings(derandomize=True, database=None)
+@given(
+    st.lists(st.tuples(st.from_regex(r"[a-z/][a-z,/]*[a-z]", fullmatch=True), st.integers(1, 9999)))
+)
+def test_srcset_reads_back(offers):
+    assert parse_srcset(",".join(f"{address} {width}w" for address, width in offers)) == offers
