@@ -18,7 +18,7 @@ missing = [name for name in names if not (installed / name).exists() and not nam
 assert not missing, f"not installed: {missing}"
 
 command = [Path(sys.executable).with_name("lazyextract"), checkout / "examples/article.html"]
-# With no fallback, only the model can find the text; gravity finds it by its stopwords.
+# With no fallback, only the model can find the text.
 for flags in (["--fallback", "none"], ["--method", "gravity"]):
     record = json.loads(subprocess.check_output([*command, *flags]))
     assert record["title"] and len(record["text"]) > 500, record

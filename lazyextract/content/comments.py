@@ -58,7 +58,7 @@ def _author_texts(frame: list[TextBlock]) -> Iterator[str]:
     wrappers = {around for element in marked for around in islice(element.iterancestors(), 4)}
     for element in marked:
         if element not in wrappers:
-            yield from map(_text, (*element.findall(".//a")[:1], element))
+            yield from map(_text, (*islice(element.iter("a"), 1), element))
     yield from (_text(e) for e in elements if _PROFILE_LINK.search(e.get("href", "")[:200]))
     yield from (_text(element) for element in marked if element in wrappers)
     yield from (_text(element) for element in elements if element.tag == "cite")

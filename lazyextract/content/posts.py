@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from ..page.blocks import Box, Layout, page_layout
 from ..page.page import Page, once_per_page
@@ -164,8 +165,9 @@ def _opening_post(layout: Layout, end: int) -> Post | None:
     """The message between the headline and the replies, where it has a template of its own."""
     blocks = layout.blocks
     start = next((i + 1 for i in reversed(range(end)) if blocks[i].box.tag == "h1"), end)
+    prose = [0, *accumulate(map(prose_length, blocks[:end]))]
     sizes = {
-        box: sum(map(prose_length, blocks[box.start : box.end]))
+        box: prose[box.end] - prose[box.start]
         for box in layout.boxes
         if start <= box.start and box.end <= end and not box.hidden
         if box_roles(box) & BODY and not box_roles(box) & FRAME
