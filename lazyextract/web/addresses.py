@@ -55,7 +55,7 @@ def resolve(host: str, port: int | None, timeout: float) -> list[Address]:
     return [Address(ip, is_public(ip)) for ip in ips]
 
 
-def referrer_of(url: str | None, timeout: float) -> Referrer:
+def referrer_of(url: str | None, timeout: float = 10.0) -> Referrer:
     """The standing of a page that came from `url`. One of unknown origin counts as public."""
     host = host_of(url)
     if not url or not host or host in recent_public_hosts:

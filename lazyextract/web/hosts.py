@@ -36,7 +36,7 @@ class Hosts:
     def of(self, url: str) -> Host:
         key = host_key(url)
         with self._lock:
-            host = self._hosts[key] = self._hosts.pop(key, None) or Host()
+            host = self._hosts[key] = self._hosts.pop(key) if key in self._hosts else Host()
             if len(self._hosts) > _REMEMBERED:
                 self._hosts.popitem(last=False)
         return host

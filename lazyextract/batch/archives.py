@@ -1,0 +1,166 @@
+"""The pages in a WARC file."""
+
+import gzip
+import io
+import os
+import zlib
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from dataclasses import replace
+from itertools import count, islice
+from typing import IO, Any
+
+from ..errors import InputError
+from ..extras import needs_extra
+from ..page.decode import header_charset
+from .files import open_unpacked
+from .jobs import Job
+
+_SLICE = 500  # pages that one task on a cluster locates
+_PIECE = 2**16
+
+
+def archive_jobs(name: str, max_bytes: int, executor: Executor | None = None) -> Iterator[Job]:
+    """A job for each page, named `name#1` and so on; then a failed one if the file is damaged.
+
+    With an executor, the workers read the file: jobs hold an offset in place of the page.
+    """
+    path = os.path.abspath(name)
+    numbers = count(1)
+    try:
+        for job in _located(path, executor) if executor else _streamed(path, max_bytes):
+            yield replace(job, source=f"{name}#{next(numbers)}")
+    except (InputError, OSError) as error:
+        yield Job(name).failed(error)
+
+
+def load_capture(job: Job, max_bytes: int) -> Job:
+    with open(job.path or "", "rb") as file:
+        file.seek(job.offset or 0)
+        return _with_content(job, next(_records(file)), max_bytes)
+
+
+def _streamed(path: str, max_bytes: int) -> Iterator[Job]:
+    # Unpacked here: warcio notices neither a wrong checksum nor a missing end.
+    with open_unpacked(path) as file:
+        yield from (job for job, _ in _pages(_StrictReader(file), max_bytes))
+
+
+def _located(path: str, executor: Executor) -> Iterator[Job]:
+    start: int | None = 0
+    while start is not None:
+        jobs, start, failure = executor.submit(_locate, path, start).result()
+        yield from jobs
+        if failure:
+            raise failure
+
+
+def _locate(path: str, start: int) -> tuple[list[Job], int | None, InputError | None]:
+    """The next slice of pages, where the one after it starts, and what ended this one early."""
+    jobs = []
+    with open(path, "rb") as file:
+        file.seek(start)
+        try:
+            for job, offset in islice(_pages(file, None), _SLICE + 1):
+                jobs.append(replace(job, path=path, offset=offset))
+            if len(jobs) > _SLICE:
+                return jobs[:-1], jobs[-1].offset, None
+            _check_end(file, (jobs[-1].offset or 0) if jobs else start)
+        except InputError as error:
+            return jobs, None, error
+    return jobs, None, None
+
+
+def _check_end(file: IO[bytes], offset: int) -> None:
+    file.seek(offset)
+    if file.read(2) == b"\x1f\x8b":
+        file.seek(offset)
+        reader = _StrictReader(gzip.GzipFile(fileobj=file))
+        while reader.read(_PIECE):
+            pass
+
+
+def _pages(file: Any, max_bytes: int | None) -> Iterator[tuple[Job, int]]:
+    """Each page and its offset; without its content if `max_bytes` is None."""
+    records = _records(file)
+    try:
+        for record in records:
+            job = _job(record)
+            if job and max_bytes and not job.settled:
+                job = _with_content(job, record, max_bytes)
+            offset = records.get_record_offset()  # reads the record to its end
+            if record.length is None or record.raw_stream.limit > 0:
+                raise InputError("the WARC file is truncated")
+            if job:
+                yield job, offset
+    except (InputError, OSError):
+        raise
+    except Exception as error:  # warcio raises whatever its parsing runs into
+        if "non-chunked gzip" in str(error):
+            raise InputError("gzipped as a whole: `warcio recompress` lets workers seek") from error
+        raise InputError("the WARC file is damaged or truncated") from error
+
+
+def _records(file: Any) -> Any:
+    with needs_extra("crawl"):
+        from warcio.archiveiterator import WARCIterator
+
+    return WARCIterator(file)
+
+
+def _job(record: Any) -> Job | None:
+    """None for requests, metadata, redirects, images and whatever else is no page."""
+    http = record.http_headers
+    status = http.get_statuscode() if http else "200"
+    content_type = (http.get_header("Content-Type") if http else record.content_type) or ""
+    is_html = "html" in content_type.lower() or (http and not content_type)
+    if record.rec_type not in ("response", "resource") or not is_html or status.startswith("3"):
+        return None
+    return Job(
+        "",
+        url=record.rec_headers.get_header("WARC-Target-URI"),
+        encoding=header_charset(content_type),
+        error=None if status.startswith("2") else f"archived with HTTP status {status}",
+    )
+
+
+def _with_content(job: Job, record: Any, max_bytes: int) -> Job:
+    from urllib3 import HTTPResponse
+    from urllib3.exceptions import HTTPError
+    from warcio.bufferedreaders import ChunkedDataReader
+
+    header = record.http_headers.get_header if record.http_headers else lambda name: None
+    stream = record.raw_stream
+    if "chunked" in (header("Transfer-Encoding") or "").lower():
+        stream = ChunkedDataReader(stream)
+    body = _read_up_to(stream, max_bytes + 1)
+    if coding := header("Content-Encoding"):
+        # urllib3 unpacks in bounded pieces, which warcio does not.
+        packed = HTTPResponse(io.BytesIO(body), {"Content-Encoding": coding}, preload_content=False)
+        try:
+            body = _read_up_to(packed, max_bytes + 1)
+        except HTTPError as error:
+            if b"<" not in body[:16]:  # some crawlers unpack the body and keep the header
+                return job.failed(error)
+    return replace(job, content=body)
+
+
+def _read_up_to(stream: Any, limit: int) -> bytes:
+    body = bytearray()
+    while len(body) < limit and (piece := stream.read(_PIECE)):
+        body += piece
+    return bytes(body)
+
+
+class _StrictReader:
+    """Reports damaged gzip data, whose `EOFError` warcio would take for the archive's end."""
+
+    def __init__(self, file: io.BufferedIOBase) -> None:
+        self._file = file
+
+    def read(self, size: int) -> bytes:
+        try:
+            return self._file.read1(size)  # unlike read(), gives all that precedes the damage
+        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+            cause = "truncated" if isinstance(error, EOFError) else "damaged"
+            raise InputError(f"the WARC file is {cause}") from error

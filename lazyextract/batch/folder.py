@@ -1,0 +1,92 @@
+"""A folder with one file for each page, and an index of all the records."""
+
+import json
+import os
+import re
+import unicodedata
+from hashlib import blake2b
+from html import escape
+from itertools import count
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from ..names import CONTENT_FIELDS
+from ..page.urls import is_web_url
+from .jobs import Record
+from .output import RecordFile
+
+INDEX = "records.jsonl"
+BODY_FIELDS = {"markdown": "markdown", "txt": "text", "html": "content_html"}
+_SUFFIXES = {"markdown": ".md", "txt": ".txt", "html": ".html", "json": ".json"}
+_UNFINISHED = ".lazyextract-part"
+_LONGEST_STEM = 120  # bytes; file systems allow 255, and Windows 260 for the whole path
+_NOISE = re.compile(r"^https?://(?:[^/]*@)?(?:www\.)?|\.[sx]?html?(?:\.gz)?$")
+
+
+class Folder(RecordFile):
+    """The index holds each record without its content, and the name of its `file`."""
+
+    def __init__(self, path: Path, keys: tuple[str, ...], settings: dict[str, Any]) -> None:
+        self._folder = path
+        self._kind: str = settings["format"]
+        self._front_matter: bool = settings["front_matter"]
+        in_file = CONTENT_FIELDS if self._kind == "json" else (BODY_FIELDS[self._kind],)
+        self._index_keys = [key for key in keys if key not in in_file]
+        self._last_file: str | None = None
+        super().__init__(path / INDEX, (*self._index_keys, "file"), settings)
+        for unfinished in path.glob(f".*{_UNFINISHED}"):
+            if self._last_file and unfinished == self._unfinished(self._last_file):
+                unfinished.replace(path / self._last_file)
+            else:
+                unfinished.unlink()
+
+    def write(self, record: Record) -> None:
+        entry = {key: record[key] for key in self._index_keys}
+        if record["error"] or record["skipped"]:
+            super().write(entry | {"file": None})
+            return
+        # In this order, a run that is killed at any point leaves the next one enough to go on.
+        name = self._free_name(record)
+        self._unfinished(name).write_bytes(self._content(record).encode(errors="backslashreplace"))
+        super().write(entry | {"file": name})
+        self._unfinished(name).replace(self._folder / name)
+
+    def _note(self, record: Record) -> None:
+        super()._note(record)
+        self._last_file = record["file"]
+
+    def _unfinished(self, name: str) -> Path:
+        return self._folder / f".{name}{_UNFINISHED}"
+
+    def _free_name(self, record: Record) -> str:
+        stem, suffix = file_stem(record["source"], record["url"]), _SUFFIXES[self._kind]
+        names = (f"{stem}-{n}{suffix}" if n > 1 else stem + suffix for n in count(1))
+        return next(name for name in names if not os.path.lexists(self._folder / name))
+
+    def _content(self, record: Record) -> str:
+        if self._kind == "json":
+            return json.dumps(record, ensure_ascii=False, indent=2) + "\n"
+        opening = ""
+        if self._kind == "html":
+            title = escape(record.get("title") or record["source"])
+            opening = f'<!doctype html>\n<meta charset="utf-8">\n<title>{title}</title>\n'
+        elif self._front_matter:
+            from ..render.front_matter import front_matter
+
+            opening = front_matter({key: record[key] for key in self._index_keys})
+        return f"{opening}{record[BODY_FIELDS[self._kind]]}\n"
+
+
+def file_stem(source: str, url: str | None = None) -> str:
+    """Only letters, digits and hyphens, and different for each source.
+
+    >>> file_stem("https://www.example.com/news/../Ferry%20returns.html")
+    'example-com-news-ferry-returns-89e06eb3'
+    """
+    name = source if is_web_url(source) else url or os.path.basename(source)
+    name = _NOISE.sub("", unicodedata.normalize("NFKC", unquote(name)).lower())
+    # Marks (M) stay, since they are the vowels of Indic scripts.
+    words = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in name).split()
+    readable = "-".join(words).encode()[:_LONGEST_STEM].decode(errors="ignore").rstrip("-")
+    return f"{readable or 'page'}-{blake2b(source.encode(), digest_size=4).hexdigest()}"

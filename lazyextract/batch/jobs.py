@@ -1,0 +1,73 @@
+"""One input on its way through a batch, and the record that it becomes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+from ..errors import FetchError, LazyExtractError
+
+if TYPE_CHECKING:
+    from ..web.addresses import Referrer
+
+Record = dict[str, Any]
+
+RECORD_KEYS = ("source", "url", "error", "skipped", "feed_title", "feed_date", "lastmod")
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """The page is `content`, else in the file at `path`, else still to be downloaded from `url`."""
+
+    source: str
+    url: str | None = None
+    path: str | None = None
+    offset: int | None = None
+    """Of the page's record, where `path` is a WARC file."""
+    content: bytes | None = None
+    encoding: str | None = None
+    referrer: Referrer | None = None
+    feed_title: str | None = None
+    feed_date: str | None = None
+    lastmod: str | None = None
+    error: str | None = None
+    skipped: str | None = None
+
+    def __post_init__(self) -> None:
+        # A file's name need not be valid Unicode, but the outputs must be able to hold it.
+        object.__setattr__(self, "source", self.source.encode(errors="backslashreplace").decode())
+
+    @property
+    def settled(self) -> bool:
+        """Whether its record is known without reading the page."""
+        return bool(self.error or self.skipped)
+
+    @property
+    def needs_download(self) -> bool:
+        return not self.settled and self.path is None and self.content is None
+
+    def failed(self, error: BaseException) -> Self:
+        return replace(self, error=describe(error), content=None)
+
+    def record(self, fields: tuple[str, ...]) -> Record:
+        """With every field still None."""
+        return dict.fromkeys((*RECORD_KEYS, *fields)) | {k: getattr(self, k) for k in RECORD_KEYS}
+
+
+class Result(NamedTuple):
+    record: Record
+    fingerprint: str | None = None
+    """Of the page's text, where duplicates are to be skipped."""
+
+
+def describe(error: BaseException) -> str:
+    """The cause on one line. The record already says which input it was."""
+    if isinstance(error, FetchError):
+        text = error.cause
+    elif isinstance(error, OSError) and error.strerror:
+        text = error.strerror
+    elif isinstance(error, LazyExtractError):
+        text = str(error)
+    else:
+        text = f"{type(error).__name__}: {error}"
+    return " ".join(text.split())

@@ -1,0 +1,47 @@
+"""What a run has seen so far, kept on disk so that memory stays flat however long it is."""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+
+from .jobs import RECORD_KEYS, Record, Result
+
+_CACHE_KB = 512
+
+
+class Table:
+    """A mapping of strings in a temporary database, which vanishes with the process."""
+
+    def __init__(self) -> None:
+        self._db = sqlite3.connect("", check_same_thread=False)
+        self._db.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
+        self._db.execute("CREATE TABLE t (key PRIMARY KEY, value) WITHOUT ROWID")
+
+    def __del__(self) -> None:
+        self._db.close()
+
+    def add(self, key: str, amount: int) -> int:
+        """Add to the number under `key`, and return the sum."""
+        total = int(self._get(key) or 0) + amount
+        self._db.execute("REPLACE INTO t VALUES (?, ?)", (key, total))
+        return total
+
+    def first(self, key: str, value: str) -> str | None:
+        """The value that `key` already had. If it had none, it gets this one."""
+        if (known := self._get(key)) is None:
+            self._db.execute("INSERT INTO t VALUES (?, ?)", (key, value))
+        return known
+
+    def _get(self, key: str) -> str | None:
+        row = self._db.execute("SELECT value FROM t WHERE key = ?", (key,)).fetchone()
+        return row[0] if row else None
+
+
+def without_duplicates(
+    results: Iterable[Result], first_with: Callable[[str, str], str | None]
+) -> Iterator[Record]:
+    """`first_with(fingerprint, source)` names the earlier page with the same text, if any."""
+    for record, fingerprint in results:
+        if fingerprint and (original := first_with(fingerprint, record["source"])):
+            record = {key: value if key in RECORD_KEYS else None for key, value in record.items()}
+            record["skipped"] = f"duplicate of {original}"
+        yield record

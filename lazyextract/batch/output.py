@@ -1,0 +1,99 @@
+"""A file of records that a later run can carry on.
+
+The records themselves say what is finished, so there is no second account to fall out of step
+with them. A run that is killed leaves at most one incomplete record, at the end.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from .formats import Csv, JsonLines
+from .jobs import Job, Record
+from .memory import Table
+from .state import OutputError, State
+
+
+class RecordFile:
+    def __init__(self, path: Path, keys: tuple[str, ...], settings: dict[str, Any]) -> None:
+        self.path = path
+        self.counts: Counter[str] = Counter()
+        """Of the records that are `done`, `skipped` and `failed`, earlier runs' included."""
+        self._format = (Csv if path.suffix.lower() == ".csv" else JsonLines)(keys)
+        self._written = Table()
+        state_path = path.with_name(f".{path.name}.state")
+        known = state_path.exists()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with ExitStack() as stack:
+            self.state = State(state_path, path)
+            if not known:
+                stack.callback(state_path.unlink)
+            stack.callback(self.state.close)
+            self.state.begin(settings, resuming=path.exists() and path.stat().st_size > 0)
+            end = self._read_earlier(known) if path.exists() else 0
+            self._file = path.open("ab")
+            stack.pop_all()
+        self._file.truncate(end)
+        if not end:
+            self._append(self._format.header)
+
+    def unfinished(self, jobs: Iterable[Job]) -> Iterator[Job]:
+        """The jobs that have no record yet. A source that comes again is not read again."""
+        seen = Table()
+        for job in jobs:
+            occurrence = seen.add(job.source, 1)
+            if occurrence <= self._written.add(job.source, 0):
+                continue
+            if occurrence > 1:
+                job = replace(job, skipped=f"duplicate of {job.source}", error=None, content=None)
+            yield job
+
+    def write(self, record: Record) -> None:
+        self._append(self._format.encode(record))
+        self.counts[_outcome(record)] += 1
+
+    def close(self) -> None:
+        self.state.close()
+        self._file.close()
+
+    def _append(self, data: bytes) -> None:
+        self._file.write(data)
+        self._file.flush()
+
+    def _read_earlier(self, known: bool) -> int:
+        """Note the complete records, and return where they end."""
+        header, end = self._format.header, 0
+        with self.path.open("rb") as file:
+            try:
+                for chunk in self._format.split(file):
+                    if end or not header:
+                        self._note(self._format.decode(chunk))
+                    elif chunk != header:
+                        raise ValueError("other columns")
+                    end += len(chunk)
+            except ValueError:
+                raise self._foreign() from None
+            file.seek(end)
+            opening = self._format.opening if end else header or self._format.opening
+            rest = file.read(len(opening))
+        # After a power cut, the lost end of a file can read as zeros.
+        if rest and not ((end or known) and opening.startswith(rest.rstrip(b"\0"))):
+            raise self._foreign()
+        return end
+
+    def _note(self, record: Record) -> None:
+        self._written.add(str(record["source"]), 1)
+        self.counts[_outcome(record)] += 1
+
+    def _foreign(self) -> OutputError:
+        return OutputError(
+            f"{self.path} exists and is not this command's output, so it was left alone: "
+            "choose another output"
+        )
+
+
+def _outcome(record: Record) -> str:
+    return "failed" if record["error"] else "skipped" if record["skipped"] else "done"

@@ -1,0 +1,185 @@
+"""Moves jobs through download and extraction, holding only a bounded number at a time.
+
+Each host has a lane of its own, and local pages share one. Lanes advance side by side, and each
+gives its results in order. All of this runs in the caller's thread, between two results.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from threading import Event
+from typing import TYPE_CHECKING
+
+from ..errors import LazyExtractError
+from ..page.response import read_response
+from ..web.hosts import host_key
+from ..web.robots import DisallowedError
+from ..web.threads import in_thread
+from .jobs import Job, Result
+from .task import SETUP_ERRORS, Task
+
+if TYPE_CHECKING:
+    from ..web.fetcher import Fetcher
+
+_LOCAL = "local pages"  # no host has this name
+_LANES_AT_ONCE = 32
+_HOST_DEPTH = 2  # one page downloads while one is read; an interruption loses no more
+_WORKER_DEPTH = 32  # for each worker, so that one slow page leaves the others busy
+_EXECUTOR_DEPTH = 512  # an executor does not tell how many workers it has
+_ORDERED_WINDOW = 600  # jobs ahead of the oldest, whose records must wait in memory
+_UNORDERED_WINDOW = 10_000  # URLs read ahead in search of other hosts
+
+
+@dataclass
+class _Lane:
+    depth: int
+    waiting: deque[tuple[int, Job]] = field(default_factory=deque)
+    download: Future[Job] | None = None
+    """Of the first waiting job."""
+    running: deque[tuple[int, Job, Future[Result]]] = field(default_factory=deque)
+
+
+def run_jobs(
+    jobs: Iterable[Job],
+    task: Task,
+    fetcher: Fetcher | None = None,
+    *,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    ordered: bool = True,
+) -> Generator[Result, None, None]:
+    """One result for each job. Unless `ordered`, a slow host holds up only its own pages."""
+    with ExitStack() as stack:
+        if executor:
+            runner = _Runner(task, fetcher, lambda job: executor.submit(task, job), _EXECUTOR_DEPTH)
+        elif workers:
+            from .workers import WorkerPool
+
+            pool = WorkerPool(task, workers)
+            stack.callback(pool.close)
+            runner = _Runner(task, fetcher, pool.submit, _WORKER_DEPTH * workers)
+        else:
+            runner = _Runner(task, fetcher, lambda job: _finished(task(job)), 1)
+        stack.callback(runner.cancel)
+        yield from runner.results(jobs, ordered)
+
+
+class _Runner:
+    def __init__(
+        self,
+        task: Task,
+        fetcher: Fetcher | None,
+        submit: Callable[[Job], Future[Result]],
+        depth: int,
+    ) -> None:
+        self._task = task
+        self._fetcher = fetcher and fetcher._for_batch()
+        self._submit = submit
+        self._depth = depth
+        self._lanes: dict[str, _Lane] = {}
+        self._progress = Event()
+
+    def results(self, jobs: Iterable[Job], ordered: bool) -> Iterator[Result]:
+        window = max(_ORDERED_WINDOW if ordered else _UNORDERED_WINDOW, self._depth)
+        numbered = enumerate(jobs)
+        early: dict[int, Result] = {}
+        taken = given = 0
+        while True:
+            self._progress.clear()
+            before = (taken, given)
+            # A waiting local job may hold a whole page, so there is never more than one.
+            local = self._lanes.get(_LOCAL)
+            if taken - given < window and not (local and local.waiting):
+                for number, job in islice(numbered, 1):
+                    self._lane_of(job).waiting.append((number, job))
+                    taken += 1
+            if taken == given:
+                return
+            for number, result in self._advance():
+                early[number if ordered else given] = result
+                while given in early:
+                    yield early.pop(given)
+                    given += 1
+            if before == (taken, given):
+                self._progress.wait(1)  # without a timeout, Windows would not see Ctrl-C
+
+    def cancel(self) -> None:
+        for lane in self._lanes.values():
+            for _, _, future in lane.running:
+                future.cancel()
+
+    def _lane_of(self, job: Job) -> _Lane:
+        is_remote = job.needs_download or (job.url and job.url == job.source)
+        name = host_key(job.url or "") if is_remote else _LOCAL
+        if name not in self._lanes:
+            self._lanes[name] = _Lane(_HOST_DEPTH if is_remote else self._depth)
+        return self._lanes[name]
+
+    def _advance(self) -> Iterator[tuple[int, Result]]:
+        for name, lane in list(islice(self._lanes.items(), _LANES_AT_ONCE)):
+            self._start(lane)
+            while lane.running and lane.running[0][2].done():
+                number, job, future = lane.running.popleft()
+                self._progress.set()
+                yield number, self._outcome(job, future)
+            if not lane.waiting and not lane.running:
+                del self._lanes[name]
+
+    def _start(self, lane: _Lane) -> None:
+        while lane.waiting and len(lane.running) < lane.depth:
+            number, job = lane.waiting[0]
+            if job.needs_download:
+                if not lane.download:
+                    lane.download = in_thread(self._download, self._batch_fetcher(), job)
+                    lane.download.add_done_callback(self._wake)
+                if not lane.download.done():
+                    return
+                job, lane.download = lane.download.result(), None
+            future = _finished(self._task.unread(job)) if job.settled else self._submit(job)
+            future.add_done_callback(self._wake)
+            lane.waiting.popleft()
+            lane.running.append((number, job, future))
+
+    def _wake(self, _: object) -> None:
+        self._progress.set()
+
+    def _batch_fetcher(self) -> Fetcher:
+        from ..web.fetcher import Fetcher
+
+        self._fetcher = self._fetcher or Fetcher()._for_batch()
+        return self._fetcher
+
+    def _download(self, fetcher: Fetcher, job: Job) -> Job:
+        from ..web.fetcher import download_page
+
+        try:
+            response = download_page(job.url or "", fetcher, self._task.options, job.referrer)
+        except DisallowedError as error:
+            return replace(job, skipped=error.cause)
+        except SETUP_ERRORS:
+            raise
+        except Exception as error:
+            return job.failed(error)
+        content, url, encoding = read_response(response)
+        return replace(job, content=content, url=url, encoding=encoding)
+
+    def _outcome(self, job: Job, future: Future[Result]) -> Result:
+        try:
+            return future.result()
+        except (*SETUP_ERRORS, BrokenExecutor):
+            raise
+        except CancelledError as error:
+            raise LazyExtractError(f"the executor stopped before reading {job.source}") from error
+        except Exception as error:
+            return self._task.unread(job.failed(error))
+
+
+def _finished(result: Result) -> Future[Result]:
+    future: Future[Result] = Future()
+    future.set_result(result)
+    return future

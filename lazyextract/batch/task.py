@@ -1,0 +1,80 @@
+"""What a worker does with one page."""
+
+import logging
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+
+from ..document import Document
+from ..errors import ModelError, RulesError
+from ..names import CONTENT_FIELDS
+from ..options import Options
+from ..page.source import read_file
+from .archives import load_capture
+from .jobs import Job, Result
+
+logger = logging.getLogger(__name__)
+
+SETUP_ERRORS = (ModelError, RulesError, ImportError)
+"""These are no page's fault and would recur with every page, so they stop the run."""
+
+
+@dataclass(frozen=True)
+class Task:
+    fields: tuple[str, ...]
+    options: Options
+    lang: str | None = None
+    only_langs: tuple[str, ...] = ()
+    has_metadata: bool = False
+
+    def __post_init__(self) -> None:
+        content = [name for name in self.fields if name in CONTENT_FIELDS]
+        if self.options.head_only and content:
+            raise ValueError(f"with only the head read, there is no {', '.join(content)}")
+
+    def __call__(self, job: Job) -> Result:
+        try:
+            job = self._loaded(job)
+            return self.unread(job) if job.settled else self._extract(job)
+        except SETUP_ERRORS:
+            raise
+        except Exception as error:
+            logger.debug("%s failed", job.source, exc_info=True)
+            return self.unread(job.failed(error))
+
+    def unread(self, job: Job) -> Result:
+        return Result(job.record(self.fields))
+
+    def _loaded(self, job: Job) -> Job:
+        if job.path is None:
+            return job
+        if job.offset is not None:
+            return load_capture(job, self.options.max_bytes)
+        return replace(job, content=read_file(job.path, self.options.max_bytes))
+
+    def _extract(self, job: Job) -> Result:
+        doc = Document(
+            job.content or b"",
+            url=job.url,
+            lang=self.lang,
+            encoding=job.encoding,
+            options=self.options,
+        )
+        if reason := self._reason_to_skip(doc):
+            return self.unread(replace(job, skipped=reason))
+        record = job.record(self.fields) | doc.to_dict(self.fields)
+        compared = self.options.deduplicate and not self.options.head_only
+        return Result(record, _fingerprint(doc.text) if compared else None)
+
+    def _reason_to_skip(self, doc: Document) -> str | None:
+        if self.only_langs and doc.lang not in self.only_langs:
+            return f"filter: language is {doc.lang or 'unknown'}"
+        if self.has_metadata:
+            needed = {"title": doc.title, "URL": doc.url or doc.canonical_link, "date": doc.date}
+            if missing := [name for name, value in needed.items() if not value]:
+                return f"filter: no {', no '.join(missing)}"
+        return None
+
+
+def _fingerprint(text: str) -> str | None:
+    words = " ".join(text.casefold().split())
+    return blake2b(words.encode(errors="replace"), digest_size=16).hexdigest() if words else None

@@ -1,0 +1,126 @@
+"""Worker processes that a page can kill or hang without harm to the run."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor
+from multiprocessing.connection import Connection, wait
+from queue import SimpleQueue
+
+from ..errors import LazyExtractError
+from .jobs import Job, Result
+from .task import Task
+
+PAGE_TIMEOUT = 60.0  # seconds; the largest page that max_bytes allows takes a fraction of it
+
+# A fork needs no `if __name__ == "__main__"` in the user's script, and starts in a millisecond.
+_START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+_starting = threading.Lock()  # or one worker would inherit the child's end of another's pipe
+
+
+class WorkerError(LazyExtractError):
+    """A page ended the process that was reading it."""
+
+
+class WorkerPool:
+    """Unlike `ProcessPoolExecutor`, knows which page each process holds, and replaces just one."""
+
+    def __init__(self, task: Task, size: int) -> None:
+        self._workers = [_Worker(task) for _ in range(size)]
+        self._idle: SimpleQueue[_Worker] = SimpleQueue()
+        for worker in self._workers:
+            self._idle.put(worker)
+        self._threads = ThreadPoolExecutor(size)
+
+    def submit(self, job: Job) -> Future[Result]:
+        return self._threads.submit(self._run, job)
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for worker in self._workers:
+            worker.close()
+        self._threads.shutdown()
+
+    def _run(self, job: Job) -> Result:
+        worker = self._idle.get()
+        try:
+            return worker.run(job)
+        finally:
+            self._idle.put(worker)
+
+
+class _Worker:
+    def __init__(self, task: Task) -> None:
+        self._task = task
+        self._closed = False
+        self._start()
+
+    def run(self, job: Job) -> Result:
+        # Twice, because the first death may not have been this page's doing.
+        for _ in range(2):
+            try:
+                self._pipe.send(job)
+                if not wait([self._pipe], PAGE_TIMEOUT):
+                    self._restart()
+                    raise WorkerError(f"the worker was stopped after {PAGE_TIMEOUT:g} s")
+                answer: Result | Exception = self._pipe.recv()
+            except (EOFError, OSError):
+                status = self._restart()
+                continue
+            if isinstance(answer, Exception):
+                raise answer
+            return answer
+        raise WorkerError(f"the worker died with exit status {status}")
+
+    def close(self) -> None:
+        with _starting:
+            self._closed = True
+            self._stop()
+
+    def _start(self) -> None:
+        context = multiprocessing.get_context(_START_METHOD)
+        with _starting:
+            if self._closed:
+                raise WorkerError("the run has ended")
+            self._pipe, far_end = context.Pipe()
+            self._process = context.Process(  # type: ignore[attr-defined]
+                target=_serve, args=(far_end, self._task), daemon=True
+            )
+            self._process.start()
+            far_end.close()
+
+    def _stop(self) -> int | None:
+        self._process.kill()
+        self._process.join()
+        status: int | None = self._process.exitcode
+        return status
+
+    def _restart(self) -> int | None:
+        with _starting:
+            status = self._stop()
+        self._start()
+        return status
+
+
+def _serve(pipe: Connection, task: Task) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the other cores have their own workers
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    try:
+        while True:
+            job = pipe.recv()
+            try:
+                answer: Result | Exception = task(job)
+            except Exception as error:
+                answer = error
+            pipe.send(answer)
+    except (EOFError, OSError):
+        os._exit(0)
+
+
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

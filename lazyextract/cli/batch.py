@@ -1,0 +1,122 @@
+"""`lazyextract batch|feed|sitemap SOURCE... -o OUT`."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import ExitStack, closing, contextmanager
+from itertools import islice
+from pathlib import Path
+
+from ..batch.folder import BODY_FIELDS, Folder
+from ..batch.jobs import RECORD_KEYS, Job
+from ..batch.memory import without_duplicates
+from ..batch.output import RecordFile
+from ..batch.runner import run_jobs
+from ..batch.sites import feed_jobs, sitemap_jobs
+from ..batch.sources import page_jobs
+from ..batch.state import OutputError
+from ..batch.task import Task
+from ..errors import LazyExtractError
+from ..extras import needs_extra
+from ..names import HEAD_FIELDS, checked_fields
+from ..web.fetcher import Fetcher
+from . import PAGE_FAILED, WRONG_CALL
+from .arguments import log_to_stderr, options_from
+from .batch_arguments import batch_parser, complaint, is_folder
+from .batch_report import Report
+from .download import fetcher_from
+
+# An output holds records of one kind, so a run resumes only if these are the same.
+_SETTINGS = """format front_matter fields only_lang has_metadata deduplicate lang method focus
+    no_tables date_search head_only""".split()
+
+
+def run(command: str, argv: Sequence[str]) -> int:
+    parser = batch_parser(command)
+    args = parser.parse_intermixed_args(argv)
+    if problem := complaint(args):
+        parser.error(problem)
+    if args.verbose:
+        log_to_stderr()
+    if is_folder(args.output):
+        args.format = args.format or "markdown"
+    options = options_from(args)
+    try:
+        task = Task(_fields(args), options, args.lang, args.only_lang, args.has_metadata)
+    except ValueError as error:
+        parser.error(str(error))
+    with ExitStack() as stack:
+        executor = stack.enter_context(_cluster(args.dask)) if args.dask else None
+        try:
+            output = stack.enter_context(closing(_open_output(args, task)))
+        except OutputError as error:
+            parser.exit(WRONG_CALL, f"lazyextract: {error}\n")
+        _extract(command, args, task, executor, output)
+    return PAGE_FAILED if output.counts["failed"] else 0
+
+
+def _extract(
+    command: str,
+    args: argparse.Namespace,
+    task: Task,
+    executor: Executor | None,
+    output: RecordFile,
+) -> None:
+    fetcher = fetcher_from(args, delay=args.delay, obey_robots=not args.ignore_robots)._for_batch()
+    with Report(output, args.limit) as report:
+        if command == "batch":
+            report.count_ahead(args.sources, args.output)
+        jobs = report.counted(islice(_jobs(command, args, fetcher, executor), args.limit))
+        workers = args.workers or _cores()
+        results = run_jobs(
+            output.unfinished(jobs),
+            task,
+            fetcher,
+            workers=workers,
+            executor=executor,
+            ordered=False,
+        )
+        with closing(results):
+            for record in without_duplicates(results, output.state.first_with):
+                output.write(record)
+                report.add(record)
+
+
+def _jobs(
+    command: str, args: argparse.Namespace, fetcher: Fetcher, executor: Executor | None
+) -> Iterator[Job]:
+    if command == "batch":
+        return page_jobs(args.sources, args.max_bytes, executor, args.output)
+    return (feed_jobs if command == "feed" else sitemap_jobs)(args.sources, fetcher)
+
+
+def _fields(args: argparse.Namespace) -> tuple[str, ...]:
+    if body := BODY_FIELDS.get(args.format):
+        return tuple(dict.fromkeys((*(args.fields or HEAD_FIELDS), body)))
+    return checked_fields(args.fields, args.head_only)
+
+
+def _open_output(args: argparse.Namespace, task: Task) -> RecordFile:
+    keys = tuple(dict.fromkeys((*RECORD_KEYS, *task.fields)))
+    settings = {name: getattr(args, name) for name in _SETTINGS} | {"fields": task.fields}
+    return (Folder if args.format else RecordFile)(Path(args.output), keys, settings)
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Executor]:
+    with needs_extra("dask"):
+        from distributed import Client
+
+    try:
+        client = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise LazyExtractError(f"no Dask scheduler answers at {address}") from error
+    with client:
+        # Pure tasks are known by a hash of their arguments, and a file may have changed since.
+        yield client.get_executor(pure=False)  # type: ignore[no-untyped-call]
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

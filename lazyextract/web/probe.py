@@ -1,0 +1,96 @@
+"""The lead image, chosen by the real size of the candidates."""
+
+import logging
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from io import BytesIO
+
+from urllib3 import BaseHTTPResponse
+
+from ..content.lead_image import lead_image_candidates
+from ..document import Document
+from ..errors import FetchError
+from ..extras import needs_extra
+from ..metadata import fields as metadata
+from ..page.urls import is_web_url
+from ..records import Image
+from .addresses import Referrer, referrer_of
+from .bodies import growing
+from .fetcher import Fetcher
+
+logger = logging.getLogger(__name__)
+
+_MOST_PROBES = 10  # of the declared images, and again of the content's
+_PIECE = 4096
+_LONGEST_HEADER = 2**19  # a JPEG may open with a thumbnail and a colour profile
+_SHORTEST_SIDE = 120  # pixels; less is an icon, an avatar or a button
+_WIDEST_RATIO = 3.5  # between a panorama (3) and the squarest common banner (970 x 250)
+_FURNITURE = re.compile(r"(?<![a-z])(?:logo|favicon|sprite|avatar|placeholder)s?(?![a-z])")
+
+
+def probe_image(doc: Document, fetcher: Fetcher | None = None) -> Image | None:
+    """The lead image with its real size, or None. Reads the first bytes of each candidate.
+
+    A declared image wins unless it is a logo, a banner, tiny or gone. Then the content's images
+    compete by area, an early one counting for more.
+    """
+    with needs_extra("crawl"):
+        import imagesize  # noqa: F401
+
+    fetcher = fetcher or Fetcher()
+    page, referrer = doc._page, referrer_of(doc.url)
+    shown = {} if page.options.head_only else {image.src: image for image in doc.images}
+    declared = _worth_probing(found.value for found in metadata.explain(page, "image").candidates)
+    for src in declared:
+        if image := _measured(shown.get(src, Image(src)), fetcher, referrer):
+            return image
+    if page.options.head_only:
+        return None
+    nearby = [*(found.value for found in lead_image_candidates(page)), *shown]
+    best, best_score = None, 0.0
+    for rank, src in enumerate(_worth_probing(s for s in nearby if s not in declared), 1):
+        if image := _measured(shown.get(src, Image(src)), fetcher, referrer):
+            score = (image.width or 0) * (image.height or 0) / rank
+            if score > best_score:
+                best, best_score = image, score
+    return best
+
+
+def _worth_probing(sources: Iterable[str]) -> list[str]:
+    return [
+        src
+        for src in dict.fromkeys(sources)
+        if is_web_url(src) and not _FURNITURE.search(src.rpartition("/")[2].lower())
+    ][:_MOST_PROBES]
+
+
+def _measured(image: Image, fetcher: Fetcher, referrer: Referrer) -> Image | None:
+    """The image with its real size, if that is the size of a picture."""
+    try:
+        size = _size(fetcher._fetch(image.src, _read_header, referrer).content)
+    except FetchError as error:
+        logger.info("%s", error)
+        return None
+    if not size or min(size) < _SHORTEST_SIDE or max(size) > _WIDEST_RATIO * min(size):
+        return None
+    return replace(image, width=size[0], height=size[1])
+
+
+def _read_header(reply: BaseHTTPResponse) -> bytes:
+    start = bytearray(reply.read(_PIECE))
+    for _ in growing(start, reply, _LONGEST_HEADER, _PIECE):
+        if _size(bytes(start)):
+            break
+    return bytes(start)
+
+
+def _size(start: bytes) -> tuple[int, int] | None:
+    import imagesize
+
+    with suppress(Exception):  # it raises a different error for each format that is cut short
+        width, height = imagesize.get(BytesIO(start))
+        if width > 0 and height > 0:
+            return int(width), int(height)
+    return None
