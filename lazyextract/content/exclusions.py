@@ -1,7 +1,7 @@
 """Blocks that are not content whatever they score, each with the reason."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ..page.blocks import Box, Layout
 from ..page.page import Page
@@ -9,9 +9,17 @@ from .posts import find_discussion
 
 CAPTION_BLOCKS = 4  # a box with more is not a caption, whatever it is called
 CAPTION_LENGTH = 600  # characters
+BYLINE_REACH = 5  # blocks from the headline
+BYLINE_LENGTH = 120  # characters
 MOST = 0.5  # of the content: hidden text or captions with more than this are the page itself
 
 _CAPTION_NAME = re.compile(r"(?<!has)(?<!has-)(?<!with-)(?<!no-)(?<!table-)caption", re.IGNORECASE)
+_BYLINE_NAME = re.compile(r"author|byline|date|posted|publish|timestamp|(?:post|entry|article).meta")
+_BYLINE_TEXT = re.compile(
+    r"(?:(?:(?:Written|Posted|Words|Story) b|B)y|[Vv]on|[Pp]ar|[Pp]or|[Dd]oor):? [A-Z]\S*+ [A-Z]"
+    r"|(?:Posted|Published|(?:Last u|U)pdated|Veröffentlicht|Aktualisiert|Publi[ée]|Publicado)\b.*\d"
+)
+_DIALOG_NAME = re.compile(r"\b(?:alert)?dialog\b|consent|cookie.?(?:b[ao]|law|notice|pop|wall)|gdpr")
 _REVEALED_NAME = re.compile(r"accordion|answer|collaps|expand|faq|more|panel|spoiler|toggle|\btab")
 
 
@@ -28,7 +36,11 @@ def exclusions(
     for reason, indices in (("caption", _captions(layout)), ("hidden", _hidden(layout))):
         if indices and sum(weights[index] for index in indices) <= MOST * sum(weights):
             reasons |= dict.fromkeys(indices, reason)
-    if not keep_comments and not (discussion := find_discussion(page)).is_thread:
+    discussion = find_discussion(page)
+    if headline is not None and not discussion.is_thread:
+        reasons |= dict.fromkeys(_bylines(layout, headline), "byline")
+        reasons |= dict.fromkeys(_dialogs(layout, headline), "dialog")
+    if not keep_comments and not discussion.is_thread:
         for post in discussion.posts:
             reasons |= dict.fromkeys(range(post.start, post.end), "reader comment")
     if not page.options.include_tables:
@@ -73,3 +85,30 @@ def _hidden(layout: Layout) -> list[int]:
         if not _REVEALED_NAME.search(f"{box.classes} {box.labels} {box.parent.classes}".lower())
         for index in range(box.start, box.end)
     ]
+
+
+def _bylines(layout: Layout, headline: int) -> Iterator[int]:
+    start = max(headline - BYLINE_REACH, 0)
+    for index, block in enumerate(layout.blocks[start : headline + BYLINE_REACH + 1], start):
+        box = block.box
+        if len(block.text) > BYLINE_LENGTH or box.tag == "pre":
+            continue
+        names = f"{box.classes} {box.labels}" if box.end - box.start <= 2 else ""
+        is_sentence = block.text.endswith(".") and block.text.count(" ") > 8
+        if not is_sentence and (
+            block.inline_tag == "time"
+            or _BYLINE_NAME.search(f"{names} {block.inline_classes}".lower())
+            or _BYLINE_TEXT.match(block.text)
+        ):
+            yield index
+
+
+def _dialogs(layout: Layout, headline: int) -> set[int]:
+    """Consent banners and other pop-ups, unless the page's headline stands in one."""
+    return {
+        index
+        for box in layout.boxes
+        if box.end - box.start > 1 and not box.start <= headline < box.end
+        if box.tag == "dialog" or _DIALOG_NAME.search(f"{box.classes} {box.labels}".lower())
+        for index in range(box.start, box.end)
+    }

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..content.model.forest import MOST_LEAVES, Forest
+from ..content.model.forest import DEEPEST, Forest
 from ..content.model.hashing import Floats
 
 
@@ -16,6 +16,7 @@ class Split(NamedTuple):
     right: "Tree"
 
 
+TRIAL = {}
 Tree: TypeAlias = Split | float
 
 
@@ -25,13 +26,13 @@ def boosted_trees(x: Floats, y: Floats, weights: Floats, count: int, seed: int) 
     settings = {
         "objective": "cross_entropy",  # takes fractional labels
         "learning_rate": min(0.3, 15 / count),
-        "num_leaves": 32,
-        "max_depth": 8,
+        "num_leaves": 48,
+        "max_depth": 6,
         "min_data_in_leaf": min(40, 1 + len(y) // 100),
         "min_data_in_bin": 1,
         "feature_fraction": 0.4,
         "lambda_l2": min(20, len(y) / 1000),
-        "max_bin": 63,
+        "max_bin": 31,
         "use_missing": False,
         "deterministic": True,
         "force_col_wise": True,
@@ -39,7 +40,7 @@ def boosted_trees(x: Floats, y: Floats, weights: Floats, count: int, seed: int) 
         "seed": seed,
         "verbose": -1,
     }
-    booster = lightgbm.train(settings, lightgbm.Dataset(x, y, weight=weights), count)
+    booster = lightgbm.train(settings | TRIAL, lightgbm.Dataset(x, y, weight=weights), count)
 
     def read(node: dict[str, Any]) -> Tree:
         if "leaf_value" in node:
@@ -55,7 +56,7 @@ def extra_trees(x: Floats, y: Floats, weights: Floats, count: int, seed: int) ->
 
     # A regressor, since a label is a share; its mean over the trees is the probability.
     fitted = ExtraTreesRegressor(
-        count, max_leaf_nodes=MOST_LEAVES, max_features=0.3, random_state=seed
+        count, max_depth=DEEPEST, max_features=0.3, random_state=seed
     ).fit(x, y, weights)
 
     def read(tree: Any, node: int) -> Tree:
@@ -74,27 +75,20 @@ CLASSIFIERS: dict[str, Callable[[Floats, Floats, Floats, int, int], Forest]] = {
 
 
 def _forest(trees: list[Tree]) -> Forest:
-    flat = [_flatten(tree, 0) for tree in trees]
-    width = max(2, *(len(leaves) for _, leaves in flat))
-    features = np.zeros((width - 1, len(trees)), np.int32)
-    thresholds = np.zeros(features.shape)
-    left_leaves = np.zeros(features.shape, np.min_scalar_type(2**width - 1))
-    values = np.zeros((len(trees), width), np.float32)
-    for column, (splits, leaves) in enumerate(flat):
-        values[column, : len(leaves)] = leaves
-        for row, split in enumerate(splits):
-            features[row, column], thresholds[row, column], left_leaves[row, column] = split
+    """Level by level. A leaf that comes early becomes a split with itself on both sides."""
+    tests: dict[tuple[int, float], int] = {(0, 0.0): 0}
+    nodes: list[list[int]] = []
+    level = [trees]
+    while not nodes or any(isinstance(tree, Split) for place in level for tree in place):
+        splits = [
+            [tree if isinstance(tree, Split) else Split(0, 0.0, tree, tree) for tree in place]
+            for place in level
+        ]
+        nodes += [[tests.setdefault(split[:2], len(tests)) for split in place] for place in splits]
+        level = [[split.left for split in place] for place in splits]
+        level += [[split.right for split in place] for place in splits]
+    features, thresholds = map(np.array, zip(*tests, strict=True))
     # Rounded down, so that every float32 feature falls on the same side as before.
     rounded = thresholds.astype(np.float32)
     rounded = np.where(rounded > thresholds, np.nextafter(rounded, np.float32(-np.inf)), rounded)
-    return Forest(features, rounded, left_leaves, values)
-
-
-def _flatten(tree: Tree, first_leaf: int) -> tuple[list[tuple[int, float, int]], list[float]]:
-    """The splits, each with the bits of the leaves on its left, and the leaves in order."""
-    if not isinstance(tree, Split):
-        return [], [tree]
-    left_splits, left = _flatten(tree.left, first_leaf)
-    right_splits, right = _flatten(tree.right, first_leaf + len(left))
-    bits = (2 ** len(left) - 1) << first_leaf
-    return [(tree.feature, tree.threshold, bits), *left_splits, *right_splits], left + right
+    return Forest(features, rounded, np.array(nodes), np.array(level, np.float32).T.copy())

@@ -91,11 +91,11 @@ class Model:
         from ...page.page import Page
 
         page = Page("<p>Check</p>")
-        splits, trees = self._forest.features.shape
+        nodes, trees = self._forest.nodes.shape
         if not (
             set(self._groups) <= set(FEATURE_GROUPS)
             and self._word_weights.shape == (3, TABLE_SIZE)
-            and self._forest.leaves.shape == (trees, splits + 1)
+            and self._forest.leaves.shape == (trees, nodes + 1)
             and np.isfinite(self._forest.leaves).all()
             and np.isfinite(self._word_weights).all()
         ):

@@ -1,43 +1,50 @@
-"""Decision trees as plain arrays, evaluated all at once."""
+"""Decision trees as plain arrays, evaluated for all trees and blocks at once."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .hashing import Floats
+from .hashing import Floats, Ints
 
-MOST_LEAVES = 64  # one bit each in a machine word
-_CELLS = 250_000  # comparisons made in one go: more would spill out of the processor's cache
+DEEPEST = 8  # a leaf's number must fit in a byte
+_CHUNK = 512  # blocks at a time: more would spill out of the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
 class Forest:
-    """Every split is tested, and each that goes right rules out the leaves on its left.
+    """Complete trees of one depth, which share a list of tests.
 
-    The leftmost leaf that remains is the one that a walk would reach (the QuickScorer method),
-    and numpy finds it in a few calls where a walk takes several for each level.
+    Each block is one bit, so a step down the trees is a few bitwise operations for all of them.
     """
 
-    features: NDArray[np.integer[Any]]
-    """For each split and tree: the row of the feature that it tests."""
+    features: Ints
+    """For each test: the row of the feature that it reads."""
     thresholds: Floats
-    left_leaves: NDArray[np.unsignedinteger[Any]]
-    """For each split and tree: one bit for each leaf on its left."""
+    """For each test: the value above which a block goes right."""
+    nodes: Ints
+    """For each node and tree: its test. In a level, all left children come before all right ones."""
     leaves: Floats
-    """For each tree, its leaves' values from left to right."""
+    """For each tree: its leaves' values, in that same order."""
 
     def total(self, rows: Floats) -> Floats:
         """For each column of features, the sum of the leaves that it reaches."""
-        step = max(32, _CELLS // self.features.size)
-        chunks = range(0, rows.shape[1], step)
-        return np.concatenate([self._total(rows[:, start : start + step]) for start in chunks])
+        chunks = range(0, rows.shape[1], _CHUNK)
+        return np.concatenate([self._total(rows[:, start : start + _CHUNK]) for start in chunks])
 
     def _total(self, rows: Floats) -> Floats:
-        goes_right = rows.take(self.features, axis=0) > self.thresholds[..., None]
-        ruled_out = np.bitwise_or.reduce(goes_right * self.left_leaves[..., None])
-        reached = np.bitwise_count(ruled_out & ~(ruled_out + 1))
+        count, trees = rows.shape[1], len(self.leaves)
+        padded = np.zeros((len(rows), count + -count % 8), np.float32)
+        padded[:, :count] = rows
+        passes = padded.take(self.features, axis=0) > self.thresholds[:, None]
+        packed = np.packbits(passes).reshape(len(passes), -1)
+        goes_right = packed.take(self.nodes, axis=0).reshape(len(self.nodes), -1)
+
+        present = np.full_like(goes_right[:1], 255)  # for each node of a level: who has come there
+        leaf = np.zeros(8 * present.size, np.uint8)
+        while (width := len(present)) < self.leaves.shape[1]:
+            right = present & goes_right[width - 1 : 2 * width - 1]
+            leaf += np.unpackbits(np.bitwise_or.reduce(right)) * np.uint8(width)
+            present = np.concatenate((present ^ right, right))
         firsts = np.arange(0, self.leaves.size, self.leaves.shape[1])
-        total: Floats = self.leaves.take(reached + firsts[:, None]).sum(axis=0)
-        return total
+        total: Floats = self.leaves.take(leaf.reshape(trees, -1) + firsts[:, None]).sum(axis=0)
+        return total[:count]

@@ -6,10 +6,11 @@ import numpy as np
 
 from ..exclusions import data_tables
 from .hashing import Floats
-from .measures import Measures
+from .measures import LIST_ITEM, Measures
 
 LEAST = 0.1  # where no block is likelier than this, the model has found nothing
 FOCUS = {"balanced": 1.0, "precision": 1.5, "recall": 0.5}  # scales the page's threshold
+SURE = 0.9
 HEADING_SHARE = 0.5  # of the threshold: enough for a heading above a kept block
 
 
@@ -29,10 +30,22 @@ def decide(
     expected = (likely * m.words).take(order).cumsum()
     f1 = float((2 * expected / (m.words.take(order).cumsum() + expected[-1])).max())
 
-    for table in data_tables(m.layout):  # half a table would mislead
-        cells = slice(table.start, table.end)
-        likely[cells] = likely[cells] @ m.words[cells] / m.words[cells].sum()
+    _level_parts(m, likely)
     threshold = min(FOCUS[focus] * f1 / 2, likely.max())
     is_kept = likely >= threshold
     is_kept[:-1] |= m.is_heading[:-1] & is_kept[1:] & (likely[:-1] > HEADING_SHARE * threshold)
     return (is_kept & is_allowed).nonzero()[0].tolist(), f1
+
+
+def _level_parts(m: Measures, likely: Floats) -> None:
+    """Give each table and each plain list one probability, since half of one would mislead."""
+    lists = [box for box in m.layout.boxes if box.tag in ("ul", "ol")]
+    for box in data_tables(m.layout) + lists:
+        part = slice(box.start, box.end)
+        if likely[part].max() < LEAST or (box.tag != "table" and (m.tag[part] != LIST_ITEM).any()):
+            continue
+        likely[part] = likely[part] @ m.words[part] / m.words[part].sum()
+        # A sentence of the content that ends in a colon promises what follows.
+        before = box.start - 1
+        if before >= 0 and likely[before] > SURE and m.layout.blocks[before].text[-1] in ":：":
+            likely[part] = np.maximum(likely[part], min(likely[before], 2 * likely[box.start]))
