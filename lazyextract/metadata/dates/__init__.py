@@ -1,31 +1,34 @@
-"""When a page was published and last updated."""
+"""When a page was published and last updated.
+
+`parse` reads dates in strings. `declared` and `shown` find them on a page, as sightings with
+clues; `survey` vets these and has `ranking` weigh them; `choice` picks one and `reasons` says why.
+"""
 
 import datetime as dt
 
 from ...page.page import Page
-from ...records import Candidate, Explanation
+from ...records import Explanation
+from .choice import choose
+from .order import locale, settled
 from .parse import parse_value
+from .reasons import candidates, value_of
+from .survey import EARLIEST, latest
 
 
 def read(page: Page, field: str) -> dt.date | None:
-    value: dt.date | None = explain(page, field).value
-    return value
+    """The value of `date`, `modified_date`, `published_at` or `modified_at`."""
+    return value_of(choose(page, field).winner, field)
 
 
 def explain(page: Page, field: str) -> Explanation:
-    kind = "modified" if field.startswith("modified") else "published"
-    values = [page.meta_content(f"article:{kind}_time")]
-    values += [item.get(f"date{kind.title()}") for item in page.json_ld]
-    for raw in values:
-        if isinstance(raw, str) and (stamp := parse_value(raw)):
-            value: dt.date | None = stamp.day
-            if field.endswith("_at"):
-                value = stamp.time and dt.datetime.combine(stamp.day, stamp.time)
-            return Explanation(field, value, [Candidate(value, "markup", raw)])
-    return Explanation(field, None, [])
+    choice = choose(page, field)
+    return Explanation(field, value_of(choice.winner, field), candidates(page, field, choice))
 
 
 def parse_date(text: str, page: Page) -> dt.date | None:
-    """The first date in a short string or a `datetime` attribute."""
-    stamp = parse_value(text, page.tree.get("lang", "")[:2].lower())
-    return stamp.day if stamp else None
+    """The first date in a short string or a `datetime` attribute, if it is a believable one."""
+    if stamp := parse_value(text, locale(page)[0]):
+        day = settled(stamp, page, [], latest(page)).day
+        if EARLIEST <= day <= latest(page):
+            return day
+    return None

@@ -27,8 +27,8 @@ _FORMS = {
     "year-month": rf"{_YEAR}{_NAME}{_DAY}",
     "latvian": rf"{_YEAR}\.\s?gada\s{_DAY}(?P<name>\.\s?\w{{3,12}}+)",
 }
-# The first digit of a number that another follows closely: every form begins so.
-_START = re.compile(r"\d(?<![\d]\d)(?=\d{0,3}+\D{1,28}+\d)")
+# The digits in common use on the web. Scanning for these is faster than for any `\d`.
+_DIGIT = "[0-9٠-٩۰-۹०-९০-৯๐-๙０-９]"
 _WORD_BEFORE = re.compile(r"(?<![^\W\d])[^\s\d.,:|/(\[>-]{1,20}+[\s.,/-]{0,3}+\Z")
 _WORD_AFTER = re.compile(r"[\s,(（]{1,3}+(\w{1,12})")
 _EPOCH = re.compile(r"(\d{9,10})(?:\d{3}|\.\d{1,9})?")
@@ -69,7 +69,7 @@ def parse_value(value: str, lang: str = "") -> Stamp | None:
 def find_stamps(text: str, lang: str = "") -> Iterator[Stamp]:
     """Every real day that the text names with its year, in order."""
     position = 0
-    while number := _START.search(text, position):
+    while number := _start().search(text, position):
         position = number.end()
         for form, pattern in _patterns().items():
             found = pattern.match(text, number.start())
@@ -104,7 +104,14 @@ def _numeric(found: re.Match[str], year: int, lang: str) -> Stamp | None:
     if day_first and month_first and day_first != month_first:
         weekday = _weekday_beside(text, start, end, lang)
         if (day_first.weekday() == weekday) == (month_first.weekday() == weekday):
-            return Stamp(day_first, None, "numeric", start, end, month_first)
+            return Stamp(
+                day_first,
+                None,
+                "dotted" if found["mark"] == "." else "numeric",
+                start,
+                end,
+                month_first,
+            )
         if day_first.weekday() != weekday:
             day_first = None
     if day_first:
@@ -141,3 +148,10 @@ def _real_day(year: int, month: int, day: int) -> dt.date | None:
 @cache
 def _patterns() -> dict[str, re.Pattern[str]]:
     return {form: re.compile(rf"{pattern}(?!(?<=\d)\d)") for form, pattern in _FORMS.items()}
+
+
+@cache
+def _start() -> re.Pattern[str]:
+    """Finds the first digit of any form. It opens with the digit, so that other text is skipped."""
+    any_form = re.sub(r"\?P<\w+>", "?:", "|".join(_FORMS.values())).replace("(?P=mark)", "[-/.]")
+    return re.compile(rf"{_DIGIT}(?<!\d\d)(?<=(?={any_form}).)")

@@ -6,7 +6,7 @@ import unicodedata
 from functools import cache, lru_cache
 from pathlib import Path
 
-_SEPARATORS = re.compile(r"[\s.,،/|()（）'’·•–-]+")
+_SEPARATORS = re.compile(r"[\s.,،/'’-]+")
 _ACCENTS = re.compile("[\u0300-\u036f\u0653-\u0655\u200c-\u200f]")
 # Ordinal endings, and the small words between a day, its month and its year.
 _FILLERS = frozenset("st nd rd th er o a e of de del d di m g gada го ko ren พ ศ".split())

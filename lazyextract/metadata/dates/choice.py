@@ -1,0 +1,138 @@
+"""Choosing among a page's dates: by site rule, else as declared, else by the best evidence."""
+
+import datetime as dt
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ...page.page import Page, once_per_page
+from .declared import DECLARED, ruled
+from .sighting import Role, Sighting
+from .survey import glance, search, vetted
+
+# A lower score finds more dates, and gives one to more pages that have none.
+BELIEVABLE = -2.0
+# The score at which a dateline outweighs a later date that the markup declares.
+CONVINCING = 2.0
+# Nearly all publishers' clocks run between these two distances from UTC.
+_ZONE_SPAN = (dt.timedelta(hours=-8), dt.timedelta(hours=12))
+RULE_FIELDS = {"published": ("date", "published_at"), "modified": ("modified_date", "modified_at")}
+
+
+class Choice(NamedTuple):
+    winner: Sighting | None
+    reason: str
+    sightings: list[Sighting]
+    """All that were weighed."""
+
+
+def choose(page: Page, field: str) -> Choice:
+    role: Role = "published" if field in RULE_FIELDS["published"] else "modified"
+    by_rule = _by_rule(page, field, role)
+    if by_rule.winner:
+        choice = by_rule
+    else:
+        choice = published(page) if role == "published" else modified(page)
+        choice = choice._replace(sightings=[*by_rule.sightings, *choice.sightings])
+    return _with_time(page, choice, role) if field.endswith("_at") else choice
+
+
+@once_per_page
+def published(page: Page) -> Choice:
+    if choice := _as_declared(glance(page)):
+        return choice
+    sightings = search(page)
+    return Choice(_best(sightings), "the best evidence", sightings)
+
+
+@once_per_page
+def modified(page: Page) -> Choice:
+    first = choose(page, "date").winner
+
+    def updates(sightings: list[Sighting]) -> list[Sighting]:
+        found = [seen for seen in sightings if seen.role == "modified" and not seen.rejection]
+        return [seen for seen in found if not first or max(_local_days(seen)) >= first.day]
+
+    if stated := [seen for seen in updates(glance(page)) if DECLARED in seen.clues]:
+        return _confirmed(stated, glance(page)) or Choice(stated[0], "declared", glance(page))
+    return Choice(_best(updates(search(page))), "the best evidence", search(page))
+
+
+def _by_rule(page: Page, field: str, role: Role) -> Choice:
+    """A rule for the day also serves the moment, and the reverse; the field's own comes first."""
+    keys = sorted(RULE_FIELDS[role], key=lambda key: key != field)
+    sightings = vetted(page, [seen for key in keys for seen in ruled(page, key, role)])
+    return Choice(
+        next((seen for seen in sightings if not seen.rejection), None), "site rule", sightings
+    )
+
+
+def _as_declared(sightings: list[Sighting]) -> Choice | None:
+    kept = [seen for seen in sightings if not seen.rejection and seen.role != "modified"]
+    stated = [seen for seen in kept if DECLARED in seen.clues]
+    if not stated:
+        return None
+    if choice := _confirmed(stated, kept):
+        return choice._replace(sightings=sightings)
+    dateline = _best(seen for seen in kept if seen.clues[0] in ("text", "url"))
+    if dateline and dateline.score > CONVINCING and dateline.day < stated[0].day:
+        return Choice(dateline, "shown to readers, and earlier than the declared date", sightings)
+    return Choice(stated[0], "declared", sightings)
+
+
+def _confirmed(stated: list[Sighting], sightings: list[Sighting]) -> Choice | None:
+    """The declared date that readers are shown, which may be a day off where it is in UTC."""
+    visible = [
+        seen for seen in sightings if seen.clues[0] in ("text", "url") and not seen.rejection
+    ]
+    for seen in sorted(visible, key=lambda seen: -seen.score):
+        if seen.score <= BELIEVABLE:
+            break
+        if same := next((other for other in stated if other.day == seen.day), None):
+            return Choice(same, "declared, and shown to readers", sightings)
+        if seen.day in _local_days(stated[0]):
+            return Choice(seen, "the publisher's own day for a time declared in UTC", sightings)
+    return None
+
+
+def _with_time(page: Page, choice: Choice, role: Role) -> Choice:
+    """The sighting of the chosen day that says most about its time."""
+    chosen = choice.winner
+    if chosen is None or (role == "published" and chosen.role == "modified"):
+        return choice._replace(winner=None)
+    if _has_zone(chosen) or (chosen.moment and choice.reason == "site rule"):
+        return choice
+
+    def timed(sightings: list[Sighting]) -> list[Sighting]:
+        return [
+            seen
+            for seen in sightings
+            if seen.moment
+            and not seen.rejection
+            and (seen.role == "modified") == (role == "modified")
+            and chosen.day in _local_days(seen)
+            and (DECLARED in seen.clues or seen.score > BELIEVABLE)
+        ]
+
+    sightings = choice.sightings
+    if not any(map(_has_zone, timed(sightings))):
+        sightings = [*(seen for seen in sightings if "site rule" in seen.clues), *search(page)]
+    winner = max(
+        timed(sightings), key=lambda seen: (_has_zone(seen), DECLARED in seen.clues), default=None
+    )
+    return Choice(winner, "the fullest time on the chosen day", sightings)
+
+
+def _has_zone(sighting: Sighting) -> bool:
+    return bool(sighting.stamp.time and sighting.stamp.time.tzinfo)
+
+
+def _local_days(sighting: Sighting) -> set[dt.date]:
+    moment = sighting.moment
+    if moment is None or moment.utcoffset() != dt.timedelta():
+        return {sighting.day}
+    return {sighting.day, *((moment + shift).date() for shift in _ZONE_SPAN)}
+
+
+def _best(sightings: Iterable[Sighting]) -> Sighting | None:
+    kept = (seen for seen in sightings if not seen.rejection and seen.score > BELIEVABLE)
+    return max(kept, key=lambda seen: seen.score, default=None)

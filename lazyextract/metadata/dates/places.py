@@ -1,0 +1,120 @@
+"""What the elements around a date say about it."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from ...page.roles import is_hidden
+from ...page.tree import Element
+
+# Parts of a page, by a word in a class or id.
+_REGIONS = {
+    "in a comment": r"comments?|commentlist|kommentare?|comentarios?|commentaires?|reviews?",
+    "in a sidebar": r"sidebar\d?|sidecol",
+    "in the masthead": r"masthead|topbar|top bar|site header|today|current ?date|clock",
+    "in a teaser": r"related|recent|latest|popular|teasers?|recommend\w*|similar|trending|prev|next|previous|more",
+    "in a footer": r"footer|colophon",
+    "in a widget": r"widget|aside|rail|menu|nav|navigation",
+    "in a card": r"cards?|items?|list|grid|slider|carousel",
+    "in a caption": r"caption|credits?|figure|image|photo",
+    "in an event": r"events?|calendar|termine?",
+    "in references": r"references?|footnotes?|citations?|cite|sources?",
+    "in a profile": r"user|profile|member|joined",
+}
+_REGION_TAGS = {
+    "aside": "in an aside",
+    "footer": "in a footer",
+    "figcaption": "in a caption",
+    "figure": "in a caption",
+    "blockquote": "in a quote",
+    "li": "in a list",
+    "td": "in a table",
+    "a": "in a link",
+    "pre": "in code",
+    "code": "in code",
+    "header": "in a header",
+    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "in a heading"),
+}
+# What an element, or one close around it, is called.
+_NAMES = {
+    "named as published": r"\w*publi(?:sh|cat)\w*|pub ?date|posted\w*|created|entry date|post ?date",
+    "named as modified": r"\w*(?:modified|updated?|lastmod|edited)",
+    "named as a date": r"date\w*|\w*(?<!up)date|time|timestamp|\w*datum|fecha",
+    "named as a byline": r"\w*meta|metadata|byline|author|\w*info|submitted|details",
+}
+_NAME_REACH = 3
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
+_LONGEST_NAME = 200
+
+
+class Place(NamedTuple):
+    """Where an element stands, seen from the headline."""
+
+    regions: frozenset[str]
+    """The parts of the page that hold the element but not the headline."""
+    climb: int
+    """The steps up from the headline to the first element that holds both."""
+
+
+class Places:
+    """Finds the place of elements, reading each ancestor only once."""
+
+    def __init__(self, headline: Element | None) -> None:
+        shared = [] if headline is None else [headline, *headline.iterancestors()]
+        self._known = {element: Place(frozenset(), climb) for climb, element in enumerate(shared)}
+
+    def of(self, element: Element) -> Place:
+        path = []
+        ancestor: Element | None = element
+        while ancestor is not None and ancestor not in self._known:
+            path.append(ancestor)
+            ancestor = ancestor.getparent()
+        place = Place(frozenset(), 0) if ancestor is None else self._known[ancestor]
+        for step in reversed(path):
+            place = self._known[step] = Place(place.regions | _regions(step), place.climb)
+        return place
+
+
+def names(element: Element) -> list[str]:
+    """What the element and its nearest ancestors are called; the nearest role comes first."""
+    found: list[str] = []
+    step: Element | None = element
+    for _ in range(_NAME_REACH):
+        if step is None or step.tag == "body":
+            break
+        found += _names_in(f"{step.get('itemprop', '')} {_name(step)}")
+        step = step.getparent()
+    return list(dict.fromkeys(found))
+
+
+def _regions(element: Element) -> frozenset[str]:
+    if element.tag in ("html", "body"):
+        return frozenset()
+    regions = _regions_in(element.tag, _name(element))
+    return regions | {"hidden"} if is_hidden(element) else regions
+
+
+def _name(element: Element) -> str:
+    return f"{element.get('id', '')} {element.get('class', '')}"[:_LONGEST_NAME]
+
+
+@lru_cache(maxsize=4096)
+def _regions_in(tag: str, name: str) -> frozenset[str]:
+    # Classes such as "has-sidebar" and "tag-comments" tell of something else.
+    own = (
+        part
+        for part in name.split()
+        if not part.startswith(("has-", "no-", "with-", "tag-", "category-"))
+    )
+    regions = set(_matching(_REGIONS, " ".join(own)))
+    return frozenset({*regions, _REGION_TAGS[tag]} if tag in _REGION_TAGS else regions)
+
+
+@lru_cache(maxsize=4096)
+def _names_in(name: str) -> tuple[str, ...]:
+    return _matching(_NAMES, name)
+
+
+def _matching(table: dict[str, str], name: str) -> tuple[str, ...]:
+    words = " ".join(_WORD.findall(name)).lower()
+    return tuple(key for key, pattern in table.items() if re.search(rf"\b(?:{pattern})\b", words))

@@ -1,0 +1,33 @@
+"""One appearance of a date on a page."""
+
+import datetime as dt
+from dataclasses import dataclass, field
+from typing import Literal
+
+from .parse import Stamp
+
+Role = Literal["published", "modified", ""]
+
+
+@dataclass(slots=True)
+class Sighting:
+    """A date, where it stood, and what speaks for or against it."""
+
+    stamp: Stamp
+    source: str
+    snippet: str
+    role: Role = ""
+    """What the page says that the date is, if it says."""
+    clues: list[str] = field(default_factory=list)
+    """The first names the kind of source; `ranking` has a weight for each."""
+    rejection: str = ""
+    """Why it can never be the answer."""
+    score: float = 0.0
+
+    @property
+    def day(self) -> dt.date:
+        return self.stamp.day
+
+    @property
+    def moment(self) -> dt.datetime | None:
+        return self.stamp.time and dt.datetime.combine(self.day, self.stamp.time)

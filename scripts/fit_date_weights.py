@@ -1,0 +1,97 @@
+"""Fit the weights that rank a page's dates, and print their accuracy out of fold.
+
+    pip install scipy && python scripts/fit_date_weights.py FOLDER [FOLDER ...]
+
+Each folder holds pages and a labels.jsonl whose lines give `file`, `fold` and `date`. A line
+without a date is left out, unless it has a `type`: that set labels every date that there is.
+"""
+
+import json
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import mean
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+
+from lazyextract.metadata.dates import choice, ranking, survey
+from lazyextract.metadata.dates.declared import DECLARED
+from lazyextract.metadata.dates.shown import shown
+from lazyextract.page.page import Page
+
+# Keeps the weights of rare clues small.
+PENALTY = 1.0
+# What a page counts for that has no date, and one whose declared dates were hidden.
+UNDATED, MASKED = 0.3, 0.3
+
+
+class Example(NamedTuple):
+    fold: str
+    weight: float
+    options: list[tuple[list[str], bool]]
+    """The clues of each answer and whether it is right. Giving no date has no clues."""
+
+
+def labelled(folders: list[Path]) -> Iterator[tuple[str, dict[str, Any], Page]]:
+    for folder in folders:
+        for line in (folder / "labels.jsonl").read_bytes().splitlines():
+            label = json.loads(line)
+            if "date" in label or "type" in label:
+                yield folder.name, label, Page((folder / label["file"]).read_bytes())
+
+
+def example(label: dict[str, Any], page: Page) -> Example:
+    day, sightings = label.get("date"), survey.search(page)
+    weight = 1.0 if day else UNDATED
+    if any(DECLARED in seen.clues and seen.role == "published" for seen in sightings):
+        # The weights would not be asked here, but the rest of the page still teaches.
+        weight, sightings = weight * MASKED, survey.scored(page, shown(page, whole=True))
+    options = [(seen.clues, str(seen.day) == day) for seen in sightings if not seen.rejection]
+    return Example(str(label["fold"]), weight, [([], day is None), *options])
+
+
+def fit(examples: list[Example]) -> dict[str, float]:
+    """A softmax over each page's answers, in which all sightings of the right day count."""
+    examples = [one for one in examples if any(right for _, right in one.options)]
+    options = [option for one in examples for option in one.options]
+    names = sorted({clue for clues, _ in options for clue in clues})
+    column = {name: index for index, name in enumerate(names)}
+    cells = [(row, column[clue]) for row, (clues, _) in enumerate(options) for clue in clues]
+    has_clue = csr_array((np.ones(len(cells)), np.transpose(cells)), (len(options), len(names)))
+    is_right = np.array([right for _, right in options])
+    page = np.repeat(range(len(examples)), [len(one.options) for one in examples])
+    importance = np.array([one.weight for one in examples])
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = np.exp(has_clue @ weights)
+        total, right = np.bincount(page, odds), np.bincount(page, odds * is_right)
+        slope = importance[page] * odds * (1 / total[page] - is_right / right[page])
+        value = importance @ np.log(total / right) + PENALTY * weights @ weights / 2
+        return value, has_clue.T @ slope + PENALTY * weights
+
+    found = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    return {name: round(float(weight), 2) for name, weight in zip(names, found, strict=True)}
+
+
+def main(folders: list[Path]) -> None:
+    examples = [example(label, page) for _, label, page in labelled(folders)]
+    folds = {one.fold for one in examples}
+    unseen = {fold: fit([one for one in examples if one.fold != fold]) for fold in folds}
+    ranking.WEIGHTS_FILE.write_text(json.dumps(fit(examples), indent=0) + "\n", encoding="utf-8")
+    results = defaultdict(list)
+    for name, label, page in labelled(folders):
+        ranking.weights().clear()
+        ranking.weights().update(unseen[str(label["fold"])])
+        winner = choice.published(page).winner
+        figure = f"{name} {'date' if 'date' in label else 'silent'}"
+        results[figure].append((winner and str(winner.day)) == label.get("date"))
+    for figure, right in results.items():
+        print(f"{figure:32}{mean(right):.3f}")
+
+
+if __name__ == "__main__":
+    main([Path(argument) for argument in sys.argv[1:]])
