@@ -24,10 +24,11 @@ __all__ = ["Discussion", "Post", "find_discussion"]
 
 _THREAD_TYPES = ("DiscussionForumPosting", "QAPage")
 _THREAD_ADDRESS = re.compile(
-    r"[/.](?:forums?|foro|foren|discuss\w{0,4}|boards)[/.]|/community\.|(?:view|show)(?:topic|thread)"
-    r"|/threads?/|/(?:topics?|t|d|questions?|issues|discussions?)/\d|/t/[^/]++/\d|/comments/\w"
+    r"[/.](?:forums?|foro|foren|discuss\w{0,4}|boards)[/.]|/community\."
+    r"|(?:view|show)(?:topic|thread)|/threads?/|/comments/\w"
+    r"|/(?:topics?|t|d|questions?|issues|discussions?)/\d|/t/[^/]++/\d"
 )
-_FORUM_STEMS = ("postbit", "postprofile", "viewtopic", "usertitle")
+_FORUM_STEMS = ("postbit", "postprofile", "viewtopic", "usertitle", "bbwrapper", "topic-body")
 _FORUM_HINTS = ("forum", "signature", "vote")  # articles have these too
 _ARTICLE_STEMS = ("hentry", "entry-content", "articlebody", "article-body", "article__")
 # The share of a page's prose that its posts must hold to be a thread: less where the address
@@ -77,6 +78,7 @@ def find_discussion(page: Page) -> Discussion:
 
 
 def _thread(page: Page, layout: Layout, names: _Names, comment_boxes: list[Box]) -> list[Post]:
+    """Every post, if the address, the schema.org type or the names say that this is a forum."""
     address = page.url or page.meta_content("og:url") or page.address or ""
     has_address = bool(_THREAD_ADDRESS.search(address[:_LONGEST_ADDRESS].lower()))
     is_article = not has_address and names.mention(_ARTICLE_STEMS)
@@ -102,6 +104,7 @@ def _thread(page: Page, layout: Layout, names: _Names, comment_boxes: list[Box])
 
 
 def _comments(layout: Layout, boxes: list[Box]) -> list[Post]:
+    """The boxes named as comments, or else the repeated boxes of a section named so."""
     named = [f for f in named_families(boxes, COMMENT) if not _holds_headline(layout, f[0])]
     family = best_family(layout, named)
     if len(family) < 2 and (sections := [box for box in boxes if box_roles(box) & SECTION]):
@@ -156,9 +159,8 @@ def _are_teasers(layout: Layout, family: Family) -> bool:
 
 def _prose_share(layout: Layout, posts: list[Post]) -> float:
     lengths = [n if (n := prose_length(block)) > _SENTENCE else 0 for block in layout.blocks]
-    return sum(lengths[i] for post in posts for i in range(post.start, post.end)) / (
-        sum(lengths) or 1
-    )
+    inside = sum(sum(lengths[post.start : post.end]) for post in posts)
+    return inside / max(1, sum(lengths))
 
 
 def _opening_post(layout: Layout, end: int) -> Post | None:
