@@ -33,17 +33,17 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(argv: list[str]) -> int:
     match argv:
         case [("batch" | "feed" | "sitemap") as command, *rest]:
-            from . import batch
+            from .batch import run as run_batch
 
-            return batch.run(command, rest)
+            return run_batch(command, rest)
         case ["train", *rest]:
-            from . import train
+            from .train import run as run_train
 
-            return train.run(rest)
+            return run_train(rest)
         case _:
-            from . import single
+            from .single import run as run_single
 
-            return single.run(argv)
+            return run_single(argv)
 
 
 def _describe(error: Exception) -> str:

@@ -1,6 +1,7 @@
 """UTF-8 bytes to a tree that holds the whole page."""
 
 import re
+from typing import Any
 
 from lxml import etree
 
@@ -32,8 +33,7 @@ def parse(data: bytes) -> Element:
     data = _TROUBLESOME_END_TAG.sub(lambda tag: _REPLACEMENTS[(tag[1] or tag[2]).lower()], data)
     root = None if has_crowded_tag(data) else _parse_directly(data)
     if root is None:
-        parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=CappedBuilder())
-        root = etree.fromstring(data or b" ", parser)
+        root = _parse_capped(data)
     # Anything in front of <html> makes libxml2 invent a root and ignore the real one's attributes.
     if not root.attrib and (match := _HTML_LANG.search(data, 0, 20_000)):
         root.set("lang", match[1].decode())
@@ -62,3 +62,10 @@ def _parse_directly(data: bytes) -> Element | None:
     root = etree.fromstring(data or b" ", parser)
     gave_up = any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log)
     return None if gave_up else root
+
+
+def _parse_capped(data: bytes) -> Element:
+    target: Any = CappedBuilder()  # lxml's stubs ask for methods that a target may leave out
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=target)
+    root: Element = etree.fromstring(data or b" ", parser)
+    return root
