@@ -24,6 +24,7 @@ _HTML_TAG = re.compile(rb"<(?:!doctype\s+html|html|head|body|title|meta|article|
 _SAMPLE = 4096
 _BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xff\xfe"
 _COMMENT = re.compile(r"(?:^|\s)#")
+_BEFORE_URL = re.compile(r'([\t;|,]) *+"?https?://', re.IGNORECASE)
 _PADDING = " \t\r\n\xa0\ufeff\u200b\x1a"
 _QUOTES = {'""', "''", "<>", "“”", "‘’"}
 
@@ -34,8 +35,9 @@ def kind_of(path: str) -> Kind:
         return "page"
     if _ARCHIVE_NAME.search(path):
         return "archive"
-    if os.path.exists(path) and not os.path.isfile(path):
-        return "list"  # a pipe, which can be read only once
+    is_pipe = os.path.exists(path) and not os.path.isfile(path)  # it can be read only once
+    if is_pipe or _TABLE_NAME.search(path):
+        return "list"
     try:
         with open_unpacked(path) as file:
             start = file.read(_SAMPLE)
@@ -89,12 +91,19 @@ def _table_urls(lines: Iterator[str]) -> Iterator[str]:
             break
     else:
         raise InputError("the table holds no http:// or https:// URL")
-    # Commas also occur inside URLs, so one counts only if the header has it too.
-    marks = [mark for mark in "\t;|," if all(mark in line for line in head[-2:] if line.strip())]
-    for row in csv.reader(chain(head, lines), delimiter=(marks or "\t")[0], skipinitialspace=True):
+    for row in csv.reader(chain(head, lines), delimiter=_separator(head), skipinitialspace=True):
         cells = [cell.strip(_PADDING) for cell in row]
         if cells and not cells[0].startswith("#"):
-            yield from [cell for cell in cells if is_web_url(cell)][:1]
+            yield from [cell for cell in cells if is_web_url(cell) or cell[:4] == "www."][:1]
+
+
+def _separator(head: list[str]) -> str:
+    """From a table's lines up to the first with a URL."""
+    if before := _BEFORE_URL.search(head[-1]):
+        return before[1]
+    # Commas also occur inside URLs, so one counts only if the header has it too.
+    lines = [line for line in head if line.strip(_PADDING)][-2:]
+    return next((mark for mark in "\t;|," if all(mark in line for line in lines)), "\t")
 
 
 def _encoding(start: bytes) -> str:

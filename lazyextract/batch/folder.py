@@ -27,14 +27,20 @@ _NOISE = re.compile(r"^https?://(?:[^/]*@)?(?:www\.)?|\.[sx]?html?(?:\.gz)?$")
 class Folder(RecordFile):
     """The index holds each record without its content, and the name of its `file`."""
 
-    def __init__(self, path: Path, keys: tuple[str, ...], settings: dict[str, Any]) -> None:
+    def __init__(
+        self,
+        path: Path,
+        keys: tuple[str, ...],
+        settings: dict[str, Any],
+        retry_failed: bool = False,
+    ) -> None:
         self._folder = path
         self._kind: str = settings["format"]
         self._front_matter: bool = settings["front_matter"]
         in_file = CONTENT_FIELDS if self._kind == "json" else (BODY_FIELDS[self._kind],)
         self._index_keys = [key for key in keys if key not in in_file]
         self._last_file: str | None = None
-        super().__init__(path / INDEX, (*self._index_keys, "file"), settings)
+        super().__init__(path / INDEX, (*self._index_keys, "file"), settings, retry_failed)
         for unfinished in path.glob(f".*{_UNFINISHED}"):
             if self._last_file and unfinished == self._unfinished(self._last_file):
                 unfinished.replace(path / self._last_file)

@@ -11,12 +11,11 @@ from .jobs import Record
 
 # A spreadsheet runs a cell that starts so. Leading apostrophes match too, to keep it reversible.
 _FORMULA = re.compile(r"'*+(?:[\t\r\n]|\s*+[=+\-@＝＋－＠])")
+_OPENING = b'{"source": '
 _LINE_SEPARATORS = "\x85\u2028\u2029"  # JSON allows them, but many readers split lines there
 
 
 class JsonLines:
-    opening = b'{"source": "'
-
     def __init__(self, keys: tuple[str, ...]) -> None:
         self.keys = keys
         self.header = b""
@@ -31,6 +30,16 @@ class JsonLines:
         """The complete records."""
         return (line for line in lines if line.endswith(b"\n"))
 
+    def could_begin(self, rest: bytes, first: bool) -> bool:
+        """Whether an interrupted write could have left this at the end of the file."""
+        try:
+            self.decode(rest)
+        except (json.JSONDecodeError, UnicodeDecodeError):
+            return _OPENING.startswith(rest[: len(_OPENING)])
+        except ValueError:
+            return False
+        return True
+
     def decode(self, line: bytes) -> Record:
         record = json.loads(line)
         if not isinstance(record, dict) or tuple(record) != self.keys:
@@ -40,8 +49,6 @@ class JsonLines:
 
 class Csv:
     """Every cell is quoted, so that no choice of separator can split one into a formula."""
-
-    opening = b'"'
 
     def __init__(self, keys: tuple[str, ...]) -> None:
         self.keys = keys
@@ -61,6 +68,9 @@ class Csv:
             if quotes % 2 == 0 and line.endswith(b"\n"):
                 yield b"".join(pending)
                 pending.clear()
+
+    def could_begin(self, rest: bytes, first: bool) -> bool:
+        return self.header.startswith(rest) if first else rest.startswith(b'"')
 
     def decode(self, row: bytes) -> Record:
         csv.field_size_limit(max(csv.field_size_limit(), len(row)))

@@ -36,6 +36,10 @@ class Table:
         return row[0] if row else None
 
 
+def duplicate_of(source: str) -> str:
+    return f"duplicate of {source}"
+
+
 def without_duplicates(
     results: Iterable[Result], first_with: Callable[[str, str], str | None]
 ) -> Iterator[Record]:
@@ -43,5 +47,5 @@ def without_duplicates(
     for record, fingerprint in results:
         if fingerprint and (original := first_with(fingerprint, record["source"])):
             record = {key: value if key in RECORD_KEYS else None for key, value in record.items()}
-            record["skipped"] = f"duplicate of {original}"
+            record["skipped"] = duplicate_of(original)
         yield record

@@ -4,6 +4,8 @@ The records themselves say what is finished, so there is no second account to fa
 with them. A run that is killed leaves at most one incomplete record, at the end.
 """
 
+import os
+import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
@@ -13,17 +15,27 @@ from typing import Any
 
 from .formats import Csv, JsonLines
 from .jobs import Job, Record
-from .memory import Table
+from .memory import Table, duplicate_of
 from .state import OutputError, State
+
+_LONGEST_REST = 2**20  # bytes of an incomplete record that are looked at
 
 
 class RecordFile:
-    def __init__(self, path: Path, keys: tuple[str, ...], settings: dict[str, Any]) -> None:
+    def __init__(
+        self,
+        path: Path,
+        keys: tuple[str, ...],
+        settings: dict[str, Any],
+        retry_failed: bool = False,
+    ) -> None:
         self.path = path
         self.counts: Counter[str] = Counter()
         """Of the records that are `done`, `skipped` and `failed`, earlier runs' included."""
         self._format = (Csv if path.suffix.lower() == ".csv" else JsonLines)(keys)
-        self._written = Table()
+        self._retry_failed = retry_failed
+        self._finished = Table()
+        self._repeats = Table()
         state_path = path.with_name(f".{path.name}.state")
         known = state_path.exists()
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -34,6 +46,8 @@ class RecordFile:
             stack.callback(self.state.close)
             self.state.begin(settings, resuming=path.exists() and path.stat().st_size > 0)
             end = self._read_earlier(known) if path.exists() else 0
+            if retry_failed and end:
+                end = self._drop_failed()
             self._file = path.open("ab")
             stack.pop_all()
         self._file.truncate(end)
@@ -44,12 +58,11 @@ class RecordFile:
         """The jobs that have no record yet. A source that comes again is not read again."""
         seen = Table()
         for job in jobs:
-            occurrence = seen.add(job.source, 1)
-            if occurrence <= self._written.add(job.source, 0):
-                continue
-            if occurrence > 1:
-                job = replace(job, skipped=f"duplicate of {job.source}", error=None, content=None)
-            yield job
+            repeat = seen.add(job.source, 1) - 1
+            if not repeat and not self._finished.add(job.source, 0):
+                yield job
+            elif repeat > self._repeats.add(job.source, 0):
+                yield replace(job, skipped=duplicate_of(job.source), error=None, content=None)
 
     def write(self, record: Record) -> None:
         self._append(self._format.encode(record))
@@ -77,16 +90,29 @@ class RecordFile:
             except ValueError:
                 raise self._foreign() from None
             file.seek(end)
-            opening = self._format.opening if end else header or self._format.opening
-            rest = file.read(len(opening))
-        # After a power cut, the lost end of a file can read as zeros.
-        if rest and not ((end or known) and opening.startswith(rest.rstrip(b"\0"))):
+            rest = file.read(_LONGEST_REST).rstrip(b"\0")  # a power cut can leave zeros
+        if rest and not ((end or known) and self._format.could_begin(rest, first=not end)):
             raise self._foreign()
         return end
 
     def _note(self, record: Record) -> None:
-        self._written.add(str(record["source"]), 1)
-        self.counts[_outcome(record)] += 1
+        if not (record["error"] and self._retry_failed):
+            source = str(record["source"])
+            repeated = record["skipped"] == duplicate_of(source)
+            (self._repeats if repeated else self._finished).add(source, 1)
+            self.counts[_outcome(record)] += 1
+
+    def _drop_failed(self) -> int:
+        """Replace the file with a copy that has no failed records, and return its length."""
+        copy = self.path.with_name(f".{self.path.name}.copy")
+        with self.path.open("rb") as old, copy.open("wb") as new:
+            for chunk in self._format.split(old):
+                if chunk == self._format.header or not self._format.decode(chunk)["error"]:
+                    new.write(chunk)
+            new.flush()
+            os.fsync(new.fileno())
+        shutil.copymode(self.path, copy)
+        return copy.replace(self.path).stat().st_size
 
     def _foreign(self) -> OutputError:
         return OutputError(

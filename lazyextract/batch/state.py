@@ -37,6 +37,7 @@ class State:
                 pass  # a file system without locks
 
     def begin(self, settings: dict[str, Any], resuming: bool) -> None:
+        settings = json.loads(json.dumps(settings, default=str))  # as they will read back
         self._file.seek(0)
         header = self._file.readline()
         if resuming and header.endswith(b"\n"):
@@ -65,7 +66,7 @@ class State:
             raise OutputError(f"{self._path} is damaged: delete it to carry on") from None
         if newer:
             raise OutputError(f"{self._output} was written by a newer release of lazyextract")
-        for name, value in json.loads(json.dumps(settings)).items():
+        for name, value in settings.items():
             if earlier.get(name, value) != value:
                 raise OutputError(
                     f"{self._output} was begun with --{name.replace('_', '-')} set to "

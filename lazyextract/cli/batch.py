@@ -30,7 +30,7 @@ from .download import fetcher_from
 
 # An output holds records of one kind, so a run resumes only if these are the same.
 _SETTINGS = """format front_matter fields only_lang has_metadata deduplicate lang method focus
-    no_tables date_search head_only""".split()
+    no_tables date_search max_date head_only rules model""".split()
 
 
 def run(command: str, argv: Sequence[str]) -> int:
@@ -101,7 +101,9 @@ def _fields(args: argparse.Namespace) -> tuple[str, ...]:
 def _open_output(args: argparse.Namespace, task: Task) -> RecordFile:
     keys = tuple(dict.fromkeys((*RECORD_KEYS, *task.fields)))
     settings = {name: getattr(args, name) for name in _SETTINGS} | {"fields": task.fields}
-    return (Folder if args.format else RecordFile)(Path(args.output), keys, settings)
+    return (Folder if args.format else RecordFile)(
+        Path(args.output), keys, settings, args.retry_failed
+    )
 
 
 @contextmanager

@@ -35,6 +35,7 @@ def batch_parser(command: str) -> Parser:
         help="of a folder's files (default: markdown)",
     )
     add("--front-matter", action="store_true", help="open Markdown with the metadata as YAML")
+    add("--retry-failed", action="store_true", help="in resuming, try the failed pages again")
     add = parser.add_argument_group("filters").add_argument
     add("--only-lang", type=_languages, default=(), metavar="A,B", help="skip other languages")
     add("--has-metadata", action="store_true", help="skip pages without title, URL and date")

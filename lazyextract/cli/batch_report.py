@@ -40,6 +40,7 @@ class Report:
     def count_ahead(self, sources: list[str], output: str) -> None:
         if self._bar is not None and (total := count_pages(sources, output)):
             self._bar.total = min(total, self._limit or total)
+            self._bar.refresh()
 
     def counted(self, jobs: Iterable[Job]) -> Iterator[Job]:
         """The same jobs. Once they have all been listed, the bar knows its end."""

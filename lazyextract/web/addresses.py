@@ -12,6 +12,7 @@ from .threads import in_thread
 _IPV4_CARRIERS = [ipaddress.ip_network(net) for net in ("::ffff:0:0/96", "64:ff9b::/96")]
 _IPV6_UNICAST = ipaddress.ip_network("2000::/3")
 _PROTOCOL_ASSIGNMENTS = ipaddress.ip_network("192.0.0.0/24")  # public to older Pythons
+_LOOKUP_TIMEOUT = 10.0
 
 # A host that has served us from a public address stays public, whatever its DNS says next.
 recent_public_hosts: deque[str | None] = deque(maxlen=1024)
@@ -55,12 +56,13 @@ def resolve(host: str, port: int | None, timeout: float) -> list[Address]:
     return [Address(ip, is_public(ip)) for ip in ips]
 
 
-def referrer_of(url: str | None, timeout: float = 10.0) -> Referrer:
+def referrer_of(url: str | None) -> Referrer:
     """The standing of a page that came from `url`. One of unknown origin counts as public."""
     host = host_of(url)
     if not url or not host or host in recent_public_hosts:
         return Referrer(url or "", private=False)
     try:
-        return Referrer(url, not any(address.public for address in resolve(host, None, timeout)))
+        found = resolve(host, None, _LOOKUP_TIMEOUT)
     except (OSError, ValueError):
         return Referrer(url, private=False)
+    return Referrer(url, private=not any(address.public for address in found))

@@ -28,10 +28,12 @@ def read_start(reply: BaseHTTPResponse, length: int) -> bytes:
 
 def read_page(reply: BaseHTTPResponse, options: Options) -> bytes:
     """Stops at the first bytes of what is no page, and after the head if that is all we need."""
-    body = bytearray(reply.read(_MAGIC_LENGTH))
-    refuse_binary(bytes(body))
-    _refuse_media_type(reply.headers.get("Content-Type", ""), body)
+    body, checked = bytearray(), 0
     for _ in growing(body, reply, options.max_bytes, _HEAD_PIECE if options.head_only else _PIECE):
+        if checked < _MAGIC_LENGTH:
+            checked = len(body)
+            refuse_binary(bytes(body[:_MAGIC_LENGTH]))
+            _refuse_media_type(reply.headers.get("Content-Type", ""), body)
         if options.head_only and len(body) < _LONGEST_HEAD and (end := head_end(bytes(body))):
             return bytes(body[:end])
     return bytes(body)

@@ -18,6 +18,10 @@ class PassingError(FetchError):
     retry_after = 0.0
 
 
+class NotPublicError(FetchError):
+    """The host is on a private network, where this request may not go."""
+
+
 class UnwantedBodyError(FetchError, InputError):
     """The server sent something that is not HTML, or too much."""
 

@@ -4,31 +4,38 @@ import logging
 import math
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field
 from functools import partial
 from http.client import HTTPException
 from http.cookiejar import CookieJar
 from typing import Self
-from urllib.parse import quote, unquote, urljoin
+from urllib.parse import unquote
 from urllib.request import Request
 
 from urllib3 import BaseHTTPResponse, HTTPHeaderDict, make_headers
 from urllib3.exceptions import HTTPError
-from urllib3.util import Url, parse_url
+from urllib3.util import Url
 
 from ..errors import FetchError, InputError
 from ..options import Options
-from ..page.urls import host_of, is_web_url
+from ..page.urls import host_of
 from ..version import __version__
 from . import robots
 from .addresses import Referrer, recent_public_hosts
 from .bodies import read_all, read_page, read_start
-from .failures import PassingError, UnwantedBodyError, network_failure, status_failure
+from .failures import (
+    NotPublicError,
+    PassingError,
+    UnwantedBodyError,
+    network_failure,
+    status_failure,
+)
 from .hosts import Hosts
 from .robots import Robots
-from .transport import Exchange, NotPublicError, Transport
+from .targets import is_same_site, parse_target, redirect_target
+from .transport import Exchange, Transport
 
 logger = logging.getLogger(__name__)
 
@@ -122,31 +129,35 @@ class Fetcher:
         return self._follow(url, referrer, _Download(read, bool(self._obey_robots), self._timeout))
 
     def _robots(self, url: str, referrer: Referrer | None = None) -> Robots:
-        target = _parsed(url)
+        target = parse_target(url)
         known = self._hosts.of(target.url).robots
-        # What a restricted request could not reach says nothing about the user's own.
-        key = f"{target.scheme} {self._allows_private(referrer)}"
-        if key not in known or known[key].stale:
+        if target.scheme not in known or known[target.scheme].stale:
             address = target._replace(path="/robots.txt", query=None).url
-            download = _Download(partial(read_start, length=robots.MAX_BYTES), False, self._timeout)
-            content, failure = b"", None
-            try:
-                content = self._follow(address, referrer, download).content
-            except FetchError as error:
-                # A client error or endless redirects mean that the site has no rules.
-                if not error.status or error.status >= 500 or error.status == 429:
-                    failure = error.cause
-            known[key] = Robots(content, self._headers["User-Agent"], failure)
-        return known[key]
+            known[target.scheme] = self._download_robots(address, referrer)
+        return known[target.scheme]
+
+    def _download_robots(self, url: str, referrer: Referrer | None) -> Robots:
+        user_agent = self._headers["User-Agent"]
+        download = _Download(partial(read_start, length=robots.MAX_BYTES), False, self._timeout)
+        try:
+            response = self._follow(url, referrer, download)
+        except NotPublicError:
+            raise  # not to be remembered, since the user may yet ask for this host
+        except FetchError as error:
+            # A client error or endless redirects mean that the site has no rules.
+            unknown = not error.status or error.status >= 500 or error.status == 429
+            return Robots(b"", user_agent, failure=error.cause if unknown else None)
+        return Robots(response.content, user_agent, private=response.as_referrer.private)
 
     def _follow(self, url: str, referrer: Referrer | None, download: _Download) -> Response:
         address = url = str(url).strip()
         try:
             for _ in range(_MAX_REDIRECTS + 1):
-                response = self._retrying(_parsed(address), referrer, download)
+                response = self._retrying(parse_target(address), referrer, download)
                 if response.status not in _REDIRECTS:
                     return response
-                address, referrer = _location(response), response.as_referrer
+                address = redirect_target(response.url, response.headers["Location"])
+                referrer = response.as_referrer
         except FetchError as error:
             where = f" (redirected to {address[:200]!r})" if address != url else ""
             raise type(error)(url, error.cause + where, error.status) from error.__cause__
@@ -206,14 +217,12 @@ class Fetcher:
                     # Some sites redirect until they see the cookie that they have just set.
                     download.cookies.extract_cookies(reply, request)  # type: ignore[arg-type]
                     content = b""
-                elif reply.status < 300:
+                elif 200 <= reply.status < 300:
                     content = download.read(reply)
                 else:
                     raise status_failure(url.url, reply)
         except InputError as error:
             raise UnwantedBodyError(url.url, str(error)) from None
-        except NotPublicError as error:
-            raise FetchError(url.url, str(error)) from None
         except (HTTPError, HTTPException, OSError, ValueError) as error:
             if exchange.expired:
                 raise FetchError(url.url, f"timed out after {self._timeout:g} s") from error
@@ -232,10 +241,8 @@ class Fetcher:
 
     def _headers_for(self, url: Url, home: str) -> HTTPHeaderDict:
         """Any of the user's own headers may be a secret, meant for the site that the user named."""
-        with suppress(FetchError):
-            start = _parsed(home)
-            if start.netloc == url.netloc and url.scheme in (start.scheme, "https"):
-                return self._headers.copy()
+        if is_same_site(home, url):
+            return self._headers.copy()
         return HTTPHeaderDict(
             {
                 name: value
@@ -250,29 +257,3 @@ def download_page(
 ) -> Response:
     """Like `Fetcher.get`, but only HTML, and only as much of it as `options` ask for."""
     return (fetcher or Fetcher())._fetch(url, partial(read_page, options=options), referrer)
-
-
-def _parsed(url: str) -> Url:
-    if not is_web_url(url):
-        raise FetchError(url, "only http:// and https:// URLs can be downloaded")
-    try:
-        parsed = parse_url(_ascii_host(url))
-    except ValueError:
-        parsed = Url()
-    if not parsed.host:
-        raise FetchError(url, "not a valid URL")
-    return parsed._replace(fragment=None, path=parsed.path or "/")
-
-
-def _ascii_host(url: str) -> str:
-    host = host_of(url) or ""
-    return url if host.isascii() else url.replace(host, host.encode("idna").decode(), 1)
-
-
-def _location(response: Response) -> str:
-    # Headers arrive as Latin-1, but servers write UTF-8 into this one.
-    raw = response.headers["Location"].strip().encode("latin-1", "replace")
-    try:
-        return urljoin(response.url, quote(raw, safe="%/:?#[]@!$&'()*+,;=~"))
-    except ValueError:
-        raise FetchError(response.url, "redirected to an invalid URL") from None

@@ -19,7 +19,7 @@ class Host:
     busy_until: float = float("-inf")
     """As the host said itself, with Retry-After."""
     public: bool = True
-    robots: dict[str, Robots] = field(default_factory=dict)
+    robots: dict[str | None, Robots] = field(default_factory=dict)
     """By scheme."""
 
     def wait_needed(self, pause: float) -> float:

@@ -17,10 +17,14 @@ class DisallowedError(FetchError):
 class Robots:
     """The rules for one user agent. With a `failure`, they are unknown and nothing is allowed."""
 
-    def __init__(self, content: bytes, user_agent: str, failure: str | None = None) -> None:
+    def __init__(
+        self, content: bytes, user_agent: str, *, private: bool = False, failure: str | None = None
+    ) -> None:
         with needs_extra("crawl"):
             from protego import Protego
 
+        self.private = private
+        """Whether the file came from a private host."""
         self._rules = Protego.parse(content.decode("utf-8-sig", "replace"))
         self._user_agent = user_agent
         self._failure = failure

@@ -12,7 +12,7 @@ from lxml import etree
 from ..errors import FetchError, InputError
 from ..page.decode import to_utf8
 from ..page.urls import is_web_url
-from .addresses import referrer_of
+from .addresses import Referrer
 from .entries import Entry, Listing, download_listing, open_listing
 from .feeds import parse_feed
 from .fetcher import Fetcher
@@ -70,7 +70,11 @@ def _parse_xml(data: bytes, root: re.Match[bytes]) -> Sitemap:
     # Left to recover from a bare ampersand, lxml would drop the parameter's name after it.
     data = _CDATA_OR_BARE_AMPERSAND.sub(lambda match: match[1] or b"&amp;", data)
     items = etree.iterparse(
-        BytesIO(data), tag=("{*}url", "{*}sitemap"), recover=True, resolve_entities=False
+        BytesIO(data),
+        tag=("{*}url", "{*}sitemap"),
+        recover=True,
+        huge_tree=True,
+        resolve_entities=False,
     )
     try:
         for _, item in items:
@@ -101,8 +105,9 @@ class _Walk:
     seen: set[str]
 
     def site(self, url: str) -> Iterator[Entry]:
-        if declared := self.fetcher._robots(url).sitemaps:
-            robots_file = Listing(b"", url, referrer=referrer_of(url))
+        robots = self.fetcher._robots(url)
+        if declared := robots.sitemaps:
+            robots_file = Listing(b"", url, referrer=Referrer(url, robots.private))
             for entry in robots_file.located(map(Entry, declared)):
                 yield from self.listed(entry, depth=0)
             return

@@ -16,10 +16,7 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.util import Url, parse_url
 
 from . import addresses
-
-
-class NotPublicError(Exception):
-    """No `OSError`, which urllib3 would take for a network fault."""
+from .failures import NotPublicError
 
 
 @dataclass
@@ -64,7 +61,7 @@ class _Connection(HTTPConnection):
         exchange = _exchange.get()
         found = addresses.resolve(self.host, self.port, exchange.time_left)
         allowed = [a for a in found if a.public or exchange.allow_private or exchange.proxied]
-        failure: Exception = NotPublicError(f"{found[0].ip} is not a public address")
+        failure: Exception = _not_public(self.host, found[0].ip)
         for tried, address in enumerate(allowed):
             # To the very address that was checked: a second lookup could give another.
             share = exchange.time_left / min(len(allowed) - tried, 3)
@@ -166,7 +163,7 @@ class Transport:
             return  # many networks with a proxy resolve only their own, private, names
         exchange.public = any(address.public for address in found)
         if not exchange.allow_private and (private := [a.ip for a in found if not a.public]):
-            raise NotPublicError(f"{private[0]} is not a public address")
+            raise _not_public(url.url, private[0])
 
     def _manager(self, proxy: str | None, allow_private: bool) -> urllib3.PoolManager:
         # Apart, so that no restricted request is handed a connection that was not checked.
@@ -182,3 +179,7 @@ class Transport:
             manager.pool_classes_by_scheme = {"http": _Pool, "https": _TLSPool}
             self._managers[key] = manager
         return self._managers[key]
+
+
+def _not_public(target: str, ip: str) -> NotPublicError:
+    return NotPublicError(target, f"{ip} is not a public address")

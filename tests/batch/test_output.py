@@ -1,0 +1,153 @@
+import csv
+import json
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lazyextract.batch.folder import file_stem
+from lazyextract.batch.formats import Csv, JsonLines
+from tests.web.server import article
+
+seeded = settings(derandomize=True, database=None, deadline=None)
+
+
+def test_closing_count_and_exit_status(pages, cli, records, capsys):
+    assert cli("batch pages missing.html pages/0.html -o out.jsonl") == 1
+    assert [record["title"] for record in records()] == [*pages, None, None]
+    assert capsys.readouterr().err.splitlines()[-1] == "6 done, 1 skipped, 1 failed in out.jsonl"
+
+
+def test_filters_say_why(cli, records):
+    dated = """<link rel="canonical" href="https://example.com/a">
+        <meta property="article:published_time" content="2024-03-05">"""
+    Path("a.html").write_text(article("Ferry", dated))
+    Path("b.html").write_text(article("Ferry", dated))
+    Path("c.html").write_text(article("Fähre", dated, lang="de"), "utf-8")
+    Path("d.html").write_text(article("Undated"))
+    assert cli("batch . -o out.jsonl --only-lang EN-gb,fr --has-metadata --deduplicate") == 0
+    assert [record["skipped"] for record in records()] == [
+        None,
+        "duplicate of ./a.html",
+        "filter: language is de",
+        "filter: no URL, no date",
+    ]
+
+
+def test_csv_cells_are_no_formulas(cli):
+    Path("-a.html").write_text(article("=1+1", '<meta name="keywords" content="@sea, ferry">'))
+    assert cli("batch ?a.html -o out.csv --fields title,keywords,text,links") == 0
+    with open("out.csv", newline="", encoding="utf-8") as file:
+        (row,) = csv.DictReader(file)
+    assert (row["source"], row["title"], row["keywords"]) == ("'-a.html", "'=1+1", "'@sea; ferry")
+    assert "\n\n" in row["text"]
+
+
+@seeded
+@given(
+    st.lists(st.text("'\"=+-@ \t\r\n\0,aé\u2028"), max_size=4), st.sampled_from([Csv, JsonLines])
+)
+def test_any_source_reads_back(sources, kind):
+    form = kind(("source",))
+    lines = re.findall(rb"[^\n]*\n", b"".join(form.encode({"source": s}) for s in sources))
+    assert [form.decode(chunk)["source"] for chunk in form.split(lines)] == sources
+
+
+@pytest.mark.parametrize(
+    ("flags", "suffix", "opening"),
+    [
+        ("", ".md", "The story of Story 0"),
+        (
+            "--front-matter --fields title",
+            ".md",
+            '---\nsource: "pages/0.html"\ntitle: "Story 0"\n---',
+        ),
+        ("--format txt", ".txt", "The story of Story 0"),
+        ("--format html", ".html", '<!doctype html>\n<meta charset="utf-8">\n<title>Story 0'),
+        ("--format json", ".json", '{\n  "source": "pages/0.html"'),
+    ],
+)
+def test_folder(pages, cli, records, flags, suffix, opening):
+    assert cli(f"batch pages missing.html -o out {flags}") == 1
+    *done, failed = records("out/records.jsonl")
+    assert {record["file"] for record in done} == {
+        path.name for path in Path("out").glob(f"*{suffix}")
+    }
+    assert Path("out", done[0]["file"]).read_text("utf-8").startswith(opening)
+    assert (done[5]["title"], failed["file"]) == ("Story 5", None)
+
+
+def test_output_inside_the_input_is_not_read(pages, cli, records):
+    for _ in range(2):
+        assert cli("batch pages -o pages/out --format html") == 0
+    assert len(records("pages/out/records.jsonl")) == 6
+
+
+def test_file_of_the_same_name_is_kept(pages, cli, records):
+    Path("out").mkdir()
+    mine = Path("out", file_stem("pages/0.html") + ".md")
+    mine.write_text("mine")
+    assert cli("batch pages/0.html -o out") == 0
+    assert mine.read_text() == "mine"
+    assert records("out/records.jsonl")[0]["file"] == f"{mine.stem}-2.md"
+
+
+@seeded
+@given(st.lists(st.sampled_from(["..", "/", "\\", "%2f", "%00", "CON", "頁" * 50]) | st.text()))
+def test_no_url_escapes_the_folder(pieces):
+    stem = file_stem("https://" + "".join(pieces))
+    assert not re.search(r"""[./\\:*?"<>|\s\0]|^-""", stem)
+    assert len(stem.encode()) < 140
+
+
+def test_similar_urls_do_not_collide():
+    paths = ["a", "A", "a/", "a?", "a.html", "x" * 500 + "1", "x" * 500 + "2"]
+    assert len({file_stem(f"https://example.com/{path}") for path in paths}) == len(paths)
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.csv", "out/records.jsonl"])
+@pytest.mark.parametrize(
+    "content", ["my notes\n", "a,b", '{"source": "mine"}', '{"source": "a"}\n']
+)
+@pytest.mark.parametrize("after_a_run", [False, True])
+def test_foreign_file_is_never_touched(pages, cli, capsys, name, content, after_a_run):
+    command = f"batch pages/0.html -o {name.partition('/')[0]} --fields title --workers 1"
+    if after_a_run:
+        cli(command)
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_text(content)
+    before = sorted(Path().rglob("*"))
+    assert cli(command) == 2
+    assert "left alone" in capsys.readouterr().err
+    assert (Path(name).read_text(), sorted(Path().rglob("*"))) == (content, before)
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "",
+        "-o out.json",
+        "-o pages/0.html",
+        "-o out.csv --format txt",
+        "-o out --head-only",
+        "-o out.csv --head-only --fields text",
+        "-o out --workers 0",
+        "-o out --delay soon",
+        "-o out --only-lang english",
+    ],
+)
+def test_wrong_call_is_one_line(pages, cli, capsys, flags):
+    assert cli(f"batch pages {flags}") == 2
+    assert len(capsys.readouterr().err.splitlines()) == 1
+    assert [path.name for path in Path().iterdir()] == ["pages"]
+
+
+def test_state_has_a_version(pages, cli, capsys):
+    cli("batch pages -o out.jsonl --fields title")
+    state = json.loads(Path(".out.jsonl.state").read_text())
+    assert (state["format"], state["version"]) == ("lazyextract-batch", 1)
+    Path(".out.jsonl.state").write_text(json.dumps(state | {"version": 2}) + "\n")
+    assert cli("batch pages -o out.jsonl --fields title") == 2
+    assert "newer release" in capsys.readouterr().err

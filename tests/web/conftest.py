@@ -1,0 +1,1 @@
+from tests.web.server import public_server, server, start_server  # noqa: F401
