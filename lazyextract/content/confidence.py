@@ -10,6 +10,7 @@ FALLBACK = 0.3  # where the model saw nothing
 HALF_SURE = 60  # bytes of content that halve the confidence: scraps are seldom the content
 NOTICE = 1500  # bytes; an error or login page says less than this
 NOTICE_FACTOR = 0.2
+LOGIN_BLOCKS = 3
 
 _NOTICE_WORDS = re.compile(
     r"\b(?:40[0134]|410|429|50[0234])\b|not found|(?:n.t|not) (?:be found|exist)|access denied"
@@ -35,7 +36,10 @@ def confidence(page: Page) -> float:
 
 def _is_notice(page: Page, selection: Selection) -> bool:
     """Whether the page opens by reporting an error, or by asking for a login or for scripts."""
-    shown = [selection.kept[0]] if selection.headline is None else [selection.headline]
-    opening = [selection.layout.blocks[index].text for index in shown]
-    opening.append(next(page.tree.iter("title"), page.tree).text or "")
-    return any(_NOTICE_WORDS.search(text[:200].lower()) for text in opening)
+    first = selection.kept[0] if selection.headline is None else selection.headline
+    opening = selection.layout.blocks[first].text, page.tree.findtext(".//title", "")
+    if any(_NOTICE_WORDS.search(text[:200].lower()) for text in opening):
+        return True
+    # Many pages have a login form tucked away, so it counts only beside next to no content.
+    has_password = any(field.get("type") == "password" for field in page.tree.iter("input"))
+    return has_password and len(selection.kept) <= LOGIN_BLOCKS

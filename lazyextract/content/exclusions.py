@@ -14,12 +14,16 @@ BYLINE_LENGTH = 120  # characters
 MOST = 0.5  # of the content: hidden text or captions with more than this are the page itself
 
 _CAPTION_NAME = re.compile(r"(?<!has)(?<!has-)(?<!with-)(?<!no-)(?<!table-)caption", re.IGNORECASE)
-_BYLINE_NAME = re.compile(r"author|byline|date|posted|publish|timestamp|(?:post|entry|article).meta")
+_BYLINE_NAME = re.compile(
+    r"author|byline|date|posted|publish|timestamp|(?:post|entry|article).meta"
+)
 _BYLINE_TEXT = re.compile(
     r"(?:(?:(?:Written|Posted|Words|Story) b|B)y|[Vv]on|[Pp]ar|[Pp]or|[Dd]oor):? [A-Z]\S*+ [A-Z]"
     r"|(?:Posted|Published|(?:Last u|U)pdated|Veröffentlicht|Aktualisiert|Publi[ée]|Publicado)\b.*\d"
 )
-_DIALOG_NAME = re.compile(r"\b(?:alert)?dialog\b|consent|cookie.?(?:b[ao]|law|notice|pop|wall)|gdpr")
+_DIALOG_NAME = re.compile(
+    r"\b(?:alert)?dialog\b|consent|cookie.?(?:b[ao]|law|notice|pop|wall)|gdpr"
+)
 _REVEALED_NAME = re.compile(r"accordion|answer|collaps|expand|faq|more|panel|spoiler|toggle|\btab")
 
 
@@ -49,6 +53,12 @@ def exclusions(
     if headline is not None:
         reasons[headline] = "headline"
     return reasons
+
+
+def is_dialog(box: Box) -> bool:
+    names = f"{box.classes} {box.labels}".lower()
+    is_hinted = "dialog" in names or "consent" in names or "cookie" in names or "gdpr" in names
+    return box.tag == "dialog" or (is_hinted and _DIALOG_NAME.search(names) is not None)
 
 
 def data_tables(layout: Layout) -> list[Box]:
@@ -109,6 +119,6 @@ def _dialogs(layout: Layout, headline: int) -> set[int]:
         index
         for box in layout.boxes
         if box.end - box.start > 1 and not box.start <= headline < box.end
-        if box.tag == "dialog" or _DIALOG_NAME.search(f"{box.classes} {box.labels}".lower())
+        if is_dialog(box)
         for index in range(box.start, box.end)
     }

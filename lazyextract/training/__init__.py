@@ -1,0 +1,8 @@
+"""Train your own content model. Needs the `train` extra."""
+
+from ..extras import needs_extra
+
+with needs_extra("train"):
+    from .extractor import Extractor, Scores
+
+__all__ = ["Extractor", "Scores"]

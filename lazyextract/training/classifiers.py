@@ -7,6 +7,7 @@ import numpy as np
 
 from ..content.model.forest import DEEPEST, Forest
 from ..content.model.hashing import Floats
+from ..extras import needs_extra
 
 
 class Split(NamedTuple):
@@ -21,7 +22,8 @@ Tree: TypeAlias = Split | float
 
 
 def boosted_trees(x: Floats, y: Floats, weights: Floats, count: int, seed: int) -> Forest:
-    import lightgbm
+    with needs_extra("train"):
+        import lightgbm
 
     settings = {
         "objective": "cross_entropy",  # takes fractional labels
@@ -55,9 +57,9 @@ def extra_trees(x: Floats, y: Floats, weights: Floats, count: int, seed: int) ->
     from sklearn.ensemble import ExtraTreesRegressor
 
     # A regressor, since a label is a share; its mean over the trees is the probability.
-    fitted = ExtraTreesRegressor(
-        count, max_depth=DEEPEST, max_features=0.3, random_state=seed
-    ).fit(x, y, weights)
+    fitted = ExtraTreesRegressor(count, max_depth=DEEPEST, max_features=0.3, random_state=seed).fit(
+        x, y, weights
+    )
 
     def read(tree: Any, node: int) -> Tree:
         if tree.children_left[node] < 0:

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from ..content.model import WORDS, Model
 from ..content.model.hashing import TABLE_SIZE, Floats
-from ..content.model.word_scores import word_rows
+from ..content.model.word_scores import TABLES, word_rows
 from .classifiers import CLASSIFIERS
 from .examples import Example
 from .word_weights import fit_word_weights, word_matrices
@@ -36,7 +36,7 @@ def fit_model(
     labels = np.concatenate([example.labels for example in examples])[is_chosen]
 
     tables = [example.rows for example in examples]
-    word_weights: Floats = np.zeros((3, TABLE_SIZE), np.float32)
+    word_weights: Floats = np.zeros((len(TABLES), TABLE_SIZE), np.float32)
     if WORDS in groups:
         by_page = (
             [matrix[blocks] for matrix in word_matrices(example.outline)]

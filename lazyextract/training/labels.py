@@ -22,6 +22,7 @@ class Segments:
 
     wanted: Sequence[str]
     unwanted: Sequence[str]
+    comments: Sequence[str] = ()
 
 
 def words_of(text: str) -> list[str]:

@@ -15,6 +15,7 @@ PENALTIES = (
     30,
     100,
     15,
+    15,
 )  # L2, for near names, inherited names and text; less learns sites by heart
 STEPS = 25
 
@@ -31,7 +32,9 @@ def word_matrices(outline: Outline) -> list[Any]:
     sizes = outline.box_ends - outline.box_starts
     blocks = np.arange(sizes.sum()) + (outline.box_ends - sizes.cumsum()).repeat(sizes)
     inherited = _ones(blocks, np.arange(boxes).repeat(sizes)) @ by_box
-    return [matrix.astype(np.float32) for matrix in (near, inherited, _matrix(outline.words))]
+    owners = np.arange(outline.edges.size) % outline.size
+    edges = _ones(owners, outline.edges.ravel(), (outline.size, TABLE_SIZE))
+    return [m.astype(np.float32) for m in (near, inherited, _matrix(outline.words), edges)]
 
 
 def fit_word_weights(matrices: list[Any], labels: Floats, weights: Floats) -> Floats:
@@ -68,5 +71,5 @@ def _matrix(words: Words) -> Any:
     )
 
 
-def _ones(rows: Any, columns: Any) -> Any:
-    return sparse.csr_matrix((np.ones(len(rows)), (rows, columns)))
+def _ones(rows: Any, columns: Any, shape: tuple[int, int] | None = None) -> Any:
+    return sparse.csr_matrix((np.ones(len(rows)), (rows, columns)), shape)

@@ -14,7 +14,7 @@ from .features import GROUPS, feature_rows
 from .forest import Forest
 from .hashing import TABLE_SIZE, Floats
 from .measures import Measures
-from .word_scores import word_rows
+from .word_scores import TABLES, word_rows
 
 FORMAT = 1
 WORDS = "words"  # the feature group that needs learned weights
@@ -94,7 +94,7 @@ class Model:
         nodes, trees = self._forest.nodes.shape
         if not (
             set(self._groups) <= set(FEATURE_GROUPS)
-            and self._word_weights.shape == (3, TABLE_SIZE)
+            and self._word_weights.shape == (len(TABLES), TABLE_SIZE)
             and self._forest.leaves.shape == (trees, nodes + 1)
             and np.isfinite(self._forest.leaves).all()
             and np.isfinite(self._word_weights).all()

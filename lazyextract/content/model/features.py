@@ -70,12 +70,14 @@ def gravity(m: Measures) -> Rows:
     outline, start, end = m.outline, m.winner.start, m.winner.end
     depth = outline.inherited(np.ones(len(outline.box_starts)))
     shared = outline.inherited(1.0 * ((outline.box_starts <= m.best) & (outline.box_ends > m.best)))
+    is_kin = outline.paths == outline.paths[m.best]
+    kin_before = is_kin.cumsum()
     return [
         m.gravity / (m.gravity[m.best] + 1),
         m.index - np.minimum(np.maximum(m.index, start), end - 1),
         (m.index - start) / (end - start),
         *(depth - shared, depth[m.best] - shared, depth - depth[m.best]),
-        *(outline.paths == outline.paths[m.best], m.index - m.best),
+        *(is_kin, kin_before, kin_before[-1] - kin_before, m.index - m.best),
     ]
 
 

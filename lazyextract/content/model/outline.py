@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...page.blocks import Layout
-from .hashing import Floats, Ints, Strings
+from .hashing import TABLE_SIZE, Floats, Ints, Strings
 
 LEVELS = 3  # how many containers around a block describe it
 
@@ -40,6 +40,8 @@ class Outline:
 
         self.texts = Strings([block.text for block in blocks])
         self.words = self.texts.words()
+        self.edges = self._edges()
+        """For each block, hashes of its first two words and of its first and last bytes."""
         names = [f"{box.tag} {box.classes} {box.labels}" for box in boxes]
         names += [f"{block.inline_tag} {block.inline_classes}" for block in blocks]
         self.names = Strings(names).names()
@@ -48,6 +50,19 @@ class Outline:
         signatures = self.inherited(self.names.sums(self.names.hashes)[: len(boxes)])
         self.paths = np.sort(signatures).searchsorted(signatures)
         """Equal for blocks that are reached through the same tags and names."""
+
+    def _edges(self) -> Ints:
+        counts, data, edges = self.words.counts, self.texts.bytes, self.texts.edges
+        hashes = np.append(self.words.hashes, (0, 0))
+        firsts = counts.cumsum() - counts
+        opening = data.take(edges[:-1])
+        parts = [
+            hashes.take(firsts) * (counts > 0),
+            hashes.take(firsts + 1) * (counts > 1) + 1,
+            opening * (opening < ord("a")) * np.intp(251) + 2,
+            data.take(edges[1:] - 2) * np.intp(241) + 3,
+        ]
+        return np.array(parts) % TABLE_SIZE
 
     def inherited(self, box_values: Floats) -> Floats:
         """For each block, the sum of the values of all boxes around it."""

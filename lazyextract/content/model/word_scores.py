@@ -6,7 +6,7 @@ from .features import Rows
 from .hashing import Floats, Ints
 from .outline import Outline, prefix_sums
 
-NEAR, INHERITED, TEXT = range(3)  # the rows of a model's word weights
+NEAR, INHERITED, TEXT, EDGES = TABLES = range(4)  # the rows of a model's word weights
 CONTAINER_SHARE = 0.7  # what the names of a block's container count for, beside its own
 
 
@@ -36,6 +36,7 @@ def word_rows(outline: Outline, words: Floats, section: Ints, weights: Floats) -
         *(text, text.take(section), np.full(outline.size, group_text[0] / group_words[0])),
         *(group_text / group_words).take(outline.containers[:2]),
         outline.path_totals(weighted) / outline.path_totals(words),
+        weights[EDGES].take(outline.edges).sum(axis=0),
         *padded[:, :-2],
         *padded[:, 2:],
     ]

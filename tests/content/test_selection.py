@@ -1,0 +1,210 @@
+import json
+
+import pytest
+
+from lazyextract import Document, Options, Rules
+from lazyextract.content.stopwords import languages, stopword_densities
+
+STORY = [
+    "The river ferry will return to service next week, after a winter in the boatyard.",
+    "Crossings will run every twenty minutes, and the first boat will meet the early train.",
+    "Fares are staying as they were, although bicycles will travel free for the first time.",
+    "The landing stage has been widened so that wheelchairs can board without a ramp.",
+]
+TEXT = "\n\n".join(STORY)
+MENU = "".join(f'<li><a href="/{n}">Section {n}</a></li>' for n in range(10))
+TABLE = """<table><tr><th>Ticket<th>Price<tr><td>Adult<td>4<tr><td>Child<td>2
+<tr><td>Dog<td>2</table>"""
+METHODS = pytest.mark.parametrize("method", ["model", "gravity"])
+
+
+def page(inside="", outside="", top="", paragraphs=STORY, lang="en"):
+    parts = [f"<p>{text}</p>" for text in paragraphs]
+    return (
+        f'<html lang="{lang}"><title>Ferry returns</title><nav><ul>{MENU}</ul></nav>'
+        f"<article><h1>Ferry returns</h1>{top}{''.join(parts[:2])}{inside}{''.join(parts[2:])}"
+        f"</article>{outside}<footer>All rights reserved.</footer>"
+    )
+
+
+def text(html, **options):
+    return Document(html, options=Options(**options)).text
+
+
+@METHODS
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {},
+        {"top": '<p class="byline">Maren Oakhollow, 3 May 2024</p>'},
+        {"top": "<p>By Maren Oakhollow</p>"},
+        {
+            "inside": "<figure><img src=a.jpg><figcaption>The boat is in the yard.</figcaption></figure>"
+        },
+        {"inside": '<p class="wp-caption-text">The boat, as it was in the yard last winter.</p>'},
+        {"inside": "<p hidden>This is a spare paragraph that is never shown to any reader.</p>"},
+        {
+            "outside": f'<div role="dialog">{"<p>We use cookies, and so do all of our partners in the trade.</p>" * 9}</div>'
+        },
+    ],
+)
+def test_only_the_story_is_kept(method, extra):
+    assert text(page(**extra), method=method) == TEXT
+
+
+@METHODS
+def test_a_page_that_scripts_reveal_is_read(method):
+    assert text(f'<div style="display: none">{page()}</div>', method=method) == TEXT
+
+
+@METHODS
+def test_a_closed_accordion_is_content(method):
+    answer = "Dogs are welcome on the open deck, as long as they are kept on a lead."
+    assert answer in text(page(f'<div class="accordion-body" hidden>{answer}</div>'), method=method)
+
+
+@METHODS
+def test_an_unclosed_menu_does_not_swallow_the_page(method):
+    html = f"<nav><ul>{MENU * 2}</ul><div>{''.join(f'<p>{line}</p>' for line in STORY)}</div>"
+    assert text(html, method=method) == TEXT
+
+
+@METHODS
+@pytest.mark.parametrize("html", ["<p>Closed today.</p>", "Closed today.", "<b>Closed</b> today."])
+def test_the_only_text_of_a_page_is_its_content(method, html):
+    assert text(html, method=method) == "Closed today."
+
+
+SENTENCES = {
+    "zh": "镇上的图书馆将在下个月重新开放，新馆增加了阅览座位，还专门为孩子们准备了一间故事室，欢迎大家来看看。",
+    "ja": "町の図書館は来月から再び開館します。新しい建物には閲覧席が増え、子どものための部屋も用意されています。",
+    "ko": "마을 도서관은 다음 달에 다시 문을 연다. 그리고 새 건물에는 열람석이 늘었고 아이들을 위한 방도 있다.",
+    "th": "ห้องสมุดของเมืองจะเปิดอีกครั้งในเดือนหน้า และมีห้องใหม่สำหรับเด็กที่มาอ่านหนังสือกับครอบครัว",
+    "ar": "تفتح مكتبة المدينة أبوابها من جديد في الشهر المقبل بعد أن استمرت أعمال الترميم أكثر من عام.",
+    "de": "Die Bücherei wird im nächsten Monat wieder öffnen, und es gibt auch einen Raum für die Kinder.",
+}
+
+
+@pytest.mark.parametrize("lang", SENTENCES)
+@pytest.mark.parametrize("declared", ["own", "en", "xx", ""])
+def test_stopwords_work_whatever_language_is_declared(lang, declared):
+    declared = lang if declared == "own" else declared
+    assert stopword_densities([SENTENCES[lang]], declared)[0] > 0.1
+    paragraphs = [f"{SENTENCES[lang]} {number}." for number in range(4)]
+    for method in ("model", "gravity"):
+        found = text(page(paragraphs=paragraphs, lang=declared), method=method)
+        assert found == "\n\n".join(paragraphs)
+
+
+def test_a_language_without_stopwords_still_has_text():
+    paragraphs = [
+        f"Qqarrux vellmwyr ttokkavash {n} brrindquell ozzmaruth kwellinzar." for n in "1234"
+    ]
+    assert text(page(paragraphs=paragraphs), method="gravity") == "\n\n".join(paragraphs)
+    assert len(languages()) >= 40
+
+
+@METHODS
+def test_tables_can_be_left_out(method):
+    assert "Adult\t4" in text(page(TABLE), method=method)
+    assert text(page(TABLE), method=method, include_tables=False) == TEXT
+
+
+def test_a_layout_table_is_not_left_out():
+    cell = "".join(f"<p>{line}</p>" for line in STORY * 4)
+    html = f"<table><tr><td>Home<td>About<tr><td colspan=2>{cell}</table>"
+    assert STORY[0] in text(html, include_tables=False)
+
+
+def test_deduplicate_drops_repeated_blocks_but_no_cells():
+    html = page(f"{TABLE}<p>{STORY[0]}</p>")
+    assert text(html, method="gravity").count(STORY[0]) == 2
+    found = text(html, method="gravity", deduplicate=True)
+    assert found.count(STORY[0]) == 1
+    assert "Child\t2\nDog\t2" in found
+
+
+def test_focus_trades_precision_for_recall():
+    doubtful = """<p>Advertisement</p><p><a href="/a">Read more about the bridge</a></p>
+    <p>Photo: the boatyard</p><p><em>Subscribe to our newsletter for more.</em></p>
+    <div class="box"><h3>In brief</h3><p>Share this story</p></div>"""
+    precise, balanced, full = (
+        set(text(page(doubtful), focus=focus).split("\n\n"))
+        for focus in ("precision", "balanced", "recall")
+    )
+    assert set(STORY) <= precise <= balanced <= full
+    assert precise < full
+
+
+def test_the_fallback_runs_where_the_model_finds_nothing(monkeypatch):
+    monkeypatch.setattr("lazyextract.content.model.verdict.LEAST", 2)
+    assert text(page()) == TEXT
+    assert text(page(), fallback=None) == ""
+    assert text(page(), fallback=lambda tree: None) == ""
+    doc = Document(page(), options=Options(fallback=lambda tree: tree.find(".//footer")))
+    assert doc.text == doc.markdown == "All rights reserved."
+    assert doc.top_node.tag == "footer"
+
+
+@pytest.mark.parametrize("body", ["\n".join(STORY), "".join(f"<p>{line}</p>" for line in STORY)])
+def test_a_body_that_is_only_declared_is_read(body):
+    data = json.dumps({"@type": "NewsArticle", "articleBody": body})
+    script = f'<script type="application/ld+json">{data}</script>'
+    doc = Document(f"{script}<h1>Ferry returns</h1><div id=app>Loading</div>")
+    assert doc.text == doc.markdown == TEXT
+    assert doc.explain("text").candidates[0].source == "JSON-LD"
+    assert Document(script + page()).explain("text").candidates[0].source == "model"
+
+
+def ruled(html, rules, tmp_path):
+    path = tmp_path / "rules.toml"
+    path.write_text(f'["example.com"]\n{rules}')
+    return Document(html, url="https://www.example.com/", options=Options(rules=Rules.load(path)))
+
+
+@pytest.mark.parametrize("tag", ["div", "span", "nav"])
+def test_a_site_rule_names_the_content(tag, tmp_path):
+    html = page(outside=f'<{tag} class="note">Closed on <a href="/s">Sunday</a>.</{tag}>')
+    assert ruled(html, 'content = ".note"', tmp_path).text == "Closed on Sunday."
+
+
+def test_a_site_rule_removes_parts_from_every_rendering(tmp_path):
+    promo = '<p class="promo">The crew are glad to be back, <a href="/x">and so are we</a>.</p>'
+    assert "crew" in text(page(promo))
+    doc = ruled(page(promo), 'remove = [".promo"]', tmp_path)
+    assert doc.text == doc.markdown == TEXT
+    assert doc.links == []
+
+
+def test_a_site_rule_that_finds_nothing_falls_back_and_says_so(tmp_path):
+    doc = ruled(page(), 'content = "div.story"', tmp_path)
+    assert doc.text == TEXT
+    assert "div.story found nothing" in doc.explain("text").candidates[0].note
+
+
+def test_explain_lists_the_method_the_container_and_every_block():
+    winner, *blocks = Document(page()).explain("text").candidates
+    assert (winner.value, winner.source, winner.snippet) == (TEXT, "model", "article")
+    assert [block.note for block in blocks] == ["dropped: headline", *["kept"] * 4, "dropped"]
+
+
+def test_confidence_is_high_on_a_plain_article():
+    assert Document(page()).confidence > 0.75
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "",
+        '<div id="root"></div><script src="app.js"></script>',
+        '<noscript>You need to enable JavaScript to run this app.</noscript><div id="root"></div>',
+        "<h1>Page not found</h1><p>We are sorry, but the page that you asked for is not here. It "
+        "may have been moved, or the address may have been typed wrongly.</p>",
+        "<h1>Sign in</h1><p>Enter the address and the password that you chose when you first made "
+        "an account with us.</p><form><input name=user><input type=password></form>",
+        "<h1>Velkommen tilbake</h1><p>Skriv inn adressen og passordet som du valgte da du opprettet "
+        "kontoen din hos oss.</p><form><input name=user><input type=password></form>",
+    ],
+)
+def test_confidence_is_low_on_error_login_and_empty_pages(html):
+    assert Document(html).confidence < 0.3
