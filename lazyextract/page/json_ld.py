@@ -1,9 +1,14 @@
-"""The page's JSON-LD."""
+"""The page's JSON-LD, as plain data that is safe to copy, pickle and write out as JSON."""
 
 import json
+import math
+import re
 from typing import Any
 
 from .tree import Element
+
+DEEPEST = 64  # levels; real data has about ten, and copying hundreds would overflow the stack
+_SURROGATE_ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)", re.IGNORECASE)
 
 
 def read_json_ld(tree: Element) -> list[dict[str, Any]]:
@@ -12,16 +17,51 @@ def read_json_ld(tree: Element) -> list[dict[str, Any]]:
     for script in tree.iter("script"):
         if "ld+json" not in script.get("type", "").lower():
             continue
-        try:
-            pending = [json.loads(script.text or "", strict=False)]
-        except (ValueError, RecursionError):
-            continue
+        pending = [load(script.text or "")]
         while pending:
             item = pending.pop()
             if isinstance(item, list):
                 pending.extend(reversed(item))
-            elif isinstance(item, dict) and "@graph" in item:
-                pending.append(item["@graph"])
             elif isinstance(item, dict):
-                found.append(item)
+                if "@graph" in item:
+                    pending.append(item.pop("@graph"))
+                if item.keys() - {"@context", "@id"}:
+                    found.append(item)
     return found
+
+
+def load(text: str) -> Any:
+    """The value of a script, repaired if need be; None if it is nested too deep."""
+    if "\\ud" in text or "\\uD" in text:
+        text = _SURROGATE_ESCAPE.sub(lambda escape: "\ufffd" if escape[1] else escape[0], text)
+    try:
+        value = _DECODER.decode(text)
+    except RecursionError:
+        return None
+    except ValueError:
+        from .json_repair import salvage
+
+        value = salvage(text, _DECODER)
+    return None if _is_too_deep(value) else value
+
+
+def _finite(number: str) -> float | None:
+    return value if math.isfinite(value := float(number)) else None
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(DEEPEST):
+        level = [
+            child
+            for parent in level
+            if isinstance(parent, (dict, list))
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+            if not isinstance(child, str)
+        ]
+        if not level:
+            return False
+    return True
+
+
+_DECODER = json.JSONDecoder(strict=False, parse_float=_finite, parse_constant=_finite)

@@ -1,0 +1,61 @@
+"""The addresses that a page declares: its own, its icon's and its lead image's."""
+
+import re
+from collections.abc import Iterator
+
+from ..page.page import Page
+from .choice import Field, Found, Rejected
+from .sources import json_ld, link, meta
+
+_LONGEST_ADDRESS = 4000
+_NOT_AN_ADDRESS = re.compile(r"#|\{\{|\$\{|(?:null|undefined|none|false|https?:/*+)$", re.I)
+_SITE_IMAGE = re.compile(r"(?<![a-z])(?:logo|favicon|placeholder|default|blank)(?![a-z])", re.I)
+_SITE_IMAGE_WEIGHT = 0.5  # lets the story's own picture win, from any source
+
+
+def _address(page: Page, raw: str) -> str:
+    if len(raw) > _LONGEST_ADDRESS or _NOT_AN_ADDRESS.match(raw.strip()):
+        raise Rejected("not an address")
+    address = page.absolute(raw.replace("&amp;", "&"))
+    if not address or address.lower().startswith(("mailto:", "tel:")):
+        raise Rejected("not a web address")
+    return address
+
+
+def _judge_image(page: Page, address: str, found: Found) -> Found:
+    if _SITE_IMAGE.search(address.partition("?")[0].rpartition("/")[2]):
+        return found.doubted(_SITE_IMAGE_WEIGHT, "named like the site's logo or stand-in")
+    return found
+
+
+def _image_in_microdata(page: Page) -> Iterator[Found]:
+    for element in page.meta.get("image", [])[:1]:
+        parent = element.getparent()
+        if parent is None or not re.search("Person|Organization", parent.get("itemtype", "")):
+            yield Found(element.get("content", ""), "meta[itemprop=image]")
+
+
+CANONICAL_LINK = Field(
+    "canonical_link",
+    (0.9, link("canonical")),
+    (0.8, meta("og:url", "twitter:url")),
+    clean=_address,
+)
+FAVICON = Field(
+    "favicon",
+    (0.9, link("icon")),
+    (0.7, link("apple-touch-icon", "apple-touch-icon-precomposed", "mask-icon")),
+    (0.5, meta("msapplication-tileimage")),
+    clean=_address,
+)
+IMAGE = Field(
+    "image",
+    (0.9, meta("og:image", "og:image:secure_url", "og:image:url")),
+    (0.8, meta("twitter:image", "twitter:image:src")),
+    (0.7, json_ld("image", "primaryImageOfPage", "thumbnailUrl", inner=("url", "contentUrl"))),
+    (0.6, link("image_src")),
+    (0.5, _image_in_microdata),
+    (0.5, meta("thumbnailurl", "thumbnail", "parsely-image-url", "sailthru.image.full")),
+    clean=_address,
+    judge=_judge_image,
+)

@@ -1,0 +1,107 @@
+"""How a field gets its value: sources yield candidates, and the one with the best score wins."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from ..page.page import Page
+from ..records import Candidate, Explanation
+
+RULE_TRUST = 1.0
+LONGEST_SNIPPET = 300
+
+
+class Found(NamedTuple):
+    """A raw value, as a source saw it."""
+
+    raw: str | list[str]
+    source: str
+    weight: float = 1.0
+    """The share of its source's trust that it earns; 0 rejects it."""
+    note: str = ""
+
+    def doubted(self, weight: float, note: str) -> "Found":
+        return self._replace(weight=self.weight * weight, note=note if self.weight else self.note)
+
+
+Source = Callable[[Page], Iterable[Found]]
+
+
+class Rejected(Exception):
+    """A raw value is of no use, for the reason given."""
+
+
+class Field:
+    """A table of sources, each with the trust that it deserves, after the user's site rules.
+
+    `clean` turns a raw value into the field's value, or raises `Rejected`. `judge` may then lower
+    the weight of a value, unless it is the user's own. A field of `many` values is a list.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *sources: tuple[float, Source],
+        clean: Callable[[Page, Any], Any],
+        judge: Callable[[Page, Any, Found], Found] | None = None,
+        many: bool = False,
+    ) -> None:
+        self.name, self.clean, self.judge, self.many = name, clean, judge, many
+        self.sources = sorted([*sources, (RULE_TRUST, self._ruled)], key=lambda row: -row[0])
+
+    def read(self, page: Page) -> Any:
+        """The winner's value. A source that could no longer win is not read."""
+        value, best = [] if self.many else None, 0.0
+        for trust, source in self.sources:
+            if best >= trust:
+                break
+            for candidate in self._candidates(page, trust, source):
+                if candidate.score > best:
+                    value, best = candidate.value, candidate.score
+                if best >= trust:
+                    break
+        return value
+
+    def explain(self, page: Page) -> Explanation:
+        candidates = [found for row in self.sources for found in self._candidates(page, *row)]
+        candidates.sort(key=lambda candidate: -candidate.score)
+        if not candidates or not candidates[0].score:
+            return Explanation(self.name, [] if self.many else None, candidates)
+        winner, *others = candidates
+        ranked = [_noted(winner, "chosen"), *(_noted(c, _verdict(c, winner)) for c in others)]
+        return Explanation(self.name, winner.value, ranked)
+
+    def _candidates(self, page: Page, trust: float, source: Source) -> Iterator[Candidate]:
+        for found in source(page):
+            value = None
+            try:
+                value = self.clean(page, found.raw)
+            except Rejected as reason:
+                found = found.doubted(0, str(reason))
+            if self.judge and found.weight and trust < RULE_TRUST:
+                found = self.judge(page, value, found)
+            snippet = found.raw if isinstance(found.raw, str) else "; ".join(found.raw)
+            score = round(trust * found.weight, 3)
+            yield Candidate(value, found.source, snippet[:LONGEST_SNIPPET], score, found.note)
+
+    def _ruled(self, page: Page) -> Iterator[Found]:
+        for selector in page.selectors(self.name):
+            source = f"rule {selector}"
+            if not (values := selector.values(page.tree)):
+                yield Found("", source, 0, "the site rule found nothing, so the default applies")
+            elif self.many:
+                yield Found(values, source)
+            else:
+                yield from (Found(value, source) for value in values)
+
+
+def _verdict(loser: Candidate, winner: Candidate) -> str:
+    if not loser.score:
+        return ""
+    if loser.value == winner.value:
+        return "agrees"
+    return "outranked" if loser.score < winner.score else "comes later"
+
+
+def _noted(candidate: Candidate, verdict: str) -> Candidate:
+    note = "; ".join(filter(None, (verdict, candidate.note)))
+    return Candidate(candidate.value, candidate.source, candidate.snippet, candidate.score, note)

@@ -1,0 +1,82 @@
+"""The kinds of source that the fields' tables are made of."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from ..page.page import Page
+from ..page.tree import Element, tidy
+from . import linked_data
+from .choice import Found, Rejected, Source
+
+MOST_OF_A_KIND = 50  # tags of one name that are read
+LONGEST_TEXT = 5000  # characters
+_TAG = re.compile(r"</?(?:a|b|br|div|em|h\d|i|li|p|span|strong|su[bp]|ul)(?:\s[^<>]{0,500}+)?/?>")
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,8});")
+_PLACEHOLDER = re.compile(
+    r"null|undefined|n/a|\{\{[^{}]*+\}\}|\$\{[^{}]*+\}|%%\w++%%|\[object object\]"
+)
+
+
+def meta(*names: str, many: bool = False) -> Source:
+    """The `<meta>` tags with these names; with `many`, those of one name make one list."""
+
+    def find(page: Page) -> Iterator[Found]:
+        for name in names:
+            elements = page.meta.get(name, [])[:MOST_OF_A_KIND]
+            if many and elements:
+                yield Found([e.get("content", "") for e in elements], _meta_name(elements[0], name))
+            else:
+                yield from (Found(e.get("content", ""), _meta_name(e, name)) for e in elements)
+
+    return find
+
+
+def link(*relations: str) -> Source:
+    """The addresses of the `<link>` tags with these relations."""
+
+    def find(page: Page) -> Iterator[Found]:
+        for relation in relations:
+            for element in page.link_tags.get(relation, [])[:MOST_OF_A_KIND]:
+                yield Found(element.get("href", ""), f"link[rel={relation}]")
+
+    return find
+
+
+def json_ld(*keys: str, inner: tuple[str, ...] = ("name",), many: bool = False) -> Source:
+    """These keys of the objects that describe the page. Of an object, an `inner` key is read."""
+
+    def find(page: Page) -> Iterator[Found]:
+        for item in linked_data.subjects(page):
+            for key in keys:
+                if key in item and (texts := linked_data.texts(page, item[key], inner)):
+                    source = f"json-ld {linked_data.kind(item)}.{key}"
+                    yield Found(texts if many else texts[0], source)
+
+    return find
+
+
+def plain(raw: str) -> str:
+    """A declared text without the tags and second escaping that templates leave in it."""
+    text = raw[:LONGEST_TEXT]
+    for _ in range(2):
+        if "&" in text:
+            text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    # An opening tag alone may be what the text is about.
+    if "</" in text or "<br" in text:
+        text = _TAG.sub(lambda tag: " " if tag[0][1:3] in ("br", "/p", "/d", "/l") else "", text)
+    return tidy(text)
+
+
+def clean_text(page: Page, raw: str) -> str:
+    text = plain(raw)
+    if not text:
+        raise Rejected("empty")
+    if _PLACEHOLDER.fullmatch(text.lower()):
+        raise Rejected("a template's placeholder")
+    return text
+
+
+def _meta_name(element: Element, name: str) -> str:
+    keys = ("property", "name", "itemprop", "http-equiv")
+    return f"meta[{next(key for key in keys if name in element.get(key, '').lower())}={name}]"
