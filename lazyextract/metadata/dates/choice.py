@@ -5,7 +5,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...page.page import Page, once_per_page
-from .declared import DECLARED, ruled
+from .declared import DECLARED, declared, ruled
+from .order import locale
+from .parse import find_stamps
+from .shown import surroundings
 from .sighting import Role, Sighting
 from .survey import glance, search, vetted
 
@@ -13,6 +16,8 @@ from .survey import glance, search, vetted
 BELIEVABLE = -2.0
 # The score at which a dateline outweighs a later date that the markup declares.
 CONVINCING = 2.0
+# The score at which a dateline is taken without reading the rest of the page.
+DECISIVE = 4.0
 # Nearly all publishers' clocks run between these two distances from UTC.
 _ZONE_SPAN = (dt.timedelta(hours=-8), dt.timedelta(hours=12))
 RULE_FIELDS = {"published": ("date", "published_at"), "modified": ("modified_date", "modified_at")}
@@ -38,8 +43,11 @@ def choose(page: Page, field: str) -> Choice:
 
 @once_per_page
 def published(page: Page) -> Choice:
-    if choice := _as_declared(glance(page)):
+    if choice := _beyond_doubt(page) or _as_declared(glance(page)):
         return choice
+    dateline = _best(glance(page))
+    if dateline and dateline.score > DECISIVE and dateline.role != "modified":
+        return Choice(dateline, "the headline's dateline", glance(page))
     sightings = search(page)
     return Choice(_best(sightings), "the best evidence", sightings)
 
@@ -64,6 +72,20 @@ def _by_rule(page: Page, field: str, role: Role) -> Choice:
     return Choice(
         next((seen for seen in sightings if not seen.rejection), None), "site rule", sightings
     )
+
+
+def _beyond_doubt(page: Page) -> Choice | None:
+    """The usual case, which needs no weighing: all that is declared and shown is one day."""
+    sightings = vetted(page, declared(page))
+    firsts = [seen for seen in sightings if not seen.rejection and seen.role != "modified"]
+    winner = next((seen for seen in firsts if DECLARED in seen.clues), None)
+    if winner is None or any(seen.day != winner.day for seen in firsts):
+        return None
+    # A dateline can move the day only back, or forward to the publisher's side of midnight.
+    rivals = (stamp.day for stamp in find_stamps(surroundings(page).text, locale(page)[0]))
+    if any(day != winner.day and day <= max(_local_days(winner)) for day in rivals):
+        return None
+    return Choice(winner, "declared", sightings)
 
 
 def _as_declared(sightings: list[Sighting]) -> Choice | None:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from ...page.page import Page
+from ...page.page import Page, once_per_page
 from .order import locale
 from .parse import LONGEST_VALUE, parse_value
 from .sighting import Role, Sighting
@@ -29,7 +29,12 @@ _JSON_LD_KEYS: dict[str, Role] = {
 }
 _STORY_TYPE = re.compile(r"Article|Posting|Recipe|Report|Review|Question|HowTo|Episode|Blog|News")
 _DAY_IN_ADDRESS = re.compile(
-    r"(?<![0-9a-zA-Z])((?:19|20)\d\d)([-/_.]?)(\d\d|(?<=/)\d|(?<=/)[a-zA-Z]{3})\2(\d\d|(?<=/)\d(?=/))(?!\d)"
+    r"""(?<![0-9a-zA-Z])(?:
+        (?P<year>(?:19|20)\d\d) (?P<mark>[-/_.]?) (?P<month>\d\d|(?<=/)(?:\d|[a-zA-Z]{3}))
+        (?P=mark) (?P<day>\d\d|(?<=/)\d(?=/))
+      | \d\d-\d\d-20\d\d
+    )(?!\d)""",
+    re.VERBOSE,
 )
 _MONTH_IN_ADDRESS = re.compile(r"/((?:19|20)\d\d)[-/]?(\d\d)/")
 # Begins with a literal, in "publish" or "pubDate", so that megabytes of script are scanned fast.
@@ -38,6 +43,7 @@ _IN_SCRIPT = re.compile(
 )
 # More than a few dates of one kind describe a list of other pages.
 _MOST_OF_A_KIND = 8
+_LONGEST_NAME = 80
 
 
 def ruled(page: Page, field: str, role: Role) -> Iterator[Sighting]:
@@ -49,15 +55,21 @@ def ruled(page: Page, field: str, role: Role) -> Iterator[Sighting]:
 
 def declared(page: Page) -> list[Sighting]:
     """The dates in JSON-LD, meta tags and the address, the most trusted first."""
+    # Each survey adds clues of its own.
+    return [sighting.copy() for sighting in _declared(page)]
+
+
+@once_per_page
+def _declared(page: Page) -> list[Sighting]:
     stories, others = [], []
     for sighting in _in_json_ld(page):
         (stories if "story" in sighting.clues else others).append(sighting)
-    return [*stories, *_in_meta(page), *others, *_in_address(page, page.address, "url")]
+    return [*stories, *_in_meta(page), *others, *_in_address(page.address, "url")]
 
 
 def hinted(page: Page) -> Iterator[Sighting]:
     """Dates that are only worth reading where the page declares none."""
-    yield from _in_address(page, page.meta_content("og:image"), "image address")
+    yield from _in_address(page.meta_content("og:image"), "image address")
     scripts = (
         script.text or ""
         for script in page.tree.iter("script")
@@ -94,9 +106,10 @@ def name_role(name: str) -> Role | None:
 
 
 def _in_meta(page: Page) -> Iterator[Sighting]:
-    for name in sorted(page.meta, key=lambda name: not name.startswith("article:")):
-        if (role := name_role(name[:80])) is None:
-            continue
+    named = [
+        (name, role) for name in page.meta if (role := name_role(name[:_LONGEST_NAME])) is not None
+    ]
+    for name, role in sorted(named, key=lambda pair: not pair[0].startswith("article:")):
         element = page.meta[name][0]
         key = next(
             key for key, value in element.items() if key != "content" and name in value.lower()
@@ -138,10 +151,12 @@ def _first(value: Any) -> str:
     return str(value) if isinstance(value, str | int) else ""
 
 
-def _in_address(page: Page, address: str | None, source: str) -> Iterator[Sighting]:
+def _in_address(address: str | None, source: str) -> Iterator[Sighting]:
+    # An archive's address has the day of the copy first, then the address of the original.
+    address = address and address.rpartition("://")[2]
     if address and (found := _DAY_IN_ADDRESS.search(address)):
-        year, _, month, day = found.groups()
-        if stamp := parse_value(f"{year}-{month}-{day}"):
+        written = "-".join(found.group("year", "month", "day")) if found["year"] else found[0]
+        if stamp := parse_value(written):
             yield Sighting(stamp, source, address[:LONGEST_VALUE], "", [source])
 
 

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 _LABELS = {
-    "modified": r"""updat|modifi|edited|revis|reviewed|last\schange|aktualis|geändert|änderung
+    "modified": r"""updat|modifi|edited|revis|reviewed|last\s(?:change|post|repl|activ)|aktualis|geändert|änderung
         |bearbeitet|überarbeitet|\bstand\b|mis(?:e|es)?\sà\sjour|\bm[aà]j\b|actuali[sz]|atualiz|aggiorna
         |bijgewerkt|gewijzigd|aktualiz|uppdater|opdater|oppdater|päivitet|frissít|güncelle|diperbarui
         |cập\snhật|обновл|оновл|изменен|ενημερ|تحديث|עודכן|अपडेट|更新|修改|수정|업데이트""",

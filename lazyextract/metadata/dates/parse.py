@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from . import words
@@ -24,7 +24,7 @@ _FORMS = {
     "day-month": rf"{_DAY}{_NAME}(?P<year>\d{{4}}|(?<=[-'’])\d\d)",
     "month-day": rf"{_DAY}{_ORDINAL}(?:\s?[,./-]\s?|\s)(?:{_YEAR}|(?<=,\s)['’](?P<short>\d\d))",
     "unix": rf"{_DAY}(?=\s\d\d:\d\d:\d\d\s(?:[A-Z]{{3,4}}\s|[+-]\d{{4}}\s)?{_YEAR})",
-    "year-month": rf"{_YEAR}{_NAME}{_DAY}",
+    "year-month": rf"{_YEAR}(?P<name>[^\d\n]{{2,20}}+){_DAY}(?!{_ORDINAL},?\s\d{{4}}|:)",
     "latvian": rf"{_YEAR}\.\s?gada\s{_DAY}(?P<name>\.\s?\w{{3,12}}+)",
 }
 # The digits in common use on the web. Scanning for these is faster than for any `\d`.
@@ -54,7 +54,11 @@ class Stamp(NamedTuple):
 
 def parse_value(value: str, lang: str = "") -> Stamp | None:
     """The first date in a short string, which may also be a bare epoch stamp or 20240305."""
-    value = " ".join(value.strip()[:LONGEST_VALUE].split())
+    return _parse_tidy(" ".join(value.strip()[:LONGEST_VALUE].split()), lang)
+
+
+@lru_cache(maxsize=256)  # A page repeats its dates in tag after tag.
+def _parse_tidy(value: str, lang: str) -> Stamp | None:
     if compact := _COMPACT.fullmatch(value):
         year, month, day, _, hour, minute, second, zone = compact.groups("")
         spelled = f"{year}-{month}-{day}T{hour}:{minute}:{second or '00'}{zone}"

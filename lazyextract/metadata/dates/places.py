@@ -1,7 +1,7 @@
 """What the elements around a date say about it."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ...page.roles import is_hidden
@@ -42,6 +42,15 @@ _NAMES = {
     "named as a date": r"date\w*|\w*(?<!up)date|time|timestamp|\w*datum|fecha",
     "named as a byline": r"\w*meta|metadata|byline|author|\w*info|submitted|details",
 }
+_NEVER = ("in a comment", "in the masthead", "in code")
+_MAIN_TAGS = ("article", "main")
+_NO_REGIONS: frozenset[str] = frozenset()
+# Classes such as "has-sidebar", "tag-comments" and "sidebar-layout" tell of something else.
+_INCIDENTAL = re.compile(
+    r"^(?:has|no|with|tag|category)[-_]"
+    r"|^(?=.*sidebar).*(?:layout|content|main|post|story|article|single|wrap)",
+    re.IGNORECASE,
+)
 _NAME_REACH = 3
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _LONGEST_NAME = 200
@@ -50,10 +59,25 @@ _LONGEST_NAME = 200
 class Place(NamedTuple):
     """Where an element stands, seen from the headline."""
 
-    regions: frozenset[str]
+    regions: frozenset[str] = frozenset()
     """The parts of the page that hold the element but not the headline."""
-    climb: int
+    climb: int = 0
     """The steps up from the headline to the first element that holds both."""
+    in_story: bool = False
+    """Whether the element is in the headline's own `<article>`."""
+    in_main: bool = False
+    """Whether the element is in any `<article>` or `<main>`."""
+
+    def ruled_out(self, *, above_headline: bool) -> str:
+        """The part of the page that keeps a date here from being the page's own, if any."""
+        regions = self.regions
+        if "in a sidebar" in regions and not self.in_story:
+            return "in a sidebar"
+        if "in an aside" in regions and not self.in_main:
+            return "in a sidebar"
+        if "in a header" in regions and above_headline and not self.in_main:
+            return "in the masthead"
+        return next((region for region in _NEVER if region in regions), "")
 
 
 class Places:
@@ -61,7 +85,13 @@ class Places:
 
     def __init__(self, headline: Element | None) -> None:
         shared = [] if headline is None else [headline, *headline.iterancestors()]
-        self._known = {element: Place(frozenset(), climb) for climb, element in enumerate(shared)}
+        self._known: dict[Element, Place] = {}
+        in_story = in_main = False
+        for climb, element in reversed(list(enumerate(shared))):
+            in_story |= element.tag == "article"
+            in_main |= element.tag in _MAIN_TAGS
+            regions = _NO_REGIONS if climb else frozenset({"in the headline"})
+            self._known[element] = Place(regions, climb, in_story, in_main)
 
     def of(self, element: Element) -> Place:
         path = []
@@ -69,15 +99,17 @@ class Places:
         while ancestor is not None and ancestor not in self._known:
             path.append(ancestor)
             ancestor = ancestor.getparent()
-        place = Place(frozenset(), 0) if ancestor is None else self._known[ancestor]
+        place = Place() if ancestor is None else self._known[ancestor]
         for step in reversed(path):
-            place = self._known[step] = Place(place.regions | _regions(step), place.climb)
+            regions, climb, in_story, in_main = place
+            in_main |= step.tag in _MAIN_TAGS and "in an aside" not in regions
+            place = self._known[step] = Place(regions | _regions(step), climb, in_story, in_main)
         return place
 
 
 def names(element: Element) -> list[str]:
     """What the element and its nearest ancestors are called; the nearest role comes first."""
-    found: list[str] = []
+    found = ["named as a date"] if element.tag == "time" else []
     step: Element | None = element
     for _ in range(_NAME_REACH):
         if step is None or step.tag == "body":
@@ -100,12 +132,7 @@ def _name(element: Element) -> str:
 
 @lru_cache(maxsize=4096)
 def _regions_in(tag: str, name: str) -> frozenset[str]:
-    # Classes such as "has-sidebar" and "tag-comments" tell of something else.
-    own = (
-        part
-        for part in name.split()
-        if not part.startswith(("has-", "no-", "with-", "tag-", "category-"))
-    )
+    own = (part for part in name.split() if not _INCIDENTAL.match(part))
     regions = set(_matching(_REGIONS, " ".join(own)))
     return frozenset({*regions, _REGION_TAGS[tag]} if tag in _REGION_TAGS else regions)
 
@@ -117,4 +144,12 @@ def _names_in(name: str) -> tuple[str, ...]:
 
 def _matching(table: dict[str, str], name: str) -> tuple[str, ...]:
     words = " ".join(_WORD.findall(name)).lower()
-    return tuple(key for key, pattern in table.items() if re.search(rf"\b(?:{pattern})\b", words))
+    keys = list(table)
+    found = _any_of(*table.values()).finditer(words)
+    return tuple(keys[index - 1] for index in sorted({match.lastindex or 0 for match in found}))
+
+
+@cache
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    groups = "|".join(f"({pattern})" for pattern in patterns)
+    return re.compile(rf"(?<![a-z])(?:{groups})\b")

@@ -21,7 +21,7 @@ def compare(page: Page, sightings: list[Sighting]) -> None:
     own_month, image_month = month_in(page.address), month_in(page.meta_content("og:image"))
     updates = [seen.day for seen in sightings if seen.role == "modified" and DECLARED in seen.clues]
     first_days = [seen.day for seen in sightings if seen.role == "published"]
-    is_article = page.meta_content("og:type") == "article"
+    page_type = (page.meta_content("og:type") or "").lower()
     for seen in sightings:
         month, age = (seen.day.year, seen.day.month), (days[-1] - seen.day).days
         facts = {
@@ -40,7 +40,10 @@ def compare(page: Page, sightings: list[Sighting]) -> None:
             "an update of an earlier date": seen.role == "modified"
             and first_days
             and min(first_days) < seen.day,
-            "on an article page": is_article,
+            "on an article page": page_type == "article",
+            "on a product page": page_type.startswith("product"),
+            "in the address": "url" in kinds[seen.day],
+            "has a zone": seen.stamp.time and seen.stamp.time.tzinfo,
         }
         seen.clues += [clue for clue, holds in facts.items() if holds]
 

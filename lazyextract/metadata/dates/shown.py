@@ -1,29 +1,27 @@
 """The dates in a page's body: in its text, and in the attributes of its elements."""
 
-from bisect import bisect_left
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from ...page.page import Page
+from ...page.page import Page, once_per_page
 from ...page.tree import Element, describe
 from ..headline import headline
-from .labels import has_byline, label
+from .line import line_around
 from .order import locale
 from .parse import Stamp, find_stamps, parse_value
 from .places import Places, names
-from .sighting import Role, Sighting
+from .sighting import Role, Sighting, step
 from .transcript import DATE_ATTRIBUTES, Transcript
 
-NEVER = ("in a comment", "in a sidebar", "in the masthead")
 # A page with more dates is a listing, and reading them all would only cost time.
 _MOST_DATES = 300
-# How much of a date's line is read on each side, and how much of that can be its label.
-_LINE_REACH, _LABEL_REACH = 160, 36
+_PRECISE_ATTRIBUTES = ("datetime", "content")
 _LONGEST_ATTRIBUTE = 50
+_DIGITS = re.compile(r"\d\d")
 # The upper bounds of the steps in which each measure is weighed.
 _DISTANCES = (150, 400, 1000, 3000, 10000)
-_LINE_LENGTHS = (3, 25, 60, 120)
 _CLIMBS = (1, 2, 4)
 
 
@@ -35,19 +33,23 @@ class _Spot(NamedTuple):
     attribute: str = ""
 
 
+@once_per_page
+def surroundings(page: Page) -> Transcript:
+    """The text around the headline."""
+    return Transcript(page.tree, headline(page), whole=False)
+
+
 def shown(page: Page, *, whole: bool) -> list[Sighting]:
     """The dates on the whole page, or only around its headline, in reading order."""
     heading, lang = headline(page), locale(page)[0]
-    if heading is None and not whole:
-        return []
-    transcript = Transcript(page.tree, heading, whole=whole)
+    transcript = Transcript(page.tree, heading, whole=True) if whole else surroundings(page)
     spots = [
         *islice(_in_attributes(transcript, lang), _MOST_DATES),
         *islice(_in_text(transcript, lang), _MOST_DATES),
     ]
     spots.sort(key=lambda spot: spot.start)
     places = Places(heading)
-    sightings = [_sighting(spot, transcript, places, heading is not None) for spot in spots]
+    sightings = [_sighting(spot, transcript, places, heading is not None, lang) for spot in spots]
     _note_order(spots, sightings, transcript.headline_position)
     return sightings
 
@@ -56,6 +58,8 @@ def _in_attributes(transcript: Transcript, lang: str) -> Iterator[_Spot]:
     for position, element in transcript.marked():
         for attribute, value in element.items():
             if attribute not in DATE_ATTRIBUTES or len(value) > _LONGEST_ATTRIBUTE:
+                continue
+            if attribute == "title" and not _DIGITS.search(value):
                 continue
             if attribute == "content" and not _is_date_property(element):
                 continue
@@ -76,52 +80,36 @@ def _in_text(transcript: Transcript, lang: str) -> Iterator[_Spot]:
         yield _Spot(stamp.start, stamp.end, transcript.owner(stamp.start), stamp)
 
 
-def _sighting(spot: _Spot, transcript: Transcript, places: Places, has_headline: bool) -> Sighting:
-    text, element = transcript.text, spot.element
-    above, _, before = text[max(0, spot.start - _LINE_REACH) : spot.start].rpartition("\n")
-    after, _, below = text[spot.end : spot.end + _LINE_REACH].partition("\n")
-    written = text[spot.start : spot.end]
-    place = places.of(element)
+def _sighting(
+    spot: _Spot, transcript: Transcript, places: Places, has_headline: bool, lang: str
+) -> Sighting:
+    element = spot.element
+    line = line_around(transcript.text, spot.start, spot.end)
     if spot.attribute:
         source, snippet = f"{describe(element)}[{spot.attribute}]", element.get(spot.attribute, "")
-        clues = [
-            "datetime attribute" if spot.attribute in ("datetime", "content") else "other attribute"
-        ]
+        kind = "datetime attribute" if spot.attribute in _PRECISE_ATTRIBUTES else "other attribute"
     else:
-        source, snippet = describe(element), f"{before[-40:]}{written}{after[:40]}".strip()
-        clues = ["text"]
-    if regions := [region for region in NEVER if region in place.regions]:
-        return Sighting(spot.stamp, source, snippet, "", clues, regions[0])
-    if any(mark in before[-_LABEL_REACH:].lower() for mark in ("©", "copyright")) and not label(
-        before
-    ):
-        return Sighting(spot.stamp, source, snippet, "", clues, "in a copyright line")
+        source, snippet, kind = describe(element), line.snippet(), "text"
+    place, distance = places.of(element), spot.start - transcript.headline_position
+    if rejection := place.ruled_out(above_headline=distance < 0):
+        return Sighting(spot.stamp, source, snippet, "", [kind], rejection)
 
-    line_above = above.rpartition("\n")[2]
-    said = label(before[-_LABEL_REACH:] if before or len(line_above) > _LABEL_REACH else line_above)
-    called = names(element)
-    rest = len(before) + max(0, len(after) - (20 if spot.attribute else 0))
-    clues += [*called, *sorted(place.regions), f"line {_step(rest, _LINE_LENGTHS)}"]
-    distance = spot.start - transcript.headline_position
+    said, called = line.label(), names(element)
+    role = _role(said, called)
+    clues = [kind, *called, *sorted(place.regions), *line.clues(lang)]
+    if said:
+        clues.append(f"labelled {said}")
+    if spot.stamp.time:
+        clues.append("has a time")
+    if not (role or called or spot.attribute):
+        rejection = line.ruled_out()
     if has_headline:
         side = "below" if distance >= 0 else "above"
-        clues.append(f"{_step(abs(distance), _DISTANCES)} characters {side} the headline")
-        clues.append(f"{_step(place.climb, _CLIMBS)} levels from the headline")
+        clues.append(f"{step(abs(distance), _DISTANCES)} characters {side} the headline")
+        clues.append(f"{step(place.climb, _CLIMBS)} levels from the headline")
     else:
-        clues.append(f"{_step(distance, _DISTANCES)} characters from the top")
-    facts = {
-        f"labelled {said}": said,
-        "beside a byline": has_byline(
-            f"{line_above[-60:] if len(line_above) < 60 else ''} {before[-60:]} {after[:40]} {below[:12]}"
-        ),
-        "has a time": spot.stamp.time,
-        "opens its line": not before,
-        "in brackets": before.endswith(("(", "[")),
-        "spans lines": "\n" in written,
-        "short year": written and str(spot.stamp.day.year) not in written and written.isascii(),
-    }
-    clues += [clue for clue, holds in facts.items() if holds]
-    return Sighting(spot.stamp, source, snippet, _role(said, called), clues)
+        clues.append(f"{step(distance, _DISTANCES)} characters from the top")
+    return Sighting(spot.stamp, source, snippet, role, clues, rejection)
 
 
 def _role(said: str, called: list[str]) -> Role:
@@ -154,8 +142,3 @@ def _note_order(spots: list[_Spot], sightings: list[Sighting], headline_position
             trend = "a rising" if days == sorted(days) else "a"
             for seen in alike:
                 seen.clues.append(f"{'first' if seen is alike[0] else 'later'} in {trend} series")
-
-
-def _step(value: int, bounds: tuple[int, ...]) -> str:
-    index = bisect_left(bounds, value)
-    return f"within {bounds[index]}" if index < len(bounds) else f"beyond {bounds[-1]}"

@@ -1,6 +1,7 @@
 """One appearance of a date on a page."""
 
 import datetime as dt
+from bisect import bisect_left
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -24,6 +25,11 @@ class Sighting:
     """Why it can never be the answer."""
     score: float = 0.0
 
+    def copy(self) -> "Sighting":
+        return Sighting(
+            self.stamp, self.source, self.snippet, self.role, [*self.clues], self.rejection
+        )
+
     @property
     def day(self) -> dt.date:
         return self.stamp.day
@@ -31,3 +37,9 @@ class Sighting:
     @property
     def moment(self) -> dt.datetime | None:
         return self.stamp.time and dt.datetime.combine(self.day, self.stamp.time)
+
+
+def step(measure: int, bounds: tuple[int, ...]) -> str:
+    """A measure as the words of a clue, such as "within 400"."""
+    index = bisect_left(bounds, measure)
+    return f"within {bounds[index]}" if index < len(bounds) else f"beyond {bounds[-1]}"

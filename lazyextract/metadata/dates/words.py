@@ -28,6 +28,7 @@ def month(phrase: str, lang: str) -> int | None:
     return own or _months_in_any_language().get(name) or _MORE_MONTHS.get(name)
 
 
+@lru_cache(maxsize=4096)
 def weekday(word: str, lang: str) -> int | None:
     """The weekday, from Monday as 0, in the page's language or in English."""
     name, weekdays = key(word), _table()["weekdays"]
