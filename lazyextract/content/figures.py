@@ -12,8 +12,18 @@ from ..page.blocks import Box, TextBlock
 from ..page.page import Page
 from ..page.tree import Element
 from .images import is_image_file
-from .runs import MARGIN, Run, Span, content_box, content_runs, content_start, read_runs
-from .selection import Selection, select_content
+from .posts import find_discussion
+from .runs import (
+    HEADER_BLOCKS,
+    MARGIN,
+    Run,
+    Span,
+    content_box,
+    content_runs,
+    content_start,
+    read_runs,
+)
+from .selection import select_content
 
 NEAR = 5  # blocks above the headline, such as a kicker and a trail, that a hero image may precede
 FIGURE_BLOCKS = 6  # a caption, its credit and a few controls; a box with more is not one figure
@@ -23,9 +33,9 @@ _HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 _CAPTION_NAME = re.compile(r"caption|credit|cutline|bildunterschrift|legende", re.IGNORECASE)
 _FOREIGN_TAGS = frozenset(("footer", "nav", "dialog"))
 _FOREIGN_NAME = re.compile(
-    r"(?<![a-z])(?:ads?|adverts?|advertis[a-z]++|sponsor(?:ed|s)?|promo|avatars?|authors?|byline"
-    r"|bio|related|recommend[a-z]*+|teasers?|share|sharing|social|newsletter|subscribe|sidebar"
-    r"|logo|signature|reactions?|comments?|breadcrumbs?)(?![a-z])"
+    r"(?<![a-z\d])(?:ads?|adverts?|advertis[a-z]++|sponsor(?:ed|s)?|promo|avatars?|authors?|byline"
+    r"|bio|related|recommend[a-z]*+|share|sharing|social|newsletter|subscribe|sidebar"
+    r"|logo|cookies?|consent|popup|signature|reactions?|comments?|breadcrumbs?)(?![a-z\d])"
 )
 
 
@@ -49,7 +59,7 @@ def content_figures(page: Page, tags: frozenset[str]) -> list[Figure]:
     ]
     if not found:
         return []
-    judge = _Judge(select_content(page))
+    judge = _Judge(page)
     return [
         Figure(span.element, run, caption)
         for run, span in found
@@ -62,20 +72,25 @@ def figures_above(page: Page, tags: frozenset[str]) -> list[Figure]:
     selection = select_content(page)
     if not selection.kept:
         return []
-    low, high = content_start(selection) - NEAR, selection.kept[0]
+    high = selection.kept[0]
+    top = high if selection.headline is None else min(selection.headline, high)
+    low = top - NEAR
     runs = read_runs(page, selection.layout, selection.layout.boxes[0], low, high)
-    judge = _Judge(selection)
+    judge = _Judge(page)
     return [
         Figure(span.element, run, ())
         for run in runs
         for span in run.spans
         if span.kind == "media" and span.element.tag in tags and low <= run.position <= high
+        if run.position <= top + HEADER_BLOCKS or run.position >= high - NEAR
         if not _leads_away(span) and not judge.is_foreign(run.box)
     ]
 
 
 class _Judge:
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, page: Page) -> None:
+        selection = select_content(page)
+        self.is_thread = find_discussion(page).is_thread
         self.blocks = selection.layout.blocks
         self.kept = selection.kept
         self.headline = selection.headline
@@ -90,6 +105,11 @@ class _Judge:
         caption = self._marked_caption(run, holder)
         if run.has_text and self._keeps(run.position, run.position + 1):
             return caption
+        if (
+            self.is_thread
+            and 2 * self._count(holder.start, holder.end) <= holder.end - holder.start
+        ):
+            return None  # in the frame of a post, among ranks, icons and signatures
         leads_away = _leads_away(span)
         if self._keeps(holder.start, holder.end) or holder.end - holder.start > FIGURE_BLOCKS:
             start, end = run.position, max(caption, default=run.position + run.has_text - 1) + 1
@@ -104,7 +124,10 @@ class _Judge:
 
     def _keeps(self, start: int, end: int) -> bool:
         """Whether a block in this range is kept."""
-        return bisect_left(self.kept, start) < bisect_left(self.kept, end)
+        return self._count(start, end) > 0
+
+    def _count(self, start: int, end: int) -> int:
+        return bisect_left(self.kept, end) - bisect_left(self.kept, start)
 
     def _is_within(self, start: int, end: int, reach: int) -> bool:
         """Whether a range touches the stretch from the headline to the last kept block."""
@@ -149,13 +172,14 @@ class _Judge:
             len(blocks) > 2 and not is_figure
         ):
             return None
-        if not (is_figure or self._keeps(holder.start - 1, holder.end + 1)):
+        if not (is_figure or self._keeps(holder.start - MARGIN, holder.end + MARGIN)):
             return None
         return tuple(
             index
             for index, block in enumerate(blocks, holder.start)
             if index >= run.position
             and not block.box.hidden
+            and " " in block.text  # one word is a button or a kicker
             and 2 * block.link_length < len(block.text) < CAPTION
         )
 
@@ -173,7 +197,9 @@ def _outwards(box: Box) -> list[Box]:
 def _is_caption(block: TextBlock) -> bool:
     if block.box.hidden or block.inline_tag == "button" or block.box.tag in _HEADINGS:
         return False
-    return bool(_CAPTION_NAME.search(block.inline_classes)) or any(
+    if block.text.startswith("©") or _CAPTION_NAME.search(block.inline_classes):
+        return True
+    return any(
         box.tag == "figcaption" or _CAPTION_NAME.search(box.classes) for box in _outwards(block.box)
     )
 
@@ -187,4 +213,5 @@ def _leads_away(span: Span) -> bool:
 
 @lru_cache(maxsize=1024)
 def _has_foreign_name(names: str) -> bool:
-    return _FOREIGN_NAME.search(names.lower()) is not None
+    # Utility classes, such as "mr-[--sidebar-width]", describe a measure and not a role.
+    return any(_FOREIGN_NAME.search(name) for name in names.lower().split() if "[" not in name)

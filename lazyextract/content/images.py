@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
+from operator import itemgetter
 
 from ..page.page import Page
 from ..page.tree import Element, tidy
@@ -12,13 +14,16 @@ IMAGE_TAGS = frozenset(("img", "amp-img"))
 ICON = 64  # pixels; no larger on its longer side, a picture is an icon
 THIN = 10  # pixels; no larger on one side, it is a spacer or a tracking pixel
 PORTRAIT = 200  # pixels; above this, a name such as "logo" or "author" may well be the subject
-_LONGEST_URL = 4000
+LONGEST_URL = 4000  # characters; browsers and servers give up on much longer ones
+_MOST_SOURCES = 16
+_PROPORTIONS = ((16, 9), (4, 3), (3, 2), (21, 9), (2, 3), (3, 4))
 
 # Lazy loaders keep the real address in one of these, and a placeholder in `src`.
 _LAZY = """data-src data-lazy-src data-original data-lazy data-lazyload data-original-src
     data-orig-src data-full-src data-hi-res-src data-actualsrc data-cfsrc data-ezsrc data-echo
     data-img-src data-image-src data-url data-image nitro-lazy-src lazy-src""".split()
 _SRCSETS = ("data-srcset", "data-lazy-srcset", "nitro-lazy-srcset", "srcset")
+_TEMPLATE = re.compile(r"^[#\[$]|\{")  # to be filled in by a script
 _CANDIDATE = re.compile(r"[\s,]*+(\S++)")
 _DESCRIPTOR = re.compile(r"\s*+(?:(\d{1,6}(?:\.\d{1,6})?)([wx]))?[^,]*+")
 _PIXELS = re.compile(r"\s*+(\d{1,6})(?:\.\d*+)?(?:px)?\s*+")
@@ -82,7 +87,7 @@ def is_image_file(address: str) -> bool:
 
 def media_url(page: Page, address: str | None) -> str | None:
     """The absolute address, if a browser could load a picture or a player from it."""
-    if not address or len(address) > _LONGEST_URL or address.startswith(("#", "{", "[", "$")):
+    if not address or len(address) > LONGEST_URL or _TEMPLATE.search(address):
         return None
     url = page.absolute(address)
     return None if not url or url.lower().startswith(("mailto:", "tel:")) else url
@@ -94,45 +99,54 @@ def _read(page: Page, element: Element) -> Image | None:
     if not src:
         return None
     width, height = declared_size(element)
-    if (width or 0) <= 1 and (height or 0) <= 1 and any(map(element.get, (*_LAZY, *_SRCSETS))):
-        width = height = None  # the size of the placeholder
+    if not _is_true_size(element, width, height):
+        width = height = None
     image = Image(src, tidy(element.get("alt", "")) or None, None, width, height)
     return None if _is_decoration(image, element) else image
 
 
+def _is_true_size(element: Element, width: int | None, height: int | None) -> bool:
+    """Not if the numbers are only the picture's proportions, or the size of its placeholder."""
+    if (width, height) in _PROPORTIONS:
+        return False
+    if width == 100 and height != 100 and _srcset(element):  # per cent
+        return False
+    return max(width or 0, height or 0) > 1 or not any(map(element.get, (*_LAZY, *_SRCSETS)))
+
+
 def _addresses(element: Element) -> Iterator[str | None]:
     """The best first: the largest of a set, then a lazy loader's, then the plain one."""
-    yield from _largest(element)
+    yield _largest(_srcset(element))[0]
     for name in _LAZY:
-        if (address := element.get(name, "")) and ("/" in address or is_image_file(address)):
+        if (address := element.get(name)) and ("/" in address or is_image_file(address)):
             yield address
-    # libxml2 nests whatever follows a <source> inside it.
-    for wrapper in islice(element.iterancestors(), 12):
-        if wrapper.tag == "picture":
-            sources = islice(wrapper.iter("source"), 12)
-            offers = [offer for source in sources for offer in _offers(source)]
-            if offers and (max(size for _, size in offers) > PORTRAIT or not _has_src(element)):
-                yield max(offers, key=lambda offer: offer[1])[0]
-        if wrapper.tag != "source":
-            break
-    yield element.get("src")
+    offers = (_largest(_srcset(source)) for source in _picture_sources(element))
+    offered, size = max(offers, key=itemgetter(1), default=(None, 0))
+    # A source that gives no width is as likely the small one, for telephones.
+    plain = element.get("src")
+    yield from (offered, plain) if size > PORTRAIT else (plain, offered)
     for name, value in element.items():
         if name.startswith("data-") and " " not in value and is_image_file(value):
             yield value
 
 
-def _has_src(element: Element) -> bool:
-    src = element.get("src", "")
-    return bool(src) and not src.startswith("data:") and not _PLACEHOLDER.fullmatch(_file_name(src))
+def _picture_sources(element: Element) -> Iterator[Element]:
+    # libxml2 nests whatever follows a <source> inside it.
+    for wrapper in islice(element.iterancestors(), _MOST_SOURCES):
+        if wrapper.tag == "picture":
+            yield from islice(wrapper.iter("source", "img"), _MOST_SOURCES)
+        if wrapper.tag != "source":
+            return
 
 
-def _largest(element: Element) -> Iterator[str]:
-    if offers := _offers(element):
-        yield max(offers, key=lambda offer: offer[1])[0]
+def _srcset(element: Element) -> str:
+    srcset = next(filter(None, map(element.get, _SRCSETS)), "")
+    return srcset if len(srcset) < 10 * LONGEST_URL else ""
 
 
-def _offers(element: Element) -> list[tuple[str, float]]:
-    return parse_srcset(next(filter(None, map(element.get, _SRCSETS)), ""))
+@lru_cache(maxsize=_MOST_SOURCES)
+def _largest(srcset: str) -> tuple[str | None, float]:
+    return max(parse_srcset(srcset), key=itemgetter(1), default=(None, 0))
 
 
 def _file_name(url: str) -> str:
@@ -150,5 +164,7 @@ def _is_decoration(image: Image, element: Element) -> bool:
         return True
     if sides and max(sides) > PORTRAIT and "logo" not in classes:
         return False
-    names = f"{classes} {element.get('id', '')} {image.src.partition('?')[0]}".lower()
+    path = image.src.partition("?")[0].split("/")[-4:]
+    names = " ".join([classes, element.get("id", ""), *(part for part in path if "," not in part)])
+    names = names.lower()
     return bool(_DECORATION.search(names) or _DECORATION_IF_SMALL.search(names))

@@ -1,6 +1,7 @@
 """The links, images and videos in the main content."""
 
 from dataclasses import replace
+from functools import cache
 
 from ..page.page import Page, once_per_page
 from ..page.tree import Element, tidy
@@ -45,14 +46,18 @@ def content_videos(page: Page) -> list[Video]:
 def placed_images(page: Page) -> dict[Figure, Image]:
     """Each picture once, at its first place, or at the first that has a caption."""
     blocks = select_content(page).layout.blocks
+
+    @cache  # a gallery's pictures share one
+    def caption(indices: tuple[int, ...]) -> str | None:
+        return tidy(" ".join(blocks[index].text for index in indices)) or None
+
     found: dict[str, tuple[Figure, Image]] = {}
     for figure in content_figures(page, IMAGE_TAGS):
         if image := read_image(page, figure.element):
             if image.src in found and (found[image.src][0].caption or not figure.caption):
                 continue
-            caption = tidy(" ".join(blocks[index].text for index in figure.caption))
             found.pop(image.src, None)
-            found[image.src] = figure, replace(image, caption=caption or None)
+            found[image.src] = figure, replace(image, caption=caption(figure.caption))
     return dict(found.values())
 
 

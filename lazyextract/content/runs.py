@@ -119,7 +119,7 @@ def read_runs(page: Page, layout: Layout, box: Box, low: int, high: int) -> list
     for event, element in walker:
         if event == "start":
             opened.append((box, style))
-            tag, text = element.tag, None
+            tag, text = str(element.tag), None
             if tag in _MEDIA_TAGS and element not in removed and not is_hidden(element):
                 spans.append(Span("media", "", style, element))
             if len(opened) == 1:

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from ..page.page import Page
 from ..page.tree import Element
 from ..records import Video
-from .images import THIN, declared_size, media_url
+from .images import THIN, declared_size, is_image_file, media_url
 
 # Custom elements that name a video by its id alone.
 _PLAYERS = {
@@ -18,8 +18,8 @@ _PLAYERS = {
 _NATIVE = ("video", "amp-video")
 VIDEO_TAGS = frozenset(("iframe", "amp-iframe", "embed", "object", *_NATIVE, *_PLAYERS))
 
-_ADDRESSES = """data-src data-lazy-src data-cmp-src data-cookieblock-src data-src-cmplz
-    data-litespeed-src data-ezsrc nitro-lazy-src src data""".split()
+_ADDRESSES = """data-src data-lazy-src data-cmp-src data-src-cmplz nitro-lazy-src src
+    data""".split()
 _VIDEO = re.compile(
     r"youtu\.?be|vimeo|dailymotion|wistia|brightcove|jwplat|kaltura|twitch\.tv|vidyard|loom\.com"
     r"|rumble\.com|bilibili|youku|rutube|tiktok|streamable|ted\.com/talks|video|player"
@@ -53,7 +53,9 @@ def _addresses(element: Element) -> list[str | None]:
                 found += [inner.get("data-src"), inner.get("src")]
             elif inner.get("name", "").lower() in ("movie", "src", "url"):
                 found.append(inner.get("value"))
-    return found
+    # Consent tools each have their own attribute for the address that they hold back.
+    held = (value for name, value in element.items() if name.startswith("data-") and "src" in name)
+    return [*found, *(value for value in held if "//" in value and not is_image_file(value))]
 
 
 def _is_player(element: Element, src: str) -> bool:

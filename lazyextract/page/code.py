@@ -11,6 +11,7 @@ from .tree import Element
 
 _PREFORMATTED = ("pre", "listing", "xmp")
 _LINE_TAGS = frozenset(("div", "li", "p", "pre", "tr"))
+_TABLE_TAGS = frozenset(("table", "tbody", "tr", "td"))
 _TOOL_TAGS = frozenset(("button", "script", *(t for t, role in TAG_ROLES.items() if role == SKIP)))
 _LINE_CLASSES = frozenset(("line", "code-line", "token-line", "highlight-line", "cm-line"))
 _GUTTER_NAME = re.compile(r"gutter|line-?n[ou]|(?<![a-z])lnt?(?![a-z])", re.IGNORECASE)
@@ -52,7 +53,8 @@ def trimmed_code(raw: str) -> str:
 def code_language(element: Element) -> str | None:
     """The language that the block, its `<code>` or a close wrapper names."""
     own = [*islice(element.iter("code"), 1), element]
-    for holder in (*own, *islice(element.iterancestors(), 3)):
+    wrappers = (outer for outer in element.iterancestors() if outer.tag not in _TABLE_TAGS)
+    for holder in (*own, *islice(wrappers, 3)):
         classes = holder.get("class", "")
         names = [holder.get("data-language"), holder.get("data-lang")]
         names += _LANGUAGE_CLASS.findall(classes)
@@ -119,8 +121,10 @@ def _is_unnamed_number(element: Element) -> bool:
     if _UNSELECTABLE.search(f"{element.get('class')} {element.get('style')}"):
         return True
     beside = element.getnext()
-    is_first = element.getprevious() is None and not element.tail and element.tag not in _LINE_TAGS
-    return is_first and beside is not None and beside.tag in ("div", "td")
+    if element.tail or element.tag in _LINE_TAGS or beside is None:
+        return False
+    is_first = all(before.tag == "style" for before in element.itersiblings(preceding=True))
+    return is_first and beside.tag in ("div", "td")
 
 
 @lru_cache(maxsize=1024)
@@ -145,7 +149,14 @@ def _is_gutter_column(element: Element, code: str) -> bool:
     if any(int(number) != expected for expected, number in enumerate(numbers, int(numbers[0]))):
         return False
     for holder in (element, *islice(element.iterancestors(), 3)):
-        is_column = holder.tag == "td" or _GUTTER_NAME.search(holder.get("class", ""))
+        is_column = _opens_only_row(holder) or _GUTTER_NAME.search(holder.get("class", ""))
         if is_column and (beside := holder.getnext()) is not None:
             return next(beside.iter("pre"), None) is not None
     return False
+
+
+def _opens_only_row(cell: Element) -> bool:
+    row = cell.getparent()
+    if cell.tag != "td" or row is None:
+        return False
+    return cell.getprevious() is None and row.getprevious() is None and row.getnext() is None

@@ -11,7 +11,7 @@ def explanation_text(explanation: Explanation) -> str:
     heading = f"{explanation.field}: {shown(explanation.value, 100) or 'nothing found'}"
     if not explanation.candidates:
         return heading
-    rows = [("", "score", "value", "source", "note", "snippet")]
+    rows: list[tuple[str, ...]] = [("", "score", "value", "source", "note", "snippet")]
     for rank, candidate in enumerate(explanation.candidates):
         rows.append(("*" if is_winner(explanation, rank) else "", *_cells(candidate)))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

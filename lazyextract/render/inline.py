@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, takewhile
 
+from ..content.images import LONGEST_URL
 from ..content.runs import Span, Style
 from ..page.formulas import formula_tex, is_display
 from ..page.page import Page
@@ -70,7 +71,7 @@ class InlineReader:
             elif self.links and style.link is not None:
                 href = style.link.get("href", "").strip()
                 is_idle = href == "#" or (is_heading and href.startswith("#"))
-                if not is_idle and self.page.absolute(href):
+                if not is_idle and len(href) <= LONGEST_URL and self.page.absolute(href):
                     marks.append(style.link)
         return tuple(marks)
 

@@ -17,7 +17,7 @@ _MARKED_LEAVES = {
     "figcaption": "em",
 }
 _CLOSING_HASHES = re.compile(r"(?<![^ ])(?=#++$)")
-_LIKE_A_DEFINITION = re.compile(r"\\?<|\S++\s*+(?:$|[\"'(])", re.MULTILINE)
+_LIKE_A_DEFINITION = re.compile(r"\\?<|\S++ *+(?:$|[\"'(])", re.MULTILINE)
 
 
 def render_markdown(page: Page, *, links: bool = True, images: bool = True) -> str:

@@ -18,6 +18,7 @@ _BLOCK_START = re.compile(r"^(?:\d{1,9}(?=[.)](?: |$))|(?=[#>+=|:-]))", re.MULTI
 _UNSAFE_IN_URL = re.compile(r"""[\s<>()\[\]\\`"|]""")
 # TeX ignores spaces, so one defuses what a reader without math would take for a tag or a link.
 _UNSAFE_IN_TEX = re.compile(r"<(?=\S)|\](?=[(\[:])|&(?=#?\w{1,32};)")
+_PLAIN_ADDRESS = re.compile(r"https?://[\w./?=#+:@~-]++", re.ASCII)
 _BARE_DOLLAR = re.compile(r"\\.|\$|\\$")
 _BACKTICKS = re.compile(r"`++")
 _DELIMITERS = {"strong": ("**", "__"), "em": ("*", "_"), "del": ("~~", "~~")}
@@ -92,6 +93,8 @@ class _Writer:
                 return f"[^{node.text}]"
             case "img":
                 return f"![{self._text(node.attributes['alt'])}]({_url(node.attributes['src'])})"
+            case "a" if _is_bare_address(node):
+                return f"<{node.text}>"
             case "a":
                 self.in_link = True
                 text = self.write(node.children, in_stars)
@@ -114,6 +117,11 @@ class _Writer:
 def _is_boundary(character: str) -> bool:
     """Also true of "", which stands for the paragraph's end or for other markup."""
     return character in f"{string.punctuation} \n" or unicodedata.category(character)[0] == "P"
+
+
+def _is_bare_address(link: Node) -> bool:
+    href = link.attributes["href"]
+    return link.children == [href] and _PLAIN_ADDRESS.fullmatch(href) is not None
 
 
 def _url(address: str) -> str:

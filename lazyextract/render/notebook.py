@@ -70,11 +70,11 @@ def explanation_html(explanation: Explanation) -> str:
         count = sum(block.note == "kept" for block in candidates)
         summary = f"{count} of {len(candidates)} blocks kept by {winner.source}"
         summary += f", in {winner.snippet}" if winner.snippet else ""
-        header = ("", "score", "element", "block")
+        header = ["", "score", "element", "block"]
         rows = list(map(_block_row, candidates[:MOST_ROWS]))
     else:
         summary = shown(explanation.value, 200) or "nothing found"
-        header = ("", "score", "value", "source", "note", "snippet")
+        header = ["", "score", "value", "source", "note", "snippet"]
         rows = [
             _candidate_row(candidate, is_winner(explanation, rank))
             for rank, candidate in enumerate(candidates[:MOST_ROWS])

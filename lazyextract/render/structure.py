@@ -104,13 +104,16 @@ class _Builder:
 
     def _add(self, run: Run, containers: Containers) -> None:
         is_caption = run.has_text and (run.position in self.captions or self._labels(run))
-        if is_caption or (run in self.media_runs and not self._is_kept(run)):
+        if (is_caption and run.box.tag != "pre") or (
+            run in self.media_runs and not self._is_kept(run)
+        ):
             self._add_to_figure(run, is_caption, containers.place(run.box))
             return
         self.open_figure = None
         place = containers.place(run.box)
         if not run.has_text:
-            if place is containers.root and place.node.children and not place.node.last("hr"):
+            # In a list or a post, a rule would look like the end of it.
+            if place.node.tag == "div" and place.node.children and not place.node.last("hr"):
                 place.add(Node("hr"))
         elif code := self._code(run):
             place.add(code)
@@ -128,9 +131,7 @@ class _Builder:
         self.open_figure = (key, place.node) if key else None
         if media:
             place.add(Node("p", media))
-        if is_caption and (code := self._code(run)):
-            place.add(code)
-        elif caption := self.inline.read(words):
+        if caption := self.inline.read(words):
             place.add(Node("figcaption", caption))
 
     def _text(self, run: Run, place: Place) -> list[Child]:
@@ -141,9 +142,8 @@ class _Builder:
 
     def _code(self, run: Run) -> Node | None:
         """A code block, or a paragraph that is nothing but lines of `<code>`."""
-        if run.box.tag == "pre":
-            code = self.blocks[run.position].text
-        elif not (code := _lines_of_code(run.spans)):
+        is_block = run.box.tag == "pre"
+        if not (code := self.blocks[run.position].text if is_block else _lines_of_code(run.spans)):
             return None
         language = code_language(run.box.element)
         return Node("pre", [code], {"language": language} if language else {})

@@ -3,7 +3,7 @@ import pytest
 CODE = "if a:\n\n    b(1)"
 LISTINGS = {
     "plain": "<pre>\n\nif a:\r\n\r\n    b(1)\n\n</pre>",
-    "spans": "<pre><code><span class=k>if</span> a:\n\n    b(<span class=number>1</span>)</code></pre>",
+    "spans": "<pre><span class=k>if</span> a:\n\n    b(<span class=number>1</span>)</pre>",
     "breaks": "<pre>if a:<br><br>&nbsp;&nbsp;&nbsp;&nbsp;b(1)</pre>",
     "a div a line": "<pre><div>if a:</div>\n<div></div>\n<div>    b(1)</div></pre>",
     "divs with breaks": "<pre><div>if a:<br></div><div><br></div><div>    b(1)<br></div></pre>",
@@ -13,8 +13,8 @@ LISTINGS = {
     "<span class=line>    b(1)</span></pre>",
     "named numbers": "<pre><span class=linenos>1</span>if a:\n<span class=ln>2</span>\n"
     "<span class=line-number> 3 </span>    b(1)</pre>",
-    "unnamed numbers": "<pre><div><span>1</span><div>if a:</div></div><div><span>2</span><div></div>"
-    "</div><div><span class=select-none>3</span>    b(1)</div></pre>",
+    "unnamed numbers": "<pre><div><span>1</span><div>if a:</div></div><div><span>2</span>"
+    "<div></div></div><div><span class=select-none>3</span>    b(1)</div></pre>",
     "a column of numbers": f"<table><tr><td><pre>1\n2\n3</pre><td><pre>{CODE}</pre></table>",
     "a table of lines": "<div class=syntaxhighlighter><table>\n<tr>\n<td class=gutter><div>1</div>"
     "<div>2</div></td>\n<td><div class=line>if a:</div><div class=line></div>"
@@ -22,7 +22,7 @@ LISTINGS = {
     "a button inside": f"<pre><button>Copy</button>{CODE}<span hidden>Copied</span></pre>",
     "a button beside": f"<div><span class=copy-button>Copy</span><pre>{CODE}</pre></div>",
     "a wrapper named for its button": f"<div class=has-copy-button><pre>{CODE}</pre></div>",
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", LISTINGS)
@@ -37,6 +37,7 @@ def test_code_keeps_its_lines_and_nothing_else(kept, name):
     [
         ("<pre><code class='hljs language-c++'>x</code></pre>", "c++"),
         ("<div class='highlight-python3'><div class=highlight><pre>x</pre></div></div>", "python3"),
+        ("<div class=highlight-c><table><tr><td><div><pre>x</pre></div></table></div>", "c"),
         ("<pre class='brush: js notranslate'>x</pre>", "js"),
         ("<pre data-lang='Rust'>x</pre>", "rust"),
         ("<pre class='sourceCode haskell'>x</pre>", "haskell"),
@@ -55,6 +56,8 @@ def test_a_fence_is_longer_than_any_in_the_code(kept):
 
 def test_numbers_that_are_the_listing_stay(kept):
     assert kept("<pre>1\n2\n3</pre><pre>print(n)</pre>").text == "1\n2\n3\n\nprint(n)"
+    samples = "<table><tr><th>In<th>Out<tr><td><pre>1</pre><td><pre>2</pre></table>"
+    assert kept(samples).text == "In\tOut\n1\t2"
 
 
 def test_a_paragraph_of_code_lines_is_fenced(kept):

@@ -16,7 +16,10 @@ ATTACKS = [
             "<div class=a style='x:y' onclick=f()>A <b onmouseover=f()>b</b> <a href=c>c</a></div>",
             '<p>A <strong>b</strong> <a href="https://example.com/guide/c">c</a></p>',
         ),
-        ("<p>&lt;script>f()&lt;/script><script>f()</script>", "<p>&lt;script&gt;f()&lt;/script&gt;</p>"),
+        (
+            "<p>&lt;script>f()&lt;/script><script>f()</script>",
+            "<p>&lt;script&gt;f()&lt;/script&gt;</p>",
+        ),
         ("<pre class=lang-c>a &lt; b</pre>", '<pre><code class="language-c">a &lt; b</code></pre>'),
         ("<ol start=3><li>a<li>b</ol>", '<ol start="3"><li>a</li><li>b</li></ol>'),
         ("<dl><dt>a<dd>b</dl>", "<dl><dt>a</dt><dd>b</dd></dl>"),
@@ -26,7 +29,7 @@ ATTACKS = [
             "<tr><td>a</td><td></td></tr></tbody></table>",
         ),
         (
-            "<p>a</p><figure><img src=/b.jpg onerror=f() alt='\"x'><figcaption>c</figcaption></figure>",
+            "<p>a</p><figure><img src=/b.jpg onerror=f() alt='\"x'><figcaption>c</figure>",
             '<p>a</p><figure><img src="https://example.com/b.jpg" alt="&quot;x">'
             "<figcaption>c</figcaption></figure>",
         ),
@@ -36,7 +39,7 @@ ATTACKS = [
             '<aside id="fn-1" role="doc-footnote"><sup>1</sup><p>Note</p></aside>',
         ),
     ],
-)  # fmt: skip
+)
 def test_clean_html(kept, html, clean):
     assert kept(html).content_html.replace("\n", "") == clean
 

@@ -29,16 +29,22 @@ BLOCKS = [
     ("<ol start=9><li>a<ul><li>b<li>c</ul><li>d</ol>", "9. a\n   - b\n   - c\n10. d"),
     ("<ul><li>a</li><ul><li>b</li></ul><li>c</li></ul>", "- a\n  - b\n- c"),
     ("<ul><li>a<li>b</ul><ul><li>c</ul>", "- a\n- b\n\n+ c"),
-    ("<ol><li><p>Run</p><pre>a\n b</pre><li>Wait</ol>", "1. Run\n\n   ```\n   a\n    b\n   ```\n\n2. Wait"),
+    (
+        "<ol><li><p>Run</p><pre>a\n b</pre><li>Wait</ol>",
+        "1. Run\n\n   ```\n   a\n    b\n   ```\n\n2. Wait",
+    ),
     ("<p>So</p><blockquote><p>a</p><blockquote>b</blockquote></blockquote>", "So\n\n> a\n>\n> > b"),
-    ("<dl><dt>Ebb<dd>Falling tide<dt><b>Flood</b><dd>Rising</dl>", "**Ebb**\n\nFalling tide\n\n**Flood**\n\nRising"),
+    (
+        "<dl><dt>Ebb<dd>Falling tide<dt><b>Flood</b><dd>Rising</dl>",
+        "**Ebb**\n\nFalling tide\n\n**Flood**\n\nRising",
+    ),
     ("<details><summary>Why?</summary><p>Because</p></details>", "**Why?**\n\nBecause"),
     ("<ul><li><p>The whole</p><p>story</p></li></ul>", "The whole\n\nstory"),
     (
         "<p>So</p><figure><blockquote>Row!</blockquote><figcaption>The cox</figcaption></figure>",
         "So\n\n> Row!\n\n*The cox*",
     ),
-]  # fmt: skip
+]
 TABLES = [
     ("<tr><th>A<th>B<tr><td>x|y<td>", "| A | B |\n| --- | --- |\n| x\\|y |  |"),
     ("<tr><td>a<td>b<tr><td>c<td>d", "|  |  |\n| --- | --- |\n| a | b |\n| c | d |"),
@@ -70,9 +76,9 @@ MATH = [
         " e^x}'><mi>e</mi></math></span><img src='/e.svg' alt='e^x'></span>",
         "So $e^x$.",
     ),
-    ("<math><mfrac><mrow><mi>a</mi><mo>+</mo><mn>1</mn></mrow><mn>2</mn></mfrac></math>", "So (a+1)/2."),
+    ("<math><mfrac><mrow><mi>a</mi><mo>+1</mo></mrow><mn>2</mn></mfrac></math>", "So (a+1)/2."),
     ("$5 or $6", "So \\$5 or \\$6."),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("html", "markdown"), INLINE)

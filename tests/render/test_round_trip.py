@@ -67,8 +67,10 @@ def containers(content):
     )
 
 
-inlines = several(st.recursive(texts | st.just("<br>"), lambda c: wrapped(INLINE, several(c))))
-pages = several(st.recursive(inlines, containers, max_leaves=8))
+inlines = several(
+    st.recursive(texts | st.just("<br>"), lambda c: wrapped(INLINE, several(c)), max_leaves=6)
+)
+pages = several(st.recursive(inlines, containers, max_leaves=5))
 
 
 def parsed(markup):

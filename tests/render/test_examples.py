@@ -1,0 +1,32 @@
+import runpy
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.mark.parametrize(
+    ("script", "wanted"),
+    [
+        ("own_formatter.py", "  * Tickets can be paid for by card as well as in cash.\n"),
+        ("to_markdown.py", "```python\ndef total(days):\n    millimetres = 0\n"),
+        ("list_bylines.py", "2024-03-05\tRiver ferry returns after winter repairs\tAda Reed\n"),
+    ],
+)
+def test_script(script, wanted, capsys, monkeypatch):
+    monkeypatch.setattr(sys, "argv", [script])
+    runpy.run_path(str(EXAMPLES / script))
+    assert wanted in capsys.readouterr().out
+
+
+def test_the_tour_runs():
+    notebook = nbformat.read(EXAMPLES / "tour.ipynb", as_version=4)
+    NotebookClient(notebook, timeout=120, resources={"metadata": {"path": EXAMPLES}}).execute()
+    outputs = [str(cell.outputs) for cell in notebook.cells if cell.cell_type == "code"]
+    assert "Not computed yet" in outputs[0]
+    assert "**coot**" in outputs[-2]
+    assert "Outboard stalls when cold" in outputs[-1]
