@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import count, islice
-from typing import IO, Any
+from typing import Any
 
 from ..errors import InputError
 from ..extras import needs_extra
@@ -18,6 +18,8 @@ from .jobs import Job
 
 _SLICE = 500  # pages that one task on a cluster locates
 _PIECE = 2**16
+_BLANK_LINES = 16  # bytes that may follow the last record
+_DAMAGED = "the WARC file is damaged or truncated"
 
 
 def archive_jobs(name: str, max_bytes: int, executor: Executor | None = None) -> Iterator[Job]:
@@ -41,9 +43,12 @@ def load_capture(job: Job, max_bytes: int) -> Job:
 
 
 def _streamed(path: str, max_bytes: int) -> Iterator[Job]:
-    # Unpacked here: warcio notices neither a wrong checksum nor a missing end.
+    # Unpacked here: warcio cannot read a file that was gzipped as a whole.
     with open_unpacked(path) as file:
-        yield from (job for job, _ in _pages(_StrictReader(file), max_bytes))
+        reader = _ReaderUpToDamage(file)
+        yield from (job for job, _ in _pages(reader, max_bytes))
+        if reader.damaged:
+            raise InputError(_DAMAGED)
 
 
 def _located(path: str, executor: Executor) -> Iterator[Job]:
@@ -63,42 +68,35 @@ def _locate(path: str, start: int) -> tuple[list[Job], int | None, InputError | 
         try:
             for job, offset in islice(_pages(file, None), _SLICE + 1):
                 jobs.append(replace(job, path=path, offset=offset))
-            if len(jobs) > _SLICE:
-                return jobs[:-1], jobs[-1].offset, None
-            _check_end(file, (jobs[-1].offset or 0) if jobs else start)
         except InputError as error:
             return jobs, None, error
-    return jobs, None, None
-
-
-def _check_end(file: IO[bytes], offset: int) -> None:
-    file.seek(offset)
-    if file.read(2) == b"\x1f\x8b":
-        file.seek(offset)
-        reader = _StrictReader(gzip.GzipFile(fileobj=file))
-        while reader.read(_PIECE):
-            pass
+    return jobs[:_SLICE], jobs[_SLICE].offset if len(jobs) > _SLICE else None, None
 
 
 def _pages(file: Any, max_bytes: int | None) -> Iterator[tuple[Job, int]]:
     """Each page and its offset; without its content if `max_bytes` is None."""
     records = _records(file)
+    end = records.offset
     try:
         for record in records:
             job = _job(record)
             if job and max_bytes and not job.settled:
                 job = _with_content(job, record, max_bytes)
             offset = records.get_record_offset()  # reads the record to its end
-            if record.length is None or record.raw_stream.limit > 0:
-                raise InputError("the WARC file is truncated")
+            end = offset + records.get_record_length()
+            if not record.rec_headers.get_header("Content-Length") or record.raw_stream.limit > 0:
+                raise InputError(_DAMAGED)
             if job:
                 yield job, offset
+        # warcio takes a record that ends among its headers for the end of the file.
+        if min(records.offset, end + _BLANK_LINES) < records.fh.tell():
+            raise InputError(_DAMAGED)
     except (InputError, OSError):
         raise
     except Exception as error:  # warcio raises whatever its parsing runs into
         if "non-chunked gzip" in str(error):
             raise InputError("gzipped as a whole: `warcio recompress` lets workers seek") from error
-        raise InputError("the WARC file is damaged or truncated") from error
+        raise InputError(_DAMAGED) from error
 
 
 def _records(file: Any) -> Any:
@@ -152,15 +150,16 @@ def _read_up_to(stream: Any, limit: int) -> bytes:
     return bytes(body)
 
 
-class _StrictReader:
-    """Reports damaged gzip data, whose `EOFError` warcio would take for the archive's end."""
+class _ReaderUpToDamage:
+    """Ends where gzip data is damaged. Raising would lose the last page, as warcio reads ahead."""
 
     def __init__(self, file: io.BufferedIOBase) -> None:
         self._file = file
+        self.damaged = False
 
     def read(self, size: int) -> bytes:
         try:
-            return self._file.read1(size)  # unlike read(), gives all that precedes the damage
-        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-            cause = "truncated" if isinstance(error, EOFError) else "damaged"
-            raise InputError(f"the WARC file is {cause}") from error
+            return b"" if self.damaged else self._file.read1(size)
+        except (EOFError, gzip.BadGzipFile, zlib.error):
+            self.damaged = True
+            return b""

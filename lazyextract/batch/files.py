@@ -20,7 +20,8 @@ Kind = Literal["page", "archive", "list", "other"]
 _PAGE_NAME = re.compile(r"\.[sx]?html?(?:\.gz)?$", re.IGNORECASE)
 _ARCHIVE_NAME = re.compile(r"\.warc(?:\.gz)?$", re.IGNORECASE)
 _TABLE_NAME = re.compile(r"\.[ct]sv(?:\.gz)?$", re.IGNORECASE)
-_HTML_TAG = re.compile(rb"<(?:!doctype\s+html|html|head|body|title|meta|article|div|p|h1)[\s>]")
+_FIRST_TAG = re.compile(rb"<(?:!doctype\s++)?([a-z][\w:]*+)")
+_HTML_TAGS = b"html head body title meta link script style article main div p h1".split()
 _SAMPLE = 4096
 _BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xff\xfe"
 _COMMENT = re.compile(r"(?:^|\s)#")
@@ -48,7 +49,8 @@ def kind_of(path: str) -> Kind:
     if text.startswith(b"warc/"):
         return "archive"
     if text.startswith(b"<") and not text.startswith(b"<http"):
-        return "page" if _HTML_TAG.search(text) else "other"
+        tag = _FIRST_TAG.search(text)
+        return "page" if tag and tag[1] in _HTML_TAGS else "other"
     return "other" if b"\0" in start and _encoding(start) == "utf-8" else "list"
 
 

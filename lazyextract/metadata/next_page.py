@@ -64,11 +64,8 @@ def next_page(page: Page) -> str | None:
         href = link.get("href", "").partition("#")[0]
         address = page.absolute(href)
         there = _places(address or "")
-        if not there or not (_is_next(link) or _number(link)):
-            continue
-        if _leads_on(here, there, link) and not _OTHER_STORY.search(
-            f"{_text(link)} {_marks(link)}"
-        ):
+        in_pager = _is_next(link) or _number(link)
+        if there and in_pager and _leads_on(here, there, link) and not _names_other_story(link):
             return address
     return None
 
@@ -144,6 +141,10 @@ def _key_kind(key: str) -> str | None:
 
 def _is_next(link: Element) -> bool:
     return _says_next(_text(link)) or bool(_NEXT.search(_marks(link)))
+
+
+def _names_other_story(link: Element) -> bool:
+    return bool(_OTHER_STORY.search(f"{_text(link)} {_marks(link)}"))
 
 
 def _says_next(text: str) -> bool:

@@ -60,7 +60,7 @@ def test_pages_of_an_archive(read, name, capsys):
 def test_truncated_anywhere_keeps_the_whole_pages_and_says_so(read, name):
     whole = joined([capture(f"/{n}", article(f"Story {n}")) for n in range(3)], name)
     last = joined([capture("/last", article("Last"))], name)
-    for length in range(3, len(last) - 30, 7):
+    for length in range(1, len(last) - 30, 11):
         Path(name).write_bytes(whole + last[:length])
         *found, failure = read(name)
         assert [record["title"] for record in found] == ["Story 0", "Story 1", "Story 2"], length
