@@ -1,17 +1,27 @@
 """Who wrote the page."""
 
-from ..page.page import Page
-from . import byline
-from .choice import Field, Found, Rejected
+from collections.abc import Iterator
+
+from ..page.page import Page, once_per_page
+from . import byline, linked_data
+from .byline_words import LABEL
+from .choice import Field, Found, Rejected, Source
 from .people import looks_personal, names_in
 from .site import is_site_name, letters
 from .sources import json_ld, meta, plain
 
+_SITE_WEIGHT = 0.5  # the site is the author only where nobody else is named
+_HANDLE_WEIGHT = 0.75  # lets a full name in the byline beat the name of an account
+_NAME_METAS = """author article:author og:article:author dc.creator dcterms.creator parsely-author
+    sailthru.author cxenseparse:author shareaholic:article_author_name byl""".split()
+
 
 def _names(page: Page, bylines: list[str]) -> list[str]:
     names: dict[str, str] = {}
-    for text in bylines:
-        for name in names_in(plain(text)):
+    for text in map(plain, bylines):
+        # A site's name keeps its "&" and its words that look like a job title.
+        is_whole = is_site_name(page, text) and " " in text and len(text) < 40
+        for name in [text] if is_whole else names_in(text):
             names.setdefault(letters(name), name)
     if not names:
         is_address = any("://" in text for text in bylines)
@@ -21,34 +31,50 @@ def _names(page: Page, bylines: list[str]) -> list[str]:
 
 def _judge(page: Page, names: list[str], found: Found) -> Found:
     if all(is_site_name(page, name) for name in names):
-        return found.doubted(0.5, "the site's name")
-    if not any(map(looks_personal, names)):
-        return found.doubted(0.75, "not a full name")
+        return found.doubted(_SITE_WEIGHT if _is_story(page) is not False else 0, "the site's name")
+    if not any(map(looks_personal, names)) and not found.source.startswith("json-ld Discussion"):
+        return found.doubted(_HANDLE_WEIGHT, "not a full name")
     return found
+
+
+@once_per_page
+def _is_story(page: Page) -> bool | None:
+    """None where the page does not say what it is."""
+    declared = (page.meta_content("og:type") or "").lower()
+    if declared.startswith("product") or linked_data.of_kind(page, "Product", "CollectionPage"):
+        return bool(linked_data.stories(page))
+    if "article" in declared or "article:published_time" in page.meta or linked_data.stories(page):
+        return True
+    return None
+
+
+def _on_stories(source: Source) -> Source:
+    """In a shop or a list, a byline belongs to a product, a review or a teaser."""
+
+    def find(page: Page) -> Iterator[Found]:
+        is_other = _is_story(page) is False
+        return (
+            f.doubted(0, "the page is a product or a list") if is_other else f for f in source(page)
+        )
+
+    return find
+
+
+def _in_twitter_card(page: Page) -> Iterator[Found]:
+    label, name = page.meta_content("twitter:label1"), page.meta_content("twitter:data1")
+    if label and name and LABEL.fullmatch(label[:50]):
+        yield Found([name], "meta[name=twitter:data1]")
 
 
 AUTHOR = Field(
     "author",
     (0.95, meta("citation_author", many=True)),
     (0.9, json_ld("author", "creator", many=True)),
-    (0.85, byline.near_headline),
-    (
-        0.8,
-        meta(
-            "author",
-            "article:author",
-            "dc.creator",
-            "dcterms.creator",
-            "parsely-author",
-            "sailthru.author",
-            "byl",
-            "og:article:author",
-            "cxenseparse:author",
-            many=True,
-        ),
-    ),
-    (0.6, byline.anywhere),
-    (0.5, byline.labelled_anywhere),
+    (0.85, _on_stories(byline.near_headline)),
+    (0.8, meta(*_NAME_METAS, many=True)),
+    (0.7, _in_twitter_card),
+    (0.6, _on_stories(byline.anywhere)),
+    (0.5, _on_stories(byline.unmarked)),
     clean=_names,
     judge=_judge,
     many=True,

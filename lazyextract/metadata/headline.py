@@ -1,28 +1,38 @@
 """The element that shows the page's headline: the heading that the declared titles confirm."""
 
 import re
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Iterator
+from itertools import combinations, islice
 from typing import NamedTuple
 
 from ..page.page import Page, once_per_page
-from ..page.shown import is_unseen, shown_text
+from ..page.shown import is_unseen, pieces, shown_text
 from ..page.tree import Element
+from ..page.urls import is_home_page
 from .choice import Found
-from .site import is_site_name, letters, split_title
+from .site import is_site_name, letters, split_title, without_site_name, without_site_suffix
 from .sources import meta, plain
 
-SURE = 0.9  # a heading with this weight ends the search
-_MOST_HEADINGS = 12, 60  # of the first rank, and of lower ranks
+# The weights of a heading. A title that the page declares counts for about 0.5.
+_SHARED = 1.0  # it is the title for sharing, too
+_TITLED = 0.9  # it is the <title>, which ends the search as well
+_SIMILAR = 0.7  # and up to a tenth more, by the words in common
+_LOWER_RANK = 0.65  # a declared title in an <h2> or <h3>, where an <h1> says otherwise
+_UNCONFIRMED = 0.55
+_DOUBTFUL = 0.4  # a slogan, a section's name or a breadcrumb
+_LAST_RESORT = 0.1
+
+_ENOUGH_OVERLAP = 0.3  # the share of words that makes a heading similar to a title
+_MOST_TOP_HEADINGS, _MOST_LOWER_HEADINGS, _MOST_PIECES = 12, 60, 12
 _LONGEST_HEADLINE = 300  # characters
 _WORD = re.compile(r"[\u3041-\u9fff]|\w+")
-_NOT_THE_TEXT = re.compile(
+_ORNAMENT = re.compile(
     r"headerlink|anchor|sr-only|visually-?hidden|screen-reader|editsection|badge|tooltip"
+    r"|kicker|overline|topline|dachzeile|^label\b"
 )
-_MASTHEAD = re.compile(r"logo|(?:site|blog)[-_]?(?:title|name)|brand", re.IGNORECASE)
-_NOTICE = re.compile(
-    r"cookie|modal|consent|popup|dialog|widget-?title|newsletter|footer", re.IGNORECASE
-)
+_MASTHEAD = re.compile(r"logo|(?:site|blog)[-_]?(?:title|name)|brand")
+_NOTICE = re.compile(r"cookie|modal|consent|popup|dialog|widget-?title|newsletter|footer")
+_STORY = re.compile(r"article|entry|post|story|headline")
 _sharing_titles = meta("og:title", "twitter:title")
 
 
@@ -44,7 +54,7 @@ def declared_titles(page: Page) -> list[Found]:
     """The titles for sharing, then the `<title>`."""
     found = list(islice(_sharing_titles(page), 4))
     for element in islice(page.tree.iter("title"), 20):
-        if next(element.iterancestors("svg"), None) is None and (element.text or "").strip():
+        if (element.text or "").strip() and next(element.iterancestors("svg"), None) is None:
             found.append(Found(element.text or "", "title"))
             break
     return [Found(plain(str(one.raw)[: 2 * _LONGEST_HEADLINE]), one.source) for one in found]
@@ -52,76 +62,93 @@ def declared_titles(page: Page) -> list[Found]:
 
 @once_per_page
 def headings(page: Page) -> list[Heading]:
-    """The headings that could be the headline, each with its weight from 0 to 1."""
+    """The headings that could be the headline, each with its weight."""
     titles = list(dict.fromkeys(str(found.raw) for found in declared_titles(page)))
     found = []
-    for element in islice(page.tree.iter("h1"), _MOST_HEADINGS[0]):
-        found.append(_weighed(page, element, titles))
-        if found[-1].weight >= SURE:
+    for element in islice(page.tree.iter("h1"), _MOST_TOP_HEADINGS):
+        found.append(_heading(page, element, titles))
+        if found[-1].weight >= _TITLED:
             return found
-    if max((heading.weight for heading in found), default=0) < 0.7:
-        found += _lower_headings(page, titles)
+    if all(heading.weight < _SIMILAR for heading in found):
+        is_contested = any(heading.weight >= _UNCONFIRMED for heading in found)
+        for heading in islice(_lower_headings(page, titles), 1):
+            found.append(heading._replace(weight=_LOWER_RANK) if is_contested else heading)
     return found
 
 
-def _lower_headings(page: Page, titles: list[str]) -> Iterable[Heading]:
+def _lower_headings(page: Page, titles: list[str]) -> Iterator[Heading]:
     keys = [letters(title) for title in titles]
-    for element in islice(page.tree.iter("h2", "h3"), _MOST_HEADINGS[1]):
+    for element in islice(page.tree.iter("h2", "h3"), _MOST_LOWER_HEADINGS if titles else 0):
         key = letters(_text(element))
-        if key and any(key in title and 3 * len(key) > len(title) for title in keys):
-            heading = _weighed(page, element, titles)
-            if heading.weight >= SURE:
-                yield heading._replace(weight=0.65)
-                return
+        if any(key in title and 3 * len(key) > len(title) for title in keys):
+            heading = _heading(page, element, titles)
+            if heading.weight >= _TITLED:
+                yield heading
 
 
-def _weighed(page: Page, element: Element, titles: list[str]) -> Heading:
+def _heading(page: Page, element: Element, titles: list[str]) -> Heading:
     text = _text(element)
-    key = letters(text)
-    if not key or len(text) > _LONGEST_HEADLINE:
-        return Heading(element, text, 0, "too long for a headline" if key else "empty")
+    if len(text) > _LONGEST_HEADLINE:
+        return Heading(element, text, 0, "too long for a headline")
+    text = _spelled_out(page, element, titles) or without_site_suffix(page, text)
+    return Heading(element, text, *_weigh(page, element, text, titles))
+
+
+def _weigh(page: Page, element: Element, text: str, titles: list[str]) -> tuple[float, str]:
+    if not (key := letters(text)):
+        return 0, "empty"
     if _is_masthead(element) or is_site_name(page, text):
-        whole = any(key == letters(title) for title in titles)
-        return Heading(element, text, 0.3 if whole else 0, "the site's name")
-    if any(_is_main_part(key, title) for title in titles):
-        return Heading(element, text, 1, "repeats a declared title")
+        return _LAST_RESORT, "the site's name"
+    around = [e for e in (element, *islice(element.iterancestors(), 3)) if e.tag != "body"]
+    names = " ".join(f"{e.tag} {e.get('class', '')[:200]}" for e in around).lower()
+    if any(e.tag == "nav" for e in around) or (len(around) > 1 and around[1].tag == "li"):
+        return _DOUBTFUL, "a breadcrumb"
+    for title in titles:
+        if text == title or _is_main_part(key, title):
+            return _SHARED if title is titles[0] else _TITLED, "repeats a declared title"
     words = set(_WORD.findall(text.casefold()))
     overlap = max((_overlap(words, title) for title in titles), default=1)
-    if overlap >= 0.3:
-        return Heading(element, text, 0.7 + 0.19 * overlap, "resembles a declared title")
-    around = (element, *islice(element.iterancestors(), 3))
-    if any(
-        _NOTICE.search(e.get("class", "")) or e.tag in ("nav", "aside", "footer")
-        for e in around
-        if e.tag != "body"
-    ):
-        return Heading(element, text, 0, "not in the story")
-    return Heading(
-        element, text, 0.55 + 0.1 * overlap if len(words) > 2 else 0.4, "unlike the declared titles"
-    )
+    if overlap >= _ENOUGH_OVERLAP:
+        return _SIMILAR + overlap / 10, "resembles a declared title"
+    if _NOTICE.search(names):
+        return 0, "not in the story"
+    is_story = _STORY.search(names) or (len(words) > 1 and not page.meta_content("og:title"))
+    return (_UNCONFIRMED if is_story else _DOUBTFUL) + overlap / 10, "unlike the declared titles"
+
+
+def _spelled_out(page: Page, element: Element, titles: list[str]) -> str | None:
+    """The declared title that some of a heading's pieces make up, the rest being a kicker or date."""
+    if not len(element):
+        return None
+    keys = list(islice(filter(None, map(letters, pieces(element))), _MOST_PIECES))
+    runs = {"".join(keys[start:end]) for start, end in combinations(range(len(keys) + 1), 2)}
+    for title in titles if len(keys) > 1 else ():
+        title = without_site_name(page, title)
+        key = letters(title)
+        if key in runs and 2 * len(key) >= max(map(len, keys)) and not is_site_name(page, title):
+            return title
+    return None
 
 
 def _is_main_part(key: str, title: str) -> bool:
     """Whether the title is this text, but for parts that are each shorter."""
-    if key not in letters(title):
+    whole = letters(title)
+    if key not in whole:
         return False
-    return len(key) >= max(len(letters(part)) for part in split_title(title)[::2])
+    parts = split_title(title)[::2]
+    return key == whole or len(key) >= max(len(letters(part)) for part in parts)
 
 
 def _overlap(words: set[str], title: str) -> float:
     others = set(_WORD.findall(title.casefold()))
-    return 2 * len(words & others) / (len(words) + len(others) or 1)
+    return 2 * len(words & others) / (len(words) + len(others))
 
 
 def _is_masthead(element: Element) -> bool:
-    parent = element.getparent()
-    for near in (element, *islice(element.iter("a"), 1), *([] if parent is None else [parent])):
-        href = near.get("href", "")
-        if href == "/" or (
-            href.startswith("http") and href.rstrip("/").count("/") == 2 and "?" not in href
-        ):
-            return True
-    return bool(_MASTHEAD.search(f"{element.get('id', '')} {element.get('class', '')}"))
+    links = (*islice(element.iter("a"), 1), *islice(element.iterancestors(), 1))
+    if any(is_home_page(link.get("href", "")) for link in links):
+        return True
+    return bool(_MASTHEAD.search(f"{element.get('id', '')} {element.get('class', '')}".lower()))
 
 
 def _text(element: Element) -> str:
@@ -129,4 +156,4 @@ def _text(element: Element) -> str:
 
 
 def _is_ornament(element: Element) -> bool:
-    return is_unseen(element) or bool(_NOT_THE_TEXT.search(element.get("class", "")))
+    return is_unseen(element) or bool(_ORNAMENT.search(element.get("class", "")))

@@ -11,7 +11,7 @@ _MOST_SUBJECTS = 8
 _MOST_VALUES = 500  # in one list; a paper may have hundreds of authors
 _MOST_HOPS = 4  # from a reference to its text, which also ends any cycle
 _STORY = re.compile(r"Article|Posting|Report|Recipe|HowTo|Question|News(?!Media)|Blog", re.I)
-_WORK = re.compile(r"Page$|^Review|Episode|CreativeWork|Product$|Course|Video|^Thing", re.I)
+_WORK = re.compile(r"Page$|^Review|Episode|CreativeWork|Product$|Course|^Thing", re.I)
 
 
 @once_per_page
@@ -19,14 +19,18 @@ def subjects(page: Page) -> list[Item]:
     """The objects that describe the page or what it is about, a story before any other."""
     inner = (_listed(item.get("mainEntity")) for item in page.json_ld)
     items = [*page.json_ld, *(one[0] for one in inner if len(one) == 1)]
-    stories, others = [], []
+    told, others = [], []
     for item in items:
         if isinstance(item, dict):
             if _STORY.search(name := kind(item)):
-                stories.append(item)
+                told.append(item)
             elif _WORK.search(name):
                 others.append(item)
-    return [*stories, *others][:_MOST_SUBJECTS]
+    return [*told, *others][:_MOST_SUBJECTS]
+
+
+def stories(page: Page) -> list[Item]:
+    return [item for item in subjects(page) if _STORY.search(kind(item))]
 
 
 def of_kind(page: Page, *endings: str) -> list[Item]:

@@ -26,15 +26,15 @@ _BY_WORD = {
         "in a menu": "menu nav navbar navigation megamenu dropdown breadcrumb breadcrumbs",
         "in a teaser": "related recommended recommendations teaser teasers trending popular recent"
         " latest similar carousel slider promo",
-        "in a caption": "caption credit credits",
-        "in a quotation": "quote blockquote",
+        "in a caption": "caption",
+        "in a quotation": "quote quotes blockquote customers",
         "in a dialog": "modal popup cookie consent newsletter login",
         "in a tag cloud": "tagcloud cloud",
     }.items()
     for word in words.split()
 }
 _WORD = re.compile(r"[A-Z]?[a-z]++|[A-Z]++")
-_STATE = ("has-", "no-", "with-", "tag-", "category-", "is-")  # "has-sidebar" is no sidebar
+_NOT_ITS_OWN = ("has-", "no-", "with-", "tag-", "category-", "is-", "text-")
 _LONGEST_NAME = 300
 
 
@@ -69,12 +69,16 @@ class Regions:
         )
 
 
+def own_names(names: str) -> list[str]:
+    """The classes that say what an element is, unlike `has-sidebar` or `text-caption`."""
+    return [name for name in names.split() if not name.startswith(_NOT_ITS_OWN)]
+
+
 def name_words(name: str) -> list[str]:
     """The words of a class or id, as in `post-authorName`."""
-    own = (part for part in name.split() if not part.startswith(_STATE))
-    return [word.lower() for word in _WORD.findall(" ".join(own))]
+    return [word.lower() for word in _WORD.findall(name)]
 
 
 @lru_cache(maxsize=4096)
 def _named(name: str) -> str:
-    return next(filter(None, map(_BY_WORD.get, name_words(name))), "")
+    return next(filter(None, map(_BY_WORD.get, name_words(" ".join(own_names(name))))), "")

@@ -6,14 +6,17 @@ from itertools import islice
 
 from ..page.page import Page, once_per_page
 from ..page.shown import shown_text
-from ..page.urls import host_of
+from ..page.urls import host_of, is_home_page
 from . import linked_data
 from .sources import plain
 
-_SEPARATOR = re.compile(r"( [-–—|·•»«›>/~:‹]{1,2} | ?[|｜] ?|: |(?<![ -~])[_-]{1,2}|[_-](?![ -~]))")
+_SEPARATOR = re.compile(
+    r"( [-–—|·•»«›>/~:‹]{1,2} | ?[|｜ㅣ] ?|: |(?<![ -~])[_-]{1,2}|[_-](?![ -~]))"
+)
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _SITE_METAS = ("og:site_name", "application-name", "apple-mobile-web-app-title", "twitter:site")
 _NOT_THE_NAME = frozenset(("www", "com", "org", "net", "gov", "edu", "blog", "news", "docs"))
+_BARS = ("|", "｜", "ㅣ", "::", "_")  # no headline has these of its own
 _MASTHEAD_LINKS = 12  # the link to the home page is among the first
 _SHORTEST_STEM = 5  # letters; a shorter name could begin any text by chance
 
@@ -30,7 +33,7 @@ def split_title(title: str) -> list[str]:
 
 def is_site_name(page: Page, text: str) -> bool:
     """By the meta tags and the address alone, which is quick."""
-    return _is_among(letters(text), _declared_names(page))
+    return _key(text) in _declared_names(page)
 
 
 def without_site_name(page: Page, title: str) -> str:
@@ -38,35 +41,39 @@ def without_site_name(page: Page, title: str) -> str:
     parts = split_title(title)
     if len(parts) == 1:
         return title
-    for names in (_declared_names, _other_names):
+    for known in (_declared_names, _other_names):
+        names = known(page)
         for cut in range(2, len(parts), 2):
-            if _opens_with(letters("".join(parts[cut:])), letters(parts[cut]), names(page)):
-                if parts[cut - 1] != ": ":
-                    return "".join(parts[: cut - 1])
-        if _is_among(letters(parts[0]), names(page)):
+            is_site = _key("".join(parts[cut:])) in names or _resembles(_key(parts[cut]), names)
+            if is_site and parts[cut - 1] != ": ":
+                return "".join(parts[: cut - 1]) or title
+        if _key(parts[0]) in names and parts[1] != ": ":
             return "".join(parts[2:]) or title
-    bars = [
-        place for place in range(1, len(parts), 2) if parts[place].strip() in ("|", "｜", "::", "_")
-    ]
-    if bars:
-        before, after = "".join(parts[: bars[-1]]), "".join(parts[bars[-1] + 1 :])
-        return after if len(after) > 2 * len(before) else before
-    return title
+    bars = [place for place in range(1, len(parts), 2) if parts[place].strip() in _BARS]
+    if not bars:
+        return title
+    before, after = "".join(parts[: bars[-1]]), "".join(parts[bars[-1] + 1 :])
+    return after if len(after) > 2 * len(before) else before
 
 
-def _opens_with(tail: str, first: str, names: set[str]) -> bool:
-    return (
-        tail in names
-        or _is_among(first, names)
-        or any(len(name) >= _SHORTEST_STEM and first.startswith(name) for name in names)
-    )
+def without_site_suffix(page: Page, heading: str) -> str:
+    """For a heading, which seldom names the site: only its exact name, at the end."""
+    parts = split_title(heading)
+    is_cut = len(parts) > 1 and parts[-2] != ": " and is_site_name(page, parts[-1])
+    return "".join(parts[:-2]) if is_cut else heading
 
 
-def _is_among(text: str, names: set[str]) -> bool:
-    """Allows for a little more or less, as in "The Ferry Post" and "Ferry Post Blog"."""
+def _key(name: str) -> str:
+    return letters(name).removeprefix("the")
+
+
+def _resembles(text: str, names: set[str]) -> bool:
+    """For the end of a title, where "Ferry Post Online" or "Post" can only be the site."""
     return text in names or any(
-        min(len(name), len(text)) >= max(_SHORTEST_STEM, abs(len(name) - len(text)))
-        and (name in text or text in name)
+        min(len(name), len(text)) >= _SHORTEST_STEM
+        and (
+            text.startswith(name) or ((name in text or text in name) and len(text) < 2 * len(name))
+        )
         for name in names
     )
 
@@ -74,12 +81,12 @@ def _is_among(text: str, names: set[str]) -> bool:
 @once_per_page
 def _declared_names(page: Page) -> set[str]:
     names = [plain(content) for name in _SITE_METAS if (content := page.meta_content(name))]
-    names += [split_title(name)[0] for name in names]
+    names += [split_title(name[:200])[0] for name in names]
     host = (host_of(page.address) or "").removeprefix("www.")
     labels = [
         label for label in host.split(".")[:-1] if len(label) > 2 and label not in _NOT_THE_NAME
     ]
-    return set(map(letters, (*names, host, *labels))) - {""}
+    return set(map(_key, (*names, host, *labels))) - {""}
 
 
 @once_per_page
@@ -87,13 +94,12 @@ def _other_names(page: Page) -> set[str]:
     items = linked_data.of_kind(page, "WebSite", "Organization")
     values = [*items, *(item.get("publisher") for item in linked_data.subjects(page))]
     names = [*linked_data.texts(page, values), *masthead_names(page)]
-    return {letters(plain(name)) for name in names} - {""}
+    return {_key(plain(name)) for name in names} - {""}
 
 
 def masthead_names(page: Page) -> Iterator[str]:
     """What the links to the home page, at the top of the page, are called."""
     for link in islice(page.tree.iter("a"), _MASTHEAD_LINKS):
-        href = link.get("href", "")
-        if href == "/" or (href.startswith("http") and href.rstrip("/").count("/") == 2):
+        if is_home_page(link.get("href", "")):
             logos = (image.get("alt", "") for image in islice(link.iter("img"), 1))
             yield from filter(None, (shown_text(link), *logos))

@@ -34,11 +34,17 @@ def _bare(source: Source) -> Source:
     return find
 
 
+def _of_news(page: Page) -> Iterator[Found]:
+    """Newsrooms often fill the `<h1>` for search engines, and declare the headline itself."""
+    return (found for found in json_ld("headline")(page) if "News" in found.source)
+
+
 _for_libraries = meta("citation_title", "dc.title", "dcterms.title", "title")
 
 TITLE = Field(
     "title",
     (0.95, _in_headings),
+    (0.9, _bare(_of_news)),
     (0.5, _bare(json_ld("headline"))),
     (0.48, _bare(declared_titles)),
     (0.45, _bare(_for_libraries)),

@@ -30,3 +30,10 @@ def host_of(url: str | None) -> str | None:
         return urlsplit(url or "").hostname
     except ValueError:
         return None
+
+
+def is_home_page(href: str) -> bool:
+    """Whether a link leads to the root of a site."""
+    return href == "/" or (
+        is_web_url(href) and href.rstrip("/").count("/") == 2 and "?" not in href
+    )
