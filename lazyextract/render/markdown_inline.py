@@ -12,9 +12,12 @@ from .nodes import Child, Node
 _HARD_BREAK = "  \n"
 
 # An underscore within a word and a "<" before a space are harmless, and common enough to spare.
-_SPECIAL = re.compile(r"[\\`*\[\]~]|<(?! )|&(?=#?\w{1,32};)|_(?:(?<![^\W_]_)|(?![^\W_]))")
+_SPECIAL = re.compile(
+    r"[\\`*\[\]~<&_]"  # one class first, which the engine finds far faster than alternatives
+    r"(?:(?<![<&_])|(?<=<)(?! )|(?<=&)(?=#?\w{1,32};)|(?<=_)(?:(?<![^\W_]_)|(?![^\W_])))"
+)
 _ENTITY = re.compile(r"&(?=#?\w{1,32};)")
-_BLOCK_START = re.compile(r"^(?:\d{1,9}(?=[.)](?: |$))|(?=[#>+=|:-]))", re.MULTILINE)
+_BLOCK_START = re.compile(r"\n(?:\d{1,9}(?=[.)](?: |$))|(?=[#>+=|:-]))")
 _UNSAFE_IN_URL = re.compile(r"""[\s<>()\[\]\\`"|]""")
 # TeX ignores spaces, so one defuses what a reader without math would take for a tag or a link.
 _UNSAFE_IN_TEX = re.compile(r"<(?=\S)|\](?=[(\[:])|&(?=#?\w{1,32};)")
@@ -25,7 +28,7 @@ _DELIMITERS = {"strong": ("**", "__"), "em": ("*", "_"), "del": ("~~", "~~")}
 
 
 def paragraph(children: list[Child]) -> str:
-    return _BLOCK_START.sub(r"\g<0>\\", line(children, _HARD_BREAK))
+    return _BLOCK_START.sub(r"\g<0>\\", "\n" + line(children, _HARD_BREAK))[1:]
 
 
 def line(children: list[Child], line_break: str) -> str:

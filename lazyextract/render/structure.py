@@ -155,6 +155,8 @@ def _anchor(run: Run) -> int:
 
 
 def _lines_of_code(spans: list[Span]) -> str | None:
+    if len(spans) == 1 and not spans[0].style.marks:
+        return None
     if not all("code" in span.style.marks or not span.text.strip() for span in spans):
         return None
     if any(span.kind in ("media", "formula") or span.style.link is not None for span in spans):
