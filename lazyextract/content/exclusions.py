@@ -21,9 +21,6 @@ _BYLINE_TEXT = re.compile(
     r"(?:(?:(?:Written|Posted|Words|Story) b|B)y|[Vv]on|[Pp]ar|[Pp]or|[Dd]oor):? [A-Z]\S*+ [A-Z]"
     r"|(?:Posted|Published|(?:Last u|U)pdated|Veröffentlicht|Aktualisiert|Publi[ée]|Publicado)\b.*\d"
 )
-_DIALOG_NAME = re.compile(
-    r"\b(?:alert)?dialog\b|consent|cookie.?(?:b[ao]|law|notice|pop|wall)|gdpr"
-)
 _REVEALED_NAME = re.compile(r"accordion|answer|collaps|expand|faq|more|panel|spoiler|toggle|\btab")
 
 
@@ -43,7 +40,6 @@ def exclusions(
     discussion = find_discussion(page)
     if headline is not None and not discussion.is_thread:
         reasons |= dict.fromkeys(_bylines(layout, headline), "byline")
-        reasons |= dict.fromkeys(_dialogs(layout, headline), "dialog")
     if not keep_comments and not discussion.is_thread:
         for post in discussion.posts:
             reasons |= dict.fromkeys(range(post.start, post.end), "reader comment")
@@ -53,12 +49,6 @@ def exclusions(
     if headline is not None:
         reasons[headline] = "headline"
     return reasons
-
-
-def is_dialog(box: Box) -> bool:
-    names = f"{box.classes} {box.labels}".lower()
-    is_hinted = "dialog" in names or "consent" in names or "cookie" in names or "gdpr" in names
-    return box.tag == "dialog" or (is_hinted and _DIALOG_NAME.search(names) is not None)
 
 
 def data_tables(layout: Layout) -> list[Box]:
@@ -111,14 +101,3 @@ def _bylines(layout: Layout, headline: int) -> Iterator[int]:
             or _BYLINE_TEXT.match(block.text)
         ):
             yield index
-
-
-def _dialogs(layout: Layout, headline: int) -> set[int]:
-    """Consent banners and other pop-ups, unless the page's headline stands in one."""
-    return {
-        index
-        for box in layout.boxes
-        if box.end - box.start > 1 and not box.start <= headline < box.end
-        if is_dialog(box)
-        for index in range(box.start, box.end)
-    }

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from ..page.blocks import Box, Layout, TextBlock
 from ..page.page import Page
-from .exclusions import is_dialog
 from .stopwords import stopword_densities
 
 PARAGRAPH = 45  # characters; a shorter block is as likely a label as a sentence
@@ -127,8 +126,6 @@ class _AsideTest:
             # The wrapper of a whole page is often named for its parts, as in "has-sidebar".
             if not verdict and inner.end - inner.start <= self._half_page:
                 verdict = inner.tag in _ASIDE_TAGS or _has_aside_name(inner)
-            elif not verdict:
-                verdict = is_dialog(inner)
             self._known[inner] = verdict
         return verdict
 

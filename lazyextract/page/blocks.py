@@ -6,7 +6,7 @@ from typing import Any
 
 from .code import code_text
 from .formulas import formula_text
-from .menus import MENU_TAGS, is_menu
+from .furniture import MENU_TAGS, is_dialog, is_menu
 from .page import Page, once_per_page
 from .roles import (
     BOX,
@@ -80,14 +80,20 @@ class Layout:
 @once_per_page
 def page_layout(page: Page) -> Layout:
     removed = {found for rule in page.selectors("remove") for found in rule.elements(page.tree)}
-    layout = read_layout(page.tree, removed, skip_menus=not page.selectors("content"))
+    is_free = not page.selectors("content")  # a rule may point to anything
+    layout = read_layout(page.tree, removed, skip_menus=is_free, skip_dialogs=is_free)
     if all(len(block.text) - block.link_length < _SENTENCE for block in layout.blocks):
-        return read_layout(page.tree, removed)  # an unclosed <nav> may have swallowed the page
+        # An unclosed <nav> may have swallowed the page.
+        return read_layout(page.tree, removed, skip_dialogs=is_free)
     return layout
 
 
 def read_layout(
-    root: Element, removed: Collection[Element] = (), *, skip_menus: bool = False
+    root: Element,
+    removed: Collection[Element] = (),
+    *,
+    skip_menus: bool = False,
+    skip_dialogs: bool = False,
 ) -> Layout:
     """Walk the tree once, without recursion.
 
@@ -142,11 +148,12 @@ def read_layout(
             if (hidden and role != BOX) or (removed and element in removed):
                 role = SKIP
             children = len(element)
-            if role == BOX and children and skip_menus and not pieces:
+            if role == BOX and children and not pieces:
                 names = classes + labels
-                is_named = "menu" in names or "nav" in names or "footer" in names
-                if (is_named or tag in MENU_TAGS) and is_menu(element):
-                    role = SKIP
+                if tag in MENU_TAGS or "menu" in names or "nav" in names or "footer" in names:
+                    role = SKIP if skip_menus and is_menu(element) else role
+                if tag == "dialog" or "dialog" in labels or "ookie" in names or "onsent" in names:
+                    role = SKIP if skip_dialogs and is_dialog(element, names) else role
 
             text = element.text if role < BREAK else None
             if role == BOX:

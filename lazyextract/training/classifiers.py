@@ -1,4 +1,4 @@
-"""The classifiers that can be fitted, each exported to a `Forest`."""
+"""The classifiers that can be fitted, and their export to a `Forest`."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
@@ -9,19 +9,29 @@ from ..content.model.forest import DEEPEST, Forest
 from ..content.model.hashing import Floats
 from ..extras import needs_extra
 
+CUTS = 15  # for each feature; every one is tested on every block, so more would cost time
+
 
 class Split(NamedTuple):
     feature: int
-    threshold: float
+    cut: int
     left: "Tree"
     right: "Tree"
 
 
-TRIAL = {}
 Tree: TypeAlias = Split | float
+TRIAL = {}
 
 
-def boosted_trees(x: Floats, y: Floats, weights: Floats, count: int, seed: int) -> Forest:
+def fit_forest(
+    classifier: str, x: Floats, y: Floats, weights: Floats, count: int, seed: int
+) -> Forest:
+    cuts = np.array([_cuts(column) for column in x.T], np.float32)
+    bins = np.array([row.searchsorted(column) for row, column in zip(cuts, x.T, strict=True)], "f4")
+    return Forest(cuts, *_complete(CLASSIFIERS[classifier](bins.T, y, weights, count, seed)))
+
+
+def boosted_trees(bins: Floats, y: Floats, weights: Floats, count: int, seed: int) -> list[Tree]:
     with needs_extra("train"):
         import lightgbm
 
@@ -30,11 +40,10 @@ def boosted_trees(x: Floats, y: Floats, weights: Floats, count: int, seed: int) 
         "learning_rate": min(0.3, 15 / count),
         "num_leaves": 48,
         "max_depth": 6,
-        "min_data_in_leaf": min(40, 1 + len(y) // 100),
+        "min_data_in_leaf": min(20, 1 + len(y) // 100),
         "min_data_in_bin": 1,
-        "feature_fraction": 0.4,
-        "lambda_l2": min(20, len(y) / 1000),
-        "max_bin": 31,
+        "feature_fraction": 0.3,
+        "lambda_l2": min(50, len(y) / 1000),
         "use_missing": False,
         "deterministic": True,
         "force_col_wise": True,
@@ -42,55 +51,60 @@ def boosted_trees(x: Floats, y: Floats, weights: Floats, count: int, seed: int) 
         "seed": seed,
         "verbose": -1,
     }
-    booster = lightgbm.train(settings | TRIAL, lightgbm.Dataset(x, y, weight=weights), count)
+    booster = lightgbm.train(settings | TRIAL, lightgbm.Dataset(bins, y, weight=weights), count)
 
     def read(node: dict[str, Any]) -> Tree:
         if "leaf_value" in node:
             return float(node["leaf_value"])
         left, right = read(node["left_child"]), read(node["right_child"])
-        return Split(node["split_feature"], node["threshold"], left, right)
+        return Split(node["split_feature"], int(node["threshold"]), left, right)
 
-    return _forest([read(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]])
+    return [read(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
 
 
-def extra_trees(x: Floats, y: Floats, weights: Floats, count: int, seed: int) -> Forest:
+def extra_trees(bins: Floats, y: Floats, weights: Floats, count: int, seed: int) -> list[Tree]:
     from sklearn.ensemble import ExtraTreesRegressor
 
     # A regressor, since a label is a share; its mean over the trees is the probability.
-    fitted = ExtraTreesRegressor(count, max_depth=DEEPEST, max_features=0.3, random_state=seed).fit(
-        x, y, weights
-    )
+    forest = ExtraTreesRegressor(count, max_depth=DEEPEST, max_features=0.3, random_state=seed)
 
     def read(tree: Any, node: int) -> Tree:
         if tree.children_left[node] < 0:
             return float(tree.value[node, 0, 0]) / count
         left, right = read(tree, tree.children_left[node]), read(tree, tree.children_right[node])
-        return Split(tree.feature[node], tree.threshold[node], left, right)
+        return Split(tree.feature[node], int(tree.threshold[node]), left, right)
 
-    return _forest([read(estimator.tree_, 0) for estimator in fitted.estimators_])
+    return [read(fitted.tree_, 0) for fitted in forest.fit(bins, y, weights).estimators_]
 
 
-CLASSIFIERS: dict[str, Callable[[Floats, Floats, Floats, int, int], Forest]] = {
+CLASSIFIERS: dict[str, Callable[[Floats, Floats, Floats, int, int], list[Tree]]] = {
     "boosted_trees": boosted_trees,
     "extra_trees": extra_trees,
 }
 
 
-def _forest(trees: list[Tree]) -> Forest:
-    """Level by level. A leaf that comes early becomes a split with itself on both sides."""
-    tests: dict[tuple[int, float], int] = {(0, 0.0): 0}
+def _cuts(column: Floats) -> Floats:
+    """Halfway between values, at even quantiles; a very common value takes up only one bin."""
+    values, counts = np.unique(column, return_counts=True)
+    gaps = (values[:-1] + values[1:]) / 2
+    if len(gaps) > CUTS:
+        for _ in range(5):
+            counts = np.minimum(counts, counts.sum() // (CUTS + 1))
+        steps = np.linspace(0, counts.sum(), CUTS + 2)[1:-1]
+        gaps = np.unique(gaps.take(counts.cumsum().searchsorted(steps), mode="clip"))
+    return np.pad(gaps, (0, CUTS - len(gaps)), constant_values=np.inf)
+
+
+def _complete(trees: list[Tree]) -> tuple[Any, Floats]:
+    """Nodes and leaves, level by level. An early leaf becomes a split with itself on both sides."""
     nodes: list[list[int]] = []
     level = [trees]
     while not nodes or any(isinstance(tree, Split) for place in level for tree in place):
         splits = [
-            [tree if isinstance(tree, Split) else Split(0, 0.0, tree, tree) for tree in place]
+            [tree if isinstance(tree, Split) else Split(0, 0, tree, tree) for tree in place]
             for place in level
         ]
-        nodes += [[tests.setdefault(split[:2], len(tests)) for split in place] for place in splits]
+        nodes += [[split.feature * CUTS + split.cut for split in place] for place in splits]
         level = [[split.left for split in place] for place in splits]
         level += [[split.right for split in place] for place in splits]
-    features, thresholds = map(np.array, zip(*tests, strict=True))
-    # Rounded down, so that every float32 feature falls on the same side as before.
-    rounded = thresholds.astype(np.float32)
-    rounded = np.where(rounded > thresholds, np.nextafter(rounded, np.float32(-np.inf)), rounded)
-    return Forest(features, rounded, np.array(nodes), np.array(level, np.float32).T.copy())
+    return np.array(nodes), np.array(level, np.float32).T.copy()

@@ -8,7 +8,7 @@ from scipy import sparse
 from ..content.model import WORDS, Model
 from ..content.model.hashing import TABLE_SIZE, Floats
 from ..content.model.word_scores import TABLES, word_rows
-from .classifiers import CLASSIFIERS
+from .classifiers import fit_forest
 from .examples import Example
 from .word_weights import fit_word_weights, word_matrices
 
@@ -58,5 +58,5 @@ def fit_model(
                 tables[index] = np.vstack([example.rows, np.array(rows, np.float32)])
 
     x = np.vstack([table.T[blocks] for table, blocks in zip(tables, chosen, strict=True)])
-    forest = CLASSIFIERS[classifier](x, labels, weights, trees, seed)
+    forest = fit_forest(classifier, x, labels, weights, trees, seed)
     return Model(groups, word_weights, forest, classifier == "boosted_trees", keeps_comments)

@@ -14,7 +14,7 @@ from sklearn.model_selection import cross_val_score
 from lazyextract import Document, Model, ModelError, Options
 from lazyextract.cli import main
 from lazyextract.training import Extractor
-from lazyextract.training.classifiers import extra_trees
+from lazyextract.training.classifiers import fit_forest
 from lazyextract.training.extractor import COMMENTS_LINE, token_scores
 from lazyextract.training.labels import Segments, label_blocks
 
@@ -89,10 +89,10 @@ def test_the_same_seed_gives_the_same_model(fitted):
 
 def test_exported_trees_predict_what_the_fitted_ones_do():
     rng = np.random.default_rng(0)
-    x = rng.normal(size=(1203, 6)).astype(np.float32)
-    y, weights = (x[:, 0] * x[:, 1] > x[:, 2]).astype(float), np.ones(len(x))
+    x = rng.integers(10, size=(1203, 6)).astype(np.float32)
+    y, weights = (x[:, 0] * x[:, 1] > 3 * x[:, 2]).astype(float), np.ones(len(x))
     reference = ExtraTreesRegressor(7, max_depth=8, max_features=0.3, random_state=3).fit(x, y)
-    assert np.allclose(extra_trees(x, y, weights, 7, 3).total(x.T), reference.predict(x), atol=1e-5)
+    assert np.allclose(fit_forest("extra_trees", x, y, weights, 7, 3).total(x.T), reference.predict(x), atol=1e-5)
 
 
 @pytest.mark.parametrize(

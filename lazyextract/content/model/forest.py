@@ -12,17 +12,15 @@ _CHUNK = 512  # blocks at a time: more would spill out of the processor's cache
 
 @dataclass(frozen=True, eq=False)
 class Forest:
-    """Complete trees of one depth, which share a list of tests.
+    """Complete trees of one depth, whose nodes share a table of cuts.
 
     Each block is one bit, so a step down the trees is a few bitwise operations for all of them.
     """
 
-    features: Ints
-    """For each test: the row of the feature that it reads."""
-    thresholds: Floats
-    """For each test: the value above which a block goes right."""
+    cuts: Floats
+    """For each feature: the few values that it is tested against. A greater one goes right."""
     nodes: Ints
-    """For each node and tree: its test. In a level, all left children come before all right ones."""
+    """For each node and tree: its place in the flat `cuts`. In a level, left children come first."""
     leaves: Floats
     """For each tree: its leaves' values, in that same order."""
 
@@ -35,8 +33,8 @@ class Forest:
         count, trees = rows.shape[1], len(self.leaves)
         padded = np.zeros((len(rows), count + -count % 8), np.float32)
         padded[:, :count] = rows
-        passes = padded.take(self.features, axis=0) > self.thresholds[:, None]
-        packed = np.packbits(passes).reshape(len(passes), -1)
+        passes = padded[:, None] > self.cuts[..., None]
+        packed = np.packbits(passes).reshape(self.cuts.size, -1)
         goes_right = packed.take(self.nodes, axis=0).reshape(len(self.nodes), -1)
 
         present = np.full_like(goes_right[:1], 255)  # for each node of a level: who has come there

@@ -9,7 +9,7 @@ from .hashing import Floats
 from .measures import LIST_ITEM, Measures
 
 LEAST = 0.1  # where no block is likelier than this, the model has found nothing
-FOCUS = {"balanced": 1.0, "precision": 1.5, "recall": 0.5}  # scales the page's threshold
+FOCUS = {"balanced": 1.05, "precision": 1.5, "recall": 0.5}  # scales the page's threshold
 SURE = 0.9
 HEADING_SHARE = 0.5  # of the threshold: enough for a heading above a kept block
 
