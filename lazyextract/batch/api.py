@@ -44,5 +44,13 @@ def extract_many(
     if isinstance(sources, str | PathLike):
         sources = [sources]
     jobs = page_jobs(sources, options.max_bytes, executor)
-    results = run_jobs(jobs, task, fetcher, workers=workers, executor=executor)
+    results = run_jobs(
+        jobs, task, lambda: fetcher or _default_fetcher(), workers=workers, executor=executor
+    )
     return without_duplicates(results, Table().first)
+
+
+def _default_fetcher() -> Fetcher:
+    from ..web.fetcher import Fetcher
+
+    return Fetcher()

@@ -60,16 +60,16 @@ def _located(path: str, executor: Executor) -> Iterator[Job]:
             raise failure
 
 
-def _locate(path: str, start: int) -> tuple[list[Job], int | None, InputError | None]:
+def _locate(path: str, start: int) -> tuple[list[Job], int | None, Exception | None]:
     """The next slice of pages, where the one after it starts, and what ended this one early."""
     jobs = []
-    with open(path, "rb") as file:
-        file.seek(start)
-        try:
+    try:
+        with open(path, "rb") as file:
+            file.seek(start)
             for job, offset in islice(_pages(file, None), _SLICE + 1):
                 jobs.append(replace(job, path=path, offset=offset))
-        except InputError as error:
-            return jobs, None, error
+    except (InputError, OSError) as error:
+        return jobs, None, error
     return jobs[:_SLICE], jobs[_SLICE].offset if len(jobs) > _SLICE else None, None
 
 

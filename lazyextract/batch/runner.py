@@ -8,20 +8,20 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from concurrent.futures import CancelledError, Executor, Future
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import islice
 from threading import Event
 from typing import TYPE_CHECKING
 
-from ..errors import LazyExtractError
 from ..page.response import read_response
 from ..web.hosts import host_key
 from ..web.robots import DisallowedError
 from ..web.threads import in_thread
 from .jobs import Job, Result
-from .task import SETUP_ERRORS, Task
+from .task import SETUP_ERRORS, ClusterError, Task
 
 if TYPE_CHECKING:
     from ..web.fetcher import Fetcher
@@ -47,13 +47,16 @@ class _Lane:
 def run_jobs(
     jobs: Iterable[Job],
     task: Task,
-    fetcher: Fetcher | None = None,
+    fetcher: Callable[[], Fetcher],
     *,
     workers: int | None = None,
     executor: Executor | None = None,
     ordered: bool = True,
 ) -> Generator[Result, None, None]:
-    """One result for each job. Unless `ordered`, a slow host holds up only its own pages."""
+    """One result for each job. Unless `ordered`, a slow host holds up only its own pages.
+
+    `fetcher` is called at the first URL, so that local pages do without the HTTP stack.
+    """
     with ExitStack() as stack:
         if executor:
             runner = _Runner(task, fetcher, lambda job: executor.submit(task, job), _EXECUTOR_DEPTH)
@@ -73,12 +76,12 @@ class _Runner:
     def __init__(
         self,
         task: Task,
-        fetcher: Fetcher | None,
+        fetcher: Callable[[], Fetcher],
         submit: Callable[[Job], Future[Result]],
         depth: int,
     ) -> None:
         self._task = task
-        self._fetcher = fetcher and fetcher._for_batch()
+        self._fetcher = cache(lambda: fetcher()._for_batch())
         self._submit = submit
         self._depth = depth
         self._lanes: dict[str, _Lane] = {}
@@ -135,7 +138,7 @@ class _Runner:
             number, job = lane.waiting[0]
             if job.needs_download:
                 if not lane.download:
-                    lane.download = in_thread(self._download, self._batch_fetcher(), job)
+                    lane.download = in_thread(self._download, self._fetcher(), job)
                     lane.download.add_done_callback(self._wake)
                 if not lane.download.done():
                     return
@@ -147,12 +150,6 @@ class _Runner:
 
     def _wake(self, _: object) -> None:
         self._progress.set()
-
-    def _batch_fetcher(self) -> Fetcher:
-        from ..web.fetcher import Fetcher
-
-        self._fetcher = self._fetcher or Fetcher()._for_batch()
-        return self._fetcher
 
     def _download(self, fetcher: Fetcher, job: Job) -> Job:
         from ..web.fetcher import download_page
@@ -171,10 +168,10 @@ class _Runner:
     def _outcome(self, job: Job, future: Future[Result]) -> Result:
         try:
             return future.result()
-        except (*SETUP_ERRORS, BrokenExecutor):
+        except SETUP_ERRORS:
             raise
         except CancelledError as error:
-            raise LazyExtractError(f"the executor stopped before reading {job.source}") from error
+            raise ClusterError(f"the executor stopped before reading {job.source}") from error
         except Exception as error:
             return self._task.unread(job.failed(error))
 

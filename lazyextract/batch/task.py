@@ -1,11 +1,12 @@
 """What a worker does with one page."""
 
 import logging
+from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 
 from ..document import Document
-from ..errors import ModelError, RulesError
+from ..errors import LazyExtractError, ModelError, RulesError
 from ..names import CONTENT_FIELDS
 from ..options import Options
 from ..page.source import read_file
@@ -14,7 +15,12 @@ from .jobs import Job, Result
 
 logger = logging.getLogger(__name__)
 
-SETUP_ERRORS = (ModelError, RulesError, ImportError)
+
+class ClusterError(LazyExtractError):
+    """The executor or the cluster behind it has failed."""
+
+
+SETUP_ERRORS = (ModelError, RulesError, ImportError, ClusterError, BrokenExecutor)
 """These are no page's fault and would recur with every page, so they stop the run."""
 
 

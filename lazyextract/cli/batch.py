@@ -1,32 +1,36 @@
 """`lazyextract batch|feed|sitemap SOURCE... -o OUT`."""
 
+from __future__ import annotations
+
 import argparse
+import logging
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
+from functools import cache
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..batch.folder import BODY_FIELDS, Folder
 from ..batch.jobs import RECORD_KEYS, Job
 from ..batch.memory import without_duplicates
 from ..batch.output import RecordFile
 from ..batch.runner import run_jobs
-from ..batch.sites import feed_jobs, sitemap_jobs
 from ..batch.sources import page_jobs
 from ..batch.state import OutputError
 from ..batch.task import Task
-from ..errors import LazyExtractError
-from ..extras import needs_extra
 from ..names import HEAD_FIELDS, checked_fields
-from ..web.fetcher import Fetcher
 from . import PAGE_FAILED, WRONG_CALL
 from .arguments import log_to_stderr, options_from
 from .batch_arguments import batch_parser, complaint, is_folder
 from .batch_report import Report
 from .download import fetcher_from
+
+if TYPE_CHECKING:
+    from ..web.fetcher import Fetcher
 
 # An output holds records of one kind, so a run resumes only if these are the same.
 _SETTINGS = """format front_matter fields only_lang has_metadata deduplicate lang method focus
@@ -48,7 +52,7 @@ def run(command: str, argv: Sequence[str]) -> int:
     except ValueError as error:
         parser.error(str(error))
     with ExitStack() as stack:
-        executor = stack.enter_context(_cluster(args.dask)) if args.dask else None
+        executor = stack.enter_context(_cluster(args)) if args.dask else None
         try:
             output = stack.enter_context(closing(_open_output(args, task)))
         except OutputError as error:
@@ -64,7 +68,9 @@ def _extract(
     executor: Executor | None,
     output: RecordFile,
 ) -> None:
-    fetcher = fetcher_from(args, delay=args.delay, obey_robots=not args.ignore_robots)._for_batch()
+    fetcher = cache(
+        lambda: fetcher_from(args, delay=args.delay, obey_robots=not args.ignore_robots)
+    )
     with Report(output, args.limit) as report:
         if command == "batch":
             report.count_ahead(args.sources, args.output)
@@ -85,11 +91,16 @@ def _extract(
 
 
 def _jobs(
-    command: str, args: argparse.Namespace, fetcher: Fetcher, executor: Executor | None
+    command: str,
+    args: argparse.Namespace,
+    fetcher: Callable[[], Fetcher],
+    executor: Executor | None,
 ) -> Iterator[Job]:
     if command == "batch":
         return page_jobs(args.sources, args.max_bytes, executor, args.output)
-    return (feed_jobs if command == "feed" else sitemap_jobs)(args.sources, fetcher)
+    from ..batch.sites import feed_jobs, sitemap_jobs
+
+    return (feed_jobs if command == "feed" else sitemap_jobs)(args.sources, fetcher()._for_batch())
 
 
 def _fields(args: argparse.Namespace) -> tuple[str, ...]:
@@ -106,18 +117,13 @@ def _open_output(args: argparse.Namespace, task: Task) -> RecordFile:
     )
 
 
-@contextmanager
-def _cluster(address: str) -> Iterator[Executor]:
-    with needs_extra("dask"):
-        from distributed import Client
+def _cluster(args: argparse.Namespace) -> Executor:
+    from ..batch.cluster import Cluster
 
-    try:
-        client = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
-    except (OSError, ValueError) as error:
-        raise LazyExtractError(f"no Dask scheduler answers at {address}") from error
-    with client:
-        # Pure tasks are known by a hash of their arguments, and a file may have changed since.
-        yield client.get_executor(pure=False)  # type: ignore[no-untyped-call]
+    if not args.verbose:  # they log a traceback for each task that is cancelled
+        for name in ("distributed", "distributed.client", "tornado.application"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
+    return Cluster(args.dask)
 
 
 def _cores() -> int:

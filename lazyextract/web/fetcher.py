@@ -118,7 +118,7 @@ class Fetcher:
     # The methods below are for this package's own use.
 
     def _for_batch(self) -> Self:
-        """The same fetcher, polite wherever the user left the choice open."""
+        """A view that shares connections and hosts, polite wherever the user left it open."""
         fetcher = copy(self)
         fetcher._in_batch = True
         fetcher._obey_robots = self._obey_robots is not False

@@ -63,6 +63,9 @@ class _Connection(HTTPConnection):
         allowed = [a for a in found if a.public or exchange.allow_private or exchange.proxied]
         failure: Exception = _not_public(self.host, found[0].ip)
         for tried, address in enumerate(allowed):
+            self.public = address.public
+            if not exchange.proxied:
+                exchange.public = address.public
             # To the very address that was checked: a second lookup could give another.
             share = exchange.time_left / min(len(allowed) - tried, 3)
             try:
@@ -72,7 +75,6 @@ class _Connection(HTTPConnection):
                 continue
             connected.settimeout(exchange.time_left)
             connected.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            self.public = address.public
             exchange.watch(connected)
             return connected
         raise failure

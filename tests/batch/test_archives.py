@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from lazyextract import Options, extract_many
+from lazyextract import LazyExtractError, Options, extract_many
 from lazyextract.batch import archives
 from tests.web.server import article
 
@@ -99,3 +99,20 @@ def test_dask_workers_read_files_and_archives(pages, cli, records, monkeypatch):
         address = cluster.scheduler_address
         assert cli(f"batch pages crawl.warc.gz -o out.jsonl --fields title --dask {address}") == 0
     assert [record["title"] for record in records()] == [*pages, "Capture 0", "Capture 1"]
+
+
+def test_lost_cluster_stops_the_run_and_blames_no_page(pages):
+    distributed = pytest.importorskip("distributed")
+    from lazyextract.batch.cluster import Cluster
+
+    with (
+        distributed.LocalCluster(
+            n_workers=0, processes=True, host="127.0.0.1", dashboard_address=None
+        ) as local,
+        Cluster(local.scheduler_address) as cluster,
+    ):
+        waiting = cluster.submit(abs, -1)
+        local.close()
+        assert isinstance(waiting.exception(20), LazyExtractError)
+        with pytest.raises(LazyExtractError, match="Dask"):
+            list(extract_many("pages", executor=cluster))

@@ -1,0 +1,68 @@
+"""A Dask cluster as an executor that notices when the cluster has gone."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor, Future, InvalidStateError
+from contextlib import suppress
+from threading import Event
+from typing import Any
+
+from ..extras import needs_extra
+from ..web.threads import in_thread
+from .task import SETUP_ERRORS, ClusterError
+
+with needs_extra("dask"):
+    from distributed import Client, KilledWorker
+
+_CONNECT_TIMEOUT = 10  # seconds
+
+
+class Cluster(Executor):
+    """Dask's own executor leaves its futures pending for ever if the scheduler is lost."""
+
+    def __init__(self, address: str) -> None:
+        try:
+            self._client = Client(  # type: ignore[no-untyped-call]
+                address, timeout=_CONNECT_TIMEOUT, set_as_default=False
+            )
+        except (OSError, ValueError) as error:
+            raise ClusterError(f"no Dask scheduler answers at {address}") from error
+        # A pure task is known by a hash of its arguments, but a file may have changed since.
+        self._executor = self._client.get_executor(pure=False)  # type: ignore[no-untyped-call]
+        self._pending: set[Future[Any]] = set()
+        self._closed = Event()
+        in_thread(self._watch)
+
+    def submit(self, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Future[Any]:
+        if self._client.status != "running":
+            raise _lost()
+        future: Future[Any] = Future()
+        self._pending.add(future)
+        future.add_done_callback(self._pending.discard)
+        remote = self._executor.submit(function, *args, **keywords)
+        remote.add_done_callback(lambda remote: _settle(future, remote))
+        return future
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        self._closed.set()
+        self._client.close()  # type: ignore[no-untyped-call]
+
+    def _watch(self) -> None:
+        while not self._closed.wait(0.5):
+            if self._client.status != "running":
+                for future in self._pending.copy():
+                    with suppress(InvalidStateError):
+                        future.set_exception(_lost())
+
+
+def _settle(future: Future[Any], remote: Future[Any]) -> None:
+    with suppress(InvalidStateError):
+        try:
+            future.set_result(remote.result())
+        except (KilledWorker, *SETUP_ERRORS) as error:
+            future.set_exception(error)
+        except Exception as error:
+            future.set_exception(ClusterError(f"the Dask cluster failed: {error!r}"))
+
+
+def _lost() -> ClusterError:
+    return ClusterError("the connection to the Dask scheduler was lost")
