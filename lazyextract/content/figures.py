@@ -8,9 +8,10 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ..page.blocks import Box, TextBlock
+from ..page.blocks import Box, TextBlock, page_layout
 from ..page.page import Page
 from ..page.tree import Element
+from .headline import headline_index
 from .images import is_image_file
 from .posts import find_discussion
 from .runs import (
@@ -23,7 +24,7 @@ from .runs import (
     content_start,
     read_runs,
 )
-from .selection import select_content
+from .selection import Selection, select_content
 
 NEAR = 5  # blocks above the headline, such as a kicker and a trail, that a hero image may precede
 FIGURE_BLOCKS = 6  # a caption, its credit and a few controls; a box with more is not one figure
@@ -59,7 +60,7 @@ def content_figures(page: Page, tags: frozenset[str]) -> list[Figure]:
     ]
     if not found:
         return []
-    judge = _Judge(page)
+    judge = _Judge(page, select_content(page))
     return [
         Figure(span.element, run, caption)
         for run, span in found
@@ -69,14 +70,18 @@ def content_figures(page: Page, tags: frozenset[str]) -> list[Figure]:
 
 def figures_above(page: Page, tags: frozenset[str]) -> list[Figure]:
     """Media elements close above the content's text that may belong to it, as a hero image does."""
-    selection = select_content(page)
-    if not selection.kept:
+    selection, layout = select_content(page), page_layout(page)
+    if not layout.blocks:
         return []
-    high = selection.kept[0]
-    top = high if selection.headline is None else min(selection.headline, high)
+    if selection.kept and selection.layout is layout:
+        high = selection.kept[0]
+    else:  # the page shows no content, as with a photograph: the headline stands in for it
+        selection = Selection(layout, [headline_index(page, layout) or 0], "headline")
+        high = selection.kept[0] + NEAR
+    top = min(index for index in (selection.headline, selection.kept[0]) if index is not None)
     low = top - NEAR
-    runs = read_runs(page, selection.layout, selection.layout.boxes[0], low, high)
-    judge = _Judge(page)
+    runs = read_runs(page, layout, layout.boxes[0], low, high)
+    judge = _Judge(page, selection)
     return [
         Figure(span.element, run, ())
         for run in runs
@@ -88,8 +93,9 @@ def figures_above(page: Page, tags: frozenset[str]) -> list[Figure]:
 
 
 class _Judge:
-    def __init__(self, page: Page) -> None:
-        selection = select_content(page)
+    """Decides on one media element at a time, from the kept blocks around it."""
+
+    def __init__(self, page: Page, selection: Selection) -> None:
         self.is_thread = find_discussion(page).is_thread
         self.blocks = selection.layout.blocks
         self.kept = selection.kept
@@ -105,18 +111,20 @@ class _Judge:
         caption = self._marked_caption(run, holder)
         if run.has_text and self._keeps(run.position, run.position + 1):
             return caption
-        if (
-            self.is_thread
-            and 2 * self._count(holder.start, holder.end) <= holder.end - holder.start
-        ):
+        size, kept = holder.end - holder.start, self._count(holder.start, holder.end)
+        if self.is_thread and 2 * kept <= size:
             return None  # in the frame of a post, among ranks, icons and signatures
         leads_away = _leads_away(span)
-        if self._keeps(holder.start, holder.end) or holder.end - holder.start > FIGURE_BLOCKS:
-            start, end = run.position, max(caption, default=run.position + run.has_text - 1) + 1
-            if not leads_away and self._keeps(holder.start, holder.end):
-                return caption if self._is_within(start, end, reach=1) else None
-            return caption if self._keeps(start - 1, end + 1) else None
-        if not self._is_within(holder.start, holder.end, reach=1):
+
+        if kept or size > FIGURE_BLOCKS:  # it stands between the blocks of a container
+            start = run.position
+            end = caption[-1] + 1 if caption else start + run.has_text
+            is_trusted = kept and not leads_away
+            belongs = self._touches(start, end) if is_trusted else self._keeps(start - 1, end + 1)
+            return caption if belongs else None
+
+        # It shares a small box with dropped text, which is a caption or else a teaser's.
+        if not self._touches(holder.start, holder.end):
             return None
         if caption and (not leads_away or self._keeps(holder.start - 1, holder.end + 1)):
             return caption
@@ -129,9 +137,9 @@ class _Judge:
     def _count(self, start: int, end: int) -> int:
         return bisect_left(self.kept, end) - bisect_left(self.kept, start)
 
-    def _is_within(self, start: int, end: int, reach: int) -> bool:
+    def _touches(self, start: int, end: int) -> bool:
         """Whether a range touches the stretch from the headline to the last kept block."""
-        return end + reach > self.start and start - reach <= self.kept[-1]
+        return end >= self.start and start <= self.kept[-1] + 1
 
     def is_foreign(self, box: Box) -> bool:
         """Whether a box without content, this one or one around it, is an ad, a byline or such."""

@@ -115,6 +115,10 @@ def test_lead_image(kept, above, inside, lead):
     assert doc.image == (lead and SITE + lead)
 
 
+def test_a_page_that_is_only_a_photograph_has_it_as_lead_image(kept):
+    assert kept("<h1>Sunset</h1><img src='/a.jpg' width=900>").image == f"{SITE}/a.jpg"
+
+
 def test_a_page_with_only_icons_is_not_scored_for_its_lead_image(monkeypatch):
     monkeypatch.setattr(lead_image, "select_content", None)
     assert Document("<p>Text <img src='/a.png' width=16></p>").image is None
