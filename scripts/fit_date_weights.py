@@ -19,8 +19,8 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
 from lazyextract.metadata.dates import choice, ranking, survey
-from lazyextract.metadata.dates.declared import DECLARED
 from lazyextract.metadata.dates.shown import shown
+from lazyextract.metadata.dates.sighting import DECLARED
 from lazyextract.page.page import Page
 
 # Keeps the weights of rare clues small.
@@ -47,7 +47,7 @@ def labelled(folders: list[Path]) -> Iterator[tuple[str, dict[str, Any], Page]]:
 def example(label: dict[str, Any], page: Page) -> Example:
     day, sightings = label.get("date"), survey.search(page)
     weight = 1.0 if day else UNDATED
-    if any(DECLARED in seen.clues and seen.role == "published" for seen in sightings):
+    if any(seen.kind == DECLARED and seen.role == "published" for seen in sightings):
         # The weights would not be asked here, but the rest of the page still teaches.
         weight, sightings = weight * MASKED, survey.scored(page, shown(page, whole=True))
     options = [(seen.clues, str(seen.day) == day) for seen in sightings if not seen.rejection]

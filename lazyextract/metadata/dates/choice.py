@@ -2,18 +2,21 @@
 
 import datetime as dt
 from collections.abc import Iterable
+from math import inf
 from typing import NamedTuple
 
 from ...page.page import Page, once_per_page
-from .declared import DECLARED, declared, ruled
+from .declared import declared, ruled
 from .order import locale
 from .parse import find_stamps
 from .shown import surroundings
-from .sighting import Role, Sighting
+from .sighting import DECLARED, RULED, TEXT, URL, Role, Sighting
 from .survey import glance, search, vetted
 
 # A lower score finds more dates, and gives one to more pages that have none.
-BELIEVABLE = -2.0
+BELIEVABLE = -2.5
+# The score at which an earlier date is preferred to an update that scores higher.
+LIKELY = 0.5
 # The score at which a dateline outweighs a later date that the markup declares.
 CONVINCING = 2.0
 # The score at which a dateline is taken without reading the rest of the page.
@@ -49,7 +52,14 @@ def published(page: Page) -> Choice:
     if dateline and dateline.score > DECISIVE and dateline.role != "modified":
         return Choice(dateline, "the headline's dateline", glance(page))
     sightings = search(page)
-    return Choice(_best(sightings), "the best evidence", sightings)
+    best = _best(sightings)
+    if best and best.role == "modified":
+        earlier = _best(
+            seen for seen in sightings if seen.role != "modified" and seen.day <= best.day
+        )
+        if earlier and earlier.score > LIKELY:
+            best = earlier
+    return Choice(best, "the best evidence", sightings)
 
 
 @once_per_page
@@ -60,7 +70,7 @@ def modified(page: Page) -> Choice:
         found = [seen for seen in sightings if seen.role == "modified" and not seen.rejection]
         return [seen for seen in found if not first or max(_local_days(seen)) >= first.day]
 
-    if stated := [seen for seen in updates(glance(page)) if DECLARED in seen.clues]:
+    if stated := [seen for seen in updates(glance(page)) if seen.kind == DECLARED]:
         return _confirmed(stated, glance(page)) or Choice(stated[0], "declared", glance(page))
     return Choice(_best(updates(search(page))), "the best evidence", search(page))
 
@@ -78,7 +88,7 @@ def _beyond_doubt(page: Page) -> Choice | None:
     """The usual case, which needs no weighing: all that is declared and shown is one day."""
     sightings = vetted(page, declared(page))
     firsts = [seen for seen in sightings if not seen.rejection and seen.role != "modified"]
-    winner = next((seen for seen in firsts if DECLARED in seen.clues), None)
+    winner = next((seen for seen in firsts if seen.kind == DECLARED), None)
     if winner is None or any(seen.day != winner.day for seen in firsts):
         return None
     # A dateline can move the day only back, or forward to the publisher's side of midnight.
@@ -90,28 +100,45 @@ def _beyond_doubt(page: Page) -> Choice | None:
 
 def _as_declared(sightings: list[Sighting]) -> Choice | None:
     kept = [seen for seen in sightings if not seen.rejection and seen.role != "modified"]
-    stated = [seen for seen in kept if DECLARED in seen.clues]
+    stated = [seen for seen in kept if seen.kind == DECLARED]
     if not stated:
         return None
-    if choice := _confirmed(stated, kept):
-        return choice._replace(sightings=sightings)
-    dateline = _best(seen for seen in kept if seen.clues[0] in ("text", "url"))
-    if dateline and dateline.score > CONVINCING and dateline.day < stated[0].day:
+    if choice := _confirmed(stated, sightings):
+        return choice
+    dateline = _best(seen for seen in kept if seen.kind in (TEXT, URL))
+    if dateline and _overrules(dateline, stated[0], sightings):
         return Choice(dateline, "shown to readers, and earlier than the declared date", sightings)
-    return Choice(stated[0], "declared", sightings)
+    # Of two notations of one moment, the one that is not in UTC has the publisher's day.
+    alike = [seen for seen in stated if seen.moment and seen.moment == stated[0].moment] or stated[
+        :1
+    ]
+    return Choice(min(alike, key=lambda seen: len(_local_days(seen))), "declared", sightings)
+
+
+def _overrules(dateline: Sighting, stated: Sighting, sightings: list[Sighting]) -> bool:
+    """Many sites declare the time of their last rebuild, and show the true date."""
+    if dateline.score <= CONVINCING or dateline.day >= stated.day:
+        return False
+    if dateline.role == "published" or dateline.kind == URL:
+        return True
+    # A site that declares a later update does keep the two times apart.
+    updates = (seen for seen in sightings if seen.role == "modified" and seen.kind == DECLARED)
+    return not any(_clock(update) > _clock(stated) for update in updates)
+
+
+def _clock(sighting: Sighting) -> str:
+    return (sighting.moment or sighting.day).isoformat()
 
 
 def _confirmed(stated: list[Sighting], sightings: list[Sighting]) -> Choice | None:
     """The declared date that readers are shown, which may be a day off where it is in UTC."""
-    visible = [
-        seen for seen in sightings if seen.clues[0] in ("text", "url") and not seen.rejection
-    ]
+    visible = [seen for seen in sightings if seen.kind in (TEXT, URL) and not seen.rejection]
     for seen in sorted(visible, key=lambda seen: -seen.score):
         if seen.score <= BELIEVABLE:
             break
         if same := next((other for other in stated if other.day == seen.day), None):
             return Choice(same, "declared, and shown to readers", sightings)
-        if seen.day in _local_days(stated[0]):
+        if seen.day in _local_days(stated[0]) and seen.role in ("", stated[0].role):
             return Choice(seen, "the publisher's own day for a time declared in UTC", sightings)
     return None
 
@@ -121,27 +148,28 @@ def _with_time(page: Page, choice: Choice, role: Role) -> Choice:
     chosen = choice.winner
     if chosen is None or (role == "published" and chosen.role == "modified"):
         return choice._replace(winner=None)
-    if _has_zone(chosen) or (chosen.moment and choice.reason == "site rule"):
+    if _has_zone(chosen) or (chosen.moment and chosen.kind == RULED):
         return choice
-
-    def timed(sightings: list[Sighting]) -> list[Sighting]:
-        return [
-            seen
-            for seen in sightings
-            if seen.moment
-            and not seen.rejection
-            and (seen.role == "modified") == (role == "modified")
-            and chosen.day in _local_days(seen)
-            and (DECLARED in seen.clues or seen.score > BELIEVABLE)
-        ]
-
     sightings = choice.sightings
-    if not any(map(_has_zone, timed(sightings))):
-        sightings = [*(seen for seen in sightings if "site rule" in seen.clues), *search(page)]
+    if not any(_has_zone(seen) and _tells_time_of(chosen, seen, role) for seen in sightings):
+        sightings = [*(seen for seen in sightings if seen.kind == RULED), *search(page)]
     winner = max(
-        timed(sightings), key=lambda seen: (_has_zone(seen), DECLARED in seen.clues), default=None
+        (seen for seen in [*sightings, chosen] if _tells_time_of(chosen, seen, role)),
+        key=lambda seen: (_has_zone(seen), inf if seen.kind == DECLARED else seen.score),
+        default=None,
     )
     return Choice(winner, "the fullest time on the chosen day", sightings)
+
+
+def _tells_time_of(chosen: Sighting, seen: Sighting, role: Role) -> bool:
+    known, time = chosen.stamp.time, seen.stamp.time
+    if not time or seen.rejection or chosen.day not in _local_days(seen):
+        return False
+    # One moment in two zones differs by whole quarters of an hour.
+    if known and (known.minute - time.minute) % 15:
+        return False
+    is_trusted = seen.kind == DECLARED or seen.score > BELIEVABLE
+    return is_trusted and (seen.role == "modified") == (role == "modified")
 
 
 def _has_zone(sighting: Sighting) -> bool:

@@ -9,10 +9,7 @@ from typing import Any
 from ...page.page import Page, once_per_page
 from .order import locale
 from .parse import LONGEST_VALUE, parse_value
-from .sighting import Role, Sighting
-
-DECLARED = "declared"
-"""The clue of a source that is plainly about the page itself."""
+from .sighting import DECLARED, RULED, URL, Role, Sighting
 
 _PUBLISHED_NAME = re.compile(
     r"publi(?:sh|cat)|pub.?(?:date|time)|date.?pub|issued|release.?date|posted|post.?date"
@@ -39,7 +36,8 @@ _DAY_IN_ADDRESS = re.compile(
 _MONTH_IN_ADDRESS = re.compile(r"/((?:19|20)\d\d)[-/]?(\d\d)/")
 # Begins with a literal, in "publish" or "pubDate", so that megabytes of script are scanned fast.
 _IN_SCRIPT = re.compile(
-    r"""ub(?<=[pP]ub)(?:lish|licat|_?[dD]ate)\w{0,16}+\\?["']?\s?[:=]\s?\\?["']?([\w ,:+./-]{8,40}+)"""
+    r"ub(?<=[pP]ub)(?:lish|licat|_?[dD]ate)\w{0,16}+"
+    r"""\\?["']?\s?[:=]\s?\\?["']?([\w ,:+./-]{8,40}+)"""
 )
 # More than a few dates of one kind describe a list of other pages.
 _MOST_OF_A_KIND = 8
@@ -49,8 +47,8 @@ _LONGEST_NAME = 80
 def ruled(page: Page, field: str, role: Role) -> Iterator[Sighting]:
     """What the site rules for `field` find."""
     for selector in page.selectors(field):
-        for value in selector.values(page.tree):
-            yield from _sighted(page, value, f"rule {selector}", role, "site rule")
+        for value in selector.values(page.tree)[:_MOST_OF_A_KIND]:
+            yield from _sighted(page, value, f"rule {selector}", role, RULED)
 
 
 def declared(page: Page) -> list[Sighting]:
@@ -61,10 +59,10 @@ def declared(page: Page) -> list[Sighting]:
 
 @once_per_page
 def _declared(page: Page) -> list[Sighting]:
-    stories, others = [], []
-    for sighting in _in_json_ld(page):
-        (stories if "story" in sighting.clues else others).append(sighting)
-    return [*stories, *_in_meta(page), *others, *_in_address(page.address, "url")]
+    in_json_ld = list(_in_json_ld(page))
+    stories = [seen for seen in in_json_ld if "story" in seen.clues]
+    others = [seen for seen in in_json_ld if "story" not in seen.clues]
+    return [*stories, *_in_meta(page), *others, *_in_address(page.address, URL)]
 
 
 def hinted(page: Page) -> Iterator[Sighting]:
@@ -133,14 +131,12 @@ def _in_json_ld(page: Page) -> Iterator[Sighting]:
         else:
             clues = ["JSON-LD of another thing"]
         for key, role in _JSON_LD_KEYS.items():
-            for sighting in _sighted(
-                page, _first(item.get(key)), f"json-ld {kind}.{key}", role, *clues
-            ):
-                if kind == "Comment":
-                    sighting.rejection = "in a comment"
+            if key == "dateCreated" and item.get("datePublished"):
+                continue  # The day of the first draft.
+            source = f"json-ld {kind}.{key}"
+            for sighting in _sighted(page, _first(item.get(key)), source, role, *clues):
+                sighting.rejection = "in a comment" if kind == "Comment" else ""
                 yield sighting
-                if key == "datePublished":
-                    item = {**item, "dateCreated": None}
 
 
 def _first(value: Any) -> str:

@@ -7,22 +7,25 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from . import words
+from .calendars import full_year, real_day
 from .clock import time_beside
 
 # A date in a machine's field, or after a label, comes well within this many characters.
 LONGEST_VALUE = 300
 
 _DAY, _MONTH, _YEAR = r"(?P<day>\d\d?+)", r"(?P<month>\d\d?+)", r"(?P<year>\d{4})"
+_ANY_YEAR = r"(?P<year>\d{4}|\d\d(?![-/.]\d))"
 _NAME = r"(?P<name>\D{2,28}+)"
+_BEFORE_YEAR = r"(?:\s?[,./-]\s?|\sdel?\s|\s)"
 _ORDINAL = r"(?i:\s?(?:st|nd|rd|th))?"
 # Each form is matched from the date's first digit; "month-day" looks behind it for the name.
 _FORMS = {
     "year-first": rf"{_YEAR}(?P<mark>[-/.])\s?{_MONTH}(?P=mark)\s?{_DAY}",
-    "numeric": rf"{_DAY}\s?(?P<mark>[-/.])\s?{_MONTH}\s?(?P=mark)\s?(?P<year>\d{{4}}|\d\d(?![-/.]\d))",
+    "numeric": rf"{_DAY}\s?(?P<mark>[-/.])\s?{_MONTH}\s?(?P=mark)\s?{_ANY_YEAR}",
     "cjk": rf"(?P<year>\d{{1,4}}+)\s?[年년]\s?{_MONTH}\s?[月월]\s?{_DAY}\s?[日일号]?",
     "vietnamese": rf"{_DAY},?\s(?i:tháng|thg)\s?{_MONTH}(?:,|\snăm)?\s{_YEAR}",
     "day-month": rf"{_DAY}{_NAME}(?P<year>\d{{4}}|(?<=[-'’])\d\d)",
-    "month-day": rf"{_DAY}{_ORDINAL}(?:\s?[,./-]\s?|\s)(?:{_YEAR}|(?<=,\s)['’](?P<short>\d\d))",
+    "month-day": rf"{_DAY}{_ORDINAL}{_BEFORE_YEAR}(?:{_YEAR}|(?<=,\s)['’](?P<short>\d\d))",
     "unix": rf"{_DAY}(?=\s\d\d:\d\d:\d\d\s(?:[A-Z]{{3,4}}\s|[+-]\d{{4}}\s)?{_YEAR})",
     "year-month": rf"{_YEAR}(?P<name>[^\d\n]{{2,20}}+){_DAY}(?!{_ORDINAL},?\s\d{{4}}|:)",
     "latvian": rf"{_YEAR}\.\s?gada\s{_DAY}(?P<name>\.\s?\w{{3,12}}+)",
@@ -33,11 +36,6 @@ _WORD_BEFORE = re.compile(r"(?<![^\W\d])[^\s\d.,:|/(\[>-]{1,20}+[\s.,/-]{0,3}+\Z
 _WORD_AFTER = re.compile(r"[\s,(（]{1,3}+(\w{1,12})")
 _EPOCH = re.compile(r"(\d{9,10})(?:\d{3}|\.\d{1,9})?")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:(T?)(\d\d):?(\d\d):?(\d\d)?(Z|[+-][\d:]{2,5})?)?")
-# The year before each era's first.
-_ERAS = {"令和": 2018, "平成": 1988, "民國": 1911, "民国": 1911}
-_BUDDHIST_YEARS, _BUDDHIST_LEAD = range(2500, 2700), 543
-# Two-digit years from this one on are in the twentieth century.
-_CENTURY_PIVOT = 80
 
 
 class Stamp(NamedTuple):
@@ -90,13 +88,13 @@ def _read(form: str, found: re.Match[str], lang: str) -> Stamp | None:
             return None
         start, parts["name"] = name.start(), name[0]
     month = words.month(parts["name"], lang) if "name" in parts else int(parts["month"])
-    year = _full_year(parts["year"] or parts["short"], text[max(0, start - 2) : start])
+    year = full_year(parts["year"] or parts["short"], text[max(0, start - 2) : start])
     if not month or not year:
         return None
     if form == "numeric":
         return _numeric(found, year, lang)
-    day = _real_day(year, month, int(parts["day"]))
-    return day and Stamp(day, None, form, start, end)
+    day = real_day(year, month, int(parts["day"]), lang)
+    return Stamp(day, None, form, start, end) if day else None
 
 
 def _numeric(found: re.Match[str], year: int, lang: str) -> Stamp | None:
@@ -104,7 +102,10 @@ def _numeric(found: re.Match[str], year: int, lang: str) -> Stamp | None:
     if start > 1 and text[start - 1] == found["mark"] and text[start - 2].isdigit():
         return None  # The tail of a version, address or telephone number.
     first, second = int(found["day"]), int(found["month"])
-    day_first, month_first = _real_day(year, second, first), _real_day(year, first, second)
+    day_first, month_first = (
+        real_day(year, second, first, lang),
+        real_day(year, first, second, lang),
+    )
     if day_first and month_first and day_first != month_first:
         weekday = _weekday_beside(text, start, end, lang)
         if (day_first.weekday() == weekday) == (month_first.weekday() == weekday):
@@ -120,7 +121,7 @@ def _numeric(found: re.Match[str], year: int, lang: str) -> Stamp | None:
             day_first = None
     if day_first:
         return Stamp(day_first, None, "day-first" if first != second else "numeric", start, end)
-    return month_first and Stamp(month_first, None, "month-first", start, end)
+    return Stamp(month_first, None, "month-first", start, end) if month_first else None
 
 
 def _weekday_beside(text: str, start: int, end: int, lang: str) -> int | None:
@@ -131,22 +132,6 @@ def _weekday_beside(text: str, start: int, end: int, lang: str) -> int | None:
 
 def _word_before(text: str, position: int) -> re.Match[str] | None:
     return _WORD_BEFORE.search(text, max(0, position - 24), position)
-
-
-def _full_year(digits: str, era: str) -> int | None:
-    year = int(digits)
-    if len(digits) == 4:
-        return year - _BUDDHIST_LEAD if year in _BUDDHIST_YEARS else year
-    if era in _ERAS:
-        return _ERAS[era] + year
-    return year + (1900 if year >= _CENTURY_PIVOT else 2000) if len(digits) == 2 else None
-
-
-def _real_day(year: int, month: int, day: int) -> dt.date | None:
-    try:
-        return dt.date(year, month, day)
-    except ValueError:
-        return None
 
 
 @cache

@@ -11,15 +11,19 @@ from ...page.tree import Element
 _REGIONS = {
     "in a comment": r"comments?|commentlist|kommentare?|comentarios?|commentaires?|reviews?",
     "in a sidebar": r"sidebar\d?|sidecol",
-    "in the masthead": r"masthead|topbar|top bar|site header|today|current ?date|clock",
-    "in a teaser": r"related|recent|latest|popular|teasers?|recommend\w*|similar|trending|prev|next|previous|more",
+    "in the masthead": r"masthead|topbar|top bar|site header",
+    "in a header": r"^header$",
+    "on a clock": r"today|current ?(?:date|time)",
+    "among related stories": r"related|recommend\w*|similar|popular|trending",
+    "in a teaser": r"recent|latest|teasers?|prev|next|previous|more",
     "in a footer": r"footer|colophon",
     "in a widget": r"widget|aside|rail|menu|nav|navigation",
     "in a card": r"cards?|items?|list|grid|slider|carousel",
     "in a caption": r"caption|credits?|figure|image|photo",
     "in an event": r"events?|calendar|termine?",
     "in references": r"references?|footnotes?|citations?|cite|sources?",
-    "in a profile": r"user|profile|member|joined",
+    "in a profile": r"user|profile|member",
+    "in a member's details": r"joined|join ?date",
 }
 _REGION_TAGS = {
     "aside": "in an aside",
@@ -37,18 +41,19 @@ _REGION_TAGS = {
 }
 # What an element, or one close around it, is called.
 _NAMES = {
-    "named as published": r"\w*publi(?:sh|cat)\w*|pub ?date|posted\w*|created|entry date|post ?date",
+    "named as published": r"\w*publi(?:sh|cat)\w*|(?:pub|entry|post) ?date|posted\w*|created",
     "named as modified": r"\w*(?:modified|updated?|lastmod|edited)",
     "named as a date": r"date\w*|\w*(?<!up)date|time|timestamp|\w*datum|fecha",
     "named as a byline": r"\w*meta|metadata|byline|author|\w*info|submitted|details",
 }
-_NEVER = ("in a comment", "in the masthead", "in code")
+_NEVER = ("in a comment", "among related stories", "on a clock", "in code", "in a member's details")
 _MAIN_TAGS = ("article", "main")
 _NO_REGIONS: frozenset[str] = frozenset()
-# Classes such as "has-sidebar", "tag-comments" and "sidebar-layout" tell of something else.
+# Classes such as "has-sidebar", "sidebar-layout" and "date-and-comments" tell of something else.
 _INCIDENTAL = re.compile(
     r"^(?:has|no|with|tag|category)[-_]"
-    r"|^(?=.*sidebar).*(?:layout|content|main|post|story|article|single|wrap)",
+    r"|^(?=.*sidebar).*(?:layout|content|main|post|story|article|single|wrap)"
+    r"|^(?!comment)(?=.*comment).*(?:date|meta|head)",
     re.IGNORECASE,
 )
 _NAME_REACH = 3
@@ -68,14 +73,15 @@ class Place(NamedTuple):
     in_main: bool = False
     """Whether the element is in any `<article>` or `<main>`."""
 
-    def ruled_out(self, *, above_headline: bool) -> str:
+    def ruled_out(self, *, may_be_masthead: bool) -> str:
         """The part of the page that keeps a date here from being the page's own, if any."""
         regions = self.regions
         if "in a sidebar" in regions and not self.in_story:
             return "in a sidebar"
         if "in an aside" in regions and not self.in_main:
             return "in a sidebar"
-        if "in a header" in regions and above_headline and not self.in_main:
+        is_site_header = "in a header" in regions and not self.in_main
+        if may_be_masthead and (is_site_header or "in the masthead" in regions):
             return "in the masthead"
         return next((region for region in _NEVER if region in regions), "")
 
@@ -122,7 +128,7 @@ def names(element: Element) -> list[str]:
 def _regions(element: Element) -> frozenset[str]:
     if element.tag in ("html", "body"):
         return frozenset()
-    regions = _regions_in(element.tag, _name(element))
+    regions = _regions_in(str(element.tag), _name(element))
     return regions | {"hidden"} if is_hidden(element) else regions
 
 

@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 
 from ...page.page import Page
-from .declared import DECLARED, month_in
-from .sighting import Sighting
+from .declared import month_in
+from .sighting import DECLARED, URL, Sighting
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 _YEAR = 365
@@ -16,10 +16,10 @@ def compare(page: Page, sightings: list[Sighting]) -> None:
     """Add the clues that come from the page's other dates."""
     kinds: dict[object, set[str]] = {}
     for seen in sightings:
-        kinds.setdefault(seen.day, set()).add(seen.clues[0])
+        kinds.setdefault(seen.day, set()).add(seen.kind)
     days = sorted({seen.day for seen in sightings})
     own_month, image_month = month_in(page.address), month_in(page.meta_content("og:image"))
-    updates = [seen.day for seen in sightings if seen.role == "modified" and DECLARED in seen.clues]
+    updates = [seen.day for seen in sightings if seen.role == "modified" and seen.kind == DECLARED]
     first_days = [seen.day for seen in sightings if seen.role == "published"]
     page_type = (page.meta_content("og:type") or "").lower()
     for seen in sightings:
@@ -42,7 +42,8 @@ def compare(page: Page, sightings: list[Sighting]) -> None:
             and min(first_days) < seen.day,
             "on an article page": page_type == "article",
             "on a product page": page_type.startswith("product"),
-            "in the address": "url" in kinds[seen.day],
+            "in the address": URL in kinds[seen.day],
+            "has a time": seen.stamp.time,
             "has a zone": seen.stamp.time and seen.stamp.time.tzinfo,
         }
         seen.clues += [clue for clue, holds in facts.items() if holds]

@@ -2,53 +2,63 @@
 
 import datetime as dt
 from collections.abc import Iterator
+from math import exp
 
 from ...page.page import Page
 from ...records import Candidate
 from .choice import BELIEVABLE, RULE_FIELDS, Choice
-from .declared import DECLARED
-from .parse import LONGEST_VALUE, parse_value
 from .order import locale
+from .parse import LONGEST_VALUE, parse_value
 from .ranking import weights
-from .sighting import Sighting
+from .sighting import DECLARED, RULED, Sighting
 from .survey import search
 
 _CLUES_SHOWN = 3
 
 
 def value_of(sighting: Sighting | None, field: str) -> dt.date | None:
-    return sighting and (sighting.moment if field.endswith("_at") else sighting.day)
+    if sighting is None:
+        return None
+    return sighting.moment if field.endswith("_at") else sighting.day
 
 
 def candidates(page: Page, field: str, choice: Choice) -> list[Candidate]:
     """The winner, the rules that found nothing, then every other date, the likeliest first."""
-    winner = choice.winner
     # The choice may have stopped early, so the dates that it never needed are added.
-    others = {_identity(seen): seen for seen in (*search(page), *choice.sightings)}
+    others = {_identity(seen): seen for seen in (*choice.sightings, *search(page))}
     found = []
-    if winner:
-        del others[_identity(winner)]
-        note = (
-            choice.reason
-            if DECLARED in winner.clues or "site rule" in winner.clues
-            else f"{choice.reason}: {_telling(winner, 1)}"
-        )
-        if winner.role == "modified" and field == "date":
-            note += "; the last update stands in for the first publication"
-        found.append(_candidate(winner, field, note))
+    if winner := choice.winner:
+        others.pop(_identity(winner), None)
+        found.append(_winning(winner, field, choice.reason))
     found += _empty_rules(page, field)
-    for seen in sorted(others.values(), key=lambda seen: (bool(seen.rejection), -seen.score)):
-        found.append(_candidate(seen, field, seen.rejection or _why_not(seen, field, choice)))
-    return found
+    losers = [
+        _candidate(seen, field, _chance(seen), seen.rejection or _why_not(seen, field, choice))
+        for seen in others.values()
+    ]
+    return found + sorted(losers, key=lambda loser: -loser.score)
+
+
+def _winning(winner: Sighting, field: str, reason: str) -> Candidate:
+    if winner.kind == DECLARED or winner.kind == RULED:
+        chance = 1.0
+    else:
+        chance, reason = _chance(winner), f"{reason}: {_telling(winner, 1)}"
+    if winner.role == "modified" and field == "date":
+        reason += "; the last update stands in for the first publication"
+    return _candidate(winner, field, chance, reason)
+
+
+def _chance(sighting: Sighting) -> float:
+    return 0.0 if sighting.rejection else round(1 / (1 + exp(-sighting.score)), 3)
 
 
 def _identity(sighting: Sighting) -> tuple[object, ...]:
     return sighting.source, sighting.snippet, sighting.day
 
 
-def _candidate(seen: Sighting, field: str, note: str) -> Candidate:
+def _candidate(seen: Sighting, field: str, chance: float, note: str) -> Candidate:
     value = value_of(seen, field) or seen.day
-    return Candidate(value, seen.source, seen.snippet, round(seen.score, 2), note)
+    return Candidate(value, seen.source, seen.snippet, chance, note)
 
 
 def _empty_rules(page: Page, field: str) -> Iterator[Candidate]:
@@ -71,11 +81,11 @@ def _why_not(seen: Sighting, field: str, choice: Choice) -> str:
         return "agrees with the winner"
     if field in RULE_FIELDS["published"] and seen.role == "modified":
         return "marks an update, not the first publication"
-    if seen.score <= BELIEVABLE and DECLARED not in seen.clues:
+    if seen.score <= BELIEVABLE and seen.kind != DECLARED:
         return f"too doubtful: {_telling(seen, -1)}"
     if winner is None:
         return "does not fit the day of publication"
-    if "site rule" in winner.clues:
+    if winner.kind == RULED:
         return "a site rule comes first"
     return f"outranked by {winner.source}"
 

@@ -3,21 +3,24 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
+from math import inf
 from typing import NamedTuple
 
 from ...page.page import Page, once_per_page
 from ...page.tree import Element, describe
 from ..headline import headline
-from .line import line_around
+from .labels import other_sections
+from .line import Line, line_around
 from .order import locale
 from .parse import Stamp, find_stamps, parse_value
-from .places import Places, names
-from .sighting import Role, Sighting, step
+from .places import Place, Places, names
+from .sighting import TEXT, Role, Sighting, step
 from .transcript import DATE_ATTRIBUTES, Transcript
 
 # A page with more dates is a listing, and reading them all would only cost time.
 _MOST_DATES = 300
 _PRECISE_ATTRIBUTES = ("datetime", "content")
+_SUBHEADINGS = ("h2", "h3", "h4")
 _LONGEST_ATTRIBUTE = 50
 _DIGITS = re.compile(r"\d\d")
 # The upper bounds of the steps in which each measure is weighed.
@@ -47,9 +50,11 @@ def shown(page: Page, *, whole: bool) -> list[Sighting]:
         *islice(_in_attributes(transcript, lang), _MOST_DATES),
         *islice(_in_text(transcript, lang), _MOST_DATES),
     ]
+    if not spots:
+        return []
     spots.sort(key=lambda spot: spot.start)
-    places = Places(heading)
-    sightings = [_sighting(spot, transcript, places, heading is not None, lang) for spot in spots]
+    reader = _Reader(transcript, heading, lang)
+    sightings = [reader.sighting(spot) for spot in spots]
     _note_order(spots, sightings, transcript.headline_position)
     return sightings
 
@@ -80,36 +85,60 @@ def _in_text(transcript: Transcript, lang: str) -> Iterator[_Spot]:
         yield _Spot(stamp.start, stamp.end, transcript.owner(stamp.start), stamp)
 
 
-def _sighting(
-    spot: _Spot, transcript: Transcript, places: Places, has_headline: bool, lang: str
-) -> Sighting:
-    element = spot.element
-    line = line_around(transcript.text, spot.start, spot.end)
-    if spot.attribute:
-        source, snippet = f"{describe(element)}[{spot.attribute}]", element.get(spot.attribute, "")
-        kind = "datetime attribute" if spot.attribute in _PRECISE_ATTRIBUTES else "other attribute"
-    else:
-        source, snippet, kind = describe(element), line.snippet(), "text"
-    place, distance = places.of(element), spot.start - transcript.headline_position
-    if rejection := place.ruled_out(above_headline=distance < 0):
-        return Sighting(spot.stamp, source, snippet, "", [kind], rejection)
+class _Reader:
+    """Reads the clues around each spot in one transcript."""
 
-    said, called = line.label(), names(element)
-    role = _role(said, called)
-    clues = [kind, *called, *sorted(place.regions), *line.clues(lang)]
-    if said:
-        clues.append(f"labelled {said}")
-    if spot.stamp.time:
-        clues.append("has a time")
-    if not (role or called or spot.attribute):
-        rejection = line.ruled_out()
-    if has_headline:
-        side = "below" if distance >= 0 else "above"
-        clues.append(f"{step(abs(distance), _DISTANCES)} characters {side} the headline")
-        clues.append(f"{step(place.climb, _CLIMBS)} levels from the headline")
-    else:
-        clues.append(f"{step(distance, _DISTANCES)} characters from the top")
-    return Sighting(spot.stamp, source, snippet, role, clues, rejection)
+    def __init__(self, transcript: Transcript, heading: Element | None, lang: str) -> None:
+        self._transcript, self._lang = transcript, lang
+        self._has_headline = heading is not None
+        self._places = Places(heading)
+        sections = other_sections(transcript.text, transcript.headline_position)
+        headings = (start for start in sections if transcript.owner(start).tag in _SUBHEADINGS)
+        self._story_end = next(headings, inf) if self._has_headline else inf
+
+    def sighting(self, spot: _Spot) -> Sighting:
+        start, end, element, stamp, attribute = spot
+        line = line_around(self._transcript.text, start, end)
+        if attribute:
+            source, snippet = f"{describe(element)}[{attribute}]", element.get(attribute, "")
+            kind = "datetime attribute" if attribute in _PRECISE_ATTRIBUTES else "other attribute"
+        else:
+            source, snippet, kind = describe(element), line.snippet(), TEXT
+        said, called = line.label(), names(element)
+        seen = Sighting(stamp, source, snippet, _role(said, called), [kind, *called])
+        place = self._places.of(element)
+        seen.rejection = self._ruled_out(seen, start, line, place)
+        if not seen.rejection:
+            seen.clues += [*sorted(place.regions), *line.clues(self._lang)]
+            seen.clues += self._nearness(start, place)
+            seen.clues += [f"labelled {said}"] if said else []
+        return seen
+
+    def _ruled_out(self, seen: Sighting, start: int, line: Line, place: Place) -> str:
+        # Without a headline to go by, a time of day tells a story's header from the site's.
+        is_above = (
+            start < self._transcript.headline_position
+            if self._has_headline
+            else not seen.stamp.time
+        )
+        if region := place.ruled_out(may_be_masthead=is_above and seen.role != "published"):
+            return region
+        if not seen.role and line.in_copyright():
+            return "in a copyright line"
+        if not seen.role and start > self._story_end:
+            return "under the heading of comments or other stories"
+        is_bare = {TEXT, "named as a byline"}.issuperset(seen.clues)
+        return line.ruled_out(has_role=bool(seen.role)) if is_bare else ""
+
+    def _nearness(self, start: int, place: Place) -> list[str]:
+        distance = start - self._transcript.headline_position
+        characters = f"{step(abs(distance), _DISTANCES)} characters"
+        if not self._has_headline:
+            return [f"{characters} from the top"]
+        return [
+            f"{characters} {'below' if distance >= 0 else 'above'} the headline",
+            f"{step(place.climb, _CLIMBS)} levels from the headline",
+        ]
 
 
 def _role(said: str, called: list[str]) -> Role:

@@ -9,6 +9,9 @@ from .parse import Stamp
 
 Role = Literal["published", "modified", ""]
 
+# The kinds of source that the choice treats apart. A declared one is plainly about this page.
+RULED, DECLARED, TEXT, URL = "site rule", "declared", "text", "url"
+
 
 @dataclass(slots=True)
 class Sighting:
@@ -31,12 +34,16 @@ class Sighting:
         )
 
     @property
+    def kind(self) -> str:
+        return self.clues[0]
+
+    @property
     def day(self) -> dt.date:
         return self.stamp.day
 
     @property
     def moment(self) -> dt.datetime | None:
-        return self.stamp.time and dt.datetime.combine(self.day, self.stamp.time)
+        return dt.datetime.combine(self.day, self.stamp.time) if self.stamp.time else None
 
 
 def step(measure: int, bounds: tuple[int, ...]) -> str:

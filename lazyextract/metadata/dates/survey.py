@@ -7,7 +7,7 @@ from .declared import declared, hinted
 from .order import settled
 from .ranking import compare, score
 from .shown import shown
-from .sighting import Sighting
+from .sighting import TEXT, Sighting
 
 # Earlier days are a system's zero date or a date in the story: the web had no pages yet.
 EARLIEST = dt.date(1991, 1, 1)
@@ -55,7 +55,7 @@ def vetted(page: Page, sightings: list[Sighting]) -> list[Sighting]:
 def scored(page: Page, sightings: list[Sighting]) -> list[Sighting]:
     if page.options.date_search == "fast":
         for seen in sightings:
-            if seen.clues[0] == "text" and _PRECISE.isdisjoint(seen.clues):
+            if seen.kind == TEXT and _PRECISE.isdisjoint(seen.clues):
                 seen.rejection = seen.rejection or "bare text, which a fast search leaves out"
     kept = [seen for seen in vetted(page, sightings) if not seen.rejection]
     compare(page, kept)

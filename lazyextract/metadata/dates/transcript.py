@@ -14,8 +14,12 @@ DATE_ATTRIBUTES = frozenset(
     """datetime content title data-date data-datetime data-time data-timestamp data-utime
     data-published data-published-at data-publish-date data-pubdate""".split()
 )
-_UNREAD = frozenset("iframe nav option script select style svg template textarea title".split())
+_UNREAD = frozenset(
+    "button iframe nav option picture script select style svg template textarea title".split()
+)
 _INLINE = frozenset("a abbr b em font i img label meta small span strong sup time u".split())
+# The most common tags, whose attributes are not worth a look.
+_NEVER_MARKED = frozenset("a br img input li link p source td tr ul".split())
 _MENU = re.compile("menu|nav", re.IGNORECASE)
 # How far the headline's surroundings reach: a kicker above it, a summary and a byline below.
 _ELEMENTS_BEFORE, _PIECES_AFTER = 10, 20
@@ -64,7 +68,7 @@ class Transcript:
                 if element is headline:
                     self._headline_piece = len(pieces)
                     self._limit = len(pieces) + self._reach
-                if not DATE_ATTRIBUTES.isdisjoint(element.keys()):
+                if tag not in _NEVER_MARKED and not DATE_ATTRIBUTES.isdisjoint(element.keys()):
                     self._marked.append((len(pieces), element))
                 if tag not in _INLINE:
                     gap = "\n"

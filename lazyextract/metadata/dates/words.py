@@ -6,12 +6,15 @@ import unicodedata
 from functools import cache, lru_cache
 from pathlib import Path
 
+_Table = dict[str, dict[str, dict[str, int]]]
+
 _SEPARATORS = re.compile(r"[\s.,،/'’-]+")
 _ACCENTS = re.compile("[\u0300-\u036f\u0653-\u0655\u200c-\u200f]")
 # Ordinal endings, and the small words between a day, its month and its year.
 _FILLERS = frozenset("st nd rd th er o a e of de del d di m g gada го ko ren พ ศ".split())
 # Spellings in common use that CLDR lacks.
 _MORE_MONTHS = {"sept": 9, "maerz": 3, "mrz": 3, "febr": 2, "fevr": 2, "jui": 6, "nopember": 11}
+_PERSIAN_MONTHS = "فروردین اردیبهشت خرداد تیر مرداد شهریور مهر آبان آذر دی بهمن اسفند"
 
 
 def key(phrase: str) -> str:
@@ -23,7 +26,7 @@ def key(phrase: str) -> str:
 @lru_cache(maxsize=4096)
 def month(phrase: str, lang: str) -> int | None:
     """The month, from 1, in the page's language if it has the name, else in any other."""
-    name = key(phrase)
+    name = key(phrase).removeprefix("ב")  # Hebrew joins "in" to the month.
     own = _table()["months"].get(lang, {}).get(name)
     return own or _months_in_any_language().get(name) or _MORE_MONTHS.get(name)
 
@@ -36,11 +39,12 @@ def weekday(word: str, lang: str) -> int | None:
 
 
 @cache
-def _table() -> dict[str, dict[str, dict[str, int]]]:
-    table: dict[str, dict[str, dict[str, int]]]
-    table = json.loads(Path(__file__).with_name("words.json").read_bytes())
+def _table() -> _Table:
+    table: _Table = json.loads(Path(__file__).with_name("words.json").read_bytes())
     for names in (table["months"], table["weekdays"]):
         names["no"] = names["nb"]
+    persian = enumerate(_PERSIAN_MONTHS.split(), 1)
+    table["months"]["fa"] |= {key(name): number for number, name in persian}
     return table
 
 
