@@ -13,7 +13,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 from statistics import fmean, harmonic_mean
 
-from corpus import Label, pages, set_names
+from corpus import Label, pages, sets
 
 from lazyextract import Document, Options
 
@@ -170,7 +170,7 @@ def main() -> None:
 
         models = [args.models and Model.load(args.models.format(fold)) for fold in range(FOLDS)]
         extract = lazyextract_with([Options(method=args.method, model=model) for model in models])
-    for name in args.sets or set_names():
+    for name in args.sets or sets():
         labelled = (page for page in pages(name) if args.fold in (None, page[0].get("fold")))
         for figure, value in score(labelled, extract, args.fields).items():
             print(f"{name + '.' + figure:32}{round(value, 4):g}", flush=True)

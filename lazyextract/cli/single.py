@@ -103,7 +103,10 @@ def _document(args: argparse.Namespace) -> Document:
     if args.source in (None, "-"):
         return Document(read_stream(sys.stdin.buffer, options.max_bytes), **keywords)
     if args.source.lower().startswith(("http://", "https://")):
-        return Document.from_url(args.source, fetcher_from(args), **keywords)
+        from ..web.fetcher import download_page
+
+        response = download_page(args.source, fetcher_from(args), options)
+        return Document.from_response(response, **keywords)
     return Document.from_file(args.source, **keywords)
 
 

@@ -40,9 +40,12 @@ def exclusions(
     discussion = find_discussion(page)
     if headline is not None and not discussion.is_thread:
         reasons |= dict.fromkeys(_bylines(layout, headline), "byline")
-    if not keep_comments and not discussion.is_thread:
-        for post in discussion.posts:
-            reasons |= dict.fromkeys(range(post.start, post.end), "reader comment")
+    for post in discussion.posts:
+        whole = range(post.start, post.end)
+        if discussion.is_thread:
+            reasons |= dict.fromkeys(set(whole).difference(post.body), "around a post")
+        elif not keep_comments:
+            reasons |= dict.fromkeys(whole, "reader comment")
     if not page.options.include_tables:
         for table in data_tables(layout):
             reasons |= dict.fromkeys(range(table.start, table.end), "table")

@@ -20,7 +20,6 @@ class Split(NamedTuple):
 
 
 Tree: TypeAlias = Split | float
-TRIAL = {}
 
 
 def fit_forest(
@@ -51,7 +50,7 @@ def boosted_trees(bins: Floats, y: Floats, weights: Floats, count: int, seed: in
         "seed": seed,
         "verbose": -1,
     }
-    booster = lightgbm.train(settings | TRIAL, lightgbm.Dataset(bins, y, weight=weights), count)
+    booster = lightgbm.train(settings, lightgbm.Dataset(bins, y, weight=weights), count)
 
     def read(node: dict[str, Any]) -> Tree:
         if "leaf_value" in node:
