@@ -27,11 +27,14 @@ if TYPE_CHECKING:
     from .web.fetcher import Fetcher
 
 
-class _Keywords(TypedDict, total=False):
-    url: str | None
+class _Settings(TypedDict, total=False):
     lang: str | None
     encoding: str | None
     options: Options | None
+
+
+class _Keywords(_Settings, total=False):
+    url: str | None
 
 
 class Document:
@@ -65,7 +68,7 @@ class Document:
 
     @classmethod
     def from_url(
-        cls, url: str, fetcher: Fetcher | None = None, **keywords: Unpack[_Keywords]
+        cls, url: str, fetcher: Fetcher | None = None, **keywords: Unpack[_Settings]
     ) -> Self:
         """Download a page, or raise `FetchError`."""
         from .web.fetcher import download_page

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ..page.blocks import Box, Layout
 from ..page.page import Page
+from ..page.tables import data_tables
 from .posts import find_discussion
 
 CAPTION_BLOCKS = 4  # a box with more is not a caption, whatever it is called
@@ -18,8 +19,8 @@ _BYLINE_NAME = re.compile(
     r"author|byline|date|posted|publish|timestamp|(?:post|entry|article).meta"
 )
 _BYLINE_TEXT = re.compile(
-    r"(?:(?:(?:Written|Posted|Words|Story) b|B)y|[Vv]on|[Pp]ar|[Pp]or|[Dd]oor):? [A-Z]\S*+ [A-Z]"
-    r"|(?:Posted|Published|(?:Last u|U)pdated|Veröffentlicht|Aktualisiert|Publi[ée]|Publicado)\b.*\d"
+    r"(?:By|(?:Written|Posted|Words|Story) by|[Vv]on|[Pp][ao]r|[Dd]oor):? [A-Z]\S*+ [A-Z]"
+    r"|(?:Posted|Publi(?:shed|cado|é)|Updated|Last updated|Veröffentlicht|Aktualisiert)\b.*\d"
 )
 _REVEALED_NAME = re.compile(r"accordion|answer|collaps|expand|faq|more|panel|spoiler|toggle|\btab")
 
@@ -48,21 +49,10 @@ def exclusions(
             reasons |= dict.fromkeys(whole, "reader comment")
     if not page.options.include_tables:
         for table in data_tables(layout):
-            reasons |= dict.fromkeys(range(table.start, table.end), "table")
+            reasons |= dict.fromkeys(range(table.box.start, table.box.end), "table")
     if headline is not None:
         reasons[headline] = "headline"
     return reasons
-
-
-def data_tables(layout: Layout) -> list[Box]:
-    return [
-        box
-        for box in layout.boxes
-        if box.tag == "table"
-        and box.end - box.start > 2
-        and next(box.element.iterdescendants("table", "h1", "h2"), None) is None
-        and all(len(block.text) < 400 for block in layout.blocks[box.start : box.end])
-    ]
 
 
 def _captions(layout: Layout) -> set[int]:

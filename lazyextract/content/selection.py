@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 
 from ..page.blocks import Layout, TextBlock, page_layout
 from ..page.page import Page, once_per_page
+from ..page.tables import data_tables
 from ..page.tree import Element, tidy
 from .declared_body import declared_body
-from .exclusions import data_tables, exclusions
+from .exclusions import exclusions
 from .gravity import gravity_blocks, weigh
 from .headline import headline_index
 from .posts import find_discussion
@@ -145,7 +146,8 @@ def _allowed(indices: Iterable[int], excluded: dict[int, str]) -> list[int]:
 
 def _without_repeats(selection: Selection) -> Selection:
     """Table cells stay, since a table with holes would say something else."""
-    cells = {i for table in data_tables(selection.layout) for i in range(table.start, table.end)}
+    tables = (table.box for table in data_tables(selection.layout))
+    cells = {index for table in tables for index in range(table.start, table.end)}
     first: dict[str, int] = {}
     repeats = {
         index: "repeated"

@@ -23,6 +23,6 @@ def tidy(text: str) -> str:
 
 def describe(element: Element) -> str:
     """A short CSS-like name, such as `div#main.story`."""
-    identifier = element.get("id", "").strip()
+    tag, identifier = str(element.tag), element.get("id", "").strip()
     classes = element.get("class", "").split()[:3]
-    return ".".join([f"{element.tag}#{identifier}" if identifier else str(element.tag), *classes])
+    return ".".join([f"{tag}#{identifier}" if identifier else tag, *classes])

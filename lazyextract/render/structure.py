@@ -17,7 +17,7 @@ from .containers import Containers, Place
 from .footnotes import find_footnotes, without_label
 from .inline import InlineReader
 from .nodes import HEADINGS, Child, Node
-from .tables import data_tables
+from .tables import kept_tables
 
 
 def content_tree(page: Page, links: bool, images: bool) -> Node:
@@ -47,7 +47,7 @@ class _Builder:
         self.footnotes = find_footnotes([run for run in self.runs if self._is_kept(run)])
         nodes = {figure.element: node for figure, node in media.items()}
         self.inline = InlineReader(page, links, nodes, self.footnotes.references)
-        tables = data_tables(self.selection)
+        tables = kept_tables(self.selection)
         self.tables = {cell: table for table in tables for row in table.rows for cell in row}
         self.open_figure: tuple[tuple[int, ...], Node] | None = None
 

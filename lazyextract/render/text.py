@@ -2,10 +2,11 @@
 
 from ..content.selection import Selection
 from ..page.blocks import Box, TextBlock
+from ..page.tables import Table
 from ..page.tree import Element
 from ..records import Block
 from .nodes import HEADING_BLOCKS, HEADINGS
-from .tables import Table, data_tables, grid
+from .tables import grid, kept_tables
 
 _KINDS = {"pre": "code", "li": "list_item", "blockquote": "quote"}
 _KINDS |= dict.fromkeys(HEADINGS, "heading")
@@ -15,7 +16,7 @@ def render_text(selection: Selection) -> str:
     """A blank line between blocks; one line for each list item or row, and tabs between cells."""
     blocks = selection.layout.blocks
     texts = {index: blocks[index].text for index in selection.kept}
-    for table in data_tables(selection):
+    for table in kept_tables(selection):
         _gather_table(table, texts, blocks)
     pieces: list[str] = []
     list_end = 0  # of the list whose item came last
@@ -35,7 +36,7 @@ def render_text(selection: Selection) -> str:
 
 
 def public_blocks(selection: Selection) -> list[Block]:
-    cells = {cell for table in data_tables(selection) for cell in table.texts}
+    cells = {cell for table in kept_tables(selection) for cell in table.texts}
     kinds: dict[Box | None, str] = {None: "paragraph"}
     for box in selection.layout.boxes:
         kind = "table_cell" if box.element in cells else _KINDS.get(box.tag)

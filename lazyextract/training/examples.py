@@ -16,7 +16,7 @@ from .labels import Segments, label_blocks
 LENGTH_POWER = 0.8  # a block weighs almost as its words do, so that short ones are still learned
 LONGEST = 150  # words of one block that count
 BOILERPLATE_SHARE = 0.2  # how much a page's boilerplate, beside its content, thins its weights
-SEGMENT_WEIGHT = 0.07  # of one sparse label, where a fully labelled page weighs about 1.5
+SEGMENT_WEIGHT = 0.1  # of one sparse label, where a fully labelled page weighs about 1.5
 LEAST_FOUND = 0.4  # a page that shows less of its right text would teach that content is not
 
 

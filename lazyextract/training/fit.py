@@ -52,7 +52,7 @@ def fit_model(
         for fold in np.unique(folds):
             rest = block_folds != fold
             unseen = fit_word_weights([m[rest] for m in matrices], labels[rest], weights[rest])
-            for index in np.flatnonzero(folds == fold):
+            for index in np.flatnonzero(folds == fold).tolist():
                 example = examples[index]
                 rows = word_rows(example.outline, example.words, example.section, unseen)
                 tables[index] = np.vstack([example.rows, np.array(rows, np.float32)])

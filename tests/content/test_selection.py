@@ -116,6 +116,22 @@ def test_a_layout_table_is_not_left_out():
     assert STORY[0] in text(html, include_tables=False)
 
 
+@pytest.mark.parametrize(
+    ("part", "expected"),
+    [
+        ("<pre>x = 1</pre>", "x = 1"),
+        (TABLE, "Ticket\tPrice\nAdult\t4\nChild\t2\nDog\t2"),
+        (
+            '<p>There are two forms that you will have to fill in:</p><ul><li><a href="/a">Day pass</a>'
+            '<li><a href="/b">Season pass</a></ul>',
+            "Day pass\nSeason pass",
+        ),
+    ],
+)
+def test_code_tables_and_promised_lists_inside_the_story_are_kept_whole(part, expected):
+    assert f"\n\n{expected}\n\n" in text(page(part))
+
+
 def test_deduplicate_drops_repeated_blocks_but_no_cells():
     html = page(f"{TABLE}<p>{STORY[0]}</p>")
     assert text(html, method="gravity").count(STORY[0]) == 2

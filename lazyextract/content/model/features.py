@@ -107,7 +107,7 @@ def paths(m: Measures) -> Rows:
 
 
 def names(m: Measures) -> Rows:
-    """The families of the class names around it. A name counts less the more of the page it spans."""
+    """The families of the names around it. A name counts less the more of the page it spans."""
     outline, width = m.outline, m.count + 1
     families, owners = family_members(outline.names, NAME_FAMILIES)
     starts = np.concatenate((outline.box_starts, m.index)).take(owners)
@@ -131,7 +131,7 @@ def echoes(m: Measures) -> Rows:
     on_topic = np.bincount(stems, in_winner).take(stems) > in_winner
     first: dict[str, int] = {}
     firsts = np.array([first.setdefault(b.text, i) for i, b in enumerate(m.layout.blocks)])
-    rows = [words.sums(earlier) / size, words.sums(on_topic) / size]
+    rows: Rows = [words.sums(earlier) / size, words.sums(on_topic) / size]
     rows += [firsts < m.index, np.bincount(firsts).take(firsts)]
 
     description = m.page.meta_content("description") or m.page.meta_content("og:description") or ""

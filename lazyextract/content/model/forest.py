@@ -20,7 +20,7 @@ class Forest:
     cuts: Floats
     """For each feature: the few values that it is tested against. A greater one goes right."""
     nodes: Ints
-    """For each node and tree: its place in the flat `cuts`. In a level, left children come first."""
+    """For each node and tree: its place in the flat `cuts`. Left children come first."""
     leaves: Floats
     """For each tree: its leaves' values, in that same order."""
 

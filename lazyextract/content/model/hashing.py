@@ -44,7 +44,8 @@ class Words(NamedTuple):
         mixed = self.hashes * 31
         mixed[1:] += self.hashes[:-1] * 7
         mixed[:-1] += self.hashes[1:]
-        return mixed & (TABLE_SIZE - 1)
+        mixed &= TABLE_SIZE - 1
+        return mixed
 
 
 class Strings:

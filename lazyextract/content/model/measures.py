@@ -17,7 +17,6 @@ ALL_LINK = 0.8  # the link density from which a block is just a link
 # Kinds are ordered so that one threshold parts the likely from the unlikely.
 _TAGS = ("p", "pre blockquote", "td th dd dt", "li", "h4 h5 h6", "h3", "h2", "h1", "figcaption")
 _TAG_KINDS = {tag: kind for kind, tags in enumerate(_TAGS) for tag in tags.split()}
-LIST_ITEM = _TAG_KINDS["li"]
 _INLINE_TAGS = ("strong b", "em i", "span", "a", "small", "time", "label", "button")
 _INLINE_KINDS = {tag: kind for kind, tags in enumerate(_INLINE_TAGS) for tag in tags.split()}
 _ENDINGS = ("…]", ")", ":", '"”“»」', "!?", ".。।")

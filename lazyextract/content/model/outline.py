@@ -62,7 +62,7 @@ class Outline:
             opening * (opening < ord("a")) * np.intp(251) + 2,
             data.take(edges[1:] - 2) * np.intp(241) + 3,
         ]
-        return np.array(parts) % TABLE_SIZE
+        return np.array(parts, np.intp) % TABLE_SIZE
 
     def inherited(self, box_values: Floats) -> Floats:
         """For each block, the sum of the values of all boxes around it."""
@@ -72,7 +72,8 @@ class Outline:
 
     def group_totals(self, sums: Floats) -> Floats:
         """For each row of prefix sums, and each group: the sum over the group's blocks."""
-        return sums.take(self.group_ends, axis=-1) - sums.take(self.group_starts, axis=-1)
+        totals: Floats = sums.take(self.group_ends, -1) - sums.take(self.group_starts, -1)
+        return totals
 
     def path_totals(self, values: Floats) -> Floats:
         """For each block, the sum over the blocks with the same path."""

@@ -3,15 +3,17 @@
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..exclusions import data_tables
+from ...page.blocks import Box
+from ...page.tables import data_tables
 from .hashing import Floats
-from .measures import LIST_ITEM, Measures
+from .measures import Measures
 
 LEAST = 0.1  # where no block is likelier than this, the model has found nothing
 FOCUS = {"balanced": 1.05, "precision": 1.5, "recall": 0.5}  # scales the page's threshold
-SURE = 0.9
-HEADING_SHARE = 0.5  # of the threshold: enough for a heading above a kept block
+_ITEM_TAGS = ("li", "dt", "dd", "pre")
+SURE = 0.9  # a block this likely may vouch for the list that it introduces
 
 
 def decide(
@@ -21,7 +23,7 @@ def decide(
     is_allowed = np.ones(m.count, bool)
     is_allowed[list(excluded)] = False
     likely = probabilities * is_allowed
-    if likely.max() < LEAST:
+    if (highest := likely.max()) < LEAST:
         return [], 0.0
 
     # A block raises the expected F1 just when its probability is over half of that F1, so an
@@ -29,23 +31,37 @@ def decide(
     order = (-likely).argsort()
     expected = (likely * m.words).take(order).cumsum()
     f1 = float((2 * expected / (m.words.take(order).cumsum() + expected[-1])).max())
+    threshold = min(FOCUS[focus] * f1 / 2, highest)
 
-    _level_parts(m, likely)
-    threshold = min(FOCUS[focus] * f1 / 2, likely.max())
     is_kept = likely >= threshold
-    is_kept[:-1] |= m.is_heading[:-1] & is_kept[1:] & (likely[:-1] > HEADING_SHARE * threshold)
+    _settle_wholes(m, likely, threshold, is_kept)
+    is_inner_heading = m.is_heading[1:-1] & is_kept[:-2] & is_kept[2:]
+    is_kept[1:-1] |= is_inner_heading & (m.link_density[1:-1] < 0.5) & (likely[1:-1] > LEAST)
     return (is_kept & is_allowed).nonzero()[0].tolist(), f1
 
 
-def _level_parts(m: Measures, likely: Floats) -> None:
-    """Give each table and each plain list one probability, since half of one would mislead."""
-    lists = [box for box in m.layout.boxes if box.tag in ("ul", "ol")]
-    for box in data_tables(m.layout) + lists:
-        part = slice(box.start, box.end)
-        if likely[part].max() < LEAST or (box.tag != "table" and (m.tag[part] != LIST_ITEM).any()):
+def _settle_wholes(
+    m: Measures, likely: Floats, threshold: float, is_kept: NDArray[np.bool_]
+) -> None:
+    """Keep or drop each table, list and listing as a whole, since half of one would mislead."""
+    blocks = m.layout.blocks
+    first, last = is_kept.nonzero()[0][[0, -1]].tolist()
+
+    def is_near(box: Box) -> bool:
+        return box.start <= last + 1 and box.end >= first
+
+    tables = {table.box: table.has_header for table in data_tables(m.layout, is_near)}
+    others = [
+        box for box in m.layout.boxes if box.tag in ("ul", "ol", "dl", "pre") and is_near(box)
+    ]
+    for box in (*tables, *others):
+        start, end = box.start, box.end
+        if box not in tables and any(b.box.tag not in _ITEM_TAGS for b in blocks[start:end]):
+            continue  # a list of cards or posts, each with parts that differ
+        is_likely = (likely[start:end] - threshold) @ m.words[start:end] >= 0
+        if is_likely or start <= first:
+            is_kept[start:end] = is_likely
             continue
-        likely[part] = likely[part] @ m.words[part] / m.words[part].sum()
-        # A sentence of the content that ends in a colon promises what follows.
-        before = box.start - 1
-        if before >= 0 and likely[before] > SURE and m.layout.blocks[before].text[-1] in ":：":
-            likely[part] = np.maximum(likely[part], min(likely[before], 2 * likely[box.start]))
+        is_promised = likely[start - 1] > SURE and blocks[start - 1].text[-1] in ":："
+        is_enclosed = is_kept[max(start - 2, 0) : start].any() and is_kept[end : end + 2].any()
+        is_kept[start:end] = box.tag == "pre" or (is_enclosed and (is_promised or tables.get(box)))

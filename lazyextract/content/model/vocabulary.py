@@ -30,7 +30,8 @@ NAME_FAMILIES = (
     """cmp consent cookie cookies dialog drawer flyout gdpr lightbox modal offcanvas onetrust ot
     overlay popover popup privacy pum toast tooltip""",
     """breadcrumb breadcrumbs colophon contentinfo copyright disclaimer disclosure footer footnote
-    footnotes legal menu nav navbar navigation pagination sidebar toc toolbar widget complementary""",
+    footnotes legal menu nav navbar navigation pagination sidebar toc toolbar widget
+    complementary""",
     """comment comments commentlist disqus kommentar kommentare rating replies reply respond review
     reviews testimonial testimonials""",
     "hidden hide invisible none mobile print",
