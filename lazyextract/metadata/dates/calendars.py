@@ -6,6 +6,8 @@ import datetime as dt
 _ERAS = {"令和": 2018, "平成": 1988, "民國": 1911, "民国": 1911}
 _BUDDHIST_YEARS, _BUDDHIST_LEAD = range(2500, 2700), 543
 _PERSIAN_YEARS = range(1370, 1450)
+# A later "year" is a part number, or the 9999 that stands for never.
+_LAST_YEAR = 2999
 # Two-digit years from this one on are in the twentieth century.
 _CENTURY_PIVOT = 80
 
@@ -25,7 +27,7 @@ def real_day(year: int, month: int, day: int, lang: str) -> dt.date | None:
     if lang == "fa" and year in _PERSIAN_YEARS:
         return _persian_day(year, month, day)
     try:
-        return dt.date(year, month, day)
+        return dt.date(year, month, day) if year <= _LAST_YEAR else None
     except ValueError:
         return None
 

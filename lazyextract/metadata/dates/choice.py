@@ -1,6 +1,5 @@
 """Choosing among a page's dates: by site rule, else as declared, else by the best evidence."""
 
-import datetime as dt
 from collections.abc import Iterable
 from math import inf
 from typing import NamedTuple
@@ -21,8 +20,6 @@ LIKELY = 0.5
 CONVINCING = 2.0
 # The score at which a dateline is taken without reading the rest of the page.
 DECISIVE = 4.0
-# Nearly all publishers' clocks run between these two distances from UTC.
-_ZONE_SPAN = (dt.timedelta(hours=-8), dt.timedelta(hours=12))
 RULE_FIELDS = {"published": ("date", "published_at"), "modified": ("modified_date", "modified_at")}
 
 
@@ -68,7 +65,7 @@ def modified(page: Page) -> Choice:
 
     def updates(sightings: list[Sighting]) -> list[Sighting]:
         found = [seen for seen in sightings if seen.role == "modified" and not seen.rejection]
-        return [seen for seen in found if not first or max(_local_days(seen)) >= first.day]
+        return [seen for seen in found if not first or max(seen.local_days) >= first.day]
 
     if stated := [seen for seen in updates(glance(page)) if seen.kind == DECLARED]:
         return _confirmed(stated, glance(page)) or Choice(stated[0], "declared", glance(page))
@@ -79,21 +76,24 @@ def _by_rule(page: Page, field: str, role: Role) -> Choice:
     """A rule for the day also serves the moment, and the reverse; the field's own comes first."""
     keys = sorted(RULE_FIELDS[role], key=lambda key: key != field)
     sightings = vetted(page, [seen for key in keys for seen in ruled(page, key, role)])
-    return Choice(
-        next((seen for seen in sightings if not seen.rejection), None), "site rule", sightings
-    )
+    winner = next((seen for seen in sightings if not seen.rejection), None)
+    return Choice(winner, "site rule", sightings)
 
 
 def _beyond_doubt(page: Page) -> Choice | None:
     """The usual case, which needs no weighing: all that is declared and shown is one day."""
-    sightings = vetted(page, declared(page))
-    firsts = [seen for seen in sightings if not seen.rejection and seen.role != "modified"]
+    sightings = declared(page)
+    if any(seen.stamp.swapped for seen in sightings):
+        return None
+    firsts = [
+        seen for seen in vetted(page, sightings) if not seen.rejection and seen.role != "modified"
+    ]
     winner = next((seen for seen in firsts if seen.kind == DECLARED), None)
     if winner is None or any(seen.day != winner.day for seen in firsts):
         return None
     # A dateline can move the day only back, or forward to the publisher's side of midnight.
     rivals = (stamp.day for stamp in find_stamps(surroundings(page).text, locale(page)[0]))
-    if any(day != winner.day and day <= max(_local_days(winner)) for day in rivals):
+    if any(day != winner.day and day <= max(winner.local_days) for day in rivals):
         return None
     return Choice(winner, "declared", sightings)
 
@@ -109,10 +109,12 @@ def _as_declared(sightings: list[Sighting]) -> Choice | None:
     if dateline and _overrules(dateline, stated[0], sightings):
         return Choice(dateline, "shown to readers, and earlier than the declared date", sightings)
     # Of two notations of one moment, the one that is not in UTC has the publisher's day.
-    alike = [seen for seen in stated if seen.moment and seen.moment == stated[0].moment] or stated[
-        :1
-    ]
-    return Choice(min(alike, key=lambda seen: len(_local_days(seen))), "declared", sightings)
+    alike = (seen for seen in stated if seen is stated[0] or _same_moment(seen, stated[0]))
+    return Choice(min(alike, key=lambda seen: len(seen.local_days)), "declared", sightings)
+
+
+def _same_moment(one: Sighting, other: Sighting) -> bool:
+    return one.has_zone and one.moment == other.moment
 
 
 def _overrules(dateline: Sighting, stated: Sighting, sightings: list[Sighting]) -> bool:
@@ -123,10 +125,11 @@ def _overrules(dateline: Sighting, stated: Sighting, sightings: list[Sighting]) 
         return True
     # A site that declares a later update does keep the two times apart.
     updates = (seen for seen in sightings if seen.role == "modified" and seen.kind == DECLARED)
-    return not any(_clock(update) > _clock(stated) for update in updates)
+    return not any(_when(update) > _when(stated) for update in updates)
 
 
-def _clock(sighting: Sighting) -> str:
+def _when(sighting: Sighting) -> str:
+    # As text, a day and a moment with or without a zone can all be compared.
     return (sighting.moment or sighting.day).isoformat()
 
 
@@ -138,7 +141,7 @@ def _confirmed(stated: list[Sighting], sightings: list[Sighting]) -> Choice | No
             break
         if same := next((other for other in stated if other.day == seen.day), None):
             return Choice(same, "declared, and shown to readers", sightings)
-        if seen.day in _local_days(stated[0]) and seen.role in ("", stated[0].role):
+        if seen.day in stated[0].local_days and seen.role in ("", stated[0].role):
             return Choice(seen, "the publisher's own day for a time declared in UTC", sightings)
     return None
 
@@ -148,14 +151,14 @@ def _with_time(page: Page, choice: Choice, role: Role) -> Choice:
     chosen = choice.winner
     if chosen is None or (role == "published" and chosen.role == "modified"):
         return choice._replace(winner=None)
-    if _has_zone(chosen) or (chosen.moment and chosen.kind == RULED):
+    if chosen.has_zone or (chosen.moment and chosen.kind == RULED):
         return choice
     sightings = choice.sightings
-    if not any(_has_zone(seen) and _tells_time_of(chosen, seen, role) for seen in sightings):
+    if not any(seen.has_zone and _tells_time_of(chosen, seen, role) for seen in sightings):
         sightings = [*(seen for seen in sightings if seen.kind == RULED), *search(page)]
     winner = max(
         (seen for seen in [*sightings, chosen] if _tells_time_of(chosen, seen, role)),
-        key=lambda seen: (_has_zone(seen), inf if seen.kind == DECLARED else seen.score),
+        key=lambda seen: (seen.has_zone, inf if seen.kind == DECLARED else seen.score),
         default=None,
     )
     return Choice(winner, "the fullest time on the chosen day", sightings)
@@ -163,24 +166,13 @@ def _with_time(page: Page, choice: Choice, role: Role) -> Choice:
 
 def _tells_time_of(chosen: Sighting, seen: Sighting, role: Role) -> bool:
     known, time = chosen.stamp.time, seen.stamp.time
-    if not time or seen.rejection or chosen.day not in _local_days(seen):
+    if not time or seen.rejection or chosen.day not in seen.local_days:
         return False
     # One moment in two zones differs by whole quarters of an hour.
     if known and (known.minute - time.minute) % 15:
         return False
     is_trusted = seen.kind == DECLARED or seen.score > BELIEVABLE
     return is_trusted and (seen.role == "modified") == (role == "modified")
-
-
-def _has_zone(sighting: Sighting) -> bool:
-    return bool(sighting.stamp.time and sighting.stamp.time.tzinfo)
-
-
-def _local_days(sighting: Sighting) -> set[dt.date]:
-    moment = sighting.moment
-    if moment is None or moment.utcoffset() != dt.timedelta():
-        return {sighting.day}
-    return {sighting.day, *((moment + shift).date() for shift in _ZONE_SPAN)}
 
 
 def _best(sightings: Iterable[Sighting]) -> Sighting | None:

@@ -92,8 +92,8 @@ def month_in(address: str | None) -> tuple[int, int] | None:
 
 
 @lru_cache(maxsize=4096)
-def name_role(name: str) -> Role | None:
-    """What a meta tag or attribute with this name holds, or None if it is not the page's date."""
+def _name_role(name: str) -> Role | None:
+    """What a meta tag with this name holds, or None if it is not the page's date."""
     if _NOT_A_DATE_NAME.search(name):
         return None
     if _MODIFIED_NAME.search(name):
@@ -105,7 +105,7 @@ def name_role(name: str) -> Role | None:
 
 def _in_meta(page: Page) -> Iterator[Sighting]:
     named = [
-        (name, role) for name in page.meta if (role := name_role(name[:_LONGEST_NAME])) is not None
+        (name, role) for name in page.meta if (role := _name_role(name[:_LONGEST_NAME])) is not None
     ]
     for name, role in sorted(named, key=lambda pair: not pair[0].startswith("article:")):
         element = page.meta[name][0]

@@ -44,7 +44,7 @@ def compare(page: Page, sightings: list[Sighting]) -> None:
             "on a product page": page_type.startswith("product"),
             "in the address": URL in kinds[seen.day],
             "has a time": seen.stamp.time,
-            "has a zone": seen.stamp.time and seen.stamp.time.tzinfo,
+            "has a zone": seen.has_zone,
         }
         seen.clues += [clue for clue, holds in facts.items() if holds]
 

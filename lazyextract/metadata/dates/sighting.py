@@ -11,6 +11,8 @@ Role = Literal["published", "modified", ""]
 
 # The kinds of source that the choice treats apart. A declared one is plainly about this page.
 RULED, DECLARED, TEXT, URL = "site rule", "declared", "text", "url"
+# Nearly all publishers' clocks run between these two distances from UTC.
+_ZONE_SPAN = (dt.timedelta(hours=-8), dt.timedelta(hours=12))
 
 
 @dataclass(slots=True)
@@ -44,6 +46,18 @@ class Sighting:
     @property
     def moment(self) -> dt.datetime | None:
         return dt.datetime.combine(self.day, self.stamp.time) if self.stamp.time else None
+
+    @property
+    def has_zone(self) -> bool:
+        return bool(self.stamp.time and self.stamp.time.tzinfo)
+
+    @property
+    def local_days(self) -> set[dt.date]:
+        """The days that it may have been for the publisher: a time in UTC leaves that open."""
+        moment = self.moment
+        if moment is None or moment.utcoffset() != dt.timedelta():
+            return {self.day}
+        return {self.day, *((moment + shift).date() for shift in _ZONE_SPAN)}
 
 
 def step(measure: int, bounds: tuple[int, ...]) -> str:

@@ -13,7 +13,7 @@ _ACCENTS = re.compile("[\u0300-\u036f\u0653-\u0655\u200c-\u200f]")
 # Ordinal endings, and the small words between a day, its month and its year.
 _FILLERS = frozenset("st nd rd th er o a e of de del d di m g gada го ko ren พ ศ".split())
 # Spellings in common use that CLDR lacks.
-_MORE_MONTHS = {"sept": 9, "maerz": 3, "mrz": 3, "febr": 2, "fevr": 2, "jui": 6, "nopember": 11}
+_MORE_MONTHS = {"sept": 9, "maerz": 3, "mrz": 3, "febr": 2, "fevr": 2, "nopember": 11}
 _PERSIAN_MONTHS = "فروردین اردیبهشت خرداد تیر مرداد شهریور مهر آبان آذر دی بهمن اسفند"
 
 
