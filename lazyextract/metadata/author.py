@@ -20,7 +20,7 @@ def _names(page: Page, bylines: list[str]) -> list[str]:
     names: dict[str, str] = {}
     for text in map(plain, bylines):
         # A site's name keeps its "&" and its words that look like a job title.
-        is_whole = is_site_name(page, text) and " " in text and len(text) < 40
+        is_whole = is_site_name(page, text) and " " in text
         for name in [text] if is_whole else names_in(text):
             names.setdefault(letters(name), name)
     if not names:
@@ -31,33 +31,22 @@ def _names(page: Page, bylines: list[str]) -> list[str]:
 
 def _judge(page: Page, names: list[str], found: Found) -> Found:
     if all(is_site_name(page, name) for name in names):
-        return found.doubted(_SITE_WEIGHT if _is_story(page) is not False else 0, "the site's name")
+        return found.doubted(0 if _is_shop_or_list(page) else _SITE_WEIGHT, "the site's name")
     if not any(map(looks_personal, names)) and not found.source.startswith("json-ld Discussion"):
         return found.doubted(_HANDLE_WEIGHT, "not a full name")
     return found
 
 
 @once_per_page
-def _is_story(page: Page) -> bool | None:
-    """None where the page does not say what it is."""
-    declared = (page.meta_content("og:type") or "").lower()
-    if declared.startswith("product") or linked_data.of_kind(page, "Product", "CollectionPage"):
-        return bool(linked_data.stories(page))
-    if "article" in declared or "article:published_time" in page.meta or linked_data.stories(page):
-        return True
-    return None
+def _is_shop_or_list(page: Page) -> bool:
+    is_product = (page.meta_content("og:type") or "").lower().startswith("product")
+    is_other = is_product or bool(linked_data.of_kind(page, "Product", "CollectionPage"))
+    return is_other and not linked_data.stories(page)
 
 
 def _on_stories(source: Source) -> Source:
     """In a shop or a list, a byline belongs to a product, a review or a teaser."""
-
-    def find(page: Page) -> Iterator[Found]:
-        is_other = _is_story(page) is False
-        return (
-            f.doubted(0, "the page is a product or a list") if is_other else f for f in source(page)
-        )
-
-    return find
+    return lambda page: () if _is_shop_or_list(page) else source(page)
 
 
 def _in_twitter_card(page: Page) -> Iterator[Found]:

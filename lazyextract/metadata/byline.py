@@ -6,43 +6,42 @@ from itertools import chain, islice
 
 from ..page.page import Page, once_per_page
 from ..page.tree import Element, describe, tidy
-from .byline_markup import Role, is_profile_link, line, role, text_before
-from .byline_words import LABEL, OTHER_CREDIT
+from .byline_markup import is_marked, is_name_tag, line, text_before
+from .byline_words import LABEL, LABEL_HINT, OTHER_CREDIT
 from .choice import Found
 from .headline import headline
 from .people import is_capitalised, label_end, looks_personal, names_in
 from .regions import Regions
 
-_AFTER, _BEFORE, _BESIDE = 150, 25, 15  # elements that count as near the headline, or next to it
-_MOST_ELEMENTS = 3000  # that are searched for a "By"
-_MOST_BYLINES = 30
+_AFTER, _BEFORE, _BESIDE = 50, 25, 15  # elements that count as near the headline, or next to it
+_MOST_LINES = 400  # elements further away that are searched for a "By"
+_MOST_BYLINES = 12
 _MOST_COAUTHORS = 30
 _LONGEST_LINE = 150  # characters of a text that only its "By" makes a byline
+_LONGEST_COAUTHOR = 75  # characters; a longer wrapper is a post, and the next one is a reply
 _LARGEST_BYLINE = 60  # elements; more make a wrapper that is merely named after the author
 _LATER = 0.7  # the weight of any byline after the first, which may be a reviewer's or a reply's
-_MARKED = (
-    "//@class[contains(., 'uthor') or contains(., 'yline') or contains(., 'utor') or contains(., 'username')]",
-    "//@itemprop[. = 'author']",
-    "//a/@rel[. = 'author']",
-)
+_MARKED = ".//@class[contains(., 'uthor') or contains(., 'yline') or contains(., 'utor')]"
+_LINE_TAGS = ("p", "em", "strong")
 _WORDLESS = frozenset(("path", "svg", "g", "source", "script", "style"))
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
 def near_headline(page: Page) -> Iterator[Found]:
     if (start := headline(page)) is not None:
-        return _ranked(page, _bylines(chain(_following(start, _AFTER), _preceding(start, _BEFORE))))
-    return iter(())
+        elements = chain(_following(start, _AFTER), _preceding(start, _BEFORE))
+        yield from _ranked(page, _bylines(elements))
 
 
 def anywhere(page: Page) -> Iterator[Found]:
-    """Elsewhere on the page, where many bylines alike are those of a list of stories."""
-    marked = (attribute.getparent() for path in _MARKED for attribute in page.tree.xpath(path))
-    texts = islice(
-        page.tree.iter("p", "span", "div", "em", "strong", "b", "h3", "h4"), _MOST_ELEMENTS
-    )
-    labelled = (e for e in texts if (text := e.text) and LABEL.match(text[:_LONGEST_LINE].lstrip()))
-    return _ranked(page, _bylines(chain(marked, labelled)))
+    """In the page's main part, where it marks one: reading every class costs a third of a parse."""
+    start = headline(page)
+    around = [] if start is None else list(start.iterancestors("main"))
+    scope = around[-1] if around else page.tree
+    marked = (attribute.getparent() for attribute in scope.xpath(_MARKED))
+    lines = islice(scope.iter(*_LINE_TAGS), _MOST_LINES)
+    labelled = (e for e in lines if (text := e.text) and LABEL.match(text[:_LONGEST_LINE].lstrip()))
+    return _ranked(page, _bylines(chain(islice(marked, _MOST_LINES), labelled)))
 
 
 def unmarked(page: Page) -> Iterator[Found]:
@@ -52,31 +51,36 @@ def unmarked(page: Page) -> Iterator[Found]:
     elements = list(_following(start, _BESIDE))
     portraits = {tidy(e.get("alt", "")) for e in elements if e.tag == "img"}
     for element in elements:
-        text = tidy(element.text or "")[:_LONGEST_LINE]
-        names, parent = names_in(text), element.getparent()
-        if not names or parent is None or not all(map(looks_personal, names)):
+        text = tidy(element.text or "")
+        if not 0 < len(text) < _LONGEST_COAUTHOR or element.tag in ("h2", "h3", "dt"):
             continue
-        whole = line(parent)
-        is_dated = _YEAR.search(text) or (len(whole) < _LONGEST_LINE and _YEAR.search(whole))
-        is_plain = element.tag not in ("a", "dt") and parent.tag != "a"
-        if (
-            element.tag not in ("h2", "h3")
-            and (text in portraits or (is_dated and is_plain))
-            and not _regions(page).of(element)
-        ):
-            yield Found([text], f"text of {describe(element)}")
+        if text in portraits or _is_beside_date(element):
+            names = names_in(text)
+            if names and all(map(looks_personal, names)) and not _regions(page).of(element):
+                yield Found([text], f"text of {describe(element)}")
+
+
+def _is_beside_date(element: Element) -> bool:
+    """Not for a link, which would more likely name a section."""
+    parent = element.getparent()
+    if parent is None or "a" in (element.tag, parent.tag) or len(parent) > 6:
+        return False
+    whole = line(parent)
+    return bool(_YEAR.search(whole if len(whole) < _LONGEST_LINE else element.text or ""))
 
 
 def _ranked(page: Page, bylines: Iterable[tuple[Element, Found]]) -> Iterator[Found]:
     first = None
     for element, found in islice(bylines, _MOST_BYLINES):
-        names = names_in(found.raw[0])
         if region := _regions(page).of(element):
             found = found.doubted(0, region)
-        elif names and " " in names[0] and not is_capitalised(names[0]):
-            found = found.doubted(0, "not written like a name")
-        elif names and found.weight and (first := first or names) != names:
-            found = found.doubted(_LATER, "not the first byline")
+        elif found.weight and (names := names_in(found.raw[0])):
+            if " " in names[0] and not is_capitalised(names[0]):
+                found = found.doubted(0, "not written like a name")
+            elif (first := first or names) != names:
+                found = found.doubted(_LATER, "not the first byline")
+            else:
+                found = found._replace(raw=[found.raw[0], *map(line, _coauthors(element))])
         yield found
 
 
@@ -87,39 +91,78 @@ def _regions(page: Page) -> Regions:
 
 def _bylines(elements: Iterable[Element]) -> Iterator[tuple[Element, Found]]:
     for element in elements:
-        if role(element) >= Role.AUTHOR or is_profile_link(element):
-            if found := _marked(element):
-                yield element, found
-        elif found := _labelled(element, element.text):
-            yield element, found
-        if (tail := element.tail) and (parent := element.getparent()) is not None:
-            if found := _labelled(parent, tail):
-                yield parent, found
+        if is_marked(element):
+            yield from _marked(element)
+        elif (text := element.text) and _may_have_label(text):
+            yield from _labelled(element, tidy(text))
+        if (tail := element.tail) and _may_have_label(tail):
+            yield from _labelled(next(element.iterancestors(), element), tidy(tail))
 
 
-def _marked(element: Element) -> Found | None:
+def _may_have_label(text: str) -> bool:
+    return len(text := text.strip()) <= _LONGEST_LINE and bool(
+        text and LABEL_HINT.search(text.lower())
+    )
+
+
+def _marked(element: Element) -> Iterator[tuple[Element, Found]]:
     inside = list(islice(element.iterdescendants("*"), _LARGEST_BYLINE))
-    if len(inside) == _LARGEST_BYLINE:
-        return None
-    element = next(filter(_is_name_tag, inside), element)
-    if not (text := line(element)):
-        return None
-    found = Found([text, *map(line, _coauthors(element))], describe(element))
+    if len(inside) < _LARGEST_BYLINE:
+        tag = next(filter(is_name_tag, inside), element)
+        if tag is not element and not _lists_more(element, tag):
+            element = tag
+        if text := line(element):
+            found = Found([text], describe(element))
+            yield element, _unless_other_credit(found, element)
+
+
+def _lists_more(byline: Element, tag: Element) -> bool:
+    """Whether the byline joins the tagged name to others, as in "Ada Reed and <a>Li Wei</a>"."""
+    names = names_in(line(byline))
+    return len(names) > 1 and line(tag) in names and all(map(looks_personal, names))
+
+
+def _labelled(element: Element, text: str) -> Iterator[tuple[Element, Found]]:
+    """The byline that begins with `text`, if that is a "By" or has one after its date."""
+    if not (end := label_end(text + " ")):
+        return
+    label, rest = text[:end].strip(), text[end:]
+    whole, parent = line(element), element.getparent()
+    if not rest and whole == text and parent is not None:
+        whole = line(parent)
+    byline = whole[max(whole.find(text), 0) :]
+    if not (names := names_in(byline)):
+        return
+    found = Found([byline], f"text of {describe(element)}")
+    if rest and not _opens_with_name(
+        rest, names[0], is_bare=label.isalpha(), is_dated=bool(_YEAR.search(whole))
+    ):
+        found = found.doubted(0, "reads like prose")
+    yield element, _unless_other_credit(found, element) if whole.startswith(text) else found
+
+
+def _opens_with_name(text: str, name: str, is_bare: bool, is_dated: bool) -> bool:
+    """ "By Monday we" and "by hand" have a bare label; "Posted by ada" and "By Ada" are bylines."""
+    if looks_personal(name):
+        return text.startswith(name.split()[0])
+    if is_bare:
+        return text == name and (is_dated or not name.islower())
+    return text == name or (is_dated and " " not in name)
+
+
+def _unless_other_credit(found: Found, element: Element) -> Found:
     if OTHER_CREDIT.search(text_before(element)):
         return found.doubted(0, "credited with something else")
     return found
 
 
-def _is_name_tag(element: Element) -> bool:
-    """Whether an element within a byline holds just a name."""
-    is_named = role(element) in (Role.ANY_NAME, Role.NAME) or is_profile_link(element)
-    return is_named and bool(names_in(line(element)))
-
-
 def _coauthors(element: Element) -> list[Element]:
-    """Elements like this one, in short wrappers like its own that follow it."""
-    for wrapper in (element, *islice(element.iterancestors(), 3)):
-        if len(text := line(wrapper)) > _LONGEST_LINE // 2 or _YEAR.search(text):
+    """Name tags like this one, in short wrappers like its own that follow it."""
+    wrappers = (element, *islice(element.iterancestors(), 3)) if is_name_tag(element) else ()
+    for wrapper in wrappers:
+        if _look(wrapper) not in map(_look, islice(wrapper.itersiblings("*"), 3)):
+            continue
+        if len(text := line(wrapper)) > _LONGEST_COAUTHOR or _YEAR.search(text):
             break
         if twins := list(_twins(element, wrapper)):
             return twins
@@ -133,10 +176,8 @@ def _twins(element: Element, wrapper: Element) -> Iterator[Element]:
             if len(text) > len("and"):
                 return
             continue
-        alike = (
-            e for e in islice(sibling.iter("*"), _LARGEST_BYLINE) if _look(e) == _look(element)
-        )
-        twin = next(filter(_is_name_tag, alike), None)
+        inside = islice(sibling.iter("*"), _LARGEST_BYLINE)
+        twin = next((e for e in inside if _look(e) == _look(element) and is_name_tag(e)), None)
         if twin is None or OTHER_CREDIT.search(f"{text_before(twin)} {text}"):
             return
         yield twin
@@ -144,35 +185,6 @@ def _twins(element: Element, wrapper: Element) -> Iterator[Element]:
 
 def _look(element: Element) -> tuple[object, str | None]:
     return element.tag, element.get("class")
-
-
-def _labelled(element: Element, text: str | None) -> Found | None:
-    """The byline that begins with `text`, if that is a "By" or has one after its date."""
-    if not text or text.isspace() or len(text := tidy(text[:1000])) > _LONGEST_LINE:
-        return None
-    if not (end := label_end(text + " ")):
-        return None
-    whole, parent = line(element), element.getparent()
-    is_set_apart = end >= len(text)
-    if is_set_apart and whole == text and parent is not None:
-        whole = line(parent)
-    byline = whole[max(whole.find(text), 0) :]
-    if not (names := names_in(byline)):
-        return None
-    found = Found([byline], f"text of {describe(element)}")
-    if whole.startswith(text) and OTHER_CREDIT.search(text_before(element)):
-        return found.doubted(0, "credited with something else")
-    # "By Monday" and "by hand" are prose, unless the label is more than a "By".
-    is_plain_label = ":" in text[:end] or " " in text[:end].strip()
-    is_all = text[end:] == names[0] and (is_plain_label or names[0] != names[0].lower())
-    if not (
-        is_set_apart
-        or is_all
-        or (looks_personal(names[0]) and text[end:].startswith(names[0].split()[0]))
-        or (is_plain_label and " " not in names[0] and _YEAR.search(whole))
-    ):
-        return found.doubted(0, "not written like a name")
-    return found
 
 
 def _following(start: Element, count: int) -> Iterator[Element]:

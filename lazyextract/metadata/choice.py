@@ -8,6 +8,7 @@ from ..records import Candidate, Explanation
 
 RULE_TRUST = 1.0
 LONGEST_SNIPPET = 300
+_SETTLED = 0.75  # a value with this weight is its source's answer, so reading on can be spared
 
 
 class Found(NamedTuple):
@@ -50,14 +51,15 @@ class Field:
 
     def read(self, page: Page) -> Any:
         """The winner's value. A source that could no longer win is not read."""
-        value, best = [] if self.many else None, 0.0
+        value: Any = [] if self.many else None
+        best = 0.0
         for trust, source in self.sources:
             if best >= trust:
                 break
             for candidate in self._candidates(page, trust, source):
                 if candidate.score > best:
                     value, best = candidate.value, candidate.score
-                if best >= trust:
+                if candidate.score >= _SETTLED * trust:
                     break
         return value
 
@@ -71,6 +73,7 @@ class Field:
         return Explanation(self.name, winner.value, ranked)
 
     def _candidates(self, page: Page, trust: float, source: Source) -> Iterator[Candidate]:
+        ceiling = trust
         for found in source(page):
             value = None
             try:
@@ -80,8 +83,11 @@ class Field:
             if self.judge and found.weight and trust < RULE_TRUST:
                 found = self.judge(page, value, found)
             snippet = found.raw if isinstance(found.raw, str) else "; ".join(found.raw)
-            score = round(trust * found.weight, 3)
-            yield Candidate(value, found.source, snippet[:LONGEST_SNIPPET], score, found.note)
+            score = trust * found.weight
+            ceiling = min(ceiling, score) if score >= _SETTLED * trust else ceiling
+            yield Candidate(
+                value, found.source, snippet[:LONGEST_SNIPPET], min(score, ceiling), found.note
+            )
 
     def _ruled(self, page: Page) -> Iterator[Found]:
         for selector in page.selectors(self.name):
@@ -104,4 +110,6 @@ def _verdict(loser: Candidate, winner: Candidate) -> str:
 
 def _noted(candidate: Candidate, verdict: str) -> Candidate:
     note = "; ".join(filter(None, (verdict, candidate.note)))
-    return Candidate(candidate.value, candidate.source, candidate.snippet, candidate.score, note)
+    return Candidate(
+        candidate.value, candidate.source, candidate.snippet, round(candidate.score, 3), note
+    )

@@ -25,7 +25,7 @@ _LAST_RESORT = 0.1
 _ENOUGH_OVERLAP = 0.3  # the share of words that makes a heading similar to a title
 _MOST_TOP_HEADINGS, _MOST_LOWER_HEADINGS, _MOST_PIECES = 12, 60, 12
 _LONGEST_HEADLINE = 300  # characters
-_WORD = re.compile(r"[\u3041-\u9fff]|\w+")
+_WORD = r"[\u3041-\u9fff]|\w+"  # slow to compile, and most pages never need it
 _ORNAMENT = re.compile(
     r"headerlink|anchor|sr-only|visually-?hidden|screen-reader|editsection|badge|tooltip"
     r"|kicker|overline|topline|dachzeile|^label\b"
@@ -45,8 +45,7 @@ class Heading(NamedTuple):
 
 @once_per_page
 def headline(page: Page) -> Element | None:
-    best = max(headings(page), key=lambda heading: heading.weight, default=None)
-    return best.element if best and best.weight else None
+    return next((heading.element for heading in headings(page) if heading.weight), None)
 
 
 @once_per_page
@@ -62,18 +61,18 @@ def declared_titles(page: Page) -> list[Found]:
 
 @once_per_page
 def headings(page: Page) -> list[Heading]:
-    """The headings that could be the headline, each with its weight."""
+    """The headings that could be the headline, the likeliest first."""
     titles = list(dict.fromkeys(str(found.raw) for found in declared_titles(page)))
     found = []
     for element in islice(page.tree.iter("h1"), _MOST_TOP_HEADINGS):
         found.append(_heading(page, element, titles))
         if found[-1].weight >= _TITLED:
-            return found
+            break
     if all(heading.weight < _SIMILAR for heading in found):
         is_contested = any(heading.weight >= _UNCONFIRMED for heading in found)
         for heading in islice(_lower_headings(page, titles), 1):
             found.append(heading._replace(weight=_LOWER_RANK) if is_contested else heading)
-    return found
+    return sorted(found, key=lambda heading: -heading.weight)
 
 
 def _lower_headings(page: Page, titles: list[str]) -> Iterator[Heading]:
@@ -90,7 +89,7 @@ def _heading(page: Page, element: Element, titles: list[str]) -> Heading:
     text = _text(element)
     if len(text) > _LONGEST_HEADLINE:
         return Heading(element, text, 0, "too long for a headline")
-    text = _spelled_out(page, element, titles) or without_site_suffix(page, text)
+    text = _spelled_out(page, element, text, titles) or without_site_suffix(page, text)
     return Heading(element, text, *_weigh(page, element, text, titles))
 
 
@@ -99,26 +98,29 @@ def _weigh(page: Page, element: Element, text: str, titles: list[str]) -> tuple[
         return 0, "empty"
     if _is_masthead(element) or is_site_name(page, text):
         return _LAST_RESORT, "the site's name"
-    around = [e for e in (element, *islice(element.iterancestors(), 3)) if e.tag != "body"]
-    names = " ".join(f"{e.tag} {e.get('class', '')[:200]}" for e in around).lower()
-    if any(e.tag == "nav" for e in around) or (len(around) > 1 and around[1].tag == "li"):
+    around = [element, *islice(element.iterancestors(), 3)]
+    tags = [e.tag for e in around]
+    if "nav" in tags or "li" in tags[:2]:
         return _DOUBTFUL, "a breadcrumb"
     for title in titles:
         if text == title or _is_main_part(key, title):
             return _SHARED if title is titles[0] else _TITLED, "repeats a declared title"
-    words = set(_WORD.findall(text.casefold()))
+    words = set(re.findall(_WORD, text.casefold()))
     overlap = max((_overlap(words, title) for title in titles), default=1)
     if overlap >= _ENOUGH_OVERLAP:
         return _SIMILAR + overlap / 10, "resembles a declared title"
+    names = " ".join(
+        f"{e.tag!s} {e.get('class', '')[:200]}" for e in around if e.tag != "body"
+    ).lower()
     if _NOTICE.search(names):
         return 0, "not in the story"
     is_story = _STORY.search(names) or (len(words) > 1 and not page.meta_content("og:title"))
     return (_UNCONFIRMED if is_story else _DOUBTFUL) + overlap / 10, "unlike the declared titles"
 
 
-def _spelled_out(page: Page, element: Element, titles: list[str]) -> str | None:
-    """The declared title that some of a heading's pieces make up, the rest being a kicker or date."""
-    if not len(element):
+def _spelled_out(page: Page, element: Element, text: str, titles: list[str]) -> str | None:
+    """A declared title made of some of a heading's pieces, the rest being a kicker or date."""
+    if not len(element) or text in titles[:1]:
         return None
     keys = list(islice(filter(None, map(letters, pieces(element))), _MOST_PIECES))
     runs = {"".join(keys[start:end]) for start, end in combinations(range(len(keys) + 1), 2)}
@@ -135,12 +137,11 @@ def _is_main_part(key: str, title: str) -> bool:
     whole = letters(title)
     if key not in whole:
         return False
-    parts = split_title(title)[::2]
-    return key == whole or len(key) >= max(len(letters(part)) for part in parts)
+    return len(key) >= max(len(letters(part)) for part in split_title(title)[::2])
 
 
 def _overlap(words: set[str], title: str) -> float:
-    others = set(_WORD.findall(title.casefold()))
+    others = set(re.findall(_WORD, title.casefold()))
     return 2 * len(words & others) / (len(words) + len(others))
 
 

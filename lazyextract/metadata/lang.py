@@ -43,7 +43,7 @@ def _on_root(page: Page) -> Iterator[Found]:
     for element in (page.tree, *page.tree.findall("body")):
         for key in ("lang", "xml:lang"):
             if value := dict(element.items()).get(key):
-                yield Found(value, f"{element.tag}[{key}]")
+                yield Found(value, f"{element.tag!s}[{key}]")
 
 
 def _detected(page: Page) -> Iterator[Found]:

@@ -6,14 +6,20 @@ from . import byline_words as words
 
 BREAK = " | "
 """Stands between the pieces of a byline that are separate elements."""
-_LONGEST_BYLINE = 600  # characters
+_LONGEST_BYLINE = 2000  # characters
 _LONGEST_NAME = 70
 _MOST_WORDS = 7
 
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S++|(?<![^\s(<])[^\s@]*+@\S++")
 _BRACKETS = re.compile(r"\([^()]*+\)?|\[[^\[\]]*+\]|（[^（）]*+）|<[^<>]*+>?")
-_PARTS = re.compile(r"[|•·»►│｜—]| [-–~] |//")
-_JOINER = re.compile(rf"( ?[,;，、،/] ?(?:(?:{words.AND}) )?| (?:{words.AND}) | [وו](?=\w\w))")
+_PARTS = re.compile(r"[|•»►│｜—]| [-–~] |//| ·|· ")
+_JOINER = re.compile(rf"( ?[,，、،/] ?(?:(?:{words.AND}) )?| (?:{words.AND}) )")
+# Each script's way to list names, and what to write in its place.
+_LISTS = (
+    (re.compile(rf" (?:{words.AND_OR_PART}) (?=\w[^ ,]*+ \w)"), " and "),
+    (re.compile(r"\b(\w++ \w++) [وו](?=\w++ \w)"), r"\1 and "),  # a prefix, or a first letter
+    (re.compile(r" ?(?:선임|수습|인턴)?(?:기자|특파원)\b(?: 외\b)?"), ","),
+)
 _ENDS_IN_DATE = re.compile(r"\d\d ?(?:[ap]\.?m|uhr|h)?\W{0,3}$|[|•·–-] $", re.IGNORECASE)
 _SUFFIX = re.compile(r"(?:[JS]n?r|II|III|IV|Inc|Ltd|LLC)\.?", re.IGNORECASE)
 _DEGREE = re.compile(r"(?:Ph\.?D|[MB]\.?Sc|Psy\.?D|Pharm\.?D|Esq|M\.?Ed|[A-Z][A-Z.-]{1,6}+)[.®™]?")
@@ -29,14 +35,23 @@ def names_in(byline: str) -> list[str]:
     ['Ada Reed, Jr.', 'Li Wei']
     """
     text = " ".join(byline[:_LONGEST_BYLINE].split())
-    text = " ".join(_BRACKETS.sub(" ", _ADDRESS.sub(" ", _without_label(text))).split())
+    if len(byline) > _LONGEST_BYLINE:
+        text = text.rpartition(",")[0] or text  # rather than half a name
+    is_chinese = "记者" in text  # which lists names with spaces
+    text = _ADDRESS.sub(" ", _without_label(text)).strip()
+    if text.startswith("(") and text.find(")") == len(text) - 1:  # ada@example.com (Ada Reed)
+        text = text[1:-1]
+    text = ("、" if is_chinese else " ").join(_BRACKETS.sub(" ", text).split())
+    for pattern, replacement in _LISTS:
+        text = pattern.sub(replacement, text)
     for part in _PARTS.split(text):
         part = _without_label(part)
         if words.OTHER_CREDIT.match(part):
             break
         if words.ORGANISATION.match(part) and _is_name(part := part.strip()):
             return [part]
-        if names := _names(_before_details(part)):
+        groups = _before_details(part).split(";")
+        if names := [name for group in groups for name in _names(group)]:
             return names
         if len(part.split()) > _MOST_WORDS:
             break  # prose

@@ -6,36 +6,45 @@ from itertools import islice
 
 from ..page.page import Page
 from ..page.shown import shown_text
-from ..page.tree import describe
+from ..page.tree import Element, describe
 from . import linked_data
 from .choice import Field, Found, Rejected
 from .headline import declared_titles, headline
 from .regions import Regions
-from .site import letters, masthead_names, split_title
+from .site import split_title
 from .sources import clean_text, json_ld, meta
+from .title import bare_title
 
 _LONGEST_NAME = 100  # characters
+_MOST_NAME_WORDS = 9  # more make a sentence, such as a licence
 _MOST_NOTICES = 10
-_NOTICES = "//text()[contains(., '©') or contains(., 'opyright') or contains(., 'COPYRIGHT') or contains(., 'ⓒ')]"
-_SIGN = re.compile(r"[©ⓒ]|\(c\)|\bcopyright\b(?=\W{0,3}(?:\d{4}|c\)|by\b)|\s?[©ⓒ:])", re.I)
+_UNDATED = 0.7  # the weight of a notice without a year, which often credits a picture
+_NOTICES = (
+    "//text()[contains(., '©') or contains(., 'ⓒ') or contains(., 'opyright')"
+    " or contains(., 'COPYRIGHT')]"
+)
+_NO_NOTICE = ("in a caption", "in code", "not shown")
+_YEAR = r"\b(?:19|20)\d\d(?!\d)"
+_SIGN = re.compile(r"[©ⓒ]|\bcopyrights?\b(?=\W{0,3}(?:\d{4}|c\)|by\b)|\s?[©ⓒ:])", re.IGNORECASE)
+_SOFTWARE = re.compile(r"software|powered by|theme\b", re.IGNORECASE)
 _BEFORE_HOLDER = re.compile(
-    r"(?:[\s©ⓒ®.,:|/–—\ufe0f-]++|\(c\)|(?:copyrights?|by|present|(?:19|20)\d\d(?:[-–]\d\d)?)\b"
+    rf"(?:[\s©ⓒ®.,:|/–—\ufe0f-]++|\(c\)|{_YEAR}(?:[-–]\d\d\b)?|(?:copyrights?|by|present)\b"
     r"|all rights reserved)*+",
     re.IGNORECASE,
 )
 _AFTER_HOLDER = re.compile(
-    r"[|•·©]| [-–—/] |(?<!\b[A-Z])(?<!\bCo)(?<!\bSt)(?<!\bDr)\. |\b(?:19|20)\d\d\b"
+    rf"[|•·©®]| [-–—/] |(?<!\b[A-Z])(?<!\b[A-Z][a-z])\. |{_YEAR}|, an? | is an? | ist "
     r"|(?i:all rights|alle rechte|tous droits|todos [lo]+s d|tutti i d|all content|powered by"
     r"|privacy|terms|impressum|datenschutz|все права|版权所有|무단)"
 )
 
 
 def _name(page: Page, raw: str) -> str:
-    name = clean_text(page, raw)
+    name = clean_text(page, raw).strip(" -–—|")
     if name.lower().startswith(("http://", "https://", "@")):
         raise Rejected("an address, not a name")
-    if len(name) > _LONGEST_NAME:
-        raise Rejected("too long for a name")
+    if not 0 < len(name) <= _LONGEST_NAME:
+        raise Rejected("not a name")
     return name
 
 
@@ -46,13 +55,11 @@ def _site_in_json_ld(page: Page) -> Iterator[Found]:
 
 
 def _site_in_title(page: Page) -> Iterator[Found]:
-    """An end of the title that the masthead repeats."""
-    mastheads = set(map(letters, masthead_names(page)))
+    """The one part that the title loses as the site's name."""
     for found in declared_titles(page):
-        parts = split_title(str(found.raw))
-        if len(parts) > 1:
-            ends = (parts[-1], parts[0])
-            yield from (Found(end, found.source) for end in ends if letters(end) in mastheads)
+        cut = str(found.raw).replace(bare_title(page, found), "", 1)
+        if len(parts := list(filter(None, split_title(cut)[::2]))) == 1:
+            yield Found(parts[0], found.source)
 
 
 def _holder(page: Page, raw: str) -> str:
@@ -61,32 +68,37 @@ def _holder(page: Page, raw: str) -> str:
     sign = _SIGN.search(notice)
     start = sign.start() if sign else 0
     for side in (notice[start:], notice[:start]):
-        lead_in = _BEFORE_HOLDER.match(side)
-        holder = _AFTER_HOLDER.split(side[lead_in.end() if lead_in else 0 :], maxsplit=1)[0]
-        if any(map(str.isalpha, holder)) and len(holder) <= _LONGEST_NAME:
-            return _name(page, holder.strip(" ,.;:-–—("))
+        side = _BEFORE_HOLDER.sub("", side, count=1)
+        holder = _AFTER_HOLDER.split(side, maxsplit=1)[0].strip(" ,.;:(")
+        if any(map(str.isalpha, holder)) and len(holder.split()) <= _MOST_NAME_WORDS:
+            return _name(page, holder)
     raise Rejected("names no holder")
 
 
 def _notices(page: Page) -> Iterator[Found]:
     """From the bottom of the page up, since those further up mostly credit pictures."""
-    texts = (text for text in reversed(page.tree.xpath(_NOTICES)) if _SIGN.search(text[:500]))
-    owners = (text.getparent().getparent() if text.is_tail else text.getparent() for text in texts)
-    shown = (e for e in owners if e is not None and e.tag not in ("script", "style", "title"))
     regions = Regions(headline(page))
-    for element in islice(shown, _MOST_NOTICES):
+    for element in islice(_with_sign(page), _MOST_NOTICES):
         text, parent = shown_text(element), element.getparent()
         if parent is not None and _BEFORE_HOLDER.fullmatch(text):
             text = shown_text(parent)
-        found = Found(text, describe(element))
-        if not _SIGN.search(text):
+        if not (sign := _SIGN.search(text)):
             continue
-        region = regions.of(element)
-        yield (
-            found.doubted(0, region)
-            if region in ("in a caption", "in code", "not shown", "in a teaser")
-            else found
-        )
+        found = Found(text[max(sign.start() - _LONGEST_NAME, 0) :], describe(element))
+        if (region := regions.of(element)) in _NO_NOTICE:
+            found = found.doubted(0, region)
+        elif _SOFTWARE.search(text, 0, sign.start()):
+            found = found.doubted(0, "the notice of the site's software")
+        elif not re.search(_YEAR, text):
+            found = found.doubted(0 if region else _UNDATED, region or "gives no year")
+        yield found
+
+
+def _with_sign(page: Page) -> Iterator[Element]:
+    for text in reversed(page.tree.xpath(_NOTICES)):
+        element = text.getparent().getparent() if text.is_tail else text.getparent()
+        if element is not None and element.tag not in ("script", "style") and _SIGN.search(text):
+            yield element
 
 
 PUBLISHER = Field(
@@ -102,10 +114,7 @@ PUBLISHER = Field(
 COPYRIGHT = Field(
     "copyright",
     (0.9, json_ld("copyrightHolder", "copyrightNotice")),
-    (
-        0.8,
-        meta("copyright", "copyrightholder", "dcterms.rightsholder", "dc.rights", "dcterms.rights"),
-    ),
+    (0.8, meta("copyright", "copyrightholder", "dcterms.rightsholder", "dc.rights")),
     (0.6, _notices),
     clean=_holder,
 )

@@ -11,13 +11,16 @@ from . import linked_data
 from .sources import plain
 
 _SEPARATOR = re.compile(
-    r"( [-–—|·•»«›>/~:‹]{1,2} | ?[|｜ㅣ] ?|: |(?<![ -~])[_-]{1,2}|[_-](?![ -~]))"
+    r"( [-–—|·•»«›>/~:‹]{1,2} | ?[|｜ㅣ] ?|: "
+    r"|(?<=[^\x00-\u06ff])[_-]{1,2}(?![A-Za-z])|[_-](?=[^\x00-\u06ff]))"  # CJK has no spaces
 )
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _SITE_METAS = ("og:site_name", "application-name", "apple-mobile-web-app-title", "twitter:site")
 _NOT_THE_NAME = frozenset(("www", "com", "org", "net", "gov", "edu", "blog", "news", "docs"))
 _BARS = ("|", "｜", "ㅣ", "::", "_")  # no headline has these of its own
+_LONGEST_NAME = 40  # characters; most headlines are longer, and need no look at the address
 _MASTHEAD_LINKS = 12  # the link to the home page is among the first
+_MOST_PARTS = 40
 _SHORTEST_STEM = 5  # letters; a shorter name could begin any text by chance
 
 
@@ -33,13 +36,13 @@ def split_title(title: str) -> list[str]:
 
 def is_site_name(page: Page, text: str) -> bool:
     """By the meta tags and the address alone, which is quick."""
-    return _key(text) in _declared_names(page)
+    return len(text) <= _LONGEST_NAME and _key(text) in _declared_names(page)
 
 
 def without_site_name(page: Page, title: str) -> str:
     """A dash or colon may be the headline's own, so it takes a known name to cut there."""
     parts = split_title(title)
-    if len(parts) == 1:
+    if not 1 < len(parts) < _MOST_PARTS:
         return title
     for known in (_declared_names, _other_names):
         names = known(page)
@@ -93,11 +96,11 @@ def _declared_names(page: Page) -> set[str]:
 def _other_names(page: Page) -> set[str]:
     items = linked_data.of_kind(page, "WebSite", "Organization")
     values = [*items, *(item.get("publisher") for item in linked_data.subjects(page))]
-    names = [*linked_data.texts(page, values), *masthead_names(page)]
+    names = [*linked_data.texts(page, values), *_masthead_names(page)]
     return {_key(plain(name)) for name in names} - {""}
 
 
-def masthead_names(page: Page) -> Iterator[str]:
+def _masthead_names(page: Page) -> Iterator[str]:
     """What the links to the home page, at the top of the page, are called."""
     for link in islice(page.tree.iter("a"), _MASTHEAD_LINKS):
         if is_home_page(link.get("href", "")):

@@ -9,7 +9,7 @@ from ..page.tree import Element, tidy
 from . import linked_data
 from .choice import Found, Rejected, Source
 
-MOST_OF_A_KIND = 50  # tags of one name that are read
+MOST_OF_A_KIND = 500  # tags of one name that are read; a paper may have hundreds of authors
 LONGEST_TEXT = 5000  # characters
 _TAG = re.compile(r"</?(?:a|b|br|div|em|h\d|i|li|p|span|strong|su[bp]|ul)(?:\s[^<>]{0,500}+)?/?>")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,8});")
@@ -63,7 +63,7 @@ def plain(raw: str) -> str:
         if "&" in text:
             text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     # An opening tag alone may be what the text is about.
-    if "</" in text or "<br" in text:
+    if "</" in text or "/>" in text:
         text = _TAG.sub(lambda tag: " " if tag[0][1:3] in ("br", "/p", "/d", "/l") else "", text)
     return tidy(text)
 

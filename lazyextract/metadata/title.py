@@ -6,10 +6,37 @@ from ..page.page import Page
 from ..page.tree import describe
 from .choice import Field, Found, Source
 from .headline import declared_titles, headings
-from .site import is_site_name, without_site_name
+from .site import is_site_name, letters, split_title, without_site_name
 from .sources import clean_text, json_ld, meta, plain
 
 _SITE_NAME_WEIGHT = 0.3  # it is the title only of a page that has no other
+_in_json_ld = json_ld("headline")
+_for_libraries = meta("citation_title", "dc.title", "dcterms.title", "title")
+
+
+def bare_title(page: Page, found: Found) -> str:
+    """A declared title without the site's name, or a `<title>` without what only it ends in."""
+    whole = plain(str(found.raw))
+    title = without_site_name(page, whole)
+    parts = split_title(whole) if title == whole and found.source == "title" else []
+    if len(parts) > 1 and parts[-2] != ": ":
+        shorter = "".join(parts[:-2])
+        others = [heading.text for heading in headings(page)]
+        others += [str(other.raw) for other in declared_titles(page)]
+        if letters(shorter) in map(letters, others):
+            return shorter
+    return title
+
+
+def _bare(source: Source) -> Source:
+    def find(page: Page) -> Iterator[Found]:
+        for found in source(page):
+            if (title := bare_title(page, found)) != plain(str(found.raw)):
+                found = Found(title, found.source, note=f"cut from {found.raw[:200]!r}")
+            is_site = is_site_name(page, title)
+            yield found.doubted(_SITE_NAME_WEIGHT, "the site's name") if is_site else found
+
+    return find
 
 
 def _in_headings(page: Page) -> Iterator[Found]:
@@ -17,35 +44,16 @@ def _in_headings(page: Page) -> Iterator[Found]:
         yield Found(text, describe(element), weight, note)
 
 
-def _bare(source: Source) -> Source:
-    """The titles of a source, each without the site's name."""
-
-    def find(page: Page) -> Iterator[Found]:
-        for found in source(page):
-            whole = plain(str(found.raw))
-            title = without_site_name(page, whole)
-            found = found._replace(raw=title, note="" if title == whole else f"cut from {whole!r}")
-            yield (
-                found.doubted(_SITE_NAME_WEIGHT, "the site's name")
-                if is_site_name(page, title)
-                else found
-            )
-
-    return find
-
-
 def _of_news(page: Page) -> Iterator[Found]:
     """Newsrooms often fill the `<h1>` for search engines, and declare the headline itself."""
-    return (found for found in json_ld("headline")(page) if "News" in found.source)
+    return (found for found in _in_json_ld(page) if "News" in found.source)
 
-
-_for_libraries = meta("citation_title", "dc.title", "dcterms.title", "title")
 
 TITLE = Field(
     "title",
     (0.95, _in_headings),
     (0.9, _bare(_of_news)),
-    (0.5, _bare(json_ld("headline"))),
+    (0.5, _bare(_in_json_ld)),
     (0.48, _bare(declared_titles)),
     (0.45, _bare(_for_libraries)),
     clean=clean_text,
@@ -54,7 +62,7 @@ SOFT_TITLE = Field(
     "soft_title",
     (0.9, _bare(declared_titles)),
     (0.7, _bare(_for_libraries)),
-    (0.6, _bare(json_ld("headline"))),
+    (0.6, _bare(_in_json_ld)),
     (0.2, _in_headings),
     clean=clean_text,
 )

@@ -7,6 +7,7 @@ from itertools import islice
 from ..page.page import Page
 from ..page.shown import shown_text
 from ..page.tree import Element
+from ..page.urls import host_of
 from .choice import Field, Found, Rejected
 from .headline import headline
 from .regions import Regions
@@ -64,7 +65,7 @@ def _tag_links(page: Page) -> tuple[list[Found], list[Found]]:
     regions = Regions(headline(page) if links else None)
     by_region: dict[str, list[str]] = {}
     for link in links:
-        by_region.setdefault(regions.of(link) or _stray(link), []).append(shown_text(link))
+        by_region.setdefault(regions.of(link) or _stray(page, link), []).append(shown_text(link))
     own = by_region.pop("", [])
     if len(set(own)) > _LARGEST_TAG_LIST:
         by_region["too many for one story"], own = own, []
@@ -79,7 +80,10 @@ def _is_tag_link(link: Element) -> bool:
     return bool(_TAG_ADDRESS.search(link.get("href", "")))
 
 
-def _stray(link: Element) -> str:
+def _stray(page: Page, link: Element) -> str:
+    host, own = host_of(link.get("href")), host_of(page.address)
+    if host and own and host.split(".")[-2:] != own.split(".")[-2:]:
+        return "on another site"
     if "cloud" in link.get("class", ""):
         return "in a tag cloud"
     in_sentence = len((link.tail or "").split()) > 2

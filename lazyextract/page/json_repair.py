@@ -8,8 +8,11 @@ from typing import Any
 # A quote ends a string only where JSON could go on from there; any other was left unescaped.
 _TOKEN = re.compile(
     r"""
-      "(?P<string>(?:[^"\\]++|\\.?|"(?![ \t]*+(?:[:}\]]|,\s*+(?:["'{}\[\],/]|[@\w]++\s*+:|\Z)|[\r\n]|/[/*]|\Z)
-                                     |\s++"[@\w]++"\s*+:))*+)"?
+    "(?P<string>(?:[^"\\]++ | \\.? | "(?!
+        [ \t]*+(?:[:}\]\r\n] | /[/*] | \Z)
+        | [ \t]*+,\s*+(?:["'{}\[\],/\d-] | (?:null|true|false)\b | [@\w]++\s*+: | \Z)
+        | \s++"[@\w]++"\s*+:
+    ))*+)"?
     | '(?P<quoted>(?:[^'\\]++|\\.?)*+)'?
     | <!\[CDATA\[ | \]\]> | <!-- | --> | //[^\n]*+ | /\*(?:[^*]++|\*(?!/))*+(?:\*/)?
     | (?P<mark>[{}\[\],])

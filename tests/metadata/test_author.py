@@ -1,0 +1,97 @@
+"""Whose name is the author's, among all those on a page."""
+
+import json
+
+import pytest
+
+from lazyextract import Document
+
+STORY = "<p>The ferry is back in service, and it will run on every day of the week.</p>"
+
+
+def page(under="", after="", head=""):
+    return Document(
+        f"<head><title>Ferry returns</title>{head}</head><body>"
+        f"<article><h1>Ferry returns</h1>{under}{STORY}</article>{after}"
+    )
+
+
+def script(**item):
+    return f"<script type=application/ld+json>{json.dumps({'@type': 'Article', **item})}</script>"
+
+
+@pytest.mark.parametrize(
+    "byline",
+    [
+        "<p>By Ada Reed</p>",
+        "<p><b>By</b> <a href=/x>Ada Reed</a> <time>5 March 2024</time></p>",
+        "<p><time>5 March 2024</time> by Ada Reed</p>",
+        "<a rel=author href=/x>Ada Reed</a>",
+        "<a href=/people/ada-reed>Ada Reed</a>",
+        "<p itemprop=author><span itemprop=name>Ada Reed</span> sails a lot</p>",
+        "<p class=byline><span class=role>Rivers</span><span>Ada Reed</span><span>Lisbon</span>",
+        "<p>Reviewed by <a rel=author>Li Wei</a></p><p>Written by <a rel=author>Ada Reed</a></p>",
+        "<p><img alt='Ada Reed' src=a.jpg><span>Ada Reed</span></p>",
+        "<p>5.3.2024 - Ada Reed</p>",
+        STORY * 200 + "<div class=author-box><h4 class=author-name>Ada Reed</h4>Sails.</div>",
+    ],
+    ids=lambda byline: byline[-70:],
+)
+def test_visible_bylines(byline):
+    assert page(byline).author == ["Ada Reed"]
+
+
+@pytest.mark.parametrize(
+    "doc",
+    [
+        page("<p>By <a href=/author/1>Ada Reed</a> and <a href=/author/2>Li Wei</a></p>"),
+        page("<ul><li><a rel=author>Ada Reed</a></li><li><a rel=author>Li Wei</a></li></ul>"),
+        page("<p class=byline><a rel=author>Ada Reed</a>, <a href=/x>Li Wei</a></p>"),
+        page("<p class=byline>By Ada Reed and <a rel=author>Li Wei</a></p>"),
+        page(head='<meta name=author content="Ada Reed"><meta name=author content="Li Wei">'),
+        page(head='<meta name=citation_author content="Reed, Ada; Wei, Li">'),
+        page(head=script(author=["Ada Reed", {"givenName": "Li", "familyName": "Wei"}])),
+        page(head=script(author=["Ada Reed &amp; Li Wei", "ADA REED"])),
+    ],
+)
+def test_coauthors(doc):
+    assert doc.author == ["Ada Reed", "Li Wei"]
+
+
+@pytest.mark.parametrize(
+    ("after", "reason"),
+    [
+        ("<div id=comments><b class=author>Li Wei</b></div>", "in a comment"),
+        ("<div class=related><p>By Li Wei</p></div>", "in a teaser"),
+        ("<aside><a rel=author>Li Wei</a></aside>", "in a sidebar"),
+        ("<article><h2>Lock shut</h2><p>By Li Wei</p></article>", "in another story"),
+        ("<figure><figcaption>By Li Wei</figcaption></figure>", "in a caption"),
+        ("<p>By Monday it runs again.</p>", None),
+        ("<p>By hand</p>", "reads like prose"),
+    ],
+)
+def test_other_names_are_rejected_with_the_reason(after, reason):
+    doc = page(after=after)
+    assert doc.author == []
+    assert {c.note for c in doc.explain("author").candidates} == {reason} - {None}
+
+
+def test_a_person_beats_the_site_and_an_account():
+    site = '<meta property=og:site_name content="Reed & Sons">' + script(author="Reed & Sons")
+    assert page(head=site).author == ["Reed & Sons"]
+    assert page("<p>By Li Wei</p>", head=site).author == ["Li Wei"]
+    assert page("<p>By Li Wei</p>", head=script(author="lwei")).author == ["Li Wei"]
+
+
+def test_a_thread_is_by_its_first_poster():
+    post = "<div class=post><a class=username>{}</a><time>5 March 2024</time>" + STORY + "</div>"
+    assert page(post.format("otter7") + post.format("Li Wei")).author == ["otter7"]
+
+
+def test_a_product_has_no_byline():
+    shop = "<meta property=og:type content=product>"
+    assert page("<p>By Reed Boats</p>", head=shop).author == []
+
+
+def test_bylines_nested_without_end():
+    assert page("<span class=author>" * 1500 + "Ada Reed").author in ([], ["Ada Reed"])

@@ -1,0 +1,131 @@
+"""Site rules: loading a file, matching a host, and correcting a field."""
+
+import pickle
+
+import pytest
+
+from lazyextract import Document, Options, Rules, RulesError
+
+PAGE = """<html lang=en><title>Ferry returns</title><meta name=author content="Li Wei">
+<link rel=canonical href=https://news.example.com/ferry><h1>Ferry returns</h1>
+<p class=who><a>By Ada Reed</a> <a>Noor Hale, Editor</a></p><h2>Back at last | Really</h2>
+<img class=lead src=/a.jpg data-Large=/b.jpg><i lang=de-AT>one</i><i>two</i>"""
+RULES = '["example.com"]\nauthor = ".who a"  # Zoë\n'
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(text):
+        path = tmp_path / "rules.toml"
+        path.write_bytes(text.encode() if isinstance(text, str) else text)
+        return Rules.load(path)
+
+    return load
+
+
+def read(rules, url=None):
+    return Document(PAGE, url=url, options=Options(rules=rules))
+
+
+@pytest.mark.parametrize(
+    ("field", "selector", "value"),
+    [
+        ("author", ".who a", ["Ada Reed", "Noor Hale"]),
+        ("title", "h2::text", "Back at last | Really"),
+        ("soft_title", "h2", "Back at last | Really"),
+        ("image", "img.lead", "https://news.example.com/a.jpg"),
+        ("favicon", "img::attr(data-Large)", "https://news.example.com/b.jpg"),
+        ("publisher", "meta[name=author]", "Li Wei"),
+        ("lang", "i[lang|=de]::attr(lang)", "de"),
+        ("tags", "i", ["one", "two"]),
+        ("description", "i, h2", "Back at last | Really"),
+    ],
+)
+def test_a_rule_decides(load, field, selector, value):
+    doc = read(load(f'["*"]\n{field} = "{selector}"'))
+    assert getattr(doc, field) == value
+    assert doc.explain(field).candidates[0].source.startswith("rule ")
+
+
+@pytest.mark.parametrize(
+    ("url", "applies"),
+    [
+        (None, True),
+        ("https://EXAMPLE.com.:8443/a", True),
+        ("https://a.b.example.com/", True),
+        ("https://notexample.com/", False),
+        ("https://example.com.example.org/", False),
+    ],
+)
+def test_hosts(load, url, applies):
+    assert (read(load(RULES), url).author == ["Ada Reed", "Noor Hale"]) == applies
+
+
+def test_the_most_specific_site_comes_first(load):
+    rules = load(
+        '["*"]\ntitle="a"\n["example.com"]\ntitle=["b", "i"]\n["x.example.com"]\ntitle="p"'
+    )
+    assert list(map(str, rules.selectors("x.example.com", "title"))) == ["p", "b", "i", "a"]
+    assert list(map(str, rules.selectors(None, "title"))) == ["a"]
+
+
+def test_international_hosts_match_in_either_spelling(load):
+    assert load('["bücher.example"]\ntitle="a"').selectors("xn--bcher-kva.example", "title")
+
+
+def test_a_rule_that_finds_nothing_falls_back_and_says_so(load):
+    explanation = read(load('["*"]\nauthor = ".gone"')).explain("author")
+    assert explanation.value == Document(PAGE).author
+    assert [c.note for c in explanation.candidates if c.source == "rule .gone"] == [
+        "the site rule found nothing, so the default applies"
+    ]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        RULES.encode("utf-8-sig"),
+        RULES.encode("utf-16"),
+        RULES.replace("\n", "\r\n"),
+        RULES.replace("\n", "\r"),
+        RULES.replace('"example.com"', "example.com"),
+        RULES.replace("example.com", "https://Example.com/"),
+        RULES.replace("example.com", "*.example.com"),
+    ],
+)
+def test_files_as_people_save_and_type_them(load, saved):
+    assert load(saved) == load(RULES)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('["a.example"]\nautor = "p"', "site 'a.example', key 'autor': unknown key"),
+        ('["a.example"]\ntitle = "p >"', "site 'a.example', key 'title': bad selector 'p >'"),
+        ('["*"]\ntitle = ""', "bad selector"),
+        ('["*"]\ntitle = "p::before"', "bad selector"),
+        ('["*"]\ntitle = "p > svg|a"', "bad selector"),
+        ('["*"]\ntitle = 3', "expected a selector"),
+        ('["*"]\nremove = "p::attr(id)"', "selects elements"),
+        ('["a.example/blog"]\ntitle = "p"', "must be a host"),
+        ('title = "p"', "belongs under a site"),
+        ('["*"]\ntitle = “p”', "line 2.*straight quotes"),
+        (RULES.encode("cp1252"), "line 2 is not UTF-8"),
+    ],
+)
+def test_faults_are_named_at_load(load, text, message):
+    with pytest.raises(RulesError, match=f"rules.toml: .*{message}"):
+        load(text)
+
+
+def test_a_missing_file(tmp_path):
+    with pytest.raises(RulesError, match=r"gone\.toml: No such file"):
+        Rules.load(tmp_path / "gone.toml")
+
+
+def test_rules_pickle_and_hash_after_use(load):
+    rules = load(RULES)
+    authors = read(rules).author
+    copy = pickle.loads(pickle.dumps(rules))
+    assert len({Options(rules=rules), Options(rules=copy)}) == 1
+    assert read(copy).author == authors

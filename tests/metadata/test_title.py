@@ -1,0 +1,59 @@
+"""The headline and the title for sharing."""
+
+import pytest
+
+from lazyextract import Document
+
+SITE = '<meta property=og:site_name content="Valley Post">'
+TITLE = "<title>Ferry returns | Valley Post</title>"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<h1>Ferry returns</h1>",
+        "<h1>Ferry <em>re</em>turns<a class=headerlink href=#top>¶</a></h1>",
+        "<h1>Ferry<br>returns</h1>",
+        TITLE,
+        f"{TITLE}<h1><a href=/>Valley Post</a></h1><h2>Ferry returns</h2>",
+        f"{TITLE}<h1>Sign in to read on</h1><h1>Ferry returns</h1>",
+        f"{TITLE}<h1><span>Transport</span><span>Ferry returns</span></h1>",
+        f"{TITLE}<nav><h1>Ferry returns to the river: all we know</h1></nav>",
+        f"{TITLE}<div class=cookie-box><h1>We value your privacy</h1></div>",
+        f"{SITE}<h1>Ferry returns – Valley Post</h1>",
+        "<title>All about the cable ferry | Valley Post</title><h1>Ferry returns</h1>",
+        "<svg><title>Close</title></svg><meta name=dc.title content='Ferry returns'>",
+        "<meta property=og:title content='Ferry returns'><h1>Your river, your news</h1>",
+        '<script type=application/ld+json>{"@type": "Article", "headline": "Ferry returns"}</script>',
+    ],
+)
+def test_title(html):
+    assert Document(html).title == "Ferry returns"
+
+
+@pytest.mark.parametrize(
+    ("html", "title"),
+    [
+        ("<title>Ferry: why it stalls – and how</title>", "Ferry: why it stalls – and how"),
+        (f"{SITE}<title>Ferry - a history - Valley Post</title>", "Ferry - a history"),
+        (f"{SITE}<title>Valley Post » Ferry returns</title>", "Ferry returns"),
+        (f"{SITE}<title>Valley Post: our first year</title>", "Valley Post: our first year"),
+        (f"{SITE}<title>Valley Post</title>", "Valley Post"),
+        ("<title>Ferry returns - Alder</title><a href=/>Alder</a>", "Ferry returns"),
+        ("<title>Ferry returns - Alder</title><h1>Ferry returns</h1>", "Ferry returns"),
+        ("<title>Ferry - Alder</title><link rel=canonical href=https://alder.example/>", "Ferry"),
+        ("<title>渡船复航_河谷新闻网</title>", "渡船复航"),
+        ("<title>Using snake_case</title>", "Using snake_case"),
+        ("<title>The &lt;br&gt; tag</title>", "The <br> tag"),
+        ("<meta property=og:title content='Fish &amp;amp; chips'><h1>Food</h1>", "Fish & chips"),
+        ("<meta property=og:title content='{{title}}'><title>Ferry</title>", "Ferry"),
+    ],
+)
+def test_soft_title(html, title):
+
+    assert Document(html).soft_title == title
+
+
+def test_no_title():
+    doc = Document("<h1> </h1><svg><title>Close</title></svg><p>The ferry is back.</p>")
+    assert (doc.title, doc.soft_title) == (None, None)
