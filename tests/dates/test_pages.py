@@ -194,3 +194,8 @@ def test_a_thread_is_dated_by_its_first_post():
 def test_deep_nesting_and_long_runs_of_digits():
     before = "<div>" * 1500 + f'<time class="date">{"1" * 20_000} {"1 " * 20_000}</time>'
     assert page("<p>15 March 2024</p>", before=before).date == dt.date(2024, 3, 15)
+
+
+def test_a_date_outside_the_story_does_not_overrule_the_declared_one():
+    doc = page(head=meta("published", "2024-03-15"), after="<p><time>2 January 2020</time></p>")
+    assert doc.date == dt.date(2024, 3, 15)

@@ -8,7 +8,7 @@ from ...page.page import Page, once_per_page
 from .declared import declared, ruled
 from .order import locale
 from .parse import find_stamps
-from .shown import surroundings
+from .shown import IN_SERIES, OUTSIDE_STORY, surroundings
 from .sighting import DECLARED, RULED, TEXT, URL, Role, Sighting
 from .survey import glance, search, vetted
 
@@ -120,6 +120,8 @@ def _same_moment(one: Sighting, other: Sighting) -> bool:
 def _overrules(dateline: Sighting, stated: Sighting, sightings: list[Sighting]) -> bool:
     """Many sites declare the time of their last rebuild, and show the true date."""
     if dateline.score <= CONVINCING or dateline.day >= stated.day:
+        return False
+    if IN_SERIES in dateline.clues or OUTSIDE_STORY in dateline.clues:
         return False
     if dateline.role == "published" or dateline.kind == URL:
         return True

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 # Patterns for lower-case text, with white space between them. Most are the stems of words.
 _LABELS = {
@@ -42,6 +42,7 @@ def other_sections(text: str, start: int) -> Iterator[int]:
     return (found.start() + 1 for found in _OTHER_SECTION.finditer(text, start))
 
 
+@lru_cache(maxsize=1024)
 def label(before: str) -> str:
     """`published`, `modified`, `date`, `other` or nothing, by the last telling word."""
     kinds = [found.lastgroup or "" for found in _pattern().finditer(before.lower())]

@@ -12,6 +12,8 @@ from .clock import time_beside
 
 # A date in a machine's field, or after a label, comes well within this many characters.
 LONGEST_VALUE = 300
+# Text with more runs of numbers that look like a date is a data table; the rest is not read.
+_MOST_ATTEMPTS = 10_000
 
 _DAY, _MONTH, _YEAR = r"(?P<day>\d\d?+)", r"(?P<month>\d\d?+)", r"(?P<year>\d{4})"
 _ANY_YEAR = r"(?P<year>\d{4}|\d\d(?![-/.]\d))"
@@ -71,7 +73,9 @@ def _parse_tidy(value: str, lang: str) -> Stamp | None:
 def find_stamps(text: str, lang: str = "") -> Iterator[Stamp]:
     """Every real day that the text names with its year, in order."""
     position = 0
-    while number := _start().search(text, position):
+    for _ in range(_MOST_ATTEMPTS):
+        if not (number := _start().search(text, position)):
+            return
         position = number.end()
         for form, pattern in _patterns().items():
             found = pattern.match(text, number.start())

@@ -98,6 +98,7 @@ class Places:
             in_main |= element.tag in _MAIN_TAGS
             regions = _NO_REGIONS if climb else frozenset({"in the headline"})
             self._known[element] = Place(regions, climb, in_story, in_main)
+        self.has_story = in_story
 
     def of(self, element: Element) -> Place:
         path = []

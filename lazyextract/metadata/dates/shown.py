@@ -17,6 +17,7 @@ from .places import Place, Places, names
 from .sighting import TEXT, Role, Sighting, step
 from .transcript import DATE_ATTRIBUTES, Transcript
 
+IN_SERIES, OUTSIDE_STORY = "in a series", "outside the headline's article"
 # A page with more dates is a listing, and reading them all would only cost time.
 _MOST_DATES = 300
 _PRECISE_ATTRIBUTES = ("datetime", "content")
@@ -136,6 +137,7 @@ class _Reader:
         if not self._has_headline:
             return [f"{characters} from the top"]
         return [
+            *([OUTSIDE_STORY] if self._places.has_story and not place.in_story else []),
             f"{characters} {'below' if distance >= 0 else 'above'} the headline",
             f"{step(place.climb, _CLIMBS)} levels from the headline",
         ]
@@ -170,4 +172,7 @@ def _note_order(spots: list[_Spot], sightings: list[Sighting], headline_position
         if len(set(days)) > 1:
             trend = "a rising" if days == sorted(days) else "a"
             for seen in alike:
-                seen.clues.append(f"{'first' if seen is alike[0] else 'later'} in {trend} series")
+                seen.clues += [
+                    IN_SERIES,
+                    f"{'first' if seen is alike[0] else 'later'} in {trend} series",
+                ]
