@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from .code import code_text
 from .formulas import formula_text
-from .furniture import MENU_TAGS, is_dialog, is_menu
+from .furniture import is_furniture
 from .page import Page, once_per_page
 from .roles import (
     BOX,
@@ -27,6 +27,7 @@ from .roles import (
 from .tree import Element, tidy
 
 _LINE_BREAK = "\0"  # marks a <br> among the pieces of a block; no tree can hold this character
+_SWALLOWING_TAGS = ("embed", "source", "track", "wbr")  # libxml2 puts what follows inside them
 _SENTENCE = 60  # characters
 _TELLING_ATTRIBUTES = frozenset(("class", "hidden", "id", "itemprop", "role", "style"))
 
@@ -80,25 +81,25 @@ class Layout:
 @once_per_page
 def page_layout(page: Page) -> Layout:
     removed = {found for rule in page.selectors("remove") for found in rule.elements(page.tree)}
-    is_free = not page.selectors("content")  # a rule may point to anything
-    layout = read_layout(page.tree, removed, skip_menus=is_free, skip_dialogs=is_free)
+    if page.selectors("content"):  # a rule may point to anything
+        return read_layout(page.tree, removed)
+    layout = read_layout(page.tree, removed, "menus and dialogs")
     if all(len(block.text) - block.link_length < _SENTENCE for block in layout.blocks):
         # An unclosed <nav> may have swallowed the page.
-        return read_layout(page.tree, removed, skip_dialogs=is_free)
+        return read_layout(page.tree, removed, "dialogs")
     return layout
 
 
 def read_layout(
     root: Element,
     removed: Collection[Element] = (),
-    *,
-    skip_menus: bool = False,
-    skip_dialogs: bool = False,
+    skip: Literal["nothing", "dialogs", "menus and dialogs"] = "nothing",
 ) -> Layout:
     """Walk the tree once, without recursion.
 
     This is the hottest code of the package, so it is one loop that calls as little as it can.
     """
+    skip_dialogs, skip_menus = "dialogs" in skip, "menus" in skip
     layout = Layout(root)
     blocks, boxes = layout.blocks, layout.boxes
     box = Box(root, "", "", None, 0)
@@ -142,18 +143,15 @@ def read_layout(
                         classes = element.get("class")
                         role = class_role(classes) or role
                     elif name == "style" or name == "hidden":
-                        hidden = is_hidden(element)
+                        hidden = is_hidden(element) and tag not in _SWALLOWING_TAGS
                     elif role == BOX:
                         labels += element.get(name) + " "
             if (hidden and role != BOX) or (removed and element in removed):
                 role = SKIP
             children = len(element)
-            if role == BOX and children and not pieces:
-                names = classes + labels
-                if tag in MENU_TAGS or "menu" in names or "nav" in names or "footer" in names:
-                    role = SKIP if skip_menus and is_menu(element) else role
-                if tag == "dialog" or "dialog" in labels or "ookie" in names or "onsent" in names:
-                    role = SKIP if skip_dialogs and is_dialog(element, names) else role
+            may_skip = role == BOX and children and skip_dialogs and not pieces
+            if may_skip and is_furniture(element, tag, classes + labels, skip_menus):
+                role = SKIP
 
             text = element.text if role < BREAK else None
             if role == BOX:

@@ -5,34 +5,40 @@ from itertools import islice
 
 from .tree import Element
 
-MENU_TAGS = frozenset(("nav", "header", "footer", "aside"))
 FEWEST_LINKS = 8  # fewer may be a byline, or the buttons of a post
 LINKS_PER_PARAGRAPH = 3
-_SAMPLE = 32  # links and paragraphs; the rest of a menu is more of the same
+LONG_PARAGRAPH = 120  # characters
+MOST_LONG_PARAGRAPHS = 1  # a footer may say who the publisher is; a wrapper says more
+_SAMPLE = 24  # links and paragraphs; the rest of a menu is more of the same
+_MENU_TAGS = frozenset(("nav", "header", "footer", "aside"))
 _CONSENT_NAME = re.compile(
-    r"(?:cookies?|consent)[-_]{0,2}(?:ban|bar\b|consent|dialog|law|manager|modal|noti|overlay|pop|sdk|wall)",
+    r"(?:cookies?|consent)[-_]{0,2}"
+    r"(?:ban|bar\b|consent|dialog|law|manager|modal|noti|overlay|pop|sdk|wall)",
     re.IGNORECASE,
 )
 
 
-def is_menu(element: Element) -> bool:
-    """Whether a box that is named like a menu also looks like one."""
+def is_furniture(element: Element, tag: str, names: str, skip_menus: bool) -> bool:
+    """Asked of every box, so its names are sifted before its subtree is looked at."""
+    may_be_menu = tag in _MENU_TAGS or "menu" in names or "nav" in names or "footer" in names
+    may_be_dialog = tag == "dialog" or "dialog" in names or "ookie" in names or "onsent" in names
+    return (
+        (may_be_menu and skip_menus and _is_menu(element))
+        or (may_be_dialog and _is_dialog(element, names))
+    ) and next(element.iter("article", "body", "h1", "main", "pre"), None) is None
+
+
+def _is_menu(element: Element) -> bool:
     tags = [found.tag for found in islice(element.iter("a", "p"), _SAMPLE)]
     links = tags.count("a")
-    return (
-        links >= (1 if element.tag == "nav" else FEWEST_LINKS)
-        and links >= LINKS_PER_PARAGRAPH * (len(tags) - links)
-        and not _may_hold_content(element)
-    )
+    fewest = 1 if element.tag == "nav" else FEWEST_LINKS
+    if links < max(fewest, LINKS_PER_PARAGRAPH * (len(tags) - links)):
+        return False
+    texts = (found.text or found.tail or "" for found in element.iter("p", "br"))
+    return sum(len(text.strip()) > LONG_PARAGRAPH for text in texts) <= MOST_LONG_PARAGRAPHS
 
 
-def is_dialog(element: Element, names: str) -> bool:
+def _is_dialog(element: Element, names: str) -> bool:
     """Whether a box is a pop-up, such as one that asks for consent to cookies."""
     is_marked = element.tag == "dialog" or element.get("role") in ("dialog", "alertdialog")
-    return (is_marked or _CONSENT_NAME.search(names) is not None) and not _may_hold_content(element)
-
-
-def _may_hold_content(element: Element) -> bool:
-    if element.tag in ("html", "body", "main", "article"):
-        return True
-    return next(element.iter("article", "h1", "main", "pre"), None) is not None
+    return is_marked or _CONSENT_NAME.search(names) is not None

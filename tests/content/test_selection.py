@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 
 import pytest
 
@@ -67,6 +68,21 @@ def test_a_closed_accordion_is_content(method):
 def test_an_unclosed_menu_does_not_swallow_the_page(method):
     html = f"<nav><ul>{MENU * 2}</ul><div>{''.join(f'<p>{line}</p>' for line in STORY)}</div>"
     assert text(html, method=method) == TEXT
+
+
+@METHODS
+def test_a_wrapper_that_is_named_like_a_menu_is_read(method):
+    story = [f"{line} {other}" for line, other in pairwise(STORY)]
+    html = f'<div class="has-nav"><ul>{MENU * 3}</ul><div>{"<br><br>".join(story)}</div></div>'
+    notice = (
+        "<footer>Everything on this site belongs to the ferry company and its partners.</footer>"
+    )
+    assert text(html + notice, method=method) == "\n\n".join(story)
+
+
+@METHODS
+def test_a_hidden_player_does_not_hide_what_follows(method):
+    assert text(page('<embed src="tune.mid" hidden="true">'), method=method) == TEXT
 
 
 @METHODS

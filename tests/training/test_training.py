@@ -3,6 +3,7 @@ import pickle
 import random
 import sys
 import tarfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,6 +14,10 @@ from sklearn.model_selection import cross_val_score
 
 from lazyextract import Document, Model, ModelError, Options
 from lazyextract.cli import main
+from lazyextract.content.model.features import GROUPS
+from lazyextract.content.model.measures import Measures
+from lazyextract.page.blocks import page_layout
+from lazyextract.page.page import Page
 from lazyextract.training import Extractor
 from lazyextract.training.classifiers import fit_forest
 from lazyextract.training.extractor import COMMENTS_LINE, token_scores
@@ -63,6 +68,29 @@ def test_a_saved_model_finds_what_it_was_taught(classifier, tmp_path):
         assert Document(NEW_PAGE, options=Options(model=model)).text == "\n\n".join(NEW_NOTES)
     assert Extractor.load(path).evaluate([NEW_PAGE], [NEW_TEXT]) == (1, 1, 1)
     assert Extractor.load(path).classifier == classifier
+
+
+def test_a_model_saved_in_format_1_still_works():
+    """Never write this file again: it stands for the models that users have stored."""
+    options = Options(model=Path(__file__).with_name("format_1.npz"))
+    assert Document(NEW_PAGE, options=options).text == "\n\n".join(NEW_NOTES)
+
+
+def test_each_feature_group_has_the_rows_of_format_1():
+    page = Page(NEW_PAGE)
+    measures = Measures(page, page_layout(page))
+    assert {name: len(rows(measures)) for name, rows in GROUPS.items()} == {
+        "text": 18,
+        "neighbours": 17,
+        "position": 6,
+        "gravity": 10,
+        "containers": 34,
+        "paths": 5,
+        "names": 11,
+        "echoes": 6,
+        "posts": 3,
+        "page": 25,
+    }
 
 
 def test_comments_can_count_as_content():
