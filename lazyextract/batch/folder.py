@@ -13,11 +13,11 @@ from urllib.parse import unquote
 
 from ..names import CONTENT_FIELDS
 from ..page.urls import is_web_url
+from .export import BODY_FIELDS
 from .jobs import Record
 from .output import RecordFile
 
 INDEX = "records.jsonl"
-BODY_FIELDS = {"markdown": "markdown", "txt": "text", "html": "content_html"}
 _SUFFIXES = {"markdown": ".md", "txt": ".txt", "html": ".html", "json": ".json"}
 _UNFINISHED = ".lazyextract-part"
 _LONGEST_STEM = 120  # bytes; file systems allow 255, and Windows 260 for the whole path

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from ..errors import FetchError, LazyExtractError
 
 if TYPE_CHECKING:
+    from ..document import Document
     from ..web.addresses import Referrer
 
 Record = dict[str, Any]
@@ -26,6 +27,8 @@ class Job:
     """Of the page's record, where `path` is a WARC file."""
     content: bytes | None = None
     encoding: str | None = None
+    further: tuple[Document, ...] = ()
+    """The article's later pages, where they are followed."""
     referrer: Referrer | None = None
     feed_title: str | None = None
     feed_date: str | None = None

@@ -16,6 +16,7 @@ from itertools import islice
 from threading import Event
 from typing import TYPE_CHECKING
 
+from ..errors import FetchError
 from ..page.response import read_response
 from ..web.hosts import host_key
 from ..web.robots import DisallowedError
@@ -156,14 +157,23 @@ class _Runner:
 
         try:
             response = download_page(job.url or "", fetcher, self._task.options, job.referrer)
+            content, url, encoding = read_response(response)
+            job = replace(job, content=content, url=url, encoding=encoding)
+            return self._with_further_pages(fetcher, job) if self._task.follow_pages else job
         except DisallowedError as error:
             return replace(job, skipped=error.cause)
         except SETUP_ERRORS:
             raise
         except Exception as error:
             return job.failed(error)
-        content, url, encoding = read_response(response)
-        return replace(job, content=content, url=url, encoding=encoding)
+
+    def _with_further_pages(self, fetcher: Fetcher, job: Job) -> Job:
+        from ..web.pagination import follow_pages
+
+        try:
+            return replace(job, further=tuple(follow_pages(self._task.document(job), fetcher)[1:]))
+        except FetchError as error:
+            return job.failed(FetchError(job.source, f"its page {error}"))
 
     def _outcome(self, job: Job, future: Future[Result]) -> Result:
         try:

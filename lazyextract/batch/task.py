@@ -11,6 +11,7 @@ from ..names import CONTENT_FIELDS
 from ..options import Options
 from ..page.source import read_file
 from .archives import load_capture
+from .export import Export
 from .jobs import Job, Result
 
 logger = logging.getLogger(__name__)
@@ -26,14 +27,15 @@ SETUP_ERRORS = (ModelError, RulesError, ImportError, ClusterError, BrokenExecuto
 
 @dataclass(frozen=True)
 class Task:
-    fields: tuple[str, ...]
+    export: Export
     options: Options
     lang: str | None = None
     only_langs: tuple[str, ...] = ()
     has_metadata: bool = False
+    follow_pages: bool = False
 
     def __post_init__(self) -> None:
-        content = [name for name in self.fields if name in CONTENT_FIELDS]
+        content = [name for name in self.export.fields if name in CONTENT_FIELDS]
         if self.options.head_only and content:
             raise ValueError(f"with only the head read, there is no {', '.join(content)}")
 
@@ -48,7 +50,16 @@ class Task:
             return self.unread(job.failed(error))
 
     def unread(self, job: Job) -> Result:
-        return Result(job.record(self.fields))
+        return Result(job.record(self.export.fields))
+
+    def document(self, job: Job) -> Document:
+        return Document(
+            job.content or b"",
+            url=job.url,
+            lang=self.lang,
+            encoding=job.encoding,
+            options=self.options,
+        )
 
     def _loaded(self, job: Job) -> Job:
         if job.path is None:
@@ -58,16 +69,10 @@ class Task:
         return replace(job, content=read_file(job.path, self.options.max_bytes))
 
     def _extract(self, job: Job) -> Result:
-        doc = Document(
-            job.content or b"",
-            url=job.url,
-            lang=self.lang,
-            encoding=job.encoding,
-            options=self.options,
-        )
+        doc = self.document(job)
         if reason := self._reason_to_skip(doc):
             return self.unread(replace(job, skipped=reason))
-        record = job.record(self.fields) | doc.to_dict(self.fields)
+        record = job.record(self.export.fields) | self.export.record(doc, job.further)
         compared = self.options.deduplicate and not self.options.head_only
         return Result(record, _fingerprint(doc.text) if compared else None)
 

@@ -5,7 +5,8 @@ import logging
 from datetime import date
 from typing import NoReturn
 
-from ..names import checked_fields
+from ..batch.export import DATE_FIELDS, JOINED_FIELDS, MARKUP_FIELDS, Export
+from ..names import CONTENT_FIELDS, checked_fields
 from ..options import CHOICES, Options
 from ..rules import Rules
 
@@ -19,10 +20,21 @@ class Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {' '.join(message.split())} (see --help)\n")
 
 
-def add_extraction_arguments(parser: argparse.ArgumentParser) -> None:
-    """Adds `--fields`, `--lang` and a flag for each setting of `Options`."""
-    add = parser.add_argument_group("extraction").add_argument
+def add_output_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+    """Adds the flags that shape a record, and returns their group."""
+    group = parser.add_argument_group("output")
+    add = group.add_argument
     add("--fields", type=_fields, metavar="A,B", help="compute only these fields")
+    add("--front-matter", action="store_true", help="open Markdown with the metadata as YAML")
+    add("--no-links", action="store_true", help="Markdown and HTML keep only a link's text")
+    add("--no-images", action="store_true", help="leave images out of Markdown and HTML")
+    add("--date-format", metavar="PATTERN", help="for strftime, such as %%d.%%m.%%Y")
+    return group
+
+
+def add_extraction_arguments(parser: argparse.ArgumentParser) -> None:
+    """Adds `--lang` and a flag for each setting of `Options`."""
+    add = parser.add_argument_group("extraction").add_argument
     add("--lang", metavar="CODE", help="the page's language, whatever it declares")
     add(
         "--method",
@@ -61,11 +73,31 @@ def add_extraction_arguments(parser: argparse.ArgumentParser) -> None:
     add("--head-only", action="store_true", help="read only the page's head: metadata, no content")
     add(
         "--max-bytes",
-        type=_size,
+        type=count,
         default=_DEFAULTS.max_bytes,
         metavar="N",
         help="refuse larger pages (default: %(default)s)",
     )
+
+
+def conflict(args: argparse.Namespace, fields: tuple[str, ...]) -> str | None:
+    """Which of the shared flags cannot have its effect on an output of these fields, if any."""
+    wanted = set(fields)
+    if args.head_only and (wanted.intersection(CONTENT_FIELDS) or args.deduplicate):
+        return "--head-only gives metadata, and no content"
+    if args.model and args.method != "model":
+        return "--model needs --method model"
+    if (args.no_links or args.no_images) and wanted.isdisjoint(MARKUP_FIELDS):
+        return "--no-links and --no-images need --format markdown or html, or one of their fields"
+    if args.date_format and wanted.isdisjoint(DATE_FIELDS):
+        return "--date-format needs a date field in the output"
+    if args.follow_pages and wanted.isdisjoint(JOINED_FIELDS):
+        return "--follow-pages needs content in the output"
+    return None
+
+
+def export_from(args: argparse.Namespace, fields: tuple[str, ...]) -> Export:
+    return Export(fields, not args.no_links, not args.no_images, args.date_format)
 
 
 def options_from(args: argparse.Namespace) -> Options:
@@ -96,6 +128,12 @@ def log_to_stderr() -> None:
     logging.getLogger("lazyextract").setLevel(logging.DEBUG)
 
 
+def count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a positive whole number")
+    return int(text)
+
+
 def _fields(text: str) -> tuple[str, ...]:
     try:
         return checked_fields(text.replace(",", " ").split() or [text])
@@ -108,9 +146,3 @@ def _day(text: str) -> date:
         return date.fromisoformat(text)
     except ValueError:
         raise argparse.ArgumentTypeError(f"{text!r} is not a date like 2024-03-05") from None
-
-
-def _size(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a positive number of bytes")
-    return int(text)

@@ -14,7 +14,8 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..batch.folder import BODY_FIELDS, Folder
+from ..batch.export import BODY_FIELDS
+from ..batch.folder import Folder
 from ..batch.jobs import RECORD_KEYS, Job
 from ..batch.memory import without_duplicates
 from ..batch.output import RecordFile
@@ -24,7 +25,7 @@ from ..batch.state import OutputError
 from ..batch.task import Task
 from ..names import HEAD_FIELDS, checked_fields
 from . import PAGE_FAILED, WRONG_CALL
-from .arguments import log_to_stderr, options_from
+from .arguments import conflict, export_from, log_to_stderr, options_from
 from .batch_arguments import batch_parser, complaint, is_folder
 from .batch_report import Report
 from .download import fetcher_from
@@ -34,23 +35,28 @@ if TYPE_CHECKING:
 
 # An output holds records of one kind, so a run resumes only if these are the same.
 _SETTINGS = """format front_matter fields only_lang has_metadata deduplicate lang method focus
-    no_tables date_search max_date head_only rules model""".split()
+    no_tables date_search max_date head_only rules model no_links no_images date_format
+    follow_pages""".split()
 
 
 def run(command: str, argv: Sequence[str]) -> int:
     parser = batch_parser(command)
     args = parser.parse_intermixed_args(argv)
-    if problem := complaint(args):
+    if is_folder(args.output):
+        args.format = args.format or "markdown"
+    fields = _fields(args)
+    if problem := complaint(args) or conflict(args, fields):
         parser.error(problem)
     if args.verbose:
         log_to_stderr()
-    if is_folder(args.output):
-        args.format = args.format or "markdown"
-    options = options_from(args)
-    try:
-        task = Task(_fields(args), options, args.lang, args.only_lang, args.has_metadata)
-    except ValueError as error:
-        parser.error(str(error))
+    task = Task(
+        export_from(args, fields),
+        options_from(args),
+        lang=args.lang,
+        only_langs=args.only_lang,
+        has_metadata=args.has_metadata,
+        follow_pages=args.follow_pages,
+    )
     with ExitStack() as stack:
         executor = stack.enter_context(_cluster(args)) if args.dask else None
         try:
@@ -110,8 +116,8 @@ def _fields(args: argparse.Namespace) -> tuple[str, ...]:
 
 
 def _open_output(args: argparse.Namespace, task: Task) -> RecordFile:
-    keys = tuple(dict.fromkeys((*RECORD_KEYS, *task.fields)))
-    settings = {name: getattr(args, name) for name in _SETTINGS} | {"fields": task.fields}
+    keys = tuple(dict.fromkeys((*RECORD_KEYS, *task.export.fields)))
+    settings = {name: getattr(args, name) for name in _SETTINGS} | {"fields": task.export.fields}
     return (Folder if args.format else RecordFile)(
         Path(args.output), keys, settings, args.retry_failed
     )

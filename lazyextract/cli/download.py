@@ -4,17 +4,14 @@ from __future__ import annotations
 
 import argparse
 import math
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
-
-from ..document import Document
 
 if TYPE_CHECKING:
     from ..web.fetcher import Fetcher
 
 
-def add_fetcher_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
-    """Adds the flags that `fetcher_from` reads, and returns their group."""
+def add_download_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+    """Adds the flags that every command has, and returns their group."""
     group = parser.add_argument_group("downloads")
     add = group.add_argument
     add(
@@ -27,14 +24,8 @@ def add_fetcher_arguments(parser: argparse.ArgumentParser) -> argparse._Argument
     add("--user-agent", type=_header, metavar="NAME", help="how to introduce ourselves to servers")
     add("--insecure", action="store_true", help="do not verify TLS certificates")
     add("--public-only", action="store_true", help="refuse loopback and private addresses")
-    return group
-
-
-def add_download_arguments(parser: argparse.ArgumentParser) -> None:
-    """Adds the flags that `fetcher_from` and `page_record` read."""
-    add = add_fetcher_arguments(parser).add_argument
     add("--follow-pages", action="store_true", help="download and join an article's further pages")
-    add("--probe-images", action="store_true", help="choose the lead image by its real size")
+    return group
 
 
 def fetcher_from(args: argparse.Namespace, **settings: Any) -> Fetcher:
@@ -47,23 +38,6 @@ def fetcher_from(args: argparse.Namespace, **settings: Any) -> Fetcher:
         public_only=args.public_only,
         **settings,
     )
-
-
-def page_record(
-    doc: Document, fields: Iterable[str] | None, args: argparse.Namespace
-) -> dict[str, Any]:
-    """`doc.to_dict(fields)`, with further pages joined and the image probed if the flags ask."""
-    record = doc.to_dict(fields)
-    if args.follow_pages:
-        from ..web.pagination import follow_pages, join_pages
-
-        record = join_pages(record, follow_pages(doc, fetcher_from(args))[1:])
-    if args.probe_images and "image" in record:
-        from ..web.probe import probe_image
-
-        image = probe_image(doc, fetcher_from(args))
-        record["image"] = image.src if image else None
-    return record
 
 
 def seconds(text: str) -> float:

@@ -3,26 +3,38 @@
 import argparse
 import json
 import logging
+import os
+import re
 import sys
 import time
 from collections.abc import Sequence
-from datetime import datetime
 from typing import Any
 
+from ..batch.export import BODY_FIELDS
 from ..document import Document
-from ..names import CONTENT_FIELDS, HEAD_FIELDS, METADATA_FIELDS
+from ..errors import InputError
+from ..names import HEAD_FIELDS, METADATA_FIELDS, checked_fields
 from ..page.source import read_stream
+from ..page.urls import is_web_url
 from ..version import __version__
-from .arguments import Parser, add_extraction_arguments, log_to_stderr, options_from
-from .download import add_download_arguments, fetcher_from, page_record
+from .arguments import (
+    Parser,
+    add_extraction_arguments,
+    add_output_arguments,
+    conflict,
+    export_from,
+    log_to_stderr,
+    options_from,
+)
+from .download import add_download_arguments, fetcher_from
 
 logger = logging.getLogger(__name__)
 
-_BODY_FIELDS = {"txt": "text", "markdown": "markdown", "html": "content_html"}
-_DATE_FIELDS = ("date", "modified_date", "published_at", "modified_at")
+_ADDRESS = re.compile(r"[a-z]++://|www\.|localhost[:/]|[\w-]++(?:\.[\w-]++)++[:/]", re.IGNORECASE)
 _UNFLUFF_KEYS = """title softTitle date author publisher copyright favicon description keywords lang
     canonicalLink tags image videos links text""".split()
 _UNFLUFF_RENAMED = {"softTitle": "soft_title", "canonicalLink": "canonical_link"}
+_BATCH = "`lazyextract batch SOURCE... -o OUT`"
 _EPILOG = """other commands, each with its own --help:
   lazyextract batch SOURCE... -o OUT     files, folders, WARC files and URLs
   lazyextract feed SOURCE... -o OUT      the pages of a feed
@@ -32,8 +44,8 @@ _EPILOG = """other commands, each with its own --help:
 
 def run(argv: Sequence[str]) -> int:
     parser = _parser()
-    args = parser.parse_args(argv)
-    if complaint := _complaint(args):
+    args, unknown = parser.parse_known_args(argv)
+    if complaint := _unwanted(unknown) or _complaint(args) or conflict(args, _fields(args)):
         parser.error(complaint)
     if args.verbose:
         log_to_stderr()
@@ -62,12 +74,8 @@ def _parser() -> Parser:
     add("--url", help="where the page came from, to make its links absolute")
     add("--verbose", action="store_true", help="log to standard error")
     add("--version", action="version", version=f"%(prog)s {__version__}")
-    add = parser.add_argument_group("output").add_argument
-    add("--format", choices=("json", "unfluff", *_BODY_FIELDS), default="json")
-    add("--front-matter", action="store_true", help="open Markdown with the metadata as YAML")
-    add("--no-links", action="store_true", help="Markdown and HTML keep only a link's text")
-    add("--no-images", action="store_true", help="leave images out of Markdown and HTML")
-    add("--date-format", metavar="PATTERN", help="for strftime, such as %%d.%%m.%%Y")
+    add = add_output_arguments(parser).add_argument
+    add("--format", choices=("json", "unfluff", *BODY_FIELDS), default="json", help="default: json")
     add(
         "--explain",
         choices=(*METADATA_FIELDS, "text"),
@@ -75,26 +83,44 @@ def _parser() -> Parser:
         help="show where this field's value came from, and what it beat",
     )
     add_extraction_arguments(parser)
-    add_download_arguments(parser)
+    add = add_download_arguments(parser).add_argument
+    add("--probe-images", action="store_true", help="choose the lead image by its real size")
     return parser
+
+
+def _unwanted(arguments: list[str]) -> str | None:
+    if not arguments:
+        return None
+    if arguments[0] in ("-o", "--output") or not arguments[0].startswith("-"):
+        return f"this prints one page; for more, or for -o, use {_BATCH}"
+    return f"unrecognized arguments: {' '.join(arguments)}"
 
 
 def _complaint(args: argparse.Namespace) -> str | None:
     """What is wrong with this combination of flags, if anything."""
     if args.source is None and sys.stdin.isatty():
         return "give a file or a URL, or pipe HTML in"
-    if args.explain and (args.fields or args.format != "json"):
-        return "--explain goes with neither --fields nor --format"
+    if args.source and os.path.isdir(args.source):
+        return f"{args.source} is a folder: use {_BATCH}"
+    shaped = args.fields or args.date_format or args.follow_pages or args.probe_images
+    if args.explain and (shaped or args.format != "json"):
+        return "--explain shows one page's field as found, so no other output flag goes with it"
     if args.front_matter and args.format != "markdown":
         return "--front-matter needs --format markdown"
-    if (args.no_links or args.no_images) and args.format not in ("markdown", "html"):
-        return "--no-links and --no-images need --format markdown or html"
     if args.fields and args.format != "json" and not args.front_matter:
         return "--fields needs --format json or --front-matter"
-    wanted = {args.explain, *(args.fields or ())}
-    if args.head_only and (args.format != "json" or wanted.intersection(CONTENT_FIELDS)):
-        return "--head-only gives metadata as JSON, and no content"
+    if args.probe_images and "image" not in _fields(args):
+        return "--probe-images needs the image field in the output"
     return None
+
+
+def _fields(args: argparse.Namespace) -> tuple[str, ...]:
+    """What the output is made from."""
+    if args.explain:
+        return (args.explain,)
+    if body := BODY_FIELDS.get(args.format):
+        return (*(args.fields or HEAD_FIELDS), body) if args.front_matter else (body,)
+    return checked_fields(args.fields, args.head_only and args.format == "json")
 
 
 def _document(args: argparse.Namespace) -> Document:
@@ -102,29 +128,23 @@ def _document(args: argparse.Namespace) -> Document:
     keywords = {"url": args.url, "lang": args.lang, "options": options}
     if args.source in (None, "-"):
         return Document(read_stream(sys.stdin.buffer, options.max_bytes), **keywords)
-    if args.source.lower().startswith(("http://", "https://")):
+    if is_web_url(args.source):
         from ..web.fetcher import download_page
 
         response = download_page(args.source, fetcher_from(args), options)
         return Document.from_response(response, **keywords)
+    if _ADDRESS.match(args.source) and not os.path.exists(args.source):
+        raise InputError(f"{args.source}: no such file, and no http:// or https:// URL")
     return Document.from_file(args.source, **keywords)
 
 
 def _output(doc: Document, args: argparse.Namespace) -> str:
     if args.explain:
         return repr(doc.explain(args.explain))
-    if args.format == "json":
-        return _json(_record(doc, args.fields, args))
-    if args.format == "unfluff":
-        return _json(_unfluff(_record(doc, None, args)))
-    field = _BODY_FIELDS[args.format]
-    described = (args.fields or HEAD_FIELDS) if args.front_matter else ()
-    if args.no_links or args.no_images:
-        body = _without_media(doc, args)
-        record = _record(doc, described, args) if described else {}
-    else:
-        record = _record(doc, (*described, field), args)
-        body = record.pop(field)
+    record = _record(doc, args)
+    if args.format not in BODY_FIELDS:
+        return _json(_unfluff(record) if args.format == "unfluff" else record)
+    body: str = record.pop(BODY_FIELDS[args.format])
     if args.front_matter:
         from ..render.front_matter import front_matter
 
@@ -132,28 +152,18 @@ def _output(doc: Document, args: argparse.Namespace) -> str:
     return body
 
 
-def _without_media(doc: Document, args: argparse.Namespace) -> str:
-    """The Markdown or HTML without links or images, which no property of `Document` offers."""
-    from ..render.html import render_html
-    from ..render.markdown import render_markdown
-
-    docs = [doc]
+def _record(doc: Document, args: argparse.Namespace) -> dict[str, Any]:
+    further = []
     if args.follow_pages:
         from ..web.pagination import follow_pages
 
-        docs = follow_pages(doc, fetcher_from(args))
-    render = render_markdown if args.format == "markdown" else render_html
-    links, images = not args.no_links, not args.no_images
-    return "\n\n".join(render(each._page, links=links, images=images) for each in docs)
+        further = follow_pages(doc, fetcher_from(args))[1:]
+    record = export_from(args, _fields(args)).record(doc, further)
+    if args.probe_images:
+        from ..web.probe import probe_image
 
-
-def _record(
-    doc: Document, fields: Sequence[str] | None, args: argparse.Namespace
-) -> dict[str, Any]:
-    record = page_record(doc, fields, args)
-    for field in _DATE_FIELDS:
-        if args.date_format and record.get(field):
-            record[field] = datetime.fromisoformat(record[field]).strftime(args.date_format)
+        image = probe_image(doc, fetcher_from(args))
+        record["image"] = image.src if image else None
     return record
 
 

@@ -1,16 +1,11 @@
 """An article that is spread over several pages."""
 
-from collections.abc import Iterable
-from typing import Any
 from urllib.parse import urldefrag
 
 from ..document import Document
 from ..page.urls import host_of, is_web_url
 from .addresses import referrer_of
 from .fetcher import Fetcher, download_page
-
-_JOINED_TEXT = ("text", "markdown", "content_html")
-_JOINED_LISTS = ("links", "images", "videos", "comments")
 
 
 def follow_pages(doc: Document, fetcher: Fetcher | None = None, limit: int = 20) -> list[Document]:
@@ -41,19 +36,6 @@ def follow_pages(doc: Document, fetcher: Fetcher | None = None, limit: int = 20)
         referrer = response.as_referrer
         pages.append(Document.from_response(response, lang=first.given_lang, options=first.options))
     return pages
-
-
-def join_pages(record: dict[str, Any], further: Iterable[Document]) -> dict[str, Any]:
-    """The first page's record, with the content of the further pages added."""
-    joined = dict(record)
-    names = [name for name in (*_JOINED_TEXT, *_JOINED_LISTS) if name in record]
-    for page in further:
-        for name, value in page.to_dict(names).items():
-            if name in _JOINED_LISTS:
-                joined[name] = joined[name] + [item for item in value if item not in joined[name]]
-            else:
-                joined[name] = "\n\n".join(filter(None, (joined[name], value)))
-    return joined
 
 
 def _site(url: str | None) -> str:

@@ -79,6 +79,18 @@ def test_folder(pages, cli, records, flags, suffix, opening):
     assert (done[5]["title"], failed["file"]) == ("Story 5", None)
 
 
+def test_pages_are_written_as_the_one_page_command_prints_them(cli, records, capsys):
+    dated = '<meta property="article:published_time" content="2024-03-05">'
+    more = '<p>The crew have put up <a href="/times">the new times</a> on the harbour wall.</p>'
+    Path("a.html").write_text(article("Ferry", dated, more))
+    flags = "--fields date,markdown --no-links --no-images --date-format %d.%m.%Y"
+    assert (cli(f"a.html {flags}"), cli(f"batch a.html -o out.jsonl {flags}")) == (0, 0)
+    (record,) = records()
+    assert json.loads(capsys.readouterr().out).items() <= record.items()
+    assert record["date"] == "05.03.2024"
+    assert "put up the new times on" in record["markdown"]
+
+
 def test_output_inside_the_input_is_not_read(pages, cli, records):
     for _ in range(2):
         assert cli("batch pages -o pages/out --format html") == 0
@@ -129,6 +141,9 @@ def test_foreign_file_is_never_touched(pages, cli, capsys, name, content, after_
     [
         "",
         "-o out.json",
+        "-o OUT.JSON",
+        "-o out.csv --no-links",
+        "-o out.csv --head-only --deduplicate",
         "-o pages/0.html",
         "-o out.csv --format txt",
         "-o out --head-only",

@@ -77,6 +77,19 @@ def test_public_host_gets_a_pause_by_default(public_server, monkeypatch):
     assert shortest_pause(public_server) >= 0.2
 
 
+def test_further_pages_are_joined_and_obey_robots_too(server, cli, records):
+    server.add("/robots.txt", "User-agent: *\nDisallow: /b?page=")
+    for name in "ab":
+        server.add(f"/{name}", article("Part 1", f'<link rel="next" href="/{name}?page=2">'))
+        server.add(f"/{name}?page=2", article("Part 2"))
+    assert cli(f"batch {server.url}/a {server.url}/b -o out.jsonl --follow-pages") == 1
+    joined, halved = records()
+    assert joined["title"] == "Part 1"
+    assert "by now.\n\nThe story of Part 2" in joined["text"]
+    assert halved["error"] == f"its page {server.url}/b?page=2: disallowed by robots.txt"
+    assert server.paths == ["/robots.txt", "/a", "/a?page=2", "/b"]
+
+
 def test_retry_after_holds_back_the_next_page_too(server):
     read([server.add("/a", b"", 429, Retry_After=1), *serve(server, "/b")], retries=0)
     assert server.requests[2].time - server.requests[1].time >= 1

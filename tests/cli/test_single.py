@@ -85,6 +85,11 @@ def test_no_links_and_no_images(output, name):
     assert "cafe.jpg" not in no_images and "/menu" in no_images
 
 
+def test_no_links_in_a_field(output):
+    record = json.loads(output("--fields", "markdown", "--no-links"))
+    assert record["markdown"] + "\n" == output("--format", "markdown", "--no-links")
+
+
 def test_front_matter(output):
     text = output("--format", "markdown", "--front-matter", "--fields", "title,date")
     assert text.startswith('---\ntitle: "Café reopens"\ndate: 2024-03-05\n---\n\nThe café')
@@ -126,10 +131,21 @@ def test_each_setting_has_a_flag_with_the_same_default(tmp_path):
         ("--fields tree", PAGE, 2, "cannot be exported"),
         ("--format pdf", PAGE, 2, "invalid choice"),
         ("--max-date soon", PAGE, 2, "not a date"),
-        ("--max-bytes 0", PAGE, 2, "not a positive number"),
+        ("--max-bytes 0", PAGE, 2, "not a positive whole number"),
         ("--front-matter", PAGE, 2, "--format markdown"),
         ("--no-links", PAGE, 2, "--format markdown"),
         ("--head-only --fields text", PAGE, 2, "no content"),
+        ("--head-only --format unfluff", PAGE, 2, "no content"),
+        ("--head-only --follow-pages", PAGE, 2, "needs content"),
+        ("--format txt --date-format %Y", PAGE, 2, "needs a date field"),
+        ("--fields title --probe-images", PAGE, 2, "needs the image field"),
+        ("--explain date --date-format %Y", PAGE, 2, "--explain"),
+        ("--method gravity --model mine.npz", PAGE, 2, "--method model"),
+        ("--colour red", PAGE, 2, "unrecognized arguments: --colour"),
+        (".", PAGE, 2, "lazyextract batch"),
+        ("a.html b.html", PAGE, 2, "lazyextract batch"),
+        ("a.html -o a.json", PAGE, 2, "lazyextract batch"),
+        ("example.com/story", PAGE, 1, "no http:// or https:// URL"),
         ("--rules missing.toml", PAGE, 2, "missing.toml"),
         ("--model missing.npz", PAGE, 2, "missing.npz"),
     ],
