@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
+from contextlib import ExitStack, closing
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
@@ -44,11 +45,26 @@ def extract_many(
         raise ValueError(f"workers must be at least 1, not {workers!r}")
     if isinstance(sources, str | PathLike):
         sources = [sources]
-    jobs = page_jobs(sources, options.max_bytes, executor)
-    results = run_jobs(
-        jobs, task, lambda: fetcher or _default_fetcher(), workers=workers, executor=executor
-    )
-    return without_duplicates(results, Table().first)
+    return _records(sources, task, fetcher, workers, executor)
+
+
+def _records(
+    sources: Iterable[str | PathLike[str]],
+    task: Task,
+    fetcher: Fetcher | None,
+    workers: int | None,
+    executor: Executor | None,
+) -> Iterator[dict[str, Any]]:
+    with ExitStack() as stack:
+        if type(executor).__module__ == "distributed.cfexecutor":
+            from .cluster import Cluster
+
+            executor = stack.enter_context(Cluster(executor))
+        jobs = page_jobs(sources, task.options.max_bytes, executor)
+        results = run_jobs(
+            jobs, task, lambda: fetcher or _default_fetcher(), workers=workers, executor=executor
+        )
+        yield from without_duplicates(stack.enter_context(closing(results)), Table().first)
 
 
 def _default_fetcher() -> Fetcher:

@@ -1,8 +1,8 @@
 """A Dask cluster as an executor that notices when the cluster has gone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, InvalidStateError
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from threading import Event
 from typing import Any
 
@@ -16,18 +16,24 @@ with needs_extra("dask"):
 _CONNECT_TIMEOUT = 10  # seconds
 
 
-class Cluster(Executor):
-    """Dask's own executor leaves its futures pending for ever if the scheduler is lost."""
+@contextmanager
+def connect(address: str) -> Iterator[Executor]:
+    try:
+        client: Any = Client(  # type: ignore[no-untyped-call]
+            address, timeout=_CONNECT_TIMEOUT, set_as_default=False
+        )
+    except (OSError, ValueError) as error:
+        raise ClusterError(f"no Dask scheduler answers at {address}") from error
+    with client, Cluster(client.get_executor()) as cluster:
+        yield cluster
 
-    def __init__(self, address: str) -> None:
-        try:
-            self._client = Client(  # type: ignore[no-untyped-call]
-                address, timeout=_CONNECT_TIMEOUT, set_as_default=False
-            )
-        except (OSError, ValueError) as error:
-            raise ClusterError(f"no Dask scheduler answers at {address}") from error
-        # A pure task is known by a hash of its arguments, but a file may have changed since.
-        self._executor = self._client.get_executor(pure=False)  # type: ignore[no-untyped-call]
+
+class Cluster(Executor):
+    """Wraps Dask's own executor, which leaves its futures pending if the scheduler is lost."""
+
+    def __init__(self, executor: Any) -> None:
+        self._executor = executor
+        self._client = executor._client
         self._pending: set[Future[Any]] = set()
         self._closed = Event()
         in_thread(self._watch)
@@ -38,13 +44,14 @@ class Cluster(Executor):
         future: Future[Any] = Future()
         self._pending.add(future)
         future.add_done_callback(self._pending.discard)
-        remote = self._executor.submit(function, *args, **keywords)
+        # A pure task is known by a hash of its arguments, but a file may have changed since.
+        remote = self._executor.submit(function, *args, pure=False, **keywords)
+        future.add_done_callback(lambda future: future.cancelled() and remote.cancel())
         remote.add_done_callback(lambda remote: _settle(future, remote))
         return future
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._closed.set()
-        self._client.close()  # type: ignore[no-untyped-call]
 
     def _watch(self) -> None:
         while not self._closed.wait(0.5):

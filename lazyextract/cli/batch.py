@@ -8,7 +8,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -123,13 +123,13 @@ def _open_output(args: argparse.Namespace, task: Task) -> RecordFile:
     )
 
 
-def _cluster(args: argparse.Namespace) -> Executor:
-    from ..batch.cluster import Cluster
+def _cluster(args: argparse.Namespace) -> AbstractContextManager[Executor]:
+    from ..batch.cluster import connect
 
     if not args.verbose:  # they log a traceback for each task that is cancelled
         for name in ("distributed", "distributed.client", "tornado.application"):
             logging.getLogger(name).setLevel(logging.CRITICAL)
-    return Cluster(args.dask)
+    return connect(args.dask)
 
 
 def _cores() -> int:
