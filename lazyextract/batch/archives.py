@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import logging
 import os
 import zlib
 from collections.abc import Iterator
@@ -20,6 +21,9 @@ _SLICE = 500  # pages that one task on a cluster locates
 _PIECE = 2**16
 _BLANK_LINES = 16  # bytes that may follow the last record
 _DAMAGED = "the WARC file is damaged or truncated"
+
+# Or Python would print a line for each URL that warcio repairs.
+logging.getLogger("warcio").addHandler(logging.NullHandler())
 
 
 def archive_jobs(name: str, max_bytes: int, executor: Executor | None = None) -> Iterator[Job]:
@@ -103,7 +107,9 @@ def _records(file: Any) -> Any:
     with needs_extra("crawl"):
         from warcio.archiveiterator import WARCIterator
 
-    return WARCIterator(file)
+    records = WARCIterator(file)
+    records.INC_RECORD = ""  # a warning that it would print where a length is slightly off
+    return records
 
 
 def _job(record: Any) -> Job | None:

@@ -1,6 +1,7 @@
 """The command line: picks the command, and turns whatever goes wrong into one line."""
 
 import io
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -15,6 +16,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    logging.captureWarnings(True)  # a dependency's warnings then show only with --verbose
     try:
         status = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
@@ -25,12 +27,20 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except Exception as error:
-        print("lazyextract:", *_describe(error).split(), file=sys.stderr)
+        print(error_line(_describe(error)), file=sys.stderr)
         return WRONG_CALL if isinstance(error, RulesError | ModelError) else PAGE_FAILED
     return status
 
 
+def error_line(message: str) -> str:
+    """Without control characters, since a server must not be able to command the terminal."""
+    return "lazyextract: " + "".join(c if c.isprintable() else " " for c in message)
+
+
 def _run(argv: list[str]) -> int:
+    if argv[:1] != ["train"]:
+        # Before --model imports numpy: a pool of threads in each worker would only compete.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     match argv:
         case [("batch" | "feed" | "sitemap") as command, *rest]:
             from .batch import run as run_batch

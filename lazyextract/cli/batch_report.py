@@ -7,6 +7,7 @@ from typing import Any, Self
 from ..batch.jobs import Job, Record
 from ..batch.output import RecordFile
 from ..batch.sources import count_pages
+from . import error_line
 
 _FAILURES_SHOWN = 10  # the output has them all
 
@@ -35,6 +36,8 @@ class Report:
             line += f" ({self._earlier} of them from an earlier run)"
         if error_type:
             line = f"stopped at {line}; run the same command again to resume"
+        elif self._output.counts["failed"] > self._failures:
+            line += "; --retry-failed tries the earlier failures again"
         print(line, file=sys.stderr)
 
     def count_ahead(self, sources: list[str], output: str) -> None:
@@ -54,9 +57,7 @@ class Report:
     def add(self, record: Record) -> None:
         self._failures += bool(record["error"])
         if record["error"] and self._failures <= _FAILURES_SHOWN:
-            line = f"lazyextract: {record['source'][:200]}: {record['error']}"
-            # A page's address must not be able to send the terminal commands.
-            line = "".join(c if c.isprintable() else " " for c in line)
+            line = error_line(f"{record['source'][:200]}: {record['error']}")
             (print if self._bar is None else self._bar.write)(line, file=sys.stderr)
         if self._bar is not None:
             self._bar.set_postfix_str(self._counts(), refresh=False)

@@ -1,4 +1,6 @@
 import gzip
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -75,6 +77,15 @@ def test_bomb_fails_alone(read):
     assert second["title"] == "After"
 
 
+def test_sloppy_archive_is_read_in_silence():
+    too_long = capture("/a b", article("Ferry"))[:-4] + b"stray\r\n\r\n"
+    Path("crawl.warc").write_bytes(too_long + capture("/c", article("Crew")))
+    script = """from lazyextract import extract_many
+print(*(record["title"] for record in extract_many("crawl.warc", fields=["title"])))"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("Ferry Crew\n", "")
+
+
 def test_not_an_archive(read):
     Path("crawl.warc").write_text("Nothing of the kind")
     assert [record["error"] for record in read("crawl.warc")] == [
@@ -98,21 +109,25 @@ def test_dask_workers_read_files_and_archives(pages, cli, records, monkeypatch):
     ) as cluster:
         address = cluster.scheduler_address
         assert cli(f"batch pages crawl.warc.gz -o out.jsonl --fields title --dask {address}") == 0
+        with distributed.Client(address, set_as_default=False) as client:
+            found = extract_many("pages", fields=["title"], executor=client.get_executor())
+            assert [record["title"] for record in found] == pages
+            assert client.submit(abs, -1).result() == 1
     assert [record["title"] for record in records()] == [*pages, "Capture 0", "Capture 1"]
 
 
 def test_lost_cluster_stops_the_run_and_blames_no_page(pages):
     distributed = pytest.importorskip("distributed")
-    from lazyextract.batch.cluster import Cluster
-
     with (
         distributed.LocalCluster(
             n_workers=0, processes=True, host="127.0.0.1", dashboard_address=None
-        ) as local,
-        Cluster(local.scheduler_address) as cluster,
+        ) as cluster,
+        distributed.Client(cluster.scheduler_address, set_as_default=False) as client,
     ):
-        waiting = cluster.submit(abs, -1)
-        local.close()
-        assert isinstance(waiting.exception(20), LazyExtractError)
+
+        def sources():
+            yield "pages"  # whose tasks stay pending, since there is no worker
+            cluster.close()
+
         with pytest.raises(LazyExtractError, match="Dask"):
-            list(extract_many("pages", executor=cluster))
+            list(extract_many(sources(), executor=client.get_executor()))

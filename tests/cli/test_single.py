@@ -181,6 +181,17 @@ def test_utf8_in_any_locale_and_logs_apart_from_the_output():
     assert b"title computed" in done.stderr
 
 
+@pytest.mark.parametrize("flags", [[], ["--verbose"]])
+def test_warnings_of_dependencies_show_only_on_request(flags):
+    script = """import warnings
+from lazyextract.cli import main, single
+single._json = lambda record: warnings.warn("old news")
+main()"""
+    command = [sys.executable, "-c", script, "--fields", "title", *flags]
+    done = subprocess.run(command, input=PAGE, capture_output=True, cwd=ROOT)
+    assert b"old news" in done.stderr if flags else done.stderr == b""
+
+
 def test_a_closed_pipe_is_quiet():
     reader, writer = os.pipe()
     os.close(reader)
