@@ -58,10 +58,11 @@ class RecordFile:
         """The jobs that have no record yet. A source that comes again is not read again."""
         seen = Table()
         for job in jobs:
-            repeat = seen.add(job.source, 1) - 1
-            if not repeat and not self._finished.add(job.source, 0):
+            key = _identity(job.source)
+            repeat = seen.add(key, 1) - 1
+            if not repeat and not self._finished.add(key, 0):
                 yield job
-            elif repeat > self._repeats.add(job.source, 0):
+            elif repeat > self._repeats.add(key, 0):
                 yield replace(job, skipped=duplicate_of(job.source), error=None, content=None)
 
     def write(self, record: Record) -> None:
@@ -99,7 +100,7 @@ class RecordFile:
         if not (record["error"] and self._retry_failed):
             source = str(record["source"])
             repeated = record["skipped"] == duplicate_of(source)
-            (self._repeats if repeated else self._finished).add(source, 1)
+            (self._repeats if repeated else self._finished).add(_identity(source), 1)
             self.counts[_outcome(record)] += 1
 
     def _drop_failed(self) -> int:
@@ -119,6 +120,11 @@ class RecordFile:
             f"{self.path} exists and is not this command's output, so it was left alone: "
             "choose another output"
         )
+
+
+def _identity(source: str) -> str:
+    """The same for `pages/a.html` and `./pages/a.html`, and always valid Unicode."""
+    return source if "://" in source else ascii(os.path.abspath(source))
 
 
 def _outcome(record: Record) -> str:

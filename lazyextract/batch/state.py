@@ -69,8 +69,8 @@ class State:
         for name, value in settings.items():
             if earlier.get(name, value) != value:
                 raise OutputError(
-                    f"{self._output} was begun with --{name.replace('_', '-')} set to "
-                    f"{json.dumps(earlier[name])}: repeat that, or choose another output"
+                    f"{self._output} was begun {_as_typed(name, earlier[name])}: "
+                    "repeat that, or choose another output"
                 )
 
     def _load_fingerprints(self) -> None:
@@ -87,3 +87,12 @@ class State:
     def _append(self, value: object) -> None:
         self._file.write(json.dumps(value).encode() + b"\n")
         self._file.flush()
+
+
+def _as_typed(name: str, value: Any) -> str:
+    flag = f"--{name.replace('_', '-')}"
+    if isinstance(value, list):
+        value = ",".join(map(str, value))
+    if not value:
+        return f"without {flag}"
+    return f"with {flag}" if value is True else f"with {flag} {value}"

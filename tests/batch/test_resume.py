@@ -80,12 +80,28 @@ def test_limit_counts_earlier_runs_too(pages, cli, records):
         assert [record["title"] for record in records()] == pages[:expected]
 
 
-def test_other_settings_need_another_output(pages, cli, capsys):
-    cli("batch pages -o out.jsonl --fields title")
-    assert cli("batch pages -o out.jsonl --fields title --only-lang de") == 2
-    assert "--only-lang" in capsys.readouterr().err
+@pytest.mark.parametrize(
+    ("first", "second", "advice"),
+    [
+        ("", "--only-lang de", "begun without --only-lang:"),
+        ("--only-lang fr,de", "", "begun with --only-lang de,fr:"),
+        ("--no-tables", "", "begun with --no-tables:"),
+        ("--focus recall", "", "begun with --focus recall:"),
+    ],
+)
+def test_other_settings_need_another_output(pages, cli, capsys, first, second, advice):
+    command = "batch pages -o out.jsonl --fields title --workers 1"
+    cli(f"{command} {first}")
+    assert cli(f"{command} {second}") == 2
+    assert advice in capsys.readouterr().err
     Path("out.jsonl").unlink()
-    assert cli("batch pages -o out.jsonl --fields title --only-lang de") == 0
+    assert cli(f"{command} {second}") == 0
+
+
+def test_path_may_be_spelled_another_way(pages, cli, records):
+    for folder in ("./pages/", "pages", Path("pages").absolute()):
+        assert cli(f"batch {folder} -o out.jsonl --fields title") == 0
+    assert [record["title"] for record in records()] == pages
 
 
 def test_output_resumes_without_its_state(pages, cli, records):
@@ -100,7 +116,9 @@ def test_failed_pages_are_tried_again_only_on_request(server, cli, capsys, outpu
     flaky = server.add("/a", in_turn(reply(b"", 404), reply(article("A"))))
     command = f"batch {flaky} {server.add('/b', article('B'))} {flaky} -o {output} --fields title"
     assert [cli(command), cli(command), cli(f"{command} --retry-failed")] == [1, 1, 0]
-    assert "2 done, 1 skipped, 0 failed" in capsys.readouterr().err
+    *_, first, second, third = capsys.readouterr().err.splitlines()
+    assert ["--retry-failed" in line for line in (first, second, third)] == [False, True, False]
+    assert third.startswith("2 done, 1 skipped, 0 failed")
     assert (server.paths.count("/a"), server.paths.count("/b")) == (2, 1)
 
 
