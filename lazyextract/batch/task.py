@@ -1,12 +1,13 @@
 """What a worker does with one page."""
 
 import logging
+import re
 from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 
 from ..document import Document
-from ..errors import LazyExtractError, ModelError, RulesError
+from ..errors import InputError, LazyExtractError, ModelError, RulesError
 from ..names import CONTENT_FIELDS
 from ..options import Options
 from ..page.source import read_file
@@ -15,6 +16,11 @@ from .export import Export
 from .jobs import Job, Result
 
 logger = logging.getLogger(__name__)
+
+_LISTING = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*+(?:<[?!][^<>]*+>\s*+)*+<(?:(rss|feed)|urlset|sitemapindex)[\s>]"
+)
+_SNIFFED = 2048  # bytes
 
 
 class ClusterError(LazyExtractError):
@@ -45,6 +51,8 @@ class Task:
             return self.unread(job) if job.settled else self._extract(job)
         except SETUP_ERRORS:
             raise
+        except (LazyExtractError, OSError) as error:
+            return self.unread(job.failed(error))
         except Exception as error:
             logger.debug("%s failed", job.source, exc_info=True)
             return self.unread(job.failed(error))
@@ -69,6 +77,9 @@ class Task:
         return replace(job, content=read_file(job.path, self.options.max_bytes))
 
     def _extract(self, job: Job) -> Result:
+        if listing := _LISTING.match(job.content or b"", 0, _SNIFFED):
+            kind = "feed" if listing[1] else "sitemap"
+            raise InputError(f"a {kind}, not a page: `lazyextract {kind}` reads its pages")
         doc = self.document(job)
         if reason := self._reason_to_skip(doc):
             return self.unread(replace(job, skipped=reason))

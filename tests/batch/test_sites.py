@@ -80,6 +80,15 @@ def test_site_without_one(server, run, command):
     assert command in record["error"]
 
 
+def test_feed_or_sitemap_does_not_pass_for_a_page(server, run):
+    Path("map.xml").write_text(sitemap("/a"))
+    records = run(f"batch map.xml {server.add('/news', RSS)}", status=1)
+    assert {record["error"] for record in records} == {
+        "a sitemap, not a page: `lazyextract sitemap` reads its pages",
+        "a feed, not a page: `lazyextract feed` reads its pages",
+    }
+
+
 def test_index_of_every_kind_that_lists_itself(server, run):
     parts = [
         server.add("/1.xml", sitemap(f"{server.url}/a", f"{server.url}/1.xml")),
