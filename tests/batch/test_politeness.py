@@ -108,14 +108,19 @@ def test_no_page_stops_the_run(server, workers):
     causes = {
         f"{server.url}/gone": "HTTP 404",
         server.add("/busy", b"", 429): "HTTP 429",
-        server.add("/drip", raw(b"HTTP/1.1 200 OK\r\n\r\n", drip=b" ")): "timed out",
         server.add("/loop", redirect("/loop")): "redirects",
         server.add("/bomb", gzip.compress(b" " * 10**7), Content_Encoding="gzip"): "larger than",
         server.add("/paper", b"%PDF-1.7"): "a PDF",
     }
     Path("urls.txt").write_text("\n".join([*causes, *serve(server, "/a")]))
-    settings = {"options": Options(max_bytes=10**5), "fetcher": Fetcher(timeout=1)}
-    *failures, last = extract_many("urls.txt", fields=["title"], workers=workers, **settings)
+    options = Options(max_bytes=10**5)
+    *failures, last = extract_many("urls.txt", fields=["title"], workers=workers, options=options)
     assert [record["source"] for record in failures] == list(causes)
     assert all(causes[record["source"]] in record["error"] for record in failures)
     assert last["title"] == "Story /a"
+
+
+def test_dripping_page_fails_alone(server, pages):
+    drip = server.add("/drip", raw(b"HTTP/1.1 200 OK\r\n\r\n", drip=b" "))
+    failure, last = read([drip, "pages/0.html"], timeout=0.2, obey_robots=False)
+    assert (failure["error"], last["title"]) == ("timed out after 0.2 s", "Story 0")

@@ -46,16 +46,30 @@ def test_any_executor_serves_and_stays_open(pages, kind):
     ("fault", "cause"),
     [
         (lambda: os.kill(os.getpid(), signal.SIGKILL), "the worker died with exit status -9"),
-        (lambda: time.sleep(600), "the worker was stopped after 2 s"),
         (lambda: 1 / 0, "ZeroDivisionError: division by zero"),
     ],
 )
-def test_one_page_takes_no_other_with_it(pages, on_third_page, monkeypatch, fault, cause):
-    monkeypatch.setattr(workers, "PAGE_TIMEOUT", 2)
+def test_one_page_takes_no_other_with_it(pages, on_third_page, fault, cause):
     on_third_page(fault)
     records = list(extract_many("pages", fields=["title"], workers=2))
     assert [record["error"] for record in records] == [None, None, cause, None, None, None]
     assert records[5]["title"] == "Story 5"
+
+
+@forks
+def test_hung_worker_is_replaced(pages, on_third_page, monkeypatch):
+    run = workers._Worker.run
+
+    def impatient_with_third_page(worker, job):
+        # Only with that one, or a busy machine could fail the others.
+        monkeypatch.setattr(workers, "PAGE_TIMEOUT", 0.1 if "2.html" in job.source else 60)
+        return run(worker, job)
+
+    monkeypatch.setattr(workers._Worker, "run", impatient_with_third_page)
+    on_third_page(lambda: time.sleep(600))
+    records = list(extract_many("pages", fields=["title"], workers=1))
+    assert records[2]["error"] == "the worker was stopped after 0.1 s"
+    assert [record["title"] for record in records] == [*pages[:2], None, *pages[3:]]
 
 
 @forks

@@ -191,9 +191,7 @@ def test_media_type_counts_unless_the_body_is_markup(server):
 def test_head_only_does_not_wait_for_the_body(server, head):
     start = f"<head>{head}<title>Ferry</title></head>".encode()
     url = server.add("/", raw(OK + b"\r\n" + start, drip=b""))
-    assert (
-        Document.from_url(url, Fetcher(timeout=5), options=Options(head_only=True)).title == "Ferry"
-    )
+    assert Document.from_url(url, options=Options(head_only=True)).title == "Ferry"
 
 
 def test_proxy_from_the_environment(server, start_server, monkeypatch):
