@@ -88,7 +88,8 @@ def _read_toml(path: str | PathLike[str]) -> dict[str, Any]:
     encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
     try:
         text = data.decode(encoding)
-        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+        # Text copied from a web page or a word processor has no-break spaces.
+        return tomllib.loads(re.sub("\r\n?", "\n", text).replace("\xa0", " "))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise ValueError(f"line {line} is not UTF-8; save the file as UTF-8") from error

@@ -51,13 +51,20 @@ def unmarked(page: Page) -> Iterator[Found]:
     elements = list(_following(start, _BESIDE))
     portraits = {tidy(e.get("alt", "")) for e in elements if e.tag == "img"}
     for element in elements:
-        text = tidy(element.text or "")
+        text = tidy((element.text or "").strip()[:_LONGEST_LINE])
         if not 0 < len(text) < _LONGEST_COAUTHOR or element.tag in ("h2", "h3", "dt"):
             continue
         if text in portraits or _is_beside_date(element):
-            names = names_in(text)
-            if names and all(map(looks_personal, names)) and not _regions(page).of(element):
+            if _is_only_names(text) and not _regions(page).of(element):
                 yield Found([text], f"text of {describe(element)}")
+
+
+def _is_only_names(text: str) -> bool:
+    """Whether full names stand on their own, not as the words of a label or a date."""
+    names = names_in(text)
+    splits = [text.partition(name) for name in names]
+    is_own = all(name and not re.match(r":| \d", after) for _, name, after in splits)
+    return bool(names) and is_own and all(map(looks_personal, names))
 
 
 def _is_beside_date(element: Element) -> bool:
@@ -107,7 +114,7 @@ def _may_have_label(text: str) -> bool:
 
 def _marked(element: Element) -> Iterator[tuple[Element, Found]]:
     inside = list(islice(element.iterdescendants("*"), _LARGEST_BYLINE))
-    if len(inside) < _LARGEST_BYLINE:
+    if len(inside) < _LARGEST_BYLINE and element.tag != "article":
         tag = next(filter(is_name_tag, inside), element)
         if tag is not element and not _lists_more(element, tag):
             element = tag

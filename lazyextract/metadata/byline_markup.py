@@ -82,7 +82,7 @@ def text_before(element: Element) -> str:
         previous, parent = step.getprevious(), step.getparent()
         if previous is None:
             text = "" if parent is None else (parent.text or "").strip()
-        elif not (text := (previous.tail or "").strip()):
+        elif not (text := (previous.tail or "").strip()) and isinstance(previous.tag, str):
             text = tidy(" ".join(islice(previous.itertext(), 6))[:_LONGEST_LINE])
         if text:
             return text if len(text) < _LONGEST_LEAD_IN else ""

@@ -12,7 +12,7 @@ _WRITTEN = _any("""
     written posted published submitted created authored reported reporting words story text
     texte article post blog recipe started analysis opinion review interview column geschrieben
     verfasst veröffentlicht erstellt gepostet kolumne (?:gast)?beitrag artikel kommentar bericht
-    écrit rédigé publié posté escrito publicado scritto geschreven skrevet skriven
+    écrit rédigé (?:propos~)?recueillis? publié posté escrito publicado scritto geschreven skrevet skriven
 """)
 _BY = _any("by von par por (?-i:door) av af przez oleh bởi بقلم מאת")
 _AUTHOR = _any("""
@@ -54,7 +54,7 @@ _WEEKDAY = _any("""
 """)
 _EVENT = _any("""
     updated? published posted modified reviewed edited checked aktualisiert geändert
-    veröffentlicht publiziert publié publicado follow view~all et~al illustration photos? fotos?
+    veröffentlicht publiziert publié publicado actualizado atualizado aggiornato uppdaterad opdateret oppdatert bijgewerkt mis~à~jour обновлено опубликовано follow view~all et~al illustration photos? fotos?
 """)
 _PREPOSITION = _any(
     r"on am in at for For für le(?=~\d) el(?=~\d) op is ist has from aus via says wrote"
@@ -89,13 +89,21 @@ ORGANISATION = re.compile(
 )
 """Opens a name that keeps its "for" and "and"."""
 
+EMPLOYER = re.compile(
+    r"^(?:The|dpa|afp|epd|em)\b|\b(?:Press|Post|News|Times|Journal|Magazine?|Zeitung|Foundation"
+    r"|University|Universität|Institute?|Network|Media|Group|GmbH)\b"
+)
+"""Is no co-author, if only a comma sets it off from a person's name."""
+
 AND = r"and|AND|And|und|UND|et|og|och|en|и|і|ve|dan|và|και|with|&|\+"
 AND_OR_PART = "y|e|i"
 """These join two names, but also the two surnames of one."""
 
 PARTICLES = frozenset(
-    "al bin da das de del della den der des di die do dos du el ibn la le of ten ter the van vom von"
-    " zu zur".split()
+    """
+    al bin da das de del della den der des di die do dos du e el i ibn la le of ten ter the van
+    vom von y zu zur
+    """.split()
 )
 
 NOT_NAMES = frozenset(

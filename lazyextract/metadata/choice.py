@@ -66,6 +66,10 @@ class Field:
     def explain(self, page: Page) -> Explanation:
         candidates = [found for row in self.sources for found in self._candidates(page, *row)]
         candidates.sort(key=lambda candidate: -candidate.score)
+        distinct: dict[tuple[str, str], Candidate] = {}
+        for candidate in candidates:  # two sources may come upon the same thing
+            distinct.setdefault((candidate.source, candidate.snippet), candidate)
+        candidates = list(distinct.values())
         if not candidates or not candidates[0].score:
             return Explanation(self.name, [] if self.many else None, candidates)
         winner, *others = candidates

@@ -37,6 +37,7 @@ def names_in(byline: str) -> list[str]:
     text = " ".join(byline[:_LONGEST_BYLINE].split())
     if len(byline) > _LONGEST_BYLINE:
         text = text.rpartition(",")[0] or text  # rather than half a name
+    has_label = text != _without_label(text)
     is_chinese = "记者" in text  # which lists names with spaces
     text = _ADDRESS.sub(" ", _without_label(text)).strip()
     if text.startswith("(") and text.find(")") == len(text) - 1:  # ada@example.com (Ada Reed)
@@ -44,7 +45,9 @@ def names_in(byline: str) -> list[str]:
     text = ("、" if is_chinese else " ").join(_BRACKETS.sub(" ", text).split())
     for pattern, replacement in _LISTS:
         text = pattern.sub(replacement, text)
-    for part in _PARTS.split(text):
+    parts = _PARTS.split(text)
+    labelled = (place for place, part in enumerate(parts) if words.LABEL.match(part.lstrip()))
+    for part in parts if has_label else parts[next(labelled, 0) :]:
         part = _without_label(part)
         if words.OTHER_CREDIT.match(part):
             break
@@ -118,12 +121,16 @@ def _names(text: str) -> list[str]:
             and not any(jobs[place + 1 : place + 2])
         ):
             continue  # the employer
-        elif after_full_name and joiner == "," and " " not in piece and piece.istitle():
-            continue  # a place
+        elif after_full_name and joiner == "," and _is_place_or_employer(piece):
+            continue
         elif _is_name(piece := _SENTENCE_END.sub("", piece)):
             names.append(piece)
             after_job = False
     return names
+
+
+def _is_place_or_employer(piece: str) -> bool:
+    return (" " not in piece and piece.istitle()) or bool(words.EMPLOYER.search(piece))
 
 
 def _is_inverted(family: str, given: str) -> bool:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from lxml import etree
+
 from ..page.page import Page
 from ..page.shown import shown_text
 from ..page.tree import Element, describe
@@ -19,13 +21,9 @@ _LONGEST_NAME = 100  # characters
 _MOST_NAME_WORDS = 9  # more make a sentence, such as a licence
 _MOST_NOTICES = 10
 _UNDATED = 0.7  # the weight of a notice without a year, which often credits a picture
-_NOTICES = (
-    "//text()[contains(., '©') or contains(., 'ⓒ') or contains(., 'opyright')"
-    " or contains(., 'COPYRIGHT')]"
-)
 _NO_NOTICE = ("in a caption", "in code", "not shown")
 _YEAR = r"\b(?:19|20)\d\d(?!\d)"
-_SIGN = re.compile(r"[©ⓒ]|\bcopyrights?\b(?=\W{0,3}(?:\d{4}|c\)|by\b)|\s?[©ⓒ:])", re.IGNORECASE)
+_SIGN = re.compile(r"[©ⓒCc](?:(?<=[©ⓒ])|(?i:opyrights?\b(?=\W{0,3}(?:\d{4}|c\)|by\b)|\s?[©ⓒ:])))")
 _SOFTWARE = re.compile(r"software|powered by|theme\b", re.IGNORECASE)
 _BEFORE_HOLDER = re.compile(
     rf"(?:[\s©ⓒ®.,:|/–—\ufe0f-]++|\(c\)|{_YEAR}(?:[-–]\d\d\b)?|(?:copyrights?|by|present)\b"
@@ -78,7 +76,7 @@ def _holder(page: Page, raw: str) -> str:
 def _notices(page: Page) -> Iterator[Found]:
     """From the bottom of the page up, since those further up mostly credit pictures."""
     regions = Regions(headline(page))
-    for element in islice(_with_sign(page), _MOST_NOTICES):
+    for element in islice(reversed(_with_sign(page)), _MOST_NOTICES):
         text, parent = shown_text(element), element.getparent()
         if parent is not None and _BEFORE_HOLDER.fullmatch(text):
             text = shown_text(parent)
@@ -94,11 +92,21 @@ def _notices(page: Page) -> Iterator[Found]:
         yield found
 
 
-def _with_sign(page: Page) -> Iterator[Element]:
-    for text in reversed(page.tree.xpath(_NOTICES)):
-        element = text.getparent().getparent() if text.is_tail else text.getparent()
-        if element is not None and element.tag not in ("script", "style") and _SIGN.search(text):
-            yield element
+def _with_sign(page: Page) -> list[Element]:
+    """Not by XPath, which takes quadratic time to put many text nodes in order."""
+    found = []
+    for element in page.tree.iter():
+        if element.tag not in ("script", "style", etree.Comment, etree.PI) and _has_sign(
+            element.text
+        ):
+            found.append(element)
+        if _has_sign(element.tail):
+            found += islice(element.iterancestors(), 1)
+    return found
+
+
+def _has_sign(text: str | None) -> bool:
+    return bool(text and not text.isspace() and _SIGN.search(text))
 
 
 PUBLISHER = Field(

@@ -1,5 +1,6 @@
 """The page's JSON-LD, as plain data that is safe to copy, pickle and write out as JSON."""
 
+import html
 import json
 import math
 import re
@@ -8,7 +9,9 @@ from typing import Any
 from .tree import Element
 
 DEEPEST = 64  # levels; real data has about ten, and copying hundreds would overflow the stack
-_SURROGATE_ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)", re.IGNORECASE)
+_SURROGATE_ESCAPE = re.compile(
+    r"\\\\|\\u[dD][89abAB]HH\\u[dD][c-fC-F]HH|(\\u[dD][89a-fA-F]HH)".replace("H", "[0-9a-fA-F]")
+)
 
 
 def read_json_ld(tree: Element) -> list[dict[str, Any]]:
@@ -32,6 +35,8 @@ def read_json_ld(tree: Element) -> list[dict[str, Any]]:
 
 def load(text: str) -> Any:
     """The value of a script, repaired if need be; None if it is nested too deep."""
+    if '"' not in text and "&" in text:  # escaped as if it were the page's text
+        text = html.unescape(text)
     if "\\ud" in text or "\\uD" in text:
         text = _SURROGATE_ESCAPE.sub(lambda escape: "\ufffd" if escape[1] else escape[0], text)
     try:

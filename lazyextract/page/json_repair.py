@@ -1,6 +1,5 @@
 """Reading JSON that a template got slightly wrong."""
 
-import html
 import json
 import re
 from typing import Any
@@ -29,8 +28,6 @@ def salvage(text: str, decoder: json.JSONDecoder) -> list[Any]:
     >>> salvage('{name: "The "Ada" ferry",} // old', json.JSONDecoder())
     [{'name': 'The "Ada" ferry'}]
     """
-    if '"' not in text:
-        text = html.unescape(text)
     values: list[Any] = []
     open_values: list[Any] = [values]
     key = None

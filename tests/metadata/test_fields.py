@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import lxml.html
 import pytest
 
 from lazyextract import Document
@@ -89,3 +90,13 @@ def test_changing_an_explanation_changes_no_value():
     doc = Document("<meta name=author content='Li Wei'>")
     doc.explain("author").value.clear()
     assert doc.author == ["Li Wei"]
+
+
+def test_a_tree_of_the_callers_may_hold_comments():
+    doc = Document(
+        lxml.html.document_fromstring(
+            "<h1>Ferry<!-- a --> returns</h1><p><!-- b --><a rel=author>Ada Reed</a></p>"
+            "<p>© 2024<!-- c --> Valley Post</p><!-- © 2020 Theme Shop -->"
+        )
+    )
+    assert (doc.title, doc.author, doc.copyright) == ("Ferry returns", ["Ada Reed"], "Valley Post")

@@ -47,6 +47,7 @@ def test_repair(text):
     ("written", "meant"),
     [
         ('The "Ada", our ferry', 'The "Ada", our ferry'),
+        (r"\ud82d\ude0m", "\ufffd\\ude0m"),
         (r"It\'s 5 \% off", r"It's 5 \% off"),
         ("two\nlines, see https://example.com/", "two\nlines, see https://example.com/"),
         (r"\ud83d alone, \ud83d\ude00 paired, \\ud83d", "\ufffd alone, 😀 paired, \\ud83d"),

@@ -88,6 +88,7 @@ def test_a_rule_that_finds_nothing_falls_back_and_says_so(load):
         RULES.encode("utf-16"),
         RULES.replace("\n", "\r\n"),
         RULES.replace("\n", "\r"),
+        RULES.replace(" ", "\xa0"),
         RULES.replace('"example.com"', "example.com"),
         RULES.replace("example.com", "https://Example.com/"),
         RULES.replace("example.com", "*.example.com"),
