@@ -6,31 +6,42 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ..metadata.dates import parse_date
-from ..page.blocks import TextBlock, page_layout
+from ..page.blocks import Box, TextBlock, page_layout
 from ..page.page import Page
 from ..page.tree import Element, tidy
 from ..records import Comment
 from .post_bodies import LONGEST_BYLINE, Post, is_byline
-from .post_names import AUTHOR, CHROME, DATE, roles
+from .post_names import AUTHOR, CHROME, DATE, QUOTE, SECTION, box_roles, roles
 from .posts import find_discussion
 
 _MOST_ELEMENTS = 40  # looked at for each line of a header
+_MOST_LEVELS = 8  # of boxes between a line and its post
+_CARD_LINES = 5  # of the box that says who wrote or edited a post
 _LONGEST_NAME = 50  # characters
 _MOST_NAME_WORDS = 5
 _PROFILE_LINK = re.compile(r"[/?&](?:u|users?|members?|profiles?|people|@)(?:\b|list)", re.I)
 _BEFORE_NAME = re.compile(
-    r"(?:(?:posted|submitted|written|comment|kommentar) )?(?:by|von|par|por|door|from):? ", re.I
+    r"(?:(?:posted|submitted|written|started|comment|kommentar) )?(?:by|von|par|por|door|from):? "
+    r"|thread starter |[–—-] ",
+    re.IGNORECASE,
 )
 _AFTER_NAME = re.compile(
     r"\s(?:says?|said|wrote|writes|sagt|schrieb|schreibt|meint|dit|dice|disse|zegt|skriver)\b"
-    r"|\s(?:on|am|le|el|op|at)\s(?:\w++[.,]?\s){0,2}\d|\s[·•|»–—-]|:|\s\(",
+    r"|\s(?:on|am|le|el|op|at)\s(?:\w++[.,]?\s){0,2}\d|\s[·•|»–—-]|:|\s\("
+    r"|\s\d\d?\.? \w++\.? \d{4}|\s\d++[./-]\d++[./-]\d|,\s\w++\.? \d",
     re.IGNORECASE,
 )
 _NOT_A_NAME = re.compile(
-    r"\d[:./-]\d|\b(?:19|20)\d\d\b|\bago\b|#\d|^\d+ |^(?:reply|antworten|author)$", re.I
+    r"\d[:./-]\d|\b(?:19|20)\d\d\b|\bago\b|#\d|^\d+ |\b(?:offline|\d+th)$"
+    r"|^(?:reply|antworten|auth?or|name|delete|edit|quote|permalink|report|logged|online"
+    r"|like|thread starter|original poster)$",
+    re.IGNORECASE,
 )
+_EDITED = r"(?:last |zuletzt )?(?:edit|bearbeit|modifi|updated)"
+_EDIT_NOTE = re.compile(rf"{_EDITED}.*\d", re.IGNORECASE)
 # A header also says when the member joined, and when the post was last edited.
-_OTHER_DATE = re.compile(r"join|regist|since|seit|inscri|edit|bearbeit|modifi|updated", re.I)
+_OTHER_DATE = re.compile(rf"join|regist|since|seit|inscri|{_EDITED}", re.IGNORECASE)
+_DATE_NAME = re.compile(r"date|time", re.IGNORECASE)
 
 
 def read_comments(page: Page) -> list[Comment]:
@@ -58,15 +69,16 @@ def _author_texts(frame: list[TextBlock]) -> Iterator[str]:
     wrappers = {around for element in marked for around in islice(element.iterancestors(), 4)}
     for element in marked:
         if element not in wrappers:
-            yield from map(_text, (*islice(element.iter("a"), 1), element))
+            yield from map(_text, (*islice(element.iter("a", "b", "strong"), 1), element))
     yield from (_text(e) for e in elements if _PROFILE_LINK.search(e.get("href", "")[:200]))
     yield from (_text(element) for element in marked if element in wrappers)
     yield from (_text(element) for element in elements if element.tag == "cite")
     header = [line for line in frame[:3] if any(map(str.isalpha, line.text))][:2]
     yield from (line.text for line in header if _BEFORE_NAME.match(line.text))
-    if any(map(is_byline, header)):
-        yield from (_text(e) for e in _elements(header) if e.tag in ("a", "b", "strong"))
+    if header and any(map(is_byline, frame[:_CARD_LINES])):
+        yield from (_text(e) for e in _elements(header[:1]) if e.tag in ("a", "b", "strong"))
         yield header[0].text
+        yield from (_text(e) for e in _elements(header[1:]) if e.tag in ("a", "b", "strong"))
 
 
 def _name(text: str) -> str | None:
@@ -74,9 +86,8 @@ def _name(text: str) -> str | None:
         text = text[label.end() :]
     name = _AFTER_NAME.split(text[:LONGEST_BYLINE], maxsplit=1)[0].strip(" ,@")
     is_short = 1 < len(name) <= _LONGEST_NAME and name.count(" ") < _MOST_NAME_WORDS
-    return (
-        name if is_short and any(map(str.isalpha, name)) and not _NOT_A_NAME.search(name) else None
-    )
+    is_name = is_short and any(map(str.isalpha, name)) and not _NOT_A_NAME.search(name)
+    return name if is_name else None
 
 
 def _post_date(page: Page, post: Post) -> dt.date | None:
@@ -88,17 +99,46 @@ def _post_date(page: Page, post: Post) -> dt.date | None:
         if not _OTHER_DATE.match(line.text)
         and not (line.box.tag == "dd" and _OTHER_DATE.search(label) and len(label) < 20)
     ]
-    dated = [e for e in _elements(frame) if e.tag in ("time", "abbr") or _roles(e) & DATE]
-    texts = [text for e in dated for text in (e.get("datetime"), e.get("title"), _text(e)) if text]
+    texts = [
+        text
+        for e in filter(_is_dated, _elements(frame))
+        for text in (e.get("datetime"), e.get("content"), e.get("title"), _text(e))
+        if text
+    ]
     texts += [line.text for line in frame if not _OTHER_DATE.search(line.text) and is_byline(line)]
     return next(filter(None, (parse_date(text[:LONGEST_BYLINE], page) for text in texts)), None)
 
 
+def _is_dated(element: Element) -> bool:
+    names = f"{element.get('class')} {element.get('itemprop')}"
+    is_named = _roles(element) & DATE or _DATE_NAME.search(names)
+    return element.tag in ("time", "abbr") or bool(is_named and not _OTHER_DATE.search(names))
+
+
 def _frame(page: Page, post: Post) -> list[TextBlock]:
-    """The short lines before and after the message."""
+    """The short lines before and after the message that speak of this post."""
     blocks = page_layout(page).blocks
-    around = blocks[post.start : post.body[0]] + blocks[post.body[-1] + 1 : post.end]
-    return [block for block in around if len(block.text) <= 2 * LONGEST_BYLINE][:_MOST_ELEMENTS]
+    first, last = post.body[0], post.body[-1]
+    opens_with_name = bool(roles(blocks[first].inline_classes) & AUTHOR)
+    around = blocks[post.start : first + opens_with_name] + blocks[last + 1 : post.end]
+    short = (line for line in around if len(line.text) <= 2 * LONGEST_BYLINE)
+    own = (line for line in short if not _is_about_another(line.box, post, blocks))
+    return list(islice(own, _MOST_ELEMENTS))
+
+
+def _is_about_another(box: Box, post: Post, blocks: list[TextBlock]) -> bool:
+    """Whether a box is in a quotation, in the remarks under the post or in an editor's card."""
+    for _ in range(_MOST_LEVELS):
+        if not box.parent or box.start <= post.body[0] < box.end:
+            break
+        role, size = box_roles(box), box.end - box.start
+        is_remarks = role & SECTION and box.start > post.body[-1]
+        if box.tag == "blockquote" or role & QUOTE or is_remarks:
+            return True
+        if size <= _CARD_LINES and _EDIT_NOTE.match(blocks[box.start].text[:LONGEST_BYLINE]):
+            return True
+        box = box.parent
+    return False
 
 
 def _elements(lines: list[TextBlock]) -> list[Element]:

@@ -1,0 +1,33 @@
+"""Who wrote a post and when, from the lines around it. The pages are model-written."""
+
+from datetime import date
+
+import pytest
+
+from lazyextract import Document
+
+MESSAGE = "Feed the starter twice a day until it doubles again, and then go back to once."
+STORY = "The ferry is back in service, and it will run on every day of the week from now on. " * 3
+BODY = f"<div class=comment-content><p>{MESSAGE}</p></div>"
+WHEN = "<div class=date>5 March 2024</div>"
+FRAMES = {
+    "a status named for the poster": "<div><h4><a href=/x>Ada Reed</a></h4>"
+    f"<p class=poster_ip>Logged</p></div>{WHEN}{BODY}",
+    "an unnamed line": f"<h2>#1 2024-03-05 10:30</h2><div><b>Ada Reed</b></div>{BODY}",
+    "one line with a button": "<div class=comment-author>Ada Reed 5 March 2024 - "
+    f"<a href=#>Reply</a></div>{BODY}",
+    "a signature with a dash": f"{BODY}<div><cite>— Ada Reed, 5 March 2024</cite></div>",
+    "a date in a title": "<div class=author>Ada Reed</div>"
+    f"<div><a class=timeago title=2024-03-05T10:00:00Z>then</a></div>{BODY}",
+    "an editor first": f"{BODY}<div><div>edited 9 April 2024</div><div class=author>Noor</div></div>"
+    f"<div>{WHEN}<div class=author>Ada Reed</div></div>",
+    "a quotation first": "<blockquote><div class=author>Noor</div></blockquote>"
+    f"<div class=author>Ada Reed</div>{WHEN}{BODY}",
+}
+
+
+@pytest.mark.parametrize("name", FRAMES)
+def test_the_author_and_date_are_the_post_s_own(name):
+    comments = f"<div class=comment>{FRAMES[name]}</div>" * 3
+    doc = Document(f"<html lang=en><article><h1>Ferry</h1><p>{STORY}</p></article>{comments}")
+    assert [(c.author, c.date) for c in doc.comments] == [("Ada Reed", date(2024, 3, 5))] * 3
