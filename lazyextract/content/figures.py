@@ -52,6 +52,9 @@ class Figure:
 
 def content_figures(page: Page, tags: frozenset[str]) -> list[Figure]:
     """The content's media elements with one of these tags, in reading order."""
+    selection = select_content(page)
+    if not selection.kept or next(content_box(selection).element.iter(*tags), None) is None:
+        return []  # which spares reading the runs
     found = [
         (run, span)
         for run in content_runs(page)
@@ -60,7 +63,7 @@ def content_figures(page: Page, tags: frozenset[str]) -> list[Figure]:
     ]
     if not found:
         return []
-    judge = _Judge(page, select_content(page))
+    judge = _Judge(page, selection)
     return [
         Figure(span.element, run, caption)
         for run, span in found
@@ -80,7 +83,7 @@ def figures_above(page: Page, tags: frozenset[str]) -> list[Figure]:
         high = selection.kept[0] + NEAR
     top = min(index for index in (selection.headline, selection.kept[0]) if index is not None)
     low = top - NEAR
-    runs = read_runs(page, layout, layout.boxes[0], low, high)
+    runs = read_runs(page, layout, layout.boxes[0], range(low, high + 1))
     judge = _Judge(page, selection)
     return [
         Figure(span.element, run, ())

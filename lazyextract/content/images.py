@@ -15,6 +15,7 @@ ICON = 64  # pixels; no larger on its longer side, a picture is an icon
 THIN = 10  # pixels; no larger on one side, it is a spacer or a tracking pixel
 PORTRAIT = 200  # pixels; above this, a name such as "logo" or "author" may well be the subject
 LONGEST_URL = 4000  # characters; browsers and servers give up on much longer ones
+DESCRIPTION = 5  # words of `alt` that describe a scene, and not just name a person or a firm
 _MOST_SOURCES = 16
 _PROPORTIONS = ((16, 9), (4, 3), (3, 2), (21, 9), (2, 3), (3, 4))
 
@@ -30,17 +31,24 @@ _PIXELS = re.compile(r"\s*+(\d{1,6})(?:\.\d*+)?(?:px)?\s*+")
 _STYLED_SIZE = re.compile(r"(?<![\w-])(width|height)\s*+:\s*+(\d{1,6})(?:\.\d*+)?px")
 _SIZE_IN_NAME = re.compile(r"(?<!\d)(\d{2,4})x(\d{2,4})\.\w{3,4}$")
 _IMAGE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)(?![a-z])", re.IGNORECASE)
+_LAZY_NAME = re.compile(r"lazy(?!loaded)|^data-(?!fallback|error).*src$")
 _PLACEHOLDER = re.compile(
-    r"(?:.*[_.-])?(?:placeholder|spacer|1x1|lazy(?:load)?)(?:[_.-].*)?"
-    r"|(?:blank|pixel|transparent|trans|clear|empty|gr[ae]y|loading|loader|spinner)"
-    r"(?:\.(?:gif|png|svg))?"
+    r"(?:.*[_.-])?(?:placeholder|spacer|1x1|lazy[_-]?load(?:ing)?)(?:[_.-].*)?"
+    r"|(?:.*[_.-])?lazy(?:[_.-].*)?\.(?:gif|png|svg)|(?:.*[_.-])?(?:(?:pre)?loader|loading)\.gif"
+    r"|(?:blank|pixel|px|dot|dummy|transparent|trans|clear|empty|gr[ae]y|lazy|loading|loader"
+    r"|spinner|wait)(?:\.(?:gif|png|svg))?"
 )
+_COUNTER = re.compile(
+    r"/(?:[a-z]\.gif|(?:tr|track|collect|count(?:er)?|hit|imp(?:ression)?|stats?|log|ping)"
+    r"(?:\.gif|\.png|\.php|/)?)\?"
+)
+_PHOTO_FILE = re.compile(r"\.(?:jpe?g|webp|avif)(?![a-z])")
 _DECORATION = re.compile(
     r"(?<![a-z])(?:(?:gr)?avatars?|emojis?|emoticons?|smil(?:ey|ie)s?)(?![a-z])"
 )
-_DECORATION_IF_SMALL = re.compile(
-    r"(?<![a-z])(?:(?:fav)?icons?|logos?|badges?|buttons?|btn|author|profile|headshot|sprite"
-    r"|rating|flags?|shields|pixel|tracking|beacon)(?![a-z])"
+_EMBLEM = re.compile(r"(?<![a-z])(?:(?:fav)?icons?|logos?|author|profile|headshot)(?![a-z])")
+_WIDGET = re.compile(
+    r"(?<![a-z])(?:badges?|buttons?|btn|sprite|rating|flags?|shields|pixel|tracking|beacon)(?![a-z])"
 )
 
 
@@ -50,7 +58,11 @@ def read_image(page: Page, element: Element) -> Image | None:
     following = (wrapper if wrapper is not None and wrapper.tag == "picture" else element).getnext()
     if following is not None and following.tag == "noscript":
         twin = next(following.iter("img"), None)
-        if twin is not None and twin.get("alt", "") == element.get("alt", "") and _read(page, twin):
+        if (
+            twin is not None
+            and element.get("alt") in (None, "", twin.get("alt"))
+            and _read(page, twin)
+        ):
             return None
     return _read(page, element)
 
@@ -122,12 +134,17 @@ def _addresses(element: Element) -> Iterator[str | None]:
             yield address
     offers = (_largest(_srcset(source)) for source in _picture_sources(element))
     offered, size = max(offers, key=itemgetter(1), default=(None, 0))
-    # A source that gives no width is as likely the small one, for telephones.
-    plain = element.get("src")
-    yield from (offered, plain) if size > PORTRAIT else (plain, offered)
-    for name, value in element.items():
-        if name.startswith("data-") and " " not in value and is_image_file(value):
-            yield value
+    if size > PORTRAIT:  # a source that gives no width is as likely the small one, for telephones
+        yield offered
+    others = {
+        name: value
+        for name, value in element.items()
+        if name.startswith("data-") or name == "file"
+        if " " not in value and is_image_file(value)
+    }
+    is_lazy = _LAZY_NAME.search(element.get("class", ""))
+    yield from (value for name, value in others.items() if is_lazy or _LAZY_NAME.search(name))
+    yield from (element.get("src"), offered, *others.values())
 
 
 def _picture_sources(element: Element) -> Iterator[Element]:
@@ -164,7 +181,16 @@ def _is_decoration(image: Image, element: Element) -> bool:
         return True
     if sides and max(sides) > PORTRAIT and "logo" not in classes:
         return False
-    path = image.src.partition("?")[0].split("/")[-4:]
-    names = " ".join([classes, element.get("id", ""), *(part for part in path if "," not in part)])
-    names = names.lower()
-    return bool(_DECORATION.search(names) or _DECORATION_IF_SMALL.search(names))
+    if not sides and not image.alt and _COUNTER.search(image.src):
+        return True
+    parts = image.src.lower().partition("?")[0].split("/")[-4:]
+    path = " ".join(part for part in parts if "," not in part)
+    own = f"{classes} {element.get('id', '').lower()}"
+    # A photograph's file is named after its subject, which may well be a button or an author.
+    is_photo = _PHOTO_FILE.search(path)
+    is_described = is_photo and len((image.alt or "").split()) >= DESCRIPTION
+    return bool(
+        _DECORATION.search(f"{own} {path}")
+        or _EMBLEM.search(own if is_described else f"{own} {path}")
+        or _WIDGET.search(own if is_photo else f"{own} {path}")
+    )

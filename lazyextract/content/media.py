@@ -8,16 +8,21 @@ from ..page.tree import Element, tidy
 from ..records import Image, Link, Video
 from .figures import Figure, content_figures
 from .images import IMAGE_TAGS, read_image
-from .runs import content_runs
+from .runs import content_box, read_runs
 from .selection import select_content
 from .videos import VIDEO_TAGS, read_video
 
 
 def content_links(page: Page) -> list[Link]:
     """Those that have text and lead to another page."""
-    kept = set(select_content(page).kept)
+    selection = select_content(page)
+    layout = selection.layout
+    linking = [index for index in selection.kept if layout.blocks[index].link_length]
+    if not linking:
+        return []
+    kept = set(linking)
     texts: dict[Element, list[str]] = {}
-    for run in content_runs(page):
+    for run in read_runs(page, layout, content_box(selection), linking):
         if run.has_text and run.position in kept:
             previous = None
             for span in run.spans:

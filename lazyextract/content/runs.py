@@ -1,6 +1,8 @@
 """A second, closer reading of the content: each block's text with its markup and media."""
 
-from bisect import bisect_right
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -31,6 +33,11 @@ _MARKS = {
     }.items()
     for tag in tags.split()
 }
+# Editors that paste from word processors write emphasis as styles.
+_STYLED_MARK = re.compile(
+    r"(?P<strong>font-weight:\s*+(?:bold|[6-9]00))|(?P<em>font-style:\s*+italic)"
+    r"|(?P<del>text-decoration(?:-line)?:\s*+line-through)"
+)
 
 
 class Style(NamedTuple):
@@ -84,19 +91,20 @@ def content_runs(page: Page) -> list[Run]:
     selection = select_content(page)
     if not selection.kept:
         return []
-    low, high = content_start(selection) - MARGIN, selection.kept[-1] + MARGIN
-    return read_runs(page, selection.layout, content_box(selection), low, high)
+    wanted = range(content_start(selection) - MARGIN, selection.kept[-1] + MARGIN + 1)
+    return read_runs(page, selection.layout, content_box(selection), wanted)
 
 
-def read_runs(page: Page, layout: Layout, box: Box, low: int, high: int) -> list[Run]:
-    """The runs of a box, at least those from block `low` to block `high`.
+def read_runs(page: Page, layout: Layout, box: Box, wanted: Sequence[int]) -> list[Run]:
+    """The runs of a box, at least those at the `wanted` positions, which ascend.
 
     The block pass has decided what is text and where blocks begin; this walk follows its record.
     """
     removed = {found for rule in page.selectors("remove") for found in rule.elements(page.tree)}
-    last_box = bisect_right(layout.boxes, high, key=lambda box: box.start)
+    last = wanted[-1]
+    last_box = bisect_right(layout.boxes, last, key=lambda box: box.start)
     boxes = {box.element: box for box in layout.boxes[:last_box]}
-    indices = {(b.box.element, b.after): i for i, b in enumerate(layout.blocks[: high + 1])}
+    indices = {(b.box.element, b.after): i for i, b in enumerate(layout.blocks[: last + 1])}
 
     position = box.start
     runs: list[Run] = []
@@ -109,11 +117,11 @@ def read_runs(page: Page, layout: Layout, box: Box, low: int, high: int) -> list
         nonlocal position, spans
         if runs and not (spans or runs[-1].has_text or runs[-1].box.tag == "hr"):
             runs.pop()
-        has_text = (box.element, after) in indices
-        position = indices[box.element, after] if has_text else position
+        index = indices.get((box.element, after))
+        position = position if index is None else index
         spans = []
-        runs.append(Run(box, holders.get(box, box), position, has_text, spans))
-        position += has_text
+        runs.append(Run(box, holders.get(box, box), position, index is not None, spans))
+        position += index is not None
 
     walker = etree.iterwalk(box.element, events=("start", "end", "comment", "pi"))
     for event, element in walker:
@@ -130,14 +138,15 @@ def read_runs(page: Page, layout: Layout, box: Box, low: int, high: int) -> list
             elif element in layout.formulas:
                 walker.skip_subtree()
                 spans.append(Span("formula", layout.formulas[element], style, element))
-            elif (role := role_of(element)) in (BOX, CODE):
-                if position > high:
+            elif (role := BOX if element in boxes else role_of(element)) in (BOX, CODE):
+                if position > last:
                     break
                 outer, box = box, boxes.get(element) or _empty_box(element, box, position)
                 if box.start == box.end:
                     holders[box] = holders.get(outer, outer)
                 begin(element)
-                if role == CODE or box.end < low:
+                next_wanted = wanted[bisect_left(wanted, box.start)]
+                if role == CODE or box.tag == "pre" or next_wanted > box.end:
                     walker.skip_subtree()
                     position = box.end
                 else:
@@ -149,9 +158,7 @@ def read_runs(page: Page, layout: Layout, box: Box, low: int, high: int) -> list
                     spans.append(Span("break", "", style, element))
             else:
                 text = element.text
-                if (mark := _MARKS.get(tag)) and (mark != "a" or element.get("href")):
-                    marks = style.marks if mark in style.marks else (*style.marks, mark)
-                    style = Style(marks, element if mark == "a" else style.link)
+                style = _styled(style, element, tag)
         elif event == "end":
             inner = box
             box, style = opened.pop()
@@ -163,6 +170,21 @@ def read_runs(page: Page, layout: Layout, box: Box, low: int, high: int) -> list
         if text and (spans or not text.isspace()):
             spans.append(Span("text", text, style, element))
     return runs
+
+
+def _styled(style: Style, element: Element, tag: str) -> Style:
+    """The style inside an inline element."""
+    marks = [_MARKS[tag]] if tag in _MARKS else []
+    if css := element.get("style"):
+        marks += [str(found.lastgroup) for found in _STYLED_MARK.finditer(css)]
+    for mark in marks:
+        if mark == "a" and element.get("href"):
+            style = Style(style.marks if "a" in style.marks else (*style.marks, "a"), element)
+        elif mark in ("strong", "em") and "code" in style.marks:
+            continue  # it would cut one piece of code into many
+        elif mark != "a" and mark not in style.marks:
+            style = Style((*style.marks, mark), style.link)
+    return style
 
 
 def _empty_box(element: Element, parent: Box, position: int) -> Box:

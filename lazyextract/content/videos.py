@@ -1,6 +1,7 @@
 """The video behind a player element, unless the frame is an ad, a tracker or another widget."""
 
 import re
+from math import isclose
 from urllib.parse import quote
 
 from ..page.page import Page
@@ -20,16 +21,22 @@ VIDEO_TAGS = frozenset(("iframe", "amp-iframe", "embed", "object", *_NATIVE, *_P
 
 _ADDRESSES = """data-src data-lazy-src data-cmp-src data-src-cmplz nitro-lazy-src src
     data""".split()
-_VIDEO = re.compile(
+_VIDEO_ADDRESS = re.compile(
     r"youtu\.?be|vimeo|dailymotion|wistia|brightcove|jwplat|kaltura|twitch\.tv|vidyard|loom\.com"
-    r"|rumble\.com|bilibili|youku|rutube|tiktok|streamable|ted\.com/talks|video|player"
-    r"|\.(?:mp4|m4v|webm|ogv|mov|m3u8|flv|wmv)(?![a-z])"
+    r"|rumble\.com|bilibili|youku|rutube|tiktok|streamable|ted\.com/talks"
+    r"|\.(?:mp4|m4v|webm|ogv|mov|m3u8|flv|wmv|swf)(?![a-z])"
 )
+_VIDEO_NAME = re.compile(r"video|player|youtube|vimeo")
+_ADS = "ads?|adserver|advert[a-z]*+|doubleclick|googlesyndication|googletagmanager|sponsored"
+_TRACKERS = "analytics|beacon|metrics|pixel|stats|sync|track(?:er|ing)"
+_AUDIO = """audio|mp3|podcasts?|soundcloud|spotify|mixcloud|bandcamp|simplecast|libsyn|megaphone
+    |acast|podbean|podigee|buzzsprout"""
+_WIDGETS = """maps?|recaptcha|subscribe_embed|live_chat|pdf|presentation|slides(?:hare)?|scribd
+    |issuu|forms?|codepen|jsfiddle|codesandbox|stackblitz|datawrapper|infogram|charts?|giphy"""
 _NOT_VIDEO = re.compile(
-    r"(?<![a-z])(?:ads?|adserver|advert[a-z]*+|doubleclick|googlesyndication|googletagmanager"
-    r"|audio|podcasts?|soundcloud|spotify|mixcloud|bandcamp|maps?|recaptcha|subscribe_embed"
-    r"|live_chat|mp3|pdf)(?![a-z])"
+    rf"(?<![a-z])(?:{_ADS}|{_TRACKERS}|{_AUDIO}|{_WIDGETS})(?![a-z])", re.VERBOSE
 )
+_WIDESCREEN = 16 / 9
 
 
 def read_video(page: Page, element: Element) -> Video | None:
@@ -64,10 +71,26 @@ def _is_player(element: Element, src: str) -> bool:
     # The last part of an address is often a random id, which may spell anything.
     if _NOT_VIDEO.search(f"{address.rpartition('/')[0]} {names}"):
         return False
-    if address.endswith((".mp3", ".pdf", "subscribe_embed", "live_chat")):
+    if address.endswith((".mp3", ".pdf", "subscribe_embed", "live_chat", "like.php", "post.php")):
         return False
-    if _VIDEO.search(f"{address} {names} {element.get('title', '').lower()}"):
+    if _VIDEO_ADDRESS.search(address):
         return True
+    title = element.get("title", "").lower()
+    if _NOT_VIDEO.search(title) and "video player" not in title:
+        return False
+    return bool(_VIDEO_NAME.search(f"{address} {names} {title}")) or _looks_like_player(
+        element, address
+    )
+
+
+def _looks_like_player(element: Element, address: str) -> bool:
+    """For an unknown host. Any one sign is also seen on maps, slides and charts."""
     allowed = element.get("allow", "")
-    is_fullscreen = element.get("allowfullscreen") is not None or "fullscreen" in allowed
-    return address.endswith(".swf") or (is_fullscreen and "autoplay" in allowed)
+    width, height = declared_size(element)
+    signs = (
+        element.get("allowfullscreen") is not None or "fullscreen" in allowed,
+        "autoplay" in allowed,
+        "/embed/" in address.rstrip("/#"),  # at the end, it is a blog's preview of a post
+        bool(width and height and isclose(width / height, _WIDESCREEN, rel_tol=0.02)),
+    )
+    return sum(signs) >= 2

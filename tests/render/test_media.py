@@ -25,6 +25,11 @@ def between(kept):
         "<img src='/blurred.jpg' alt=x><noscript><img src='/real.jpg' alt=x></noscript>",
         "<img src='/real.jpg'><noscript><img src='/count.gif' width=1 height=1></noscript>",
         "<a href='/big.jpg'><img src='/real.jpg'></a><img src='/real.jpg'>",
+        "<img src='/blurred.jpg'><noscript><img src='/real.jpg' alt=x></noscript>",
+        "<img src='/blurred.jpg' data-lazy-url='/real.jpg'>",
+        "<img src='/blurred.jpg' class=lazyload data-full='/real.jpg'>",
+        "<img src='/ajax-loader.gif' file='/real.jpg'>",
+        "<img src='/real.jpg' data-fallback-src='/spare.jpg' data-thumb='/small.jpg'>",
         "<amp-img src='/real.jpg'></amp-img>",
     ],
 )
@@ -40,6 +45,8 @@ def test_the_real_address_is_found_once(between, html):
         "<img src='/a.jpg' class='avatar' width=300>",
         "<img src='/icons/print.png'>",
         "<img src='/a.jpg' hidden>",
+        "<img src='//t.example.org/p.gif?id=1'><img src='//example.org/tr?id=1'>",
+        "<img src='/author-ada.jpg' alt='Ada Reed'>",
         "<div style='display:none'><img src='/a.jpg'></div>",
         "<div class='ad-slot'><img src='/a.jpg'></div>",
         "<div data-drop><a href='/other'><img src='/a.jpg'></a><p>Another story</p></div>",
@@ -51,6 +58,18 @@ def test_decoration_and_teasers_are_left_out(between, html):
     doc = between(html)
     assert doc.images == []
     assert doc.markdown == "Before\n\nAfter"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<img src='/lazy-river.jpg'>",
+        "<img src='/button-mushrooms.jpg'>",
+        "<img src='/author-reading.jpg' alt='She reads to a full hall'>",
+    ],
+)
+def test_a_photograph_may_be_named_like_a_decoration(between, html):
+    assert len(between(html).images) == 1
 
 
 @pytest.mark.parametrize(
@@ -82,6 +101,16 @@ def test_captions(between, html):
         ("<object><param name=movie value='/a.swf'></object>", [Video(f"{SITE}/a.swf")]),
         ("<embed src='/a.mp4'>", [Video(f"{SITE}/a.mp4")]),
         ("<lite-youtube videoid=x></lite-youtube>", [Video("https://www.youtube.com/embed/x")]),
+        ("<iframe src='/embed/7' allowfullscreen></iframe>", [Video(f"{SITE}/embed/7")]),
+        (
+            "<iframe src='/w/7' width=640 height=360 allowfullscreen></iframe>",
+            [Video(f"{SITE}/w/7", 640, 360)],
+        ),
+        ("<iframe src='/a-post/embed/' width=600 height=338></iframe>", []),
+        ("<iframe src='/presentation/embed/7' allowfullscreen></iframe>", []),
+        ("<iframe src='/video/frame' title=Advertisement></iframe>", []),
+        ("<iframe src='//sync.example.org/player/1'></iframe>", []),
+        ("<iframe src='/player/1' title='Podcast player'></iframe>", []),
         ("<iframe src='//ads.example.org/video'></iframe>", []),
         ("<iframe src='/player' width=0 height=0></iframe>", []),
         ("<iframe src='/maps/embed' allowfullscreen></iframe>", []),
