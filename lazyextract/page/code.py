@@ -18,9 +18,13 @@ _GUTTER_NAME = re.compile(r"gutter|line-?n[ou]|(?<![a-z])lnt?(?![a-z])", re.IGNO
 _UNSELECTABLE = re.compile(r"select-none|user-select:\s?none|unselectable")
 _POPUP_NAME = re.compile(r"tooltiptext|twoslash-popup")
 _UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff\ufffe\uffff]")
+_KEEPS_SPACES = re.compile(r"white-space:\s*+pre(?![\w-])")
+_MONOSPACE = re.compile(r"monospace|courier|consolas", re.IGNORECASE)
 _SOURCE_BREAK = re.compile(r"\n[ \t\n]*+")
+_SAMPLE = 200  # pieces of text that are searched for line breaks
 _PLAIN, _LINE, _GUTTER, _TOOL = range(4)
 
+_LANGUAGE_ATTRIBUTES = "data-language data-lang data-code-language data-enlighter-language".split()
 _LANGUAGE_CLASS = re.compile(
     r"(?:^|\s)(?:(?:language|lang|highlight-source|highlight-text|highlight|mw-highlight-lang|src)-"
     r"|(?:brush|lang):\s?|sourceCode\s)([\w+#-]{1,30})"
@@ -36,6 +40,21 @@ _NO_LANGUAGE = frozenset(
     """auto block code container default height line lines none nohighlight override plain plaintext
     text txt undefined wrap wrapper""".split()
 )
+
+
+def is_listing(element: Element) -> bool:
+    """Whether an element that is no `<pre>`, and opens a block, holds lines of code."""
+    if (element.tail or "").strip():
+        return False
+    style = element.get("style", "")
+    is_code = element.tag == "code" or ("white-space" in style and _MONOSPACE.search(style))
+    if not is_code and not (element.tag == "div" and _KEEPS_SPACES.search(style)):
+        return False
+    if next(element.iter("br"), None) is not None:
+        return bool(is_code)
+    # Without a style, one newline may be no more than the wrapping of the page's source.
+    text = "".join(islice(element.itertext(), _SAMPLE)).strip()
+    return text.count("\n") >= (1 if "white-space" in style else 2)
 
 
 def code_text(element: Element) -> str:
@@ -56,7 +75,7 @@ def code_language(element: Element) -> str | None:
     wrappers = (outer for outer in element.iterancestors() if outer.tag not in _TABLE_TAGS)
     for holder in (*own, *islice(wrappers, 3)):
         classes = holder.get("class", "")
-        names = [holder.get("data-language"), holder.get("data-lang")]
+        names = [holder.get(name) for name in _LANGUAGE_ATTRIBUTES]
         names += _LANGUAGE_CLASS.findall(classes)
         if holder in own or "highlight" in classes:
             bare = (holder.get("lang", ""), *classes.lower().split())
@@ -70,7 +89,7 @@ def code_language(element: Element) -> str | None:
 
 
 def _read_lines(root: Element) -> str:
-    keeps_breaks = next(root.iter(*_PREFORMATTED), None) is not None
+    keeps_breaks = _holds(root, *_PREFORMATTED) or not _holds(root, "br", *_LINE_TAGS)
     pieces = ["\n"]
     starts: list[int | None] = []  # for each open element that is a line, where its pieces begin
     walker = etree.iterwalk(root, events=("start", "end", "comment", "pi"))
@@ -111,7 +130,22 @@ def _kind(element: Element) -> int:
         kind = _TOOL if is_numbers else _PLAIN
     if element.tag in _TOOL_TAGS or is_hidden(element) or _is_unnamed_number(element):
         return _TOOL
+    if element.tag == "div" and _is_title_bar(element):
+        return _TOOL
     return kind or (_LINE if element.tag in _LINE_TAGS else _PLAIN)
+
+
+def _holds(element: Element, *tags: str) -> bool:
+    return next(element.iter(*tags), None) is not None
+
+
+def _is_title_bar(element: Element) -> bool:
+    """Whether it holds the copy button and perhaps the language's name, just above the code."""
+    beside = element.getnext()
+    if beside is None or element.getprevious() is not None:
+        return False
+    tags = {inner.tag for inner in islice(element.iter(), _SAMPLE)}
+    return "button" in tags and "code" not in tags and _holds(beside, "code")
 
 
 def _is_unnamed_number(element: Element) -> bool:
@@ -151,7 +185,7 @@ def _is_gutter_column(element: Element, code: str) -> bool:
     for holder in (element, *islice(element.iterancestors(), 3)):
         is_column = _opens_only_row(holder) or _GUTTER_NAME.search(holder.get("class", ""))
         if is_column and (beside := holder.getnext()) is not None:
-            return next(beside.iter("pre"), None) is not None
+            return _holds(beside, "pre")
     return False
 
 

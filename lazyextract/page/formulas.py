@@ -1,5 +1,7 @@
 """The text of a formula from MathML, KaTeX, MathJax or MediaWiki."""
 
+import re
+import unicodedata
 from itertools import islice
 
 from .tree import Element, tidy
@@ -14,6 +16,7 @@ _JOINTS = {
     "munderover": "_^",
 }
 _UNSEEN_OPERATORS = dict.fromkeys(range(0x2061, 0x2065))
+_GLYPH = re.compile(r"(?:mjx-c)?([0-9A-F]{2,5})\b")
 _DISPLAY_CLASSES = ("katex-display", "MathJax_Display", "mwe-math-element-block", "math-display")
 
 
@@ -24,7 +27,11 @@ def formula_text(element: Element) -> str:
     if tex := formula_tex(element):
         return tex
     math = next(element.iter("math"), None)
-    text = "".join(element.itertext()) if math is None else _linear(math, _DEEPEST)
+    if math is not None:
+        text = _linear(math, _DEEPEST)
+    else:
+        text = "".join(element.itertext()).strip() or _glyphs(element)
+        text = text or element.get("aria-label", "")
     return tidy(text.translate(_UNSEEN_OPERATORS))
 
 
@@ -72,14 +79,27 @@ def _is_drawn_from_script(element: Element) -> bool:
     return False
 
 
+def _glyphs(element: Element) -> str:
+    """MathJax 3 draws each character, and names its code point in a class or an attribute."""
+    drawn = element.iter("mjx-c", "use", "path")
+    names = (glyph.get("data-c") or glyph.get("class", "") for glyph in drawn)
+    text = "".join(chr(int(code[1], 16)) for code in map(_GLYPH.match, names) if code)
+    return "".join(filter(str.isprintable, unicodedata.normalize("NFKC", text)))
+
+
 def _linear(element: Element, depth: int) -> str:
     if not isinstance(element.tag, str) or element.tag.startswith("annotation"):
         return ""
     if not depth or not len(element):
-        return "".join(element.itertext()).strip()
+        text = "".join(element.itertext())
+        return text if element.tag == "mtext" else text.strip()
     parts = [_linear(child, depth - 1) for child in element]
     if element.tag == "msqrt":
         return "√" + _grouped("".join(parts))
+    if element.tag == "mroot" and len(parts) == 2:
+        return f"{_grouped(parts[0])}^(1/{_grouped(parts[1])})"
+    if element.tag == "mfenced":
+        return element.get("open", "(") + ",".join(parts) + element.get("close", ")")
     joints = _JOINTS.get(element.tag, "")
     if joints and len(parts) == len(joints) + 1:
         return "".join(map(str.__add__, ("", *joints), map(_grouped, parts)))

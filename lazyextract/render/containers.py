@@ -6,13 +6,14 @@ from itertools import islice
 from ..page.blocks import Box
 from ..page.tables import Table
 from ..page.tree import Element
-from .nodes import HEADING_BLOCKS, HEADINGS, LISTS, Node
+from .nodes import HEADINGS, LISTS, Node, is_unclosed, meant_tag
 from .tables import span
 
 DEEPEST = 16  # nested nodes; Markdown parsers give up at about 20, so deeper ones are flattened
 
 _LEAVES = HEADINGS | {"dt", "summary"}
 _ITEMS = {"ul": "li", "ol": "li", "dl": "dd"}
+_SPANS = ("colspan", "rowspan")
 _LONGEST_SPAN = 1000  # as in browsers
 
 
@@ -68,14 +69,14 @@ class Containers:
         return box.tag not in (*_ITEMS, "table", "tbody", "thead", "tr", "pre", *HEADINGS)
 
     def _enter(self, box: Box, place: Place) -> Place:
-        tag, element = box.tag, box.element
+        tag, element = meant_tag(box), box.element
         if table := self.tables.get(element):
             return Place(self._cell(table, element, place), DEEPEST - 4)
         if box in self.notes:
             return self._note(box)
         if tag in _LEAVES and (tag != "dt" or place.node.tag == "dl"):
             return replace(place, leaf=tag)
-        if place.leaf != "p" and box.parent and box.parent.end - box.parent.start > HEADING_BLOCKS:
+        if place.leaf != "p" and is_unclosed(box.parent):
             place = replace(place, leaf="p")
         if tag == _ITEMS.get(place.node.tag):
             if tag == "li" and not place.node.children and (value := _number(element, "value")):
@@ -103,15 +104,19 @@ class Containers:
         if cell not in self.cells:
             node = place.add(Node("table"))
             for row in table.rows:
-                self.cells.update((element, _cell_node(element)) for element in row)
+                in_head = bool(row) and _is_in_head(row[0])
+                self.cells.update({element: _cell_node(element, in_head) for element in row})
                 node.add(Node("tr", [self.cells[element] for element in row]))
         return self.cells[cell]
 
 
-def _cell_node(element: Element) -> Node:
-    spans = {name: min(span(element, name), _LONGEST_SPAN) for name in ("colspan", "rowspan")}
-    attributes = {name: str(size) for name, size in spans.items() if size > 1}
-    in_head = any(outer.tag == "thead" for outer in islice(element.iterancestors(), 2))
+def _is_in_head(cell: Element) -> bool:
+    return any(outer.tag == "thead" for outer in islice(cell.iterancestors(), 2))
+
+
+def _cell_node(element: Element, in_head: bool) -> Node:
+    spans = {name: span(element, name) for name in element.attrib if name in _SPANS}
+    attributes = {name: str(min(size, _LONGEST_SPAN)) for name, size in spans.items() if size > 1}
     return Node("th" if in_head else str(element.tag), [], attributes, element)
 
 

@@ -1,7 +1,8 @@
 """A run's spans as inline nodes, with tidy whitespace that lies outside the markup."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby, takewhile
 
 from ..content.images import LONGEST_URL
@@ -11,6 +12,9 @@ from ..page.page import Page
 from ..page.tree import Element, tidy
 from .nodes import Child, Node
 from .tex import math_node, pictured_tex, split_tex
+
+LONGEST_EMOJI = 10  # code points, as in a family or a flag
+_EMOJI = re.compile("[\u2600-\u27bf\U0001f000-\U0001faff]")
 
 Marks = tuple[str | Element, ...]
 """Outermost first: the tags of inline markup, and for a link its element."""
@@ -24,12 +28,18 @@ class InlineReader:
     media: dict[Element, Node]
     references: dict[Element, str]
     """The label of each link that points to a footnote."""
+    hrefs: dict[Element, str | None] = field(default_factory=dict)
 
     def read(self, spans: list[Span], is_heading: bool = False) -> list[Child]:
-        if len(spans) == 1 and spans[0].kind == "text" and not spans[0].style.marks:
-            text = spans[0].text  # most paragraphs are this plain
-            if "\\" not in text and "$" not in text:
-                return [text] if (text := tidy(text)) else []
+        if len(spans) == 1 and spans[0].kind == "text":  # most paragraphs and cells are this plain
+            text, style = spans[0].text, spans[0].style
+            if "\\" not in text and "$" not in text and style.link not in self.references:
+                children: list[Child] = [text] if (text := tidy(text)) else []
+                for mark in reversed(
+                    self._marks(style, is_heading) if text and style.marks else ()
+                ):
+                    children = [self._marked(mark, children)]
+                return children
         return self._nested(list(_spaced(self._atoms(spans, is_heading))), 0)
 
     def _atoms(self, spans: list[Span], is_heading: bool) -> Iterator[Atom]:
@@ -60,7 +70,7 @@ class InlineReader:
             tex = span.text and formula_tex(span.element)
             return [math_node(tex, is_display(span.element)) if tex else span.text]
         node = pictured_tex(span.element) or self.media.get(span.element)
-        return [node] if node else []
+        return [node] if node else _pictured_emoji(span.element)
 
     def _marks(self, style: Style, is_heading: bool) -> Marks:
         """Code comes last, since it can hold no other markup."""
@@ -71,20 +81,24 @@ class InlineReader:
             elif self.links and style.link is not None:
                 href = style.link.get("href", "").strip()
                 is_idle = href == "#" or (is_heading and href.startswith("#"))
-                if not is_idle and len(href) <= LONGEST_URL and self.page.absolute(href):
+                if style.link not in self.hrefs and len(href) <= LONGEST_URL:
+                    self.hrefs[style.link] = self.page.absolute(href)
+                if not is_idle and self.hrefs.get(style.link):
                     marks.append(style.link)
         return tuple(marks)
+
+    def _marked(self, mark: str | Element, children: list[Child]) -> Node:
+        if isinstance(mark, str):
+            return Node(mark, children)
+        return Node("a", children, {"href": self.hrefs[mark] or ""})
 
     def _nested(self, atoms: list[Atom], depth: int) -> list[Child]:
         children: list[Child] = []
         for marks, group in groupby(atoms, lambda atom: atom[0][depth : depth + 1]):
             if not marks:
                 children += merged([child for _, child in group])
-            elif isinstance(mark := marks[0], str):
-                children.append(Node(mark, self._nested(list(group), depth + 1)))
             else:
-                href = self.page.absolute(mark.get("href")) or ""
-                children.append(Node("a", self._nested(list(group), depth + 1), {"href": href}))
+                children.append(self._marked(marks[0], self._nested(list(group), depth + 1)))
         return children
 
 
@@ -95,6 +109,12 @@ def merged(children: list[Child]) -> list[Child]:
         members = list(group)
         joined += ["".join(map(str, members))] if is_text else members
     return joined
+
+
+def _pictured_emoji(image: Element) -> list[Child]:
+    """Blogs and forums swap an emoji for a picture of it, and keep the character as its `alt`."""
+    alt = image.get("alt", "").strip()
+    return [alt] if len(alt) <= LONGEST_EMOJI and _EMOJI.match(alt) else []
 
 
 def _spaced(atoms: Iterator[Atom]) -> Iterator[Atom]:

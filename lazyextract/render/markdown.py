@@ -132,7 +132,9 @@ def _is_header(cell: Node) -> bool:
 
 
 def _cell(node: Node) -> str:
-    return line(merged(_on_one_line(node)), "<br>").replace("|", r"\|")
+    only = node.last("p") if len(node.children) == 1 else None
+    children = only.children if only else merged(_on_one_line(node))
+    return line(children, "<br>").replace("|", r"\|")
 
 
 def _on_one_line(node: Node) -> list[Child]:

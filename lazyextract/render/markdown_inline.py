@@ -28,17 +28,23 @@ _DELIMITERS = {"strong": ("**", "__"), "em": ("*", "_"), "del": ("~~", "~~")}
 
 
 def paragraph(children: list[Child]) -> str:
-    return _BLOCK_START.sub(r"\g<0>\\", "\n" + line(children, _HARD_BREAK))[1:]
+    return _BLOCK_START.sub(lambda found: found[0] + "\\", "\n" + line(children, _HARD_BREAK))[1:]
 
 
 def line(children: list[Child], line_break: str) -> str:
     """The content of a heading or a cell, where no block can begin."""
+    if len(children) == 1 and isinstance(text := children[0], str) and "$" not in text:
+        return _escaped(text)
     return _Writer(line_break, escapes_dollars=_dollars(children) > 1).write(children, False)
 
 
 def marked(children: list[Child], mark: str) -> list[Child]:
     """The children as a whole within this mark, if one is given."""
     return [Node(mark, _without(children, mark))] if mark else children
+
+
+def _escaped(text: str) -> str:
+    return _SPECIAL.sub(lambda found: "\\" + found[0], text)
 
 
 def _code_span(code: str) -> str:
@@ -81,7 +87,7 @@ class _Writer:
         return "".join(pieces)
 
     def _text(self, text: str) -> str:
-        text = _SPECIAL.sub(r"\\\g<0>", text)
+        text = _escaped(text)
         return text.replace("$", r"\$") if self.escapes_dollars else text
 
     def _node(self, node: Node, in_stars: bool) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from ..page.blocks import Box
 from ..page.tree import Element
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
@@ -41,3 +42,15 @@ class Node:
 
 
 Child: TypeAlias = Node | str
+
+
+def meant_tag(box: Box) -> str:
+    """The box's tag, or the one that its role or class stands in for."""
+    if "heading" in box.labels and box.tag not in HEADINGS and box.element.get("role") == "heading":
+        tag = f"h{box.element.get('aria-level')}"
+        return tag if tag in HEADINGS else "h2"
+    return "summary" if "admonition-title" in box.classes else box.tag
+
+
+def is_unclosed(heading: Box | None) -> bool:
+    return heading is not None and heading.end - heading.start > HEADING_BLOCKS

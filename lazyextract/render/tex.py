@@ -7,7 +7,9 @@ from ..page.tree import Element, tidy
 from .nodes import Child, Node
 
 _MATH_CLASS = re.compile(r"(?<![a-z])(?:(?:la|arithma)?tex|math(?:jax)?)(?![a-z])", re.IGNORECASE)
-_PICTURE_CLASSES = frozenset(("latex", "math", "tex", "ql-img-inline-formula"))
+_PICTURE_CLASSES = frozenset(
+    "latex math tex ql-img-inline-formula ql-img-displayed-equation".split()
+)
 _TYPESETTER = re.compile(r"mathjax|katex", re.IGNORECASE)
 _BRACKETED = (
     r"\\\((?P<inline>(?:(?!\\[()]).)++)\\\)"

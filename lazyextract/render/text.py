@@ -5,7 +5,7 @@ from ..page.blocks import Box, TextBlock
 from ..page.tables import Table
 from ..page.tree import Element
 from ..records import Block
-from .nodes import HEADING_BLOCKS, HEADINGS
+from .nodes import HEADINGS, is_unclosed, meant_tag
 from .tables import grid, kept_tables
 
 _KINDS = {"pre": "code", "li": "list_item", "blockquote": "quote"}
@@ -39,16 +39,12 @@ def public_blocks(selection: Selection) -> list[Block]:
     cells = {cell for table in kept_tables(selection) for cell in table.texts}
     kinds: dict[Box | None, str] = {None: "paragraph"}
     for box in selection.layout.boxes:
-        kind = "table_cell" if box.element in cells else _KINDS.get(box.tag)
+        kind = "table_cell" if box.element in cells else _KINDS.get(meant_tag(box))
         if kind in ("list_item", "quote") and _is_frame(box, selection.kept):
             kind = None
         inherited = kinds.get(box.parent, "paragraph")
-        if (
-            inherited == "heading"
-            and box.parent
-            and box.parent.end - box.parent.start > HEADING_BLOCKS
-        ):
-            inherited = "paragraph"  # the heading was never closed
+        if inherited == "heading" and is_unclosed(box.parent):
+            inherited = "paragraph"
         kinds[box] = kind or inherited
     return [Block(block.text, kinds[block.box], block.box.element) for block in selection.blocks]
 

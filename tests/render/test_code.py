@@ -20,6 +20,8 @@ LISTINGS = {
     "<div>2</div></td>\n<td><div class=line>if a:</div><div class=line></div>"
     "<div class=line>&nbsp;&nbsp;&nbsp;&nbsp;b(1)</div></td></tr></table></div>",
     "a button inside": f"<pre><button>Copy</button>{CODE}<span hidden>Copied</span></pre>",
+    "a title bar inside": "<pre><div><span>python</span><button>Copy</button></div>"
+    f"<div><code>{CODE}</code></div></pre>",
     "a button beside": f"<div><span class=copy-button>Copy</span><pre>{CODE}</pre></div>",
     "a wrapper named for its button": f"<div class=has-copy-button><pre>{CODE}</pre></div>",
 }
@@ -40,6 +42,7 @@ def test_code_keeps_its_lines_and_nothing_else(kept, name):
         ("<div class=highlight-c><table><tr><td><div><pre>x</pre></div></table></div>", "c"),
         ("<pre class='brush: js notranslate'>x</pre>", "js"),
         ("<pre data-lang='Rust'>x</pre>", "rust"),
+        ("<pre data-enlighter-language=go>x</pre>", "go"),
         ("<pre class='sourceCode haskell'>x</pre>", "haskell"),
         ("<div class='highlight-default'><pre>x</pre></div>", ""),
         ("<div class='lang-de'><pre>x</pre></div>", ""),

@@ -6,6 +6,12 @@ from lazyextract import Document
 from lazyextract.render.markdown import render_markdown
 
 INLINE = [
+    (
+        "<span style='font-weight: 700'>a</span> <span style='font-style:italic'>b</span>",
+        "**a** *b*",
+    ),
+    ("<code>f(<var>x</var>)</code>", "`f(x)`"),
+    ("Yes <img class=emoji src='/1f600.png' alt='😀'>", "Yes 😀"),
     ("<b>Bold</b>, <i>slanted</i>, <del>gone</del>", "**Bold**, *slanted*, ~~gone~~"),
     ("A<b> spaced </b>word", "A **spaced** word"),
     ("<b>one </b><b>phrase <i>within</i></b>", "**one phrase _within_**"),
@@ -22,6 +28,8 @@ INLINE = [
     ("<ruby>駅<rp>(</rp><rt>えき</rt><rp>)</rp></ruby>です", "駅です"),
 ]
 BLOCKS = [
+    ("<div role=heading aria-level=3>Fares</div><p>Low</p>", "### Fares\n\nLow"),
+    ("<div><p class=admonition-title>Note</p><p>Wet</p></div>", "**Note**\n\nWet"),
     ("<h2>1. Setup<a class='headerlink' href='#s'>¶</a></h2>", "## 1. Setup"),
     ("<h3><a href='#c'>#</a> <a href='#c'>Using C</a></h3>", "### Using C"),
     ("<h2><div>Wrapped</div></h2><p>Text</p>", "## Wrapped\n\nText"),
@@ -62,6 +70,15 @@ TABLES = [
     ("<tr><th>A<th>B<tr><td>a<td><pre>b\n c</pre>", "A\n\nB\n\na\n\n```\nb\n c\n```"),
 ]
 MATH = [
+    (
+        "<mjx-container><mjx-c class='mjx-c1D449 TEX-I'></mjx-c><mjx-c class=mjx-c3D></mjx-c>"
+        "<mjx-c class=mjx-c33></mjx-c></mjx-container>",
+        "So V=3.",
+    ),
+    ("<mjx-container><svg><use data-c=1D465></use></svg></mjx-container>", "So x."),
+    ("<mjx-container aria-label='x = 1'><svg></svg></mjx-container>", "So x = 1."),
+    ("<math><mroot><mi>x</mi><mn>3</mn></mroot></math>", "So x^(1/3)."),
+    ("<math><mtext>if </mtext><mfenced><mi>a</mi><mi>b</mi></mfenced></math>", "So if (a,b)."),
     (
         "<span class='katex'><span class='katex-mathml'><math><semantics><mi>x</mi><annotation "
         "encoding='application/x-tex'>x_1</annotation></semantics></math></span><span>x1</span></span>",
