@@ -29,7 +29,10 @@ def connect(address: str) -> Iterator[Executor]:
 
 
 class Cluster(Executor):
-    """Wraps Dask's own executor, which leaves its futures pending if the scheduler is lost."""
+    """Wraps Dask's own executor, which leaves its futures pending if the scheduler is lost.
+
+    A task that is no longer wanted runs to its end: Dask logs a traceback for each cancelled one.
+    """
 
     def __init__(self, executor: Any) -> None:
         self._executor = executor
@@ -46,7 +49,6 @@ class Cluster(Executor):
         future.add_done_callback(self._pending.discard)
         # A pure task is known by a hash of its arguments, but a file may have changed since.
         remote = self._executor.submit(function, *args, pure=False, **keywords)
-        future.add_done_callback(lambda future: future.cancelled() and remote.cancel())
         remote.add_done_callback(lambda remote: _settle(future, remote))
         return future
 

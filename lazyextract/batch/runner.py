@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import islice
@@ -59,16 +59,17 @@ def run_jobs(
     `fetcher` is called at the first URL, so that local pages do without the HTTP stack.
     """
     with ExitStack() as stack:
+        submit: Callable[[Job], Future[Result]]
         if executor:
-            runner = _Runner(task, fetcher, lambda job: executor.submit(task, job), _EXECUTOR_DEPTH)
+            submit, depth = lambda job: executor.submit(task.run, job), _EXECUTOR_DEPTH
         elif workers:
             from .workers import WorkerPool
 
-            pool = WorkerPool(task, workers)
-            stack.callback(pool.close)
-            runner = _Runner(task, fetcher, pool.submit, _WORKER_DEPTH * workers)
+            pool = stack.enter_context(closing(WorkerPool(task, workers)))
+            submit, depth = pool.submit, _WORKER_DEPTH * workers
         else:
-            runner = _Runner(task, fetcher, lambda job: _finished(task(job)), 1)
+            submit, depth = lambda job: _finished(task.run(job)), 1
+        runner = _Runner(task, fetcher, submit, depth)
         stack.callback(runner.cancel)
         yield from runner.results(jobs, ordered)
 

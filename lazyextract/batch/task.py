@@ -45,7 +45,7 @@ class Task:
         if self.options.head_only and content:
             raise ValueError(f"with only the head read, there is no {', '.join(content)}")
 
-    def __call__(self, job: Job) -> Result:
+    def run(self, job: Job) -> Result:
         try:
             job = self._loaded(job)
             return self.unread(job) if job.settled else self._extract(job)

@@ -112,7 +112,7 @@ def _serve(pipe: Connection, task: Task) -> None:
         while True:
             job = pipe.recv()
             try:
-                answer: Result | Exception = task(job)
+                answer: Result | Exception = task.run(job)
             except Exception as error:
                 answer = error
             pipe.send(answer)
