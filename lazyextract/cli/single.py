@@ -102,6 +102,8 @@ def _complaint(args: argparse.Namespace) -> str | None:
         return "give a file or a URL, or pipe HTML in"
     if args.source and os.path.isdir(args.source):
         return f"{args.source} is a folder: use {_BATCH}"
+    if args.url and "://" not in args.url:
+        return "--url needs a whole address, such as https://example.com/story"
     shaped = args.fields or args.date_format or args.follow_pages or args.probe_images
     if args.explain and (shaped or args.format != "json"):
         return "--explain shows one page's field as found, so no other output flag goes with it"

@@ -141,6 +141,7 @@ def test_each_setting_has_a_flag_with_the_same_default(tmp_path):
         ("--fields title --probe-images", PAGE, 2, "needs the image field"),
         ("--explain date --date-format %Y", PAGE, 2, "--explain"),
         ("--method gravity --model mine.npz", PAGE, 2, "--method model"),
+        ("--url example.com", PAGE, 2, "a whole address"),
         ("--colour red", PAGE, 2, "unrecognized arguments: --colour"),
         (".", PAGE, 2, "lazyextract batch"),
         ("a.html b.html", PAGE, 2, "lazyextract batch"),
