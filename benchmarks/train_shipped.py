@@ -27,7 +27,7 @@ def main() -> None:
     examples = [
         (label["fold"], example)
         for number, (label, html, weight) in enumerate(labelled)
-        if (example := extractor._example(number, html, right_text(label), weight))
+        if (example := extractor._example(number, html, right_text(label), weight, label["site"]))
     ]
     extractor._fit_examples([example for _, example in examples]).save(SHIPPED)
     for held_out in range(5) if folds else ():

@@ -6,13 +6,16 @@ from collections.abc import Iterator, Sequence
 from ..page.blocks import Box, Layout
 from ..page.page import Page
 from ..page.tables import data_tables
+from .notices import notices
 from .posts import find_discussion
 
 CAPTION_BLOCKS = 4  # a box with more is not a caption, whatever it is called
 CAPTION_LENGTH = 600  # characters
 BYLINE_REACH = 5  # blocks from the headline
 BYLINE_LENGTH = 120  # characters
-MOST = 0.5  # of the content: hidden text or captions with more than this are the page itself
+# With more than this share of the content, they are the page itself: a gallery, or a page that
+# scripts reveal.
+MOST_IN_CAPTIONS, MOST_HIDDEN = 0.5, 0.75
 
 _CAPTION_NAME = re.compile(r"(?<!has)(?<!has-)(?<!with-)(?<!no-)(?<!table-)caption", re.IGNORECASE)
 _BYLINE_NAME = re.compile(
@@ -22,7 +25,7 @@ _BYLINE_TEXT = re.compile(
     r"(?:By|(?:Written|Posted|Words|Story) by|[Vv]on|[Pp][ao]r|[Dd]oor):? [A-Z]\S*+ [A-Z]"
     r"|(?:Posted|Publi(?:shed|cado|é)|Updated|Last updated|Veröffentlicht|Aktualisiert)\b.*\d"
 )
-_REVEALED_NAME = re.compile(r"accordion|answer|collaps|expand|faq|more|panel|spoiler|toggle|\btab")
+_REVEALED_NAME = re.compile(r"accordion|answer|collaps|expand|faq|more|spoiler|toggle|\btab(?!l)")
 
 
 def exclusions(
@@ -34,9 +37,12 @@ def exclusions(
     keep_comments: bool = False,
 ) -> dict[int, str]:
     """By block index. `weights` says how much content each block is thought to hold."""
-    reasons: dict[int, str] = {}
-    for reason, indices in (("caption", _captions(layout)), ("hidden", _hidden(layout))):
-        if indices and sum(weights[index] for index in indices) <= MOST * sum(weights):
+    reasons = notices(layout, headline)
+    for reason, indices, most in (
+        ("caption", _captions(layout), MOST_IN_CAPTIONS),
+        ("hidden", _hidden(layout, headline), MOST_HIDDEN),
+    ):
+        if indices and sum(weights[index] for index in indices) <= most * sum(weights):
             reasons |= dict.fromkeys(indices, reason)
     discussion = find_discussion(page)
     if headline is not None and not discussion.is_thread:
@@ -69,13 +75,22 @@ def _captions(layout: Layout) -> set[int]:
     }
 
 
-def _hidden(layout: Layout) -> list[int]:
+def _hidden(layout: Layout, headline: int | None) -> list[int]:
     """Those that stay hidden: not the tabs and accordions that open at a click."""
+
+    def is_revealed(box: Box, parent: Box) -> bool:
+        opener = layout.blocks[box.start - 1]
+        return (
+            headline in range(box.start, box.end)
+            or opener.text.endswith("?")
+            or opener.inline_tag == "button"
+            or bool(_REVEALED_NAME.search(f"{box.classes} {box.labels} {parent.classes}".lower()))
+        )
+
     return [
         index
         for box in layout.boxes
-        if box.hidden and box.parent and not box.parent.hidden
-        if not _REVEALED_NAME.search(f"{box.classes} {box.labels} {box.parent.classes}".lower())
+        if box.hidden and box.parent and not box.parent.hidden and not is_revealed(box, box.parent)
         for index in range(box.start, box.end)
     ]
 

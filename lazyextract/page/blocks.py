@@ -14,6 +14,7 @@ from .roles import (
     CODE,
     EMPHASIS,
     FORMULA,
+    HIDDEN,
     INLINE,
     LINK,
     PERMALINK_SIGNS,
@@ -23,6 +24,7 @@ from .roles import (
     class_role,
     is_hidden,
     is_permalink,
+    is_styled_as_code,
 )
 from .tree import Element, tidy
 
@@ -141,13 +143,17 @@ def read_layout(
                         continue
                     if name == "class":
                         classes = element.get("class")
-                        role = class_role(classes) or role
+                        if (named := class_role(classes)) == HIDDEN:
+                            hidden = True
+                        elif named:
+                            role = named
                     elif name == "style" or name == "hidden":
-                        hidden = is_hidden(element) and tag not in _SWALLOWING_TAGS
+                        hidden = hidden or is_hidden(element)
+                        role = CODE if role == BOX and is_styled_as_code(element) else role
                     elif role == BOX:
                         labels += element.get(name) + " "
             if (hidden and role != BOX) or (removed and element in removed):
-                role = SKIP
+                role = INLINE if tag in _SWALLOWING_TAGS else SKIP
             children = len(element)
             may_skip = role == BOX and children and skip_dialogs and not pieces
             if may_skip and is_furniture(element, tag, classes + labels, skip_menus):

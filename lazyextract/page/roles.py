@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from .tree import Element, tidy
 
-INLINE, BOX, LINK, EMPHASIS, BREAK, SKIP, CODE, FORMULA, SCRIPT = range(9)
+INLINE, BOX, LINK, EMPHASIS, BREAK, SKIP, CODE, FORMULA, SCRIPT, HIDDEN = range(10)
 
 _TAGS = {
     BOX: """address article aside blockquote body caption center dd details dialog dir div dl dt
@@ -25,20 +25,26 @@ TAG_ROLES = {tag: role for role, tags in _TAGS.items() for tag in tags.split()}
 # A class overrides the tag, so each of these must be one that no site gives to a wrapper.
 _FOR_SCREEN_READERS = """sr-only visually-hidden visuallyhidden screen-reader-text
     screen-reader-only show-for-sr u-visually-hidden govuk-visually-hidden element-invisible"""
+_ICONS = "material-icons material-icons-outlined material-symbols-outlined"  # their text is a name
 _ANCHORS = """headerlink hash-link anchorjs-link doc-anchor mw-editsection footnote-backref
     footnote-back footnote-return reversefootnote data-footnote-backref mw-cite-backlink"""
 _CODE_TOOLS = """linenos linenodiv rouge-gutter line-numbers-rows line-numbers-wrapper blob-num
     crayon-nums crayon-toolbar urvanov-syntax-highlighter-nums CodeMirror-gutter-wrapper
-    CodeMirror-gutters cm-gutters md-clipboard btn-clipboard language-name MathJax_Preview"""
+    CodeMirror-gutters cm-gutters md-clipboard btn-clipboard language-name MathJax_Preview
+    copybtn copy-to-clipboard-button"""
 _CLASSES = {
-    SKIP: f"{_FOR_SCREEN_READERS} {_ANCHORS} {_CODE_TOOLS}",
+    SKIP: f"{_FOR_SCREEN_READERS} {_ICONS} {_ANCHORS} {_CODE_TOOLS}",
     # Highlighters that build a listing from a table or from one <div> a line.
     CODE: """syntaxhighlighter crayon-pre urvanov-syntax-highlighter-pre CodeMirror-code
         js-file-line-container w3-code""",
     FORMULA: "katex mwe-math-element MathJax MathJax_CHTML MathJax_SVG",
+    HIDDEN: "d-none hidden hide is-hidden",
 }
 _CLASS_ROLES = {name: role for role, names in _CLASSES.items() for name in names.split()}
 _COPY_BUTTON = re.compile(r"(?:^|\s)(?:code-?)?copy-?(?:code-?)?(?:btn|button)(?:\s|$)")
+# As in "hidden md:block" or "d-none d-lg-flex": shown on a wider screen.
+_SHOWN_AGAIN = re.compile(r"(?::|d-\w\w-)(?:block|flex|grid|inline|table|contents)")
+_HIDING_STYLE = re.compile(r"display:none|visibility:(?:hidden|collapse)|(?:left|top):-\d{4}")
 
 PERMALINK_SIGNS = frozenset("¶#§🔗⚓↩↑")
 
@@ -49,13 +55,15 @@ def class_role(classes: str) -> int:
     names = classes.split()
     if _CLASS_ROLES.keys().isdisjoint(names):
         return SKIP if "copy" in classes and _COPY_BUTTON.search(classes) else 0
-    return max(_CLASS_ROLES.get(name, 0) for name in names)
+    roles = {_CLASS_ROLES.get(name, 0) for name in names}
+    is_hiding = HIDDEN in roles and SKIP not in roles and not _SHOWN_AGAIN.search(classes)
+    return HIDDEN if is_hiding else max(roles - {HIDDEN}, default=0)
 
 
 def role_of(element: Element) -> int:
     """The role of an element that the block pass neither skipped nor read as a formula."""
-    classes = element.get("class")
-    return (classes and class_role(classes)) or TAG_ROLES.get(str(element.tag), INLINE)
+    role = class_role(element.get("class", ""))
+    return TAG_ROLES.get(str(element.tag), INLINE) if role in (0, HIDDEN) else role
 
 
 def is_hidden(element: Element) -> bool:
@@ -63,7 +71,12 @@ def is_hidden(element: Element) -> bool:
         # React streams the late parts of a page as hidden elements, and then moves them into view.
         return not element.get("id", "").startswith("S:")
     style = element.get("style", "").replace(" ", "").lower()
-    return "display:none" in style or "visibility:hidden" in style
+    return _HIDING_STYLE.search(style) is not None
+
+
+def is_styled_as_code(element: Element) -> bool:
+    style = element.get("style", "")
+    return "monospace" in style and "white-space:pre" in style.replace(" ", "")
 
 
 def is_permalink(link: Element) -> bool:

@@ -109,13 +109,13 @@ class Extractor(BaseEstimator):  # type: ignore[misc]
         return extractor
 
     def _example(
-        self, number: int, html: Source, text: str | Segments, weight: float
+        self, number: int, html: Source, text: str | Segments, weight: float, site: str = ""
     ) -> Example | None:
         page = _page(number, html, Options())
         if isinstance(text, Segments) and self.comments:
             text = replace(text, wanted=[*text.wanted, *text.comments])
         truth = text if isinstance(text, Segments) else self._wanted(text)
-        site = host_of(page.address) or f"page {number}"
+        site = site or host_of(page.address) or f"page {number}"
         return make_example(page, truth, self._checked_groups(), site, weight)
 
     def _fit_examples(self, examples: list[Example]) -> Self:

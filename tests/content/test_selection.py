@@ -39,6 +39,17 @@ def text(html, **options):
         {},
         {"top": '<p class="byline">Maren Oakhollow, 3 May 2024</p>'},
         {"top": "<p>By Maren Oakhollow</p>"},
+        {"inside": "<p>Advertisement</p>"},
+        {
+            "inside": '<div class="hidden"><p>This is a spare paragraph that is not shown to anyone.</p></div>'
+        },
+        {
+            "inside": "<noscript>Please turn on JavaScript to see the map of the two landing stages.</noscript>"
+        },
+        {"inside": f"<noscript><p>{STORY[0]}</p><p>{STORY[1]}</p></noscript>"},
+        {
+            "inside": "<div><p>We and our partners use cookies to see how the site is being used.</p><button>Accept all</button></div>"
+        },
         {
             "inside": "<figure><img src=a.jpg><figcaption>The boat is in the yard.</figcaption></figure>"
         },
@@ -62,6 +73,12 @@ def test_a_page_that_scripts_reveal_is_read(method):
 def test_a_closed_accordion_is_content(method):
     answer = "Dogs are welcome on the open deck, as long as they are kept on a lead."
     assert answer in text(page(f'<div class="accordion-body" hidden>{answer}</div>'), method=method)
+
+
+@METHODS
+def test_what_is_hidden_only_on_small_screens_is_content(method):
+    line = "Dogs are welcome on the open deck, as long as they are kept on a lead."
+    assert line in text(page(f'<p class="hidden md:block">{line}</p>'), method=method)
 
 
 @METHODS
@@ -136,6 +153,10 @@ def test_a_layout_table_is_not_left_out():
     ("part", "expected"),
     [
         ("<pre>x = 1</pre>", "x = 1"),
+        (
+            '<div style="white-space: pre; font-family: monospace">if x:\n    y()</div>',
+            "if x:\n    y()",
+        ),
         (TABLE, "Ticket\tPrice\nAdult\t4\nChild\t2\nDog\t2"),
         (
             '<p>There are two forms that you will have to fill in:</p><ul><li><a href="/a">Day pass</a>'

@@ -13,7 +13,10 @@ from .measures import Measures
 LEAST = 0.1  # where no block is likelier than this, the model has found nothing
 FOCUS = {"balanced": 1.05, "precision": 1.5, "recall": 0.5}  # scales the page's threshold
 _ITEM_TAGS = ("li", "dt", "dd", "pre")
-SURE = 0.9  # a block this likely may vouch for the list that it introduces
+# Of the threshold, what a table or list needs with none, one or both of two good signs: it stands
+# between kept blocks; it has header cells, or a colon introduces it.
+NEEDED_SHARES = (1.0, 0.65, 0.0)
+SURE = 0.85  # a block this likely may vouch for the list that it introduces
 
 
 def decide(
@@ -58,10 +61,12 @@ def _settle_wholes(
         start, end = box.start, box.end
         if box not in tables and any(b.box.tag not in _ITEM_TAGS for b in blocks[start:end]):
             continue  # a list of cards or posts, each with parts that differ
-        is_likely = (likely[start:end] - threshold) @ m.words[start:end] >= 0
-        if is_likely or start <= first:
-            is_kept[start:end] = is_likely
+        words = m.words[start:end]
+        share = 1 + (likely[start:end] / threshold - 1) @ words / words.sum()
+        if share >= 1 or start <= first:
+            is_kept[start:end] = share >= 1
             continue
         is_promised = likely[start - 1] > SURE and blocks[start - 1].text[-1] in ":："
         is_enclosed = is_kept[max(start - 2, 0) : start].any() and is_kept[end : end + 2].any()
-        is_kept[start:end] = box.tag == "pre" or (is_enclosed and (is_promised or tables.get(box)))
+        signs = int(is_enclosed) + int(is_promised or tables.get(box, False))
+        is_kept[start:end] = box.tag == "pre" or share >= NEEDED_SHARES[signs]
