@@ -15,6 +15,7 @@ from ..names import CONTENT_FIELDS
 from ..page.urls import is_web_url
 from .export import BODY_FIELDS
 from .jobs import Record
+from .memory import Table
 from .output import RecordFile
 
 INDEX = "records.jsonl"
@@ -40,12 +41,17 @@ class Folder(RecordFile):
         in_file = CONTENT_FIELDS if self._kind == "json" else (BODY_FIELDS[self._kind],)
         self._index_keys = [key for key in keys if key not in in_file]
         self._last_file: str | None = None
+        self._files = Table()
         super().__init__(path / INDEX, (*self._index_keys, "file"), settings, retry_failed)
         for unfinished in path.glob(f".*{_UNFINISHED}"):
             if self._last_file and unfinished == self._unfinished(self._last_file):
                 unfinished.replace(path / self._last_file)
             else:
                 unfinished.unlink()
+
+    def owns(self, path: str) -> bool:
+        written = self._files.count(os.path.basename(path))
+        return self._is_beside(path) if written else super().owns(path)
 
     def write(self, record: Record) -> None:
         entry = {key: record[key] for key in self._index_keys}
@@ -54,6 +60,7 @@ class Folder(RecordFile):
             return
         # In this order, a run that is killed at any point leaves the next one enough to go on.
         name = self._free_name(record)
+        self._files.add(name)
         self._unfinished(name).write_bytes(self._content(record).encode(errors="backslashreplace"))
         super().write(entry | {"file": name})
         self._unfinished(name).replace(self._folder / name)
@@ -61,6 +68,8 @@ class Folder(RecordFile):
     def _note(self, record: Record) -> None:
         super()._note(record)
         self._last_file = record["file"]
+        if record["file"]:
+            self._files.add(record["file"])
 
     def _unfinished(self, name: str) -> Path:
         return self._folder / f".{name}{_UNFINISHED}"

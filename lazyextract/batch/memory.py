@@ -9,7 +9,10 @@ _CACHE_KB = 512
 
 
 class Table:
-    """A mapping of strings in a temporary database, which vanishes with the process."""
+    """A mapping of strings in a temporary database, which vanishes with the process.
+
+    Keys are stored escaped, since a path need not be valid Unicode.
+    """
 
     def __init__(self) -> None:
         self._db = sqlite3.connect("", check_same_thread=False)
@@ -19,20 +22,23 @@ class Table:
     def __del__(self) -> None:
         self._db.close()
 
-    def add(self, key: str, amount: int) -> int:
-        """Add to the number under `key`, and return the sum."""
-        total = int(self._get(key) or 0) + amount
-        self._db.execute("REPLACE INTO t VALUES (?, ?)", (key, total))
+    def count(self, key: str) -> int:
+        return int(self._get(key) or 0)
+
+    def add(self, key: str) -> int:
+        """Count `key` once more, and return its count."""
+        total = self.count(key) + 1
+        self._db.execute("REPLACE INTO t VALUES (?, ?)", (ascii(key), total))
         return total
 
     def first(self, key: str, value: str) -> str | None:
         """The value that `key` already had. If it had none, it gets this one."""
         if (known := self._get(key)) is None:
-            self._db.execute("INSERT INTO t VALUES (?, ?)", (key, value))
+            self._db.execute("INSERT INTO t VALUES (?, ?)", (ascii(key), value))
         return known
 
     def _get(self, key: str) -> str | None:
-        row = self._db.execute("SELECT value FROM t WHERE key = ?", (key,)).fetchone()
+        row = self._db.execute("SELECT value FROM t WHERE key = ?", (ascii(key),)).fetchone()
         return row[0] if row else None
 
 

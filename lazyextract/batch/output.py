@@ -59,11 +59,15 @@ class RecordFile:
         seen = Table()
         for job in jobs:
             key = _identity(job.source)
-            repeat = seen.add(key, 1) - 1
-            if not repeat and not self._finished.add(key, 0):
+            repeat = seen.add(key) - 1
+            if not repeat and not self._finished.count(key):
                 yield job
-            elif repeat > self._repeats.add(key, 0):
+            elif repeat > self._repeats.count(key):
                 yield replace(job, skipped=duplicate_of(job.source), error=None, content=None)
+
+    def owns(self, path: str) -> bool:
+        """Whether this file is part of the output, and so no input, though `*` matches it."""
+        return os.path.basename(path) == self.path.name and self._is_beside(path)
 
     def write(self, record: Record) -> None:
         self._append(self._format.encode(record))
@@ -72,6 +76,9 @@ class RecordFile:
     def close(self) -> None:
         self.state.close()
         self._file.close()
+
+    def _is_beside(self, path: str) -> bool:
+        return Path(path).parent.resolve() == self.path.parent.resolve()
 
     def _append(self, data: bytes) -> None:
         self._file.write(data)
@@ -100,7 +107,7 @@ class RecordFile:
         if not (record["error"] and self._retry_failed):
             source = str(record["source"])
             repeated = record["skipped"] == duplicate_of(source)
-            (self._repeats if repeated else self._finished).add(_identity(source), 1)
+            (self._repeats if repeated else self._finished).add(_identity(source))
             self.counts[_outcome(record)] += 1
 
     def _drop_failed(self) -> int:
@@ -123,8 +130,8 @@ class RecordFile:
 
 
 def _identity(source: str) -> str:
-    """The same for `pages/a.html` and `./pages/a.html`, and always valid Unicode."""
-    return source if "://" in source else ascii(os.path.abspath(source))
+    """The same for `pages/a.html` and `./pages/a.html`."""
+    return source if "://" in source else os.path.abspath(source)
 
 
 def _outcome(record: Record) -> str:

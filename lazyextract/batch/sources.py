@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from typing import NamedTuple
 
@@ -25,33 +25,33 @@ def page_jobs(
     sources: Iterable[str | os.PathLike[str]],
     max_bytes: int,
     executor: Executor | None = None,
-    output: str | None = None,
+    is_output: Callable[[str], bool] = lambda path: False,
 ) -> Iterator[Job]:
-    for found in Finder(output).find_all(sources):
+    for found in _Finder(is_output).find_all(sources):
         if isinstance(found, Archive):
             yield from archive_jobs(found.name, max_bytes, executor)
         else:
             yield found
 
 
-def count_pages(sources: list[str], output: str) -> int | None:
+def count_pages(sources: list[str], is_output: Callable[[str], bool]) -> int | None:
     """None where only the run itself can tell: a pipe is read once, and an archive slowly."""
     named = [source for source in sources if source == "-" or os.path.exists(source)]
     if not all(os.path.isfile(source) or os.path.isdir(source) for source in named):
         return None
     total = 0
-    for found in Finder(output).find_all(sources):
+    for found in _Finder(is_output).find_all(sources):
         if isinstance(found, Archive):
             return None
         total += 1
     return total
 
 
-class Finder:
-    """Looks through folders, globs and lists, but never into the run's own `output`."""
+class _Finder:
+    """Looks through folders, globs and lists, but never into the run's own output."""
 
-    def __init__(self, output: str | None = None) -> None:
-        self._output = output and os.path.abspath(output) + os.sep
+    def __init__(self, is_output: Callable[[str], bool]) -> None:
+        self._is_output = is_output
 
     def find_all(self, sources: Iterable[str | os.PathLike[str]]) -> Iterator[Job | Archive]:
         for source in sources:
@@ -78,6 +78,8 @@ class Finder:
             yield Job(source).failed(error)
 
     def _file(self, path: str, in_list: bool) -> Iterator[Job | Archive]:
+        if self._is_output(path):
+            return
         kind = "list" if path == "-" else kind_of(path)
         if kind == "archive":
             yield Archive(path)
@@ -96,26 +98,19 @@ class Finder:
             raise InputError("no file matches the pattern")
         for path in paths:
             # `**` matches a folder's files as well as the folder.
-            if not self._is_output(path) and not ("**" in pattern and os.path.isdir(path)):
+            if not ("**" in pattern and os.path.isdir(path)):
                 yield from self._find(path, in_list)
 
     def _folder(self, top: str) -> Iterator[Job | Archive]:
         """Its pages and archives, without the styles, scripts and images saved beside them."""
         unreadable: list[OSError] = []
         for folder, subfolders, names in os.walk(top, onerror=unreadable.append):
-            subfolders[:] = [
-                name
-                for name in sorted(subfolders)
-                if not name.startswith(".") and not self._is_output(os.path.join(folder, name))
-            ]
+            subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
             for name in sorted(names):
                 path = os.path.join(folder, name)
                 if not name.startswith(".") and kind_of(path) in ("page", "archive"):
                     yield from self._file(path, in_list=False)
         yield from (Job(error.filename).failed(error) for error in unreadable)
-
-    def _is_output(self, path: str) -> bool:
-        return bool(self._output and (os.path.abspath(path) + os.sep).startswith(self._output))
 
 
 def _beside(list_path: str, entry: str) -> str:

@@ -79,8 +79,8 @@ def _extract(
     )
     with Report(output, args.limit) as report:
         if command == "batch":
-            report.count_ahead(args.sources, args.output)
-        jobs = report.counted(islice(_jobs(command, args, fetcher, executor), args.limit))
+            report.count_ahead(args.sources)
+        jobs = report.counted(islice(_jobs(command, args, fetcher, executor, output), args.limit))
         workers = args.workers or _cores()
         results = run_jobs(
             output.unfinished(jobs),
@@ -101,9 +101,10 @@ def _jobs(
     args: argparse.Namespace,
     fetcher: Callable[[], Fetcher],
     executor: Executor | None,
+    output: RecordFile,
 ) -> Iterator[Job]:
     if command == "batch":
-        return page_jobs(args.sources, args.max_bytes, executor, args.output)
+        return page_jobs(args.sources, args.max_bytes, executor, output.owns)
     from ..batch.sites import feed_jobs, sitemap_jobs
 
     return (feed_jobs if command == "feed" else sitemap_jobs)(args.sources, fetcher()._for_batch())

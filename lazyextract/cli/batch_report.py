@@ -40,8 +40,8 @@ class Report:
             line += "; --retry-failed tries the earlier failures again"
         print(line, file=sys.stderr)
 
-    def count_ahead(self, sources: list[str], output: str) -> None:
-        if self._bar is not None and (total := count_pages(sources, output)):
+    def count_ahead(self, sources: list[str]) -> None:
+        if self._bar is not None and (total := count_pages(sources, self._output.owns)):
             self._bar.total = min(total, self._limit or total)
             self._bar.refresh()
 

@@ -91,10 +91,20 @@ def test_pages_are_written_as_the_one_page_command_prints_them(cli, records, cap
     assert "put up the new times on" in record["markdown"]
 
 
-def test_output_inside_the_input_is_not_read(pages, cli, records):
+@pytest.mark.parametrize("output", ["pages/out", "pages", "."])
+@pytest.mark.parametrize("source", ["pages", "pages/**"])
+def test_output_among_the_input_is_not_read_and_hides_no_page(pages, cli, records, source, output):
+    Path("pages/more").mkdir()
+    Path("pages/5.html").rename("pages/more/5.html")
     for _ in range(2):
-        assert cli("batch pages -o pages/out --format html") == 0
-    assert len(records("pages/out/records.jsonl")) == 6
+        assert cli(f"batch {source} -o {output} --format html --workers 1") == 0
+    assert [record["title"] for record in records(f"{output}/records.jsonl")] == pages
+
+
+def test_output_that_the_shell_names_as_a_source_is_not_read(pages, cli, records):
+    assert cli("batch pages -o out.jsonl --fields title") == 0
+    assert cli("batch out.jsonl pages -o out.jsonl --fields title --limit 20") == 0
+    assert len(records()) == 6
 
 
 def test_file_of_the_same_name_is_kept(pages, cli, records):

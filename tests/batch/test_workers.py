@@ -7,7 +7,7 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolEx
 
 import pytest
 
-from lazyextract import extract_many
+from lazyextract import Model, extract_many
 from lazyextract.batch import task, workers
 
 forks = pytest.mark.skipif(sys.platform != "linux", reason="workers must inherit the fault")
@@ -89,3 +89,11 @@ def test_leaving_early_ends_the_workers(pages, on_third_page):
     assert len(set(multiprocessing.active_children()) - before) == 2
     records.close()
     assert set(multiprocessing.active_children()) <= before
+
+
+def test_command_line_limits_blas_before_a_model_imports_numpy(pages, cli, monkeypatch):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    seen = []
+    monkeypatch.setattr(Model, "load", lambda path: seen.append(os.getenv("OPENBLAS_NUM_THREADS")))
+    assert cli("batch pages -o out.jsonl --fields title --model mine.npz") == 0
+    assert seen == ["1"]
