@@ -20,6 +20,7 @@ from .runs import (
     Run,
     Span,
     content_box,
+    content_end,
     content_runs,
     content_start,
     read_runs,
@@ -35,8 +36,8 @@ _CAPTION_NAME = re.compile(r"caption|credit|cutline|bildunterschrift|legende", r
 _FOREIGN_TAGS = frozenset(("footer", "nav", "dialog"))
 _FOREIGN_NAME = re.compile(
     r"(?<![a-z\d])(?:ads?|adverts?|advertis[a-z]++|sponsor(?:ed|s)?|promo|avatars?|authors?|byline"
-    r"|bio|related|recommend[a-z]*+|share|sharing|social|newsletter|subscribe|sidebar"
-    r"|logo|cookies?|consent|popup|signature|reactions?|comments?|breadcrumbs?)(?![a-z\d])"
+    r"|bio|related|recommend[a-z]*+|share|sharing|social(?!.{0,7}embed)|newsletter|subscribe"
+    r"|sidebar|logo|cookies?|consent|popup|signature|reactions?|comments?|breadcrumbs?)(?![a-z\d])"
 )
 
 
@@ -103,7 +104,7 @@ class _Judge:
         self.blocks = selection.layout.blocks
         self.kept = selection.kept
         self.headline = selection.headline
-        self.start = content_start(selection)
+        self.start, self.end = content_start(selection), content_end(selection)
         self.foreign: dict[Box, bool] = {content_box(selection): False}
 
     def caption_if_content(self, run: Run, span: Span) -> tuple[int, ...] | None:
@@ -141,8 +142,8 @@ class _Judge:
         return bisect_left(self.kept, end) - bisect_left(self.kept, start)
 
     def _touches(self, start: int, end: int) -> bool:
-        """Whether a range touches the stretch from the headline to the last kept block."""
-        return end >= self.start and start <= self.kept[-1] + 1
+        """Whether a range touches the stretch from the headline to the content's end."""
+        return end >= self.start and start <= self.end
 
     def is_foreign(self, box: Box) -> bool:
         """Whether a box without content, this one or one around it, is an ad, a byline or such."""

@@ -75,6 +75,14 @@ def content_start(selection: Selection) -> int:
     return headline if headline is not None and 0 < first - headline <= HEADER_BLOCKS else first
 
 
+def content_end(selection: Selection) -> int:
+    """The index after the last kept block, or after the figures that follow it in its container."""
+    end, limit = selection.kept[-1] + 1, content_box(selection).end
+    while end < limit and selection.excluded.get(end) == "caption":
+        end += 1
+    return end
+
+
 def content_box(selection: Selection) -> Box:
     """The innermost container of the content and its headline."""
     start = content_start(selection)
@@ -91,7 +99,7 @@ def content_runs(page: Page) -> list[Run]:
     selection = select_content(page)
     if not selection.kept:
         return []
-    wanted = range(content_start(selection) - MARGIN, selection.kept[-1] + MARGIN + 1)
+    wanted = range(content_start(selection) - MARGIN, content_end(selection) + MARGIN)
     return read_runs(page, selection.layout, content_box(selection), wanted)
 
 

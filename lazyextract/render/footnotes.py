@@ -1,4 +1,4 @@
-"""Footnotes: short links in the content that point to a later block of it."""
+"""Footnotes: short links in the content that point to a later block of the page."""
 
 import re
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from itertools import islice
 from urllib.parse import unquote
 
 from ..content.runs import Run
-from ..page.blocks import Box
+from ..page.blocks import Box, Layout
 from ..page.tree import Element, tidy
 from .nodes import HEADINGS
 
@@ -24,8 +24,8 @@ class Footnotes:
     """The label for each note."""
 
 
-def find_footnotes(runs: list[Run]) -> Footnotes:
-    """Among kept runs. A link whose note was not kept stays a link."""
+def find_footnotes(layout: Layout, runs: list[Run]) -> Footnotes:
+    """Those that the kept `runs` refer to. A note that was not kept must be named as one."""
     found = Footnotes()
     links = {
         link: run
@@ -36,11 +36,15 @@ def find_footnotes(runs: list[Run]) -> Footnotes:
     markers = {link: marker for link in links if (marker := _marker(link))}
     if not markers:
         return found
-    targets = _targets(runs)
+    targets = _targets(layout, runs[0].position)
+    kept = {run.position for run in runs}
     taken: set[str] = set()
     for link, marker in markers.items():
-        box = targets.get(unquote(link.get("href", "").partition("#")[2]))
+        name = unquote(link.get("href", "").partition("#")[2])
+        box = targets.get(name)
         if not box or box.start <= links[link].position or box.tag in HEADINGS:
+            continue
+        if kept.isdisjoint(range(box.start, box.end)) and not _NOTE_NAME.search(name):
             continue
         if box not in found.notes:
             label = marker.replace(" ", "-") if marker[0].isalnum() else "note"
@@ -70,17 +74,13 @@ def _marker(link: Element) -> str | None:
     return marker[1] if is_raised or _NOTE_NAME.search(f"{names} {fragment}") else None
 
 
-def _targets(runs: list[Run]) -> dict[str, Box]:
+def _targets(layout: Layout, start: int) -> dict[str, Box]:
     """Boxes small enough to be a note, by their id or that of an anchor at their start."""
     targets: dict[str, Box] = {}
-    seen = set()
-    for run in runs:
-        box: Box | None = run.box
-        while box and box not in seen and box.end - box.start <= LONGEST_NOTE:
-            seen.add(box)
+    for box in reversed(layout.boxes):  # children first
+        if start < box.start and box.end - box.start <= LONGEST_NOTE:
             for element in islice(box.element.iter("*"), 4):
                 for name in filter(None, (element.get("id"), element.get("name"))):
                     if element is box.element or name not in targets:
                         targets[name] = box
-            box = box.parent if run.box.tag not in HEADINGS else None
     return targets

@@ -7,7 +7,7 @@ from ..content.comments import post_author
 from ..content.figures import Figure
 from ..content.media import placed_images, placed_videos
 from ..content.posts import Post, find_discussion
-from ..content.runs import Run, Span, content_runs
+from ..content.runs import Run, Span, content_runs, read_runs
 from ..content.selection import select_content
 from ..page.code import code_language, trimmed_code
 from ..page.page import Page, once_per_page
@@ -44,7 +44,8 @@ class _Builder:
             media |= {at: _video_node(at.element, v) for at, v in placed_videos(page).items()}
         self.media_runs = {figure.run: figure.caption for figure in media}
         self.captions = {index: figure.caption for figure in media for index in figure.caption}
-        self.footnotes = find_footnotes([run for run in self.runs if self._is_kept(run)])
+        self.footnotes = find_footnotes(self.selection.layout, [*filter(self._is_kept, self.runs)])
+        self.noted = {index for box in self.footnotes.notes for index in range(box.start, box.end)}
         nodes = {figure.element: node for figure, node in media.items()}
         self.inline = InlineReader(page, links, nodes, self.footnotes.references)
         tables = kept_tables(self.selection)
@@ -54,14 +55,14 @@ class _Builder:
     def build(self) -> Node:
         root = Node("div")
         posts = self._posts()
-        shown = filter(self._is_shown, self.runs)
+        shown = filter(self._is_shown, self.runs + self._distant_notes())
         for post, group in groupby(shown, lambda run: posts.get(_anchor(run))):
             runs = list(group)
             kept = [run.position for run in runs if self._is_kept(run)]
-            if not kept:
+            if not kept and (post or self.noted.isdisjoint(run.position for run in runs)):
                 continue
             parent = root.add(Node("article")) if post else root
-            whole = range(kept[0], kept[-1] + 1)
+            whole = range(kept[0], kept[-1] + 1) if kept else range(len(self.blocks))
             containers = Containers(parent, whole, self.tables, self.footnotes.notes)
             if post and (author := post_author(self.page, post)):
                 parent.add(Node("header", [author]))
@@ -70,6 +71,14 @@ class _Builder:
             for run in runs:
                 self._add(run, containers)
         return root
+
+    def _distant_notes(self) -> list[Run]:
+        """The runs of the footnotes that lie beyond the content."""
+        if not (unread := self.noted - {run.position for run in self.runs if run.has_text}):
+            return []
+        layout = self.selection.layout
+        runs = read_runs(self.page, layout, layout.boxes[0], sorted(unread))
+        return [run for run in runs if run.has_text and run.position in unread]
 
     def _posts(self) -> dict[int, Post]:
         """For a thread, the post that each block is in."""
@@ -86,14 +95,16 @@ class _Builder:
         if run in self.media_runs:
             return True
         if run.has_text:
-            return run.position in self.kept or run.position in self.captions or self._labels(run)
+            return run.position in self.kept or run.position in self.noted or self._is_caption(run)
         return run.box.tag == "hr" and not run.box.hidden and self._is_between_kept(run.position)
 
     def _is_between_kept(self, position: int) -> bool:
         return position in self.kept and position - 1 in self.kept
 
-    def _labels(self, run: Run) -> bool:
-        """Whether the run is the caption of a kept table, listing or quote."""
+    def _is_caption(self, run: Run) -> bool:
+        """Of a picture, or of a kept table, listing or quote."""
+        if run.position in self.captions:
+            return True
         box = run.box
         if box.parent and box.parent.tag in ("caption", "figcaption"):
             box = box.parent
@@ -103,7 +114,7 @@ class _Builder:
         return outer.tag in ("figure", "table") and not self.kept.isdisjoint(beside)
 
     def _add(self, run: Run, containers: Containers) -> None:
-        is_caption = run.has_text and (run.position in self.captions or self._labels(run))
+        is_caption = run.has_text and self._is_caption(run)
         if (is_caption and run.box.tag != "pre") or (
             run in self.media_runs and not self._is_kept(run)
         ):

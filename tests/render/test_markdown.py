@@ -124,6 +124,18 @@ def test_tex_in_plain_text_is_math_only_where_the_page_typesets_it(kept):
     assert kept(formula).markdown == "\\\\\\[ a_1 \\\\\\]"
 
 
+def test_a_footnote_outside_the_content_is_added(kept):
+    between = "<p data-drop>Share this</p>" * 9
+    doc = kept(
+        "<article><p>Old<sup><a href='#fn1'>1</a></sup></p><p>Busy<sup><a href='#talk'>2</a></sup>"
+        f"</p></article>{between}<ol data-drop><li id=fn1>See <i>the records</i>.<li>Unused</ol>"
+        "<p data-drop id=talk>Two comments</p>",
+        url=None,
+    )
+    assert doc.markdown == "Old[^1]\n\nBusy<sup>[2](#talk)</sup>\n\n[^1]: See *the records*."
+    assert doc.text == "Old1\n\nBusy2"
+
+
 def test_footnotes(kept):
     markdown = kept(
         "<p>Tides<sup><a href='#n1'>[1]</a></sup> turn<sup><a href='#n3'>3</a></sup>.</p><ol>"

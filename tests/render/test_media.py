@@ -89,6 +89,14 @@ def test_captions(between, html):
     assert doc.text == "Before\n\nAfter"
 
 
+def test_figures_after_the_last_paragraph_are_content(kept):
+    figure = "<figure><img src='/{0}.jpg'><figcaption>View {0}</figcaption></figure>"
+    figures = "".join(map(figure.format, range(6)))
+    story = "<p>The ferry is back, and it will run on every day of the week from now on.</p>" * 3
+    doc = kept(f"<article><h1>Ferry</h1>{story}{figures}</article>{figure.format('other')}")
+    assert [image.caption for image in doc.images] == [f"View {number}" for number in range(6)]
+
+
 @pytest.mark.parametrize(
     ("html", "videos"),
     [
@@ -99,6 +107,7 @@ def test_captions(between, html):
         ),
         ("<video><source src='/a.webm'><source src='/a.mp4'></video>", [Video(f"{SITE}/a.webm")]),
         ("<object><param name=movie value='/a.swf'></object>", [Video(f"{SITE}/a.swf")]),
+        ("<div class=social-embed><embed src='/a.mp4'></div>", [Video(f"{SITE}/a.mp4")]),
         ("<embed src='/a.mp4'>", [Video(f"{SITE}/a.mp4")]),
         ("<lite-youtube videoid=x></lite-youtube>", [Video("https://www.youtube.com/embed/x")]),
         ("<iframe src='/embed/7' allowfullscreen></iframe>", [Video(f"{SITE}/embed/7")]),
