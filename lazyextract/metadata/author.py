@@ -49,6 +49,19 @@ def _on_stories(source: Source) -> Source:
     return lambda page: () if _is_shop_or_list(page) else source(page)
 
 
+def _in_citation(page: Page) -> Iterator[Found]:
+    """Each tag is one person, so a comma follows the family name, however many words that has."""
+    for found in meta("citation_author", many=True)(page):
+        if len(found.raw) > 1:
+            found = found._replace(raw=[_given_name_first(name) for name in found.raw])
+        yield found
+
+
+def _given_name_first(name: str) -> str:
+    family, _, given = name.partition(",")
+    return name if "," in given or given.strip(" .") in ("Jr", "Sr") else f"{given} {family}"
+
+
 def _in_twitter_card(page: Page) -> Iterator[Found]:
     label, name = page.meta_content("twitter:label1"), page.meta_content("twitter:data1")
     if label and name and LABEL.fullmatch(label[:50]):
@@ -57,7 +70,7 @@ def _in_twitter_card(page: Page) -> Iterator[Found]:
 
 AUTHOR = Field(
     "author",
-    (0.95, meta("citation_author", many=True)),
+    (0.95, _in_citation),
     (0.9, json_ld("author", "creator", many=True)),
     (0.85, _on_stories(byline.near_headline)),
     (0.8, meta(*_NAME_METAS, many=True)),

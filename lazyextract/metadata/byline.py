@@ -54,9 +54,9 @@ def unmarked(page: Page) -> Iterator[Found]:
         text = tidy((element.text or "").strip()[:_LONGEST_LINE])
         if not 0 < len(text) < _LONGEST_COAUTHOR or element.tag in ("h2", "h3", "dt"):
             continue
-        if text in portraits or _is_beside_date(element):
-            if _is_only_names(text) and not _regions(page).of(element):
-                yield Found([text], f"text of {describe(element)}")
+        is_credited = text in portraits or _is_beside_date(element)
+        if is_credited and _is_only_names(text) and not _regions(page).of(element):
+            yield Found([text], f"text of {describe(element)}")
 
 
 def _is_only_names(text: str) -> bool:
@@ -149,7 +149,7 @@ def _labelled(element: Element, text: str) -> Iterator[tuple[Element, Found]]:
 
 
 def _opens_with_name(text: str, name: str, is_bare: bool, is_dated: bool) -> bool:
-    """ "By Monday we" and "by hand" have a bare label; "Posted by ada" and "By Ada" are bylines."""
+    """A bare "By" also opens prose, as in "By Monday we", so it takes more than "Posted by"."""
     if looks_personal(name):
         return text.startswith(name.split()[0])
     if is_bare:

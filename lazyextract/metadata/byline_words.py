@@ -12,7 +12,8 @@ _WRITTEN = _any("""
     written posted published submitted created authored reported reporting words story text
     texte article post blog recipe started analysis opinion review interview column geschrieben
     verfasst veröffentlicht erstellt gepostet kolumne (?:gast)?beitrag artikel kommentar bericht
-    écrit rédigé (?:propos~)?recueillis? publié posté escrito publicado scritto geschreven skrevet skriven
+    écrit rédigé (?:propos~)?recueillis? publié posté escrito publicado scritto geschreven
+    skrevet skriven
 """)
 _BY = _any("by von par por (?-i:door) av af przez oleh bởi بقلم מאת")
 _AUTHOR = _any("""
@@ -54,7 +55,9 @@ _WEEKDAY = _any("""
 """)
 _EVENT = _any("""
     updated? published posted modified reviewed edited checked aktualisiert geändert
-    veröffentlicht publiziert publié publicado actualizado atualizado aggiornato uppdaterad opdateret oppdatert bijgewerkt mis~à~jour обновлено опубликовано follow view~all et~al illustration photos? fotos?
+    veröffentlicht publiziert publié publicado actualizado atualizado aggiornato uppdaterad
+    opdateret oppdatert bijgewerkt mis~à~jour обновлено опубликовано follow view~all et~al
+    illustration photos? fotos?
 """)
 _PREPOSITION = _any(
     r"on am in at for For für le(?=~\d) el(?=~\d) op is ist has from aus via says wrote"

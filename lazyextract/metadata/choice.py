@@ -77,7 +77,7 @@ class Field:
         return Explanation(self.name, winner.value, ranked)
 
     def _candidates(self, page: Page, trust: float, source: Source) -> Iterator[Candidate]:
-        ceiling = trust
+        ceiling = trust  # what follows a settled value must not beat it: `read` never gets there
         for found in source(page):
             value = None
             try:

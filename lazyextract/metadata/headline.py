@@ -20,7 +20,7 @@ _SIMILAR = 0.7  # and up to a tenth more, by the words in common
 _LOWER_RANK = 0.65  # a declared title in an <h2> or <h3>, where an <h1> says otherwise
 _UNCONFIRMED = 0.55
 _DOUBTFUL = 0.4  # a slogan, a section's name or a breadcrumb
-_LAST_RESORT = 0.1
+_LAST_RESORT = 0.1  # the masthead
 
 _ENOUGH_OVERLAP = 0.3  # the share of words that makes a heading similar to a title
 _MOST_TOP_HEADINGS, _MOST_LOWER_HEADINGS, _MOST_PIECES = 12, 60, 12
@@ -45,7 +45,8 @@ class Heading(NamedTuple):
 
 @once_per_page
 def headline(page: Page) -> Element | None:
-    return next((heading.element for heading in headings(page) if heading.weight), None)
+    likely = (heading.element for heading in headings(page) if heading.weight > _LAST_RESORT)
+    return next(likely, None)
 
 
 @once_per_page

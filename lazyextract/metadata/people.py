@@ -34,20 +34,7 @@ def names_in(byline: str) -> list[str]:
     >>> names_in("By Ada Reed, Jr. and Li Wei, Staff Writer | 5 March 2024")
     ['Ada Reed, Jr.', 'Li Wei']
     """
-    text = " ".join(byline[:_LONGEST_BYLINE].split())
-    if len(byline) > _LONGEST_BYLINE:
-        text = text.rpartition(",")[0] or text  # rather than half a name
-    has_label = text != _without_label(text)
-    is_chinese = "记者" in text  # which lists names with spaces
-    text = _ADDRESS.sub(" ", _without_label(text)).strip()
-    if text.startswith("(") and text.find(")") == len(text) - 1:  # ada@example.com (Ada Reed)
-        text = text[1:-1]
-    text = ("、" if is_chinese else " ").join(_BRACKETS.sub(" ", text).split())
-    for pattern, replacement in _LISTS:
-        text = pattern.sub(replacement, text)
-    parts = _PARTS.split(text)
-    labelled = (place for place, part in enumerate(parts) if words.LABEL.match(part.lstrip()))
-    for part in parts if has_label else parts[next(labelled, 0) :]:
+    for part in _parts(byline):
         part = _without_label(part)
         if words.OTHER_CREDIT.match(part):
             break
@@ -83,6 +70,23 @@ def label_end(text: str) -> int:
     return later.end() if is_lead_in else 0
 
 
+def _parts(byline: str) -> list[str]:
+    """From the label on, if there is one, and without addresses and asides."""
+    whole = " ".join(byline[:_LONGEST_BYLINE].split())
+    if len(byline) > _LONGEST_BYLINE:
+        whole = whole.rpartition(",")[0] or whole  # rather than half a name
+    text = _ADDRESS.sub(" ", _without_label(whole)).strip()
+    if text.startswith("(") and text.find(")") == len(text) - 1:  # ada@example.com (Ada Reed)
+        text = text[1:-1]
+    space = "、" if "记者" in whole else " "  # Chinese lists its reporters with spaces
+    text = space.join(_BRACKETS.sub(" ", text).split())
+    for pattern, replacement in _LISTS:
+        text = pattern.sub(replacement, text)
+    parts = _PARTS.split(text)
+    labelled = (place for place, part in enumerate(parts) if words.LABEL.match(part.lstrip()))
+    return parts if label_end(whole) else parts[next(labelled, 0) :]
+
+
 def _without_label(text: str) -> str:
     text = text.lstrip(" -–—|•·,:")
     return text[label_end(text) :]
@@ -103,23 +107,17 @@ def _names(text: str) -> list[str]:
     after_job = False
     for place, (joiner, piece, job) in enumerate(zip(joiners, pieces, jobs, strict=True)):
         after_full_name = bool(names) and " " in names[-1]
+        has_own_job = any(jobs[place + 1 : place + 2])
         if names and _SUFFIX.fullmatch(piece):
             names[-1] += f", {piece}"
         elif after_full_name and joiner == "," and _DEGREE.fullmatch(piece):
             continue
         elif job:
             after_job = True
-            name = (
-                piece[job.end() :].strip(" :") if job.start() == 0 else piece[: job.start()].strip()
-            )
+            name = (piece[: job.start()] or piece[job.end() :]).strip(" :")
             if (not names or joiner not in (",", "&")) and looks_personal(name) and _is_name(name):
                 names.append(name)
-        elif (
-            after_job
-            and names
-            and joiner in (",", "&", "/")
-            and not any(jobs[place + 1 : place + 2])
-        ):
+        elif after_job and names and joiner in (",", "&", "/") and not has_own_job:
             continue  # the employer
         elif after_full_name and joiner == "," and _is_place_or_employer(piece):
             continue

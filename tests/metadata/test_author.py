@@ -83,6 +83,12 @@ def test_a_person_beats_the_site_and_an_account():
     assert page("<p>By Li Wei</p>", head=script(author="lwei")).author == ["Li Wei"]
 
 
+def test_a_citation_gives_the_family_name_first():
+    tag = '<meta name=citation_author content="{}">'.format
+    doc = page(head=tag("Gil Vega, Ana María") + tag("Li Wei"))
+    assert doc.author == ["Ana María Gil Vega", "Li Wei"]
+
+
 def test_a_thread_is_by_its_first_poster():
     post = "<div class=post><a class=username>{}</a><time>5 March 2024</time>" + STORY + "</div>"
     assert page(post.format("otter7") + post.format("Li Wei")).author == ["otter7"]
