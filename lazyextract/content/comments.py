@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from ..metadata.dates import parse_date
 from ..page.blocks import Box, TextBlock, page_layout
@@ -19,10 +19,11 @@ _MOST_LEVELS = 8  # of boxes between a line and its post
 _CARD_LINES = 5  # of the box that says who wrote or edited a post
 _LONGEST_NAME = 50  # characters
 _MOST_NAME_WORDS = 5
+_NAME_TAGS = ("a", "b", "strong")
 _PROFILE_LINK = re.compile(r"[/?&](?:u|users?|members?|profiles?|people|@)(?:\b|list)", re.I)
 _BEFORE_NAME = re.compile(
-    r"(?:(?:posted|submitted|written|started|comment|kommentar) )?(?:by|von|par|por|door|from):? "
-    r"|thread starter |[–—-] ",
+    r"(?:(?:posted|submitted|written|started|comment|kommentar|geschrieben) )?"
+    r"(?:by|von|par|por|door|from):? |thread starter |[–—-] ",
     re.IGNORECASE,
 )
 _AFTER_NAME = re.compile(
@@ -34,7 +35,7 @@ _AFTER_NAME = re.compile(
 _NOT_A_NAME = re.compile(
     r"\d[:./-]\d|\b(?:19|20)\d\d\b|\bago\b|#\d|^\d+ |\b(?:offline|\d+th)$"
     r"|^(?:reply|antworten|auth?or|name|delete|edit|quote|permalink|report|logged|online"
-    r"|like|thread starter|original poster)$",
+    r"|like|level \d+|thread starter|original poster)$",
     re.IGNORECASE,
 )
 _EDITED = r"(?:last |zuletzt )?(?:edit|bearbeit|modifi|updated)"
@@ -46,39 +47,63 @@ _DATE_NAME = re.compile(r"date|time", re.IGNORECASE)
 
 def read_comments(page: Page) -> list[Comment]:
     discussion = find_discussion(page)
-    blocks = page_layout(page).blocks
-    return [
-        Comment(
-            "\n\n".join(blocks[index].text for index in post.body),
-            post_author(page, post),
-            _post_date(page, post),
-        )
-        for post in (discussion.posts[1:] if discussion.is_thread else discussion.posts)
-    ]
+    return [_comment(page, post) for post in discussion.posts[discussion.is_thread :]]
 
 
 def post_author(page: Page, post: Post) -> str | None:
-    """The name in the post's header or footer."""
-    return next(filter(None, map(_name, _author_texts(_frame(page, post)))), None)
+    """The name in the post's header or footer, or in front of its first words."""
+    texts = chain(_author_texts(_frame(page, post)), _run_in_name(page, post))
+    return next(filter(None, map(_name, texts)), None)
+
+
+def _comment(page: Page, post: Post) -> Comment:
+    blocks = page_layout(page).blocks
+    text = "\n\n".join(blocks[index].text for index in post.body)
+    author = post_author(page, post)
+    for opening in _run_in_name(page, post):
+        if author and _name(opening) == author:
+            text = text.removeprefix(opening).lstrip(": \n") or text
+    return Comment(text, author, _post_date(page, post))
+
+
+def _run_in_name(page: Page, post: Post) -> Iterator[str]:
+    """What the message opens with, if that is marked as a name, or is bold before a colon."""
+    block = page_layout(page).blocks[post.body[0]]
+    is_marked = roles(block.inline_classes) & AUTHOR
+    if is_marked or (block.inline_tag in _NAME_TAGS and post.start == post.body[0]):
+        name = next(map(_text, block.box.element.iter(block.inline_tag)), "")
+        if block.text.startswith(name if is_marked else name.rstrip(":") + ":"):
+            yield name
 
 
 def _author_texts(frame: list[TextBlock]) -> Iterator[str]:
     """What may be the name, the likeliest first."""
     elements = _elements(frame)
+    header = [line for line in frame[:3] if any(map(str.isalpha, line.text))][:2]
+    yield from (e.get("content", "") for e in elements if _is_declared_name(e))
     marked = [e for e in elements if _roles(e) & (AUTHOR | CHROME | DATE) == AUTHOR]
     wrappers = {around for element in marked for around in islice(element.iterancestors(), 4)}
     for element in marked:
         if element not in wrappers:
-            yield from map(_text, (*islice(element.iter("a", "b", "strong"), 1), element))
+            yield from map(_text, (*islice(element.iter(*_NAME_TAGS), 1), element))
+    yield from (line.text for line in header if _BEFORE_NAME.match(line.text))
     yield from (_text(e) for e in elements if _PROFILE_LINK.search(e.get("href", "")[:200]))
     yield from (_text(element) for element in marked if element in wrappers)
     yield from (_text(element) for element in elements if element.tag == "cite")
-    header = [line for line in frame[:3] if any(map(str.isalpha, line.text))][:2]
-    yield from (line.text for line in header if _BEFORE_NAME.match(line.text))
-    if header and any(map(is_byline, frame[:_CARD_LINES])):
-        yield from (_text(e) for e in _elements(header[:1]) if e.tag in ("a", "b", "strong"))
+    if header and (
+        any(map(is_byline, frame[:_CARD_LINES]))
+        or box_roles(header[0].box.parent or header[0].box) & AUTHOR
+        or any(element.tag == "time" for element in elements)
+    ):
+        yield from (_text(e) for e in _elements(header[:1]) if e.tag in _NAME_TAGS)
         yield header[0].text
-        yield from (_text(e) for e in _elements(header[1:]) if e.tag in ("a", "b", "strong"))
+        yield from (_text(e) for e in _elements(header[1:]) if e.tag in _NAME_TAGS)
+
+
+def _is_declared_name(element: Element) -> bool:
+    if element.tag != "meta" or element.get("itemprop") != "name":
+        return False
+    return any(around.get("itemprop") == "author" for around in islice(element.iterancestors(), 2))
 
 
 def _name(text: str) -> str | None:

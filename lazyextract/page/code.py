@@ -18,10 +18,8 @@ _GUTTER_NAME = re.compile(r"gutter|line-?n[ou]|(?<![a-z])lnt?(?![a-z])", re.IGNO
 _UNSELECTABLE = re.compile(r"select-none|user-select:\s?none|unselectable")
 _POPUP_NAME = re.compile(r"tooltiptext|twoslash-popup")
 _UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff\ufffe\uffff]")
-_KEEPS_SPACES = re.compile(r"white-space:\s*+pre(?![\w-])")
-_MONOSPACE = re.compile(r"monospace|courier|consolas", re.IGNORECASE)
 _SOURCE_BREAK = re.compile(r"\n[ \t\n]*+")
-_SAMPLE = 200  # pieces of text that are searched for line breaks
+_SAMPLE = 200  # elements or pieces of text that are enough to judge a subtree by
 _PLAIN, _LINE, _GUTTER, _TOOL = range(4)
 
 _LANGUAGE_ATTRIBUTES = "data-language data-lang data-code-language data-enlighter-language".split()
@@ -42,19 +40,13 @@ _NO_LANGUAGE = frozenset(
 )
 
 
-def is_listing(element: Element) -> bool:
-    """Whether an element that is no `<pre>`, and opens a block, holds lines of code."""
-    if (element.tail or "").strip():
+def is_listing(code: Element) -> bool:
+    """Whether a `<code>` that opens a block, outside any `<pre>`, is several lines and no more."""
+    if (code.tail or "").strip() or _holds(code, "a"):
         return False
-    style = element.get("style", "")
-    is_code = element.tag == "code" or ("white-space" in style and _MONOSPACE.search(style))
-    if not is_code and not (element.tag == "div" and _KEEPS_SPACES.search(style)):
-        return False
-    if next(element.iter("br"), None) is not None:
-        return bool(is_code)
+    text = "".join(islice(code.itertext(), _SAMPLE)).strip()
     # Without a style, one newline may be no more than the wrapping of the page's source.
-    text = "".join(islice(element.itertext(), _SAMPLE)).strip()
-    return text.count("\n") >= (1 if "white-space" in style else 2)
+    return _holds(code, "br") or text.count("\n") > ("white-space" not in code.get("style", ""))
 
 
 def code_text(element: Element) -> str:
