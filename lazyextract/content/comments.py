@@ -67,12 +67,12 @@ def _comment(page: Page, post: Post) -> Comment:
 
 
 def _run_in_name(page: Page, post: Post) -> Iterator[str]:
-    """What the message opens with, if that is marked as a name, or is bold before a colon."""
+    """What the message opens with, if that is marked as a name, or is bold and set apart."""
     block = page_layout(page).blocks[post.body[0]]
     is_marked = roles(block.inline_classes) & AUTHOR
     if is_marked or (block.inline_tag in _NAME_TAGS and post.start == post.body[0]):
         name = next(map(_text, block.box.element.iter(block.inline_tag)), "")
-        if block.text.startswith(name if is_marked else name.rstrip(":") + ":"):
+        if block.text.startswith(name if is_marked else (name.rstrip(":") + ":", name + "\n")):
             yield name
 
 

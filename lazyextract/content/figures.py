@@ -5,8 +5,10 @@ The selection judges only text, so media are judged here by the text around them
 
 import re
 from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TypeVar
 
 from ..page.blocks import Box, TextBlock, page_layout
 from ..page.page import Page
@@ -26,6 +28,8 @@ from .runs import (
     read_runs,
 )
 from .selection import Selection, select_content
+
+Medium = TypeVar("Medium")
 
 NEAR = 5  # blocks above the headline, such as a kicker and a trail, that a hero image may precede
 FIGURE_BLOCKS = 6  # a caption, its credit and a few controls; a box with more is not one figure
@@ -51,25 +55,21 @@ class Figure:
     """The indices of its caption's blocks."""
 
 
-def content_figures(page: Page, tags: frozenset[str]) -> list[Figure]:
-    """The content's media elements with one of these tags, in reading order."""
+def content_figures(
+    page: Page, tags: frozenset[str], read: Callable[[Page, Element], Medium | None]
+) -> Iterator[tuple[Figure, Medium]]:
+    """The content's elements with one of these tags that `read` accepts, in reading order."""
     selection = select_content(page)
-    if not selection.kept or next(content_box(selection).element.iter(*tags), None) is None:
-        return []  # which spares reading the runs
-    found = [
-        (run, span)
-        for run in content_runs(page)
-        for span in run.spans
-        if span.kind == "media" and span.element.tag in tags
-    ]
-    if not found:
-        return []
+    nearby = content_box(selection).element.iter(*tags) if selection.kept else ()
+    if not any(read(page, element) for element in nearby):
+        return  # which spares reading the runs
     judge = _Judge(page, selection)
-    return [
-        Figure(span.element, run, caption)
-        for run, span in found
-        if (caption := judge.caption_if_content(run, span)) is not None
-    ]
+    for run in content_runs(page):
+        for span in run.spans:
+            if span.kind == "media" and span.element.tag in tags:
+                caption = judge.caption_if_content(run, span)
+                if caption is not None and (medium := read(page, span.element)):
+                    yield Figure(span.element, run, caption), medium
 
 
 def figures_above(page: Page, tags: frozenset[str]) -> list[Figure]:

@@ -33,9 +33,8 @@ def lead_image_candidates(page: Page) -> list[Candidate]:
         if score := _looks(image) / (1 + depth / HALF_DEPTH):
             found[image.src] = _candidate(figure, image, "image in the content", score)
     for figure in reversed(figures_above(page, IMAGE_TAGS)):
-        if (above := read_image(page, figure.element)) and (
-            score := ABOVE * _looks(above)
-        ) > ENOUGH:
+        above = read_image(page, figure.element)
+        if above and (score := ABOVE * _looks(above)) > ENOUGH:
             found.setdefault(above.src, _candidate(figure, above, "image above the content", score))
     return sorted(found.values(), key=lambda candidate: -candidate.score)
 

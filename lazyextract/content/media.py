@@ -57,12 +57,11 @@ def placed_images(page: Page) -> dict[Figure, Image]:
         return tidy(" ".join(blocks[index].text for index in indices)) or None
 
     found: dict[str, tuple[Figure, Image]] = {}
-    for figure in content_figures(page, IMAGE_TAGS):
-        if image := read_image(page, figure.element):
-            if image.src in found and (found[image.src][0].caption or not figure.caption):
-                continue
-            found.pop(image.src, None)
-            found[image.src] = figure, replace(image, caption=caption(figure.caption))
+    for figure, image in content_figures(page, IMAGE_TAGS, read_image):
+        if image.src in found and (found[image.src][0].caption or not figure.caption):
+            continue
+        found.pop(image.src, None)
+        found[image.src] = figure, replace(image, caption=caption(figure.caption))
     return dict(found.values())
 
 
@@ -70,7 +69,6 @@ def placed_images(page: Page) -> dict[Figure, Image]:
 def placed_videos(page: Page) -> dict[Figure, Video]:
     """Each video once, at its first place."""
     found: dict[str, tuple[Figure, Video]] = {}
-    for figure in content_figures(page, VIDEO_TAGS):
-        if video := read_video(page, figure.element):
-            found.setdefault(video.src, (figure, video))
+    for figure, video in content_figures(page, VIDEO_TAGS, read_video):
+        found.setdefault(video.src, (figure, video))
     return dict(found.values())

@@ -36,7 +36,9 @@ def test_the_author_and_date_are_the_post_s_own(name):
     assert [(c.author, c.date) for c in doc.comments] == [("Ada Reed", date(2024, 3, 5))] * 3
 
 
-@pytest.mark.parametrize("name", ["<b>{}</b>:", "<b>{}:</b>", "<span class=author>{}</span>"])
+@pytest.mark.parametrize(
+    "name", ["<b>{}</b>:", "<b>{}:</b>", "<b>{}</b><br>", "<span class=author>{}</span>"]
+)
 def test_a_name_that_runs_into_the_message_is_no_part_of_it(name):
     names = ["Ada Reed", "Noor", "rye_guy"]
     items = "".join(f"<li class=comment>{name.format(each)} {MESSAGE}</li>" for each in names)
