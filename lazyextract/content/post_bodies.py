@@ -1,18 +1,25 @@
 """Within each post, the message itself: no user info, signature or buttons."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 
 from ..page.blocks import Box, Layout, TextBlock
-from .post_names import BODY, BYLINE, CHROME, DATE, FRAME, QUOTE, box_names, box_roles, roles
-
-LONGEST_BYLINE = 120  # characters
-_FRAME_TAGS = frozenset(("header", "footer", "nav", "address", "legend", "menu"))
-_WHEN = re.compile(
-    r"\d(?::\d\d|[./-]\d\d?[./-]\d\d|年|[\w.,]*+ (?:\w++\.? ){0,3}(?:19|20)\d\d\b|\s?\w++ ago\b)"
-    r"|(?:[Vv]or|[Hh]ace|[Ii]l y a) \d"
+from .post_names import (
+    BODY,
+    BYLINE,
+    CHROME,
+    FRAME,
+    QUOTE,
+    box_names,
+    box_roles,
+    is_name,
+    line_roles,
+    roles,
 )
+from .post_names import LONGEST_BYLINE as LONGEST_BYLINE
+
+SENTENCE = 60  # characters
+_FRAME_TAGS = frozenset(("header", "footer", "nav", "address", "legend", "menu"))
 _MOST_FRAME_BLOCKS = 15
 _OPENING = 20  # characters; sentences that begin with the same ones count as the same
 _USUAL = 0.7  # the share of posts that must have a box for it to be part of their template
@@ -31,19 +38,7 @@ class Post:
 
 def is_byline(block: TextBlock) -> bool:
     """Whether the block looks like the line that says who wrote, or when."""
-    return len(block.text) <= LONGEST_BYLINE and bool(
-        block.inline_tag == "cite"
-        or (box_roles(block.box) | roles(block.inline_classes)) & BYLINE
-        or is_dated(block)
-    )
-
-
-def is_dated(block: TextBlock) -> bool:
-    return len(block.text) <= LONGEST_BYLINE and bool(
-        block.inline_tag == "time"
-        or (box_roles(block.box) | roles(block.inline_classes)) & DATE
-        or _WHEN.search(block.text)
-    )
+    return bool(line_roles(block) & BYLINE)
 
 
 def prose_length(block: TextBlock) -> int:
@@ -188,11 +183,13 @@ def _body_names(box: Box) -> list[str]:
 
 def _trimmed(blocks: list[TextBlock], indices: list[int]) -> list[int]:
     """Without the bylines and buttons at either end."""
-    prose = [i for i in indices if not is_byline(blocks[i]) and not _is_button(blocks[i])]
+    prose = [i for i in indices if not is_byline(blocks[i]) and not is_button(blocks[i])]
+    if len(prose) > 1 and is_name(blocks[prose[0]]) and is_byline(blocks[prose[0] + 1]):
+        del prose[0]  # an unmarked name, above the date
     return [i for i in indices if prose[0] <= i <= prose[-1]] if prose else []
 
 
-def _is_button(block: TextBlock) -> bool:
+def is_button(block: TextBlock) -> bool:
     return len(block.text) <= LONGEST_BYLINE and (
         2 * block.link_length > len(block.text)
         or not any(map(str.isalpha, block.text))

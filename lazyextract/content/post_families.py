@@ -2,20 +2,36 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import reduce
 from itertools import accumulate
+from operator import or_
 
-from ..page.blocks import Box, Layout
-from .post_bodies import LONGEST_BYLINE, is_byline, prose_length
-from .post_names import BYLINE, box_names, box_roles
+from ..page.blocks import Box, Layout, TextBlock
+from .post_bodies import SENTENCE, is_byline, prose_length
+from .post_names import (
+    AUTHOR,
+    BYLINE,
+    DATE,
+    HEADINGS,
+    LONGEST_BYLINE,
+    PERSON,
+    POST,
+    box_names,
+    box_roles,
+    is_name,
+    is_set_off_name,
+    line_roles,
+)
 
 Family = list[Box]
 
-_NEVER_POSTS = frozenset("html body main h1 h2 h3 h4 h5 h6".split())
+_NEVER_POSTS = frozenset(("html", "body", "main", *HEADINGS))
 # Below 1, so that several posts outweigh the box around them; near 1, so that a few long answers
 # outweigh the many remarks under them.
 _LENGTH_EXPONENT = 0.7
 _MOST_BYLINE_BLOCKS = 8
 _LEAST_SIGNED = 0.3  # of a family; a sentence with a date in it can pass for a byline
+_MOSTLY = 0.8  # of the boxes must name a writer, where nothing else says that they are posts
 
 
 def named_families(boxes: Iterable[Box], role: int) -> list[Family]:
@@ -48,6 +64,56 @@ def best_family(layout: Layout, families: list[Family]) -> Family:
         for number, family in enumerate(families)
     )
     return families[-best] if score else []
+
+
+def conversation(layout: Layout) -> Family:
+    """The repeated boxes that hold the bulk of the sentences, if several people speak in them."""
+    sentences = [i for i, block in enumerate(layout.blocks) if len(block.text) > SENTENCE]
+    if len(sentences) < 2:
+        return []
+    first = sentences[len(sentences) // 4]
+    holders = set()
+    # The last sentences may be small print, or the only ones outside a long opening post.
+    for last in (sentences[len(sentences) * 2 // 3], *sentences[-2:]):
+        holder = layout.blocks[first].box
+        while holder.parent and holder.end <= last:
+            holder = holder.parent
+        holders.add(holder)
+    children = (box for box in layout.boxes if box.parent in holders)
+    return next((f for f in sibling_families(children) if _is_conversation(layout, f)), [])
+
+
+def _is_conversation(layout: Layout, family: Family) -> bool:
+    if not _writer(layout, family[-1]):
+        return False
+    writers = [name for box in family if (name := _writer(layout, box))]
+    return len(writers) >= _MOSTLY * len(family) and len(set(writers)) > 1
+
+
+def _writer(layout: Layout, box: Box) -> str:
+    """The line that says who wrote the box, if it is a message and not a teaser or a card."""
+    lines = layout.blocks[box.start : min(box.end, box.start + _MOST_BYLINE_BLOCKS)]
+    if box.end - box.start > len(lines):
+        lines.append(layout.blocks[box.end - 1])
+    if any(map(_is_title, lines[:3])):
+        return ""
+    found = list(map(line_roles, lines))
+    told = reduce(or_, found, box_roles(box))
+    name = next((line for line, role in zip(lines, found, strict=True) if role & AUTHOR), None)
+    if name:
+        is_message = told & POST or (told & PERSON and told & DATE)
+        return name.text if is_message else ""
+    return lines[0].text if told & POST and told & DATE and is_set_off_name(lines[0]) else ""
+
+
+def _is_title(block: TextBlock) -> bool:
+    is_link = block.link_length >= len(block.text) - block.text.count(" ")
+    is_heading = block.box.tag in HEADINGS
+    if not (is_link or is_heading) or block.text.startswith("Re: "):
+        return False
+    if line_roles(block) & (PERSON | DATE):
+        return False
+    return not is_name(block) or block.box.tag in HEADINGS[:3] or (is_link and is_heading)
 
 
 class _Sums:

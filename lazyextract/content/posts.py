@@ -2,22 +2,38 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from ..page.blocks import Box, Layout, page_layout
 from ..page.page import Page, once_per_page
-from .post_bodies import LONGEST_BYLINE, Post, drop_echoes, is_dated, prose_length, read_posts
-from .post_families import Family, best_family, named_families, sibling_families
+from .post_bodies import SENTENCE, Post, drop_echoes, prose_length, read_posts
+from .post_families import (
+    Family,
+    best_family,
+    conversation,
+    named_families,
+    sibling_families,
+)
 from .post_names import (
     AUTHOR,
     BODY,
     COMMENT,
     COMMENT_STEMS,
+    DATE,
     FRAME,
+    LONGEST_BYLINE,
     POST,
     POST_STEMS,
     SECTION,
     box_roles,
+    line_roles,
+)
+from .post_sections import (
+    comments_section,
+    holds_headline,
+    is_chapter,
+    loose_posts,
+    outweighs_article,
 )
 
 __all__ = ["Discussion", "Post", "find_discussion"]
@@ -34,9 +50,13 @@ _ARTICLE_STEMS = ("hentry", "entry-content", "articlebody", "article-body", "art
 # The share of a page's prose that its posts must hold to be a thread: less where the address
 # agrees, more where only the names of boxes suggest a forum.
 _SHARE_WITH_ADDRESS, _SHARE_WITH_NAMES = 0.4, 0.7
+_SHARE_WITHOUT_HINTS = 0.8
+_FOOTER = 200  # characters of small print, which would outweigh a short thread
+_REVIEW = re.compile(
+    r"(?<!p)review|(?<![a-z])rating|testimonial|product|price|★|\bstars\b|out of 5"
+)
 _LONGEST_ADDRESS = 500
 _MANY_COMMENTS = 3  # fewer could be a comment form or a share bar, so they need a clear byline
-_SENTENCE = 60  # characters
 _TIGHT = 0.7  # a box inside another is the opening post's body if it holds this much of the text
 
 
@@ -46,6 +66,8 @@ class Discussion:
     """In page order."""
     is_thread: bool = False
     """Whether the posts are the page itself, the first one opening it, and not reader comments."""
+    section: range = range(0)
+    """The blocks of an article's comments section, with its title and form."""
 
 
 class _Names:
@@ -71,10 +93,10 @@ def find_discussion(page: Page) -> Discussion:
     layout = page_layout(page)
     names = _Names(layout)
     comment_boxes = names.boxes_with(COMMENT_STEMS)
-    if posts := _thread(page, layout, names, comment_boxes):
+    if posts := _thread(page, layout, names, comment_boxes) or _plain_thread(layout):
         drop_echoes(layout, posts)
         return Discussion(posts, is_thread=True)
-    return Discussion(_comments(layout, comment_boxes))
+    return _comments(layout, comment_boxes)
 
 
 def _thread(page: Page, layout: Layout, names: _Names, comment_boxes: list[Box]) -> list[Post]:
@@ -103,26 +125,62 @@ def _thread(page: Page, layout: Layout, names: _Names, comment_boxes: list[Box])
     return thread if _prose_share(layout, posts) > _SHARE_WITH_NAMES else []
 
 
-def _comments(layout: Layout, boxes: list[Box]) -> list[Post]:
-    """The boxes named as comments, or else the repeated boxes of a section named so."""
-    named = [f for f in named_families(boxes, COMMENT) if not _holds_headline(layout, f[0])]
+def _plain_thread(layout: Layout) -> list[Post]:
+    """Every post, if nothing says "forum" but signed messages are nearly all of the page."""
+    if not (family := conversation(layout)):
+        return []
+    first = family[0]
+    if _opening_post(layout, first.start) or _is_among_comments(first) or _is_review(layout, first):
+        return []
+    within = [box for box in layout.boxes if first.start <= box.start < family[-1].end]
+    posts = read_posts(
+        layout, best_family(layout, [family, *named_families(within, POST)]) or family
+    )
+    is_whole_page = _prose_share(layout, posts, _FOOTER) > _SHARE_WITHOUT_HINTS
+    return posts if len(posts) > 1 and is_whole_page else []
+
+
+def _is_review(layout: Layout, box: Box) -> bool:
+    """By the names in and around it, or by a line of stars."""
+    elements = (*islice(box.element.iterancestors(), 2), *box.element.iter("*"))
+    names = [e.get(key, "") for e in elements for key in ("class", "id", "itemprop")]
+    lines = layout.blocks[max(0, box.start - 1) : box.end]
+    short = [
+        line.text for line in lines if len(line.text) < SENTENCE and line.text[-1] not in ".?!"
+    ]
+    return bool(_REVIEW.search(" ".join(names + short).lower()))
+
+
+def _is_among_comments(box: Box | None) -> bool:
+    while box and not box_roles(box) & (COMMENT | SECTION):
+        box = box.parent
+    return bool(box)
+
+
+def _comments(layout: Layout, boxes: list[Box]) -> Discussion:
+    """The boxes named as comments, or else what the comments section holds."""
+    named = [f for f in named_families(boxes, COMMENT) if not holds_headline(layout, f[0])]
     family = best_family(layout, named)
-    if len(family) < 2 and (sections := [box for box in boxes if box_roles(box) & SECTION]):
-        section = max(sections, key=lambda box: box.end - box.start)
-        if section.end - section.start > 3 and not _holds_headline(layout, section):
-            within = [box for box in layout.boxes if section.start <= box.start < section.end]
-            family = best_family(layout, named + sibling_families(within))
+    section = comments_section(layout, boxes)
+    if len(family) < 2 and len(section) > 3:
+        within = [box for box in layout.boxes if box.start in section]
+        family = best_family(layout, named + sibling_families(within))
     posts = read_posts(layout, family) if family else []
     if len(posts) < _MANY_COMMENTS and not any(_is_signed(layout, post) for post in posts):
-        return []
-    return posts
+        posts = []
+    if not section or is_chapter(layout, section):
+        return Discussion(posts)
+    posts = posts or loose_posts(layout, section)
+    if outweighs_article(layout, section) and not any(_is_signed(layout, post) for post in posts):
+        return Discussion(posts if family else [])
+    return Discussion(posts, section=section)
 
 
 def _is_signed(layout: Layout, post: Post) -> bool:
     """Whether a byline stands apart from the message, and is not the label of a form's field."""
     lines = layout.blocks[post.start : post.body[0]] + layout.blocks[post.body[-1] + 1 : post.end]
     return any(
-        is_dated(line) or (box_roles(line.box) & AUTHOR and not _is_in_comment_form(line.box))
+        line_roles(line) & DATE or (line_roles(line) & AUTHOR and not _is_in_comment_form(line.box))
         for line in lines
     )
 
@@ -142,10 +200,6 @@ def _declares_thread(page: Page, comment_boxes: list[Box]) -> bool:
     return any(kind in text for text in scripts if text for kind in _THREAD_TYPES)
 
 
-def _holds_headline(layout: Layout, box: Box) -> bool:
-    return any(block.box.tag == "h1" for block in layout.blocks[box.start : box.end])
-
-
 def _are_teasers(layout: Layout, family: Family) -> bool:
     """Whether most of the boxes have a title of their own that links to another page."""
     titles = {
@@ -157,10 +211,10 @@ def _are_teasers(layout: Layout, family: Family) -> bool:
     return len(titles) > max(2, len(family) // 2)
 
 
-def _prose_share(layout: Layout, posts: list[Post]) -> float:
-    lengths = [n if (n := prose_length(block)) > _SENTENCE else 0 for block in layout.blocks]
+def _prose_share(layout: Layout, posts: list[Post], allowance: int = 0) -> float:
+    lengths = [n if (n := prose_length(block)) > SENTENCE else 0 for block in layout.blocks]
     inside = sum(sum(lengths[post.start : post.end]) for post in posts)
-    return inside / max(1, sum(lengths))
+    return inside / max(1, sum(lengths) - allowance)
 
 
 def _opening_post(layout: Layout, end: int) -> Post | None:
@@ -174,7 +228,7 @@ def _opening_post(layout: Layout, end: int) -> Post | None:
         if start <= box.start and box.end <= end and not box.hidden
         if box_roles(box) & BODY and not box_roles(box) & FRAME
     }
-    if (most := max(sizes.values(), default=0)) > _SENTENCE:
+    if (most := max(sizes.values(), default=0)) > SENTENCE:
         body = [box for box, size in sizes.items() if size > _TIGHT * most][-1]
         return Post(start, end, list(range(body.start, body.end)))
     long = [
