@@ -20,8 +20,3 @@ def sets() -> dict[str, Path]:
 def pages(name: str) -> Iterator[tuple[Label, bytes]]:
     """Each page of one set as its label and raw bytes, in the order of labels.jsonl."""
     return labelled_pages(sets()[name])
-
-
-def sample(every: int) -> list[bytes]:
-    """Every nth page of each set."""
-    return [html for name in sets() for _, html in list(pages(name))[::every]]

@@ -1,7 +1,7 @@
 """Times lazyextract beside its peers, on every tenth page of the corpus, from raw bytes.
 
 Needs the `benchmark` extra and a quiet machine. Each job gets a new Document. The two sides take
-turns on each page, so that a change in the machine's speed reaches both alike.
+turns of a few pages, so that a change in the machine's speed reaches both alike.
 """
 
 import argparse
@@ -10,21 +10,23 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from statistics import fmean
 
 import htmldate
 import trafilatura
 import turbohtml
-from corpus import sample
+from corpus import pages as labelled
+from corpus import sets
 from lxml import etree
 from resiliparse.extract.html2text import extract_plain_text
 
 from lazyextract import Options, extract, extract_many
 from lazyextract.page.decode import to_utf8
+
+TURN = 20  # pages
 
 Job = Callable[[bytes], object]
 Row = tuple[str, str, float, float]
@@ -35,9 +37,9 @@ def fields(*names: str, head_only: bool = False) -> Job:
     return partial(extract, fields=names, options=Options(head_only=head_only))
 
 
-def page_rows(pages: Sequence[bytes], rounds: int) -> Iterator[Row]:
+def page_rows(pages: list[bytes], others: list[bytes]) -> Iterator[Row]:
     # Two peers take only text. Decoding it for them is not timed, which is in their favour.
-    texts = {html: to_utf8(html).decode() for html in pages}
+    texts = {html: to_utf8(html).decode() for html in pages + others}
     ours = {
         "text": fields("text"),
         "title, date, author, image": fields("title", "date", "author", "image"),
@@ -57,20 +59,21 @@ def page_rows(pages: Sequence[bytes], rounds: int) -> Iterator[Row]:
     }
     compiled = [("text", "turbohtml article"), ("text", "resiliparse")]
     for job, peer in [*zip(ours, peers, strict=False), *compiled]:
-        yield job, peer, *take_turns(ours[job], peers[peer], pages, rounds)
+        yield job, peer, *take_turns(ours[job], peers[peer], pages, others)
 
 
-def take_turns(ours: Job, peer: Job, pages: Sequence[bytes], rounds: int) -> tuple[float, float]:
-    """The mean CPU time a page of each, in its best round."""
-    for html in pages[:3]:  # imports and tables belong to start-up, which has its own row
+def take_turns(
+    ours: Job, peer: Job, pages: list[bytes], others: list[bytes]
+) -> tuple[float, float]:
+    """The mean CPU time a page of each."""
+    for html in others:  # imports and tables belong to start-up, which has its own row
         ours(html)
         peer_cpu_time(peer, html)
-    results = []
-    for _ in range(rounds):
-        times = [(cpu_time(ours, html), peer_cpu_time(peer, html)) for html in pages]
-        results.append([fmean(side) for side in zip(*times, strict=True)])
-    our_best, peer_best = map(min, zip(*results, strict=True))
-    return our_best, peer_best
+    our_time = peer_time = 0.0
+    for start in range(0, len(pages), TURN):
+        our_time += sum(cpu_time(ours, html) for html in pages[start : start + TURN])
+        peer_time += sum(peer_cpu_time(peer, html) for html in pages[start : start + TURN])
+    return our_time / len(pages), peer_time / len(pages)
 
 
 def cpu_time(job: Job, html: bytes) -> float:
@@ -121,11 +124,12 @@ def show(row: Row) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--every", type=int, default=10, metavar="N", help="take every Nth page")
-    parser.add_argument("--rounds", type=int, default=1, help="more rounds warm both sides' caches")
-    args = parser.parse_args()
-    pages = sample(args.every)
+    every = parser.parse_args().every
+    everything = [html for name in sets() for _, html in labelled(name)]
+    pages = everything[::every]
+    others = [html for html in everything[1 :: 5 * every] if html not in pages]
     print(f"{len(pages)} pages\n\n| Job | ms | Beside | ms | Ratio |\n|---|---|---|---|---|")
-    for row in page_rows(pages, args.rounds):
+    for row in page_rows(pages, others):
         show(row)
     with tempfile.TemporaryDirectory() as folder:
         # Ten copies, so that starting the workers is a small part of the batch.

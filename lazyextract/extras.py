@@ -16,6 +16,7 @@ def needs_extra(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
+        package = (error.name or "a package").partition(".")[0]
         raise MissingExtraError(
-            f'{error.name} is not installed: run pip install ".[{extra}]" in the lazyextract clone'
+            f'{package} is not installed: run pip install ".[{extra}]" in the lazyextract clone'
         ) from error

@@ -82,7 +82,7 @@ def _parser() -> argparse.ArgumentParser:
     add("-o", "--output", type=Path, default=Path("model.npz"), help="default: model.npz")
     add("--comments", action="store_true", help="count reader comments as content")
     add("--classifier", choices=("boosted_trees", "extra_trees"), default="boosted_trees")
-    add("--trees", type=int, default=150, metavar="N", help="default: 150")
+    add("--trees", type=int, default=200, metavar="N", help="default: 200")
     add(
         "--features",
         type=lambda names: [name.strip() for name in names.split(",")],

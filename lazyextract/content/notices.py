@@ -12,6 +12,7 @@ _LABELS = frozenset(
     pubblicità, reklam, reklama, sponsored, story continues below, werbung, реклама, 广告, 広告,
     광고, code: select all, copy code, copy to clipboard, copied!""".split(",")
 )
+_NEVER_LABELS = frozenset(("h1", "h2", "h3", "li", "pre", "td", "th"))
 _CONSENT_BUTTONS = (
     *("accept", "agree", "allow", "got it", "i accept", "i agree", "ok", "reject"),
     *(
@@ -31,12 +32,11 @@ def notices(layout: Layout, headline: int | None) -> dict[int, str]:
     """By block index: what kind of notice it is."""
     found: dict[int, str] = {}
     for index, block in enumerate(layout.blocks):
-        if len(block.text) > LONGEST_LABEL or block.box.tag in ("pre", "td", "th", "li"):
+        if len(block.text) > LONGEST_LABEL or block.box.tag in _NEVER_LABELS:
             continue
         text = block.text.lower()
-        if text.strip("-– ") in _LABELS and block.box.tag not in ("h1", "h2", "h3"):
-            found[index] = "label"
-        elif block.inline_tag == "button" and text in ("copy", "copied"):
+        is_copy_button = block.inline_tag == "button" and text in ("copy", "copied")
+        if is_copy_button or text.strip("-– ") in _LABELS:
             found[index] = "label"
         elif block.link_length and text.startswith(_CONSENT_BUTTONS):
             found |= dict.fromkeys(_banner(layout, block.box, headline), "consent banner")

@@ -52,7 +52,7 @@ class Extractor(BaseEstimator):  # type: ignore[misc]
         comments: bool = False,
         feature_groups: Sequence[str] | None = None,
         classifier: str = "boosted_trees",
-        trees: int = 150,
+        trees: int = 200,
         random_state: int = 0,
     ) -> None:
         self.comments = comments
