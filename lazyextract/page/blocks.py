@@ -115,7 +115,8 @@ def read_layout(
         nonlocal link_length, emphasis_length, inline_classes, inline_tag, images
         text = "".join(pieces).strip()
         if "  " in text or not text.isprintable():
-            text = "\n".join(filter(None, map(tidy, text.split(_LINE_BREAK))))
+            lines = text.split(_LINE_BREAK)
+            text = tidy(text) if len(lines) == 1 else "\n".join(filter(None, map(tidy, lines)))
         if text:
             marks = link_length, emphasis_length, inline_classes, inline_tag, images
             blocks.append(TextBlock(text, box, after, *marks))
@@ -154,7 +155,7 @@ def read_layout(
                         labels += element.get(name) + " "
             if (hidden and role != BOX) or (removed and element in removed):
                 role = INLINE if tag in _SWALLOWING_TAGS else SKIP
-            children = len(element)
+            children = role < BREAK and len(element)
             may_skip = role == BOX and children and skip_dialogs and not pieces
             if may_skip and is_furniture(element, tag, classes + labels, skip_menus):
                 role = SKIP
@@ -197,7 +198,7 @@ def read_layout(
                 text = None
                 layout.skipped.add(element)
 
-            if children and role < BREAK:
+            if children and role != SKIP:
                 ancestors.append((element, role))
                 element = element[0]
             else:

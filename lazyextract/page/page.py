@@ -18,6 +18,8 @@ from .urls import absolute, host_of, is_web_url
 
 T = TypeVar("T")
 
+_NAMING_ATTRIBUTES = ("property", "name", "itemprop", "http-equiv")
+
 
 class Page:
     """The input, its tree and an index of what it declares. Passes read it and never change it."""
@@ -55,14 +57,22 @@ class Page:
         return parse(data[: head_end(data)] if self.options.head_only else data)
 
     @lazy
+    def _declarations(self) -> dict[object, list[Element]]:
+        """By tag. One scan of the tree for all three costs a third of three scans."""
+        found: dict[object, list[Element]] = {"meta": [], "link": [], "base": []}
+        for element in self.tree.iter("meta", "link", "base"):
+            found[element.tag].append(element)
+        return found
+
+    @lazy
     def meta(self) -> dict[str, list[Element]]:
         """The `<meta>` elements that have content, by lower-case name, property or itemprop."""
         found: dict[str, list[Element]] = {}
-        for element in self.tree.iter("meta"):
+        for element in self._declarations["meta"]:
             attributes = dict(element.items())
-            if attributes.pop("content", None):
-                for key in ("property", "name", "itemprop", "http-equiv"):
-                    for name in attributes.get(key, "").lower().split():
+            if attributes.get("content"):
+                for key in filter(attributes.__contains__, _NAMING_ATTRIBUTES):
+                    for name in attributes[key].lower().split():
                         found.setdefault(name, []).append(element)
         return found
 
@@ -70,7 +80,7 @@ class Page:
     def link_tags(self) -> dict[str, list[Element]]:
         """The `<link>` elements, by each lower-case word of their `rel`."""
         found: dict[str, list[Element]] = {}
-        for element in self.tree.iter("link"):
+        for element in self._declarations["link"]:
             for relation in element.get("rel", "").lower().split():
                 found.setdefault(relation, []).append(element)
         return found
@@ -90,7 +100,7 @@ class Page:
 
     @lazy
     def base_url(self) -> str | None:
-        hrefs = (element.get("href") for element in self.tree.iter("base"))
+        hrefs = (element.get("href") for element in self._declarations["base"])
         return absolute(next(filter(None, hrefs), None), self.address) or self.address
 
     def meta_content(self, name: str) -> str | None:

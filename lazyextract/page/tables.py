@@ -24,8 +24,6 @@ class Table:
 
 def data_tables(layout: Layout, wanted: Callable[[Box], object] = bool) -> list[Table]:
     """Among the tables that are `wanted`, since reading one takes time."""
-    if next(layout.root.iter("table"), None) is None:
-        return []
     tables = [box for box in layout.boxes if box.tag == "table" and wanted(box)]
     if not tables:
         return []

@@ -44,5 +44,6 @@ class Forest:
             leaf += np.unpackbits(np.bitwise_or.reduce(right)) * np.uint8(width)
             present = np.concatenate((present ^ right, right))
         firsts = np.arange(0, self.leaves.size, self.leaves.shape[1])
-        total: Floats = self.leaves.take(leaf.reshape(trees, -1) + firsts[:, None]).sum(axis=0)
-        return total[:count]
+        places = leaf.reshape(trees, -1)[:, :count] + firsts[:, None]
+        total: Floats = self.leaves.take(places).sum(axis=0)
+        return total
