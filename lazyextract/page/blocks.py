@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from .code import code_text
+from .code import code_text, is_listing
 from .formulas import formula_text
 from .furniture import is_furniture
 from .page import Page, once_per_page
@@ -12,6 +12,7 @@ from .roles import (
     BOX,
     BREAK,
     CODE,
+    DOUBTFUL,
     EMPHASIS,
     FORMULA,
     HIDDEN,
@@ -25,11 +26,13 @@ from .roles import (
     is_hidden,
     is_permalink,
     is_styled_as_code,
+    settled_role,
 )
 from .tree import Element, tidy
 
 _LINE_BREAK = "\0"  # marks a <br> among the pieces of a block; no tree can hold this character
 _SWALLOWING_TAGS = ("embed", "source", "track", "wbr")  # libxml2 puts what follows inside them
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _SENTENCE = 60  # characters
 _TELLING_ATTRIBUTES = frozenset(("class", "hidden", "id", "itemprop", "role", "style"))
 
@@ -147,12 +150,16 @@ def read_layout(
                         if (named := class_role(classes)) == HIDDEN:
                             hidden = True
                         elif named:
-                            role = named
+                            role = settled_role(element, role) if named == DOUBTFUL else named
                     elif name == "style" or name == "hidden":
                         hidden = hidden or is_hidden(element)
                         role = CODE if role == BOX and is_styled_as_code(element) else role
                     elif role == BOX:
                         labels += element.get(name) + " "
+            if tag == "code" and not pieces and role == INLINE and is_listing(element):
+                role = CODE if code_text(element) else role
+            elif tag == "button" and pieces and box.tag in _HEADINGS:
+                role = SKIP
             if (hidden and role != BOX) or (removed and element in removed):
                 role = INLINE if tag in _SWALLOWING_TAGS else SKIP
             children = role < BREAK and len(element)

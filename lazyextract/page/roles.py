@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from .tree import Element, tidy
 
-INLINE, BOX, LINK, EMPHASIS, BREAK, SKIP, CODE, FORMULA, SCRIPT, HIDDEN = range(10)
+INLINE, BOX, LINK, EMPHASIS, BREAK, SKIP, CODE, FORMULA, SCRIPT = range(9)
+HIDDEN, DOUBTFUL = 9, 10  # what only a class can say
 
 _TAGS = {
     BOX: """address article aside blockquote body caption center dd details dialog dir div dl dt
@@ -33,7 +34,8 @@ _CODE_TOOLS = """linenos linenodiv rouge-gutter line-numbers-rows line-numbers-w
     CodeMirror-gutters cm-gutters md-clipboard btn-clipboard language-name MathJax_Preview
     copybtn copy-to-clipboard-button"""
 _CLASSES = {
-    SKIP: f"{_FOR_SCREEN_READERS} {_ICONS} {_ANCHORS} {_CODE_TOOLS}",
+    SKIP: f"{_ICONS} {_ANCHORS} {_CODE_TOOLS}",
+    DOUBTFUL: f"{_FOR_SCREEN_READERS} anchor fragment rt",
     # Highlighters that build a listing from a table or from one <div> a line.
     CODE: """syntaxhighlighter crayon-pre urvanov-syntax-highlighter-pre CodeMirror-code
         js-file-line-container w3-code""",
@@ -56,14 +58,32 @@ def class_role(classes: str) -> int:
     if _CLASS_ROLES.keys().isdisjoint(names):
         return SKIP if "copy" in classes and _COPY_BUTTON.search(classes) else 0
     roles = {_CLASS_ROLES.get(name, 0) for name in names}
-    is_hiding = HIDDEN in roles and SKIP not in roles and not _SHOWN_AGAIN.search(classes)
+    is_hiding = roles <= {0, HIDDEN} and not _SHOWN_AGAIN.search(classes)
     return HIDDEN if is_hiding else max(roles - {HIDDEN}, default=0)
+
+
+def settled_role(element: Element, role: int) -> int:
+    """For an element with a `DOUBTFUL` class, which means something only with a closer look."""
+    names = element.get("class", "").split()
+    if "fragment" in names:  # Doxygen's listing
+        return CODE if len(element) and element[0].get("class") == "line" else role
+    if "anchor" in names:
+        is_sign = (element.text or "").strip() in PERMALINK_SIGNS and not len(element)
+        return SKIP if is_sign or element.get("aria-hidden") == "true" else role
+    if "rt" in names:  # a ruby reading, made of spans
+        return (
+            SKIP
+            if any("ruby" in e.get("class", "") for e in element.iterancestors("span"))
+            else role
+        )
+    # Text for screen readers repeats what is shown, unless that is a picture of a formula.
+    return FORMULA if len(element) and element[0].tag == "math" else SKIP
 
 
 def role_of(element: Element) -> int:
     """The role of an element that the block pass neither skipped nor read as a formula."""
     role = class_role(element.get("class", ""))
-    return TAG_ROLES.get(str(element.tag), INLINE) if role in (0, HIDDEN) else role
+    return TAG_ROLES.get(str(element.tag), INLINE) if role in (0, HIDDEN, DOUBTFUL) else role
 
 
 def is_hidden(element: Element) -> bool:
@@ -76,7 +96,8 @@ def is_hidden(element: Element) -> bool:
 
 def is_styled_as_code(element: Element) -> bool:
     style = element.get("style", "")
-    return "monospace" in style and "white-space:pre" in style.replace(" ", "")
+    is_kept_as_typed = "white-space:pre" in style.replace(" ", "")
+    return is_kept_as_typed and ("monospace" in style or "code" in element.get("class", ""))
 
 
 def is_permalink(link: Element) -> bool:

@@ -153,6 +153,11 @@ def test_a_layout_table_is_not_left_out():
     ("part", "expected"),
     [
         ("<pre>x = 1</pre>", "x = 1"),
+        ("<div><code>if x:<br>&nbsp;&nbsp;y()</code></div>", "if x:\n  y()"),
+        (
+            '<div class="fragment"><div class="line">if (x)</div><div class="line">  y();</div></div>',
+            "if (x)\n  y();",
+        ),
         (
             '<div style="white-space: pre; font-family: monospace">if x:\n    y()</div>',
             "if x:\n    y()",
@@ -167,6 +172,21 @@ def test_a_layout_table_is_not_left_out():
 )
 def test_code_tables_and_promised_lists_inside_the_story_are_kept_whole(part, expected):
     assert f"\n\n{expected}\n\n" in text(page(part))
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("<h2>Fares<button>Copy link</button></h2>", "Fares"),
+        ('<h2>Fares<a class="anchor" href="#f" aria-hidden="true">Link to this</a></h2>', "Fares"),
+        ('<h2><a class="anchor" href="#f">Fares</a><span class="anchor">¶</span></h2>', "Fares"),
+        ('<p>At <span class="ruby">港<span class="rt">みなと</span></span></p>', "At 港"),
+        ('<p>Some <span class="sr-only"><math><mn>318</mn></math></span></p>', "Some 318"),
+        ('<p>Done<span class="sr-only">, opens a window</span></p>', "Done"),
+    ],
+)
+def test_the_block_pass_reads_what_a_reader_sees(markup, expected):
+    assert Document(markup).explain("text").candidates[1].value == expected
 
 
 def test_deduplicate_drops_repeated_blocks_but_no_cells():
