@@ -1,5 +1,6 @@
 """Within each post, the message itself: no user info, signature or buttons."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -20,6 +21,7 @@ from .post_names import LONGEST_BYLINE as LONGEST_BYLINE
 
 SENTENCE = 60  # characters
 _FRAME_TAGS = frozenset(("header", "footer", "nav", "address", "legend", "menu"))
+_EDIT_NOTE = re.compile(r"(?:Last edited|Edited|Zuletzt bearbeitet)(?=.* (?:by|von) ).*\d")
 _MOST_FRAME_BLOCKS = 15
 _OPENING = 20  # characters; sentences that begin with the same ones count as the same
 _USUAL = 0.7  # the share of posts that must have a box for it to be part of their template
@@ -38,7 +40,9 @@ class Post:
 
 def is_byline(block: TextBlock) -> bool:
     """Whether the block looks like the line that says who wrote, or when."""
-    return bool(line_roles(block) & BYLINE)
+    if len(block.text) > LONGEST_BYLINE:
+        return False
+    return bool(box_roles(block.box) & BYLINE or line_roles(block) & BYLINE)
 
 
 def prose_length(block: TextBlock) -> int:
@@ -59,6 +63,8 @@ def read_posts(layout: Layout, family: list[Box]) -> list[Post]:
             or _trimmed(blocks, shown)
             or [i for i in indices if prose_length(blocks[i]) > LONGEST_BYLINE]
         )
+        if len(body) > 1 and _is_edit_note(blocks[body[-1]]):
+            body.pop()
         if body:
             posts.append(Post(indices[0], indices[-1] + 1, body))
             boxes.append(box)
@@ -165,6 +171,10 @@ def _add_outer_frames(blocks: list[TextBlock], posts: list[Post], boxes: list[Bo
 def _before_replies(indices: list[int]) -> list[int]:
     """The first unbroken run: what follows a post's nested replies is buttons."""
     return [index for count, index in enumerate(indices) if index - count == indices[0]]
+
+
+def _is_edit_note(block: TextBlock) -> bool:
+    return len(block.text) <= LONGEST_BYLINE and bool(_EDIT_NOTE.match(block.text))
 
 
 def _is_quote(box: Box) -> bool:

@@ -1,5 +1,6 @@
 """Which boxes are posts: of the sets that share a tag and a name, the one of signed messages."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import reduce
@@ -29,6 +30,7 @@ _NEVER_POSTS = frozenset(("html", "body", "main", *HEADINGS))
 # Below 1, so that several posts outweigh the box around them; near 1, so that a few long answers
 # outweigh the many remarks under them.
 _LENGTH_EXPONENT = 0.7
+_FIRST_NAME = re.compile(r"[^\s\d]+")  # up to its number
 _MOST_BYLINE_BLOCKS = 8
 _LEAST_SIGNED = 0.3  # of a family; a sentence with a date in it can pass for a byline
 _MOSTLY = 0.8  # of the boxes must name a writer, where nothing else says that they are posts
@@ -50,7 +52,8 @@ def sibling_families(boxes: Iterable[Box]) -> list[Family]:
     families: dict[tuple[Box | None, str, str], Family] = defaultdict(list)
     for box in boxes:
         if box.end - box.start > 1:
-            families[box.parent, box.tag, next(iter(box_names(box)), "")].append(box)
+            name = _FIRST_NAME.search(box.classes or box.labels)
+            families[box.parent, box.tag, name[0] if name else ""].append(box)
     return [family for family in families.values() if len(family) > 1]
 
 

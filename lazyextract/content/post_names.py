@@ -138,7 +138,7 @@ def _inline_roles(block: TextBlock) -> int:
     after = block.after
     following = after if after is block.box.element else after.itersiblings()
     for element in islice(following, _MOST_INLINE):
-        if TAG_ROLES.get(element.tag) == BOX:
+        if TAG_ROLES.get(str(element.tag)) == BOX:
             break
         if element.tag == "time":
             role |= DATE
@@ -166,8 +166,8 @@ def _names(names: str) -> dict[str, int]:
 @lru_cache(maxsize=8192)
 def _read(name: str) -> tuple[str, int]:
     spelled = " ".join(_WORD.findall(name)).lower()
-    phrase = _GLUED_PREFIX.sub(r"\1 ", spelled)
-    for words_apart, word in _SAID_AS_ONE.items():
+    phrase = _GLUED_PREFIX.sub(lambda glued: f"{glued[1]} ", spelled)
+    for words_apart, word in _SAID_AS_ONE.items() if " " in phrase else ():
         phrase = phrase.replace(words_apart, word)
     words = phrase.split()
     if not words or not _QUALIFIERS.isdisjoint(words):

@@ -93,7 +93,7 @@ def find_discussion(page: Page) -> Discussion:
     layout = page_layout(page)
     names = _Names(layout)
     comment_boxes = names.boxes_with(COMMENT_STEMS)
-    if posts := _thread(page, layout, names, comment_boxes) or _plain_thread(layout):
+    if posts := _thread(page, layout, names, comment_boxes) or _plain_thread(layout, names):
         drop_echoes(layout, posts)
         return Discussion(posts, is_thread=True)
     return _comments(layout, comment_boxes)
@@ -125,9 +125,9 @@ def _thread(page: Page, layout: Layout, names: _Names, comment_boxes: list[Box])
     return thread if _prose_share(layout, posts) > _SHARE_WITH_NAMES else []
 
 
-def _plain_thread(layout: Layout) -> list[Post]:
+def _plain_thread(layout: Layout, names: _Names) -> list[Post]:
     """Every post, if nothing says "forum" but signed messages are nearly all of the page."""
-    if not (family := conversation(layout)):
+    if names.mention(_ARTICLE_STEMS) or not (family := conversation(layout)):
         return []
     first = family[0]
     if _opening_post(layout, first.start) or _is_among_comments(first) or _is_review(layout, first):

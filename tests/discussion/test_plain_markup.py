@@ -126,6 +126,8 @@ def test_a_chapter_about_comments_is_no_comments_section(chapter):
         <p>{text}</p></article>""",
         "<div class=reply><p>{name} wrote on {day}:</p><div class=md><p>{text}</p></div></div>",
         "<div><div><a href=/users/7>{name}</a> {day}</div><p>{text}</p></div>",
+        """<div class=post><p class=author>{name}</p><div class=content><p>{text}</p>
+        <p>Edited August 26 by {name}</p></div></div>""",
         "<div class=post><b>{name}</b><div>{day}</div><p>{text}</p></div>",
         "<div class=post><p>{text}</p><p class=author>{name}</p></div>",
         """<div class=post><h3>Re: Flat starter</h3><p class=author>{name}</p>
