@@ -11,6 +11,7 @@ from .tree import Element
 
 _PREFORMATTED = ("pre", "listing", "xmp")
 _LINE_TAGS = frozenset(("div", "li", "p", "pre", "tr"))
+_ONE_LINE_TAGS = frozenset(("a", "th", "h1", "h2", "h3", "h4", "h5", "h6"))
 _TABLE_TAGS = frozenset(("table", "tbody", "tr", "td"))
 _TOOL_TAGS = frozenset(("button", "script", *(t for t, role in TAG_ROLES.items() if role == SKIP)))
 _LINE_CLASSES = frozenset(("line", "code-line", "token-line", "highlight-line", "cm-line"))
@@ -19,7 +20,8 @@ _UNSELECTABLE = re.compile(r"select-none|user-select:\s?none|unselectable")
 _POPUP_NAME = re.compile(r"tooltiptext|twoslash-popup")
 _UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff\ufffe\uffff]")
 _SOURCE_BREAK = re.compile(r"\n[ \t\n]*+")
-_SAMPLE = 200  # elements or pieces of text that are enough to judge a subtree by
+_NEWLINES = re.compile(r"\n++")
+_SAMPLE = 200  # elements that are enough to judge a subtree by
 _PLAIN, _LINE, _GUTTER, _TOOL = range(4)
 
 _LANGUAGE_ATTRIBUTES = "data-language data-lang data-code-language data-enlighter-language".split()
@@ -42,20 +44,25 @@ _NO_LANGUAGE = frozenset(
 
 def is_listing(code: Element) -> bool:
     """Whether a `<code>` that opens a block, outside any `<pre>`, is several lines and no more."""
-    if (code.tail or "").strip() or _holds(code, "a"):
+    if (code.tail or "").strip() or not (len(code) or "\n" in (code.text or "")):
         return False
-    text = "".join(islice(code.itertext(), _SAMPLE)).strip()
-    # Without a style, one newline may be no more than the wrapping of the page's source.
-    return _holds(code, "br") or text.count("\n") > ("white-space" not in code.get("style", ""))
+    parent = code.getparent()
+    if parent is None or parent.tag in _ONE_LINE_TAGS or _holds(code, "a"):
+        return False
+    if parent.tag == "td" and not (parent.getprevious() is None and parent.getnext() is None):
+        return False  # a listing would break up the table
+    # One newline that is not asked for may be no more than the wrapping of the page's source.
+    is_meant = _holds(code, "br") or "white-space" in code.get("style", "")
+    return code_text(code).count("\n") >= (1 if is_meant else 2)
 
 
 def code_text(element: Element) -> str:
     """The code with its own whitespace, without line numbers, buttons and blank lines around it."""
-    code = trimmed_code(_read_lines(element) if len(element) else element.text or "")
+    code = _trimmed(_read_lines(element) if len(element) else element.text or "")
     return "" if code[-1:].isdigit() and _is_gutter_column(element, code) else code
 
 
-def trimmed_code(raw: str) -> str:
+def _trimmed(raw: str) -> str:
     code = _UNSEEN.sub("", raw.replace("\r\n", "\n").replace("\r", "\n")).replace("\xa0", " ")
     first_line = code.rfind("\n", 0, len(code) - len(code.lstrip())) + 1
     return code[first_line:].rstrip()
@@ -81,7 +88,10 @@ def code_language(element: Element) -> str | None:
 
 
 def _read_lines(root: Element) -> str:
-    keeps_breaks = _holds(root, *_PREFORMATTED) or not _holds(root, "br", *_LINE_TAGS)
+    marks_lines = next(root.iterdescendants("br", *_LINE_TAGS), None) is not None
+    keeps_breaks = _holds(root, *_PREFORMATTED) or not marks_lines
+    # Within <code>, spaces after a newline are the writer's; elsewhere they are the template's.
+    source_break = _NEWLINES if root.tag == "code" else _SOURCE_BREAK
     pieces = ["\n"]
     starts: list[int | None] = []  # for each open element that is a line, where its pieces begin
     walker = etree.iterwalk(root, events=("start", "end", "comment", "pi"))
@@ -108,7 +118,7 @@ def _read_lines(root: Element) -> str:
                 if is_open and not text and not _is_before_break(element):
                     pieces.append("\n")
         if text and not keeps_breaks:
-            text = _SOURCE_BREAK.sub("" if pieces[-1].endswith("\n") else " ", text)
+            text = source_break.sub("" if pieces[-1].endswith("\n") else " ", text)
             text = text if text != " " or element.tag not in ("td", "tr") else None
         if text:
             pieces.append(text)

@@ -7,9 +7,9 @@ from ..content.comments import post_author
 from ..content.figures import Figure
 from ..content.media import placed_images, placed_videos
 from ..content.posts import Post, find_discussion
-from ..content.runs import Run, Span, content_runs, read_runs
+from ..content.runs import Run, content_runs, read_runs
 from ..content.selection import select_content
-from ..page.code import code_language, trimmed_code
+from ..page.code import code_language
 from ..page.page import Page, once_per_page
 from ..page.tree import Element, tidy
 from ..records import Image, Video
@@ -126,8 +126,8 @@ class _Builder:
             # In a list or a post, a rule would look like the end of it.
             if place.node.tag == "div" and place.node.children and not place.node.last("hr"):
                 place.add(Node("hr"))
-        elif code := self._code(run):
-            place.add(code)
+        elif run.box.tag == "pre":
+            place.add(self._code(run))
         elif children := self._text(run, place):
             place.add(Node(place.leaf, children))
 
@@ -151,35 +151,15 @@ class _Builder:
             return _without_own_label(children, place.node.attributes["label"])
         return children
 
-    def _code(self, run: Run) -> Node | None:
-        """A code block, or a paragraph that is nothing but lines of `<code>`."""
-        is_block = run.box.tag == "pre"
-        if not (code := self.blocks[run.position].text if is_block else _lines_of_code(run.spans)):
-            return None
+    def _code(self, run: Run) -> Node:
         language = code_language(run.box.element)
-        return Node("pre", [code], {"language": language} if language else {})
+        attributes = {"language": language} if language else {}
+        return Node("pre", [self.blocks[run.position].text], attributes)
 
 
 def _anchor(run: Run) -> int:
     """The index of the run's block, or of the nearest one in the same box."""
     return min(run.position, run.holder.end - 1)
-
-
-def _lines_of_code(spans: list[Span]) -> str | None:
-    if len(spans) == 1 and not spans[0].style.marks:
-        return None
-    if not all("code" in span.style.marks or not span.text.strip() for span in spans):
-        return None
-    if any(span.kind in ("media", "formula") or span.style.link is not None for span in spans):
-        return None
-    lines = [
-        "".join(span.text for span in group)
-        for is_break, group in groupby(spans, lambda span: span.kind == "break")
-        if not is_break
-    ]
-    code = trimmed_code("\n".join(line.strip("\r\n") for line in lines))
-    # One newline may be no more than the wrapping of the page's source.
-    return code if code.count("\n") >= (1 if len(lines) > 1 else 2) else None
 
 
 def _without_own_label(children: list[Child], label: str) -> list[Child]:

@@ -19,6 +19,9 @@ LISTINGS = {
     "a table of lines": "<div class=syntaxhighlighter><table>\n<tr>\n<td class=gutter><div>1</div>"
     "<div>2</div></td>\n<td><div class=line>if a:</div><div class=line></div>"
     "<div class=line>&nbsp;&nbsp;&nbsp;&nbsp;b(1)</div></td></tr></table></div>",
+    "no pre": "<p><code>if a:<br>\n<br>\n&nbsp;&nbsp;&nbsp;&nbsp;b(1)</code></p>",
+    "no pre and no breaks": f"<div><code>{CODE}</code></div>",
+    "a styled box": "<div style='font-family:monospace;white-space:pre'><b>if</b> a:\n\n    b(1)</div>",
     "a button inside": f"<pre><button>Copy</button>{CODE}<span hidden>Copied</span></pre>",
     "a title bar inside": "<pre><div><span>python</span><button>Copy</button></div>"
     f"<div><code>{CODE}</code></div></pre>",
@@ -61,6 +64,11 @@ def test_numbers_that_are_the_listing_stay(kept):
     assert kept("<pre>1\n2\n3</pre><pre>print(n)</pre>").text == "1\n2\n3\n\nprint(n)"
     samples = "<table><tr><th>In<th>Out<tr><td><pre>1</pre><td><pre>2</pre></table>"
     assert kept(samples).text == "In\tOut\n1\t2"
+
+
+def test_lines_of_code_in_a_cell_leave_the_table_whole(kept):
+    table = "<table><tr><th>Flag<th>Use<tr><td><code>-a<br>--all</code><td>Everything</table>"
+    assert kept(table).markdown.endswith("| `-a`<br>`--all` | Everything |")
 
 
 def test_a_paragraph_of_code_lines_is_fenced(kept):
