@@ -10,7 +10,7 @@ from lxml import etree
 
 from ..page.blocks import Box, Layout
 from ..page.page import Page, once_per_page
-from ..page.roles import BOX, BREAK, CODE, is_hidden, is_permalink, role_of
+from ..page.roles import BOX, BREAK, CODE, HIDDEN, class_role, is_hidden, is_permalink, role_of
 from ..page.tree import Element
 from .images import IMAGE_TAGS
 from .selection import Selection, select_content
@@ -136,7 +136,7 @@ def read_runs(page: Page, layout: Layout, box: Box, wanted: Sequence[int]) -> li
         if event == "start":
             opened.append((box, style))
             tag, text = str(element.tag), None
-            if tag in _MEDIA_TAGS and element not in removed and not is_hidden(element):
+            if tag in _MEDIA_TAGS and element not in removed and not _is_unseen(element):
                 spans.append(Span("media", "", style, element))
             if len(opened) == 1:
                 begin(element)
@@ -195,7 +195,11 @@ def _styled(style: Style, element: Element, tag: str) -> Style:
     return style
 
 
+def _is_unseen(element: Element) -> bool:
+    return is_hidden(element) or class_role(element.get("class", "")) == HIDDEN
+
+
 def _empty_box(element: Element, parent: Box, position: int) -> Box:
-    hidden = parent.hidden or is_hidden(element)
+    hidden = parent.hidden or _is_unseen(element)
     classes, labels = element.get("class", ""), element.get("id", "")
     return Box(element, str(element.tag), classes, parent, position, position, hidden, labels)

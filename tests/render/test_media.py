@@ -45,6 +45,7 @@ def test_the_real_address_is_found_once(between, html):
         "<img src='/a.jpg' class='avatar' width=300>",
         "<img src='/icons/print.png'>",
         "<img src='/a.jpg' hidden>",
+        "<div class=hidden><img src='/a.jpg'></div><img src='/b.jpg' class=d-none>",
         "<img src='//t.example.org/p.gif?id=1'><img src='//example.org/tr?id=1'>",
         "<img src='/author-ada.jpg' alt='Ada Reed'>",
         "<div style='display:none'><img src='/a.jpg'></div>",
