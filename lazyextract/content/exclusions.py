@@ -25,7 +25,7 @@ _BYLINE_TEXT = re.compile(
     r"(?:By|(?:Written|Posted|Words|Story) by|[Vv]on|[Pp][ao]r|[Dd]oor):? [A-Z]\S*+ [A-Z]"
     r"|(?:Posted|Publi(?:shed|cado|é)|Updated|Last updated|Veröffentlicht|Aktualisiert)\b.*\d"
 )
-_REVEALED_NAME = re.compile(r"accordion|answer|collaps|expand|faq|more|spoiler|toggle|\btab(?!l)")
+_REVEALED_NAME = re.compile(r"accordion|answer|collaps|expand|faq|spoiler|toggle|\btab(?!l)")
 
 
 def exclusions(
@@ -47,6 +47,8 @@ def exclusions(
     discussion = find_discussion(page)
     if headline is not None and not discussion.is_thread:
         reasons |= dict.fromkeys(_bylines(layout, headline), "byline")
+    if not keep_comments:
+        reasons |= dict.fromkeys(discussion.section, "reader comment")
     for post in discussion.posts:
         whole = range(post.start, post.end)
         if discussion.is_thread:

@@ -166,6 +166,8 @@ def read_runs(page: Page, layout: Layout, box: Box, wanted: Sequence[int]) -> li
                     spans.append(Span("break", "", style, element))
             else:
                 text = element.text
+                if element in layout.spaced:
+                    spans.append(Span("text", " ", style, element))
                 style = _styled(style, element, tag)
         elif event == "end":
             inner = box

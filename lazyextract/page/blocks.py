@@ -81,6 +81,8 @@ class Layout:
     """Elements that gave no text, nor did their descendants."""
     formulas: dict[Element, str] = field(default_factory=dict)
     """Elements whose whole subtree was read as this one string."""
+    spaced: set[Element] = field(default_factory=set)
+    """Elements that got a space in front, which the page leaves to its style sheet."""
 
 
 @once_per_page
@@ -131,6 +133,7 @@ def read_layout(
     ancestors: list[tuple[Element, int]] = []
     element: Any = root
     is_entering = True
+    is_abutting = False  # whether an element has just ended, with no text after it
     while True:
         if is_entering:
             tag = element.tag
@@ -186,6 +189,9 @@ def read_layout(
                     images += 1
                 if text and not pieces:
                     inline_classes, inline_tag = classes, tag
+                elif text and is_abutting and _are_two_words(pieces[-1], text):
+                    layout.spaced.add(element)
+                    pieces.append(" ")
             elif role == BREAK:
                 if pieces and pieces[-1] == _LINE_BREAK:
                     flush()
@@ -226,6 +232,7 @@ def read_layout(
             if not ancestors:
                 break
             text = element.tail
+            is_abutting = not text
             element = element.getnext()
             if element is None:
                 element, role = ancestors.pop()
@@ -234,6 +241,7 @@ def read_layout(
 
         if not text:
             continue
+        is_abutting = False
         if not text.isspace():
             pieces.append(text)
             if in_link:
@@ -245,3 +253,8 @@ def read_layout(
     flush()
     box.end = len(blocks)
     return layout
+
+
+def _are_two_words(before: str, after: str) -> bool:
+    """For neighbours such as a brand and a product, each in its own `<span>`."""
+    return after[0].isupper() and (before[-1].islower() or before[-1].isdigit())

@@ -35,7 +35,7 @@ _CODE_TOOLS = """linenos linenodiv rouge-gutter line-numbers-rows line-numbers-w
     copybtn copy-to-clipboard-button"""
 _CLASSES = {
     SKIP: f"{_ICONS} {_ANCHORS} {_CODE_TOOLS}",
-    DOUBTFUL: f"{_FOR_SCREEN_READERS} anchor fragment rt",
+    DOUBTFUL: f"{_FOR_SCREEN_READERS} anchor drop-cap dropcap fragment rt",
     # Highlighters that build a listing from a table or from one <div> a line.
     CODE: """syntaxhighlighter crayon-pre urvanov-syntax-highlighter-pre CodeMirror-code
         js-file-line-container w3-code""",
@@ -67,6 +67,8 @@ def settled_role(element: Element, role: int) -> int:
     names = element.get("class", "").split()
     if "fragment" in names:  # Doxygen's listing
         return CODE if len(element) and element[0].get("class") == "line" else role
+    if "dropcap" in names or "drop-cap" in names:  # the letter itself, or its whole paragraph
+        return INLINE if not len(element) and len((element.text or "").strip()) < 3 else role
     if "anchor" in names:
         is_sign = (element.text or "").strip() in PERMALINK_SIGNS and not len(element)
         return SKIP if is_sign or element.get("aria-hidden") == "true" else role
@@ -82,15 +84,17 @@ def settled_role(element: Element, role: int) -> int:
 
 def role_of(element: Element) -> int:
     """The role of an element that the block pass neither skipped nor read as a formula."""
-    role = class_role(element.get("class", ""))
-    return TAG_ROLES.get(str(element.tag), INLINE) if role in (0, HIDDEN, DOUBTFUL) else role
+    role, named = TAG_ROLES.get(str(element.tag), INLINE), class_role(element.get("class", ""))
+    if named == DOUBTFUL:
+        return settled_role(element, role)
+    return role if named in (0, HIDDEN) else named
 
 
 def is_hidden(element: Element) -> bool:
     if element.get("hidden") not in (None, "until-found"):
         # React streams the late parts of a page as hidden elements, and then moves them into view.
         return not element.get("id", "").startswith("S:")
-    style = element.get("style", "").replace(" ", "").lower()
+    style = "".join(element.get("style", "").split()).lower()
     return _HIDING_STYLE.search(style) is not None
 
 

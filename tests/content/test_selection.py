@@ -189,6 +189,22 @@ def test_the_block_pass_reads_what_a_reader_sees(markup, expected):
     assert Document(markup).explain("text").candidates[1].value == expected
 
 
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        (
+            "<span>Day ticket</span><span>Valid until midnight</span>",
+            "Day ticket Valid until midnight",
+        ),
+        ("<span>T</span><span>ickets</span> by <span>e</span>Mail", "Tickets by eMail"),
+        ('<div class="dropcap">T</div>ickets are sold on board', "Tickets are sold on board"),
+    ],
+)
+def test_words_are_neither_glued_nor_split(markup, expected):
+    doc = Document(f"<div>{markup}</div>")
+    assert doc.text == doc.markdown == expected
+
+
 def test_deduplicate_drops_repeated_blocks_but_no_cells():
     html = page(f"{TABLE}<p>{STORY[0]}</p>")
     assert text(html, method="gravity").count(STORY[0]) == 2

@@ -62,7 +62,8 @@ class Outline:
             opening * (opening < ord("a")) * np.intp(251) + 2,
             data.take(edges[1:] - 2) * np.intp(241) + 3,
         ]
-        return np.array(parts, np.intp) % TABLE_SIZE
+        edge_hashes: Ints = np.array(parts) % TABLE_SIZE
+        return edge_hashes
 
     def inherited(self, box_values: Floats) -> Floats:
         """For each block, the sum of the values of all boxes around it."""

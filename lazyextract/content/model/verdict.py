@@ -15,7 +15,7 @@ FOCUS = {"balanced": 1.05, "precision": 1.5, "recall": 0.5}  # scales the page's
 _ITEM_TAGS = ("li", "dt", "dd", "pre")
 # Of the threshold, what a table or list needs with none, one or both of two good signs: it stands
 # between kept blocks; it has header cells, or a colon introduces it.
-NEEDED_SHARES = (1.0, 0.65, 0.0)
+NEEDED_SHARES = (1.0, 0.6, 0.0)
 SURE = 0.85  # a block this likely may vouch for the list that it introduces
 
 
@@ -48,12 +48,14 @@ def _settle_wholes(
 ) -> None:
     """Keep or drop each table, list and listing as a whole, since half of one would mislead."""
     blocks = m.layout.blocks
-    first, last = is_kept.nonzero()[0][[0, -1]].tolist()
+    first, last = map(int, is_kept.nonzero()[0][[0, -1]])
 
     def is_near(box: Box) -> bool:
         return box.start <= last + 1 and box.end >= first
 
-    tables = {table.box: table.has_header for table in data_tables(m.layout, is_near)}
+    tables: dict[Box, bool] = {
+        table.box: table.has_header for table in data_tables(m.layout, is_near)
+    }
     others = [
         box for box in m.layout.boxes if box.tag in ("ul", "ol", "dl", "pre") and is_near(box)
     ]

@@ -4,17 +4,17 @@ import re
 from dataclasses import dataclass, field
 from itertools import accumulate, islice
 
-from ..page.blocks import Box, Layout, page_layout
-from ..page.page import Page, once_per_page
-from .post_bodies import SENTENCE, Post, drop_echoes, prose_length, read_posts
-from .post_families import (
+from ...page.blocks import Box, Layout, page_layout
+from ...page.page import Page, once_per_page
+from .bodies import SENTENCE, Post, drop_echoes, prose_length, read_posts
+from .families import (
     Family,
     best_family,
     conversation,
     named_families,
     sibling_families,
 )
-from .post_names import (
+from .names import (
     AUTHOR,
     BODY,
     COMMENT,
@@ -28,7 +28,7 @@ from .post_names import (
     box_roles,
     line_roles,
 )
-from .post_sections import (
+from .sections import (
     comments_section,
     holds_headline,
     is_chapter,

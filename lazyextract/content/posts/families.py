@@ -7,9 +7,9 @@ from functools import reduce
 from itertools import accumulate
 from operator import or_
 
-from ..page.blocks import Box, Layout, TextBlock
-from .post_bodies import SENTENCE, is_byline, prose_length
-from .post_names import (
+from ...page.blocks import Box, Layout, TextBlock
+from .bodies import SENTENCE, is_byline, prose_length
+from .names import (
     AUTHOR,
     BYLINE,
     DATE,

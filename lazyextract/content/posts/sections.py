@@ -3,9 +3,9 @@
 import re
 from itertools import groupby
 
-from ..page.blocks import Box, Layout, TextBlock
-from .post_bodies import SENTENCE, Post, is_button, is_byline, prose_length
-from .post_names import (
+from ...page.blocks import Box, Layout, TextBlock
+from .bodies import SENTENCE, Post, is_button, is_byline, prose_length
+from .names import (
     CHROME,
     COMMENT,
     DATE,

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from ..page.blocks import Box, Layout, TextBlock
-from .post_names import (
+from ...page.blocks import Box, Layout, TextBlock
+from .names import (
     BODY,
     BYLINE,
     CHROME,
@@ -17,7 +17,7 @@ from .post_names import (
     line_roles,
     roles,
 )
-from .post_names import LONGEST_BYLINE as LONGEST_BYLINE
+from .names import LONGEST_BYLINE as LONGEST_BYLINE
 
 SENTENCE = 60  # characters
 _FRAME_TAGS = frozenset(("header", "footer", "nav", "address", "legend", "menu"))
