@@ -53,11 +53,18 @@ def headline(page: Page) -> Element | None:
 def declared_titles(page: Page) -> list[Found]:
     """The titles for sharing, then the `<title>`."""
     found = list(islice(_sharing_titles(page), 4))
-    for element in islice(page.tree.iter("title"), 20):
+    for element in islice(_title_tags(page.tree), 20):
         if (element.text or "").strip() and next(element.iterancestors("svg"), None) is None:
             found.append(Found(element.text or "", "title"))
             break
     return [Found(plain(str(one.raw)[: 2 * _LONGEST_HEADLINE]), one.source) for one in found]
+
+
+def _title_tags(root: Element) -> Iterator[Element]:
+    """The head's first: lxml looks one match ahead, which on the root means the whole page."""
+    for head in islice(root.iterchildren("head"), 1):
+        yield from head.iterchildren("title")
+    yield from root.iter("title")
 
 
 @once_per_page

@@ -1,6 +1,5 @@
 """The kinds of source that the fields' tables are made of."""
 
-import html
 import re
 from collections.abc import Iterator
 
@@ -61,7 +60,7 @@ def plain(raw: str) -> str:
     text = raw[:LONGEST_TEXT]
     for _ in range(2):
         if "&" in text:
-            text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+            text = _ENTITY.sub(_unescaped, text)
     # An opening tag alone may be what the text is about.
     if "</" in text or "/>" in text:
         text = _TAG.sub(lambda tag: " " if tag[0][1:3] in ("br", "/p", "/d", "/l") else "", text)
@@ -75,6 +74,12 @@ def clean_text(page: Page, raw: str) -> str:
     if _PLACEHOLDER.fullmatch(text.lower()):
         raise Rejected("a template's placeholder")
     return text
+
+
+def _unescaped(entity: re.Match[str]) -> str:
+    from html import unescape  # its table is slow to load, and seldom needed
+
+    return unescape(entity[0])
 
 
 def _meta_name(element: Element, name: str) -> str:

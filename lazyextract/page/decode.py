@@ -20,6 +20,7 @@ _DECLARATION = re.compile(
 )
 _NON_ASCII_RUN = re.compile(rb"(?<![^<>])[^<>\x80-\xff]*+[\x80-\xff][^<>]*+")
 _JIS_ESCAPE = b"\x1b$B"  # ISO-2022-JP is all ASCII, and so also valid UTF-8
+_PIECE = 8192  # bytes; most pieces of a page are pure ASCII, which is checked much faster
 _DETECTION_SAMPLE = 200_000
 _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
 
@@ -47,8 +48,11 @@ def signed_codec(data: bytes) -> str | None:
 
 
 def _is_utf8(data: bytes) -> bool:
+    view, done = memoryview(data), 0
     try:
-        data.decode()
+        while (end := done + _PIECE) < len(data):
+            done += codecs.utf_8_decode(view[done:end], "strict", False)[1]
+        data[done:].decode()
     except UnicodeDecodeError:
         return False
     return b"\x1b" not in data or _JIS_ESCAPE not in data

@@ -1,16 +1,18 @@
 """The page's JSON-LD, as plain data that is safe to copy, pickle and write out as JSON."""
 
-import html
-import json
 import math
 import re
-from typing import Any
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 from .tree import Element
 
+if TYPE_CHECKING:
+    from json import JSONDecoder
+
 DEEPEST = 64  # levels; real data has about ten, and copying hundreds would overflow the stack
-_SURROGATE_ESCAPE = re.compile(
-    r"\\\\|\\u[dD][89abAB]HH\\u[dD][c-fC-F]HH|(\\u[dD][89a-fA-F]HH)".replace("H", "[0-9a-fA-F]")
+_SURROGATE_ESCAPE = r"\\\\|\\u[dD][89abAB]HH\\u[dD][c-fC-F]HH|(\\u[dD][89a-fA-F]HH)".replace(
+    "H", "[0-9a-fA-F]"
 )
 
 
@@ -36,18 +38,21 @@ def read_json_ld(tree: Element) -> list[dict[str, Any]]:
 def load(text: str) -> Any:
     """The value of a script, repaired if need be; None if it is nested too deep."""
     if '"' not in text and "&" in text:  # escaped as if it were the page's text
-        text = html.unescape(text)
+        from html import unescape
+
+        text = unescape(text)
     if "\\ud" in text or "\\uD" in text:
-        text = _SURROGATE_ESCAPE.sub(lambda escape: "\ufffd" if escape[1] else escape[0], text)
+        text = re.sub(_SURROGATE_ESCAPE, lambda escape: "\ufffd" if escape[1] else escape[0], text)
     try:
-        value = _DECODER.decode(text)
+        value = _decoder().decode(text)
     except RecursionError:
         return None
     except ValueError:
         from .json_repair import salvage
 
-        value = salvage(text, _DECODER)
-    return None if _is_too_deep(value) else value
+        value = salvage(text, _decoder())
+    could_be_deep = text.count("{") + text.count("[") >= DEEPEST - 1
+    return None if could_be_deep and _is_too_deep(value) else value
 
 
 def _finite(number: str) -> float | None:
@@ -69,4 +74,8 @@ def _is_too_deep(value: Any) -> bool:
     return True
 
 
-_DECODER = json.JSONDecoder(strict=False, parse_float=_finite, parse_constant=_finite)
+@cache
+def _decoder() -> "JSONDecoder":
+    from json import JSONDecoder  # a title seldom needs it
+
+    return JSONDecoder(strict=False, parse_float=_finite, parse_constant=_finite)

@@ -102,3 +102,9 @@ def test_a_lone_surrogate_does_not_cut_the_page_short():
 )
 def test_header_charset(header, charset):
     assert header_charset(header) == charset
+
+
+@pytest.mark.parametrize("padding", range(4))
+def test_a_long_page_is_valid_utf8_wherever_its_characters_fall(padding):
+    data = b" " * padding + "🚢".encode() * 10_000
+    assert to_utf8(data) is data
