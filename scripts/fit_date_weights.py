@@ -1,18 +1,19 @@
 """Fit the weights that rank a page's dates, and print their accuracy out of fold.
 
-    pip install scipy && python scripts/fit_date_weights.py FOLDER [FOLDER ...]
+    pip install scipy && python scripts/fit_date_weights.py
 
-Each folder holds pages and a labels.jsonl whose lines give `file`, `fold` and `date`. A line
-without a date is left out, unless it has a `type`: that set labels every date that there is.
+LAZYEXTRACT_CORPUS names the folder of labelled sets, as for benchmarks/. A label gives `fold` and
+`date`. One without a date is left out, unless it has a `type`: that set labels every date there is.
 """
 
 import json
+import os
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
@@ -22,6 +23,7 @@ from lazyextract.metadata.dates import choice, ranking, survey
 from lazyextract.metadata.dates.shown import shown
 from lazyextract.metadata.dates.sighting import DECLARED
 from lazyextract.page.page import Page
+from lazyextract.training.folders import ARCHIVE, Label, is_set, labelled_pages
 
 # Keeps the weights of rare clues small.
 PENALTY = 1.0
@@ -36,15 +38,14 @@ class Example(NamedTuple):
     """The clues of each answer and whether it is right. Giving no date has no clues."""
 
 
-def labelled(folders: list[Path]) -> Iterator[tuple[str, dict[str, Any], Page]]:
-    for folder in folders:
-        for line in (folder / "labels.jsonl").read_bytes().splitlines():
-            label = json.loads(line)
+def labelled(sets: list[Path]) -> Iterator[tuple[str, Label, Page]]:
+    for path in sets:
+        for label, html in labelled_pages(path):
             if "date" in label or "type" in label:
-                yield folder.name, label, Page((folder / label["file"]).read_bytes())
+                yield path.name.removesuffix(ARCHIVE), label, Page(html)
 
 
-def example(label: dict[str, Any], page: Page) -> Example:
+def example(label: Label, page: Page) -> Example:
     day, sightings = label.get("date"), survey.search(page)
     weight = 1.0 if day else UNDATED
     if any(seen.kind == DECLARED and seen.role == "published" for seen in sightings):
@@ -77,13 +78,17 @@ def fit(examples: list[Example]) -> dict[str, float]:
     return {name: round(float(weight), 2) for name, weight in zip(names, found, strict=True)}
 
 
-def main(folders: list[Path]) -> None:
-    examples = [example(label, page) for _, label, page in labelled(folders)]
+def main() -> None:
+    folder = os.environ.get("LAZYEXTRACT_CORPUS")
+    sets = sorted(filter(is_set, Path(folder).glob("*"))) if folder else []
+    if not sets:
+        sys.exit("Set LAZYEXTRACT_CORPUS to the folder of labelled sets.")
+    examples = [example(label, page) for _, label, page in labelled(sets)]
     folds = {one.fold for one in examples}
     unseen = {fold: fit([one for one in examples if one.fold != fold]) for fold in folds}
     ranking.WEIGHTS_FILE.write_text(json.dumps(fit(examples), indent=0) + "\n", encoding="utf-8")
     results = defaultdict(list)
-    for name, label, page in labelled(folders):
+    for name, label, page in labelled(sets):
         ranking.weights().clear()
         ranking.weights().update(unseen[str(label["fold"])])
         winner = choice.published(page).winner
@@ -94,4 +99,4 @@ def main(folders: list[Path]) -> None:
 
 
 if __name__ == "__main__":
-    main([Path(argument) for argument in sys.argv[1:]])
+    main()

@@ -71,7 +71,7 @@ def _in_twitter_card(page: Page) -> Iterator[Found]:
 AUTHOR = Field(
     "author",
     (0.95, _in_citation),
-    (0.9, json_ld("author", "creator", many=True)),
+    (0.9, json_ld("author", "creator", inner=("name", "author"), many=True)),
     (0.85, _on_stories(byline.near_headline)),
     (0.8, meta(*_NAME_METAS, many=True)),
     (0.7, _in_twitter_card),

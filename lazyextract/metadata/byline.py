@@ -10,7 +10,7 @@ from .byline_markup import is_marked, is_name_tag, line, text_before
 from .byline_words import LABEL, LABEL_HINT, OTHER_CREDIT
 from .choice import Found
 from .headline import headline
-from .people import is_capitalised, label_end, looks_personal, names_in
+from .people import YEAR, is_capitalised, label_end, looks_personal, names_in
 from .regions import Regions
 
 _AFTER, _BEFORE, _BESIDE = 50, 25, 15  # elements that count as near the headline, or next to it
@@ -24,7 +24,6 @@ _LATER = 0.7  # the weight of any byline after the first, which may be a reviewe
 _MARKED = ".//@class[contains(., 'uthor') or contains(., 'yline') or contains(., 'utor')]"
 _LINE_TAGS = ("p", "em", "strong")
 _WORDLESS = frozenset(("path", "svg", "g", "source", "script", "style"))
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
 def near_headline(page: Page) -> Iterator[Found]:
@@ -73,7 +72,7 @@ def _is_beside_date(element: Element) -> bool:
     if parent is None or "a" in (element.tag, parent.tag) or len(parent) > 6:
         return False
     whole = line(parent)
-    return bool(_YEAR.search(whole if len(whole) < _LONGEST_LINE else element.text or ""))
+    return bool(YEAR.search(whole if len(whole) < _LONGEST_LINE else element.text or ""))
 
 
 def _ranked(page: Page, bylines: Iterable[tuple[Element, Found]]) -> Iterator[Found]:
@@ -118,9 +117,16 @@ def _marked(element: Element) -> Iterator[tuple[Element, Found]]:
         tag = next(filter(is_name_tag, inside), element)
         if tag is not element and not _lists_more(element, tag):
             element = tag
-        if text := line(element):
+        if text := _listed_names(element) or line(element):
             found = Found([text], describe(element))
             yield element, _unless_other_credit(found, element)
+
+
+def _listed_names(element: Element) -> str:
+    """The items of a list of authors. In other lists, the second item is a job or a section."""
+    if element.tag not in ("ul", "ol") or "authors" not in element.get("class", ""):
+        return ""
+    return "; ".join(map(line, element.findall("li")))
 
 
 def _lists_more(byline: Element, tag: Element) -> bool:
@@ -142,7 +148,7 @@ def _labelled(element: Element, text: str) -> Iterator[tuple[Element, Found]]:
         return
     found = Found([byline], f"text of {describe(element)}")
     if rest and not _opens_with_name(
-        rest, names[0], is_bare=label.isalpha(), is_dated=bool(_YEAR.search(whole))
+        rest, names[0], is_bare=label.isalpha(), is_dated=bool(YEAR.search(whole))
     ):
         found = found.doubted(0, "reads like prose")
     yield element, _unless_other_credit(found, element) if whole.startswith(text) else found
@@ -169,7 +175,7 @@ def _coauthors(element: Element) -> list[Element]:
     for wrapper in wrappers:
         if _look(wrapper) not in map(_look, islice(wrapper.itersiblings("*"), 3)):
             continue
-        if len(text := line(wrapper)) > _LONGEST_COAUTHOR or _YEAR.search(text):
+        if len(text := line(wrapper)) > _LONGEST_COAUTHOR or YEAR.search(text):
             break
         if twins := list(_twins(element, wrapper)):
             return twins

@@ -53,15 +53,18 @@ _WEEKDAY = _any("""
     (?:mon|tues|wednes|thurs|fri|satur|sun)day (?:mon|diens|donners|frei|sams|sonn)tag mittwoch
     (?:mon|tue|wed|thu|fri|sat|sun)(?=,~\\d)
 """)
-_EVENT = _any("""
+_EVENT = _any(r"""
     updated? published posted modified reviewed edited checked aktualisiert geändert
     veröffentlicht publiziert publié publicado actualizado atualizado aggiornato uppdaterad
     opdateret oppdatert bijgewerkt mis~à~jour обновлено опубликовано follow view~all et~al
-    illustration photos? fotos?
+    illustration photos? fotos? yesterday gestern (?:an?|one|two|three|four|five|six)~\w++~ago
 """)
-_PREPOSITION = _any(
-    r"on am in at for For für le(?=~\d) el(?=~\d) op is ist has from aus via says wrote"
-)
+_PREPOSITION = _any(r"""
+    on am in at for For für (?:le|el|em|il|den|dnia)(?=~\d) op is ist has from aus via says wrote
+""")
+
+SPLIT_DATE = re.compile(rf"\b({_MONTH}\.?) \| (?=\d\d?+[ ,|]++\d{{4}})", re.IGNORECASE)
+"""A month in an element of its own, as on a calendar leaf."""
 
 DETAILS = re.compile(
     rf"(?<![\w.-])(?:(?:(?:last|zuletzt|medically|fact)[ -])?{_EVENT}\b|{_WEEKDAY}\b|{_MONTH}\.? \d"
@@ -74,6 +77,8 @@ DETAILS = re.compile(
 _RANK = _any("""
     senior chief staff contributing managing deputy associate assistant executive special
     political news content freelance guest digital lead sports business science health
+    transport education environment technology economics politics foreign defen[cs]e crime arts
+    culture travel food music film features investigative national local community
 """)
 _JOB = _any(r"""
     correspondent \w{0,20}(?:korrespondent|redakteur|reporter|experte)(?:in)? editor writer
@@ -82,7 +87,8 @@ _JOB = _any(r"""
     producer photographer officer coordinator head~of vp researcher scientist designer educator
     coach marketer copywriter intern attorney dietitian advocate \w{3,20}(?:ologist|alist)
     periodista corresponsal redactora? rédact(?:eur|rice) giornalista корреспондент редактор
-    обозреватель
+    обозреватель repórter jornalista verslaggever critic commentator blogger presenter librarian
+    chef teacher lecturer historian nutritionist therapist (?:head|chief)~\w++ bureau~chief
 """)
 JOB = re.compile(rf"\b(?:{_RANK} ){{0,3}}{_JOB}s?\b", re.IGNORECASE)
 
@@ -98,7 +104,7 @@ EMPLOYER = re.compile(
 )
 """Is no co-author, if only a comma sets it off from a person's name."""
 
-AND = r"and|AND|And|und|UND|et|og|och|en|и|і|ve|dan|và|και|with|&|\+"
+AND = r"and|AND|And|und|UND|et|og|och|oraz|ja|és|și|en|и|і|ve|dan|và|και|with|&|\+"
 AND_OR_PART = "y|e|i"
 """These join two names, but also the two surnames of one."""
 
@@ -115,7 +121,7 @@ NOT_NAMES = frozenset(
     author authors autor beiträge bio blog bluesky by comment comments contact date default demo
     description email facebook false folgen follow free full get guest home in instagram join
     kommentar kommentare linkedin log login me mehr member members menu min mins more n/a name
-    none null our posts print profile read register registrieren reply request share sign
+    news none null our posts print profile read register registrieren reply request share sign
     started subscribe super teilen text the today topic tweet twitter uncategorized undefined
     unknown up us user username via view webmaster website wordpress written x you your youtube
     """.split()

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from ..errors import InputError
 from ..page.page import Page
 from .choice import RULE_TRUST, Field, Found, Rejected
 from .sources import json_ld, meta
 
-_CODE = re.compile(r"\s*+([a-z]{2,3})(?![a-z])")
+_CODE = re.compile(r"\s*+([a-z]{2,3})(?![a-z\d])")
 _NO_LANGUAGE = frozenset(("und", "zxx", "mul", "mis", "xx", "utf"))
 # Three-letter codes, withdrawn codes, countries and names that pages give for a language.
 _ALIASES = {
@@ -36,6 +37,11 @@ def _code(page: Page, raw: str) -> str:
 
 def _given(page: Page) -> Iterator[Found]:
     if page.given_lang:
+        try:
+            _code(page, page.given_lang)
+        except Rejected:
+            cause = f"lang must be a code such as 'en' or 'pt-BR', not {page.given_lang!r}"
+            raise InputError(cause) from None
         yield Found(page.given_lang, "the lang argument")
 
 

@@ -55,10 +55,12 @@ def _text(page: Page, value: Any, inner: tuple[str, ...]) -> str:
     for _ in range(_MOST_HOPS):
         if isinstance(value, list):
             value = value[0] if value else None
+        if isinstance(value, str) and "name" in inner and value.startswith(("#", "http")):
+            value = _by_id(page).get(_key(page, value), value)
         if not isinstance(value, dict):
             break
         if (own := _own(value, inner)) is None and isinstance(value.get("@id"), str):
-            own = _own(_by_id(page).get(value["@id"], {}), inner)
+            own = _own(_by_id(page).get(_key(page, value["@id"]), {}), inner)
         value = own
     return value if isinstance(value, str) else ""
 
@@ -79,10 +81,15 @@ def _by_id(page: Page) -> dict[str, Item]:
     for value in pending:
         if isinstance(value, dict):
             if len(value) > 1 and isinstance(identifier := value.get("@id"), str):
-                found.setdefault(identifier, {}).update(value)
+                found.setdefault(_key(page, identifier), {}).update(value)
             value = value.values()
         pending += [child for child in value if isinstance(child, (dict, list))]
     return found
+
+
+def _key(page: Page, identifier: str) -> str:
+    """An `@id` may be relative to the page."""
+    return f"{page.address or ''}{identifier}" if identifier.startswith("#") else identifier
 
 
 def _listed(value: Any) -> list[Any]:

@@ -2,7 +2,9 @@
 
 import re
 from functools import lru_cache
+from itertools import islice
 
+from ..page.shown import shown_text
 from ..page.tree import Element
 
 _BY_TAG = {
@@ -21,7 +23,7 @@ _BY_WORD = {
     word: region
     for region, words in {
         "in a comment": "comment comments commentlist kommentar kommentare comentarios commentaires"
-        " disqus respond review reviews testimonial testimonials",
+        " disqus respond responses replies reply review reviews testimonial testimonials",
         "in a sidebar": "sidebar",
         "in a menu": "menu nav navbar navigation megamenu dropdown breadcrumb breadcrumbs",
         "in a teaser": "related recommended recommendations teaser teasers trending popular recent"
@@ -33,6 +35,18 @@ _BY_WORD = {
     }.items()
     for word in words.split()
 }
+_BY_ROLE = {"complementary": "in a sidebar", "navigation": "in a menu", "comment": "in a comment"}
+OTHER_SECTION = r"""(?:\d{1,4}\s)?(?:
+    (?:readers?'?\s)?comments?|responses?|replies|kommentare?|commentaires|coment[aá]rios|commenti
+    |reacties|комментарии|コメント|(?:thoughts?\son|(?:responses?|replies)\sto|comments?\son)\s[“"].*+
+    |(?:related|more|recent|latest|popular)\s(?:posts|articles|stories|news)|most\s(?:read|popular)
+    |you\s(?:may|might)\salso\slike|upcoming\sevents
+)[ \d():]{0,8}"""
+"""The heading of the comments or of a list of other stories, as a verbose pattern."""
+UNDER_OTHER_HEADING = "under the heading of comments or other stories"
+SUBHEADINGS = ("h2", "h3", "h4")
+_OTHER_HEADING = re.compile(OTHER_SECTION, re.VERBOSE | re.IGNORECASE)
+_HEADING_REACH = 10  # siblings; the story may go on after a list of others
 _WORD = re.compile(r"[A-Z]?[a-z]++|[A-Z]++")
 _NOT_ITS_OWN = ("has-", "no-", "with-", "tag-", "category-", "is-", "text-")
 _LONGEST_NAME = 300
@@ -64,9 +78,22 @@ class Regions:
             return ""
         if tag == "article" and self._story is not None:
             return "in another story"
-        return _BY_TAG.get(str(tag)) or _named(
-            f"{element.get('id', '')} {element.get('class', '')}"[:_LONGEST_NAME]
+        return (
+            _BY_TAG.get(str(tag))
+            or _BY_ROLE.get(element.get("role") or element.get("itemprop", ""))
+            or _named(f"{element.get('id', '')} {element.get('class', '')}"[:_LONGEST_NAME])
+            or (UNDER_OTHER_HEADING if follows_other_heading(element) else "")
         )
+
+
+def follows_other_heading(element: Element) -> bool:
+    """Whether the last heading among its siblings opens the comments or other stories."""
+    if element.tag in ("footer", *SUBHEADINGS):
+        return False
+    for sibling in islice(element.itersiblings(preceding=True), _HEADING_REACH):
+        if sibling.tag in SUBHEADINGS:
+            return bool(_OTHER_HEADING.fullmatch(shown_text(sibling)))
+    return False
 
 
 def own_names(names: str) -> list[str]:

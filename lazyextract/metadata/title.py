@@ -10,22 +10,37 @@ from .site import is_site_name, letters, split_title, without_site_name
 from .sources import clean_text, json_ld, meta, plain
 
 _SITE_NAME_WEIGHT = 0.3  # it is the title only of a page that has no other
+_MOST_NAME_WORDS = 4  # a longer part of a title is its subtitle
 _in_json_ld = json_ld("headline")
 _for_libraries = meta("citation_title", "dc.title", "dcterms.title", "title")
 
 
 def bare_title(page: Page, found: Found) -> str:
-    """A declared title without the site's name, or a `<title>` without what only it ends in."""
+    """A declared title without the site's name: a known one, or what the headline leaves over."""
     whole = plain(str(found.raw))
     title = without_site_name(page, whole)
-    parts = split_title(whole) if title == whole and found.source == "title" else []
-    if len(parts) > 1 and parts[-2] != ": ":
-        shorter = "".join(parts[:-2])
+    if title == whole and (cuts := list(_cuts(page, whole, found.source))):
         others = [heading.text for heading in headings(page)]
         others += [str(other.raw) for other in declared_titles(page)]
-        if letters(shorter) in map(letters, others):
-            return shorter
+        keys = set(map(letters, others))
+        return next((shorter for shorter in cuts if letters(shorter) in keys), title)
     return title
+
+
+def _cuts(page: Page, title: str, source: str) -> Iterator[str]:
+    """The title without a first or last part that could be the site's name."""
+    if len(parts := split_title(title)) == 1:
+        return
+    before, after = "".join(parts[:-2]), "".join(parts[2:])
+    if parts[-2] != ": " and (source == "title" or _could_be_name(parts[-1], before)):
+        yield before
+    is_own_mark = parts[1].strip() in ":-–—"
+    if is_site_name(page, parts[0]) or (not is_own_mark and _could_be_name(parts[0], after)):
+        yield after
+
+
+def _could_be_name(part: str, rest: str) -> bool:
+    return len(part) < len(rest) and len(part.split()) <= _MOST_NAME_WORDS and part.istitle()
 
 
 def _bare(source: Source) -> Source:

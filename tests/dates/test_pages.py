@@ -199,3 +199,33 @@ def test_deep_nesting_and_long_runs_of_digits():
 def test_a_date_outside_the_story_does_not_overrule_the_declared_one():
     doc = page(head=meta("published", "2024-03-15"), after="<p><time>2 January 2020</time></p>")
     assert doc.date == dt.date(2024, 3, 15)
+
+
+def test_an_unnamed_masthead_is_known_by_standing_above_the_article():
+    assert page(before="<div><span class=date>Saturday, 1 April 2023</span></div>").date is None
+
+
+def test_an_aside_beside_the_article_is_a_sidebar_even_within_main():
+    aside = "<aside><p>Published 1 April 2023</p></aside>"
+    assert page(before="<main>", after=f"{aside}</main>").date is None
+    assert page(aside).date == dt.date(2023, 4, 1)
+
+
+def test_day_and_month_are_read_so_that_the_update_comes_later():
+    doc = page("<p>Posted 03/08/2023</p>", lang="en-GB", head=meta("modified", "2023-03-20"))
+    assert doc.date == dt.date(2023, 3, 8)
+
+
+def test_a_time_element_gives_the_zone_of_a_moment_declared_in_utc():
+    local = "2023-03-21T22:45:00-07:00"
+    doc = page(
+        f"<time datetime={local}>Last night</time>", head=meta("published", "2023-03-22T05:45:00Z")
+    )
+    assert values(doc) == ["2023-03-21", None, local, None]
+
+
+@pytest.mark.parametrize(
+    ("line", "day"), [("15 | 03 | 2024", dt.date(2024, 3, 15)), ("10 | 11 | 12", None)]
+)
+def test_bars_make_a_date_only_with_a_full_year(line, day):
+    assert page(f"<p>{line}</p>").date == day

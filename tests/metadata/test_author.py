@@ -101,3 +101,86 @@ def test_a_product_has_no_byline():
 
 def test_bylines_nested_without_end():
     assert page("<span class=author>" * 1500 + "Ada Reed").author in ([], ["Ada Reed"])
+
+
+@pytest.mark.parametrize(
+    "byline",
+    [
+        "By Ada Reed Transport Correspondent",
+        "By Ada Reed, Head Gardener",
+        "By Ada Reed, Washington Bureau Chief",
+        "Par Ada Reed, envoyée spéciale",
+        "Par Ada Reed, lundi 17 octobre 2022",
+        "Por Ada Reed em 17 de outubro de 2022",
+        "By Ada Reed two hours ago",
+    ],
+)
+def test_a_job_or_date_after_the_name_is_left_out(byline):
+    assert page(f"<p class=byline>{byline}</p>").author == ["Ada Reed"]
+
+
+@pytest.mark.parametrize(
+    "byline",
+    [
+        "Mardi 14 mars 2023",
+        "Marzo 14, 2023",
+        "First published 14 March 2023",
+        "Geplaatst op 14 maart 2023",
+        "<span>Mar</span> <span>14</span> <span>2023</span>",
+        "example.com/author/ada",
+        "/authors/ada-reed",
+    ],
+)
+def test_a_date_or_address_alone_names_nobody(byline):
+    assert page(f"<p class=byline>{byline}</p>").author == []
+
+
+def test_a_single_name_before_a_date_needs_its_label():
+    assert page("<p class=byline>By Ada, 14 March 2023</p>").author == ["Ada"]
+
+
+@pytest.mark.parametrize(
+    "byline",
+    [
+        "<p class=byline>Reed, Ada and Wei, Li</p>",
+        "<p class=byline>By Ada Reed in Leeds and Li Wei in New York</p>",
+        "<ul class=authors><li>Ada Reed<li>Li Wei</ul>",
+    ],
+)
+def test_other_ways_to_list_two_authors(byline):
+    assert page(byline).author == ["Ada Reed", "Li Wei"]
+
+
+def test_a_suffix_follows_a_name_that_is_turned_round():
+    assert page(head="<meta name=author content='Ash, Tom, Jr.'>").author == ["Tom Ash, Jr."]
+
+
+@pytest.mark.parametrize(
+    "wrapper",
+    [
+        "<div><h2>3 Responses</h2>{}</div>",
+        "<div><h2>2 thoughts on “Ferry returns”</h2>{}</div>",
+        "<div><h2>You may also like</h2>{}</div>",
+        "<div class=reply>{}</div>",
+        "<div itemprop=comment>{}</div>",
+        "<div role=complementary>{}</div>",
+    ],
+)
+def test_unnamed_comments_and_teasers_give_no_author_and_no_date(wrapper):
+    doc = page(after=wrapper.format("<div><p>Posted by Bo Lund on 1 April 2023</p></div>"))
+    assert (doc.author, doc.date) == ([], None)
+
+
+@pytest.mark.parametrize(
+    "author",
+    [
+        "#ada",
+        "https://example.com/ferry#ada",
+        {"@id": "https://example.com/ferry#ada"},
+        {"@type": "Role", "author": {"@id": "#ada"}},
+    ],
+)
+def test_any_form_of_reference_leads_to_the_person(author):
+    person = script(**{"@type": "Person", "@id": "#ada", "name": "Ada Reed"})
+    canonical = "<link rel=canonical href=https://example.com/ferry>"
+    assert page(head=canonical + script(author=author) + person).author == ["Ada Reed"]

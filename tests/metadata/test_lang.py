@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from lazyextract import Document
+from lazyextract import Document, InputError
 from lazyextract.metadata import detection
 
 ENGLISH = "The ferry is back in service, and it will run on every day of the week from now on."
@@ -76,3 +76,9 @@ assert not {{"numpy", "lazyextract.content", "lazyextract.page.blocks"}} & set(s
 assert sys.modules["langdetect.detector_factory"]._factory is None"""
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert run.stdout.split() == ["en"] * 8 and not run.returncode, run.stderr
+
+
+@pytest.mark.parametrize("given", ["klingon", "xyz123"])
+def test_a_given_language_that_is_no_code_is_refused(given):
+    with pytest.raises(InputError, match=given):
+        Document("<html lang=en>", lang=given).to_dict(["lang"])

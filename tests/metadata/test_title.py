@@ -57,3 +57,10 @@ def test_soft_title(html, title):
 def test_no_title():
     doc = Document("<h1> </h1><svg><title>Close</title></svg><p>The ferry is back.</p>")
     assert (doc.title, doc.soft_title) == (None, None)
+
+
+@pytest.mark.parametrize("shared", ["{} - Alder Post", "{} · Alder Post", "Alder Post » {}"])
+def test_the_headline_shows_which_part_of_a_shared_title_is_an_undeclared_site(shared):
+    title = "The ferry returns to the river"
+    doc = Document(f"<meta property=og:title content='{shared.format(title)}'><h1>{title}</h1>")
+    assert doc.soft_title == title

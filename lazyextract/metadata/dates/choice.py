@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 from ...page.page import Page, once_per_page
 from .declared import declared, ruled
-from .order import locale
-from .parse import find_stamps
-from .shown import IN_SERIES, OUTSIDE_STORY, surroundings
+from .shown import IN_SERIES, OUTSIDE_STORY, days_nearby
 from .sighting import DECLARED, RULED, TEXT, URL, Role, Sighting
 from .survey import glance, search, vetted
 
@@ -92,8 +90,7 @@ def _beyond_doubt(page: Page) -> Choice | None:
     if winner is None or any(seen.day != winner.day for seen in firsts):
         return None
     # A dateline can move the day only back, or forward to the publisher's side of midnight.
-    rivals = (stamp.day for stamp in find_stamps(surroundings(page).text, locale(page)[0]))
-    if any(day != winner.day and day <= max(winner.local_days) for day in rivals):
+    if any(day != winner.day and day <= max(winner.local_days) for day in days_nearby(page)):
         return None
     return Choice(winner, "declared", sightings)
 
@@ -109,7 +106,7 @@ def _as_declared(sightings: list[Sighting]) -> Choice | None:
     if dateline and _overrules(dateline, stated[0], sightings):
         return Choice(dateline, "shown to readers, and earlier than the declared date", sightings)
     # Of two notations of one moment, the one that is not in UTC has the publisher's day.
-    alike = (seen for seen in stated if seen is stated[0] or _same_moment(seen, stated[0]))
+    alike = (seen for seen in kept if seen is stated[0] or _same_moment(seen, stated[0]))
     return Choice(min(alike, key=lambda seen: len(seen.local_days)), "declared", sightings)
 
 

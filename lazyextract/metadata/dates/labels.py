@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
+from ..regions import OTHER_SECTION
+
 # Patterns for lower-case text, with white space between them. Most are the stems of words.
 _LABELS = {
     "modified": r"""updat modifi edited revis(?:ed|ion) reviewed last.(?:change|post|repl|activ)
@@ -29,12 +31,7 @@ _THIS_PAGE = re.compile(
     r"\b(?:this|originally|entry|article|page|post"
     r"|dieser?|beitrag|artikel|cet|cette|est[ae]|questo)\b"
 )
-_OTHER_SECTION = re.compile(
-    r"""\n(?:\d{1,4}\s)?(?:comments?|responses|kommentare?|commentaires|comentarios|commenti
-        |reacties|комментарии|コメント|(?:related|more|recent|latest)\s(?:posts|articles|stories|news)
-    )[\s\d():]{0,8}\n""",
-    re.VERBOSE | re.IGNORECASE,
-)
+_OTHER_SECTION = re.compile(rf"\n{OTHER_SECTION}\n", re.VERBOSE | re.IGNORECASE)
 
 
 def other_sections(text: str, start: int) -> Iterator[int]:

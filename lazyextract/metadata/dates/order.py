@@ -28,7 +28,9 @@ def locale(page: Page) -> tuple[str, str]:
     return lang, next((region for other, region in found if region and other == lang), "")
 
 
-def settled(stamp: Stamp, page: Page, others: list[Stamp], latest: dt.date) -> Stamp:
+def settled(
+    stamp: Stamp, page: Page, others: list[Stamp], latest: dt.date, updated: dt.date = dt.date.max
+) -> Stamp:
     """The stamp with one reading; `others` are the page's dates that have only one."""
     if not stamp.swapped:
         return stamp
@@ -38,6 +40,7 @@ def settled(stamp: Stamp, page: Page, others: list[Stamp], latest: dt.date) -> S
         (stamp.swapped in days) - (stamp.day in days),
         forms.count("month-first") - forms.count("day-first"),
         (stamp.day > latest) - (stamp.swapped > latest),
+        stamp.form != "dotted" and (stamp.day > updated) - (stamp.swapped > updated),
         stamp.form != "dotted" and _writes_month_first(page),
     )
     month_first = next(filter(None, evidence), 0) > 0

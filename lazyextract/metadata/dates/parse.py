@@ -19,11 +19,12 @@ _DAY, _MONTH, _YEAR = r"(?P<day>\d\d?+)", r"(?P<month>\d\d?+)", r"(?P<year>\d{4}
 _ANY_YEAR = r"(?P<year>\d{4}|\d\d(?![-/.]\d))"
 _NAME = r"(?P<name>\D{2,28}+)"
 _BEFORE_YEAR = r"(?:\s?[,./-]\s?|\sdel?\s|\s)"
+_BAR = r"[|·](?=\s?\d\d\s?[|·]\s?\d{4})"  # only with a full year: "10 | 11 | 12" numbers pages
 _ORDINAL = r"(?i:\s?(?:st|nd|rd|th))?"
 # Each form is matched from the date's first digit; "month-day" looks behind it for the name.
 _FORMS = {
     "year-first": rf"{_YEAR}(?P<mark>[-/.])\s?{_MONTH}(?P=mark)\s?{_DAY}",
-    "numeric": rf"{_DAY}\s?(?P<mark>[-/.])\s?{_MONTH}\s?(?P=mark)\s?{_ANY_YEAR}",
+    "numeric": rf"{_DAY}\s?(?P<mark>[-/.]|{_BAR})\s?{_MONTH}\s?(?P=mark)\s?{_ANY_YEAR}",
     "cjk": rf"(?P<year>\d{{1,4}}+)\s?[年년]\s?{_MONTH}\s?[月월]\s?{_DAY}\s?[日일号]?",
     "vietnamese": rf"{_DAY},?\s(?i:tháng|thg)\s?{_MONTH}(?:,|\snăm)?\s{_YEAR}",
     "day-month": rf"{_DAY}{_NAME}(?P<year>\d{{4}}|(?<=[-'’])\d\d)",
@@ -146,5 +147,5 @@ def _patterns() -> dict[str, re.Pattern[str]]:
 @cache
 def _start() -> re.Pattern[str]:
     """Finds the first digit of any form. It opens with the digit, so that other text is skipped."""
-    any_form = re.sub(r"\?P<\w+>", "?:", "|".join(_FORMS.values())).replace("(?P=mark)", "[-/.]")
+    any_form = re.sub(r"\?P<\w+>", "?:", "|".join(_FORMS.values())).replace("(?P=mark)", "[-/.|·]")
     return re.compile(rf"{_DIGIT}(?<!\d\d)(?<=(?={any_form}).)")

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from ...page.roles import is_hidden
 from ...page.tree import Element
+from ..regions import UNDER_OTHER_HEADING, follows_other_heading
 
 # Parts of a page, by a word in a class or id.
 _REGIONS = {
-    "in a comment": r"comments?|commentlist|kommentare?|comentarios?|commentaires?|reviews?",
-    "in a sidebar": r"sidebar\d?|sidecol",
+    "in a comment": r"comments?|commentlist|kommentare?|comentarios?|commentaires?|reviews?"
+    r"|reply|^replies|responses",
+    "in a sidebar": r"sidebar\d?|sidecol|widget area",
     "in the masthead": r"masthead|topbar|top bar|site header",
     "in a header": r"^header$",
     "on a clock": r"today|current ?(?:date|time)",
@@ -37,7 +39,15 @@ _REGION_TAGS = {
     "pre": "in code",
     "code": "in code",
     "header": "in a header",
+    "comment": "in a comment",
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "in a heading"),
+}
+# What a `role` or `itemprop` makes of an element.
+_ROLE_TAGS = {
+    "banner": "header",
+    "complementary": "aside",
+    "contentinfo": "footer",
+    "comment": "comment",
 }
 # What an element, or one close around it, is called.
 _NAMES = {
@@ -46,7 +56,14 @@ _NAMES = {
     "named as a date": r"date\w*|\w*(?<!up)date|time|timestamp|\w*datum|fecha",
     "named as a byline": r"\w*meta|metadata|byline|author|\w*info|submitted|details",
 }
-_NEVER = ("in a comment", "among related stories", "on a clock", "in code", "in a member's details")
+_NEVER = (
+    "in a comment",
+    "among related stories",
+    "on a clock",
+    "in code",
+    "in a member's details",
+    UNDER_OTHER_HEADING,
+)
 _MAIN_TAGS = ("article", "main")
 _NO_REGIONS: frozenset[str] = frozenset()
 # Classes such as "has-sidebar", "sidebar-layout" and "date-and-comments" tell of something else.
@@ -73,18 +90,6 @@ class Place(NamedTuple):
     in_main: bool = False
     """Whether the element is in any `<article>` or `<main>`."""
 
-    def ruled_out(self, *, may_be_masthead: bool) -> str:
-        """The part of the page that keeps a date here from being the page's own, if any."""
-        regions = self.regions
-        if "in a sidebar" in regions and not self.in_story:
-            return "in a sidebar"
-        if "in an aside" in regions and not self.in_main:
-            return "in a sidebar"
-        is_site_header = "in a header" in regions and not self.in_main
-        if may_be_masthead and (is_site_header or "in the masthead" in regions):
-            return "in the masthead"
-        return next((region for region in _NEVER if region in regions), "")
-
 
 class Places:
     """Finds the place of elements, reading each ancestor only once."""
@@ -98,7 +103,19 @@ class Places:
             in_main |= element.tag in _MAIN_TAGS
             regions = _NO_REGIONS if climb else frozenset({"in the headline"})
             self._known[element] = Place(regions, climb, in_story, in_main)
-        self.has_story = in_story
+        self.has_story, self._has_main = in_story, in_main
+
+    def ruled_out(self, place: Place, *, may_be_masthead: bool) -> str:
+        """The part of the page that keeps a date here from being the page's own, if any."""
+        regions = place.regions
+        # An aside is the story's own only in its article, which some pages put below the headline.
+        is_aside = "in an aside" in regions and (self._has_main or not place.in_main)
+        if (is_aside or "in a sidebar" in regions) and not place.in_story:
+            return "in a sidebar"
+        is_site_header = not place.in_main and (self._has_main or "in a header" in regions)
+        if may_be_masthead and (is_site_header or "in the masthead" in regions):
+            return "in the masthead"
+        return next((region for region in _NEVER if region in regions), "")
 
     def of(self, element: Element) -> Place:
         path = []
@@ -129,7 +146,10 @@ def names(element: Element) -> list[str]:
 def _regions(element: Element) -> frozenset[str]:
     if element.tag in ("html", "body"):
         return frozenset()
-    regions = _regions_in(str(element.tag), _name(element))
+    stands_for = _ROLE_TAGS.get(element.get("role") or element.get("itemprop", ""))
+    regions = _regions_in(stands_for or str(element.tag), _name(element))
+    if follows_other_heading(element):
+        regions |= {UNDER_OTHER_HEADING}
     return regions | {"hidden"} if is_hidden(element) else regions
 
 

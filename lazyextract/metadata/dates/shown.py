@@ -1,5 +1,6 @@
 """The dates in a page's body: in its text, and in the attributes of its elements."""
 
+import datetime as dt
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from ...page.page import Page, once_per_page
 from ...page.tree import Element, describe
 from ..headline import headline
+from ..regions import SUBHEADINGS, UNDER_OTHER_HEADING
 from .labels import other_sections
 from .line import Line, line_around
 from .order import locale
@@ -21,7 +23,6 @@ IN_SERIES, OUTSIDE_STORY = "in a series", "outside the headline's article"
 # A page with more dates is a listing, and reading them all would only cost time.
 _MOST_DATES = 300
 _PRECISE_ATTRIBUTES = ("datetime", "content")
-_SUBHEADINGS = ("h2", "h3", "h4")
 _LONGEST_ATTRIBUTE = 50
 _DIGITS = re.compile(r"\d\d")
 # The upper bounds of the steps in which each measure is weighed.
@@ -38,15 +39,24 @@ class _Spot(NamedTuple):
 
 
 @once_per_page
-def surroundings(page: Page) -> Transcript:
+def _surroundings(page: Page) -> Transcript:
     """The text around the headline."""
     return Transcript(page.tree, headline(page), whole=False)
+
+
+def days_nearby(page: Page) -> Iterator[dt.date]:
+    """The days around the headline, without the cost of their clues."""
+    transcript, lang = _surroundings(page), locale(page)[0]
+    yield from (stamp.day for stamp in find_stamps(transcript.text, lang))
+    for _, element in transcript.marked():
+        if (value := element.get("datetime")) and (stamp := parse_value(value, lang)):
+            yield stamp.day
 
 
 def shown(page: Page, *, whole: bool) -> list[Sighting]:
     """The dates on the whole page, or only around its headline, in reading order."""
     heading, lang = headline(page), locale(page)[0]
-    transcript = Transcript(page.tree, heading, whole=True) if whole else surroundings(page)
+    transcript = Transcript(page.tree, heading, whole=True) if whole else _surroundings(page)
     spots = [
         *islice(_in_attributes(transcript, lang), _MOST_DATES),
         *islice(_in_text(transcript, lang), _MOST_DATES),
@@ -94,7 +104,7 @@ class _Reader:
         self._has_headline = heading is not None
         self._places = Places(heading)
         sections = other_sections(transcript.text, transcript.headline_position)
-        headings = (start for start in sections if transcript.owner(start).tag in _SUBHEADINGS)
+        headings = (start for start in sections if transcript.owner(start).tag in SUBHEADINGS)
         self._story_end = next(headings, inf) if self._has_headline else inf
 
     def sighting(self, spot: _Spot) -> Sighting:
@@ -122,12 +132,13 @@ class _Reader:
             if self._has_headline
             else not seen.stamp.time
         )
-        if region := place.ruled_out(may_be_masthead=is_above and seen.role != "published"):
+        may_be_masthead = is_above and seen.role != "published"
+        if region := self._places.ruled_out(place, may_be_masthead=may_be_masthead):
             return region
         if not seen.role and line.in_copyright():
             return "in a copyright line"
         if not seen.role and start > self._story_end:
-            return "under the heading of comments or other stories"
+            return UNDER_OTHER_HEADING
         is_bare = {TEXT, "named as a byline"}.issuperset(seen.clues)
         return line.ruled_out(has_role=bool(seen.role)) if is_bare else ""
 

@@ -42,9 +42,11 @@ def latest(page: Page) -> dt.date:
 def vetted(page: Page, sightings: list[Sighting]) -> list[Sighting]:
     """The sightings with day and month in order, and the impossible ones rejected."""
     limit = latest(page)
-    sure = [seen.stamp for seen in sightings if not seen.stamp.swapped]
+    sure = [seen for seen in sightings if not seen.stamp.swapped]
+    stamps = [seen.stamp for seen in sure]
+    updated = max((seen.day for seen in sure if seen.role == "modified"), default=limit)
     for seen in sightings:
-        seen.stamp = settled(seen.stamp, page, sure, limit)
+        seen.stamp = settled(seen.stamp, page, stamps, limit, updated)
         if seen.day > limit:
             seen.rejection = f"later than {limit}"
         elif seen.day < EARLIEST:
