@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from ..page.blocks import Box, TextBlock, page_layout
 from ..page.page import Page
+from ..page.roles import HEADINGS
 from ..page.tree import Element
 from .headline import headline_index
 from .images import is_image_file
@@ -35,7 +36,6 @@ NEAR = 5  # blocks above the headline, such as a kicker and a trail, that a hero
 FIGURE_BLOCKS = 6  # a caption, its credit and a few controls; a box with more is not one figure
 CAPTION = 300  # characters; text that is not marked as a caption must be shorter to pass for one
 
-_HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 _CAPTION_NAME = re.compile(r"caption|credit|cutline|bildunterschrift|legende", re.IGNORECASE)
 _FOREIGN_TAGS = frozenset(("footer", "nav", "dialog"))
 _FOREIGN_NAME = re.compile(
@@ -180,7 +180,7 @@ class _Judge:
             return ()
         blocks = self.blocks[holder.start : holder.end]
         is_figure = any(outer.tag == "figure" for outer in _outwards(holder))
-        if any(block.box.tag in _HEADINGS for block in blocks) or (
+        if any(block.box.tag in HEADINGS for block in blocks) or (
             len(blocks) > 2 and not is_figure
         ):
             return None
@@ -207,7 +207,7 @@ def _outwards(box: Box) -> list[Box]:
 
 
 def _is_caption(block: TextBlock) -> bool:
-    if block.box.hidden or block.inline_tag == "button" or block.box.tag in _HEADINGS:
+    if block.box.hidden or block.inline_tag == "button" or block.box.tag in HEADINGS:
         return False
     if block.text.startswith("©") or _CAPTION_NAME.search(block.inline_classes):
         return True

@@ -15,6 +15,7 @@ from .roles import (
     DOUBTFUL,
     EMPHASIS,
     FORMULA,
+    HEADINGS,
     HIDDEN,
     INLINE,
     LINK,
@@ -32,7 +33,6 @@ from .tree import Element, tidy
 
 _LINE_BREAK = "\0"  # marks a <br> among the pieces of a block; no tree can hold this character
 _SWALLOWING_TAGS = ("embed", "source", "track", "wbr")  # libxml2 puts what follows inside them
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _SENTENCE = 60  # characters
 _TELLING_ATTRIBUTES = frozenset(("class", "hidden", "id", "itemprop", "role", "style"))
 
@@ -159,9 +159,10 @@ def read_layout(
                         role = CODE if role == BOX and is_styled_as_code(element) else role
                     elif role == BOX:
                         labels += element.get(name) + " "
-            if tag == "code" and not pieces and role == INLINE and is_listing(element):
-                role = CODE if code_text(element) else role
-            elif tag == "button" and pieces and box.tag in _HEADINGS:
+            if tag == "code" and not pieces and role == INLINE:
+                is_block = element.getparent() is box.element and is_listing(element)
+                role = CODE if is_block and code_text(element) else role
+            elif tag == "button" and pieces and box.tag in HEADINGS:
                 role = SKIP
             if (hidden and role != BOX) or (removed and element in removed):
                 role = INLINE if tag in _SWALLOWING_TAGS else SKIP

@@ -48,6 +48,7 @@ _COPY_BUTTON = re.compile(r"(?:^|\s)(?:code-?)?copy-?(?:code-?)?(?:btn|button)(?
 _SHOWN_AGAIN = re.compile(r"(?::|d-\w\w-)(?:block|flex|grid|inline|table|contents)")
 _HIDING_STYLE = re.compile(r"display:none|visibility:(?:hidden|collapse)|(?:left|top):-\d{4}")
 
+HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 PERMALINK_SIGNS = frozenset("¶#§🔗⚓↩↑")
 
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from ..page.blocks import Box
+from ..page.roles import HEADINGS
 from ..page.tables import Table
 from ..page.tree import Element
-from .nodes import HEADINGS, LISTS, Node, is_unclosed, meant_tag
+from .nodes import LISTS, Node, is_unclosed, meant_tag
 from .tables import span
 
 DEEPEST = 16  # nested nodes; Markdown parsers give up at about 20, so deeper ones are flattened

@@ -7,8 +7,8 @@ from urllib.parse import unquote
 
 from ..content.runs import Run
 from ..page.blocks import Box, Layout
+from ..page.roles import HEADINGS
 from ..page.tree import Element, tidy
-from .nodes import HEADINGS
 
 LONGEST_NOTE = 12  # blocks; a link to anything longer points to a section
 

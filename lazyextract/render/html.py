@@ -5,7 +5,8 @@ from html import escape
 import nh3
 
 from ..page.page import Page
-from .nodes import HEADINGS, Child, Node
+from ..page.roles import HEADINGS
+from .nodes import Child, Node
 from .structure import content_tree
 
 _LEAVES = HEADINGS | {"p", "dt", "header", "caption", "figcaption"}

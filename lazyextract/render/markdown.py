@@ -3,9 +3,10 @@
 import re
 
 from ..page.page import Page
+from ..page.roles import HEADINGS
 from .inline import merged
 from .markdown_inline import backticks, line, marked, paragraph, safe_tex
-from .nodes import HEADINGS, LISTS, Child, Node
+from .nodes import LISTS, Child, Node
 from .structure import content_tree
 from .tables import WIDEST, grid
 

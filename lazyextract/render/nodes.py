@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from ..page.blocks import Box
+from ..page.roles import HEADINGS
 from ..page.tree import Element
 
-HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 HEADING_BLOCKS = 2  # a heading that holds more was never closed
 LISTS = ("ul", "ol")
 

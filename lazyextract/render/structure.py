@@ -11,12 +11,13 @@ from ..content.runs import Run, content_runs, read_runs
 from ..content.selection import select_content
 from ..page.code import code_language
 from ..page.page import Page, once_per_page
+from ..page.roles import HEADINGS
 from ..page.tree import Element, tidy
 from ..records import Image, Video
 from .containers import Containers, Place
 from .footnotes import find_footnotes, without_label
 from .inline import InlineReader
-from .nodes import HEADINGS, Child, Node
+from .nodes import Child, Node
 from .tables import kept_tables
 
 

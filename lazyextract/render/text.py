@@ -2,10 +2,11 @@
 
 from ..content.selection import Selection
 from ..page.blocks import Box, TextBlock
+from ..page.roles import HEADINGS
 from ..page.tables import Table
 from ..page.tree import Element
 from ..records import Block
-from .nodes import HEADINGS, is_unclosed, meant_tag
+from .nodes import is_unclosed, meant_tag
 from .tables import grid, kept_tables
 
 _KINDS = {"pre": "code", "li": "list_item", "blockquote": "quote"}

@@ -196,8 +196,9 @@ def _declares_thread(page: Page, comment_boxes: list[Box]) -> bool:
     reply = next(replies, page.tree)
     if any(e.get("itemtype", "").endswith(_THREAD_TYPES) for e in (reply, *reply.iterancestors())):
         return True
-    scripts = (s.text for s in page.tree.iter("script") if s.get("type") == "application/ld+json")
-    return any(kind in text for text in scripts if text for kind in _THREAD_TYPES)
+    items = [*page.json_ld, *(item.get("mainEntity") for item in page.json_ld)]
+    types = " ".join(str(item.get("@type")) for item in items if isinstance(item, dict))
+    return any(kind in types for kind in _THREAD_TYPES)
 
 
 def _are_teasers(layout: Layout, family: Family) -> bool:

@@ -8,12 +8,12 @@ from itertools import accumulate
 from operator import or_
 
 from ...page.blocks import Box, Layout, TextBlock
+from ...page.roles import HEADINGS
 from .bodies import SENTENCE, is_byline, prose_length
 from .names import (
     AUTHOR,
     BYLINE,
     DATE,
-    HEADINGS,
     LONGEST_BYLINE,
     PERSON,
     POST,
@@ -116,7 +116,7 @@ def _is_title(block: TextBlock) -> bool:
         return False
     if line_roles(block) & (PERSON | DATE):
         return False
-    return not is_name(block) or block.box.tag in HEADINGS[:3] or (is_link and is_heading)
+    return not is_name(block) or block.box.tag in ("h1", "h2", "h3") or (is_link and is_heading)
 
 
 class _Sums:

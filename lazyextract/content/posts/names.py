@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import islice
 
 from ...page.blocks import Box, TextBlock
-from ...page.roles import BOX, TAG_ROLES
+from ...page.roles import BOX, HEADINGS, TAG_ROLES
 
 COMMENT, POST, SECTION, BODY, AUTHOR, DATE, META, CHROME, QUOTE = (1 << bit for bit in range(9))
 PERSON = 1 << 9  # an author for certain, where a mere "name" could be that of anything
@@ -61,9 +61,9 @@ _SAID_AS_ONE = {
     "bb wrapper": "body",
     "comment reply": "comment button",
 }
+_NAME_TAGS = ("h3", "h4", "h5", "h6", "dt")
 _LONGEST_NAMES = 400
 
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 LONGEST_BYLINE = 120  # characters
 _LONGEST_NAME = 40  # characters
 _FEW_WORDS = 4  # a name has no more
@@ -119,7 +119,7 @@ def is_name(block: TextBlock) -> bool:
 
 def is_set_off_name(block: TextBlock) -> bool:
     """Whether the block is a name in a small heading or in bold."""
-    is_set_off = block.box.tag in (*HEADINGS[2:], "dt") or block.inline_tag in ("b", "strong")
+    is_set_off = block.box.tag in _NAME_TAGS or block.inline_tag in ("b", "strong")
     return is_set_off and is_name(block)
 
 

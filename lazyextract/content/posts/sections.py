@@ -4,12 +4,12 @@ import re
 from itertools import groupby
 
 from ...page.blocks import Box, Layout, TextBlock
+from ...page.roles import HEADINGS
 from .bodies import SENTENCE, Post, is_button, is_byline, prose_length
 from .names import (
     CHROME,
     COMMENT,
     DATE,
-    HEADINGS,
     PERSON,
     SECTION,
     box_roles,
@@ -18,7 +18,7 @@ from .names import (
     opens_with_name,
 )
 
-_SUBHEADINGS = frozenset(HEADINGS[1:])
+_SUBHEADINGS = HEADINGS - {"h1"}
 _MOST_LEVELS = 8  # of boxes between a line and its comment
 _COMMENTS_TITLE = re.compile(
     r"(?:\d++ |one |reader(?:s'?)? |user )?(?:comments?|comment(?:aires?|i)|comentarios?|reacties"
