@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import islice
 
 from ...page.blocks import Box, TextBlock
-from ...page.roles import BOX, HEADINGS, TAG_ROLES
+from ...page.roles import BOX, TAG_ROLES
 
 COMMENT, POST, SECTION, BODY, AUTHOR, DATE, META, CHROME, QUOTE = (1 << bit for bit in range(9))
 PERSON = 1 << 9  # an author for certain, where a mere "name" could be that of anything
