@@ -116,7 +116,8 @@ def _weigh(page: Page, element: Element, text: str, titles: list[str]) -> tuple[
     words = set(re.findall(_WORD, text.casefold()))
     overlap = max((_overlap(words, title) for title in titles), default=1)
     if overlap >= _ENOUGH_OVERLAP:
-        return _SIMILAR + overlap / 10, "resembles a declared title"
+        note = "resembles a declared title" if titles else "no title is declared"
+        return _SIMILAR + overlap / 10, note
     names = " ".join(
         f"{e.tag!s} {e.get('class', '')[:200]}" for e in around if e.tag != "body"
     ).lower()
