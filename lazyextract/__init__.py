@@ -5,7 +5,6 @@
 'Ferry returns'
 """
 
-import logging
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -56,8 +55,6 @@ _DEFERRED = {
     "follow_pages": ".web.pagination",
     "probe_image": ".web.probe",
 }
-
-logging.getLogger(__name__).addHandler(logging.NullHandler())
 
 
 def __getattr__(name: str) -> Any:

@@ -3,6 +3,7 @@
 import re
 
 from ..page.page import Page
+from .declared_body import SCRIPT_DATA
 from .selection import Selection, select_content
 
 UNJUDGED = 0.8  # for content that a rule or a heuristic chose, which gives no probabilities
@@ -27,7 +28,8 @@ def confidence(page: Page) -> float:
     size = sum(len(block.text.encode()) for block in selection.blocks)
     value = selection.expected_f1
     if value is None:
-        value = FALLBACK if "fallback" in selection.method else UNJUDGED
+        is_last_resort = "fallback" in selection.method or selection.method == SCRIPT_DATA
+        value = FALLBACK if is_last_resort else UNJUDGED
     value *= size / (size + HALF_SURE)
     if 0 < size < NOTICE and _is_notice(page, selection):
         value *= NOTICE_FACTOR

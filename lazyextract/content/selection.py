@@ -68,7 +68,8 @@ def _by_method(page: Page) -> Selection:
         return _by_gravity(page)
     selection = _by_model(page)
     if declared := declared_body(page, selection.blocks):
-        return Selection(declared, list(range(len(declared.blocks))), "JSON-LD")
+        layout, source = declared
+        return Selection(layout, list(range(len(layout.blocks))), source)
     if selection.kept or options.fallback is None:
         return selection
     if not callable(options.fallback):

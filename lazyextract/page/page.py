@@ -53,8 +53,12 @@ class Page:
                 return source
             # Parsed as XHTML: the passes know tags by their plain names.
             source = _markup(source)
-        data = to_utf8(source, self.encoding)
-        return parse(data[: head_end(data)] if self.options.head_only else data)
+        if not self.options.head_only:
+            return parse(to_utf8(source, self.encoding))
+        # Cut before decoding to save time, and after it too, for str and UTF-16.
+        head = source[: head_end(source)] if isinstance(source, bytes) else source
+        data = to_utf8(head, self.encoding)
+        return parse(data if len(head) < len(source) else data[: head_end(data)])
 
     @lazy
     def _declarations(self) -> dict[object, list[Element]]:

@@ -245,6 +245,15 @@ def test_a_body_that_is_only_declared_is_read(body):
     assert Document(script + page()).explain("text").candidates[0].source == "model"
 
 
+def test_a_shell_page_is_read_from_its_script_data_with_low_confidence():
+    data = json.dumps({"body": "".join(f"<p>{line}</p>" for line in STORY)}).replace("<", "\\u003c")
+    script = f"<script>window.state = {data};</script>"
+    doc = Document(f"<div id=app></div>{script}")
+    assert doc.text == TEXT
+    assert doc.confidence < 0.3
+    assert Document(page(paragraphs=STORY[:2]) + script).text == "\n\n".join(STORY[:2])
+
+
 def ruled(html, rules, tmp_path):
     path = tmp_path / "rules.toml"
     path.write_text(f'["example.com"]\n{rules}')
