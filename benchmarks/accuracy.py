@@ -1,7 +1,7 @@
 """Scores an extractor on the labelled corpus. It gets raw bytes and no URL; a crash is no answer.
 
-python benchmarks/accuracy.py                        # the shipped model, which saw these pages
-python benchmarks/accuracy.py --models "fold{}.npz"  # out of fold: fold0.npz never saw fold 0
+python benchmarks/accuracy.py                          # the shipped model, which saw these pages
+python benchmarks/accuracy.py --models "folds/{}.npz"  # out of fold: 0.npz never saw fold 0
 python benchmarks/accuracy.py --extractor trafilatura --sets wcxb --fields text
 """
 
@@ -116,15 +116,19 @@ def _text_marks(text: str, label: Label) -> Iterator[tuple[str, float]]:
         yield from (("text.precision", 1) for found in right if found)
         yield from (("text.precision", 0) for found in wrong if found)
     elif "type" in label:
-        ours, theirs = (Counter(_WORD.findall(each.lower())) for each in (text, label["text"]))
-        total = ours.total() + theirs.total()
-        f1 = 2 * (ours & theirs).total() / total if total else 1.0
+        f1 = word_f1(text, label["text"])
         yield from (("text", f1), (f"text.{label['type']}", f1))
     else:
         ours, theirs = _shingles(text), _shingles(label["text"])
         for figure, whole in (("text.precision", ours), ("text.recall", theirs)):
             if whole:
                 yield figure, (ours & theirs).total() / whole.total()
+
+
+def word_f1(found: str, right: str) -> float:
+    ours, theirs = (Counter(_WORD.findall(text.lower())) for text in (found, right))
+    total = ours.total() + theirs.total()
+    return 2 * (ours & theirs).total() / total if total else 1.0
 
 
 def _contained(segments: list[str], text: str) -> list[bool]:
