@@ -5,6 +5,7 @@ turns of a few pages, so that a change in the machine's speed reaches both alike
 """
 
 import argparse
+import compileall
 import resource
 import subprocess
 import sys
@@ -23,6 +24,7 @@ from corpus import sets
 from lxml import etree
 from resiliparse.extract.html2text import extract_plain_text
 
+import lazyextract
 from lazyextract import Options, extract, extract_many
 from lazyextract.page.decode import to_utf8
 
@@ -98,6 +100,8 @@ def start_up_row(page: Path) -> Row:
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
+    # pip compiles the peer when it installs it, but not a checkout.
+    compileall.compile_dir(Path(lazyextract.__file__).parent, quiet=1)
     times = [
         (cpu_time_of("lazyextract", "Document"), cpu_time_of("trafilatura", "extract_metadata"))
         for _ in range(5)
