@@ -15,7 +15,7 @@ from .errors import LazyExtractError
 from .lazy import lazy
 from .metadata import fields as metadata
 from .names import DATA_FIELDS, METADATA_FIELDS, checked_fields
-from .options import Options
+from .options import Options, checked_options
 from .page.page import Page
 from .page.response import read_response
 from .page.source import Source, checked, read_file
@@ -56,14 +56,14 @@ class Document:
         encoding: str | None = None,
         options: Options | None = None,
     ) -> None:
-        options = options or Options()
+        options = checked_options(options)
         source = checked(html, options.max_bytes)
         self._page = Page(source, str(url) if url else None, lang, encoding, options)
 
     @classmethod
     def from_file(cls, path: str | PathLike[str], **keywords: Unpack[_Keywords]) -> Self:
         """Read a saved page, gzipped or not."""
-        options = keywords.get("options") or Options()
+        options = checked_options(keywords.get("options"))
         return cls(read_file(path, options.max_bytes), **keywords)
 
     @classmethod
@@ -73,7 +73,7 @@ class Document:
         """Download a page, or raise `FetchError`."""
         from .web.fetcher import download_page
 
-        response = download_page(url, fetcher, keywords.get("options") or Options())
+        response = download_page(url, fetcher, checked_options(keywords.get("options")))
         return cls.from_response(response, **keywords)
 
     @classmethod

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from os import PathLike, fspath
+from os.path import expanduser
 from typing import Any, Self
 
 from .errors import RulesError
@@ -82,7 +83,7 @@ class Rules:
 def _read_toml(path: str | PathLike[str]) -> dict[str, Any]:
     import tomllib
 
-    with open(path, "rb") as file:
+    with open(expanduser(path), "rb") as file:
         data = file.read()
     # Windows editors write a byte-order mark, and PowerShell writes UTF-16.
     encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"

@@ -9,7 +9,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from ..names import checked_fields
-from ..options import Options
+from ..options import Options, checked_options
 from .export import Export
 from .memory import Table, without_duplicates
 from .runner import run_jobs
@@ -37,7 +37,7 @@ def extract_many(
 
     Pages are read in this process, unless you give a number of `workers` or an `executor`.
     """
-    options = options or Options()
+    options = checked_options(options)
     task = Task(Export(checked_fields(fields, options.head_only)), options)
     if workers is not None and executor is not None:
         raise ValueError("give workers or an executor, not both")

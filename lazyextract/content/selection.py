@@ -4,6 +4,8 @@ import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+from lxml import etree
+
 from ..page.blocks import Layout, TextBlock, page_layout
 from ..page.page import Page, once_per_page
 from ..page.tables import data_tables
@@ -75,6 +77,8 @@ def _by_method(page: Page) -> Selection:
     if not callable(options.fallback):
         return replace(_by_gravity(page), method="gravity, as the fallback")
     container = options.fallback(page.tree)
+    if container is not None and not etree.iselement(container):
+        raise TypeError(f"fallback must return an element or None, not {type(container).__name__}")
     return _within(page, [] if container is None else [container], "the fallback function")
 
 

@@ -233,6 +233,8 @@ def test_the_fallback_runs_where_the_model_finds_nothing(monkeypatch):
     doc = Document(page(), options=Options(fallback=lambda tree: tree.find(".//footer")))
     assert doc.text == doc.markdown == "All rights reserved."
     assert doc.top_node.tag == "footer"
+    with pytest.raises(TypeError, match="an element or None, not list"):
+        text(page(), fallback=lambda tree: tree.findall(".//footer"))
 
 
 @pytest.mark.parametrize("body", ["\n".join(STORY), "".join(f"<p>{line}</p>" for line in STORY)])

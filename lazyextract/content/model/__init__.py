@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from os import PathLike
+from os.path import expanduser
 from pathlib import Path
 
 import numpy as np
@@ -36,7 +37,7 @@ class Model:
     def load(cls, path: str | PathLike[str]) -> Model:
         """Read a file written by `save`, or raise `ModelError`."""
         try:
-            with open(path, "rb") as file, np.load(file, allow_pickle=False) as stored:
+            with open(expanduser(path), "rb") as file, np.load(file, allow_pickle=False) as stored:
                 arrays = dict(stored)
             version = int(arrays["format"])
             if version > FORMAT:
@@ -62,7 +63,7 @@ class Model:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write plain numpy arrays, to exactly this path."""
-        with open(path, "wb") as file:
+        with open(expanduser(path), "wb") as file:
             np.savez_compressed(
                 file,
                 format=FORMAT,
@@ -109,7 +110,7 @@ def chosen_model(choice: Model | str | PathLike[str] | None) -> Model:
         return _shipped_model()
     if isinstance(choice, Model):
         return choice
-    path = Path(choice).absolute()
+    path = Path(expanduser(choice)).absolute()
     return _saved_model(path, path.stat().st_mtime_ns) if path.exists() else Model.load(choice)
 
 
