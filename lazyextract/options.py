@@ -55,11 +55,6 @@ class Options:
                 raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
         if self.fallback not in ("gravity", None) and not callable(self.fallback):
             raise ValueError(f"fallback must be 'gravity', None or callable, not {self.fallback!r}")
-        if not isinstance(self.model, str | PathLike | None):
-            from .content.model import Model
-
-            if not isinstance(self.model, Model):
-                raise TypeError(f"model must be a Model or a file's path, not {self.model!r}")
         if not isinstance(self.max_date, date | None):
             raise TypeError(f"max_date must be a datetime.date, not {self.max_date!r}")
         if not isinstance(self.rules, Rules | None):

@@ -14,7 +14,6 @@ from lazyextract import Document, Model, Options, Rules, extract_many
         ("date_search", True, ValueError),
         ("fallback", "none", ValueError),
         ("max_bytes", 0, ValueError),
-        ("model", 3, TypeError),
         ("max_date", "2024-03-05", TypeError),
         ("rules", "rules.toml", TypeError),
     ],
@@ -22,6 +21,12 @@ from lazyextract import Document, Model, Options, Rules, extract_many
 def test_a_bad_setting_is_refused_by_name(name, value, error):
     with pytest.raises(error, match=f"^{name} must"):
         Options(**{name: value})
+
+
+def test_a_model_of_the_wrong_type_is_refused_by_name():
+    doc = Document("<p>The ferry is back.</p>", options=Options(model=3))
+    with pytest.raises(TypeError, match=r"^model must"):
+        _ = doc.text
 
 
 @pytest.mark.parametrize("read", [Document, Document.from_file, Document.from_url, extract_many])

@@ -110,6 +110,8 @@ def chosen_model(choice: Model | str | PathLike[str] | None) -> Model:
         return _shipped_model()
     if isinstance(choice, Model):
         return choice
+    if not isinstance(choice, str | PathLike):
+        raise TypeError(f"model must be a Model or a file's path, not {choice!r}")
     path = Path(expanduser(choice)).absolute()
     return _saved_model(path, path.stat().st_mtime_ns) if path.exists() else Model.load(choice)
 
