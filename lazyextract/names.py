@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+DATE_FIELDS = ("date", "modified_date", "published_at", "modified_at")
 METADATA_FIELDS = (
-    *("title", "soft_title", "author", "date", "modified_date", "published_at", "modified_at"),
+    *("title", "soft_title", "author", *DATE_FIELDS),
     *("publisher", "copyright", "description", "keywords", "tags", "lang", "canonical_link"),
     *("favicon", "image"),
 )

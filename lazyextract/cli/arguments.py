@@ -5,8 +5,8 @@ import logging
 from datetime import date
 from typing import NoReturn
 
-from ..batch.export import DATE_FIELDS, JOINED_FIELDS, MARKUP_FIELDS, Export
-from ..names import CONTENT_FIELDS, checked_fields
+from ..batch.export import JOINED_FIELDS, MARKUP_FIELDS, Export
+from ..names import CONTENT_FIELDS, DATE_FIELDS, checked_fields
 from ..options import CHOICES, Options
 from ..rules import Rules
 

@@ -11,8 +11,8 @@ from ..page.page import Page
 from ..page.tree import Element, tidy
 from ..records import Comment
 from .posts import find_discussion
-from .posts.bodies import LONGEST_BYLINE, Post, is_byline
-from .posts.names import AUTHOR, CHROME, DATE, QUOTE, SECTION, box_roles, roles
+from .posts.bodies import Post, is_byline
+from .posts.names import AUTHOR, CHROME, DATE, LONGEST_BYLINE, QUOTE, SECTION, box_roles, roles
 
 _MOST_ELEMENTS = 40  # looked at for each line of a header
 _MOST_LEVELS = 8  # of boxes between a line and its post

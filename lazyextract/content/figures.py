@@ -4,7 +4,6 @@ The selection judges only text, so media are judged here by the text around them
 """
 
 import re
-from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -102,7 +101,7 @@ class _Judge:
     def __init__(self, page: Page, selection: Selection) -> None:
         self.is_thread = find_discussion(page).is_thread
         self.blocks = selection.layout.blocks
-        self.kept = selection.kept
+        self.count_kept = selection.count_kept
         self.headline = selection.headline
         self.start, self.end = content_start(selection), content_end(selection)
         self.foreign: dict[Box, bool] = {content_box(selection): False}
@@ -115,7 +114,7 @@ class _Judge:
         caption = self._marked_caption(run, holder)
         if run.has_text and self._keeps(run.position, run.position + 1):
             return caption
-        size, kept = holder.end - holder.start, self._count(holder.start, holder.end)
+        size, kept = holder.end - holder.start, self.count_kept(holder.start, holder.end)
         if self.is_thread and 2 * kept <= size:
             return None  # in the frame of a post, among ranks, icons and signatures
         leads_away = _leads_away(span)
@@ -136,10 +135,7 @@ class _Judge:
 
     def _keeps(self, start: int, end: int) -> bool:
         """Whether a block in this range is kept."""
-        return self._count(start, end) > 0
-
-    def _count(self, start: int, end: int) -> int:
-        return bisect_left(self.kept, end) - bisect_left(self.kept, start)
+        return self.count_kept(start, end) > 0
 
     def _touches(self, start: int, end: int) -> bool:
         """Whether a range touches the stretch from the headline to the content's end."""
@@ -160,11 +156,7 @@ class _Judge:
 
     def _marked_caption(self, run: Run, holder: Box) -> tuple[int, ...]:
         """The blocks named as captions: all in a small figure, else those that follow."""
-        figure = holder
-        for outer in _outwards(holder):
-            if outer.tag == "figure":
-                figure = outer
-                break
+        figure = next((outer for outer in _outwards(holder) if outer.tag == "figure"), holder)
         is_small = figure.end - figure.start <= FIGURE_BLOCKS
         if is_small and (figure.tag == "figure" or not self._keeps(figure.start, figure.end)):
             inside = range(figure.start, figure.end)

@@ -108,7 +108,7 @@ def read_runs(page: Page, layout: Layout, box: Box, wanted: Sequence[int]) -> li
 
     The block pass has decided what is text and where blocks begin; this walk follows its record.
     """
-    removed = {found for rule in page.selectors("remove") for found in rule.elements(page.tree)}
+    removed = page.removed
     last = wanted[-1]
     last_box = bisect_right(layout.boxes, last, key=lambda box: box.start)
     boxes = {box.element: box for box in layout.boxes[:last_box]}

@@ -1,6 +1,7 @@
 """Which blocks are the main content."""
 
 import logging
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -37,6 +38,9 @@ class Selection:
     @property
     def blocks(self) -> list[TextBlock]:
         return [self.layout.blocks[index] for index in self.kept]
+
+    def count_kept(self, start: int, end: int) -> int:
+        return bisect_left(self.kept, end) - bisect_left(self.kept, start)
 
     @property
     def top_node(self) -> Element | None:

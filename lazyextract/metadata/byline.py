@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from ..page.page import Page, once_per_page
+from ..page.page import Page
 from ..page.tree import Element, describe, tidy
 from .byline_markup import is_marked, is_name_tag, line, text_before
 from .byline_words import LABEL, LABEL_HINT, OTHER_CREDIT
 from .choice import Found
 from .headline import headline
 from .people import YEAR, is_capitalised, label_end, looks_personal, names_in
-from .regions import Regions
+from .regions import region_of
 
 _AFTER, _BEFORE, _BESIDE = 50, 25, 15  # elements that count as near the headline, or next to it
 _MOST_LINES = 400  # elements further away that are searched for a "By"
@@ -54,7 +54,7 @@ def unmarked(page: Page) -> Iterator[Found]:
         if not 0 < len(text) < _LONGEST_COAUTHOR or element.tag in ("h2", "h3", "dt"):
             continue
         is_credited = text in portraits or _is_beside_date(element)
-        if is_credited and _is_only_names(text) and not _regions(page).of(element):
+        if is_credited and _is_only_names(text) and not region_of(page, element):
             yield Found([text], f"text of {describe(element)}")
 
 
@@ -78,7 +78,7 @@ def _is_beside_date(element: Element) -> bool:
 def _ranked(page: Page, bylines: Iterable[tuple[Element, Found]]) -> Iterator[Found]:
     first = None
     for element, found in islice(bylines, _MOST_BYLINES):
-        if region := _regions(page).of(element):
+        if region := region_of(page, element):
             found = found.doubted(0, region)
         elif found.weight and (names := names_in(found.raw[0])):
             if " " in names[0] and not is_capitalised(names[0]):
@@ -88,11 +88,6 @@ def _ranked(page: Page, bylines: Iterable[tuple[Element, Found]]) -> Iterator[Fo
             else:
                 found = found._replace(raw=[found.raw[0], *map(line, _coauthors(element))])
         yield found
-
-
-@once_per_page
-def _regions(page: Page) -> Regions:
-    return Regions(headline(page))
 
 
 def _bylines(elements: Iterable[Element]) -> Iterator[tuple[Element, Found]]:

@@ -4,11 +4,11 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
+from ..names import DATE_FIELDS
 from ..page.page import Page
 from ..records import Explanation
 from .choice import Field
 
-DATE_FIELDS = ("date", "modified_date", "published_at", "modified_at")
 _MODULES = {
     **dict.fromkeys(("title", "soft_title"), "title"),
     **dict.fromkeys(("publisher", "copyright"), "publisher"),

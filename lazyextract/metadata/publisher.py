@@ -11,8 +11,8 @@ from ..page.shown import shown_text
 from ..page.tree import Element, describe
 from . import linked_data
 from .choice import Field, Found, Rejected
-from .headline import declared_titles, headline
-from .regions import Regions
+from .headline import declared_titles
+from .regions import region_of
 from .site import split_title
 from .sources import clean_text, json_ld, meta
 from .title import bare_title
@@ -75,7 +75,6 @@ def _holder(page: Page, raw: str) -> str:
 
 def _notices(page: Page) -> Iterator[Found]:
     """From the bottom of the page up, since those further up mostly credit pictures."""
-    regions = Regions(headline(page))
     for element in islice(reversed(_with_sign(page)), _MOST_NOTICES):
         text, parent = shown_text(element), element.getparent()
         if parent is not None and _BEFORE_HOLDER.fullmatch(text):
@@ -83,7 +82,7 @@ def _notices(page: Page) -> Iterator[Found]:
         if not (sign := _SIGN.search(text)):
             continue
         found = Found(text[max(sign.start() - _LONGEST_NAME, 0) :], describe(element))
-        if (region := regions.of(element)) in _NO_NOTICE:
+        if (region := region_of(page, element)) in _NO_NOTICE:
             found = found.doubted(0, region)
         elif _SOFTWARE.search(text, 0, sign.start()):
             found = found.doubted(0, "the notice of the site's software")

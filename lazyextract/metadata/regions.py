@@ -4,8 +4,10 @@ import re
 from functools import lru_cache
 from itertools import islice
 
+from ..page.page import Page, once_per_page
 from ..page.shown import shown_text
 from ..page.tree import Element
+from .headline import headline
 
 _BY_TAG = {
     "nav": "in a menu",
@@ -52,7 +54,17 @@ _NOT_ITS_OWN = ("has-", "no-", "with-", "tag-", "category-", "is-", "text-")
 _LONGEST_NAME = 300
 
 
-class Regions:
+def region_of(page: Page, element: Element) -> str:
+    """Such as "in a comment", or "" for the story itself."""
+    return _regions(page).of(element)
+
+
+@once_per_page
+def _regions(page: Page) -> "_Regions":
+    return _Regions(headline(page))
+
+
+class _Regions:
     """Finds the region of elements, reading each ancestor once. What holds the headline is none."""
 
     def __init__(self, headline: Element | None) -> None:
@@ -61,7 +73,6 @@ class Regions:
         self._story = next((element for element in around if element.tag == "article"), None)
 
     def of(self, element: Element) -> str:
-        """Such as "in a comment", or "" for the story itself."""
         path = []
         step: Element | None = element
         while step is not None and step not in self._known:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..page.page import Page
+from ..page.page import NAMING_ATTRIBUTES, Page
 from ..page.tree import Element, tidy
 from . import linked_data
 from .choice import Found, Rejected, Source
@@ -83,5 +83,5 @@ def _unescaped(entity: re.Match[str]) -> str:
 
 
 def _meta_name(element: Element, name: str) -> str:
-    keys = ("property", "name", "itemprop", "http-equiv")
-    return f"meta[{next(key for key in keys if name in element.get(key, '').lower())}={name}]"
+    key = next(key for key in NAMING_ATTRIBUTES if name in element.get(key, "").lower())
+    return f"meta[{key}={name}]"

@@ -9,8 +9,7 @@ from ..page.shown import shown_text
 from ..page.tree import Element
 from ..page.urls import host_of
 from .choice import Field, Found, Rejected
-from .headline import headline
-from .regions import Regions
+from .regions import region_of
 from .sources import clean_text, json_ld, meta, plain
 
 _LONGEST_TERM = 100  # characters; anything longer is a sentence
@@ -62,10 +61,10 @@ def _terms_or_none(page: Page, found: Found) -> list[str]:
 def _tag_links(page: Page) -> tuple[list[Found], list[Found]]:
     """The story's own tag links, and those of the rest of the page."""
     links = list(islice(filter(_is_tag_link, page.tree.iter("a")), _MOST_TAG_LINKS))
-    regions = Regions(headline(page) if links else None)
     by_region: dict[str, list[str]] = {}
     for link in links:
-        by_region.setdefault(regions.of(link) or _stray(page, link), []).append(shown_text(link))
+        region = region_of(page, link) or _stray(page, link)
+        by_region.setdefault(region, []).append(shown_text(link))
     own = by_region.pop("", [])
     if len(set(own)) > _LARGEST_TAG_LIST:
         by_region["too many for one story"], own = own, []

@@ -87,13 +87,12 @@ class Layout:
 
 @once_per_page
 def page_layout(page: Page) -> Layout:
-    removed = {found for rule in page.selectors("remove") for found in rule.elements(page.tree)}
     if page.selectors("content"):  # a rule may point to anything
-        return read_layout(page.tree, removed)
-    layout = read_layout(page.tree, removed, "menus and dialogs")
+        return read_layout(page.tree, page.removed)
+    layout = read_layout(page.tree, page.removed, "menus and dialogs")
     if all(len(block.text) - block.link_length < _SENTENCE for block in layout.blocks):
         # An unclosed <nav> may have swallowed the page.
-        return read_layout(page.tree, removed, "dialogs")
+        return read_layout(page.tree, page.removed, "dialogs")
     return layout
 
 

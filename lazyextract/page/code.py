@@ -6,12 +6,12 @@ from itertools import islice
 
 from lxml import etree
 
-from .roles import SKIP, TAG_ROLES, class_role, is_hidden
+from .roles import HEADINGS, SKIP, TAG_ROLES, class_role, is_hidden
 from .tree import Element
 
 _PREFORMATTED = ("pre", "listing", "xmp")
 _LINE_TAGS = frozenset(("div", "li", "p", "pre", "tr"))
-_ONE_LINE_TAGS = frozenset(("a", "th", "h1", "h2", "h3", "h4", "h5", "h6"))
+_ONE_LINE_TAGS = HEADINGS | {"a", "th"}
 _TABLE_TAGS = frozenset(("table", "tbody", "tr", "td"))
 _TOOL_TAGS = frozenset(("button", "script", *(t for t, role in TAG_ROLES.items() if role == SKIP)))
 _LINE_CLASSES = frozenset(("line", "code-line", "token-line", "highlight-line", "cm-line"))

@@ -18,7 +18,7 @@ from .urls import absolute, host_of, is_web_url
 
 T = TypeVar("T")
 
-_NAMING_ATTRIBUTES = ("property", "name", "itemprop", "http-equiv")
+NAMING_ATTRIBUTES = ("property", "name", "itemprop", "http-equiv")
 
 
 class Page:
@@ -75,7 +75,7 @@ class Page:
         for element in self._declarations["meta"]:
             attributes = dict(element.items())
             if attributes.get("content"):
-                for key in filter(attributes.__contains__, _NAMING_ATTRIBUTES):
+                for key in filter(attributes.__contains__, NAMING_ATTRIBUTES):
                     for name in attributes[key].lower().split():
                         found.setdefault(name, []).append(element)
         return found
@@ -106,6 +106,11 @@ class Page:
     def base_url(self) -> str | None:
         hrefs = (element.get("href") for element in self._declarations["base"])
         return absolute(next(filter(None, hrefs), None), self.address) or self.address
+
+    @lazy
+    def removed(self) -> set[Element]:
+        """The elements that the user's site rules keep out of the content."""
+        return {found for rule in self.selectors("remove") for found in rule.elements(self.tree)}
 
     def meta_content(self, name: str) -> str | None:
         """The content of the first `<meta>` with this lower-case name."""

@@ -1,7 +1,6 @@
 """The content's tables, and where their cells fall on a grid."""
 
 import re
-from bisect import bisect_left
 
 from ..content.selection import Selection
 from ..page.blocks import Box
@@ -16,10 +15,8 @@ Grid = list[list[Element | None]]
 
 
 def kept_tables(selection: Selection) -> list[Table]:
-    kept = selection.kept
-
     def is_kept(box: Box) -> bool:
-        return 2 * (bisect_left(kept, box.end) - bisect_left(kept, box.start)) > box.end - box.start
+        return 2 * selection.count_kept(box.start, box.end) > box.end - box.start
 
     return data_tables(selection.layout, is_kept)
 

@@ -11,17 +11,12 @@ from ..content.model.hashing import TABLE_SIZE, Floats, Words
 from ..content.model.outline import Outline
 from ..content.model.word_scores import CONTAINER_SHARE
 
-PENALTIES = (
-    30,
-    100,
-    15,
-    15,
-)  # L2, for near names, inherited names and text; less learns sites by heart
+PENALTIES = (30, 100, 15, 15)  # L2, for each of `word_matrices`; less learns sites by heart
 STEPS = 25
 
 
 def word_matrices(outline: Outline) -> list[Any]:
-    """For near names, inherited names and text: a sparse row of word counts for each block."""
+    """For near names, inherited names, text and edges: a sparse row of counts for each block."""
     names = _matrix(outline.names)
     boxes = len(outline.box_starts)
     by_box, inline = names[:boxes], names[boxes:]

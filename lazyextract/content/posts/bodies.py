@@ -10,6 +10,7 @@ from .names import (
     BYLINE,
     CHROME,
     FRAME,
+    LONGEST_BYLINE,
     QUOTE,
     box_names,
     box_roles,
@@ -17,7 +18,6 @@ from .names import (
     line_roles,
     roles,
 )
-from .names import LONGEST_BYLINE as LONGEST_BYLINE
 
 SENTENCE = 60  # characters
 _FRAME_TAGS = frozenset(("header", "footer", "nav", "address", "legend", "menu"))

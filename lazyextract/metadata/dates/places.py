@@ -4,9 +4,9 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from ...page.roles import is_hidden
+from ...page.roles import HEADINGS, is_hidden
 from ...page.tree import Element
-from ..regions import UNDER_OTHER_HEADING, follows_other_heading
+from ..regions import UNDER_OTHER_HEADING, follows_other_heading, name_words
 
 # Parts of a page, by a word in a class or id.
 _REGIONS = {
@@ -40,7 +40,7 @@ _REGION_TAGS = {
     "code": "in code",
     "header": "in a header",
     "comment": "in a comment",
-    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "in a heading"),
+    **dict.fromkeys(HEADINGS, "in a heading"),
 }
 # What a `role` or `itemprop` makes of an element.
 _ROLE_TAGS = {
@@ -74,7 +74,6 @@ _INCIDENTAL = re.compile(
     re.IGNORECASE,
 )
 _NAME_REACH = 3
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _LONGEST_NAME = 200
 
 
@@ -170,7 +169,7 @@ def _names_in(name: str) -> tuple[str, ...]:
 
 
 def _matching(table: dict[str, str], name: str) -> tuple[str, ...]:
-    words = " ".join(_WORD.findall(name)).lower()
+    words = " ".join(name_words(name))
     keys = list(table)
     found = _any_of(*table.values()).finditer(words)
     return tuple(keys[index - 1] for index in sorted({match.lastindex or 0 for match in found}))

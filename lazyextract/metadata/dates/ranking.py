@@ -1,4 +1,4 @@
-"""Weighing sightings by their clues. scripts/fit_date_weights.py fits the weights."""
+"""Weighing sightings by their clues. benchmarks/fit_date_weights.py fits the weights."""
 
 import json
 from functools import cache

@@ -1,21 +1,19 @@
 """Fit the weights that rank a page's dates, and print their accuracy out of fold.
 
-    pip install scipy && python scripts/fit_date_weights.py
+python benchmarks/fit_date_weights.py
 
-LAZYEXTRACT_CORPUS names the folder of labelled sets, as for benchmarks/. A label gives `fold` and
-`date`. One without a date is left out, unless it has a `type`: that set labels every date there is.
+A label gives `fold` and `date`. One without a date is left out, unless it has a `type`: that set
+labels every date there is.
 """
 
 import json
-import os
-import sys
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
 import numpy as np
+from corpus import Label, pages, sets
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
@@ -23,7 +21,6 @@ from lazyextract.metadata.dates import choice, ranking, survey
 from lazyextract.metadata.dates.shown import shown
 from lazyextract.metadata.dates.sighting import DECLARED
 from lazyextract.page.page import Page
-from lazyextract.training.folders import ARCHIVE, Label, is_set, labelled_pages
 
 # Keeps the weights of rare clues small.
 PENALTY = 1.0
@@ -38,11 +35,11 @@ class Example(NamedTuple):
     """The clues of each answer and whether it is right. Giving no date has no clues."""
 
 
-def labelled(sets: list[Path]) -> Iterator[tuple[str, Label, Page]]:
-    for path in sets:
-        for label, html in labelled_pages(path):
+def labelled() -> Iterator[tuple[str, Label, Page]]:
+    for name in sets():
+        for label, html in pages(name):
             if "date" in label or "type" in label:
-                yield path.name.removesuffix(ARCHIVE), label, Page(html)
+                yield name, label, Page(html)
 
 
 def example(label: Label, page: Page) -> Example:
@@ -79,16 +76,12 @@ def fit(examples: list[Example]) -> dict[str, float]:
 
 
 def main() -> None:
-    folder = os.environ.get("LAZYEXTRACT_CORPUS")
-    sets = sorted(filter(is_set, Path(folder).glob("*"))) if folder else []
-    if not sets:
-        sys.exit("Set LAZYEXTRACT_CORPUS to the folder of labelled sets.")
-    examples = [example(label, page) for _, label, page in labelled(sets)]
+    examples = [example(label, page) for _, label, page in labelled()]
     folds = {one.fold for one in examples}
     unseen = {fold: fit([one for one in examples if one.fold != fold]) for fold in folds}
     ranking.WEIGHTS_FILE.write_text(json.dumps(fit(examples), indent=0) + "\n", encoding="utf-8")
     results = defaultdict(list)
-    for name, label, page in labelled(sets):
+    for name, label, page in labelled():
         ranking.weights().clear()
         ranking.weights().update(unseen[str(label["fold"])])
         winner = choice.published(page).winner
