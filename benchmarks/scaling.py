@@ -11,7 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
 from lazyextract import Document
-from lazyextract.names import DEFAULT_FIELDS
+from lazyextract.fields import DEFAULT_FIELDS
 
 FIELDS = (*DEFAULT_FIELDS, "markdown", "content_html", "comments")
 USUAL_SIZE = 100_000  # bytes

@@ -6,18 +6,30 @@
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from .document import Document, extract
-from .errors import FetchError, InputError, LazyExtractError, ModelError, RulesError
-from .options import Options
-from .records import Block, Candidate, Comment, Explanation, Image, Link, Video
-from .rules import Rules
 from .version import __version__
 
 if TYPE_CHECKING:
     from .batch.api import extract_many
     from .content.model import Model
+    from .document import Document, extract
+    from .errors import FetchError, InputError, LazyExtractError, ModelError, RulesError
+    from .fields import field
+    from .options import Options
+    from .records import (
+        Block,
+        Candidate,
+        Comment,
+        Explanation,
+        Image,
+        Link,
+        Product,
+        Recipe,
+        Section,
+        Video,
+    )
+    from .rules import Rules
     from .web.fetcher import Fetcher
     from .web.pagination import follow_pages
     from .web.probe import probe_image
@@ -37,30 +49,44 @@ __all__ = [
     "Model",
     "ModelError",
     "Options",
+    "Product",
+    "Recipe",
     "Rules",
     "RulesError",
+    "Section",
     "Video",
     "__version__",
     "extract",
     "extract_many",
+    "field",
     "follow_pages",
     "probe_image",
 ]
 
-# These bring numpy or the HTTP stack with them, so they load at first use.
-_DEFERRED = {
+# Everything loads at first use: some names bring numpy or the HTTP stack with them, and the command
+# must be running before a Ctrl-C can be caught.
+_MODULES = {
+    **dict.fromkeys(__all__, ".records"),
+    **dict.fromkeys((name for name in __all__ if name.endswith("Error")), ".errors"),
+    **dict.fromkeys(("Document", "extract"), ".document"),
+    **dict.fromkeys(("extract_many", "extract_to"), ".batch.api"),
     "Fetcher": ".web.fetcher",
     "Model": ".content.model",
-    "extract_many": ".batch.api",
+    "Options": ".options",
+    "Rules": ".rules",
+    "field": ".fields",
     "follow_pages": ".web.pagination",
     "probe_image": ".web.probe",
 }
 
+if not TYPE_CHECKING:  # so that a type checker still finds a mistyped name
 
-def __getattr__(name: str) -> Any:
-    if name not in _DEFERRED:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_DEFERRED[name], __name__), name)
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        import_module(".document", __name__)  # its declarations tell Rules which keys exist
+        globals()[name] = getattr(import_module(_MODULES[name], __name__), name)
+        return globals()[name]
 
 
 def __dir__() -> list[str]:

@@ -1,26 +1,32 @@
-"""The lazy facade. Content passes are imported where first read, to keep start-up short."""
+"""The lazy facade. Passes are imported where first read, to keep start-up short."""
 
 from __future__ import annotations
 
 import datetime as dt
 from collections.abc import Iterable
 from copy import deepcopy
-from dataclasses import asdict, is_dataclass
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack, cast
+from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
 from lxml import etree
 
 from .errors import LazyExtractError
-from .lazy import lazy
-from .metadata import fields as metadata
-from .names import DATA_FIELDS, METADATA_FIELDS, checked_fields
+from .fields import (
+    Table,
+    checked_fields,
+    chosen,
+    content_fields,
+    declarations,
+    exported_fields,
+    field,
+)
 from .options import Options, checked_options
 from .page.page import Page
 from .page.response import read_response
 from .page.source import Source, checked, read_file
 from .page.tree import Element
-from .records import Block, Comment, Explanation, Image, Link, Video
+from .plain import plain
+from .records import Block, Candidate, Comment, Explanation, Image, Link, Video
 
 if TYPE_CHECKING:
     from .content.selection import Selection
@@ -78,179 +84,226 @@ class Document:
 
     @classmethod
     def from_response(cls, response: object, **keywords: Unpack[_Keywords]) -> Self:
-        """Read a response from requests, httpx, Scrapy or `Fetcher.get`."""
-        body, url, charset = read_response(response)
+        """Read a response from requests, httpx, Scrapy or `Fetcher.get`.
+
+        One that `from_url` would refuse, such as a 404 or JSON, is read too, with a logged warning.
+        """
+        body, url, charset, refusal = read_response(response)
         keywords["url"] = keywords.get("url") or url
         keywords["encoding"] = keywords.get("encoding") or charset
-        return cls(body, **keywords)
+        document = cls(body, **keywords)
+        if refusal:
+            import logging
+
+            logging.getLogger(__name__).warning("%s: %s", document.url or "response", refusal)
+            document._page.refusal = refusal
+        return document
 
     @property
     def url(self) -> str | None:
         """As given, or where the download ended."""
         return self._page.url
 
-    @lazy
-    def title(self) -> str | None:
+    @chosen
+    def title(self) -> Table[str | None]:
         """The headline, without the site's name."""
-        return cast("str | None", metadata.read(self._page, "title"))
+        from .metadata.title import TITLE
 
-    @lazy
-    def soft_title(self) -> str | None:
+        return TITLE
+
+    @chosen
+    def soft_title(self) -> Table[str | None]:
         """The title that the page declares for sharing, with only the site's name removed."""
-        return cast("str | None", metadata.read(self._page, "soft_title"))
+        from .metadata.title import SOFT_TITLE
 
-    @lazy
-    def author(self) -> list[str]:
+        return SOFT_TITLE
+
+    @chosen
+    def author(self) -> Table[list[str]]:
         """The authors' names."""
-        return list(metadata.read(self._page, "author"))
+        from .metadata.author import AUTHOR
 
-    @lazy
-    def date(self) -> dt.date | None:
+        return AUTHOR
+
+    @chosen
+    def date(self) -> Table[dt.date | None]:
         """The day of first publication, as the publisher wrote it."""
-        return cast("dt.date | None", metadata.read(self._page, "date"))
+        from .metadata.dates import DATE
 
-    @lazy
-    def modified_date(self) -> dt.date | None:
+        return DATE
+
+    @chosen
+    def modified_date(self) -> Table[dt.date | None]:
         """The day of the last update."""
-        return cast("dt.date | None", metadata.read(self._page, "modified_date"))
+        from .metadata.dates import MODIFIED_DATE
 
-    @lazy
-    def published_at(self) -> dt.datetime | None:
+        return MODIFIED_DATE
+
+    @chosen
+    def published_at(self) -> Table[dt.datetime | None]:
         """Only where the page gives a time; aware only where it gives a zone."""
-        return cast("dt.datetime | None", metadata.read(self._page, "published_at"))
+        from .metadata.dates import PUBLISHED_AT
 
-    @lazy
-    def modified_at(self) -> dt.datetime | None:
+        return PUBLISHED_AT
+
+    @chosen
+    def modified_at(self) -> Table[dt.datetime | None]:
         """Like `published_at`, for the last update."""
-        return cast("dt.datetime | None", metadata.read(self._page, "modified_at"))
+        from .metadata.dates import MODIFIED_AT
 
-    @lazy
-    def publisher(self) -> str | None:
+        return MODIFIED_AT
+
+    @chosen
+    def publisher(self) -> Table[str | None]:
         """The name of the site or publication."""
-        return cast("str | None", metadata.read(self._page, "publisher"))
+        from .metadata.publisher import PUBLISHER
 
-    @lazy
-    def copyright(self) -> str | None:
+        return PUBLISHER
+
+    @chosen
+    def copyright(self) -> Table[str | None]:
         """Who holds the copyright."""
-        return cast("str | None", metadata.read(self._page, "copyright"))
+        from .metadata.publisher import COPYRIGHT
 
-    @lazy
-    def description(self) -> str | None:
+        return COPYRIGHT
+
+    @chosen
+    def description(self) -> Table[str | None]:
         """The summary that the page declares."""
-        return cast("str | None", metadata.read(self._page, "description"))
+        from .metadata.topics import DESCRIPTION
 
-    @lazy
-    def keywords(self) -> list[str]:
+        return DESCRIPTION
+
+    @chosen
+    def keywords(self) -> Table[list[str]]:
         """The declared keywords."""
-        return list(metadata.read(self._page, "keywords"))
+        from .metadata.topics import KEYWORDS
 
-    @lazy
-    def tags(self) -> list[str]:
+        return KEYWORDS
+
+    @chosen
+    def tags(self) -> Table[list[str]]:
         """The page's tag links and tag metadata."""
-        return list(metadata.read(self._page, "tags"))
+        from .metadata.topics import TAGS
 
-    @lazy
-    def lang(self) -> str | None:
+        return TAGS
+
+    @chosen
+    def lang(self) -> Table[str | None]:
         """An ISO 639 code without region: as given, else as declared, else detected."""
-        return cast("str | None", metadata.read(self._page, "lang"))
+        from .metadata.lang import LANG
 
-    @lazy
-    def canonical_link(self) -> str | None:
+        return LANG
+
+    @chosen
+    def canonical_link(self) -> Table[str | None]:
         """The address that the page gives for itself."""
-        return cast("str | None", metadata.read(self._page, "canonical_link"))
+        from .metadata.addresses import CANONICAL_LINK
 
-    @lazy
-    def favicon(self) -> str | None:
+        return CANONICAL_LINK
+
+    @chosen
+    def favicon(self) -> Table[str | None]:
         """The address of the site's icon, where the page declares one."""
-        return cast("str | None", metadata.read(self._page, "favicon"))
+        from .metadata.addresses import FAVICON
 
-    @lazy
-    def image(self) -> str | None:
+        return FAVICON
+
+    @chosen
+    def image(self) -> Table[str | None]:
         """The lead image: the declared one, else the best one in or near the content."""
-        declared: str | None = metadata.read(self._page, "image")
-        return declared or cast("str | None", self.explain("image").value)
+        from .content.lead_image import LEAD_IMAGE
 
-    @lazy
-    def next_page(self) -> str | None:
+        return LEAD_IMAGE
+
+    @chosen
+    def next_page(self) -> Table[str | None]:
         """The address of the next page of the same article or thread."""
-        from .metadata.next_page import next_page
+        from .metadata.next_page import NEXT_PAGE
 
-        return next_page(self._page)
+        return NEXT_PAGE
 
-    @lazy
+    @field
     def json_ld(self) -> list[dict[str, Any]]:
         """The page's JSON-LD objects, with `@graph` flattened."""
         return deepcopy(self._page.json_ld)
 
-    @lazy
+    @chosen
+    def extra(self) -> Table[dict[str, str]]:
+        """The values that your site rules name in their table `extra`."""
+        from .metadata.extra import EXTRA
+
+        return EXTRA
+
+    @field(needs_content=True)
     def text(self) -> str:
         """The main content, without headline, byline, captions and reader comments."""
         from .render.text import render_text
 
         return render_text(self._selection)
 
-    @lazy
+    @field(needs_content=True)
     def markdown(self) -> str:
         """The main content as GitHub-flavoured Markdown."""
         from .render.markdown import render_markdown
 
         return render_markdown(self._content_page)
 
-    @lazy
+    @field(needs_content=True)
     def content_html(self) -> str:
         """The main content as clean, sanitised HTML."""
         from .render.html import render_html
 
         return render_html(self._content_page)
 
-    @lazy
+    @field(needs_content=True)
     def links(self) -> list[Link]:
         """The links in the main content."""
         from .content.media import content_links
 
         return content_links(self._content_page)
 
-    @lazy
+    @field(needs_content=True)
     def images(self) -> list[Image]:
         """The images in the main content, without icons, avatars and tracking pixels."""
         from .content.media import content_images
 
         return content_images(self._content_page)
 
-    @lazy
+    @field(needs_content=True)
     def videos(self) -> list[Video]:
         """The videos in the main content."""
         from .content.media import content_videos
 
         return content_videos(self._content_page)
 
-    @lazy
+    @field(needs_content=True)
     def comments(self) -> list[Comment]:
         """Reader comments, or a thread's replies."""
         from .content.comments import read_comments
 
         return read_comments(self._content_page)
 
-    @lazy
+    @field(needs_content=True, export=False)
     def blocks(self) -> list[Block]:
         """The main content piece by piece, for your own formatter."""
         from .render.text import public_blocks
 
         return public_blocks(self._selection)
 
-    @lazy
+    @field(needs_content=True)
     def confidence(self) -> float:
         """How likely it is that `text` is right, from 0 to 1."""
         from .content.confidence import confidence
 
         return confidence(self._content_page)
 
-    @lazy
+    @field(export=False)
     def tree(self) -> Element:
         """The parsed page. Every property reads it, so do not change it."""
         return self._page.tree
 
-    @lazy
+    @field(needs_content=True, export=False)
     def top_node(self) -> Element | None:
         """The container of the main content."""
         return self._selection.top_node
@@ -263,24 +316,37 @@ class Document:
 
     def explain(self, field: str) -> Explanation:
         """Where the value of `text` or a metadata field came from, and what it beat."""
+        if field not in (known := explained_fields(type(self))):
+            raise ValueError(f"cannot explain {field!r}; try {', '.join(known)}")
+        value, candidates = getattr(self, field), []
+        lineage = declarations(type(self), field)
         if field == "text":
             from .content.explain import text_candidates
 
-            return Explanation(field, self.text, text_candidates(self._page, self.text))
-        if field not in METADATA_FIELDS:
-            raise ValueError(f"cannot explain {field!r}; try text, {', '.join(METADATA_FIELDS)}")
-        found = metadata.explain(self._page, field)
-        if field == "image" and not found.value and not self._page.options.head_only:
-            from .content.lead_image import lead_image_candidates
-
-            if shown := lead_image_candidates(self._page):
-                return Explanation(field, shown[0].value, [*shown, *found.candidates])
-        return found
+            candidates = text_candidates(self._page, built_in_value := Document.text.__get__(self))
+        elif lineage and isinstance(built_in := lineage[-1], chosen):
+            found = built_in.explain(self)
+            candidates, built_in_value = found.candidates, found.value
+        else:
+            built_in_value = None
+        if value != built_in_value:
+            source = f"{type(self).__name__}.{field}"
+            candidates = [
+                Candidate(deepcopy(value), source, score=1.0, note="computed"),
+                *candidates,
+            ]
+        return Explanation(field, deepcopy(value), candidates)
 
     def to_dict(self, fields: Iterable[str] | None = None) -> dict[str, Any]:
         """A fresh dict, ready for JSON, that computes only the named fields."""
-        names = checked_fields(fields, self._page.options.head_only)
-        return {name: _plain(getattr(self, name)) for name in names}
+        record = {}
+        for name in checked_fields(type(self), fields, self._page.options.head_only):
+            value = getattr(self, name)
+            try:
+                record[name] = plain(value)
+            except TypeError as error:
+                raise TypeError(f"cannot export the field {name!r}: {error}") from None
+        return record
 
     @property
     def _content_page(self) -> Page:
@@ -295,19 +361,20 @@ class Document:
         return select_content(self._content_page)
 
     def __repr__(self) -> str:
-        computed = ", ".join(name for name in DATA_FIELDS if name in vars(self)) or "nothing"
-        return f"<Document{f' {self.url}' if self.url else ''}: {computed} computed>"
+        computed = ", ".join(name for name in exported_fields(type(self)) if name in vars(self))
+        address = f" {self.url}" if self.url else ""
+        return f"<{type(self).__name__}{address}: {computed or 'nothing'} computed>"
 
     def _repr_html_(self) -> str:
         from .render.notebook import card_html
 
-        return card_html(self._page, self.title, self.author, self.date, self.publisher, vars(self))
+        return card_html(self, self._page.address)
 
     def __getstate__(self) -> dict[str, Any]:
-        # Elements do not pickle; whatever holds them is computed again on demand.
-        return {
-            name: value for name, value in vars(self).items() if name in (*DATA_FIELDS, "_page")
-        }
+        # Copied first, since another thread may be adding a value. What does not pickle, such as
+        # an element, is computed again on demand.
+        values = vars(self).copy().items()
+        return {name: value for name, value in values if name == "_page" or _pickles(value)}
 
 
 def extract(
@@ -323,11 +390,22 @@ def extract(
     return Document(html, **keywords).to_dict(fields)
 
 
-def _plain(value: Any) -> Any:
-    if is_dataclass(value) and not isinstance(value, type):
-        value = asdict(value)
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_plain(item) for item in value]
-    return value.isoformat() if isinstance(value, dt.date) else value
+def page_of(document: Document) -> Page:
+    """For the layers above, which need what the facade hides from users."""
+    return document._page
+
+
+def explained_fields(document: type[Document]) -> tuple[str, ...]:
+    """All but the built-in views of the content, for which `text` speaks."""
+    views = set(content_fields(Document)) - {"text"}
+    return tuple(name for name in exported_fields(document) if name not in views)
+
+
+def _pickles(value: object) -> bool:
+    import pickle
+
+    try:
+        pickle.dumps(value)
+    except (TypeError, AttributeError, pickle.PicklingError):
+        return False
+    return True

@@ -6,13 +6,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from os import PathLike
-from typing import TYPE_CHECKING, Literal
+from typing import Literal, Protocol
+
+from lxml import etree
 
 from .rules import Rules
 
-if TYPE_CHECKING:
-    from .content.model import Model
-    from .page.tree import Element
+
+class Model(Protocol):
+    """Stands for `lazyextract.Model`, which lies in a higher layer."""
+
+    def save(self, path: str | PathLike[str]) -> None: ...
+
 
 CHOICES = {
     "method": ("model", "gravity"),
@@ -33,7 +38,9 @@ class Options:
     """What selects the main content: the trained model, or gravity scoring alone."""
     model: Model | str | PathLike[str] | None = None
     """Your own model, or the path of its file, in place of the shipped one."""
-    fallback: Literal["gravity"] | Callable[[Element], Element | None] | None = "gravity"
+    fallback: Literal["gravity"] | Callable[[etree._Element], etree._Element | None] | None = (
+        "gravity"
+    )
     """Used where the model finds nothing. A callable maps the tree to the content's container."""
     focus: Literal["balanced", "precision", "recall"] = "balanced"
     """Whether a doubtful block is dropped (precision) or kept (recall)."""
@@ -58,7 +65,7 @@ class Options:
         if not isinstance(self.max_date, date | None):
             raise TypeError(f"max_date must be a datetime.date, not {self.max_date!r}")
         if not isinstance(self.rules, Rules | None):
-            raise TypeError(f"rules must come from Rules.load(path), not {self.rules!r}")
+            raise TypeError(f"rules must come from Rules.load or from_dict, not {self.rules!r}")
         if self.max_bytes < 1:
             raise ValueError(f"max_bytes must be positive, not {self.max_bytes!r}")
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import datetime
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from decimal import Decimal
+from typing import Any
 
-if TYPE_CHECKING:
-    from .page.tree import Element
+from lxml import etree
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,13 +40,47 @@ class Comment:
 
 
 @dataclass(frozen=True, slots=True)
+class Product:
+    name: str | None = None
+    price: Decimal | None = None
+    """What a buyer pays now."""
+    currency: str | None = None
+    """An ISO 4217 code."""
+    in_stock: bool | None = None
+    sku: str | None = None
+    brand: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    name: str | None
+    ingredients: list[str]
+    steps: list[str]
+    minutes: int | None = None
+    """The time in all."""
+    servings: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """A part of the main content: all that stands under one heading, or a chunk of that."""
+
+    headings: list[str]
+    """The path to it, outermost first, without the title."""
+    anchor: str | None
+    """The page's own id for this place."""
+    text: str
+    markdown: str
+
+
+@dataclass(frozen=True, slots=True)
 class Block:
     """A piece of the main content, and the element that holds it."""
 
     text: str
     kind: str
     """One of paragraph, heading, list_item, quote, code and table_cell."""
-    element: Element
+    element: etree._Element
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,11 +103,11 @@ class Explanation:
     candidates: list[Candidate]
 
     def __repr__(self) -> str:
-        from .render.explanation import explanation_text
+        from .display import explanation_text
 
-        return explanation_text(self)
+        return explanation_text(self.field, self.value, self.candidates)
 
     def _repr_html_(self) -> str:
-        from .render.notebook import explanation_html
+        from .display import explanation_html
 
-        return explanation_html(self)
+        return explanation_html(self.field, self.value, self.candidates)

@@ -3,46 +3,31 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields, is_dataclass
+from functools import cache
 from os import PathLike, fspath
 from os.path import expanduser
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 from .errors import RulesError
+from .fields import RULED_FIELDS
 from .lazy import lazy
-from .names import METADATA_FIELDS
-from .page.css import check, select
-from .page.shown import shown_text
-from .page.tree import Element, tidy
+from .xpaths import xpaths
 
 _ELEMENT_KEYS = ("content", "remove")
-_KEYS = (*METADATA_FIELDS, *_ELEMENT_KEYS)
-_VALUE_ATTRIBUTES = {"meta": "content", "link": "href", "img": "src"}  # these hold no text
+_EXTRA = "extra"
 _MOST_LABELS = 127  # that a host name can have
 _SUFFIX = r"::(?:text|attr\(\s*+[\"']?([\w:.-]++)[\"']?\s*+\))\Z"
 _SITE = r"(?:https?://)?(?:\*?\.)?([\w-]++(?:\.[\w-]++)*+)\.?(?::\d++)?/?"
 
 
 @dataclass(frozen=True)
-class Selector:
+class Rule:
     """A CSS selector, and the attribute to read in place of the text."""
 
     css: str
     attribute: str | None = None
-
-    def elements(self, tree: Element) -> list[Element]:
-        return select(tree, self.css)
-
-    def values(self, tree: Element) -> list[str]:
-        """What each matching element says, leaving out those that say nothing."""
-        return [value for element in self.elements(tree) if (value := tidy(self._read(element)))]
-
-    def _read(self, element: Element) -> str:
-        if self.attribute:
-            return dict(element.items()).get(self.attribute, "")
-        if element.tag in _VALUE_ATTRIBUTES:
-            return element.get(_VALUE_ATTRIBUTES[element.tag], "")
-        return shown_text(element)
 
     def __str__(self) -> str:
         return f"{self.css}::attr({self.attribute})" if self.attribute else self.css
@@ -50,31 +35,63 @@ class Selector:
 
 @dataclass(frozen=True)
 class Rules:
-    """The rules of one TOML file, for `Options(rules=Rules.load(path))`."""
+    """Site rules for `Options(rules=...)`, from `Rules.load` or `Rules.from_dict`.
 
-    _entries: tuple[tuple[str, str, Selector], ...] = ()
+    >>> from lazyextract import Document, Options
+    >>> rules = Rules.from_dict({"*": {"extra": {"price": ".price"}}})
+    >>> Document("<b class=price>4.50</b>", options=Options(rules=rules)).extra
+    {'price': '4.50'}
+    """
+
+    _entries: tuple[tuple[str, str, Rule], ...] = ()
     """Site, key and selector, in the order of the file."""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self._entries, tuple):
+            raise TypeError("make rules with Rules.from_dict(mapping) or Rules.load(path)")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._entries,)  # without the index, which a thread may be adding
+
+    @classmethod
+    def from_dict(cls, sites: Mapping[str, Any]) -> Self:
+        """Check what a rules file would hold, or raise `RulesError`."""
+        if not isinstance(sites, Mapping):
+            raise RulesError(f"expected a mapping of sites to rules, not {type(sites).__name__}")
+        try:
+            return cls(tuple(entry for site in sites for entry in _entries(site, sites[site])))
+        except (ValueError, RecursionError) as error:
+            raise RulesError(str(error)) from error
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         """Read and check a rules file, or raise `RulesError`."""
         try:
-            sites = _read_toml(path).items()
-            return cls(tuple(entry for site, table in sites for entry in _entries(site, table)))
+            return cls.from_dict(_read_toml(path))
         except OSError as error:
             raise RulesError(f"{fspath(path)}: {error.strerror or error}") from error
-        except (ValueError, RecursionError) as error:
+        except (RulesError, ValueError, RecursionError) as error:
             raise RulesError(f"{fspath(path)}: {error}") from error
 
-    def selectors(self, host: str | None, key: str) -> tuple[Selector, ...]:
+    def selectors(self, host: str | None, key: str) -> tuple[Rule, ...]:
         """The selectors for `key` on this host, the most specific site's first."""
         labels = _ascii_host(host or "").split(".")[-_MOST_LABELS:]
         sites = [*(".".join(labels[start:]) for start in range(len(labels))), "*"]
         return tuple(selector for site in sites for selector in self._index.get((site, key), ()))
 
+    def __iter__(self) -> Iterator[tuple[str, str, str]]:
+        """Each rule as its site, key and selector."""
+        return ((site, key, str(rule)) for site, key, rule in self._entries)
+
     @lazy
-    def _index(self) -> dict[tuple[str, str], list[Selector]]:
-        index: dict[tuple[str, str], list[Selector]] = {}
+    def extra_names(self) -> tuple[str, ...]:
+        """The names in the `extra` tables of all sites."""
+        keys = (key.partition(".") for _, key, _ in self._entries)
+        return tuple(dict.fromkeys(name for table, _, name in keys if table == _EXTRA))
+
+    @lazy
+    def _index(self) -> dict[tuple[str, str], list[Rule]]:
+        index: dict[tuple[str, str], list[Rule]] = {}
         for site, key, selector in self._entries:
             index.setdefault((site, key), []).append(selector)
         return index
@@ -99,20 +116,37 @@ def _read_toml(path: str | PathLike[str]) -> dict[str, Any]:
         raise ValueError(f"not valid TOML: {error}{hint}") from error
 
 
-def _entries(site: str, table: object) -> list[tuple[str, str, Selector]]:
-    if not isinstance(table, dict):
+@cache
+def _keys() -> tuple[str, ...]:
+    """A field that is a record has a key for each part, such as `product.price`."""
+    keys = []
+    for name, declaration in RULED_FIELDS.items():
+        kinds = get_args(declaration.value_type)
+        is_record = type(None) in kinds and is_dataclass(kinds[0])
+        keys += [f"{name}.{part.name}" for part in fields(kinds[0])] if is_record else [name]
+    return (*(f"{key}.NAME" if key == _EXTRA else key for key in keys), *_ELEMENT_KEYS)
+
+
+def _entries(site: str, table: object) -> Iterator[tuple[str, str, Rule]]:
+    if not isinstance(table, Mapping):
         raise ValueError(f'key {site!r} belongs under a site, such as ["example.com"] or ["*"]')
-    entries = []
     for key, value in table.items():
-        if isinstance(value, dict) and key not in _KEYS:  # TOML nests an unquoted [example.com]
-            entries += _entries(f"{site}.{key}", value)
+        if not isinstance(site, str) or not isinstance(key, str):
+            raise ValueError(f"sites and keys are strings, unlike {site!r}, {key!r}")
+        if isinstance(value, Mapping):
+            # TOML nests the parts of `product.price`, but also those of an unquoted [example.com].
+            has_parts = any(known.startswith(f"{key}.") for known in _keys())
+            for part, inner in value.items():
+                if has_parts and not isinstance(inner, Mapping):
+                    yield from _entries(site, {f"{key}.{part}": inner})
+                else:
+                    yield from _entries(f"{site}.{key}", {part: inner})
             continue
         host = _host(site)
         try:
-            entries += [(host, key, selector) for selector in _selectors(key, value)]
+            yield from [(host, key, selector) for selector in _selectors(key, value)]
         except ValueError as error:
             raise ValueError(f"site {site!r}, key {key!r}: {error}") from error
-    return entries
 
 
 def _host(site: str) -> str:
@@ -131,11 +165,11 @@ def _ascii_host(host: str) -> str:
         return host
 
 
-def _selectors(key: str, value: object) -> list[Selector]:
-    if key not in _KEYS:
-        raise ValueError(f"unknown key; the keys are {', '.join(_KEYS)}")
+def _selectors(key: str, value: object) -> list[Rule]:
+    if key not in _keys() and not key.startswith(f"{_EXTRA}."):
+        raise ValueError(f"unknown key; the keys are {', '.join(_keys())}")
     selectors = []
-    for text in value if isinstance(value, list) else [value]:
+    for text in value if isinstance(value, list | tuple) else [value]:
         if not isinstance(text, str):
             raise ValueError(f"expected a selector in quotes, or a list of them, not {text!r}")
         css, attribute = text.strip(), None
@@ -143,6 +177,6 @@ def _selectors(key: str, value: object) -> list[Selector]:
             if key in _ELEMENT_KEYS:
                 raise ValueError(f"this key selects elements, so leave out {suffix[0]}")
             css, attribute = css[: suffix.start()], suffix[1] and suffix[1].lower()
-        check(css)
-        selectors.append(Selector(css, attribute))
+        xpaths(css)
+        selectors.append(Rule(css, attribute))
     return selectors

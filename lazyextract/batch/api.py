@@ -8,7 +8,8 @@ from contextlib import ExitStack, closing
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from ..names import checked_fields
+from ..document import Document
+from ..fields import checked_fields
 from ..options import Options, checked_options
 from .export import Export
 from .memory import Table, without_duplicates
@@ -38,7 +39,7 @@ def extract_many(
     Pages are read in this process, unless you give a number of `workers` or an `executor`.
     """
     options = checked_options(options)
-    task = Task(Export(checked_fields(fields, options.head_only)), options)
+    task = Task(Export(checked_fields(Document, fields, options.head_only)), options)
     if workers is not None and executor is not None:
         raise ValueError("give workers or an executor, not both")
     if workers is not None and workers < 1:

@@ -6,10 +6,10 @@ from datetime import datetime
 from typing import Any
 
 from ..document import Document
-from ..names import DATE_FIELDS
 
 BODY_FIELDS = {"txt": "text", "markdown": "markdown", "html": "content_html"}
 """The field that each of these formats holds."""
+DATE_FIELDS = ("date", "modified_date", "published_at", "modified_at")
 MARKUP_FIELDS = ("markdown", "content_html")
 JOINED_FIELDS = (*BODY_FIELDS.values(), "links", "images", "videos", "comments")
 

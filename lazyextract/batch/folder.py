@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from ..names import CONTENT_FIELDS
+from ..document import Document
+from ..fields import content_fields
 from ..page.urls import is_web_url
 from .export import BODY_FIELDS
 from .jobs import Record
@@ -38,7 +39,7 @@ class Folder(RecordFile):
         self._folder = path
         self._kind: str = settings["format"]
         self._front_matter: bool = settings["front_matter"]
-        in_file = CONTENT_FIELDS if self._kind == "json" else (BODY_FIELDS[self._kind],)
+        in_file = content_fields(Document) if self._kind == "json" else (BODY_FIELDS[self._kind],)
         self._index_keys = [key for key in keys if key not in in_file]
         self._last_file: str | None = None
         self._files = Table()

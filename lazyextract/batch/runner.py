@@ -158,7 +158,7 @@ class _Runner:
 
         try:
             response = download_page(job.url or "", fetcher, self._task.options, job.referrer)
-            content, url, encoding = read_response(response)
+            content, url, encoding, _ = read_response(response)
             job = replace(job, content=content, url=url, encoding=encoding)
             return self._with_further_pages(fetcher, job) if self._task.follow_pages else job
         except DisallowedError as error:

@@ -8,7 +8,7 @@ from hashlib import blake2b
 
 from ..document import Document
 from ..errors import InputError, LazyExtractError, ModelError, RulesError
-from ..names import CONTENT_FIELDS
+from ..fields import content_fields
 from ..options import Options
 from ..page.source import read_file
 from .archives import load_capture
@@ -41,7 +41,7 @@ class Task:
     follow_pages: bool = False
 
     def __post_init__(self) -> None:
-        content = [name for name in self.export.fields if name in CONTENT_FIELDS]
+        content = [name for name in self.export.fields if name in content_fields(Document)]
         if self.options.head_only and content:
             raise ValueError(f"with only the head read, there is no {', '.join(content)}")
 

@@ -5,8 +5,9 @@ import logging
 from datetime import date
 from typing import NoReturn
 
-from ..batch.export import JOINED_FIELDS, MARKUP_FIELDS, Export
-from ..names import CONTENT_FIELDS, DATE_FIELDS, checked_fields
+from ..batch.export import DATE_FIELDS, JOINED_FIELDS, MARKUP_FIELDS, Export
+from ..document import Document
+from ..fields import checked_fields, content_fields
 from ..options import CHOICES, Options
 from ..rules import Rules
 
@@ -83,7 +84,7 @@ def add_extraction_arguments(parser: argparse.ArgumentParser) -> None:
 def conflict(args: argparse.Namespace, fields: tuple[str, ...]) -> str | None:
     """Which of the shared flags cannot have its effect on an output of these fields, if any."""
     wanted = set(fields)
-    if args.head_only and (wanted.intersection(CONTENT_FIELDS) or args.deduplicate):
+    if args.head_only and (wanted.intersection(content_fields(Document)) or args.deduplicate):
         return "--head-only gives metadata, and no content"
     if args.model and args.method != "model":
         return "--model needs --method model"
@@ -136,7 +137,7 @@ def count(text: str) -> int:
 
 def _fields(text: str) -> tuple[str, ...]:
     try:
-        return checked_fields(text.replace(",", " ").split() or [text])
+        return checked_fields(Document, text.replace(",", " ").split() or [text])
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
 

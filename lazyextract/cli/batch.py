@@ -23,7 +23,8 @@ from ..batch.runner import run_jobs
 from ..batch.sources import page_jobs
 from ..batch.state import OutputError
 from ..batch.task import Task
-from ..names import HEAD_FIELDS, checked_fields
+from ..document import Document
+from ..fields import HEAD_FIELDS, checked_fields
 from . import PAGE_FAILED, WRONG_CALL
 from .arguments import conflict, export_from, log_to_stderr, options_from
 from .batch_arguments import batch_parser, complaint, is_folder
@@ -113,7 +114,7 @@ def _jobs(
 def _fields(args: argparse.Namespace) -> tuple[str, ...]:
     if body := BODY_FIELDS.get(args.format):
         return tuple(dict.fromkeys((*(args.fields or HEAD_FIELDS), body)))
-    return checked_fields(args.fields, args.head_only)
+    return checked_fields(Document, args.fields, args.head_only)
 
 
 def _open_output(args: argparse.Namespace, task: Task) -> RecordFile:

@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..batch.export import BODY_FIELDS
-from ..document import Document
+from ..document import Document, explained_fields
 from ..errors import InputError
-from ..names import HEAD_FIELDS, METADATA_FIELDS, checked_fields
+from ..fields import HEAD_FIELDS, checked_fields
 from ..page.source import read_stream
 from ..page.urls import is_web_url
 from ..version import __version__
@@ -78,7 +78,7 @@ def _parser() -> Parser:
     add("--format", choices=("json", "unfluff", *BODY_FIELDS), default="json", help="default: json")
     add(
         "--explain",
-        choices=(*METADATA_FIELDS, "text"),
+        choices=explained_fields(Document),
         metavar="FIELD",
         help="show where this field's value came from, and what it beat",
     )
@@ -122,7 +122,7 @@ def _fields(args: argparse.Namespace) -> tuple[str, ...]:
         return (args.explain,)
     if body := BODY_FIELDS.get(args.format):
         return (*(args.fields or HEAD_FIELDS), body) if args.front_matter else (body,)
-    return checked_fields(args.fields, args.head_only and args.format == "json")
+    return checked_fields(Document, args.fields, args.head_only and args.format == "json")
 
 
 def _document(args: argparse.Namespace) -> Document:

@@ -2,13 +2,10 @@
 
 from bisect import bisect_left
 
+from ..metadata.addresses import IMAGE
 from ..page.page import Page, once_per_page
-from ..page.tree import describe
-from ..records import Candidate, Image
-from .figures import Figure, figures_above
-from .images import IMAGE_TAGS, read_image
-from .media import placed_images
-from .selection import select_content
+from ..page.tree import Element, describe
+from ..records import Candidate, Explanation, Image
 
 FULL_SIZE = 600  # pixels on the longer side; a larger picture is no likelier to lead
 UNKNOWN_SIZE = 0.7  # what a picture earns that does not say how large it is
@@ -20,9 +17,33 @@ HALF_DEPTH = 10  # blocks of content above a picture that halve its score
 ENOUGH = 0.2  # what a picture outside the content needs
 
 
+class _LeadImage:
+    def read(self, page: Page) -> str | None:
+        image: str | None = IMAGE.read(page) or self.explain(page).value
+        return image
+
+    def explain(self, page: Page) -> Explanation:
+        found = IMAGE.explain(page)
+        if (
+            not found.value
+            and not page.options.head_only
+            and (shown := lead_image_candidates(page))
+        ):
+            return Explanation("image", shown[0].value, [*shown, *found.candidates])
+        return found
+
+
+LEAD_IMAGE = _LeadImage()
+
+
 @once_per_page
 def lead_image_candidates(page: Page) -> list[Candidate]:
     """The acceptable pictures, the best first."""
+    from .figures import figures_above
+    from .images import IMAGE_TAGS, read_image
+    from .media import placed_images
+    from .selection import select_content
+
     pictures = (read_image(page, element) for element in page.tree.iter(*IMAGE_TAGS))
     if not any(image and _looks(image) for image in pictures):
         return []  # which spares the scoring of the content
@@ -31,11 +52,13 @@ def lead_image_candidates(page: Page) -> list[Candidate]:
     for figure, image in placed_images(page).items():
         depth = bisect_left(kept, figure.run.position)
         if score := _looks(image) / (1 + depth / HALF_DEPTH):
-            found[image.src] = _candidate(figure, image, "image in the content", score)
+            found[image.src] = _candidate(figure.element, image, "image in the content", score)
     for figure in reversed(figures_above(page, IMAGE_TAGS)):
         above = read_image(page, figure.element)
         if above and (score := ABOVE * _looks(above)) > ENOUGH:
-            found.setdefault(above.src, _candidate(figure, above, "image above the content", score))
+            found.setdefault(
+                above.src, _candidate(figure.element, above, "image above the content", score)
+            )
     return sorted(found.values(), key=lambda candidate: -candidate.score)
 
 
@@ -50,6 +73,6 @@ def _looks(image: Image) -> float:
     return size * (DRAWING if is_strip or is_drawing else 1)
 
 
-def _candidate(figure: Figure, image: Image, source: str, score: float) -> Candidate:
+def _candidate(element: Element, image: Image, source: str, score: float) -> Candidate:
     size = f"{image.width} × {image.height}" if image.width and image.height else "size not given"
-    return Candidate(image.src, source, describe(figure.element), round(score, 3), size)
+    return Candidate(image.src, source, describe(element), round(score, 3), size)

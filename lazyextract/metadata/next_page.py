@@ -11,7 +11,8 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from ..page.page import Page
-from ..page.tree import Element, tidy
+from ..page.tree import Element, describe, tidy
+from .choice import Field, Found
 
 _PAGE_WORD = r"page|pagina|página|seite|strona|sayfa|sida|side|pg"
 _PAGE_KEY = re.compile(rf"(?!c(?:omment|page))\w*?(?:{_PAGE_WORD})[_-]?(?:d|no|nr|num|number)?")
@@ -58,7 +59,7 @@ class _Place(NamedTuple):
     """`named` (page=2), `bare` (/2), `suffix` (-2), `offset` (start=20) or `none`."""
 
 
-def next_page(page: Page) -> str | None:
+def _pager_links(page: Page) -> Iterator[Found]:
     here = _places(page.address or "")
     for link in _links(page):
         href = link.get("href", "").partition("#")[0]
@@ -66,8 +67,10 @@ def next_page(page: Page) -> str | None:
         there = _places(address or "")
         in_pager = _is_next(link) or _number(link)
         if there and in_pager and _leads_on(here, there, link) and not _names_other_story(link):
-            return address
-    return None
+            yield Found(href, describe(link))
+
+
+NEXT_PAGE = Field("next_page", (0.8, _pager_links), clean=lambda page, href: page.absolute(href))
 
 
 def _links(page: Page) -> Iterator[Element]:

@@ -8,7 +8,7 @@ from lxml import etree
 
 from ..lazy import lazy
 from ..options import Options
-from ..rules import Selector
+from .css import Selector
 from .decode import to_utf8
 from .json_ld import read_json_ld
 from .parse import head_end, parse
@@ -37,13 +37,16 @@ class Page:
         self.given_lang = lang
         self.encoding = encoding
         self.options = options or Options()
+        self.refusal: str | None = None
+        """Why the response that brought it is no page: an error status, or another type."""
         self.results: dict[object, Any] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         source = self.source
         if isinstance(source, etree._Element):
             source = _markup(source)
-        return Page, (source, self.url, self.given_lang, self.encoding, self.options)
+        arguments = source, self.url, self.given_lang, self.encoding, self.options
+        return Page, arguments, {"refusal": self.refusal}
 
     @lazy
     def tree(self) -> Element:
@@ -123,7 +126,8 @@ class Page:
     def selectors(self, key: str) -> tuple[Selector, ...]:
         """What the user's site rules say about `key` on this page's host."""
         rules = self.options.rules
-        return rules.selectors(host_of(self.address), key) if rules else ()
+        found = rules.selectors(host_of(self.address), key) if rules else ()
+        return tuple(Selector(rule.css, rule.attribute) for rule in found)
 
 
 def once_per_page(compute: Callable[[Page], T]) -> Callable[[Page], T]:

@@ -4,8 +4,8 @@ from ..errors import InputError
 from .decode import header_charset
 
 
-def read_response(response: object) -> tuple[bytes, str | None, str | None]:
-    """The body, the URL and the header's charset (requests invents one for its `encoding`)."""
+def read_response(response: object) -> tuple[bytes, str | None, str | None, str | None]:
+    """The body, the URL, the header's charset, and why it is no page, if it is none."""
     bodies = (getattr(response, name, None) for name in ("content", "body", "data"))
     body = next((body for body in bodies if isinstance(body, bytes)), None)
     if body is None:
@@ -18,4 +18,21 @@ def read_response(response: object) -> tuple[bytes, str | None, str | None]:
     content_type = headers.get("Content-Type") or headers.get("content-type")
     if isinstance(content_type, bytes):
         content_type = content_type.decode("latin-1")
-    return body, str(url) if url else None, header_charset(content_type)
+    status = getattr(response, "status_code", None) or getattr(response, "status", None)
+    if isinstance(status, int) and not 200 <= status < 300:
+        refusal: str | None = f"the server answered with HTTP {status}, not with the page"
+    else:
+        refusal = media_type_refusal(content_type or "", body)
+    # From the header, since requests invents a charset for its `encoding`.
+    return body, str(url) if url else None, header_charset(content_type), refusal
+
+
+def media_type_refusal(content_type: str, start: bytes | bytearray) -> str | None:
+    """Why a reply with this Content-Type and these first bytes is no page."""
+    media_type = content_type.partition(";")[0].strip().lower()
+    # Servers mislabel pages, so a body that opens with a tag gets the benefit of the doubt.
+    if media_type and "html" not in media_type and media_type != "text/plain":
+        opening = start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
+        if opening and not opening.startswith(b"<"):
+            return f"the server sent {media_type[:80]}, not HTML"
+    return None

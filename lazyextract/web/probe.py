@@ -13,7 +13,7 @@ from ..content.lead_image import lead_image_candidates
 from ..document import Document
 from ..errors import FetchError
 from ..extras import needs_extra
-from ..metadata import fields as metadata
+from ..metadata.addresses import IMAGE
 from ..page.urls import is_web_url
 from ..records import Image
 from .addresses import Referrer, referrer_of
@@ -42,7 +42,7 @@ def probe_image(doc: Document, fetcher: Fetcher | None = None) -> Image | None:
     fetcher = fetcher or Fetcher()
     page, referrer = doc._page, referrer_of(doc.url)
     shown = {} if page.options.head_only else {image.src: image for image in doc.images}
-    declared = _worth_probing(found.value for found in metadata.explain(page, "image").candidates)
+    declared = _worth_probing(found.value for found in IMAGE.explain(page).candidates)
     for src in declared:
         if image := _measured(shown.get(src, Image(src)), fetcher, referrer):
             return image

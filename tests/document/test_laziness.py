@@ -15,10 +15,11 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from lazyextract import Document, InputError, LazyExtractError, Options
+from lazyextract.fields import HEAD_FIELDS, exported_fields
 from lazyextract.lazy import lazy
-from lazyextract.names import DATA_FIELDS, HEAD_FIELDS
 from lazyextract.page import page as page_module
 
+DATA_FIELDS = exported_fields(Document)
 ROOT = Path(__file__).parents[2]
 ARTICLE = (ROOT / "examples/article.html").read_bytes()
 PAGES = [ARTICLE, *(path.read_bytes() for path in sorted(ROOT.glob("tests/cases/*.html")))]

@@ -6,7 +6,7 @@ import lxml.html
 import pytest
 
 from lazyextract import Document
-from lazyextract.names import METADATA_FIELDS
+from lazyextract.fields import HEAD_FIELDS
 
 URL = "https://example.com/news/ferry"
 CASES = sorted((Path(__file__).parents[1] / "cases").glob("*.html"))
@@ -82,7 +82,7 @@ def test_explain_gives_the_winner_first_and_why_the_others_lost():
 @pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
 def test_explain_agrees_with_the_value(path):
     doc = Document.from_file(path)
-    for field in set(METADATA_FIELDS) - {"lang"}:
+    for field in set(HEAD_FIELDS) - {"url", "lang"}:
         assert doc.explain(field).value == getattr(doc, field)
 
 

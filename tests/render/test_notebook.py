@@ -9,8 +9,10 @@ from traitlets.config import Config
 
 from lazyextract import Candidate, Document, Explanation, Options
 from lazyextract.content.selection import select_content
-from lazyextract.names import DATA_FIELDS, DEFAULT_FIELDS
-from lazyextract.render.notebook import MOST_ROWS
+from lazyextract.display import MOST_ROWS
+from lazyextract.fields import DEFAULT_FIELDS, exported_fields
+
+DATA_FIELDS = exported_fields(Document)
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 ATTACK = "&lt;img src=x onerror=f()&gt;&quot;&gt;&lt;script&gt;f()&lt;/script&gt;"

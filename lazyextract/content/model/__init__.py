@@ -104,7 +104,7 @@ class Model:
         self._probabilities(Measures(page, page_layout(page)))
 
 
-def chosen_model(choice: Model | str | PathLike[str] | None) -> Model:
+def chosen_model(choice: object) -> Model:
     """The model that `Options.model` names; a file is read again only when it has changed."""
     if choice is None:
         return _shipped_model()

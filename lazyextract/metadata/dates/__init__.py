@@ -5,6 +5,7 @@ clues; `survey` vets these and has `ranking` weigh them; `choice` picks one and 
 """
 
 import datetime as dt
+from typing import Any
 
 from ...page.page import Page
 from ...records import Explanation
@@ -15,14 +16,20 @@ from .reasons import candidates, value_of
 from .survey import EARLIEST, latest
 
 
-def read(page: Page, field: str) -> dt.date | None:
-    """The value of `date`, `modified_date`, `published_at` or `modified_at`."""
-    return value_of(choose(page, field).winner, field)
+class DateTable:
+    def __init__(self, field: str) -> None:
+        self.field = field
+
+    def read(self, page: Page) -> Any:
+        return value_of(choose(page, self.field).winner, self.field)
+
+    def explain(self, page: Page) -> Explanation:
+        field, choice = self.field, choose(page, self.field)
+        return Explanation(field, value_of(choice.winner, field), candidates(page, field, choice))
 
 
-def explain(page: Page, field: str) -> Explanation:
-    choice = choose(page, field)
-    return Explanation(field, value_of(choice.winner, field), candidates(page, field, choice))
+DATE, PUBLISHED_AT = DateTable("date"), DateTable("published_at")
+MODIFIED_DATE, MODIFIED_AT = DateTable("modified_date"), DateTable("modified_at")
 
 
 def parse_date(text: str, page: Page) -> dt.date | None:

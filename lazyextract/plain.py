@@ -1,0 +1,50 @@
+"""A field's value as fresh data that JSON can hold."""
+
+import datetime as dt
+from collections.abc import Mapping, Set
+from dataclasses import fields, is_dataclass
+from decimal import Decimal
+from enum import Enum
+from os import PathLike, fspath
+from typing import Any
+
+_JSON_SCALARS = frozenset({str, int, float, bool, type(None)})
+
+
+def plain(value: Any) -> Any:
+    """Raises `TypeError` for a value that has no such form."""
+    if type(value) in _JSON_SCALARS:
+        return value
+    if is_dataclass(value) and not isinstance(value, type):
+        return {part.name: plain(getattr(value, part.name)) for part in fields(value)}
+    if isinstance(value, tuple) and hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, Mapping):
+        return {plain(key): plain(item) for key, item in value.items()}
+    if isinstance(value, dt.date | dt.time):
+        return value.isoformat()
+    return _uncommon(value)
+
+
+def _uncommon(value: Any) -> Any:
+    from uuid import UUID
+
+    if isinstance(value, Decimal):
+        return format(value, "f")  # a float would lose cents
+    if isinstance(value, Enum):
+        return plain(value.value)
+    if isinstance(value, Set):
+        return sorted(map(plain, value), key=str)
+    if isinstance(value, dt.timedelta):
+        return value.total_seconds()
+    if isinstance(value, PathLike):
+        return fspath(value)
+    if hasattr(value, "tolist"):  # numpy's arrays and numbers
+        return plain(value.tolist())
+    if isinstance(value, str | UUID):  # a string from XPath would keep its whole tree alive
+        return str(value)
+    if isinstance(value, int | float):
+        return value
+    raise TypeError(f"JSON cannot hold a value of type {type(value).__name__}")
