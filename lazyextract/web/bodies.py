@@ -1,11 +1,14 @@
 """How much of a reply's body is read."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from urllib3 import BaseHTTPResponse
 
 from ..errors import InputError
+from ..extras import MissingExtraError
 from ..options import Options
+from ..page.compression import decompressed, joined
 from ..page.parse import head_end
 from ..page.source import refuse_binary
 
@@ -16,39 +19,45 @@ _MAGIC_LENGTH = 64
 
 
 def read_all(reply: BaseHTTPResponse, max_bytes: int) -> bytes:
-    body = bytearray()
-    for _ in growing(body, reply, max_bytes):
-        pass
-    return bytes(body)
+    body = read_start(reply, max_bytes)
+    _refuse_size(body, max_bytes)
+    return body
 
 
 def read_start(reply: BaseHTTPResponse, length: int) -> bytes:
-    return reply.read(length)
+    """At most one byte more than `length`, which shows that the body goes on."""
+    return joined(body_pieces(reply), length)
 
 
 def read_page(reply: BaseHTTPResponse, options: Options) -> bytes:
     """Stops at the first bytes of what is no page, and after the head if that is all we need."""
-    body, checked = bytearray(), 0
-    for _ in growing(body, reply, options.max_bytes, _HEAD_PIECE if options.head_only else _PIECE):
-        if checked < _MAGIC_LENGTH:
-            checked = len(body)
+    body = bytearray()
+    for piece in body_pieces(reply, _HEAD_PIECE if options.head_only else _PIECE):
+        body += piece
+        if len(body) - len(piece) < _MAGIC_LENGTH:
             refuse_binary(bytes(body[:_MAGIC_LENGTH]))
             _refuse_media_type(reply.headers.get("Content-Type", ""), body)
         if options.head_only and len(body) < _LONGEST_HEAD and (end := head_end(bytes(body))):
+            _refuse_size(body[:end], options.max_bytes)
             return bytes(body[:end])
+        _refuse_size(body, options.max_bytes)
     return bytes(body)
 
 
-def growing(
-    body: bytearray, reply: BaseHTTPResponse, max_bytes: int, piece_size: int = _PIECE
-) -> Iterator[None]:
-    """Add the decompressed reply to `body`, pausing before each piece."""
-    while len(body) <= max_bytes:
-        yield
-        if not (piece := reply.read1(piece_size, decode_content=True)):
-            return
-        body += piece
-    raise InputError(f"the download is larger than max_bytes ({max_bytes:,} bytes)")
+def body_pieces(reply: BaseHTTPResponse, size: int = _PIECE) -> Iterator[bytes]:
+    """The body as it arrives. urllib3's own decompression takes a cut-off stream for complete."""
+    pieces = iter(partial(reply.read1, size, decode_content=False), b"")
+    try:
+        yield from decompressed(pieces, reply.headers.get("Content-Encoding", ""))
+    except InputError as error:
+        raise InputError(f"the compressed reply is damaged ({error})") from error
+    except MissingExtraError as error:  # a coding that we did not ask for fails only this page
+        raise InputError(f"the compressed reply cannot be read: {error}") from error
+
+
+def _refuse_size(body: bytes | bytearray, max_bytes: int) -> None:
+    if len(body) > max_bytes:
+        raise InputError(f"the download is larger than max_bytes ({max_bytes:,} bytes)")
 
 
 def _refuse_media_type(content_type: str, start: bytearray) -> None:

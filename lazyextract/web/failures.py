@@ -23,7 +23,7 @@ class NotPublicError(FetchError):
 
 
 class UnwantedBodyError(FetchError, InputError):
-    """The server sent something that is not HTML, or too much."""
+    """The server sent something that is not HTML, is damaged, or is too large."""
 
 
 def status_failure(url: str, reply: BaseHTTPResponse) -> FetchError:
@@ -43,8 +43,6 @@ def status_failure(url: str, reply: BaseHTTPResponse) -> FetchError:
 
 def network_failure(url: str, error: BaseException) -> FetchError:
     prefix = "proxy: " if isinstance(error, exceptions.ProxyError) else ""
-    if isinstance(error, exceptions.DecodeError):
-        return FetchError(url, "the compressed reply is damaged")
     while inner := next((arg for arg in error.args if isinstance(arg, Exception)), None):
         error = inner
     match error:

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from http.client import HTTPException
 from http.cookiejar import CookieJar
-from typing import Self
 from urllib.parse import unquote
 from urllib.request import Request
 
@@ -20,6 +19,7 @@ from urllib3.util import Url
 
 from ..errors import FetchError, InputError
 from ..options import Options
+from ..page.compression import readable_codings
 from ..page.urls import host_of
 from ..version import __version__
 from . import robots
@@ -102,7 +102,7 @@ class Fetcher:
         self._obey_robots = obey_robots
         self._public_only = public_only
         self._in_batch = False
-        self._headers = HTTPHeaderDict(make_headers(accept_encoding=True))
+        self._headers = HTTPHeaderDict(make_headers(accept_encoding=readable_codings()))
         self._headers["User-Agent"] = f"lazyextract/{__version__}"
         self._headers["Accept"] = "text/html,application/xhtml+xml,*/*;q=0.8"
         self._headers.update(headers or {})
@@ -113,22 +113,12 @@ class Fetcher:
 
     def get(self, url: str) -> Response:
         """Download anything of up to 64 MB, or raise `FetchError`."""
-        return self._fetch(url, partial(read_all, max_bytes=Options.max_bytes))
+        return fetch(url, self, partial(read_all, max_bytes=Options.max_bytes))
 
-    # The methods below are for this package's own use.
+    def _for_batch(self) -> "Fetcher":
+        return for_batch(self)
 
-    def _for_batch(self) -> Self:
-        """A view that shares connections and hosts, polite wherever the user left it open."""
-        fetcher = copy(self)
-        fetcher._in_batch = True
-        fetcher._obey_robots = self._obey_robots is not False
-        return fetcher
-
-    def _fetch(self, url: str, read: Reader, referrer: Referrer | None = None) -> Response:
-        """`referrer` is None only for a URL that the user gave."""
-        return self._follow(url, referrer, _Download(read, bool(self._obey_robots), self._timeout))
-
-    def _robots(self, url: str, referrer: Referrer | None = None) -> Robots:
+    def _robots(self, url: str, referrer: Referrer | None) -> Robots:
         target = parse_target(url)
         known = self._hosts.of(target.url).robots
         if target.scheme not in known or known[target.scheme].stale:
@@ -252,8 +242,30 @@ class Fetcher:
         )
 
 
+# What the rest of the package needs of a Fetcher. As methods, these would be public interface.
+
+
+def for_batch(fetcher: Fetcher) -> Fetcher:
+    """A view that shares connections and hosts, polite wherever the user left it open."""
+    view = copy(fetcher)
+    view._in_batch = True
+    view._obey_robots = fetcher._obey_robots is not False
+    return view
+
+
+def fetch(url: str, fetcher: Fetcher, read: Reader, referrer: Referrer | None = None) -> Response:
+    """`read` takes what it needs of the body. `referrer` is None for a URL that the user gave."""
+    download = _Download(read, bool(fetcher._obey_robots), fetcher._timeout)
+    return fetcher._follow(url, referrer, download)
+
+
+def robots_of(url: str, fetcher: Fetcher) -> Robots:
+    """The robots.txt of a site that the user named."""
+    return fetcher._robots(url, None)
+
+
 def download_page(
     url: str, fetcher: Fetcher | None, options: Options, referrer: Referrer | None = None
 ) -> Response:
     """Like `Fetcher.get`, but only HTML, and only as much of it as `options` ask for."""
-    return (fetcher or Fetcher())._fetch(url, partial(read_page, options=options), referrer)
+    return fetch(url, fetcher or Fetcher(), partial(read_page, options=options), referrer)

@@ -17,8 +17,8 @@ from ..metadata.addresses import IMAGE
 from ..page.urls import is_web_url
 from ..records import Image
 from .addresses import Referrer, referrer_of
-from .bodies import growing
-from .fetcher import Fetcher
+from .bodies import body_pieces
+from .fetcher import Fetcher, fetch
 
 logger = logging.getLogger(__name__)
 
@@ -69,7 +69,7 @@ def _worth_probing(sources: Iterable[str]) -> list[str]:
 def _measured(image: Image, fetcher: Fetcher, referrer: Referrer) -> Image | None:
     """The image with its real size, if that is the size of a picture."""
     try:
-        size = _size(fetcher._fetch(image.src, _read_header, referrer).content)
+        size = _size(fetch(image.src, fetcher, _read_header, referrer).content)
     except FetchError as error:
         logger.info("%s", error)
         return None
@@ -79,9 +79,10 @@ def _measured(image: Image, fetcher: Fetcher, referrer: Referrer) -> Image | Non
 
 
 def _read_header(reply: BaseHTTPResponse) -> bytes:
-    start = bytearray(reply.read(_PIECE))
-    for _ in growing(start, reply, _LONGEST_HEADER, _PIECE):
-        if _size(bytes(start)):
+    start = bytearray()
+    for piece in body_pieces(reply, _PIECE):
+        start += piece
+        if len(start) > _LONGEST_HEADER or (len(start) >= _PIECE and _size(bytes(start))):
             break
     return bytes(start)
 

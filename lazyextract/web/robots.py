@@ -1,5 +1,6 @@
 """A site's robots.txt, read as RFC 9309 says."""
 
+import re
 import time
 
 from ..errors import FetchError
@@ -8,6 +9,15 @@ from ..extras import needs_extra
 MAX_BYTES = 512 * 1024  # the RFC's minimum; what follows is ignored
 _LIFETIME = 24 * 3600
 _FAILURE_LIFETIME = 60  # a site that was down gets another chance soon
+_OURS, _OTHERS = "ours", "others"
+_TOKEN = re.compile(r"[\w.-]*+")
+_GROUP_LINE = re.compile(r"\s*+user\s*+-?agent\s*+:?\s*+(\*(?![^\s#])|[\w.-]*+)", re.IGNORECASE)
+_COMPATIBLE = re.compile(r"compatible;\s*+([\w.-]++)", re.IGNORECASE)
+_COMMENT = re.compile(r"\([^()]*+\)")
+# Products that a crawler's header names only to pass for a browser.
+_BROWSERS = frozenset(
+    "mozilla applewebkit gecko chrome chromium safari firefox version mobile edg opr msie".split()
+)
 
 
 class DisallowedError(FetchError):
@@ -25,8 +35,8 @@ class Robots:
 
         self.private = private
         """Whether the file came from a private host."""
-        self._rules = Protego.parse(content.decode("utf-8-sig", "replace"))
-        self._user_agent = user_agent
+        token = _product_token(user_agent)
+        self._rules = Protego.parse("\n".join(_renamed(line, token) for line in _lines(content)))
         self._failure = failure
         self._expiry = time.monotonic() + (_FAILURE_LIFETIME if failure else _LIFETIME)
 
@@ -40,10 +50,36 @@ class Robots:
 
     @property
     def crawl_delay(self) -> float:
-        return self._rules.crawl_delay(self._user_agent) or 0.0
+        return self._rules.crawl_delay(_OURS) or 0.0
 
     def check(self, url: str) -> None:
         if self._failure:
             raise FetchError(url, f"{self._failure}, while reading robots.txt")
-        if not self._rules.can_fetch(url, self._user_agent):
+        if not self._rules.can_fetch(url, _OURS):
             raise DisallowedError(url, "disallowed by robots.txt")
+
+
+def _product_token(user_agent: str) -> str:
+    """The crawler's name in a User-Agent header, in lower case.
+
+    >>> _product_token("Mozilla/5.0 (compatible; Harbour-Bot/1.0)")
+    'harbour-bot'
+    """
+    products = [*_COMPATIBLE.findall(user_agent), *_COMMENT.sub(" ", user_agent).split()]
+    names = (_TOKEN.findall(product.lower())[0] for product in products)
+    return next((name for name in names if name and name not in _BROWSERS), "lazyextract")
+
+
+def _lines(content: bytes) -> list[str]:
+    """The whole lines within the limit. Half a line would be a different rule."""
+    lines = content[: MAX_BYTES + 1].splitlines(keepends=True)
+    if len(content) > MAX_BYTES and not lines[-1].endswith((b"\n", b"\r")):
+        lines.pop()
+    return [line.decode("utf-8-sig", "replace") for line in lines]
+
+
+def _renamed(line: str, token: str) -> str:
+    """Protego takes a group for "lazy" as one for "lazyextract", so the matching is done here."""
+    if not (group := _GROUP_LINE.match(line)) or group[1] == "*":
+        return "User-agent: *" if group else line
+    return f"User-agent: {_OURS if group[1].lower() == token else _OTHERS}"

@@ -1,5 +1,10 @@
-"""One HTTP request, with a real deadline and a check of the address that it connects to."""
+"""One HTTP request, with a real deadline and a check of the address that it connects to.
 
+urllib3 has no public hook between looking a name up and connecting, so two of its private methods
+are overridden here. That is why setup.cfg bounds its version: run tests/web before raising it.
+"""
+
+import http.client
 import socket
 import threading
 import time
@@ -54,7 +59,18 @@ class Exchange:
 _exchange: ContextVar[Exchange] = ContextVar("exchange")
 
 
+class _FinalResponse(http.client.HTTPResponse):
+    """Skips every interim reply, such as 103 Early Hints. The base class skips only 100."""
+
+    def begin(self) -> None:
+        super().begin()
+        while http.HTTPStatus.SWITCHING_PROTOCOLS < self.status < http.HTTPStatus.OK:
+            self.headers = None  # type: ignore[assignment]  # or begin() would do nothing
+            super().begin()
+
+
 class _Connection(HTTPConnection):
+    response_class = _FinalResponse
     public = True
 
     def _new_conn(self) -> socket.socket:

@@ -5,8 +5,12 @@ import shutil
 import socket
 import ssl
 import subprocess
+import sys
 import tracemalloc
+import zlib
+from importlib import import_module
 
+import brotli
 import pytest
 
 from lazyextract import Document, Fetcher, FetchError, InputError, Options
@@ -14,6 +18,13 @@ from lazyextract.cli import main
 from lazyextract.web.targets import parse_target
 from tests.web.server import article, in_turn, raw, redirect, reply
 
+zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
+COMPRESSORS = {
+    "gzip": gzip.compress,
+    "deflate": zlib.compress,
+    "br": brotli.compress,
+    "zstd": zstd.compress,
+}
 OK = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n"
 
 
@@ -77,8 +88,9 @@ def test_retries_are_counted(server):
         raw(OK + b"\r\n<html>", drip=b"a"),
         raw(OK + b"Content-Length: 99999\r\n\r\n<html>", drip=b"a"),
         raw(OK + b"Transfer-Encoding: chunked\r\n\r\n", drip=b"1\r\na\r\n"),
+        raw(b"", drip=b"HTTP/1.1 103 Early Hints\r\n\r\n"),
     ],
-    ids=["silence", "headers", "body", "body with length", "chunks"],
+    ids=["silence", "headers", "body", "body with length", "chunks", "hints"],
 )
 def test_dripping_reply_meets_the_deadline(server, route):
     with pytest.raises(FetchError, match=r"timed out after 0\.3 s"):
@@ -168,9 +180,31 @@ def test_gzip_bomb_is_never_unpacked(server):
         tracemalloc.stop()
 
 
-def test_compressed_page(server):
-    url = server.add("/", gzip.compress(article("Ferry").encode()), Content_Encoding="gzip")
+@pytest.mark.parametrize("coding", COMPRESSORS)
+def test_compressed_page_is_whole_or_fails(server, coding):
+    body = COMPRESSORS[coding](article("Ferry").encode())
+    url = server.add("/", body, Content_Encoding=coding)
     assert "long enough by now." in Document.from_url(url).text
+    assert coding in server.requests[0].headers["Accept-Encoding"]
+    with pytest.raises(FetchError, match="cut off"):
+        Document.from_url(server.add("/cut", body[:-9], Content_Encoding=coding))
+
+
+def test_coding_without_its_package_fails_that_download(server, monkeypatch):
+    monkeypatch.setitem(sys.modules, "brotli", None)
+    with pytest.raises(FetchError, match="brotli is not installed"):
+        Fetcher().get(server.add("/", brotli.compress(b"ok"), Content_Encoding="br"))
+    assert "br" not in server.requests[0].headers["Accept-Encoding"]
+
+
+def test_interim_replies_are_skipped(server):
+    def hinted(handler):
+        handler.wfile.write(b"HTTP/1.1 103 Early Hints\r\nLink: </a.css>; rel=preload\r\n\r\n" * 2)
+        reply("ok")(handler)
+
+    fetcher, url = Fetcher(), server.add("/", hinted)
+    assert [fetcher.get(url).content for _ in range(2)] == [b"ok"] * 2
+    assert len({request.client_port for request in server.requests}) == 1
 
 
 def test_pdf_is_refused_at_its_first_bytes(server):
