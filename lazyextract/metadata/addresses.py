@@ -1,11 +1,10 @@
 """The addresses that a page declares: its own, its icon's and its lead image's."""
 
 import re
-from collections.abc import Iterator
 
 from ..page.page import Page
 from .choice import Field, Found, Rejected
-from .sources import json_ld, link, meta
+from .sources import declared, link, meta
 
 _LONGEST_ADDRESS = 4000
 _NOT_AN_ADDRESS = re.compile(r"#|\{\{|\$\{|(?:null|undefined|none|false|https?:/*+)$", re.I)
@@ -28,13 +27,6 @@ def _judge_image(page: Page, address: str, found: Found) -> Found:
     return found
 
 
-def _image_in_microdata(page: Page) -> Iterator[Found]:
-    for element in page.meta.get("image", [])[:1]:
-        parent = element.getparent()
-        if parent is None or not re.search("Person|Organization", parent.get("itemtype", "")):
-            yield Found(element.get("content", ""), "meta[itemprop=image]")
-
-
 CANONICAL_LINK = Field(
     "canonical_link",
     (0.9, link("canonical")),
@@ -52,9 +44,9 @@ IMAGE = Field(
     "image",
     (0.9, meta("og:image", "og:image:secure_url", "og:image:url")),
     (0.8, meta("twitter:image", "twitter:image:src")),
-    (0.7, json_ld("image", "primaryImageOfPage", "thumbnailUrl", inner=("url", "contentUrl"))),
+    (0.7, declared("image", "primaryImageOfPage", "thumbnailUrl", inner=("contentUrl", "url"))),
     (0.6, link("image_src")),
-    (0.5, _image_in_microdata),
+    (0.5, meta("image")),
     (0.5, meta("thumbnailurl", "thumbnail", "parsely-image-url", "sailthru.image.full")),
     clean=_address,
     judge=_judge_image,

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
+from ..page.items import JSON_LD, SYNTAXES
 from ..page.page import NAMING_ATTRIBUTES, Page
 from ..page.tree import Element, tidy
-from . import linked_data
 from .choice import Found, Rejected, Source
+from .subjects import is_about_other, subjects
 
 MOST_OF_A_KIND = 500  # tags of one name that are read; a paper may have hundreds of authors
 LONGEST_TEXT = 5000  # characters
@@ -23,6 +25,7 @@ def meta(*names: str, many: bool = False) -> Source:
     def find(page: Page) -> Iterator[Found]:
         for name in names:
             elements = page.meta.get(name, [])[:MOST_OF_A_KIND]
+            elements = [e for e in elements if e.get("name") or not is_about_other(page, e)]
             if many and elements:
                 yield Found([e.get("content", "") for e in elements], _meta_name(elements[0], name))
             else:
@@ -42,17 +45,24 @@ def link(*relations: str) -> Source:
     return find
 
 
-def json_ld(*keys: str, inner: tuple[str, ...] = ("name",), many: bool = False) -> Source:
-    """These keys of the objects that describe the page. Of an object, an `inner` key is read."""
+def declared(
+    *keys: str,
+    inner: tuple[str, ...] = ("name",),
+    many: bool = False,
+    syntaxes: tuple[str, ...] = SYNTAXES,
+) -> Source:
+    """These properties of the items that describe the page. Of an item, an `inner` key is read."""
 
     def find(page: Page) -> Iterator[Found]:
-        for item in linked_data.subjects(page):
+        for item in subjects(page, syntaxes):
             for key in keys:
-                if key in item and (texts := linked_data.texts(page, item[key], inner)):
-                    source = f"json-ld {linked_data.kind(item)}.{key}"
-                    yield Found(texts if many else texts[0], source)
+                if texts := item.texts(key, inner):
+                    yield Found(texts if many else texts[0], item.source(key))
 
     return find
+
+
+json_ld = partial(declared, syntaxes=JSON_LD)
 
 
 def plain(raw: str) -> str:

@@ -1,0 +1,208 @@
+"""Which of the declared items the page is about: not its site, breadcrumbs, teasers or reviews."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from ..page.items import SYNTAXES, Item, item_around, rule_items, top_items
+from ..page.page import Page, once_per_page
+from ..page.shown import shown_text
+from ..page.tree import Element
+
+STORIES = ("Article", "HowTo", "Question", "Blog")
+"""The types of a page that someone wrote, as a shop or a list is not."""
+# The first row that fits an item's type says how likely such an item is to be what its page is
+# about. An item of rank 0 never is, and one below `_PAGE` only if it is named like the page.
+_RANKS = (
+    (8, ("Recipe", "JobPosting")),
+    (7, ("Product",)),
+    (6, ("Article", "Question")),
+    (3, ("WebPage", "Blog")),
+    (0, ("WebSite", "WebPageElement", "BreadcrumbList", "Comment", "Action", "StructuredValue")),
+    (0, ("Rating", "Offer", "ListItem", "Brand", "EntryPoint", "SpeakableSpecification")),
+    (1, ("ImageObject", "Organization", "Person", "Place")),
+    (4, ("Review", "MediaObject")),
+    (5, ("CreativeWork", "Event")),
+    (2, ("Thing",)),
+)
+_PAGE = 3
+_NAMED_LIKE_PAGE = 0.6  # the share of a name's words that a title of the page must have
+_MOST_ITEMS = 200
+_MOST_SUBJECTS = 8
+_MOST_HOPS = 3  # from a page down to its main entity
+_LONGEST_NAME = 300
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]++")  # Chinese and Japanese have no spaces
+
+
+class Judged(NamedTuple):
+    """An item, with a score of 0 if it does not describe the page."""
+
+    item: Item
+    score: float
+    reason: str
+
+
+def subjects(page: Page, syntaxes: tuple[str, ...] = SYNTAXES) -> Iterator[Item]:
+    """The items that describe the page: a syntax at a time, and in each the main one first."""
+    for syntax in syntaxes:
+        ranked = judged_items(page, syntax)[:_MOST_SUBJECTS]
+        yield from (judged.item for judged in ranked if judged.score)
+
+
+def main_item(page: Page, *types: str) -> Item | None:
+    """What the page is about, in any syntax; with `types`, the best subject of such a type."""
+    if ruled := ruled_item(page):
+        return ruled if not types or ruled.is_a(*types) else None
+    found = [judged for syntax in SYNTAXES for judged in judged_items(page, syntax) if judged.score]
+    fitting = (judged for judged in found if not types or judged.item.is_a(*types))
+    best = max(fitting, key=lambda judged: judged.score, default=None)
+    return best.item if best else None
+
+
+def is_about_other(page: Page, element: Element) -> bool:
+    """Whether an element's `itemprop` describes something else, such as a review or the site."""
+    item = None if element.get("itemprop") is None else item_around(page, element)
+    if item is None or not item.types:
+        return False
+    return not any(item.node is subject.node for subject in subjects(page, ("microdata",)))
+
+
+@once_per_page
+def ruled_item(page: Page) -> Item | None:
+    """The main entity according to the user's site rules."""
+    for selector in page.selectors("main_entity"):
+        if items := rule_items(page, selector):
+            return _ranked(page, items)[0].item
+    return None
+
+
+def judged_items(page: Page, syntax: str) -> list[Judged]:
+    """The best first."""
+    if (judged_items, syntax) not in page.results:
+        ranked = _ranked(page, top_items(page, (syntax,)))
+        if (ruled := ruled_item(page)) and ruled.syntax == syntax:
+            ranked.insert(0, Judged(ruled, 1, "named by a site rule"))
+        page.results[judged_items, syntax] = ranked
+    found: list[Judged] = page.results[judged_items, syntax]
+    return found
+
+
+def _ranked(page: Page, top: Iterable[Item]) -> list[Judged]:
+    items = list(_with_main_parts(islice(top, _MOST_ITEMS)))
+    ranks = [_rank(item) for item, _ in items]
+    names = {(rank, _name(item)) for rank, (item, _) in zip(ranks, items, strict=True) if rank}
+    kinds = Counter(rank for rank, name in names if name)
+    has_story = any(item.is_a("Article") for item, _ in items)
+    found = []
+    for rank, (item, is_main) in zip(ranks, items, strict=True):
+        reason = _doubt(page, item, rank, is_main, kinds[rank] > 1, has_story)
+        if reason:
+            found.append(Judged(item, 0, reason))
+        else:
+            # What is named like the page, or called its main entity, comes before the page itself.
+            found.append(Judged(item, (rank if rank >= _PAGE else _PAGE + 0.5) / 10, ""))
+    return sorted(found, key=lambda judged: -judged.score)
+
+
+def _with_main_parts(top: Iterable[Item]) -> Iterator[tuple[Item, bool]]:
+    """Each item, and whether another calls it the page's main entity."""
+    for item in top:
+        yield item, False
+        for _ in range(_MOST_HOPS):
+            if not item.is_a("WebPage", "WebPageElement", "WebSite", "Blog"):
+                break
+            keys = ("mainEntity", "mainContentOfPage", "blogPost")
+            parts = [(part, key == "mainEntity") for key in keys for part in item.items(key)]
+            if len(parts) != 1 or item.is_a("FAQPage"):
+                break
+            yield parts[0]
+            item = parts[0][0]
+
+
+def _rank(item: Item) -> int:
+    if not item.types:
+        return _PAGE
+    return next((rank for rank, types in _RANKS if item.is_a(*types)), 0)
+
+
+def _doubt(
+    page: Page, item: Item, rank: int, is_main: bool, has_rivals: bool, has_story: bool
+) -> str:
+    """Why the item is not what the page is about."""
+    if not rank:
+        return "a part of the site or of another item"
+    if is_main or rank == _PAGE:
+        return ""
+    if rank < _PAGE:
+        is_subject = _name(item) and _words(_name(item)) in _headlines(page)
+        return "" if is_subject and not _is_site(page, item) else "not named like the page"
+    # An article or a recipe is seldom declared on another's page. A film or a product often is.
+    is_trusted = item.is_a("Article", "Question", "Recipe", "JobPosting") or (
+        item.is_a("Product") and not has_story
+    )
+    if is_trusted and not has_rivals and not _stands_elsewhere(page, item):
+        return ""
+    if not _titles(page) or not (_name(item) or has_rivals or item.is_a("Review")):
+        return ""
+    return "" if _is_named_like_page(page, item) else "a teaser, or not named like the page"
+
+
+def _name(item: Item) -> str:
+    return item.text("headline", "name", "title")[:_LONGEST_NAME]
+
+
+def _stands_elsewhere(page: Page, item: Item) -> bool:
+    own = _last_step(item.text("url", inner=()))
+    return bool(own and page.address and own not in page.address.lower())
+
+
+def _last_step(address: str) -> str:
+    """Variants of one address differ in scheme, host and query, but seldom in this."""
+    path = address.partition("#")[0].partition("?")[0].rstrip("/")
+    return path.rpartition("/")[2].lower()
+
+
+def _is_named_like_page(page: Page, item: Item) -> bool:
+    if item.element is not None and item.element in _around_headline(page):
+        return True
+    name = _words(_name(item))
+    return bool(name) and any(
+        len(name & title) >= _NAMED_LIKE_PAGE * len(name) and 2 * len(name & title) >= len(title)
+        for title in _titles(page)
+    )
+
+
+def _is_site(page: Page, item: Item) -> bool:
+    name = _words(_name(item))
+    sites = [site.text("name") for site in top_items(page, (item.syntax,)) if site.is_a("WebSite")]
+    is_home = item.text("url", inner=()).rstrip("/").count("/") == 2 and item.is_a("Organization")
+    return (is_home and not item.is_a("LocalBusiness")) or any(
+        name == _words(site) for site in (*sites, page.meta_content("og:site_name") or "")
+    )
+
+
+@once_per_page
+def _around_headline(page: Page) -> set[Element]:
+    """Where a page has several `<h1>`, they may head its teasers."""
+    found = list(islice(page.tree.iter("h1"), 2))
+    return set(found[0].iterancestors()) if len(found) == 1 else set()
+
+
+@once_per_page
+def _headlines(page: Page) -> list[set[str]]:
+    return [_words(shown_text(heading)) for heading in islice(page.tree.iter("h1"), 2)]
+
+
+@once_per_page
+def _titles(page: Page) -> list[set[str]]:
+    """The words of each of the page's titles, whole and part by part."""
+    texts = [title.text or "" for title in islice(page.tree.iter("title"), 1)]
+    texts.append(page.meta_content("og:title") or "")
+    parts = [part for text in texts for part in re.split(r" [-–—] |[|:]", text[:_LONGEST_NAME])]
+    return list(filter(None, (*map(_words, (*texts, *parts)), *_headlines(page))))
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text[:_LONGEST_NAME].casefold()))

@@ -1,0 +1,291 @@
+"""The schema.org items that a page declares, in any syntax. Nothing is read until asked for."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from lxml import etree
+
+from ..lazy import lazy
+from .css import Selector
+from .json_ld import read_json_ld
+from .microdata import Scope, microdata_scopes, rdfa_scopes, value_of
+from .page import Page, once_per_page
+from .schema_types import LONGEST_NAME, is_schema, lineage, split_name, type_name
+from .tree import Element
+
+JSON_LD = ("json-ld",)
+IN_MARKUP = ("microdata", "rdfa")
+SYNTAXES = (*JSON_LD, *IN_MARKUP)
+MOST_VALUES = 500  # texts of one property; a paper may have hundreds of authors
+_MOST_HOPS = 4  # from a value to its text, which also ends any cycle
+_ALIASES = {"type": "@type", "id": "@id"}  # by schema.org's context
+_PATH = r"(json-ld|microdata|rdfa) (\w++(?:\.\w++)*+)"
+
+Node = dict[str, Any]
+_NOTHING: Node = {}
+
+
+class Item:
+    """One item, such as an Article or its author. Names of properties are plain, in any case."""
+
+    def __init__(self, page: Page, node: Node) -> None:
+        self.page, self.node = page, node
+        self.syntax = node.syntax.name if isinstance(node, Scope) else "json-ld"
+        self.element: Element | None = node.element if isinstance(node, Scope) else None
+        self.identifier = _identifier(node)
+
+    @lazy
+    def types(self) -> list[str]:
+        return _types(self.node) or _types(self.definition)
+
+    @lazy
+    def definition(self) -> Node:
+        """All that the page says under this item's `@id`."""
+        found = _defined(self.page, self.syntax, self.identifier) if self.identifier else None
+        return found if found and (self.is_reference or _agree(found, self.node)) else _NOTHING
+
+    @property
+    def is_reference(self) -> bool:
+        return self.node.keys() <= {"@id", "@type"}
+
+    @lazy
+    def _lineage(self) -> frozenset[str]:
+        return frozenset().union(*map(lineage, self.types))
+
+    @lazy
+    def _own(self) -> Node:
+        return {name.lower(): value for name, value in properties(self.node).items()}
+
+    @lazy
+    def _elsewhere(self) -> Node:
+        return {name.lower(): value for name, value in properties(self.definition).items()}
+
+    def is_a(self, *types: str) -> bool:
+        """Whether it has one of these types, or a subtype of one."""
+        return not self._lineage.isdisjoint(types)
+
+    def entries(self, key: str) -> list["Item | Element | str | float"]:
+        """A property's values as one flat list. An element's value is left unread."""
+        key = key.lower()
+        value = self._own.get(key)
+        if value in (None, "", []) and self.identifier:
+            value = self._elsewhere.get(key)
+        return self.wrapped(value)
+
+    def wrapped(self, value: Any) -> list["Item | Element | str | float"]:
+        return [Item(self.page, one) if isinstance(one, dict) else one for one in _flat(value)]
+
+    def items(self, key: str) -> list["Item"]:
+        return [entry for entry in self.entries(key) if isinstance(entry, Item)]
+
+    def elements(self, key: str) -> list[Element]:
+        """Where a property stands in the page; nowhere, for JSON-LD."""
+        found = (one.element if isinstance(one, Item) else one for one in self.entries(key))
+        return [element for element in found if isinstance(element, etree._Element)]
+
+    def texts(self, key: str, inner: tuple[str, ...] = ("name",)) -> list[str]:
+        """The text of each of a property's values. Of an item, the first `inner` key is read."""
+        found = (self._text(entry, inner) for entry in self.entries(key)[:MOST_VALUES])
+        return [text for text in found if text.strip()]
+
+    def text(self, *keys: str, inner: tuple[str, ...] = ("name",)) -> str:
+        """The first text of the first of these properties that has one."""
+        found = (self._text(entry, inner) for key in keys for entry in self.entries(key))
+        return next((text for text in found if text.strip()), "")
+
+    def source(self, key: str) -> str:
+        """How `explain` and site rules name a property: `json-ld Article.author`."""
+        return f"{self.selector()}.{key}"
+
+    def selector(self) -> str:
+        return f"{self.syntax} {split_name(self.types[0])[1] if self.types else 'Thing'}"
+
+    def _text(self, entry: Any, inner: tuple[str, ...]) -> str:
+        wants_name = "name" in inner
+        for _ in range(_MOST_HOPS):
+            if wants_name and isinstance(entry, str) and entry.startswith(("#", "http")):
+                found = _defined(self.page, self.syntax, entry)
+                entry = Item(self.page, found) if found else entry
+            if not isinstance(entry, Item):
+                break
+            item, values = entry, (one for key in inner for one in entry.entries(key))
+            entry = next(filter(lambda one: one != "", values), None)
+            if entry is None and wants_name and item.is_reference:
+                entry = item.element  # `<span itemprop=author itemscope>Ada Reed</span>`
+            if entry is None and wants_name:
+                names = (item.entries(key)[:1] for key in ("givenName", "familyName"))
+                parts = [one for name in names for one in name if not isinstance(one, Item)]
+                return " ".join(self._text(part, ()) for part in parts)
+        if isinstance(entry, etree._Element):
+            return value_of(self.page, entry, as_text=wants_name)
+        return str(entry) if type(entry) in (str, int, float) else ""
+
+
+def top_items(page: Page, syntaxes: tuple[str, ...] = SYNTAXES) -> Iterator[Item]:
+    """The items that are no property of another. A syntax is read only once it is reached."""
+    for syntax in syntaxes:
+        yield from _TOP_ITEMS[syntax](page)
+
+
+def of_type(page: Page, *types: str, syntaxes: tuple[str, ...] = SYNTAXES) -> Iterator[Item]:
+    return (item for item in top_items(page, syntaxes) if item.is_a(*types))
+
+
+def item_around(page: Page, element: Element) -> Item | None:
+    """The item of microdata that an element's `itemprop` belongs to."""
+    scope = next((e for e in element.iterancestors() if e.get("itemscope") is not None), None)
+    node = None if scope is None else microdata_scopes(page).get(scope)
+    return None if node is None else Item(page, node)
+
+
+def rule_items(page: Page, selector: Selector) -> list[Item]:
+    """The items of a path such as `json-ld Product`, or of the scripts and scopes selected."""
+    if path := re.fullmatch(_PATH, selector.css):
+        return _along(page, path[1], *path[2].split("."))
+    scopes = microdata_scopes(page) | rdfa_scopes(page)
+    nodes: list[Node] = []
+    covered: set[Element] = set()
+    for element in selector.elements(page.tree):
+        if element in scopes:
+            nodes.append(scopes[element])
+        elif element not in covered:
+            covered.update(inside := list(element.iter()))
+            nodes += read_json_ld(element)
+            nodes += [scopes[e] for e in inside if e in scopes and scopes[e].is_top]
+    return [Item(page, node) for node in {id(node): node for node in nodes}.values()]
+
+
+def rule_values(page: Page, selector: Selector) -> list[str]:
+    """The texts at a path such as `json-ld Product.offers.price`, or of the elements selected."""
+    if not (path := re.fullmatch(_PATH, selector.css)) or "." not in path[2]:
+        return selector.values(page.tree)
+    *steps, key = path[2].split(".")
+    is_address = re.search("image|url|logo|license", key, re.IGNORECASE)
+    inner = ("contentUrl", "url") if is_address else ("name", "text")
+    found = (item.texts(key, inner) for item in _along(page, path[1], *steps))
+    return next(filter(None, found), [])
+
+
+def _along(page: Page, syntax: str, kind: str, *steps: str) -> list[Item]:
+    every = (Item(page, node) for node in _nodes(page, syntax))
+    items = [
+        item for item in every if item.is_a(type_name(kind)) or item.selector().endswith(f" {kind}")
+    ]
+    for step in steps:
+        items = [one for item in items[:MOST_VALUES] for one in item.items(step)]
+    return items[:MOST_VALUES]
+
+
+def properties(node: Node) -> Node:
+    """A node's properties, without its keywords, and without schema.org's prefix."""
+    found: Node = {}
+    for key, value in node.items():
+        if ":" in key:
+            vocabulary, name = split_name(key)
+            if is_schema(vocabulary) or any(t.startswith(vocabulary) for t in _written_types(node)):
+                key = name
+        if not key.startswith("@") and (key not in _ALIASES or not _uses_aliases(node)):
+            found[key] = [found[key], value] if key in found else value
+    return found
+
+
+def _flat(value: Any) -> list[Any]:
+    """The values in nested lists, `@list`, `@set` and `@value`."""
+    found, pending = [], [value]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, list):
+            pending += reversed(value)
+        elif isinstance(value, dict) and (keys := value.keys() & ("@list", "@set", "@value")):
+            pending.append(value[min(keys)])
+        elif value is not None:
+            found.append(value)
+    return found
+
+
+def _uses_aliases(node: Node) -> bool:
+    return "@type" not in node and "type" in node and not isinstance(node, Scope)
+
+
+def _written_types(node: Node) -> list[str]:
+    written = node.get("type" if _uses_aliases(node) else "@type")
+    names = written[:_MOST_HOPS] if isinstance(written, list) else [written]
+    return [name for name in names if isinstance(name, str) and 0 < len(name) <= LONGEST_NAME]
+
+
+def _types(node: Node) -> list[str]:
+    return [type_name(name) for name in _written_types(node)]
+
+
+def _identifier(node: Node) -> str:
+    identifier = node.get("id" if _uses_aliases(node) else "@id")
+    return identifier if isinstance(identifier, str) else ""
+
+
+def _agree(one: Node, other: Node) -> bool:
+    """Sites give one `@id` to different things, such as to a product and to their shop."""
+    ours, theirs = _types(one), _types(other)
+    related = (a in lineage(b) or b in lineage(a) for a in ours for b in theirs)
+    return not ours or not theirs or any(related)
+
+
+def _defined(page: Page, syntax: str, identifier: str) -> Node | None:
+    return _definitions(page, syntax).get(_key(page, identifier))
+
+
+def _key(page: Page, identifier: str) -> str:
+    """An `@id` may be relative to the page."""
+    return f"{page.address or ''}{identifier}" if identifier.startswith("#") else identifier
+
+
+def _definitions(page: Page, syntax: str) -> dict[str, Node]:
+    if (_definitions, syntax) not in page.results:
+        found: dict[str, Node] = {}
+        for node in _nodes(page, syntax):
+            if (identifier := _identifier(node)) and not node.keys() <= {"@id", "@type"}:
+                known = found.setdefault(_key(page, identifier), {})
+                if not known or _agree(known, node):
+                    known.update({key: value for key, value in node.items() if key not in known})
+        page.results[_definitions, syntax] = found
+    definitions: dict[str, Node] = page.results[_definitions, syntax]
+    return definitions
+
+
+def _nodes(page: Page, syntax: str) -> list[Node]:
+    """Every node at any depth; of JSON-LD, the outermost first."""
+    if syntax in IN_MARKUP:
+        return list((rdfa_scopes if syntax == "rdfa" else microdata_scopes)(page).values())
+    pending: list[Any] = list(page.json_ld)
+    for value in pending:
+        children = value.values() if isinstance(value, dict) else value
+        pending += [child for child in children if isinstance(child, (dict, list))]
+    return [value for value in pending if isinstance(value, dict)]
+
+
+@once_per_page
+def _in_json_ld(page: Page) -> list[Item]:
+    return [Item(page, node) for node in page.json_ld]
+
+
+@once_per_page
+def _in_microdata(page: Page) -> list[Item]:
+    return _schema_items(page, microdata_scopes(page))
+
+
+@once_per_page
+def _in_rdfa(page: Page) -> list[Item]:
+    return _schema_items(page, rdfa_scopes(page))
+
+
+def _schema_items(page: Page, scopes: dict[Element, Scope]) -> list[Item]:
+    items = (Item(page, scope) for scope in scopes.values() if scope.is_top)
+    return [item for item in items if item.is_a("Thing") or _names_schema(item.node)]
+
+
+def _names_schema(node: Node) -> bool:
+    """A type may be newer than our table."""
+    return any("schema.org" in name for name in _written_types(node))
+
+
+_TOP_ITEMS = {"json-ld": _in_json_ld, "microdata": _in_microdata, "rdfa": _in_rdfa}

@@ -1,0 +1,61 @@
+"""The names of schema.org, and its hierarchy of types."""
+
+import os
+from functools import cache, lru_cache
+
+LONGEST_NAME = 100  # characters, with the vocabulary's address
+# Sites make up types such as "SportsArticle", which are what their last word says.
+_OPEN_TYPES = ("NewsArticle", "Article", "BlogPosting", "WebPage", "Organization", "Product")
+_OWN_PREFIXES = ("schema:", "schema.org/", "schema.org#", "data-vocabulary.org/")
+
+
+def split_name(name: str) -> tuple[str, str]:
+    """A name's vocabulary, as an address or a prefix, and the rest.
+
+    >>> split_name("https://schema.org/Product"), split_name("s:name")
+    (('https://schema.org/', 'Product'), ('s:', 'name'))
+    """
+    name = name.strip().rstrip("/")
+    start = max(map(name.rfind, "/#:")) + 1
+    return name[:start], name[start:]
+
+
+def is_schema(vocabulary: str) -> bool:
+    """Whether this is schema.org, or data-vocabulary.org, which it replaced."""
+    return not vocabulary or vocabulary.lower().endswith(_OWN_PREFIXES)
+
+
+@lru_cache(maxsize=1024)
+def type_name(written: str) -> str:
+    """The plain name of a type of schema.org. A type of another vocabulary stays as written."""
+    vocabulary, name = split_name(written)
+    known = _hierarchy().get(name.lower())
+    if known and (is_schema(vocabulary) or "/" not in vocabulary):  # a page may choose its prefix
+        return known[0]
+    return name if is_schema(vocabulary) else written
+
+
+@lru_cache(maxsize=1024)
+def lineage(name: str) -> frozenset[str]:
+    """A type and all its supertypes.
+
+    >>> sorted(lineage("Recipe"))
+    ['CreativeWork', 'HowTo', 'Recipe', 'Thing']
+    """
+    found = [name]
+    if name.lower() not in _hierarchy() and name.isalnum():
+        found += [known for known in _OPEN_TYPES if name.endswith(known)][:1]
+    for each in found:
+        found += _hierarchy().get(each.lower(), ())[1:]
+    return frozenset(found)
+
+
+@cache
+def _hierarchy() -> dict[str, list[str]]:
+    """By lower-case name: the type, then its direct supertypes."""
+    found = {"thing": ["Thing"]}
+    with open(os.path.splitext(__file__)[0] + ".txt", encoding="utf-8") as table:
+        for parent, *children in (line.split() for line in table if not line.startswith("#")):
+            for child in children:
+                found.setdefault(child.lower(), [child]).append(parent)
+    return found
