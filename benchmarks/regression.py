@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 from accuracy import score
-from corpus import pages, sets
+from corpus import sets
 
 RECORD = Path(__file__).with_suffix(".json")
 FOLD = 0
@@ -21,7 +21,7 @@ def measure() -> dict[str, float]:
     return {
         f"{name}.{figure}": round(value, 4)
         for name in sets()
-        for figure, value in score(page for page in pages(name) if page[0]["fold"] == FOLD).items()
+        for figure, value in score(name, fold=FOLD).items()
     }
 
 

@@ -1,20 +1,21 @@
-"""Times lazyextract beside its peers, on every tenth page of the corpus, from raw bytes.
+"""Times lazyextract beside its peers at the same job, and beside an earlier commit of itself.
 
-Needs the `benchmark` extra and a quiet machine. Each job gets a new Document. The two sides take
-turns of a few pages, so that a change in the machine's speed reaches both alike.
+Needs the `benchmark` extra and a quiet machine. Every job starts from raw bytes. The contestants
+take turns of a few pages, so that a change in the machine's speed reaches all alike.
 """
 
 import argparse
 import compileall
+import importlib.util
 import resource
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 
 import htmldate
 import trafilatura
@@ -25,123 +26,158 @@ from lxml import etree
 from resiliparse.extract.html2text import extract_plain_text
 
 import lazyextract
-from lazyextract import Options, extract, extract_many
 from lazyextract.page.decode import to_utf8
 
-TURN = 20  # pages
+CHECKOUT = Path(__file__).resolve().parents[1]
+RELEASE = "9b9e539"
+TURN = 10  # pages
+METADATA = "title author date publisher description tags keywords image canonical_link".split()
+PREVIEW = ["soft_title", "description", "image", "favicon"]
 
 Job = Callable[[bytes], object]
-Row = tuple[str, str, float, float]
-"""Our job, the peer's, and the seconds that each took."""
 
 
-def fields(*names: str, head_only: bool = False) -> Job:
-    return partial(extract, fields=names, options=Options(head_only=head_only))
-
-
-def page_rows(pages: list[bytes], others: list[bytes]) -> Iterator[Row]:
-    # Two peers take only text. Decoding it for them is not timed, which is in their favour.
-    texts = {html: to_utf8(html).decode() for html in pages + others}
-    ours = {
-        "text": fields("text"),
-        "title, date, author, image": fields("title", "date", "author", "image"),
-        "date": fields("date"),
-        "title": fields("title"),
-        "head_only preview": fields(
-            "soft_title", "description", "image", "favicon", head_only=True
+def jobs(texts: dict[bytes, str]) -> dict[str, tuple[list[str] | None, str, Job]]:
+    """By name: our fields, the peer's name, and its call. Two peers are handed decoded text."""
+    extract = partial(trafilatura.extract, include_comments=False)
+    return {
+        "text": (["text"], "trafilatura.extract", extract),
+        "markdown": (
+            ["markdown"],
+            "the same as Markdown",
+            partial(extract, output_format="markdown", include_links=True, include_images=True),
+        ),
+        "metadata": (METADATA, "trafilatura.extract_metadata", trafilatura.extract_metadata),
+        "to_dict": (
+            None,
+            "trafilatura.bare_extraction",
+            partial(
+                trafilatura.bare_extraction,
+                include_comments=False,
+                with_metadata=True,
+                include_links=True,
+            ),
+        ),
+        "date": (["date"], "htmldate.find_date", partial(htmldate.find_date, original_date=True)),
+        "title": (["title"], "a bare parse", bare_parse),
+        "preview": (PREVIEW, "a bare parse", bare_parse),
+        "turbohtml": (["text"], "turbohtml", lambda html: turbohtml.parse(texts[html]).article()),
+        "resiliparse": (
+            ["text"],
+            "Resiliparse",
+            lambda html: extract_plain_text(texts[html], main_content=True),
         ),
     }
-    peers: dict[str, Job] = {
-        "trafilatura.extract": trafilatura.extract,
-        "trafilatura.extract_metadata": trafilatura.extract_metadata,
-        "htmldate.find_date": htmldate.find_date,
-        "a bare lxml parse": lambda html: etree.fromstring(html, etree.HTMLParser()),
-        "turbohtml article": lambda html: turbohtml.parse(texts[html]).article(),
-        "resiliparse": lambda html: extract_plain_text(texts[html], main_content=True),
-    }
-    compiled = [("text", "turbohtml article"), ("text", "resiliparse")]
-    for job, peer in [*zip(ours, peers, strict=False), *compiled]:
-        yield job, peer, *take_turns(ours[job], peers[peer], pages, others)
 
 
-def take_turns(
-    ours: Job, peer: Job, pages: list[bytes], others: list[bytes]
-) -> tuple[float, float]:
-    """The mean CPU time a page of each."""
-    for html in others:  # imports and tables belong to start-up, which has its own row
-        ours(html)
-        peer_cpu_time(peer, html)
-    our_time = peer_time = 0.0
-    for start in range(0, len(pages), TURN):
-        our_time += sum(cpu_time(ours, html) for html in pages[start : start + TURN])
-        peer_time += sum(peer_cpu_time(peer, html) for html in pages[start : start + TURN])
-    return our_time / len(pages), peer_time / len(pages)
+def bare_parse(html: bytes) -> object:
+    return etree.fromstring(html, etree.HTMLParser())
 
 
-def cpu_time(job: Job, html: bytes) -> float:
-    started = time.process_time()
-    job(html)
-    return time.process_time() - started
+def our_job(package: ModuleType, fields: list[str] | None) -> Job:
+    options = package.Options(head_only=fields is PREVIEW)
+    return partial(package.extract, fields=fields, options=options)
 
 
-def peer_cpu_time(job: Job, html: bytes) -> float:
+def forgiven(peer: Job) -> Job:
     """A peer's crash only ends its turn early; one of ours ends the benchmark."""
-    started = time.process_time()
-    with suppress(Exception):
-        job(html)
-    return time.process_time() - started
+
+    def run(html: bytes) -> object:
+        try:
+            return peer(html)
+        except Exception:
+            return None
+
+    return run
 
 
-def start_up_row(page: Path) -> Row:
-    def cpu_time_of(package: str, call: str) -> float:
+def take_turns(contestants: Sequence[Job], pages: list[bytes], others: list[bytes]) -> list[float]:
+    """The mean CPU time a page of each."""
+    for job in contestants:  # imports and tables belong to start-up, which has its own row
+        for html in others:
+            job(html)
+    times = [0.0] * len(contestants)
+    for start in range(0, len(pages), TURN):
+        for number, job in enumerate(contestants):
+            started = time.process_time()
+            for html in pages[start : start + TURN]:
+                job(html)
+            times[number] += time.process_time() - started
+    return [seconds / len(pages) for seconds in times]
+
+
+def import_commit(commit: str, folder: Path) -> ModuleType:
+    """The package as it was then, under another name."""
+    archive = subprocess.check_output(["git", "archive", commit], cwd=CHECKOUT)
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    spec = importlib.util.spec_from_file_location("earlier", folder / "lazyextract/__init__.py")
+    package = sys.modules["earlier"] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(package)
+    return package
+
+
+def start_up_times(page: Path, earlier: Path) -> Iterator[float]:
+    """The CPU time of a new process that reads one title: ours, trafilatura's, the earlier one's."""
+
+    def cpu_time(folder: Path, package: str, call: str) -> float:
         script = f"import sys, {package}; {package}.{call}(open(sys.argv[1], 'rb').read()).title"
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run([sys.executable, "-c", script, page], check=True)
+        subprocess.run([sys.executable, "-c", script, page], check=True, cwd=folder)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
-    # pip compiles the peer when it installs it, but not a checkout.
-    compileall.compile_dir(Path(lazyextract.__file__).parent, quiet=1)
-    times = [
-        (cpu_time_of("lazyextract", "Document"), cpu_time_of("trafilatura", "extract_metadata"))
-        for _ in range(5)
+    for folder in (CHECKOUT, earlier):  # pip compiles a peer when it installs it, but no checkout
+        compileall.compile_dir(folder / "lazyextract", quiet=1)
+    calls = [
+        (CHECKOUT, "lazyextract", "Document"),
+        (CHECKOUT, "trafilatura", "extract_metadata"),
+        (earlier, "lazyextract", "Document"),
     ]
-    ours, peer = map(min, zip(*times, strict=True))
-    return "a new process, one title", "the same with trafilatura", ours, peer
+    return map(min, zip(*([cpu_time(*call) for call in calls] for _ in range(9)), strict=True))
 
 
-def batch_row(files: list[Path]) -> Row:
-    def wall_time(workers: int) -> float:
-        started = time.perf_counter()
-        count = sum(1 for _ in extract_many(files, workers=workers))
-        return (time.perf_counter() - started) / count
-
-    return "a batch on two workers", "one worker (wall time)", wall_time(2), wall_time(1)
+def batch_time(pages: list[bytes], workers: int) -> float:
+    """Wall time a page. Five copies, so that starting the workers is a small part of it."""
+    started = time.perf_counter()
+    count = sum(1 for _ in lazyextract.extract_many(pages * 5, workers=workers))
+    return (time.perf_counter() - started) / count
 
 
-def show(row: Row) -> None:
-    job, peer, ours, theirs = row
-    ratio = f"{theirs / ours:.2f} times faster" if ours < theirs else f"{ours / theirs:.2f} as long"
-    print(f"| {job} | {1000 * ours:.2f} | {peer} | {1000 * theirs:.2f} | {ratio} |", flush=True)
+def show(job: str, peer: str, ours: float, theirs: float, earlier: float | None = None) -> None:
+    cells = [job, f"{1000 * ours:.2f}", peer, f"{1000 * theirs:.2f}", f"{theirs / ours:.2f}"]
+    cells += [f"{1000 * earlier:.2f}", f"{earlier / ours:.2f}"] if earlier else ["", ""]
+    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def main() -> None:
+    texts: dict[bytes, str] = {}
+    names = [*jobs(texts), "start-up", "batch"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--every", type=int, default=10, metavar="N", help="take every Nth page")
-    every = parser.parse_args().every
-    everything = [html for name in sets() for _, html in labelled(name)]
-    pages = everything[::every]
-    others = [html for html in everything[1 :: 5 * every] if html not in pages]
-    print(f"{len(pages)} pages\n\n| Job | ms | Beside | ms | Ratio |\n|---|---|---|---|---|")
-    for row in page_rows(pages, others):
-        show(row)
-    with tempfile.TemporaryDirectory() as folder:
-        # Ten copies, so that starting the workers is a small part of the batch.
-        files = [Path(folder, f"{number}.html") for number in range(10 * len(pages))]
-        for file, html in zip(files, pages * 10, strict=True):
-            file.write_bytes(html)
-        show(start_up_row(sorted(files, key=lambda file: file.stat().st_size)[len(files) // 2]))
-        show(batch_row(files))
+    parser.add_argument(
+        "--commit", default=RELEASE, help="the earlier commit (default: %(default)s)"
+    )
+    parser.add_argument("--jobs", nargs="+", choices=names, default=names)
+    args = parser.parse_args()
+    # Sets share pages, and a page that comes again would be answered from a peer's cache.
+    everything = list(dict.fromkeys(html for name in sets() for _, html in labelled(name)))
+    pages, others = everything[:: args.every], everything[1 :: 5 * args.every]
+    texts |= {html: to_utf8(html).decode() for html in pages + others}
+    print(f"{len(pages)} pages of {sum(map(len, pages)) / len(pages) / 1000:.0f} KB on average\n")
+    print(f"| Job | ms | Peer | ms | Times faster | {args.commit}, ms | Times faster |")
+    print("|---" * 7 + "|")
+    with tempfile.TemporaryDirectory() as scratch:
+        earlier = import_commit(args.commit, Path(scratch))
+        for name, (fields, peer, call) in jobs(texts).items():
+            if name in args.jobs:
+                contestants = our_job(lazyextract, fields), forgiven(call), our_job(earlier, fields)
+                show(name, peer, *take_turns(contestants, pages, others))
+        if "start-up" in args.jobs:
+            page = Path(scratch, "page.html")
+            page.write_bytes(sorted(pages, key=len)[len(pages) // 2])
+            show("start-up", "trafilatura", *start_up_times(page, Path(scratch)))
+    if "batch" in args.jobs:
+        show("two workers", "one worker", batch_time(pages, 2), batch_time(pages, 1))
 
 
 if __name__ == "__main__":
