@@ -6,8 +6,9 @@ python benchmarks/confidence.py "folds/{}.npz"
 import sys
 from statistics import correlation, fmean
 
-from accuracy import FOLDS, word_f1
+from accuracy import FOLDS
 from corpus import pages
+from figures import word_f1
 
 from lazyextract import Document, Model, Options
 

@@ -117,7 +117,7 @@ def import_commit(commit: str, folder: Path) -> ModuleType:
 
 
 def start_up_times(page: Path, earlier: Path) -> Iterator[float]:
-    """The CPU time of a new process that reads one title: ours, trafilatura's, the earlier one's."""
+    """The CPU time of a new process that reads one title: ours, trafilatura's, the earlier."""
 
     def cpu_time(folder: Path, package: str, call: str) -> float:
         script = f"import sys, {package}; {package}.{call}(open(sys.argv[1], 'rb').read()).title"

@@ -229,6 +229,27 @@ class Document:
         return deepcopy(self._page.json_ld)
 
     @chosen
+    def meta(self) -> Table[dict[str, list[str]]]:
+        """Every `<meta>` value, by lower-case name or property."""
+        from .metadata.structured import META
+
+        return META
+
+    @chosen
+    def structured_data(self) -> Table[list[dict[str, Any]]]:
+        """The schema.org items of JSON-LD, microdata and RDFa Lite, in JSON-LD's shape."""
+        from .metadata.structured import STRUCTURED_DATA
+
+        return STRUCTURED_DATA
+
+    @chosen
+    def main_entity(self) -> Table[dict[str, Any] | None]:
+        """The item of `structured_data` that the page is about."""
+        from .metadata.structured import MAIN_ENTITY
+
+        return MAIN_ENTITY
+
+    @chosen
     def extra(self) -> Table[dict[str, str]]:
         """The values that your site rules name in their table `extra`."""
         from .metadata.extra import EXTRA

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..page.items import rule_values
 from ..page.page import Page
 from ..records import Candidate, Explanation
 
@@ -21,7 +22,7 @@ class _Extra:
 def _candidates(page: Page) -> Iterator[Candidate]:
     for name in page.options.rules.extra_names if page.options.rules else ():
         for selector in page.selectors(f"extra.{name}"):
-            if values := selector.values(page.tree):
+            if values := rule_values(page, selector):
                 yield Candidate({name: values[0]}, f"rule {selector}", values[0], 1.0, "chosen")
                 break
             yield Candidate(None, f"rule {selector}", note=f"the rule for {name} found nothing")
