@@ -133,7 +133,7 @@ class _Brotli:
 
     def __init__(self) -> None:
         with needs_extra("compression"):
-            import brotli  # type: ignore[import-untyped]
+            import brotli
 
         self._inner = brotli.Decompressor()
 
