@@ -1,0 +1,131 @@
+"""A page's shape in numbers, which hold in any language: a count is an int, a share a float."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from itertools import accumulate
+
+from ...page.blocks import Box, Layout, TextBlock, page_layout
+from ...page.page import Page, once_per_page
+from ...page.roles import HEADINGS
+from ..headline import headline_index
+from ..posts import find_discussion
+from ..posts.families import sibling_families
+
+SHORT_LINE = 80  # characters, below which a block is a label and no paragraph
+_PARAGRAPH, _LONG_PARAGRAPH = 100, 300  # bytes, since a Chinese character says as much as three
+_FAR = 999  # the distance in blocks to something that is not there
+_FEWEST_CARDS = 4
+_BLOCK_TAGS = ("p", "h1", "h2", "h3", "h4", "li", "td", "pre", "div", "dt", "blockquote")
+_ELEMENTS = "article button code form img input section select svg table textarea time".split()
+_PRICE = re.compile(
+    r"[$€£¥₹₽₩₺₴₪₫฿￥] ?\d|\b(?:Rs?\.?|Rp|USD|CHF|EUR) ?\d"
+    r"|\d ?(?:[$€£₽₺₴₪₫円元원]|(?:kr|zł|Kč|Ft|lei|TL|USD|EUR|руб|грн|đ)\b)"
+)
+_YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
+
+
+@once_per_page
+def headline_or_start(page: Page) -> int:
+    return headline_index(page, page_layout(page)) or 0
+
+
+def has_price(block: TextBlock) -> bool:
+    return len(block.text) < SHORT_LINE and bool(_PRICE.search(block.text))
+
+
+def paragraph_size(block: TextBlock) -> int:
+    """Its bytes outside links, or 0 if it is too short for running text."""
+    size = len(block.text.encode(errors="replace"))
+    size -= size * block.link_length // len(block.text)
+    return size if size > _PARAGRAPH else 0
+
+
+def measures(page: Page) -> dict[str, float]:
+    layout, start = page_layout(page), headline_or_start(page)
+    blocks, discussion = layout.blocks, find_discussion(page)
+    prose = list(map(paragraph_size, blocks))
+    texts = [block.text for block in blocks]
+    lines = {
+        "prices": list(map(has_price, blocks)),
+        "dates": [len(text) < SHORT_LINE and bool(_YEAR.search(text)) for text in texts],
+        "links": [2 * block.link_length > len(block.text) for block in blocks],
+        "linked headings": [b.link_length > 0 and b.box.tag in HEADINGS for b in blocks],
+        "pictures": [block.images > 0 for block in blocks],
+        "linked pictures": [block.images > 0 and block.link_length > 0 for block in blocks],
+        "questions": [text.endswith(("?", "？", "؟")) for text in texts],
+        "cut summaries": [text.endswith(("...", "…", "…]")) for text in texts],
+        "paragraphs": list(map(bool, prose)),
+        "long paragraphs": [size > _LONG_PARAGRAPH for size in prose],
+    }
+    found: dict[str, float] = {
+        "blocks": len(blocks),
+        "distinct blocks": _share(len(set(texts)), len(texts)),
+        "headline length": len("".join(texts[start : start + 1]).encode(errors="replace")),
+        "threads": discussion.is_thread,
+        "posts in a thread" if discussion.is_thread else "comments": len(discussion.posts),
+        "comments sections": bool(discussion.section),
+    }
+    for name, flags in lines.items():
+        places = [index for index, flag in enumerate(flags) if flag]
+        following = places[bisect_left(places, start) :]
+        found[name] = len(places)
+        found[f"share of {name}"] = _share(len(places), len(flags))
+        found[f"{name} below the headline"] = sum(flags[start : start + 40])
+        found[f"blocks from headline to {name}"] = following[0] - start if following else _FAR
+    tags = Counter([block.box.tag for block in blocks])
+    found |= {f"<{tag}> blocks": tags[tag] for tag in _BLOCK_TAGS}
+    found |= {f"share of <{tag}>": _share(tags[tag], len(blocks)) for tag in _BLOCK_TAGS}
+    elements = Counter([element.tag for element in page.tree.iter(*_ELEMENTS)])
+    found |= {f"<{tag}> elements": elements[tag] for tag in _ELEMENTS}
+    return found | _prose(blocks, prose, start) | _cards(layout, prose, lines, start)
+
+
+def _prose(blocks: list[TextBlock], prose: list[int], start: int) -> dict[str, float]:
+    """An article keeps its paragraphs together; a company's page spreads them over many boxes."""
+    by_parent: Counter[Box | None] = Counter()
+    run = longest_run = 0
+    for block, size in zip(blocks, prose, strict=True):
+        if size:
+            by_parent[block.box.parent] += size
+            run += size
+            longest_run = max(longest_run, run)
+        elif block.link_length or block.box.tag == "div":
+            run = 0
+    most = max(by_parent.values(), default=0)
+    return {
+        "bytes of prose": sum(prose),
+        "bytes of prose below the headline": sum(prose[start : start + 10]),
+        "bytes of unbroken prose": longest_run,
+        "bytes of prose in one box": most,
+        "share of prose in one box": _share(most, sum(prose)),
+        "boxes with prose": len(by_parent),
+        "paragraphs a box": sum(map(bool, prose)) // max(1, len(by_parent)),
+    }
+
+
+def _cards(
+    layout: Layout, prose: list[int], lines: dict[str, list[bool]], start: int
+) -> dict[str, float]:
+    """Of the repeated boxes that hold the most text: teasers, products, posts or chapters."""
+    ends = [0, *accumulate(len(block.text) for block in layout.blocks)]
+
+    def length(boxes: list[Box]) -> int:
+        return sum(ends[box.end] - ends[box.start] for box in boxes)
+
+    families = sibling_families(box for box in layout.boxes if box.end > start)
+    cards = max((f for f in families if len(f) >= _FEWEST_CARDS), key=length, default=[])
+    found: dict[str, float] = {
+        "cards": len(cards),
+        "card length": length(cards) // max(1, len(cards)),
+        "share of text in cards": _share(length(cards), ends[-1]),
+        "bytes of prose before cards": sum(prose[start : cards[0].start if cards else None]),
+    }
+    for name in ("prices", "dates", "links", "linked headings", "pictures", "paragraphs"):
+        holders = sum(any(lines[name][card.start : card.end]) for card in cards)
+        found[f"cards with {name}"] = _share(holders, len(cards))
+    return found
+
+
+def _share(part: int, whole: int) -> float:
+    return part / max(1, whole)
