@@ -7,7 +7,7 @@ from . import byline, linked_data
 from .byline_words import LABEL
 from .choice import Field, Found, Rejected, Source
 from .people import looks_personal, names_in
-from .site import is_site_name, letters
+from ..page.site import is_site_name, letters
 from .sources import json_ld, meta, plain
 
 _SITE_WEIGHT = 0.5  # the site is the author only where nobody else is named

@@ -11,11 +11,10 @@ from ..page.shown import shown_text
 from ..page.tree import Element, describe
 from . import linked_data
 from .choice import Field, Found, Rejected
-from .headline import declared_titles
 from .regions import region_of
-from .site import split_title
+from ..page.site import split_title
 from .sources import clean_text, json_ld, meta
-from .title import bare_title
+from .title import bare_title, declared_titles
 
 _LONGEST_NAME = 100  # characters
 _MOST_NAME_WORDS = 9  # more make a sentence, such as a licence

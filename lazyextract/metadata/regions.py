@@ -7,7 +7,7 @@ from itertools import islice
 from ..page.page import Page, once_per_page
 from ..page.shown import shown_text
 from ..page.tree import Element
-from .headline import headline
+from ..page.headline import headline
 
 _BY_TAG = {
     "nav": "in a menu",

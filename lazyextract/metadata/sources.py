@@ -6,14 +6,12 @@ from functools import partial
 
 from ..page.items import JSON_LD, SYNTAXES
 from ..page.page import NAMING_ATTRIBUTES, Page
-from ..page.tree import Element, tidy
+from ..page.tree import Element
+from ..page.tree import plain as plain
 from .choice import Found, Rejected, Source
 from .subjects import is_about_other, subjects
 
 MOST_OF_A_KIND = 500  # tags of one name that are read; a paper may have hundreds of authors
-LONGEST_TEXT = 5000  # characters
-_TAG = re.compile(r"</?(?:a|b|br|div|em|h\d|i|li|p|span|strong|su[bp]|ul)(?:\s[^<>]{0,500}+)?/?>")
-_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,8});")
 _PLACEHOLDER = re.compile(
     r"null|undefined|n/a|\{\{[^{}]*+\}\}|\$\{[^{}]*+\}|%%\w++%%|\[object object\]"
 )
@@ -65,18 +63,6 @@ def declared(
 json_ld = partial(declared, syntaxes=JSON_LD)
 
 
-def plain(raw: str) -> str:
-    """A declared text without the tags and second escaping that templates leave in it."""
-    text = raw[:LONGEST_TEXT]
-    for _ in range(2):
-        if "&" in text:
-            text = _ENTITY.sub(_unescaped, text)
-    # An opening tag alone may be what the text is about.
-    if "</" in text or "/>" in text:
-        text = _TAG.sub(lambda tag: " " if tag[0][1:3] in ("br", "/p", "/d", "/l") else "", text)
-    return tidy(text)
-
-
 def clean_text(page: Page, raw: str) -> str:
     text = plain(raw)
     if not text:
@@ -84,12 +70,6 @@ def clean_text(page: Page, raw: str) -> str:
     if _PLACEHOLDER.fullmatch(text.lower()):
         raise Rejected("a template's placeholder")
     return text
-
-
-def _unescaped(entity: re.Match[str]) -> str:
-    from html import unescape  # its table is slow to load, and seldom needed
-
-    return unescape(entity[0])
 
 
 def _meta_name(element: Element, name: str) -> str:

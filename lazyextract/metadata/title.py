@@ -5,14 +5,19 @@ from collections.abc import Iterator
 from ..page.page import Page
 from ..page.tree import describe
 from .choice import Field, Found, Source
-from .headline import declared_titles, headings
-from .site import is_site_name, letters, split_title, without_site_name
+from ..page import headline
+from ..page.headline import headings
+from ..page.site import is_site_name, letters, split_title, without_site_name
 from .sources import clean_text, json_ld, meta, plain
 
 _SITE_NAME_WEIGHT = 0.3  # it is the title only of a page that has no other
 _MOST_NAME_WORDS = 4  # a longer part of a title is its subtitle
 _in_json_ld = json_ld("headline")
 _for_libraries = meta("citation_title", "dc.title", "dcterms.title", "title")
+
+
+def declared_titles(page: Page) -> list[Found]:
+    return [Found(text, describe(element)) for text, element in headline.declared_titles(page)]
 
 
 def bare_title(page: Page, found: Found) -> str:

@@ -9,6 +9,9 @@ Element: TypeAlias = etree._Element
 
 # Control characters, soft hyphens and zero-width spaces; joiners carry meaning and stay.
 _INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff]")
+LONGEST_TEXT = 5000  # characters
+_TAG = re.compile(r"</?(?:a|b|br|div|em|h\d|i|li|p|span|strong|su[bp]|ul)(?:\s[^<>]{0,500}+)?/?>")
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,8});")
 
 
 def without_invisible(text: str) -> str:
@@ -19,6 +22,24 @@ def tidy(text: str) -> str:
     """The text on one line, with single spaces and no invisible characters."""
     text = " ".join(text.split())
     return text if text.isprintable() else " ".join(without_invisible(text).split())
+
+
+def plain(raw: str) -> str:
+    """A declared text without the tags and second escaping that templates leave in it."""
+    text = raw[:LONGEST_TEXT]
+    for _ in range(2):
+        if "&" in text:
+            text = _ENTITY.sub(_unescaped, text)
+    # An opening tag alone may be what the text is about.
+    if "</" in text or "/>" in text:
+        text = _TAG.sub(lambda tag: " " if tag[0][1:3] in ("br", "/p", "/d", "/l") else "", text)
+    return tidy(text)
+
+
+def _unescaped(entity: re.Match[str]) -> str:
+    from html import unescape  # its table is slow to load, and seldom needed
+
+    return unescape(entity[0])
 
 
 def describe(element: Element) -> str:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from ..page.page import Page, once_per_page
-from ..page.shown import shown_text
-from ..page.urls import host_of, is_home_page
-from . import linked_data
-from .sources import plain
+from .page import Page, once_per_page
+from .shown import shown_text
+from .urls import host_of, is_home_page
+from .items import JSON_LD, top_items
+from .tree import plain
 
 _SEPARATOR = re.compile(
     r"( [-–—|·•»«›>/~:‹]{1,2} | ?[|｜ㅣ] ?|: "
@@ -20,7 +20,7 @@ _NOT_THE_NAME = frozenset(("www", "com", "org", "net", "gov", "edu", "blog", "ne
 _BARS = ("|", "｜", "ㅣ", "::", "_")  # no headline has these of its own
 _LONGEST_NAME = 40  # characters; most headlines are longer, and need no look at the address
 _MASTHEAD_LINKS = 12  # the link to the home page is among the first
-_MOST_PARTS = 40
+_MOST_PARTS = _MOST_ITEMS = 40
 _SHORTEST_STEM = 5  # letters; a shorter name could begin any text by chance
 
 
@@ -94,9 +94,9 @@ def _declared_names(page: Page) -> set[str]:
 
 @once_per_page
 def _other_names(page: Page) -> set[str]:
-    items = linked_data.of_kind(page, "WebSite", "Organization")
-    values = [*items, *(item.get("publisher") for item in linked_data.subjects(page))]
-    names = [*linked_data.texts(page, values), *_masthead_names(page)]
+    names = list(_masthead_names(page))
+    for item in islice(top_items(page, JSON_LD), _MOST_ITEMS):
+        names += item.texts("name" if item.is_a("WebSite", "Organization") else "publisher")
     return {_key(plain(name)) for name in names} - {""}
 
 

@@ -1,0 +1,68 @@
+"""The phrases of every language in languages.txt, by kind: "by", "updated", "comments" and so on.
+
+Pages often declare the wrong language, or mix two, so all languages are always matched at once.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+
+_LETTER = r"[^\W\d]"
+_LONGEST_AFFIX = 20  # letters that a `*` stands for
+
+
+@cache
+def entries() -> dict[str, dict[str, str]]:
+    """By language code and kind: the phrases, with commas between them."""
+    text = Path(__file__).with_name("languages.txt").read_text("utf-8")
+    found = {}
+    for entry in text.replace(",\n    ", ", ").split("\n[")[1:]:
+        code, _, lines = entry.partition("]\n")
+        found[code] = dict(line.split(": ", 1) for line in lines.splitlines() if line)
+    return found
+
+
+@cache
+def phrases(*kinds: str) -> frozenset[str]:
+    """In lower case, as they are listed. A kind that no language has is a `KeyError`."""
+    found: set[str] = set()
+    for kind in kinds:
+        if not (lists := [entry[kind] for entry in entries().values() if kind in entry]):
+            raise KeyError(kind)
+        found.update(", ".join(lists).split(", "))
+    return frozenset(found)
+
+
+@cache
+def any_of(*kinds: str) -> str:
+    """A pattern, without groups, for any of the phrases as whole words in lower case."""
+    listed = phrases(*kinds)
+    unspaced = {phrase for phrase in listed if _is_unspaced(phrase)}
+    endings = {phrase for phrase in listed if phrase[0] == "*"}
+    words = _either(listed - unspaced - endings)
+    if endings:
+        words += rf"|\w{{0,{_LONGEST_AFFIX}}}(?:{_either(phrase[1:] for phrase in endings)})"
+    return rf"(?:(?<!{_LETTER})(?:{words})(?!{_LETTER})|{_either(unspaced)})"
+
+
+@cache
+def pattern(*kinds: str) -> re.Pattern[str]:
+    """`any_of`, compiled at first need. Give it lower-case text."""
+    return re.compile(any_of(*kinds))
+
+
+def _is_unspaced(phrase: str) -> bool:
+    """Thai, Chinese and Japanese have no spaces, and Korean joins its endings to the word."""
+    return "\u0e00" <= phrase[0] <= "\u0eff" or phrase[0] >= "\u3000"
+
+
+def _either(listed: Iterable[str]) -> str:
+    """The longest first. Grouping by first letter spares the engine from trying each in turn."""
+    ordered = sorted(listed, key=lambda phrase: (phrase[0], -len(phrase), phrase))
+    groups = (
+        f"{re.escape(first)}(?:{'|'.join(re.escape(phrase[1:]) for phrase in group)})"
+        for first, group in groupby(ordered, lambda phrase: phrase[0])
+    )
+    return "|".join(groups).replace(r"\*", rf"{_LETTER}{{0,{_LONGEST_AFFIX}}}+") or "(?!)"

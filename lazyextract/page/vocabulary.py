@@ -1,0 +1,218 @@
+"""What class names, ids, roles and tags say that an element is. Each kind is one bit of an int.
+
+>>> bool(meaning("post-comments has-sidebar") & COMMENTS), bool(meaning("no-sidebar") & SIDEBAR)
+(True, False)
+"""
+
+import re
+from functools import cache, lru_cache
+
+from .languages import entries
+from .tree import Element
+
+KINDS: dict[str, int] = {}
+"""Each kind's bit, by its name. A language adds words of its own as `class <name>`."""
+_ENGLISH: dict[str, str] = {}
+_TAGS: dict[object, int] = {}
+_ROLES: dict[str | None, int] = {}
+
+
+def _kind(name: str, words: str = "", tags: str = "", roles: str = "") -> int:
+    """A `*` stands for any letters. `topbar` is also `top-bar`, and outranks its two words."""
+    bit = KINDS[name] = 1 << len(KINDS)
+    _ENGLISH[name] = words
+    _TAGS.update({tag: _TAGS.get(tag, 0) | bit for tag in tags.split()})
+    _ROLES.update({role: _ROLES.get(role, 0) | bit for role in roles.split()})
+    return bit
+
+
+# The story and its parts.
+STORY = _kind("story", "article entry post story main content prose richtext rte markdown single")
+BODY = _kind("body", "body content text message msg prose markdown md cooked bbwrapper textcontent")
+TITLE = _kind("title", "title headline heading")
+KICKER = _kind("kicker", "kicker overline topline eyebrow")
+SUMMARY = _kind(
+    "summary", "abstract deck dek description excerpt intro lead lede standfirst subhead* subtitle"
+    " summary",
+)  # fmt: skip
+FIGURE = _kind(
+    "figure", "figure gallery image img media photo picture slide slideshow video", "figure"
+)
+PLAYER = _kind("player", "player *player vjs", "video audio")
+CAPTION = _kind("caption", "caption* *caption credit credits cutline legend", "figcaption")
+CALLOUT = _kind("callout", "callout factbox infobox inset pullquote highlight")
+EMBED = _kind("embed", "embed embedded tweet socialembed socialmediaembed")
+QUOTE = _kind("quote", "quote quotes quoted blockquote", "blockquote")
+CODE = _kind("code", tags="pre code")
+REFERENCES = _kind(
+    "references", "reference references footnote footnotes citation citations cite source sources"
+)
+COLLAPSED = _kind("collapsed", "accordion* collaps* expand* faq faqs spoiler toggle* tab tabs")
+TAGS = _kind("tags", "tags taglist taglinks tagslist topics keywords labels")
+CATEGORY = _kind("category", "category categories")
+
+# Who wrote it, and when.
+AUTHOR = _kind(
+    "author", "author authors *author *authors byline* *byline writer writers contributor"
+    " contributors creator postedby username poster nick nickname commenter",
+)  # fmt: skip
+NAME = _kind("name", "name fn username nickname")
+BIO = _kind("bio", "bio biography desc role job position designation affiliation location")
+AVATAR = _kind("avatar", "avatar avatars gravatar initials")
+META = _kind("meta", "meta *meta metadata byline* dateline tagline submitted attribution vcard")
+INFO = _kind("info", "info *info details")
+PROFILE = _kind("profile", "user profile member userinfo userdetails usercard")
+DATE = _kind("date", "date dates dateline datetime time timestamp pubdate postdate entrydate")
+PUBLISHED = _kind(
+    "published", "publish published publishing publication pubdate postdate entrydate posted created"
+)
+MODIFIED = _kind("modified", "*modified update updated lastmod edited lastedit")
+JOINED = _kind("joined", "joined joindate registered")
+CLOCK = _kind("clock", "today currentdate currenttime")
+EVENT = _kind("event", "event events calendar")
+
+# What readers wrote.
+COMMENT = _kind("comment", "comment", "comment", "comment")
+COMMENTS = _kind("comments", "comments commentlist disqus responses replies")
+REPLY = _kind("reply", "reply respond commentreply")
+POST = _kind("post", "post postbit message msg reply answer question topic floor")
+FORUM = _kind("forum", "forum* *forum bbs postbit postprofile viewtopic viewthread usertitle")
+REVIEW = _kind("review", "review reviews testimonial testimonials")
+SIGNATURE = _kind("signature", "signature sig")
+
+# The rest of the site.
+MASTHEAD = _kind("masthead", "masthead topbar siteheader")
+LOGO = _kind("logo", "logo* *logo brand branding sitetitle sitename blogtitle blogname")
+HEADER = _kind("header", "header head siteheader", "header", "banner")
+FOOTER = _kind("footer", "footer* *footer foot colophon", "footer", "contentinfo")
+MENU = _kind("menu", "menu* *menu nav navbar navigation subnav dropdown", "nav", "navigation")
+BREADCRUMB = _kind("breadcrumb", "breadcrumb* crumb crumbs")
+CONTENTS = _kind("contents", "toc tableofcontents")
+SIDEBAR = _kind("sidebar", "sidebar* *sidebar sidecol widgetarea")
+ASIDE = _kind("aside", "aside rail", "aside", "complementary")
+WIDGET = _kind("widget", "widget widgets")
+RELATED = _kind(
+    "related", "related* recommend* similar popular trending mostread recirc* crosslink upsell"
+    " outbrain taboola yarpp",
+)  # fmt: skip
+TEASER = _kind("teaser", "teaser* *teaser recent latest")
+ONWARD = _kind("onward", "prev previous next more readmore also pagination pager")
+CAROUSEL = _kind("carousel", "carousel slider")
+TAG_CLOUD = _kind("tag cloud", "tagcloud cloud")
+AD = _kind("ad", "ad ads advert adverts advertis* sponsor sponsors sponsored promo promotion")
+APPEAL = _kind("appeal", "newsletter* subscri* signup login paywall donate donation cta")
+SHARE = _kind("share", "share sharing sharedaddy social follow")
+DIALOG = _kind(
+    "dialog", "dialog modal popup popover overlay lightbox drawer flyout offcanvas toast", "dialog",
+    "dialog alertdialog",
+)  # fmt: skip
+CONSENT = _kind("consent", "cookie* consent* gdpr cmp onetrust")
+LEGAL = _kind("legal", "copyright disclaimer disclosure legal privacy republish*")
+CONTROL = _kind(
+    "control", "action actions attachments badge badges btn button buttons controls count like"
+    " likes links options permalink rating reaction reactions report stats thanks toolbar tools"
+    " tooltip vote voters votes voting",
+)  # fmt: skip
+UNSEEN = _kind("unseen", tags="template select svg script style")
+
+# Shapes, which say nothing of what is inside.
+CARD = _kind("card", "card cards item items")
+LIST = _kind("list", "list grid area section thread")
+BOX = _kind("box", "wrap wrapper container box block node row holder inner outer")
+
+# What follows one of these is what the element has or lacks, as in `post-with-sidebar`.
+_NEGATIONS = frozenset("has have no not non with without is".split())
+# A name that begins so gives a post's subject or a style, as in `tag-cookies` and `text-caption`.
+_PREFIXES = frozenset("tag category format type tone text font bg".split())
+# A name that ends so gives a setting, as in `sidebar-none` and `comments-enabled`.
+_SETTINGS = frozenset("none off enabled disabled layout".split())
+_WORD = re.compile(r"[A-Z]?[a-z]++|[A-Z]+(?![a-z])")
+_LONGEST_NAMES = 400  # characters of an attribute that are read
+_SHORTEST_PART, _LONGEST_WORD = 3, 24  # letters of words that are run together
+
+
+def meaning_of(element: Element) -> int:
+    """By its tag, role, class, id and itemprop."""
+    found = _TAGS.get(element.tag, 0)
+    for key, value in element.items():
+        if key in ("class", "id", "itemprop"):
+            found |= meaning(value)
+        elif key == "role":
+            found |= _ROLES.get(value, 0)
+    return found
+
+
+def tag_meaning(tag: object) -> int:
+    return _TAGS.get(tag, 0)
+
+
+@lru_cache(maxsize=16384)
+def meaning(names: str) -> int:
+    """Of all the names in a class attribute, or of an id."""
+    found = 0
+    for name in names[:_LONGEST_NAMES].split():
+        found |= _name_meaning(name)
+    return found
+
+
+def name_words(name: str) -> list[str]:
+    """The words of one class or id, as in `post-authorName`."""
+    return " ".join(_WORD.findall(name)).lower().split()
+
+
+def word_meanings(name: str) -> list[int]:
+    """Of each word of one name that says what the element is, in order; 0 for an unknown word."""
+    words, table = name_words(name), _table()
+    if not words or words[-1] in _SETTINGS or "[" in name:
+        return []
+    if len(words) > 1 and words[0] in _PREFIXES and words[0] + words[1] not in table:
+        return []
+    found: list[int] = []
+    previous = ""
+    for word in words:
+        if word in _NEGATIONS:
+            break
+        if previous and previous + word in table:
+            found[-1] = table[previous + word]
+        else:
+            found += _parts(word)
+        previous = word
+    return found
+
+
+@lru_cache(maxsize=16384)
+def _name_meaning(name: str) -> int:
+    found = 0
+    for kinds in word_meanings(name):
+        found |= kinds
+    # An `article-sidebar` often holds the story's own byline, as an `<aside>` may.
+    return found & ~SIDEBAR | ASIDE if found & SIDEBAR and found & STORY else found
+
+
+@lru_cache(maxsize=16384)
+def _parts(word: str) -> tuple[int, ...]:
+    """One meaning, or two for words that are run together, as in `commentbody`."""
+    table = _table()
+    if word in table:
+        return (table[word],)
+    found = 0
+    for cut in range(2, len(word) if len(word) <= _LONGEST_WORD else 0):
+        start, end = word[:cut], word[cut:]
+        if start in _NEGATIONS and f"*{end}" in table:
+            return (0,)
+        if start in table and end in table and min(cut, len(end)) >= _SHORTEST_PART:
+            return table[start], table[end]
+        found |= table.get(f"{start}*", 0) | table.get(f"*{end}", 0)
+    return (found,)
+
+
+@cache
+def _table() -> dict[str, int]:
+    table: dict[str, int] = {}
+    for name, bit in KINDS.items():
+        key = f"class {name}"
+        foreign = [entry[key] for entry in entries().values() if key in entry]
+        for word in " ".join([_ENGLISH[name], *foreign]).replace(",", "").split():
+            for spelling in (word, word.strip("*")):
+                table[spelling] = table.get(spelling, 0) | bit
+    return table
