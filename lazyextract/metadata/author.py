@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from ..page.page import Page, once_per_page
+from ..page.site import is_site_name, letters
 from . import byline, linked_data
 from .byline_words import LABEL
 from .choice import Field, Found, Rejected, Source
 from .people import looks_personal, names_in
-from ..page.site import is_site_name, letters
 from .sources import json_ld, meta, plain
 
 _SITE_WEIGHT = 0.5  # the site is the author only where nobody else is named

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+from ..page.headline import headline
 from ..page.page import Page
 from ..page.tree import Element, describe, tidy
 from .byline_markup import is_marked, is_name_tag, line, text_before
 from .byline_words import LABEL, LABEL_HINT, OTHER_CREDIT
 from .choice import Found
-from ..page.headline import headline
 from .people import YEAR, is_capitalised, label_end, looks_personal, names_in
 from .regions import region_of
 

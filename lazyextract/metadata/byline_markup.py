@@ -6,11 +6,11 @@ from functools import lru_cache
 from itertools import islice
 
 from ..page.shown import is_unseen, pieces
+from ..page.site import letters
 from ..page.tree import Element, tidy
 from .byline_words import AND, AND_OR_PART
 from .people import BREAK, names_in
 from .regions import name_words, own_names
-from ..page.site import letters
 
 _NAMING_ATTRIBUTES = frozenset(("class", "id", "rel", "itemprop", "data-testid"))
 _AUTHOR = re.compile(

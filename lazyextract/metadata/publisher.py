@@ -8,11 +8,11 @@ from lxml import etree
 
 from ..page.page import Page
 from ..page.shown import shown_text
+from ..page.site import split_title
 from ..page.tree import Element, describe
 from . import linked_data
 from .choice import Field, Found, Rejected
 from .regions import region_of
-from ..page.site import split_title
 from .sources import clean_text, json_ld, meta
 from .title import bare_title, declared_titles
 

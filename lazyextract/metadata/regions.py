@@ -4,10 +4,10 @@ import re
 from functools import lru_cache
 from itertools import islice
 
+from ..page.headline import headline
 from ..page.page import Page, once_per_page
 from ..page.shown import shown_text
 from ..page.tree import Element
-from ..page.headline import headline
 
 _BY_TAG = {
     "nav": "in a menu",

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from ..page.page import Page
-from ..page.tree import describe
-from .choice import Field, Found, Source
 from ..page import headline
 from ..page.headline import headings
+from ..page.page import Page
 from ..page.site import is_site_name, letters, split_title, without_site_name
+from ..page.tree import describe
+from .choice import Field, Found, Source
 from .sources import clean_text, json_ld, meta, plain
 
 _SITE_NAME_WEIGHT = 0.3  # it is the title only of a page that has no other

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from .page import Page, once_per_page
 from .shown import is_unseen, pieces, shown_text
+from .site import is_site_name, letters, split_title, without_site_name, without_site_suffix
 from .tree import Element, plain
 from .urls import is_home_page
-from .site import is_site_name, letters, split_title, without_site_name, without_site_suffix
 
 # The weights of a heading. A title that the page declares counts for about 0.5.
 _SHARED = 1.0  # it is the title for sharing, too

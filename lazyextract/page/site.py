@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from .items import JSON_LD, top_items
 from .page import Page, once_per_page
 from .shown import shown_text
-from .urls import host_of, is_home_page
-from .items import JSON_LD, top_items
 from .tree import plain
+from .urls import host_of, is_home_page
 
 _SEPARATOR = re.compile(
     r"( [-–—|·•»«›>/~:‹]{1,2} | ?[|｜ㅣ] ?|: "

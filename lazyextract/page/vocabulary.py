@@ -64,7 +64,8 @@ INFO = _kind("info", "info *info details")
 PROFILE = _kind("profile", "user profile member userinfo userdetails usercard")
 DATE = _kind("date", "date dates dateline datetime time timestamp pubdate postdate entrydate")
 PUBLISHED = _kind(
-    "published", "publish published publishing publication pubdate postdate entrydate posted created"
+    "published",
+    "publish* publication pubdate postdate entrydate posted created",
 )
 MODIFIED = _kind("modified", "*modified update updated lastmod edited lastedit")
 JOINED = _kind("joined", "joined joindate registered")
