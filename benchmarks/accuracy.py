@@ -84,7 +84,7 @@ def main() -> None:
         extract = lazyextract_with([Options(method=args.method, model=model) for model in models])
     for name in args.sets or sets():
         for figure, value in score(name, extract, args.fields, args.fold).items():
-            print(f"{name + '.' + figure:32}{round(value, 4):g}", flush=True)
+            print(f"{name + '.' + figure:36}{round(value, 4):g}", flush=True)
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ def main() -> int:
         value = figures.get(figure, 0.0)
         has_failed = value > 0 if figure.endswith("crashes") else value < recorded - TOLERANCE
         failures += has_failed
-        print(f"{figure:32}{value:<8g}recorded {recorded:<8g}{'WORSE' if has_failed else ''}")
+        print(f"{figure:36}{value:<8g}recorded {recorded:<8g}{'WORSE' if has_failed else ''}")
     return int(failures > 0)
 
 
