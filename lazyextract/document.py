@@ -23,7 +23,7 @@ from .fields import (
 from .options import Options, checked_options
 from .page.page import Page
 from .page.response import read_response
-from .page.source import Source, checked, read_file
+from .page.source import Source, checked
 from .page.tree import Element
 from .plain import plain
 from .records import Block, Candidate, Comment, Explanation, Image, Link, Video
@@ -68,9 +68,11 @@ class Document:
 
     @classmethod
     def from_file(cls, path: str | PathLike[str], **keywords: Unpack[_Keywords]) -> Self:
-        """Read a saved page, gzipped or not."""
-        options = checked_options(keywords.get("options"))
-        return cls(read_file(path, options.max_bytes), **keywords)
+        """Read a saved page: HTML, MHTML or a .webarchive, compressed or not."""
+        from .page.saved import read_page_file
+
+        page = read_page_file(path, checked_options(keywords.get("options")).max_bytes)
+        return cls(page.content, **_completed(keywords, page.url, page.encoding))
 
     @classmethod
     def from_url(
@@ -89,9 +91,7 @@ class Document:
         One that `from_url` would refuse, such as a 404 or JSON, is read too, with a logged warning.
         """
         body, url, charset, refusal = read_response(response)
-        keywords["url"] = keywords.get("url") or url
-        keywords["encoding"] = keywords.get("encoding") or charset
-        document = cls(body, **keywords)
+        document = cls(body, **_completed(keywords, url, charset))
         if refusal:
             import logging
 
@@ -222,6 +222,13 @@ class Document:
         from .metadata.next_page import NEXT_PAGE
 
         return NEXT_PAGE
+
+    @chosen
+    def page_type(self) -> Table[str | None]:
+        """Such as "article", "forum" or "product"; `None` for an error, a login wall or a shell."""
+        from .content.page_type import PAGE_TYPE
+
+        return PAGE_TYPE
 
     @field
     def json_ld(self) -> list[dict[str, Any]]:
@@ -420,6 +427,12 @@ def explained_fields(document: type[Document]) -> tuple[str, ...]:
     """All but the built-in views of the content, for which `text` speaks."""
     views = set(content_fields(Document)) - {"text"}
     return tuple(name for name in exported_fields(document) if name not in views)
+
+
+def _completed(keywords: _Keywords, url: str | None, encoding: str | None) -> _Keywords:
+    """What came with the page fills in what the caller left out."""
+    url, encoding = keywords.get("url") or url, keywords.get("encoding") or encoding
+    return keywords | {"url": url, "encoding": encoding}
 
 
 def _pickles(value: object) -> bool:
