@@ -1,171 +1,162 @@
-"""The pages in a WARC file."""
+"""The pages inside ZIP, tar and WARC files, streamed and never unpacked to disk."""
 
-import gzip
-import io
-import logging
 import os
-import zlib
-from collections.abc import Iterator
+import tarfile
+import zipfile
+from collections import Counter
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import replace
-from itertools import count, islice
-from typing import Any
+from functools import partial
+from typing import IO, Any, Self, cast
 
 from ..errors import InputError
-from ..extras import needs_extra
-from ..page.decode import header_charset
-from .files import open_unpacked
+from ..page.compression import compression_of, pieces_of, unpacked
+from ..page.formats import archive_format
+from ..page.saved import read_page_stream
+from ..page.source import too_large
+from .files import (
+    PAGE_SUFFIX,
+    WARC_SUFFIX,
+    ReaderUpToDamage,
+    kind_by_start,
+    open_unpacked,
+    suffix_of,
+    tally,
+)
 from .jobs import Job
+from .warc import load_capture as load_capture
+from .warc import located_captures, streamed_captures
 
-_SLICE = 500  # pages that one task on a cluster locates
-_PIECE = 2**16
-_BLANK_LINES = 16  # bytes that may follow the last record
-_DAMAGED = "the WARC file is damaged or truncated"
+_TAR_DAMAGED = "the tar file is damaged or truncated"
+_UTF8_NAME = 0x800  # a flag of a ZIP member
+_ENCRYPTED = 0x1
 
-# Or Python would print a line for each URL that warcio repairs.
-logging.getLogger("warcio").addHandler(logging.NullHandler())
+Member = tuple[str, Callable[[], Any]]
+"""Its name, and a function that opens it."""
 
 
-def archive_jobs(name: str, max_bytes: int, executor: Executor | None = None) -> Iterator[Job]:
-    """A job for each page, named `name#1` and so on; then a failed one if the file is damaged.
+def archive_jobs(
+    name: str, max_bytes: int, executor: Executor | None = None, in_folder: bool = False
+) -> Iterator[Job]:
+    """A job for each page, named `name#...`; then a failed one if the file is damaged.
 
-    With an executor, the workers read the file: jobs hold an offset in place of the page.
+    With an executor, its workers read a WARC file. An archive without pages is a failure,
+    unless it merely lies in a folder.
     """
-    path = os.path.abspath(name)
-    numbers = count(1)
+    passed_over: Counter[str] = Counter()
+    found = False
     try:
-        for job in _located(path, executor) if executor else _streamed(path, max_bytes):
-            yield replace(job, source=f"{name}#{next(numbers)}")
+        for job in _pages(os.path.abspath(name), max_bytes, executor, passed_over):
+            found = True
+            yield replace(job, source=f"{name}#{job.source}")
+        if not found and not in_folder:
+            raise InputError(f"the archive holds no page: {tally(passed_over) or 'it is empty'}")
     except (InputError, OSError) as error:
         yield Job(name).failed(error)
 
 
-def load_capture(job: Job, max_bytes: int) -> Job:
-    with open(job.path or "", "rb") as file:
-        file.seek(job.offset or 0)
-        return _with_content(job, next(_records(file)), max_bytes)
-
-
-def _streamed(path: str, max_bytes: int) -> Iterator[Job]:
-    # Unpacked here: warcio cannot read a file that was gzipped as a whole.
+def _pages(
+    path: str, max_bytes: int, executor: Executor | None, passed_over: Counter[str]
+) -> Iterator[Job]:
+    if executor and WARC_SUFFIX.search(path) and path.lower().endswith((".warc", ".gz")):
+        yield from located_captures(path, executor, passed_over)
+        return
     with open_unpacked(path) as file:
-        reader = _ReaderUpToDamage(file)
-        yield from (job for job, _ in _pages(reader, max_bytes))
-        if reader.damaged:
-            raise InputError(_DAMAGED)
+        reader = ReaderUpToDamage(file)
+        kind = archive_format(reader.peek())
+        if kind == "WARC" or (not kind and WARC_SUFFIX.search(path)):
+            yield from streamed_captures(reader, max_bytes, passed_over)
+            return
+        is_zip = kind == "ZIP" or (not kind and path.lower().endswith(".zip"))
+        for member, opener in _zip_members(path, max_bytes) if is_zip else _tar_members(reader):
+            yield from _member_pages(member, opener, max_bytes, passed_over)
 
 
-def _located(path: str, executor: Executor) -> Iterator[Job]:
-    start: int | None = 0
-    while start is not None:
-        jobs, start, failure = executor.submit(_locate, path, start).result()
-        yield from jobs
-        if failure:
-            raise failure
-
-
-def _locate(path: str, start: int) -> tuple[list[Job], int | None, Exception | None]:
-    """The next slice of pages, where the one after it starts, and what ended this one early."""
-    jobs = []
+def _member_pages(
+    name: str, opener: Callable[[], Any], max_bytes: int, passed_over: Counter[str]
+) -> Iterator[Job]:
+    """A member is judged as a file in a folder is, and fails alone."""
+    name = name.removeprefix("./")
+    job = Job(name, identity=name.encode(errors="backslashreplace").decode())
+    kind = "page" if PAGE_SUFFIX.search(name) else None
+    if any(part.startswith(".") and part.strip(".") for part in name.split("/")):
+        passed_over["hidden"] += 1
+        return
     try:
-        with open(path, "rb") as file:
-            file.seek(start)
-            for job, offset in islice(_pages(file, None), _SLICE + 1):
-                jobs.append(replace(job, path=path, offset=offset))
-    except (InputError, OSError) as error:
-        return jobs, None, error
-    return jobs[:_SLICE], jobs[_SLICE].offset if len(jobs) > _SLICE else None, None
-
-
-def _pages(file: Any, max_bytes: int | None) -> Iterator[tuple[Job, int]]:
-    """Each page and its offset; without its content if `max_bytes` is None."""
-    records = _records(file)
-    end = records.offset
-    try:
-        for record in records:
-            job = _job(record)
-            if job and max_bytes and not job.settled:
-                job = _with_content(job, record, max_bytes)
-            offset = records.get_record_offset()  # reads the record to its end
-            end = offset + records.get_record_length()
-            if not record.rec_headers.get_header("Content-Length") or record.raw_stream.limit > 0:
-                raise InputError(_DAMAGED)
-            if job:
-                yield job, offset
-        # warcio takes a record that ends among its headers for the end of the file.
-        if min(records.offset, end + _BLANK_LINES) < records.fh.tell():
-            raise InputError(_DAMAGED)
-    except (InputError, OSError):
+        reader = ReaderUpToDamage(unpacked(opener(), name))
+        kind = kind or kind_by_start(name, reader.peek())
+        if kind == "page":
+            page = read_page_stream(cast(IO[bytes], reader), max_bytes)
+            if reader.damage:
+                raise reader.damage
+            yield replace(job, content=page.content, url=page.url, encoding=page.encoding)
+        elif kind != "archive":
+            passed_over[suffix_of(name)] += 1
+        elif archive_format(reader.peek()) == "WARC":
+            for capture in streamed_captures(reader, max_bytes, passed_over):
+                yield replace(capture, source=f"{name}#{capture.source}")
+        else:
+            raise InputError("an archive inside an archive: unpack the outer one")
+    except ImportError:
         raise
-    except Exception as error:  # warcio raises whatever its parsing runs into
-        if "non-chunked gzip" in str(error):
-            raise InputError("gzipped as a whole: `warcio recompress` lets workers seek") from error
-        raise InputError(_DAMAGED) from error
+    except Exception as error:  # zipfile lets through whatever each decompressor raises
+        if kind or not suffix_of(name).startswith("."):
+            is_clear = isinstance(error, InputError)
+            yield job.failed(error if is_clear else InputError(f"the file is damaged: {error}"))
+        else:
+            passed_over[suffix_of(name)] += 1
 
 
-def _records(file: Any) -> Any:
-    with needs_extra("crawl"):
-        from warcio.archiveiterator import WARCIterator
-
-    records = WARCIterator(file)
-    records.INC_RECORD = ""  # a warning that it would print where a length is slightly off
-    return records
-
-
-def _job(record: Any) -> Job | None:
-    """None for requests, metadata, redirects, images and whatever else is no page."""
-    http = record.http_headers
-    status = http.get_statuscode() if http else "200"
-    content_type = (http.get_header("Content-Type") if http else record.content_type) or ""
-    is_html = "html" in content_type.lower() or (http and not content_type)
-    if record.rec_type not in ("response", "resource") or not is_html or status.startswith("3"):
-        return None
-    return Job(
-        "",
-        url=record.rec_headers.get_header("WARC-Target-URI"),
-        encoding=header_charset(content_type),
-        error=None if status.startswith("2") else f"archived with HTTP status {status}",
-    )
+def _zip_members(path: str, max_bytes: int) -> Iterator[Member]:
+    try:
+        archive = zipfile.ZipFile(path)
+    except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+        raise InputError("the ZIP file is damaged or truncated") from error
+    with archive:
+        for member in archive.infolist():
+            name = member.filename
+            if not member.flag_bits & _UTF8_NAME:  # many tools write UTF-8 without the flag
+                with suppress(UnicodeError):
+                    name = name.encode("cp437").decode()
+            if not member.is_dir():
+                yield name, partial(_open_zip_member, archive, member, max_bytes)
 
 
-def _with_content(job: Job, record: Any, max_bytes: int) -> Job:
-    from urllib3 import HTTPResponse
-    from urllib3.exceptions import HTTPError
-    from warcio.bufferedreaders import ChunkedDataReader
+def _open_zip_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, max_bytes: int) -> Any:
+    if member.flag_bits & _ENCRYPTED:
+        raise InputError("the ZIP file needs a password")
+    # zipfile unpacks the other methods without a bound.
+    is_bounded = member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+    if member.file_size > max_bytes and not is_bounded:
+        raise too_large(max_bytes)
+    return archive.open(member)
 
-    header = record.http_headers.get_header if record.http_headers else lambda name: None
-    stream = record.raw_stream
-    if "chunked" in (header("Transfer-Encoding") or "").lower():
-        stream = ChunkedDataReader(stream)
-    body = _read_up_to(stream, max_bytes + 1)
-    if coding := header("Content-Encoding"):
-        # urllib3 unpacks in bounded pieces, which warcio does not.
-        packed = HTTPResponse(io.BytesIO(body), {"Content-Encoding": coding}, preload_content=False)
+
+def _tar_members(reader: Any) -> Iterator[Member]:
+    try:
+        with tarfile.open(fileobj=reader, mode="r|", tarinfo=_CheckedHeader) as archive:
+            while member := archive.next():
+                archive.members.clear()  # type: ignore[attr-defined]  # or memory would grow
+                if member.isfile():
+                    yield member.name, partial(archive.extractfile, member)
+    except tarfile.TarError as error:
+        raise InputError(_TAR_DAMAGED) from error
+    for _ in pieces_of(reader):  # to the checksum of a compressed file
+        pass
+    if reader.damage:
+        raise InputError(_TAR_DAMAGED)
+
+
+class _CheckedHeader(tarfile.TarInfo):
+    """tarfile takes a damaged or missing header for the end of the archive."""
+
+    @classmethod
+    def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
         try:
-            body = _read_up_to(packed, max_bytes + 1)
-        except HTTPError as error:
-            if b"<" not in body[:16]:  # some crawlers unpack the body and keep the header
-                return job.failed(error)
-    return replace(job, content=body)
-
-
-def _read_up_to(stream: Any, limit: int) -> bytes:
-    body = bytearray()
-    while len(body) < limit and (piece := stream.read(_PIECE)):
-        body += piece
-    return bytes(body)
-
-
-class _ReaderUpToDamage:
-    """Ends where gzip data is damaged. Raising would lose the last page, as warcio reads ahead."""
-
-    def __init__(self, file: io.BufferedIOBase) -> None:
-        self._file = file
-        self.damaged = False
-
-    def read(self, size: int) -> bytes:
-        try:
-            return b"" if self.damaged else self._file.read1(size)
-        except (EOFError, gzip.BadGzipFile, zlib.error):
-            self.damaged = True
-            return b""
+            return super().fromtarfile(archive)
+        except tarfile.HeaderError as error:
+            if isinstance(error, tarfile.EOFHeaderError):  # type: ignore[attr-defined]
+                raise
+            raise InputError(_TAR_DAMAGED) from error

@@ -1,29 +1,41 @@
-"""What kind of input a file is, and the lines of one that lists others."""
+"""What kind of input a file is."""
 
 import csv
-import gzip
 import io
 import os
 import re
 import zlib
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
-from typing import Literal
+from typing import IO, Literal
 
-from ..errors import InputError
-from ..page.source import refuse_binary
+from ..errors import InputError, LazyExtractError
+from ..page.compression import unpacked
+from ..page.formats import archive_format, as_ascii, is_mhtml, is_web_archive, refuse_binary
 from ..page.urls import is_web_url
 
 Kind = Literal["page", "archive", "list", "other"]
 
-_PAGE_NAME = re.compile(r"\.[sx]?html?(?:\.gz)?$", re.IGNORECASE)
-_ARCHIVE_NAME = re.compile(r"\.warc(?:\.gz)?$", re.IGNORECASE)
-_TABLE_NAME = re.compile(r"\.[ct]sv(?:\.gz)?$", re.IGNORECASE)
+SAMPLE = 2**16  # bytes; a server's warnings in front of the markup can be long
+
+_PACKED = r"(?:\.(?:gz|bz2|xz|br|zstd?))?$"
+PAGE_SUFFIX = re.compile(rf"\.(?:[msx]?html?|mht|webarchive){_PACKED}", re.IGNORECASE)
+WARC_SUFFIX = re.compile(rf"\.warc{_PACKED}", re.IGNORECASE)
+_ARCHIVE_SUFFIX = re.compile(rf"\.(?:warc|zip|tar|tgz){_PACKED}", re.IGNORECASE)
+_TABLE_NAME = re.compile(rf"\.[ct]sv{_PACKED}", re.IGNORECASE)
+# These may quote a page's markup, or be a ZIP file inside, and yet hold no page.
+_OTHER_SUFFIX = re.compile(
+    r"\.(?:[cm]?js|jsonl?|css|md|rst|py|eml|ipynb|docx|xlsx|pptx|od[tsp]|jar|whl|npz)"
+    rf"(?:\.download)?{_PACKED}",
+    re.IGNORECASE,
+)
 _FIRST_TAG = re.compile(rb"<(?:!doctype\s++)?([a-z][\w:]*+)")
 _HTML_TAGS = b"html head body title meta link script style article main div p h1".split()
-_SAMPLE = 4096
-_BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xff\xfe"
+_DOCUMENT_START = re.compile(rb"""(?<!["'`])<(?:!doctype\s++html|html|head|body)[\s>]""")
+_TAG = re.compile(rb"</[a-z][a-z\d]*+>|<(?:p|br|hr|div|img|meta|title|h[1-6]|a(?=\s))[\s/>]")
+_COMMENT_LINE = re.compile(rb"(?:^|\s)#\s.*+")
 _COMMENT = re.compile(r"(?:^|\s)#")
 _BEFORE_URL = re.compile(r'([\t;|,]) *+"?https?://', re.IGNORECASE)
 _PADDING = " \t\r\n\xa0\ufeff\u200b\x1a"
@@ -32,40 +44,100 @@ _QUOTES = {'""', "''", "<>", "“”", "‘’"}
 
 def kind_of(path: str) -> Kind:
     """By its name where that settles it, else by its first bytes."""
-    if _PAGE_NAME.search(path):
+    if PAGE_SUFFIX.search(path):
         return "page"
-    if _ARCHIVE_NAME.search(path):
+    if os.path.exists(path) and not os.path.isfile(path):  # a pipe can be read only once
+        return "archive" if WARC_SUFFIX.search(path) else "list"
+    if _ARCHIVE_SUFFIX.search(path):
         return "archive"
-    is_pipe = os.path.exists(path) and not os.path.isfile(path)  # it can be read only once
-    if is_pipe or _TABLE_NAME.search(path):
-        return "list"
     try:
         with open_unpacked(path) as file:
-            start = file.read(_SAMPLE)
-        refuse_binary(start)
-    except (OSError, EOFError, ValueError, zlib.error):
+            reader = ReaderUpToDamage(file)
+            start = reader.peek()
+    except (OSError, LazyExtractError):
         return "other"
-    text = start.replace(b"\0", b"").lstrip(_BYTE_ORDER_MARKS).lstrip().lower()
-    if text.startswith(b"warc/"):
-        return "archive"
-    if text.startswith(b"<") and not text.startswith(b"<http"):
-        tag = _FIRST_TAG.search(text)
-        return "page" if tag and tag[1] in _HTML_TAGS else "other"
-    return "other" if b"\0" in start and _encoding(start) == "utf-8" else "list"
+    return "other" if reader.damage and not start else kind_by_start(path, start)
+
+
+def kind_by_start(name: str, start: bytes) -> Kind:
+    """A file with markup in it is never a list: its addresses would be downloaded."""
+    is_unlikely = _OTHER_SUFFIX.search(name) is not None
+    if archive_format(start):
+        return "other" if is_unlikely else "archive"
+    if is_mhtml(start) or (is_web_archive(start) and b"WebMainResource" in start):
+        return "other" if is_unlikely else "page"
+    text = as_ascii(start).lstrip().lower()
+    opens_with_tag = text.startswith(b"<") and not text.startswith(b"<http")
+    if _TABLE_NAME.search(name) and not opens_with_tag:  # its cells may hold markup
+        return "list"
+    try:
+        refuse_binary(start)
+    except InputError:
+        return "other"
+    if opens_with_tag and (first := _FIRST_TAG.search(text)):
+        if first[1] in _HTML_TAGS:
+            return "page"
+        if text.startswith(b"<?xml"):
+            return "other"
+    if _DOCUMENT_START.search(text) and not is_unlikely:
+        return "page"
+    is_binary = b"\0" in start and text_encoding(start) == "utf-8"
+    has_markup = opens_with_tag or _TAG.search(_COMMENT_LINE.sub(b"", text))
+    return "other" if is_binary or has_markup else "list"
+
+
+def suffix_of(name: str) -> str:
+    return os.path.splitext(name)[1].lower()[:20] or "without a suffix"
+
+
+def tally(kinds: Counter[str]) -> str:
+    """The commonest, in words.
+
+    >>> tally(Counter(map(suffix_of, ["a.png", "b.PNG", "c.css"])))
+    '2 .png, 1 .css'
+    """
+    named = [f"{count:,} {kind}" for kind, count in kinds.most_common(5)]
+    return ", ".join(named) + (" and others" if len(kinds) > len(named) else "")
 
 
 @contextmanager
-def open_unpacked(path: str) -> Iterator[io.BufferedReader | gzip.GzipFile]:
+def open_unpacked(path: str) -> Iterator[io.BufferedReader]:
     """`-` is standard input."""
     with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
-        yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+        yield unpacked(file, path)
+
+
+class ReaderUpToDamage:
+    """Ends where the data is damaged. Raising would lose the last page, as readers read ahead."""
+
+    def __init__(self, file: io.BufferedReader) -> None:
+        self._file = file
+        self._ahead = b""
+        self.damage: InputError | None = None
+
+    def peek(self) -> bytes:
+        """The first `SAMPLE` bytes, which `read` will give again."""
+        while (missing := SAMPLE - len(self._ahead)) > 0 and (piece := self._next(missing)):
+            self._ahead += piece
+        return self._ahead
+
+    def read(self, size: int) -> bytes:
+        piece, self._ahead = self._ahead[:size], self._ahead[size:]
+        return piece or self._next(size)
+
+    def _next(self, size: int) -> bytes:
+        try:
+            return b"" if self.damage else self._file.read1(size)
+        except InputError as error:
+            self.damage = error
+            return b""
 
 
 def listed_sources(path: str) -> Iterator[str]:
     """The lines of a list, without blank ones and comments; of a table, each row's first URL."""
     try:
         with open_unpacked(path) as file:
-            text = io.TextIOWrapper(file, _encoding(file.peek(4)), errors="surrogateescape")
+            text = io.TextIOWrapper(file, text_encoding(file.peek(4)), errors="surrogateescape")
             lines = map(_repaired, text)
             yield from _table_urls(lines) if _TABLE_NAME.search(path) else _entries(lines)
     except (EOFError, UnicodeError, zlib.error, csv.Error) as error:
@@ -108,7 +180,7 @@ def _separator(head: list[str]) -> str:
     return next((mark for mark in "\t;|," if all(mark in line for line in lines)), "\t")
 
 
-def _encoding(start: bytes) -> str:
+def text_encoding(start: bytes) -> str:
     if start.startswith((b"\xff\xfe", b"\xfe\xff")):
         return "utf-32" if start.startswith(b"\xff\xfe\0\0") else "utf-16"
     if len(start) >= 4 and start[0] and start[2] and not start[1] and not start[3]:

@@ -25,6 +25,8 @@ class Job:
     path: str | None = None
     offset: int | None = None
     """Of the page's record, where `path` is a WARC file."""
+    identity: str | None = None
+    """Of a page within its archive: the same wherever in the file it stands."""
     content: bytes | None = None
     encoding: str | None = None
     further: tuple[Document, ...] = ()

@@ -23,6 +23,7 @@ _SIGNATURES = {
     rb"\x00...ftyp": "a video or an AVIF or HEIC image",
     rb"RIFF....(?:WAVE|AVI )|OggS\x00|ID3[\x02-\x04]|\x1aE\xdf\xa3": "audio or video",
     rb"\xd0\xcf\x11\xe0|\{\\rtf1": "an office document",
+    rb"filedesc://": "an ARC archive (`warcio recompress` makes a WARC file of it)",
     rb"7z\xbc\xaf|Rar!\x1a\x07": "a 7z or RAR archive",
 }
 _ANY_SIGNATURE = re.compile(b"|".join(b"(%b)" % start for start in _SIGNATURES), re.DOTALL)

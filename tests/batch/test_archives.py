@@ -1,133 +1,130 @@
+"""ZIP and tar files, and what kind of input a file is."""
+
+import bz2
 import gzip
-import subprocess
-import sys
-from concurrent.futures import ThreadPoolExecutor
+import io
+import lzma
+import tarfile
+import zipfile
 from pathlib import Path
 
+import brotli
 import pytest
 
-from lazyextract import LazyExtractError, Options, extract_many
-from lazyextract.batch import archives
+from lazyextract import Options, extract_many
+from lazyextract.batch.files import kind_of
+from tests.batch.test_warc import capture
+from tests.page.test_saved import SAVES, URL
 from tests.web.server import article
 
-
-def capture(path, body, status="200 OK", headers="Content-Type: text/html", kind="response"):
-    body = body.encode() if isinstance(body, str) else body
-    block = f"HTTP/1.1 {status}\r\n{headers}\r\n\r\n".encode() + body
-    head = f"WARC/1.0\r\nWARC-Type: {kind}\r\nWARC-Target-URI: https://example.com{path}\r\n"
-    return f"{head}Content-Length: {len(block)}\r\n\r\n".encode() + block + b"\r\n\r\n"
+FERRY = article("Ferry").encode()
 
 
-def joined(captures, name):
-    return b"".join(map(gzip.compress, captures) if name.endswith(".gz") else captures)
+def as_zip(members):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return file.getvalue()
 
 
-@pytest.fixture(params=["in this process", "by workers"])
-def read(request, monkeypatch):
-    monkeypatch.setattr(archives, "_SLICE", 2)
-    with ThreadPoolExecutor(2) as pool:
-        executor = pool if request.param == "by workers" else None
-        yield lambda name, **keywords: list(
-            extract_many(name, fields=["title"], executor=executor, **keywords)
-        )
+def as_tar(members):
+    with tarfile.open(fileobj=(file := io.BytesIO()), mode="w") as archive:
+        for name, data in members.items():
+            member = tarfile.TarInfo(f"./{name}")
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return file.getvalue()
 
 
-@pytest.mark.parametrize("name", ["crawl.warc", "crawl.warc.gz"])
-def test_pages_of_an_archive(read, name, capsys):
-    packed = gzip.compress(article("Packed").encode())
-    chunked = b"%x\r\n%b\r\n0\r\n\r\n" % (len(packed), packed)
-    captures = [
-        capture("/a", article("Plain")),
-        capture("/a", "", kind="metadata"),
-        capture("/a.png", b"\x89PNG", headers="Content-Type: image/png"),
-        capture("/old", "", "301 Moved"),
-        capture(
-            "/b",
-            article("Паром").encode("koi8-r"),
-            headers="Content-Type: text/html; charset=koi8-r",
-        ),
-        capture("/c", chunked, headers="Content-Encoding: gzip\r\nTransfer-Encoding: chunked"),
-        capture("/d", article("Unpacked"), headers="Content-Encoding: gzip"),
-        capture("/gone", article("Not found"), "404 Not Found"),
-    ]
-    Path(name).write_bytes(joined(captures, name))
-    records = read(name)
-    assert [record["title"] for record in records] == ["Plain", "Паром", "Packed", "Unpacked", None]
-    assert (records[1]["source"], records[1]["url"]) == (f"{name}#2", "https://example.com/b")
-    assert records[4]["error"] == "archived with HTTP status 404"
-    assert capsys.readouterr().err == ""
+ARCHIVES = {
+    "a.zip": as_zip,
+    "zip-without-suffix": as_zip,
+    "a.tar": as_tar,
+    "a.tgz": lambda members: gzip.compress(as_tar(members)),
+    "tar-without-suffix": lambda members: lzma.compress(as_tar(members)),
+}
 
 
-@pytest.mark.parametrize("name", ["crawl.warc", "crawl.warc.gz"])
-def test_truncated_anywhere_keeps_the_whole_pages_and_says_so(read, name):
-    whole = joined([capture(f"/{n}", article(f"Story {n}")) for n in range(3)], name)
-    last = joined([capture("/last", article("Last"))], name)
-    for length in range(1, len(last) - 30, 11):
-        Path(name).write_bytes(whole + last[:length])
-        *found, failure = read(name)
-        assert [record["title"] for record in found] == ["Story 0", "Story 1", "Story 2"], length
-        assert "truncated" in failure["error"], length
+def read(name, data, **keywords):
+    Path(name).write_bytes(data)
+    return list(extract_many(name, fields=["title"], **keywords))
 
 
-def test_bomb_fails_alone(read):
-    bomb = capture("/a", gzip.compress(b"<p>" * 5_000_000), headers="Content-Encoding: gzip")
-    Path("crawl.warc").write_bytes(bomb + capture("/b", article("After")))
-    first, second = read("crawl.warc", options=Options(max_bytes=10_000))
-    assert "larger than max_bytes" in first["error"]
-    assert second["title"] == "After"
+@pytest.mark.parametrize("name", ARCHIVES)
+def test_members_are_read_as_a_folders_files_are(name):
+    members = {
+        "site/fähre.html": FERRY,
+        "site/logo.png": b"\x89PNG\r\n",
+        "site/urls.txt": b"pages/a.html",
+        "__MACOSX/site/._fähre.html": bytes(100),
+        "site/story": bz2.compress(article("Crew").encode()),
+        "saved.mhtml": SAVES["MHTML"],
+        "crawl.warc.gz": gzip.compress(capture("/a", article("Captured"))),
+    }
+    records = read(name, ARCHIVES[name](members))
+    assert {record["source"]: record["title"] for record in records} == {
+        f"{name}#site/fähre.html": "Ferry",
+        f"{name}#site/story": "Crew",
+        f"{name}#saved.mhtml": "Паром",
+        f"{name}#crawl.warc.gz#1": "Captured",
+    }
+    assert records[2]["url"] == URL
 
 
-def test_sloppy_archive_is_read_in_silence():
-    too_long = capture("/a b", article("Ferry"))[:-4] + b"stray\r\n\r\n"
-    Path("crawl.warc").write_bytes(too_long + capture("/c", article("Crew")))
-    script = """from lazyextract import extract_many
-print(*(record["title"] for record in extract_many("crawl.warc", fields=["title"])))"""
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert (done.stdout, done.stderr) == ("Ferry Crew\n", "")
+@pytest.mark.parametrize("name", ["a.zip", "a.tgz"])
+def test_a_bad_member_fails_alone(name):
+    members = {
+        "bomb.html": b"<p>" * 10**6,
+        "cut.html.gz": gzip.compress(FERRY)[:-20],
+        "inner.zip": as_zip({"a.html": FERRY}),
+        "last.html": FERRY,
+    }
+    *failed, last = read(name, ARCHIVES[name](members), options=Options(max_bytes=10_000))
+    for record, cause in zip(failed, ["max_bytes", "cut off", "inside an archive"], strict=True):
+        assert cause in record["error"]
+    assert last["title"] == "Ferry"
 
 
-def test_not_an_archive(read):
-    Path("crawl.warc").write_text("Nothing of the kind")
-    assert [record["error"] for record in read("crawl.warc")] == [
-        "the WARC file is damaged or truncated"
-    ]
+def test_a_tar_file_cut_anywhere_keeps_the_whole_pages_and_says_so():
+    whole = as_tar({"a.html": FERRY[:512], "b.html": FERRY[:512]})
+    for length in (1024, 1100, 1536, 1700):
+        first, *failed = read("a.tar", whole[:length])
+        assert first["title"] == "Ferry"
+        assert all(record["error"] for record in failed)
+        assert "truncated" in failed[-1]["error"]
 
 
-def test_archive_gzipped_as_a_whole():
-    Path("crawl").write_bytes(gzip.compress(capture("/a", article("Ferry")) * 3))
-    assert [record["title"] for record in extract_many("crawl", fields=["title"])] == ["Ferry"] * 3
+def test_a_damaged_zip_file():
+    whole = as_zip({"a.html": FERRY, "b.html": FERRY})
+    assert "truncated" in read("a.zip", whole[:-30])[0]["error"]
+    first, second = read("a.zip", whole[:60] + bytes(9) + whole[69:])
+    assert "damaged" in first["error"]
+    assert second["title"] == "Ferry"
 
 
-def test_dask_workers_read_files_and_archives(pages, cli, records, monkeypatch):
-    distributed = pytest.importorskip("distributed")
-    captures = [capture(f"/{n}", article(f"Capture {n}")) for n in range(2)]
-    Path("crawl.warc.gz").write_bytes(joined(captures, "crawl.warc.gz"))
-    monkeypatch.setattr(archives, "_records", None)  # in this process only
-    monkeypatch.setattr("lazyextract.batch.task.read_file", None)
-    with distributed.LocalCluster(
-        n_workers=1, processes=True, host="127.0.0.1", dashboard_address=None
-    ) as cluster:
-        address = cluster.scheduler_address
-        assert cli(f"batch pages crawl.warc.gz -o out.jsonl --fields title --dask {address}") == 0
-        with distributed.Client(address, set_as_default=False) as client:
-            found = extract_many("pages", fields=["title"], executor=client.get_executor())
-            assert [record["title"] for record in found] == pages
-            assert client.submit(abs, -1).result() == 1
-    assert [record["title"] for record in records()] == [*pages, "Capture 0", "Capture 1"]
+def test_an_archive_without_pages_says_what_it_holds():
+    [record] = read("a.zip", as_zip({"a.pdf": b"%PDF-", "b.pdf": b"%PDF-", "c.css": b"p {}"}))
+    assert record["error"] == "the archive holds no page: 2 .pdf, 1 .css"
 
 
-def test_lost_cluster_stops_the_run_and_blames_no_page(pages):
-    distributed = pytest.importorskip("distributed")
-    with (
-        distributed.LocalCluster(
-            n_workers=0, processes=True, host="127.0.0.1", dashboard_address=None
-        ) as cluster,
-        distributed.Client(cluster.scheduler_address, set_as_default=False) as client,
-    ):
+KINDS = [
+    ("story.php", b"Warning: no such file\nhttps://example.com/a\n" + FERRY, "page"),
+    ("story", b"<br />\n<b>Notice</b>: undefined\n" * 500 + FERRY, "page"),
+    ("story.txt", b"HTTP/1.1 200 OK\r\nServer: x\r\n\r\n" + FERRY, "page"),
+    ("story.csv", FERRY, "page"),
+    ("story.br", brotli.compress(FERRY), "page"),
+    ("saved", SAVES["MHTML"], "page"),
+    ("saved", SAVES["web archive"], "page"),
+    ("fragment", b"Warning: x\nhttps://example.com/a\n<p>The ferry is back", "other"),
+    ("app.js.download", b"write(\n<html><body>)", "other"),
+    ("report.docx", as_zip({"word/document.xml": b"<w/>"}), "other"),
+    ("feed", b'<?xml version="1.0"?><rss><![CDATA[<html><body>]]>', "other"),
+    ("urls", b"# from each <a href>\n<https://example.com/a>\n", "list"),
+    ("urls.csv", b"url,summary\nhttps://example.com/a,<p>The ferry</p>\n", "list"),
+]
 
-        def sources():
-            yield "pages"  # whose tasks stay pending, since there is no worker
-            cluster.close()
 
-        with pytest.raises(LazyExtractError, match="Dask"):
-            list(extract_many(sources(), executor=client.get_executor()))
+@pytest.mark.parametrize(("name", "data", "kind"), KINDS, ids=[case[0] for case in KINDS])
+def test_a_page_is_never_a_list(name, data, kind):
+    Path(name).write_bytes(data)
+    assert kind_of(name) == kind
