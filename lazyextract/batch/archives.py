@@ -12,7 +12,7 @@ from functools import partial
 from typing import IO, Any, Self, cast
 
 from ..errors import InputError
-from ..page.compression import compression_of, pieces_of, unpacked
+from ..page.compression import pieces_of, unpacked
 from ..page.formats import archive_format
 from ..page.saved import read_page_stream
 from ..page.source import too_large

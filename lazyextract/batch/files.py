@@ -6,10 +6,10 @@ import os
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
-from typing import IO, Literal
+from typing import Literal
 
 from ..errors import InputError, LazyExtractError
 from ..page.compression import unpacked
@@ -34,8 +34,10 @@ _OTHER_SUFFIX = re.compile(
 _FIRST_TAG = re.compile(rb"<(?:!doctype\s++)?([a-z][\w:]*+)")
 _HTML_TAGS = b"html head body title meta link script style article main div p h1".split()
 _DOCUMENT_START = re.compile(rb"""(?<!["'`])<(?:!doctype\s++html|html|head|body)[\s>]""")
-_TAG = re.compile(rb"</[a-z][a-z\d]*+>|<(?:p|br|hr|div|img|meta|title|h[1-6]|a(?=\s))[\s/>]")
-_COMMENT_LINE = re.compile(rb"(?:^|\s)#\s.*+")
+_TAG = re.compile(
+    rb"</[a-z][a-z\d]*+>|<(?:html|body|p|br|hr|div|img|meta|title|h[1-6]|a(?=\s))[\s/>]"
+)
+_LIST_COMMENT = re.compile(rb"(?:^|\s)#.{0,200}+$", re.MULTILINE)
 _COMMENT = re.compile(r"(?:^|\s)#")
 _BEFORE_URL = re.compile(r'([\t;|,]) *+"?https?://', re.IGNORECASE)
 _PADDING = " \t\r\n\xa0\ufeff\u200b\x1a"
@@ -79,10 +81,11 @@ def kind_by_start(name: str, start: bytes) -> Kind:
             return "page"
         if text.startswith(b"<?xml"):
             return "other"
+    text = _LIST_COMMENT.sub(b"", text)
     if _DOCUMENT_START.search(text) and not is_unlikely:
         return "page"
     is_binary = b"\0" in start and text_encoding(start) == "utf-8"
-    has_markup = opens_with_tag or _TAG.search(_COMMENT_LINE.sub(b"", text))
+    has_markup = opens_with_tag or _TAG.search(text)
     return "other" if is_binary or has_markup else "list"
 
 

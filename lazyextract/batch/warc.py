@@ -22,7 +22,13 @@ from .jobs import Job
 _SLICE = 500  # records that one task on a cluster looks at
 _BLANK_LINES = 16  # bytes that may follow the last record
 _CHUNK_SIZE = re.compile(rb"([\da-fA-F]{1,12})[ \t]*+(?:;.*+)?\r?\n")
-_IDENTIFYING = ("WARC-Record-ID", "WARC-Target-URI", "WARC-Date", "WARC-Block-Digest", "Content-Length")
+_IDENTIFYING = (
+    "WARC-Record-ID",
+    "WARC-Target-URI",
+    "WARC-Date",
+    "WARC-Block-Digest",
+    "Content-Length",
+)
 _DAMAGED = "the WARC file is damaged or truncated"
 _CUT_OFF = "the archived reply is cut off"
 _TEXT_RECORDS = "records of extracted text"
