@@ -1,26 +1,19 @@
-"""Which block is the headline."""
+"""Which block shows the page's headline."""
 
 from ..page.blocks import Layout
+from ..page.headline import headline
 from ..page.page import Page
-from ..page.tree import tidy
-
-_TAG_SCORES = {"h1": 0.55, "h2": 0.2, "h3": 0.1}
-_ENOUGH = 0.5  # any visible <h1> passes, and so does a block that is most of the declared title
+from ..page.shown import shown_text
 
 
 def headline_index(page: Page, layout: Layout) -> int | None:
-    """Looks at blocks, not elements, and so costs `text` far less than the title pass would."""
-    declared = [page.meta_content("og:title"), next(page.tree.iter("title"), page.tree).text]
-    titles = [tidy(title[:500]) for title in declared if title]
-    joined = "\0".join(titles)
-    site = page.meta_content("og:site_name")
-    best, best_score = None, _ENOUGH
-    for index, block in enumerate(layout.blocks):
-        text = block.text
-        if block.box.tag == "h1" or text in joined:
-            shares = [len(text) / len(title) for title in titles if text in title]
-            score = max(shares, default=0) + _TAG_SCORES.get(block.box.tag, 0)
-            score -= 0.2 * bool(block.link_length) + 0.5 * block.box.hidden + (text == site)
-            if score > best_score:
-                best, best_score = index, score
-    return best
+    """The longest block of its element, the rest being a kicker; a visible copy, if it has one."""
+    if (element := headline(page)) is None:
+        return None
+    blocks, text = layout.blocks, shown_text(element)
+    box = next((box for box in layout.boxes if box.element is element), None)
+    if box and not box.hidden:
+        return max(range(box.start, box.end), key=lambda i: len(blocks[i].text), default=None)
+    copies = [index for index, block in enumerate(blocks) if block.text == text]
+    shown = (index for index in copies if not blocks[index].box.hidden)
+    return next(shown, box.start if box and box.end > box.start else None)

@@ -32,7 +32,9 @@ def _names(page: Page, bylines: list[str]) -> list[str]:
 def _judge(page: Page, names: list[str], found: Found) -> Found:
     if all(is_site_name(page, name) for name in names):
         return found.doubted(0 if _is_shop_or_list(page) else _SITE_WEIGHT, "the site's name")
-    if not any(map(looks_personal, names)) and not found.source.startswith("json-ld Discussion"):
+    if not any(map(looks_personal, names)) and not str(found.source).startswith(
+        "json-ld Discussion"
+    ):
         return found.doubted(_HANDLE_WEIGHT, "not a full name")
     return found
 

@@ -3,7 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
+from ..page.css import Selector
+from ..page.items import rule_values
 from ..page.page import Page
+from ..page.selectors import Origin
+from ..page.tree import Element
 from ..records import Candidate, Explanation
 
 RULE_TRUST = 1.0
@@ -15,7 +19,8 @@ class Found(NamedTuple):
     """A raw value, as a source saw it."""
 
     raw: str | list[str]
-    source: str
+    source: str | Origin
+    """What a site rule would say to get this value."""
     weight: float = 1.0
     """The share of its source's trust that it earns; 0 rejects it."""
     note: str = ""
@@ -36,6 +41,7 @@ class Field:
 
     `clean` turns a raw value into the field's value, or raises `Rejected`. `judge` may then lower
     the weight of a value, unless it is the user's own. A field of `many` values is a list.
+    `text_of` reads an element that a rule selects, where the sources do more than take its text.
     """
 
     def __init__(
@@ -45,7 +51,9 @@ class Field:
         clean: Callable[[Page, Any], Any],
         judge: Callable[[Page, Any, Found], Found] | None = None,
         many: bool = False,
+        text_of: Callable[[Page, Element], str] | None = None,
     ) -> None:
+        self.text_of = text_of
         self.name, self.clean, self.judge, self.many = name, clean, judge, many
         self.sources = sorted([*sources, (RULE_TRUST, self._ruled)], key=lambda row: -row[0])
 
@@ -56,15 +64,15 @@ class Field:
         for trust, source in self.sources:
             if best >= trust:
                 break
-            for candidate in self._candidates(page, trust, source):
-                if candidate.score > best:
-                    value, best = candidate.value, candidate.score
-                if candidate.score >= _SETTLED * trust:
+            for score, cleaned, _ in self._scored(page, trust, source):
+                if score > best:
+                    value, best = cleaned, score
+                if score >= _SETTLED * trust:
                     break
         return value
 
     def explain(self, page: Page) -> Explanation:
-        candidates = [found for row in self.sources for found in self._candidates(page, *row)]
+        candidates = [_candidate(*one) for row in self.sources for one in self._scored(page, *row)]
         candidates.sort(key=lambda candidate: -candidate.score)
         distinct: dict[tuple[str, str], Candidate] = {}
         for candidate in candidates:  # two sources may come upon the same thing
@@ -76,7 +84,9 @@ class Field:
         ranked = [_noted(winner, "chosen"), *(_noted(c, _verdict(c, winner)) for c in others)]
         return Explanation(self.name, winner.value, ranked)
 
-    def _candidates(self, page: Page, trust: float, source: Source) -> Iterator[Candidate]:
+    def _scored(
+        self, page: Page, trust: float, source: Source
+    ) -> Iterator[tuple[float, Any, Found]]:
         ceiling = trust  # what follows a settled value must not beat it: `read` never gets there
         for found in source(page):
             value = None
@@ -86,22 +96,29 @@ class Field:
                 found = found.doubted(0, str(reason))
             if self.judge and found.weight and trust < RULE_TRUST:
                 found = self.judge(page, value, found)
-            snippet = found.raw if isinstance(found.raw, str) else "; ".join(found.raw)
             score = trust * found.weight
             ceiling = min(ceiling, score) if score >= _SETTLED * trust else ceiling
-            yield Candidate(
-                value, found.source, snippet[:LONGEST_SNIPPET], min(score, ceiling), found.note
-            )
+            yield min(score, ceiling), value, found
 
     def _ruled(self, page: Page) -> Iterator[Found]:
         for selector in page.selectors(self.name):
             source = f"rule {selector}"
-            if not (values := selector.values(page.tree)):
+            if not (values := self._values(page, selector)):
                 yield Found("", source, 0, "the site rule found nothing, so the default applies")
             elif self.many:
                 yield Found(values, source)
             else:
                 yield from (Found(value, source) for value in values)
+
+    def _values(self, page: Page, selector: Selector) -> list[str]:
+        if self.text_of and not selector.attribute and (elements := selector.elements(page.tree)):
+            return [text for element in elements if (text := self.text_of(page, element))]
+        return rule_values(page, selector)
+
+
+def _candidate(score: float, value: Any, found: Found) -> Candidate:
+    snippet = found.raw if isinstance(found.raw, str) else "; ".join(found.raw)
+    return Candidate(value, str(found.source), snippet[:LONGEST_SNIPPET], score, found.note)
 
 
 def _verdict(loser: Candidate, winner: Candidate) -> str:

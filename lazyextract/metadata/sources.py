@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from ..page.items import JSON_LD, SYNTAXES
-from ..page.page import NAMING_ATTRIBUTES, Page
-from ..page.tree import Element
+from ..page.page import Page
+from ..page.selectors import Origin
 from ..page.tree import plain as plain
 from .choice import Found, Rejected, Source
 from .subjects import is_about_other, subjects
@@ -25,9 +25,9 @@ def meta(*names: str, many: bool = False) -> Source:
             elements = page.meta.get(name, [])[:MOST_OF_A_KIND]
             elements = [e for e in elements if e.get("name") or not is_about_other(page, e)]
             if many and elements:
-                yield Found([e.get("content", "") for e in elements], _meta_name(elements[0], name))
+                yield Found([e.get("content", "") for e in elements], Origin(page, elements))
             else:
-                yield from (Found(e.get("content", ""), _meta_name(e, name)) for e in elements)
+                yield from (Found(e.get("content", ""), Origin(page, [e])) for e in elements)
 
     return find
 
@@ -38,7 +38,7 @@ def link(*relations: str) -> Source:
     def find(page: Page) -> Iterator[Found]:
         for relation in relations:
             for element in page.link_tags.get(relation, [])[:MOST_OF_A_KIND]:
-                yield Found(element.get("href", ""), f"link[rel={relation}]")
+                yield Found(element.get("href", ""), Origin(page, [element]))
 
     return find
 
@@ -70,8 +70,3 @@ def clean_text(page: Page, raw: str) -> str:
     if _PLACEHOLDER.fullmatch(text.lower()):
         raise Rejected("a template's placeholder")
     return text
-
-
-def _meta_name(element: Element, name: str) -> str:
-    key = next(key for key in NAMING_ATTRIBUTES if name in element.get(key, "").lower())
-    return f"meta[{key}={name}]"

@@ -24,7 +24,7 @@ def bare_title(page: Page, found: Found) -> str:
     """A declared title without the site's name: a known one, or what the headline leaves over."""
     whole = plain(str(found.raw))
     title = without_site_name(page, whole)
-    if title == whole and (cuts := list(_cuts(page, whole, found.source))):
+    if title == whole and (cuts := list(_cuts(page, whole, str(found.source)))):
         others = [heading.text for heading in headings(page)]
         others += [str(other.raw) for other in declared_titles(page)]
         keys = set(map(letters, others))
@@ -66,7 +66,7 @@ def _in_headings(page: Page) -> Iterator[Found]:
 
 def _of_news(page: Page) -> Iterator[Found]:
     """Newsrooms often fill the `<h1>` for search engines, and declare the headline itself."""
-    return (found for found in _in_json_ld(page) if "News" in found.source)
+    return (found for found in _in_json_ld(page) if "News" in str(found.source))
 
 
 TITLE = Field(

@@ -47,7 +47,7 @@ def _all_tags(page: Page) -> Iterator[Found]:
     parts = [*_declared_tags(page), *own]
     if parts:
         terms = [term for part in parts for term in _terms_or_none(page, part)]
-        yield Found(terms, " + ".join(part.source for part in parts))
+        yield Found(terms, " + ".join(str(part.source) for part in parts))
     yield from foreign
 
 
