@@ -76,7 +76,7 @@ def test_explain_gives_the_winner_first_and_why_the_others_lost():
     assert winner.snippet == "By Ada Reed, Editor"
     notes = {candidate.source: candidate.note for candidate in others}
     assert notes['meta[name="author"]'] == "outranked"
-    assert notes["meta[property=article:author]"] == "an address, not a name"
+    assert notes['meta[property="article:author"]'] == "an address, not a name"
 
 
 @pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
