@@ -26,7 +26,6 @@ from .files import (
     tally,
 )
 from .jobs import Job
-from .warc import load_capture as load_capture
 from .warc import located_captures, streamed_captures
 
 _TAR_DAMAGED = "the tar file is damaged or truncated"

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from threading import Event
 from typing import Any
 
+from ..errors import LazyExtractError
 from ..extras import needs_extra
 from ..web.threads import in_thread
 from .task import SETUP_ERRORS, ClusterError
@@ -67,7 +68,10 @@ def _settle(future: Future[Any], remote: Future[Any]) -> None:
     with suppress(InvalidStateError):
         try:
             future.set_result(remote.result())
-        except (KilledWorker, *SETUP_ERRORS) as error:
+        except KilledWorker:
+            cause = "the page's workers died, most likely because they ran out of memory"
+            future.set_exception(LazyExtractError(cause))
+        except SETUP_ERRORS as error:
             future.set_exception(error)
         except Exception as error:
             future.set_exception(ClusterError(f"the Dask cluster failed: {error!r}"))

@@ -1,20 +1,16 @@
 """What kind of input a file is."""
 
-import csv
 import io
 import os
 import re
-import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain
 from typing import Literal
 
 from ..errors import InputError, LazyExtractError
 from ..page.compression import unpacked
 from ..page.formats import archive_format, as_ascii, is_mhtml, is_web_archive, refuse_binary
-from ..page.urls import is_web_url
 
 Kind = Literal["page", "archive", "list", "other"]
 
@@ -24,7 +20,7 @@ _PACKED = r"(?:\.(?:gz|bz2|xz|br|zstd?))?$"
 PAGE_SUFFIX = re.compile(rf"\.(?:[msx]?html?|mht|webarchive){_PACKED}", re.IGNORECASE)
 WARC_SUFFIX = re.compile(rf"\.warc{_PACKED}", re.IGNORECASE)
 _ARCHIVE_SUFFIX = re.compile(rf"\.(?:warc|zip|tar|tgz){_PACKED}", re.IGNORECASE)
-_TABLE_NAME = re.compile(rf"\.[ct]sv{_PACKED}", re.IGNORECASE)
+TABLE_SUFFIX = re.compile(rf"\.[ct]sv{_PACKED}", re.IGNORECASE)
 # These may quote a page's markup, or be a ZIP file inside, and yet hold no page.
 _OTHER_SUFFIX = re.compile(
     r"\.(?:[cm]?js|jsonl?|css|md|rst|py|eml|ipynb|docx|xlsx|pptx|od[tsp]|jar|whl|npz)"
@@ -38,10 +34,6 @@ _TAG = re.compile(
     rb"</[a-z][a-z\d]*+>|<(?:html|body|p|br|hr|div|img|meta|title|h[1-6]|a(?=\s))[\s/>]"
 )
 _LIST_COMMENT = re.compile(rb"(?:^|\s)#.{0,200}+$", re.MULTILINE)
-_COMMENT = re.compile(r"(?:^|\s)#")
-_BEFORE_URL = re.compile(r'([\t;|,]) *+"?https?://', re.IGNORECASE)
-_PADDING = " \t\r\n\xa0\ufeff\u200b\x1a"
-_QUOTES = {'""', "''", "<>", "“”", "‘’"}
 
 
 def kind_of(path: str) -> Kind:
@@ -70,7 +62,7 @@ def kind_by_start(name: str, start: bytes) -> Kind:
         return "other" if is_unlikely else "page"
     text = as_ascii(start).lstrip().lower()
     opens_with_tag = text.startswith(b"<") and not text.startswith(b"<http")
-    if _TABLE_NAME.search(name) and not opens_with_tag:  # its cells may hold markup
+    if TABLE_SUFFIX.search(name) and not opens_with_tag:  # its cells may hold markup
         return "list"
     try:
         refuse_binary(start)
@@ -136,67 +128,9 @@ class ReaderUpToDamage:
             return b""
 
 
-def listed_sources(path: str) -> Iterator[str]:
-    """The lines of a list, without blank ones and comments; of a table, each row's first URL."""
-    try:
-        with open_unpacked(path) as file:
-            text = io.TextIOWrapper(file, text_encoding(file.peek(4)), errors="surrogateescape")
-            lines = map(_repaired, text)
-            yield from _table_urls(lines) if _TABLE_NAME.search(path) else _entries(lines)
-    except (EOFError, UnicodeError, zlib.error, csv.Error) as error:
-        raise InputError(f"the list is damaged: {error}") from error
-
-
-def _entries(lines: Iterator[str]) -> Iterator[str]:
-    for line in lines:
-        line = line.strip(_PADDING)
-        if not line or line.startswith("#"):
-            continue
-        if is_web_url(line.lstrip("\"'<“‘")):
-            line = _COMMENT.split(line)[0].partition("\t")[0].strip(_PADDING)
-        if line[0] + line[-1] in _QUOTES:
-            line = line[1:-1].strip(_PADDING)
-        if line:
-            yield line
-
-
-def _table_urls(lines: Iterator[str]) -> Iterator[str]:
-    head = []
-    for line in lines:
-        head.append(line)
-        if "://" in line:
-            break
-    else:
-        raise InputError("the table holds no http:// or https:// URL")
-    for row in csv.reader(chain(head, lines), delimiter=_separator(head), skipinitialspace=True):
-        cells = [cell.strip(_PADDING) for cell in row]
-        if cells and not cells[0].startswith("#"):
-            yield from [cell for cell in cells if is_web_url(cell) or cell[:4] == "www."][:1]
-
-
-def _separator(head: list[str]) -> str:
-    """From a table's lines up to the first with a URL."""
-    if before := _BEFORE_URL.search(head[-1]):
-        return before[1]
-    # Commas also occur inside URLs, so one counts only if the header has it too.
-    lines = [line for line in head if line.strip(_PADDING)][-2:]
-    return next((mark for mark in "\t;|," if all(mark in line for line in lines)), "\t")
-
-
 def text_encoding(start: bytes) -> str:
     if start.startswith((b"\xff\xfe", b"\xfe\xff")):
         return "utf-32" if start.startswith(b"\xff\xfe\0\0") else "utf-16"
     if len(start) >= 4 and start[0] and start[2] and not start[1] and not start[3]:
         return "utf-16-le"
     return "utf-8"
-
-
-def _repaired(line: str) -> str:
-    """A line that is not UTF-8 is a file's raw name, or else was saved by Windows."""
-    if line.isascii() or os.path.exists(line.strip()):
-        return line
-    raw = line.encode(errors="surrogateescape")
-    try:
-        return raw.decode()
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", "replace")

@@ -4,49 +4,47 @@ import json
 import os
 import re
 import unicodedata
-from hashlib import blake2b
 from html import escape
 from itertools import count
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from ..document import Document
-from ..fields import content_fields
 from ..page.urls import is_web_url
-from .export import BODY_FIELDS
-from .jobs import Record
-from .memory import Table
+from .files import PAGE_SUFFIX
+from .jobs import Record, digest
 from .output import RecordFile
+from .settings import BODY_FIELDS, Settings
+from .table import Table
 
 INDEX = "records.jsonl"
-_SUFFIXES = {"markdown": ".md", "txt": ".txt", "html": ".html", "json": ".json"}
+SUFFIXES = {"markdown": ".md", "txt": ".txt", "html": ".html", "json": ".json"}
 _UNFINISHED = ".lazyextract-part"
 _LONGEST_STEM = 120  # bytes; file systems allow 255, and Windows 260 for the whole path
-_NOISE = re.compile(r"^https?://(?:[^/]*@)?(?:www\.)?|\.[sx]?html?(?:\.gz)?$")
+_SCHEME_AND_LOGIN = re.compile(r"^https?://(?:[^/]*@)?(?:www\.)?")
 
 
 class Folder(RecordFile):
     """The index holds each record without its content, and the name of its `file`."""
 
-    def __init__(
-        self,
-        path: Path,
-        keys: tuple[str, ...],
-        settings: dict[str, Any],
-        retry_failed: bool = False,
-    ) -> None:
+    def __init__(self, path: Path, settings: Settings) -> None:
+        super().__init__(path / INDEX, settings)
+        if "file" in settings.fields:
+            raise ValueError("a folder's index has a key 'file': give the field another name")
         self._folder = path
-        self._kind: str = settings["format"]
-        self._front_matter: bool = settings["front_matter"]
-        in_file = content_fields(Document) if self._kind == "json" else (BODY_FIELDS[self._kind],)
-        self._index_keys = [key for key in keys if key not in in_file]
+        self._kind = settings.format or "markdown"
+        self._front_matter = settings.front_matter
+        in_file = settings.content_fields if self._kind == "json" else (BODY_FIELDS[self._kind],)
+        self._index_keys = [key for key in self._keys if key not in in_file]
+        self._keys = (*self._index_keys, "file")
         self._last_file: str | None = None
         self._files = Table()
-        super().__init__(path / INDEX, (*self._index_keys, "file"), settings, retry_failed)
-        for unfinished in path.glob(f".*{_UNFINISHED}"):
+
+    def open(self, settings: dict[str, Any], retry_failed: bool) -> None:
+        super().open(settings, retry_failed)
+        for unfinished in self._folder.glob(f".*{_UNFINISHED}"):
             if self._last_file and unfinished == self._unfinished(self._last_file):
-                unfinished.replace(path / self._last_file)
+                unfinished.replace(self._folder / self._last_file)
             else:
                 unfinished.unlink()
 
@@ -54,17 +52,17 @@ class Folder(RecordFile):
         written = self._files.count(os.path.basename(path))
         return self._is_beside(path) if written else super().owns(path)
 
-    def write(self, record: Record) -> None:
+    def write(self, record: Record) -> Record:
         entry = {key: record[key] for key in self._index_keys}
         if record["error"] or record["skipped"]:
-            super().write(entry | {"file": None})
-            return
+            return super().write(entry | {"file": None})
         # In this order, a run that is killed at any point leaves the next one enough to go on.
         name = self._free_name(record)
         self._files.add(name)
         self._unfinished(name).write_bytes(self._content(record).encode(errors="backslashreplace"))
         super().write(entry | {"file": name})
         self._unfinished(name).replace(self._folder / name)
+        return record
 
     def _note(self, record: Record) -> None:
         super()._note(record)
@@ -76,7 +74,7 @@ class Folder(RecordFile):
         return self._folder / f".{name}{_UNFINISHED}"
 
     def _free_name(self, record: Record) -> str:
-        stem, suffix = file_stem(record["source"], record["url"]), _SUFFIXES[self._kind]
+        stem, suffix = file_stem(record["source"], record["url"]), SUFFIXES[self._kind]
         names = (f"{stem}-{n}{suffix}" if n > 1 else stem + suffix for n in count(1))
         return next(name for name in names if not os.path.lexists(self._folder / name))
 
@@ -85,7 +83,7 @@ class Folder(RecordFile):
             return json.dumps(record, ensure_ascii=False, indent=2) + "\n"
         opening = ""
         if self._kind == "html":
-            title = escape(record.get("title") or record["source"])
+            title = escape(str(record.get("title") or record["source"]))
             opening = f'<!doctype html>\n<meta charset="utf-8">\n<title>{title}</title>\n'
         elif self._front_matter:
             from ..render.front_matter import front_matter
@@ -101,8 +99,9 @@ def file_stem(source: str, url: str | None = None) -> str:
     'example-com-news-ferry-returns-89e06eb3'
     """
     name = source if is_web_url(source) else url or os.path.basename(source)
-    name = _NOISE.sub("", unicodedata.normalize("NFKC", unquote(name)).lower())
+    name = unicodedata.normalize("NFKC", unquote(name)).lower()
+    name = PAGE_SUFFIX.sub("", _SCHEME_AND_LOGIN.sub("", name))
     # Marks (M) stay, since they are the vowels of Indic scripts.
     words = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in name).split()
     readable = "-".join(words).encode()[:_LONGEST_STEM].decode(errors="ignore").rstrip("-")
-    return f"{readable or 'page'}-{blake2b(source.encode(), digest_size=4).hexdigest()}"
+    return f"{readable or 'page'}-{digest(source, 4)}"

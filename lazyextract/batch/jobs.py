@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from hashlib import blake2b
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from ..errors import FetchError, LazyExtractError
@@ -25,10 +26,10 @@ class Job:
     path: str | None = None
     offset: int | None = None
     """Of the page's record, where `path` is a WARC file."""
-    identity: str | None = None
-    """Of a page within its archive: the same wherever in the file it stands."""
-    content: bytes | None = None
+    content: bytes | str | Document | None = None
     encoding: str | None = None
+    identity: str | None = None
+    """Tells this page from another with its `source`, as in a WARC file that was replaced."""
     further: tuple[Document, ...] = ()
     """The article's later pages, where they are followed."""
     referrer: Referrer | None = None
@@ -63,12 +64,30 @@ class Result(NamedTuple):
     record: Record
     fingerprint: str | None = None
     """Of the page's text, where duplicates are to be skipped."""
+    signature: bytes | None = None
+    """Likewise, for near-duplicates."""
+
+
+def emptied(record: Record, **cause: str) -> Record:
+    """The record without its fields' values, and with an `error` or `skipped`."""
+    return {key: value if key in RECORD_KEYS else None for key, value in record.items()} | cause
+
+
+def duplicate_of(source: str) -> str:
+    return f"duplicate of {source}"
+
+
+def digest(data: str | bytes, size: int = 16) -> str:
+    data = data.encode(errors="replace") if isinstance(data, str) else data
+    return blake2b(data, digest_size=size).hexdigest()
 
 
 def describe(error: BaseException) -> str:
     """The cause on one line. The record already says which input it was."""
     if isinstance(error, FetchError):
         text = error.cause
+    elif isinstance(error, MemoryError):
+        text = "ran out of memory"
     elif isinstance(error, OSError) and error.strerror:
         text = error.strerror
     elif isinstance(error, LazyExtractError):

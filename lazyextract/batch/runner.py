@@ -9,19 +9,21 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future
-from contextlib import ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import islice
 from threading import Event
 from typing import TYPE_CHECKING
 
+from ..document import Document
 from ..errors import FetchError
 from ..page.response import read_response
 from ..web.hosts import host_key
 from ..web.robots import DisallowedError
 from ..web.threads import in_thread
 from .jobs import Job, Result
+from .settings import check_count
 from .task import SETUP_ERRORS, ClusterError, Task
 
 if TYPE_CHECKING:
@@ -45,11 +47,32 @@ class _Lane:
     running: deque[tuple[int, Job, Future[Result]]] = field(default_factory=deque)
 
 
+def check_workers(task: Task, workers: int | None, executor: object) -> None:
+    """Raise `ValueError` unless these can run the task."""
+    check_count("--workers", workers)
+    if workers and executor:
+        raise ValueError("give workers or an executor, not both")
+    if task.settings.document is not Document and (workers or executor):
+        from .workers import check_reachable
+
+        check_reachable(task.settings.document, executor)
+
+
+def watched(
+    executor: Executor | None, address: str | None = None
+) -> AbstractContextManager[Executor | None]:
+    """The executor, or that of the Dask scheduler at `address`; Dask's inside a `Cluster`."""
+    if not address and type(executor).__module__ != "distributed.cfexecutor":
+        return nullcontext(executor)
+    from .cluster import Cluster, connect
+
+    return connect(address) if address else Cluster(executor)
+
+
 def run_jobs(
     jobs: Iterable[Job],
     task: Task,
     fetcher: Callable[[], Fetcher],
-    *,
     workers: int | None = None,
     executor: Executor | None = None,
     ordered: bool = True,
@@ -83,7 +106,7 @@ class _Runner:
         depth: int,
     ) -> None:
         self._task = task
-        self._fetcher = cache(lambda: fetcher()._for_batch())
+        self._fetcher = cache(lambda: _polite(fetcher()))
         self._submit = submit
         self._depth = depth
         self._lanes: dict[str, _Lane] = {}
@@ -119,7 +142,7 @@ class _Runner:
                 future.cancel()
 
     def _lane_of(self, job: Job) -> _Lane:
-        is_remote = job.needs_download or (job.url and job.url == job.source)
+        is_remote = job.needs_download or (job.url == job.source and job.content is None)
         name = host_key(job.url or "") if is_remote else _LOCAL
         if name not in self._lanes:
             self._lanes[name] = _Lane(_HOST_DEPTH if is_remote else self._depth)
@@ -157,10 +180,13 @@ class _Runner:
         from ..web.fetcher import download_page
 
         try:
-            response = download_page(job.url or "", fetcher, self._task.options, job.referrer)
+            response = download_page(
+                job.url or "", fetcher, self._task.settings.options, job.referrer
+            )
             content, url, encoding, _ = read_response(response)
             job = replace(job, content=content, url=url, encoding=encoding)
-            return self._with_further_pages(fetcher, job) if self._task.follow_pages else job
+            follows = self._task.settings.follow_pages
+            return self._with_further_pages(fetcher, job) if follows else job
         except DisallowedError as error:
             return replace(job, skipped=error.cause)
         except SETUP_ERRORS:
@@ -185,6 +211,12 @@ class _Runner:
             raise ClusterError(f"the executor stopped before reading {job.source}") from error
         except Exception as error:
             return self._task.unread(job.failed(error))
+
+
+def _polite(fetcher: Fetcher) -> Fetcher:
+    from ..web.fetcher import for_batch
+
+    return for_batch(fetcher)
 
 
 def _finished(result: Result) -> Future[Result]:

@@ -14,8 +14,9 @@ from ..web.feeds import feed_entries
 from ..web.fetcher import Fetcher
 from ..web.robots import DisallowedError
 from ..web.sitemaps import sitemap_entries
-from .files import kind_of, listed_sources
+from .files import kind_of
 from .jobs import Job
+from .lists import listed_sources
 
 _SITES_AT_ONCE = 16  # each holds one sitemap in memory
 _BARE_SITE = re.compile(r"(?:[\w-]+\.)+(?!(?:xml|txt|gz|json|rss|atom|html?)$)[a-z]{2,}(?:/.*)?")

@@ -3,61 +3,82 @@
 import glob
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from lxml import etree
+
+from ..document import Document, page_of
 from ..errors import InputError
 from ..page.urls import is_web_url
 from .archives import archive_jobs
-from .files import kind_of, listed_sources
-from .jobs import Job
+from .files import kind_of, suffix_of, tally
+from .jobs import Job, digest
+from .lists import listed_sources
+
+Source = str | os.PathLike[str] | bytes | Document | tuple[str | bytes, str | None]
+Sources = str | os.PathLike[str] | bytes | Document | Iterable[Source]
 
 _SCHEME = re.compile(r"[a-z][a-z\d+.-]+://", re.IGNORECASE)
 _HOST_AND_PATH = re.compile(r"www\.[\w.-]+(?:[/?].*)?", re.IGNORECASE)
+_BYTES = (bytes, bytearray, memoryview)
 
 
 class Archive(NamedTuple):
     name: str
+    in_folder: bool = False
 
 
-def page_jobs(
-    sources: Iterable[str | os.PathLike[str]],
-    max_bytes: int,
-    executor: Executor | None = None,
-    is_output: Callable[[str], bool] = lambda path: False,
-) -> Iterator[Job]:
-    for found in _Finder(is_output).find_all(sources):
-        if isinstance(found, Archive):
-            yield from archive_jobs(found.name, max_bytes, executor)
-        else:
-            yield found
-
-
-def count_pages(sources: list[str], is_output: Callable[[str], bool]) -> int | None:
-    """None where only the run itself can tell: a pipe is read once, and an archive slowly."""
-    named = [source for source in sources if source == "-" or os.path.exists(source)]
-    if not all(os.path.isfile(source) or os.path.isdir(source) for source in named):
-        return None
-    total = 0
-    for found in _Finder(is_output).find_all(sources):
-        if isinstance(found, Archive):
-            return None
-        total += 1
-    return total
-
-
-class _Finder:
+class Finder:
     """Looks through folders, globs and lists, but never into the run's own output."""
 
-    def __init__(self, is_output: Callable[[str], bool]) -> None:
-        self._is_output = is_output
+    def __init__(self, max_bytes: int, is_output: Callable[[str], bool] | None = None) -> None:
+        self._max_bytes = max_bytes
+        self._is_output = is_output or (lambda path: False)
+        self.passed_over: Counter[str] = Counter()
+        """The files in folders that are no pages, by suffix."""
+        self.complaint: str | None = None
+        """Set once the sources have run out without a page."""
 
-    def find_all(self, sources: Iterable[str | os.PathLike[str]]) -> Iterator[Job | Archive]:
-        for source in sources:
-            if not isinstance(source, str | os.PathLike):
-                raise TypeError(f"a source is a path, a glob or a URL, not {type(source).__name__}")
-            yield from self._find(os.fspath(source), in_list=False)
+    def jobs(self, sources: Sources, executor: Executor | None = None) -> Iterator[Job]:
+        self.passed_over.clear()
+        job = None
+        for found in self._find_all(sources):
+            for job in self._pages(found, executor):
+                yield job
+        if job is None:
+            files = tally(self.passed_over)
+            self.complaint = "found no page" + (files and f"; passed over these files: {files}")
+
+    def count(self, sources: Sources) -> int | None:
+        """None where only the run itself can tell: a pipe is read once, and an archive slowly."""
+        if not isinstance(sources := _several(sources), Sequence):
+            return None
+        names = [source for source in sources if isinstance(source, str | os.PathLike)]
+        existing = (name for name in names if name == "-" or os.path.exists(name))
+        if not all(os.path.isfile(name) or os.path.isdir(name) for name in existing):
+            return None
+        total = len(sources) - len(names)
+        for found in self._find_all(names):
+            if isinstance(found, Archive):
+                return None
+            total += 1
+        return total
+
+    def _pages(self, found: Job | Archive, executor: Executor | None) -> Iterable[Job]:
+        if isinstance(found, Job):
+            return [found]
+        self.passed_over[suffix_of(found.name)] += 1  # which matters only if it holds no page
+        return archive_jobs(found.name, self._max_bytes, executor, found.in_folder)
+
+    def _find_all(self, sources: Sources) -> Iterator[Job | Archive]:
+        for source in _several(sources):
+            if isinstance(source, str | os.PathLike):
+                yield from self._find(os.fspath(source), in_list=False)
+            else:
+                yield _in_memory(source)
 
     def _find(self, source: str, in_list: bool) -> Iterator[Job | Archive]:
         path = source if "\0" in source else os.path.expanduser(source)
@@ -71,7 +92,7 @@ class _Finder:
             elif _HOST_AND_PATH.fullmatch(source):
                 yield Job(source, url=f"https://{source}")
             elif source.lstrip().startswith("<"):
-                raise InputError("this is HTML, not a path or a URL: use extract or Document")
+                raise InputError("this is HTML, not a path or a URL: give bytes or (html, url)")
             else:
                 yield from self._matches(path, in_list)
         except (OSError, ValueError) as error:
@@ -86,7 +107,7 @@ class _Finder:
         elif kind != "list":
             yield Job(path, path=os.path.abspath(path))
         elif in_list:
-            raise InputError("neither a page nor a WARC file, and a list cannot name other lists")
+            raise InputError("neither a page nor an archive, and a list cannot name other lists")
         else:
             for entry in listed_sources(path):
                 yield from self._find(_beside(path, entry), in_list=True)
@@ -108,9 +129,56 @@ class _Finder:
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
             for name in sorted(names):
                 path = os.path.join(folder, name)
-                if not name.startswith(".") and kind_of(path) in ("page", "archive"):
-                    yield from self._file(path, in_list=False)
+                if name.startswith(".") or self._is_output(path):
+                    continue
+                if (kind := kind_of(path)) == "page":
+                    yield Job(path, path=os.path.abspath(path))
+                elif kind == "archive":
+                    yield Archive(path, in_folder=True)
+                else:
+                    self.passed_over[suffix_of(name)] += 1
         yield from (Job(error.filename).failed(error) for error in unreadable)
+
+
+def _several(sources: Any) -> Iterable[Source]:
+    is_pair = isinstance(sources, tuple) and len(sources) == 2 and _is_html(sources[0])
+    is_one = is_pair or isinstance(sources, (str, os.PathLike, Document, *_BYTES))
+    return [sources] if is_one else sources
+
+
+def _is_html(text: object) -> bool:
+    return isinstance(text, str) and text.lstrip().startswith("<")
+
+
+def _in_memory(source: Any) -> Job:
+    """Named by its URL, else by a hash of the page, so that its place in the input is no matter."""
+    page: Any
+    markup: Any
+    if isinstance(source, Document):
+        page, url, markup = source, source.url, page_of(source).source
+    elif isinstance(source, _BYTES):
+        page, url, markup = source, None, source
+    elif isinstance(source, Sequence) and len(source) == 2:
+        page, url, markup = source[0], source[1], source[0]
+    else:
+        raise TypeError(
+            "a source is a path, a glob, a URL, bytes, a Document or a pair (html, url), "
+            f"not {type(source).__name__}"
+        )
+    if _is_html(url):
+        raise TypeError("a pair is (html, url), and this one has the HTML second")
+    # A table holds None, NaN or NA where a value is missing.
+    url = str(url) if url is not None and str(url) not in ("", "nan", "<NA>") else None
+    if isinstance(markup, _BYTES):
+        markup = bytes(markup)
+        page = page if isinstance(page, Document) else markup
+    elif isinstance(page, Document) and isinstance(markup, etree._Element):
+        markup = etree.tostring(markup)
+    elif not isinstance(markup, str):
+        cause = InputError(f"expected HTML as str or bytes, got {markup!r:.40}")
+        return Job(url or "<no page>", url=url).failed(cause)
+    identity = digest(markup, 8)
+    return Job(url or f"<{identity}>", url=url, content=page, identity=identity if url else None)
 
 
 def _beside(list_path: str, entry: str) -> str:

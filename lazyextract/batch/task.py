@@ -1,26 +1,18 @@
 """What a worker does with one page."""
 
 import logging
-import re
 from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass, replace
-from hashlib import blake2b
 
-from ..document import Document
-from ..errors import InputError, LazyExtractError, ModelError, RulesError
-from ..fields import content_fields
+from ..document import Document, page_of
+from ..errors import LazyExtractError, ModelError, RulesError
 from ..options import Options
-from ..page.source import read_file
-from .archives import load_capture
-from .export import Export
-from .jobs import Job, Result
+from .export import exported
+from .jobs import RECORD_KEYS, Job, Result, digest
+from .settings import Settings
+from .warc import load_capture
 
 logger = logging.getLogger(__name__)
-
-_LISTING = re.compile(
-    rb"(?:\xef\xbb\xbf)?\s*+(?:<[?!][^<>]*+>\s*+)*+<(?:(rss|feed)|urlset|sitemapindex)[\s>]"
-)
-_SNIFFED = 2048  # bytes
 
 
 class ClusterError(LazyExtractError):
@@ -33,70 +25,69 @@ SETUP_ERRORS = (ModelError, RulesError, ImportError, ClusterError, BrokenExecuto
 
 @dataclass(frozen=True)
 class Task:
-    export: Export
-    options: Options
-    lang: str | None = None
-    only_langs: tuple[str, ...] = ()
-    has_metadata: bool = False
-    follow_pages: bool = False
+    settings: Settings
 
     def __post_init__(self) -> None:
-        content = [name for name in self.export.fields if name in content_fields(Document)]
-        if self.options.head_only and content:
-            raise ValueError(f"with only the head read, there is no {', '.join(content)}")
+        if names := set(self.settings.fields).intersection(RECORD_KEYS) - {"url"}:
+            raise ValueError(f"every record has a key {min(names)!r}: give the field another name")
 
     def run(self, job: Job) -> Result:
         try:
-            job = self._loaded(job)
+            if job.offset is not None:
+                job = load_capture(job, self.settings.options.max_bytes)
             return self.unread(job) if job.settled else self._extract(job)
         except SETUP_ERRORS:
             raise
-        except (LazyExtractError, OSError) as error:
+        except (LazyExtractError, OSError, MemoryError) as error:
             return self.unread(job.failed(error))
         except Exception as error:
             logger.debug("%s failed", job.source, exc_info=True)
             return self.unread(job.failed(error))
 
     def unread(self, job: Job) -> Result:
-        return Result(job.record(self.export.fields))
+        return Result(job.record(self.settings.fields))
 
     def document(self, job: Job) -> Document:
-        return Document(
-            job.content or b"",
-            url=job.url,
-            lang=self.lang,
-            encoding=job.encoding,
-            options=self.options,
-        )
+        kind, lang, options = self.settings.document, self.settings.lang, self.settings.options
+        if isinstance(job.content, Document):
+            return self._adapted(job.content)
+        if job.content is None:
+            return kind.from_file(job.path or "", lang=lang, options=options)
+        return kind(job.content, url=job.url, lang=lang, encoding=job.encoding, options=options)
 
-    def _loaded(self, job: Job) -> Job:
-        if job.path is None:
-            return job
-        if job.offset is not None:
-            return load_capture(job, self.options.max_bytes)
-        return replace(job, content=read_file(job.path, self.options.max_bytes))
+    def _adapted(self, doc: Document) -> Document:
+        """The user's own document, unless the batch asks for another class or other options."""
+        settings, page = self.settings, page_of(doc)
+        kind = type(doc) if isinstance(doc, settings.document) else settings.document
+        asked = {k: v for k, v in vars(settings.options).items() if v != getattr(Options, k)}
+        options, lang = replace(page.options, **asked), settings.lang or page.given_lang
+        if (kind, options, lang) == (type(doc), page.options, page.given_lang):
+            return doc
+        return kind(page.source, url=page.url, lang=lang, encoding=page.encoding, options=options)
 
     def _extract(self, job: Job) -> Result:
-        if listing := _LISTING.match(job.content or b"", 0, _SNIFFED):
-            kind = "feed" if listing[1] else "sitemap"
-            raise InputError(f"a {kind}, not a page: `lazyextract {kind}` reads its pages")
-        doc = self.document(job)
+        settings, doc = self.settings, self.document(job)
+        job = replace(job, url=doc.url)
         if reason := self._reason_to_skip(doc):
             return self.unread(replace(job, skipped=reason))
-        record = job.record(self.export.fields) | self.export.record(doc, job.further)
-        compared = self.options.deduplicate and not self.options.head_only
-        return Result(record, _fingerprint(doc.text) if compared else None)
+        result = Result(job.record(settings.fields) | exported(settings, doc, job.further))
+        if settings.options.deduplicate and not settings.options.head_only:
+            words = " ".join(doc.text.casefold().split())
+            result = result._replace(fingerprint=digest(words) if words else None)
+        if settings.near_duplicates:
+            from .near_duplicates import signature
+
+            result = result._replace(signature=signature(doc.text))
+        return result
 
     def _reason_to_skip(self, doc: Document) -> str | None:
-        if self.only_langs and doc.lang not in self.only_langs:
+        settings = self.settings
+        if settings.only_lang and doc.lang not in settings.only_lang:
             return f"filter: language is {doc.lang or 'unknown'}"
-        if self.has_metadata:
+        if settings.has_metadata:
             needed = {"title": doc.title, "URL": doc.url or doc.canonical_link, "date": doc.date}
             if missing := [name for name, value in needed.items() if not value]:
                 return f"filter: no {', no '.join(missing)}"
+        if settings.only_type and doc.page_type not in settings.only_type:
+            return f"filter: page type is {doc.page_type or 'unknown'}"
         return None
-
-
-def _fingerprint(text: str) -> str | None:
-    words = " ".join(text.casefold().split())
-    return blake2b(words.encode(errors="replace"), digest_size=16).hexdigest() if words else None

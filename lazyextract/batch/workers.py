@@ -5,7 +5,9 @@ import os
 import signal
 import sys
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
 from queue import SimpleQueue
 
@@ -17,11 +19,29 @@ PAGE_TIMEOUT = 60.0  # seconds; the largest page that max_bytes allows takes a f
 
 # A fork needs no `if __name__ == "__main__"` in the user's script, and starts in a millisecond.
 _START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+_OUT_OF_MEMORY = 12  # an exit status of our own
+_KILLED = -9  # the exit status after SIGKILL, with which a system frees memory
 _starting = threading.Lock()  # or one worker would inherit the child's end of another's pipe
 
 
 class WorkerError(LazyExtractError):
     """A page ended the process that was reading it."""
+
+
+def check_reachable(document: type, executor: object) -> None:
+    """Raise `ValueError` if the workers will not find this class. Dask sends a class whole."""
+    if isinstance(executor, ProcessPoolExecutor):
+        method = multiprocessing.get_start_method(allow_none=True) or _START_METHOD
+    elif executor or (method := _START_METHOD) == "fork":
+        return
+    in_notebook = document.__module__ == "__main__" and not hasattr(
+        sys.modules["__main__"], "__file__"
+    )
+    if "<locals>" in document.__qualname__ or (in_notebook and method != "fork"):
+        raise ValueError(
+            f"worker processes cannot import {document.__qualname__}: "
+            "define it at the top level of a module, or do without workers"
+        )
 
 
 class WorkerPool:
@@ -72,6 +92,10 @@ class _Worker:
             if isinstance(answer, Exception):
                 raise answer
             return answer
+        if status == _OUT_OF_MEMORY:
+            raise MemoryError
+        if status == _KILLED:
+            raise WorkerError("the worker was killed, most likely because it ran out of memory")
         raise WorkerError(f"the worker died with exit status {status}")
 
     def close(self) -> None:
@@ -88,7 +112,8 @@ class _Worker:
             self._process = context.Process(  # type: ignore[attr-defined]
                 target=_serve, args=(far_end, self._task), daemon=True
             )
-            self._process.start()
+            with _interrupts_held():
+                self._process.start()
             far_end.close()
 
     def _stop(self) -> int | None:
@@ -102,6 +127,19 @@ class _Worker:
             status = self._stop()
         self._start()
         return status
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A process started in this block cannot see Ctrl-C before it has said to ignore it."""
+    if sys.platform == "win32":
+        yield
+        return
+    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
 
 
 def _serve(pipe: Connection, task: Task) -> None:
@@ -118,6 +156,8 @@ def _serve(pipe: Connection, task: Task) -> None:
             pipe.send(answer)
     except (EOFError, OSError):
         os._exit(0)
+    except MemoryError:  # in taking a job or sending its record
+        os._exit(_OUT_OF_MEMORY)
 
 
 def _die_with_parent() -> None:

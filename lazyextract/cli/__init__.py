@@ -1,11 +1,11 @@
 """The command line: picks the command, and turns whatever goes wrong into one line."""
 
 import io
-import logging
 import os
 import sys
 from collections.abc import Sequence
 
+# Nothing slow is imported before `main` is ready for Ctrl-C.
 from ..errors import LazyExtractError, ModelError, RulesError
 
 PAGE_FAILED, WRONG_CALL, INTERRUPTED = 1, 2, 130
@@ -16,17 +16,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    logging.captureWarnings(True)  # a dependency's warnings then show only with --verbose
     try:
         status = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
-    except KeyboardInterrupt:
-        return INTERRUPTED
     except BrokenPipeError:
         # Python flushes once more as it exits, which would complain too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except Exception as error:
+    except (KeyboardInterrupt, Exception) as error:
+        if _is_interruption(error):
+            print(error_line("interrupted"), file=sys.stderr)
+            return INTERRUPTED
         print(error_line(_describe(error)), file=sys.stderr)
         return WRONG_CALL if isinstance(error, RulesError | ModelError) else PAGE_FAILED
     return status
@@ -38,6 +38,9 @@ def error_line(message: str) -> str:
 
 
 def _run(argv: list[str]) -> int:
+    import logging
+
+    logging.captureWarnings(True)  # a dependency's warnings then show only with --verbose
     if argv[:1] != ["train"]:
         # Before --model imports numpy: a pool of threads in each worker would only compete.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -56,7 +59,16 @@ def _run(argv: list[str]) -> int:
             return run_single(argv)
 
 
-def _describe(error: Exception) -> str:
+def _is_interruption(error: BaseException | None) -> bool:
+    """Python reports a Ctrl-C in the middle of an import as the cause of some other error."""
+    while error and not isinstance(error, KeyboardInterrupt):
+        error = error.__context__
+    return error is not None
+
+
+def _describe(error: BaseException) -> str:
+    if isinstance(error, MemoryError):
+        return "ran out of memory"
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     if isinstance(error, LazyExtractError | OSError):

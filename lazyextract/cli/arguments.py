@@ -2,30 +2,53 @@
 
 import argparse
 import logging
+import math
 from datetime import date
-from typing import NoReturn
+from typing import Any, NoReturn
 
-from ..batch.export import DATE_FIELDS, JOINED_FIELDS, MARKUP_FIELDS, Export
+from ..batch.settings import document_class
 from ..document import Document
-from ..fields import checked_fields, content_fields
+from ..fields import DEFAULT_FIELDS, declarations, exported_fields
 from ..options import CHOICES, Options
-from ..rules import Rules
-
-_DEFAULTS = Options()
 
 
 class Parser(argparse.ArgumentParser):
     """Reports a wrong call in one line, with exit status 2."""
 
+    def __init__(self, **keywords: Any) -> None:
+        keywords.setdefault("formatter_class", argparse.RawDescriptionHelpFormatter)
+        super().__init__(**keywords)
+        self.document: type[Document] | None = None
+        """The class whose fields --help lists."""
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {' '.join(message.split())} (see --help)\n")
 
+    def format_help(self) -> str:
+        return super().format_help() + (_fields_help(self.document) if self.document else "")
 
-def add_output_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+
+def given(args: argparse.Namespace) -> dict[str, Any]:
+    """The flags that the user typed."""
+    return {name: v for name, v in vars(args).items() if v is not None and v is not False}
+
+
+def add_output_arguments(parser: Parser) -> argparse._ArgumentGroup:
     """Adds the flags that shape a record, and returns their group."""
+
+    def document(name: str) -> type[Document]:
+        try:
+            parser.document = document_class(name)
+        except ValueError as error:
+            parser.error(str(error))
+        return parser.document
+
+    parser.document = Document
     group = parser.add_argument_group("output")
     add = group.add_argument
-    add("--fields", type=_fields, metavar="A,B", help="compute only these fields")
+    add("-F", "--fields", metavar="A,B", help="compute only these fields, from the list below")
+    add("--document", type=document, metavar="MODULE:CLASS", help="your subclass of Document")
+    add("--chunks", type=positive, metavar="SIZE", help="add the field chunks, of SIZE characters")
     add("--front-matter", action="store_true", help="open Markdown with the metadata as YAML")
     add("--no-links", action="store_true", help="Markdown and HTML keep only a link's text")
     add("--no-images", action="store_true", help="leave images out of Markdown and HTML")
@@ -36,24 +59,21 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentG
 def add_extraction_arguments(parser: argparse.ArgumentParser) -> None:
     """Adds `--lang` and a flag for each setting of `Options`."""
     add = parser.add_argument_group("extraction").add_argument
-    add("--lang", metavar="CODE", help="the page's language, whatever it declares")
+    add("-l", "--lang", metavar="CODE", help="the page's language, whatever it declares")
     add(
         "--method",
         choices=CHOICES["method"],
-        default=_DEFAULTS.method,
-        help="what selects the main content (default: %(default)s)",
+        help=f"what selects the main content (default: {Options.method})",
     )
-    add("--model", metavar="FILE", help="your own model, from `lazyextract train`")
+    add("-m", "--model", metavar="FILE", help="your own model, from `lazyextract train`")
     add(
         "--fallback",
         choices=("gravity", "none"),
-        default=_DEFAULTS.fallback,
-        help="what is used where the model finds nothing (default: %(default)s)",
+        help=f"what is used where the model finds nothing (default: {Options.fallback})",
     )
     add(
         "--focus",
         choices=CHOICES["focus"],
-        default=_DEFAULTS.focus,
         help="drop doubtful blocks (precision) or keep them (recall)",
     )
     add("--no-tables", action="store_true", help="leave tables out of the content")
@@ -61,8 +81,7 @@ def add_extraction_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--date-search",
         choices=CHOICES["date_search"],
-        default=_DEFAULTS.date_search,
-        help="fast reads markup and precise patterns only (default: %(default)s)",
+        help=f"fast reads markup and precise patterns only (default: {Options.date_search})",
     )
     add(
         "--max-date",
@@ -70,57 +89,59 @@ def add_extraction_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="YYYY-MM-DD",
         help="the latest believable date (default: tomorrow)",
     )
-    add("--rules", metavar="FILE", help="site rules, in TOML")
+    add("-r", "--rules", metavar="FILE", help="site rules, in TOML")
     add("--head-only", action="store_true", help="read only the page's head: metadata, no content")
     add(
         "--max-bytes",
-        type=count,
-        default=_DEFAULTS.max_bytes,
+        type=positive,
         metavar="N",
-        help="refuse larger pages (default: %(default)s)",
+        help=f"refuse larger pages (default: {Options.max_bytes})",
     )
 
 
-def conflict(args: argparse.Namespace, fields: tuple[str, ...]) -> str | None:
-    """Which of the shared flags cannot have its effect on an output of these fields, if any."""
-    wanted = set(fields)
-    if args.head_only and (wanted.intersection(content_fields(Document)) or args.deduplicate):
-        return "--head-only gives metadata, and no content"
-    if args.model and args.method != "model":
-        return "--model needs --method model"
-    if (args.no_links or args.no_images) and wanted.isdisjoint(MARKUP_FIELDS):
-        return "--no-links and --no-images need --format markdown or html, or one of their fields"
-    if args.date_format and wanted.isdisjoint(DATE_FIELDS):
-        return "--date-format needs a date field in the output"
-    if args.follow_pages and wanted.isdisjoint(JOINED_FIELDS):
-        return "--follow-pages needs content in the output"
-    return None
-
-
-def export_from(args: argparse.Namespace, fields: tuple[str, ...]) -> Export:
-    return Export(fields, not args.no_links, not args.no_images, args.date_format)
-
-
-def options_from(args: argparse.Namespace) -> Options:
-    """Loads the rules and the model now, so that a bad file stops the run before any page."""
-    model = None
-    if args.model:
-        from ..content.model import Model
-
-        model = Model.load(args.model)
-    return Options(
-        method=args.method,
-        model=model,
-        fallback=None if args.fallback == "none" else args.fallback,
-        focus=args.focus,
-        include_tables=not args.no_tables,
-        deduplicate=args.deduplicate,
-        date_search=args.date_search,
-        max_date=args.max_date,
-        rules=Rules.load(args.rules) if args.rules else None,
-        head_only=args.head_only,
-        max_bytes=args.max_bytes,
+def add_download_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+    """Adds the flags that govern downloads, and returns their group."""
+    group = parser.add_argument_group("downloads")
+    add = group.add_argument
+    add(
+        "-t",
+        "--timeout",
+        type=_positive_seconds,
+        metavar="SECONDS",
+        help="the deadline for one whole download (default: 30)",
     )
+    add(
+        "-A",
+        "--user-agent",
+        type=_header,
+        metavar="NAME",
+        help="how to introduce ourselves to servers",
+    )
+    add("-k", "--insecure", action="store_true", help="do not verify TLS certificates")
+    add("--public-only", action="store_true", help="refuse loopback and private addresses")
+    add("--follow-pages", action="store_true", help="download and join an article's further pages")
+    return group
+
+
+def seconds(text: str) -> float:
+    try:
+        if 0 <= float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds")
+
+
+def _positive_seconds(text: str) -> float:
+    if not seconds(text):
+        raise argparse.ArgumentTypeError("must be more than 0 seconds")
+    return seconds(text)
+
+
+def _header(text: str) -> str:
+    if not (text.isascii() and text.isprintable()):
+        raise argparse.ArgumentTypeError(f"{text!r} is not one line of ASCII")
+    return text
 
 
 def log_to_stderr() -> None:
@@ -129,17 +150,20 @@ def log_to_stderr() -> None:
     logging.getLogger("lazyextract").setLevel(logging.DEBUG)
 
 
-def count(text: str) -> int:
+def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a positive whole number")
     return int(text)
 
 
-def _fields(text: str) -> tuple[str, ...]:
-    try:
-        return checked_fields(Document, text.replace(",", " ").split() or [text])
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
+def _fields_help(document: type[Document]) -> str:
+    lines = ["", "fields (* marks those given by default):"]
+    for name in exported_fields(document):
+        members = declarations(document, name) or [getattr(document, name)]
+        meaning = next((member.__doc__ for member in members if member.__doc__), "")
+        label = f"{name} *" if name in DEFAULT_FIELDS else name
+        lines.append(f"  {label:<17} {meaning.strip().partition(chr(10))[0]}".rstrip())
+    return "\n".join(lines) + "\n"
 
 
 def _day(text: str) -> date:

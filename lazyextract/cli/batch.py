@@ -1,137 +1,126 @@
 """`lazyextract batch|feed|sitemap SOURCE... -o OUT`."""
 
-from __future__ import annotations
-
-import argparse
 import logging
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor
-from contextlib import AbstractContextManager, ExitStack, closing
-from functools import cache
-from itertools import islice
-from pathlib import Path
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from importlib import import_module
+from itertools import count
 
-from ..batch.export import BODY_FIELDS
-from ..batch.folder import Folder
-from ..batch.jobs import RECORD_KEYS, Job
-from ..batch.memory import without_duplicates
-from ..batch.output import RecordFile
-from ..batch.runner import run_jobs
-from ..batch.sources import page_jobs
+from ..batch.folder import SUFFIXES
+from ..batch.jobs import Record
+from ..batch.run import Batch
 from ..batch.state import OutputError
-from ..batch.task import Task
-from ..document import Document
-from ..fields import HEAD_FIELDS, checked_fields
-from . import PAGE_FAILED, WRONG_CALL
-from .arguments import conflict, export_from, log_to_stderr, options_from
-from .batch_arguments import batch_parser, complaint, is_folder
-from .batch_report import Report
-from .download import fetcher_from
+from . import INTERRUPTED, PAGE_FAILED, WRONG_CALL, error_line
+from .arguments import (
+    Parser,
+    add_download_arguments,
+    add_extraction_arguments,
+    add_output_arguments,
+    given,
+    log_to_stderr,
+    positive,
+    seconds,
+)
 
-if TYPE_CHECKING:
-    from ..web.fetcher import Fetcher
-
-# An output holds records of one kind, so a run resumes only if these are the same.
-_SETTINGS = """format front_matter fields only_lang has_metadata deduplicate lang method focus
-    no_tables date_search max_date head_only rules model no_links no_images date_format
-    follow_pages""".split()
+_SOURCES = {
+    "batch": "a file, folder, glob, archive or URL, or a text file that lists them (- for stdin)",
+    "feed": "an RSS, Atom or JSON feed, a site's address, or a text file that lists them",
+    "sitemap": "a sitemap or a site's address",
+}
+_FAILURES_SHOWN = 10  # the output has them all
 
 
 def run(command: str, argv: Sequence[str]) -> int:
-    parser = batch_parser(command)
-    args = parser.parse_intermixed_args(argv)
-    if is_folder(args.output):
-        args.format = args.format or "markdown"
-    fields = _fields(args)
-    if problem := complaint(args) or conflict(args, fields):
-        parser.error(problem)
-    if args.verbose:
+    parser = _parser(command)
+    flags = given(parser.parse_intermixed_args(argv))
+    sources = flags.pop("sources")
+    if flags.pop("verbose", False):
         log_to_stderr()
-    task = Task(
-        export_from(args, fields),
-        options_from(args),
-        lang=args.lang,
-        only_langs=args.only_lang,
-        has_metadata=args.has_metadata,
-        follow_pages=args.follow_pages,
-    )
-    with ExitStack() as stack:
-        executor = stack.enter_context(_cluster(args)) if args.dask else None
-        try:
-            output = stack.enter_context(closing(_open_output(args, task)))
-        except OutputError as error:
-            parser.exit(WRONG_CALL, f"lazyextract: {error}\n")
-        _extract(command, args, task, executor, output)
-    return PAGE_FAILED if output.counts["failed"] else 0
-
-
-def _extract(
-    command: str,
-    args: argparse.Namespace,
-    task: Task,
-    executor: Executor | None,
-    output: RecordFile,
-) -> None:
-    fetcher = cache(
-        lambda: fetcher_from(args, delay=args.delay, obey_robots=not args.ignore_robots)
-    )
-    with Report(output, args.limit) as report:
-        if command == "batch":
-            report.count_ahead(args.sources)
-        jobs = report.counted(islice(_jobs(command, args, fetcher, executor, output), args.limit))
-        workers = args.workers or _cores()
-        results = run_jobs(
-            output.unfinished(jobs),
-            task,
-            fetcher,
-            workers=workers,
-            executor=executor,
-            ordered=False,
-        )
-        with closing(results):
-            for record in without_duplicates(results, output.state.first_with):
-                output.write(record)
-                report.add(record)
-
-
-def _jobs(
-    command: str,
-    args: argparse.Namespace,
-    fetcher: Callable[[], Fetcher],
-    executor: Executor | None,
-    output: RecordFile,
-) -> Iterator[Job]:
-    if command == "batch":
-        return page_jobs(args.sources, args.max_bytes, executor, output.owns)
-    from ..batch.sites import feed_jobs, sitemap_jobs
-
-    return (feed_jobs if command == "feed" else sitemap_jobs)(args.sources, fetcher()._for_batch())
-
-
-def _fields(args: argparse.Namespace) -> tuple[str, ...]:
-    if body := BODY_FIELDS.get(args.format):
-        return tuple(dict.fromkeys((*(args.fields or HEAD_FIELDS), body)))
-    return checked_fields(Document, args.fields, args.head_only)
-
-
-def _open_output(args: argparse.Namespace, task: Task) -> RecordFile:
-    keys = tuple(dict.fromkeys((*RECORD_KEYS, *task.export.fields)))
-    settings = {name: getattr(args, name) for name in _SETTINGS} | {"fields": task.export.fields}
-    return (Folder if args.format else RecordFile)(
-        Path(args.output), keys, settings, args.retry_failed
-    )
-
-
-def _cluster(args: argparse.Namespace) -> AbstractContextManager[Executor]:
-    from ..batch.cluster import connect
-
-    if not args.verbose:  # they log a traceback for each task that is cancelled
+    elif "dask" in flags:  # it logs a traceback for each task that is cancelled
+        import_module("..batch.cluster", __package__)  # first, since Dask sets levels of its own
         for name in ("distributed", "distributed.client", "tornado.application"):
             logging.getLogger(name).setLevel(logging.CRITICAL)
-    return connect(args.dask)
+    if "dask" not in flags:
+        flags.setdefault("workers", _cores())
+    try:
+        batch = Batch(**flags)
+    except ValueError as error:
+        parser.error(str(error))
+    failures = count()
+
+    def show(record: Record) -> None:
+        if next(failures) < _FAILURES_SHOWN:
+            _say(error_line(f"{record['source'][:200]}: {record['error']}"))
+
+    try:
+        counts = batch.run(sources, command, show)
+    except OutputError as error:
+        _say(error_line(str(error)))
+        return WRONG_CALL
+    except BaseException as error:
+        if batch.earlier is None:
+            raise
+        _say(f"stopped at {_summary(batch)}; run the same command again to resume")
+        if isinstance(error, KeyboardInterrupt):
+            return INTERRUPTED
+        raise
+    if batch.finder.complaint:
+        _say(error_line(batch.finder.complaint))
+    advice = "; --retry-failed tries the earlier failures again"
+    _say(_summary(batch) + (advice if counts.failed > next(failures) else ""))
+    all_passed_over = batch.finder.complaint and batch.finder.passed_over and not batch.earlier
+    return PAGE_FAILED if counts.failed or all_passed_over else 0
+
+
+def _parser(command: str) -> Parser:
+    parser = Parser(
+        prog=f"lazyextract {command}",
+        usage="%(prog)s SOURCE... -o OUT [options]",
+        description="Extract many pages. Run the same command again to resume.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("sources", nargs="+", metavar="SOURCE", help=_SOURCES[command])
+    add("-v", "--verbose", action="store_true", help="log to standard error")
+    add = add_output_arguments(parser).add_argument
+    add(
+        "-o",
+        "--output",
+        required=True,
+        metavar="OUT",
+        help="a .jsonl, .csv or .parquet file, or a folder",
+    )
+    add("-f", "--format", choices=SUFFIXES, help="of a folder's files (default: markdown)")
+    add("--retry-failed", action="store_true", help="in resuming, try the failed pages again")
+    add = parser.add_argument_group("filters").add_argument
+    add("--only-lang", metavar="A,B", help="skip other languages")
+    add("--only-type", metavar="A,B", help="skip other page types than these, like article,forum")
+    add("--has-metadata", action="store_true", help="skip pages that lack a title, URL or date")
+    add("--near-duplicates", action="store_true", help="skip near copies of an earlier page's text")
+    add("-n", "--limit", type=positive, metavar="N", help="take only the first N inputs")
+    add = parser.add_argument_group("workers").add_mutually_exclusive_group().add_argument
+    add("-j", "-w", "--workers", type=positive, metavar="N", help="processes (default: one a core)")
+    add("--dask", metavar="ADDRESS", help="extract on the Dask cluster with this scheduler")
+    add_extraction_arguments(parser)
+    add = add_download_arguments(parser).add_argument
+    add(
+        "--delay",
+        type=seconds,
+        metavar="SECONDS",
+        help="the pause between requests to one host (default: 1; none on a private network)",
+    )
+    add("--ignore-robots", action="store_true", help="for your own site: disregard robots.txt")
+    return parser
+
+
+def _summary(batch: Batch) -> str:
+    earlier = f" ({batch.earlier} of them from an earlier run)" if batch.earlier else ""
+    return f"{batch.counts} in {batch.counts.path}{earlier}"
+
+
+def _say(line: str) -> None:
+    print(line, file=sys.stderr)
 
 
 def _cores() -> int:

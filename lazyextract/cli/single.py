@@ -1,5 +1,7 @@
 """`lazyextract [SOURCE]`: one page, to standard output."""
 
+from __future__ import annotations
+
 import argparse
 import json
 import logging
@@ -7,26 +9,29 @@ import os
 import re
 import sys
 import time
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
-from ..batch.export import BODY_FIELDS
+from ..batch.export import exported
+from ..batch.settings import BODY_FIELDS, DOWNLOAD_FLAGS, Settings, new_fetcher, taken
 from ..document import Document, explained_fields
 from ..errors import InputError
-from ..fields import HEAD_FIELDS, checked_fields
-from ..page.source import read_stream
+from ..fields import DEFAULT_FIELDS
+from ..page.saved import read_page_stream
 from ..page.urls import is_web_url
 from ..version import __version__
 from .arguments import (
     Parser,
+    add_download_arguments,
     add_extraction_arguments,
     add_output_arguments,
-    conflict,
-    export_from,
+    given,
     log_to_stderr,
-    options_from,
 )
-from .download import add_download_arguments, fetcher_from
+
+if TYPE_CHECKING:
+    from ..web.fetcher import Fetcher
 
 logger = logging.getLogger(__name__)
 
@@ -36,7 +41,7 @@ _UNFLUFF_KEYS = """title softTitle date author publisher copyright favicon descr
 _UNFLUFF_RENAMED = {"softTitle": "soft_title", "canonicalLink": "canonical_link"}
 _BATCH = "`lazyextract batch SOURCE... -o OUT`"
 _EPILOG = """other commands, each with its own --help:
-  lazyextract batch SOURCE... -o OUT     files, folders, WARC files and URLs
+  lazyextract batch SOURCE... -o OUT     files, folders, archives and URLs
   lazyextract feed SOURCE... -o OUT      the pages of a feed
   lazyextract sitemap SOURCE... -o OUT   the pages of a sitemap
   lazyextract train FOLDER               your own content model"""
@@ -45,15 +50,22 @@ _EPILOG = """other commands, each with its own --help:
 def run(argv: Sequence[str]) -> int:
     parser = _parser()
     args, unknown = parser.parse_known_args(argv)
-    if complaint := _unwanted(unknown) or _complaint(args) or conflict(args, _fields(args)):
+    if complaint := _unwanted(unknown) or _complaint(args):
         parser.error(complaint)
+    flags = given(args)
+    download = taken(flags, DOWNLOAD_FLAGS)
+    fetcher = cache(lambda: new_fetcher(**download))
+    try:
+        settings = _settings(args, flags)
+    except ValueError as error:
+        parser.error(str(error))
     if args.verbose:
         log_to_stderr()
     started = time.perf_counter()
-    doc = _document(args)
+    doc = _document(args, settings, fetcher)
     logger.info("read %s in %.0f ms", args.source or "-", 1000 * (time.perf_counter() - started))
     started = time.perf_counter()
-    output = _output(doc, args)
+    output = _output(doc, args, settings, fetcher)
     logger.info("%r in %.0f ms", doc, 1000 * (time.perf_counter() - started))
     if output:
         print(output)
@@ -66,19 +78,24 @@ def _parser() -> Parser:
         usage="%(prog)s [SOURCE] [options]",
         description="Print a web page's metadata and main content.",
         epilog=_EPILOG,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     add = parser.add_argument
     add("source", nargs="?", metavar="SOURCE", help="a file or a URL (default: standard input)")
-    add("--url", help="where the page came from, to make its links absolute")
-    add("--verbose", action="store_true", help="log to standard error")
-    add("--version", action="version", version=f"%(prog)s {__version__}")
+    add("-u", "--url", help="where the page came from, to make its links absolute")
+    add("-v", "--verbose", action="store_true", help="log to standard error")
+    add("-V", "--version", action="version", version=f"%(prog)s {__version__}")
     add = add_output_arguments(parser).add_argument
-    add("--format", choices=("json", "unfluff", *BODY_FIELDS), default="json", help="default: json")
     add(
+        "-f",
+        "--format",
+        choices=("json", "unfluff", *BODY_FIELDS),
+        default="json",
+        help="default: json",
+    )
+    add(
+        "-e",
         "--explain",
-        choices=explained_fields(Document),
         metavar="FIELD",
         help="show where this field's value came from, and what it beat",
     )
@@ -104,46 +121,57 @@ def _complaint(args: argparse.Namespace) -> str | None:
         return f"{args.source} is a folder: use {_BATCH}"
     if args.url and "://" not in args.url:
         return "--url needs a whole address, such as https://example.com/story"
-    shaped = args.fields or args.date_format or args.follow_pages or args.probe_images
+    shaped = (
+        args.fields or args.date_format or args.chunks or args.follow_pages or args.probe_images
+    )
     if args.explain and (shaped or args.format != "json"):
         return "--explain shows one page's field as found, so no other output flag goes with it"
-    if args.front_matter and args.format != "markdown":
-        return "--front-matter needs --format markdown"
-    if args.fields and args.format != "json" and not args.front_matter:
-        return "--fields needs --format json or --front-matter"
-    if args.probe_images and "image" not in _fields(args):
-        return "--probe-images needs the image field in the output"
+    if (args.fields is not None or args.chunks) and args.format != "json" and not args.front_matter:
+        return "--fields and --chunks need --format json or --front-matter"
     return None
 
 
-def _fields(args: argparse.Namespace) -> tuple[str, ...]:
-    """What the output is made from."""
+def _settings(args: argparse.Namespace, flags: dict[str, Any]) -> Settings:
+    taken(flags, ("source", "url", "verbose", "explain", "probe_images"))
     if args.explain:
-        return (args.explain,)
-    if body := BODY_FIELDS.get(args.format):
-        return (*(args.fields or HEAD_FIELDS), body) if args.front_matter else (body,)
-    return checked_fields(Document, args.fields, args.head_only and args.format == "json")
+        if args.explain not in (known := explained_fields(args.document or Document)):
+            raise ValueError(f"cannot explain {args.explain!r}; try {', '.join(known)}")
+        flags["fields"] = [args.explain]
+    elif args.format == "unfluff":
+        flags["fields"] = DEFAULT_FIELDS
+    elif args.format in BODY_FIELDS and not args.front_matter:
+        flags["fields"] = []
+    settings = Settings.from_flags(**flags)
+    settings.refuse_conflicts()
+    if args.probe_images and "image" not in settings.fields:
+        raise ValueError("--probe-images needs the image field in the output")
+    return settings
 
 
-def _document(args: argparse.Namespace) -> Document:
-    options = options_from(args)
+def _document(
+    args: argparse.Namespace, settings: Settings, fetcher: Callable[[], Fetcher]
+) -> Document:
+    kind, options = settings.document, settings.options
     keywords = {"url": args.url, "lang": args.lang, "options": options}
     if args.source in (None, "-"):
-        return Document(read_stream(sys.stdin.buffer, options.max_bytes), **keywords)
+        saved = read_page_stream(sys.stdin.buffer, options.max_bytes)
+        keywords["url"] = args.url or saved.url
+        return kind(saved.content, encoding=saved.encoding, **keywords)
     if is_web_url(args.source):
         from ..web.fetcher import download_page
 
-        response = download_page(args.source, fetcher_from(args), options)
-        return Document.from_response(response, **keywords)
+        return kind.from_response(download_page(args.source, fetcher(), options), **keywords)
     if _ADDRESS.match(args.source) and not os.path.exists(args.source):
         raise InputError(f"{args.source}: no such file, and no http:// or https:// URL")
-    return Document.from_file(args.source, **keywords)
+    return kind.from_file(args.source, **keywords)
 
 
-def _output(doc: Document, args: argparse.Namespace) -> str:
+def _output(
+    doc: Document, args: argparse.Namespace, settings: Settings, fetcher: Callable[[], Fetcher]
+) -> str:
     if args.explain:
         return repr(doc.explain(args.explain))
-    record = _record(doc, args)
+    record = _record(doc, args, settings, fetcher)
     if args.format not in BODY_FIELDS:
         return _json(_unfluff(record) if args.format == "unfluff" else record)
     body: str = record.pop(BODY_FIELDS[args.format])
@@ -154,17 +182,19 @@ def _output(doc: Document, args: argparse.Namespace) -> str:
     return body
 
 
-def _record(doc: Document, args: argparse.Namespace) -> dict[str, Any]:
+def _record(
+    doc: Document, args: argparse.Namespace, settings: Settings, fetcher: Callable[[], Fetcher]
+) -> dict[str, Any]:
     further = []
     if args.follow_pages:
         from ..web.pagination import follow_pages
 
-        further = follow_pages(doc, fetcher_from(args))[1:]
-    record = export_from(args, _fields(args)).record(doc, further)
+        further = follow_pages(doc, fetcher())[1:]
+    record = exported(settings, doc, further)
     if args.probe_images:
         from ..web.probe import probe_image
 
-        image = probe_image(doc, fetcher_from(args))
+        image = probe_image(doc, fetcher())
         record["image"] = image.src if image else None
     return record
 

@@ -1,3 +1,4 @@
+import csv
 import json
 from pathlib import Path
 
@@ -38,5 +39,20 @@ def cli():
 def records():
     def read(path="out.jsonl"):
         return [json.loads(line) for line in Path(path).read_text("utf-8").splitlines()]
+
+    return read
+
+
+@pytest.fixture
+def rows(records):
+    """The records of any output."""
+
+    def read(output):
+        if output.endswith(".parquet"):
+            return pytest.importorskip("pyarrow.parquet").read_table(output).to_pylist()
+        if output.endswith(".csv"):
+            with open(output, newline="", encoding="utf-8") as file:
+                return [{k: v or None for k, v in row.items()} for row in csv.DictReader(file)]
+        return records(output if output.endswith(".jsonl") else f"{output}/records.jsonl")
 
     return read

@@ -172,7 +172,7 @@ def test_wrong_call_is_one_line(pages, cli, capsys, flags):
 def test_state_has_a_version(pages, cli, capsys):
     cli("batch pages -o out.jsonl --fields title")
     state = json.loads(Path(".out.jsonl.state").read_text())
-    assert (state["format"], state["version"]) == ("lazyextract-batch", 1)
-    Path(".out.jsonl.state").write_text(json.dumps(state | {"version": 2}) + "\n")
+    assert (state["format"], state["version"]) == ("lazyextract-batch", 2)
+    Path(".out.jsonl.state").write_text(json.dumps(state | {"version": 3}) + "\n")
     assert cli("batch pages -o out.jsonl --fields title") == 2
     assert "newer release" in capsys.readouterr().err

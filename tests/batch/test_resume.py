@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -12,6 +13,14 @@ from tests.web.server import article, in_turn, raw, reply
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and a pseudo-terminal")
 PROGRAM = [sys.executable, "-m", "lazyextract"]
+RELEASED = """batch pages gone.html crawl.warc late.html --fields title,publisher
+    --rules rules.toml --deduplicate --workers 1"""
+
+
+@pytest.fixture
+def released():
+    """The outputs of `RELEASED` with state version 1, each cut off in its fifth record."""
+    shutil.copytree(Path(__file__).with_name("state_1"), ".", dirs_exist_ok=True)
 
 
 def wait_until(condition):
@@ -138,3 +147,25 @@ def test_progress_bar_on_a_terminal(pages):
     os.close(ours)
     assert b"0/6" in shown
     assert b"6 done, 0 skipped, 0 failed" in shown
+
+
+@pytest.mark.parametrize("output", ["out.jsonl", "out.csv", "out"])
+def test_output_of_state_version_1_resumes(cli, rows, released, output):
+    index = Path(output, "records.jsonl") if output == "out" else Path(output)
+    complete = index.read_bytes().rpartition(b"\n")[0]
+    for _ in range(2):
+        assert cli(f"{RELEASED} -o {output}") == 1
+        assert index.read_bytes().startswith(complete)
+        assert [(row["source"], row["publisher"] or row["skipped"]) for row in rows(output)] == [
+            ("pages/a.html", "Ferry"),
+            ("pages/b.html", "duplicate of pages/a.html"),
+            ("gone.html", None),
+            ("crawl.warc#1", "Harbour"),
+            ("crawl.warc#2", "Island"),
+            ("crawl.warc#3", "Lighthouse"),
+            ("late.html", "duplicate of pages/a.html"),
+        ]
+    if output == "out":
+        assert {path.name for path in Path("out").glob("*.md*")} == {
+            row["file"] for row in rows(output) if row["file"]
+        }

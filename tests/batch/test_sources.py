@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from lazyextract import ModelError, Options, extract_many
-from lazyextract.batch.sources import page_jobs
+from lazyextract.batch.sources import Finder
 from tests.web.server import article
 
 KEYS = ["source", "url", "error", "skipped", "feed_title", "feed_date", "lastmod"]
@@ -70,7 +70,7 @@ def test_list_of_paths(pages):
 def test_lists_as_people_save_them(name, template, encoding):
     Path(name).write_bytes(template.format(*URLS).encode(encoding))
     Path(f"{name}.gz").write_bytes(gzip.compress(Path(name).read_bytes()))
-    assert [job.url for job in page_jobs([name, f"{name}.gz"], 1000)] == URLS * 2
+    assert [job.url for job in Finder(1000).jobs([name, f"{name}.gz"])] == URLS * 2
 
 
 def test_endless_input_is_streamed(pages):

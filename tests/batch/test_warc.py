@@ -151,7 +151,7 @@ def test_dask_workers_read_files_and_archives(pages, cli, records, monkeypatch):
     captures = [capture(f"/{n}", article(f"Capture {n}")) for n in range(2)]
     Path("crawl.warc.gz").write_bytes(joined(captures, "crawl.warc.gz"))
     monkeypatch.setattr(warc, "_records", None)  # in this process only
-    monkeypatch.setattr("lazyextract.batch.task.read_file", None)
+    monkeypatch.setattr("lazyextract.Document.from_file", None)
     with distributed.LocalCluster(
         n_workers=1, processes=True, host="127.0.0.1", dashboard_address=None
     ) as cluster:

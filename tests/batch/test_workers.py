@@ -7,8 +7,8 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolEx
 
 import pytest
 
-from lazyextract import Model, extract_many
-from lazyextract.batch import task, workers
+from lazyextract import Document, Model, extract_many
+from lazyextract.batch import workers
 
 forks = pytest.mark.skipif(sys.platform != "linux", reason="workers must inherit the fault")
 
@@ -16,14 +16,14 @@ forks = pytest.mark.skipif(sys.platform != "linux", reason="workers must inherit
 @pytest.fixture
 def on_third_page(monkeypatch):
     def install(fault):
-        read_file = task.read_file
+        from_file = Document.from_file
 
-        def faulty(path, max_bytes):
+        def faulty(path, **keywords):
             if path.endswith("2.html"):
                 fault()
-            return read_file(path, max_bytes)
+            return from_file(path, **keywords)
 
-        monkeypatch.setattr(task, "read_file", faulty)
+        monkeypatch.setattr(Document, "from_file", faulty)
 
     return install
 
@@ -45,7 +45,12 @@ def test_any_executor_serves_and_stays_open(pages, kind):
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
-        (lambda: os.kill(os.getpid(), signal.SIGKILL), "the worker died with exit status -9"),
+        (
+            lambda: os.kill(os.getpid(), signal.SIGKILL),
+            "the worker was killed, most likely because it ran out of memory",
+        ),
+        (lambda: os._exit(3), "the worker died with exit status 3"),
+        (lambda: bytes(2**60), "ran out of memory"),
         (lambda: 1 / 0, "ZeroDivisionError: division by zero"),
     ],
 )
@@ -95,5 +100,5 @@ def test_command_line_limits_blas_before_a_model_imports_numpy(pages, cli, monke
     monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
     seen = []
     monkeypatch.setattr(Model, "load", lambda path: seen.append(os.getenv("OPENBLAS_NUM_THREADS")))
-    assert cli("batch pages -o out.jsonl --fields title --model mine.npz") == 0
+    cli("pages/0.html --fields title --model mine.npz")
     assert seen == ["1"]

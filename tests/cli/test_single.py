@@ -13,8 +13,9 @@ from pathlib import Path
 import pytest
 
 from lazyextract import Document, Options, __version__
+from lazyextract.batch.settings import Settings
 from lazyextract.cli import main, single
-from lazyextract.cli.arguments import Parser, add_extraction_arguments, options_from
+from lazyextract.cli.arguments import Parser, add_extraction_arguments, given
 
 ROOT = Path(__file__).parents[2]
 STORY = "The café by the ferry is open again, and it will serve on every day of the week. " * 3
@@ -108,14 +109,18 @@ def test_version(output):
     assert output("--version") == f"lazyextract {__version__}\n"
 
 
-def test_each_setting_has_a_flag_with_the_same_default(tmp_path):
+def test_each_option_has_a_flag_with_the_same_default(tmp_path):
     parser = Parser()
     add_extraction_arguments(parser)
-    assert options_from(parser.parse_args([])) == Options()
+
+    def options_from(*argv):
+        return Settings.from_flags(**given(parser.parse_args(argv))).options
+
+    assert options_from() == Options()
     (tmp_path / "rules.toml").write_text('["*"]\nauthor = ".by"')
     flags = """--method gravity --fallback none --focus recall --no-tables --deduplicate
         --date-search fast --max-date 2020-01-02 --head-only --max-bytes 99 --rules""".split()
-    options = options_from(parser.parse_args([*flags, str(tmp_path / "rules.toml")]))
+    options = options_from(*flags, str(tmp_path / "rules.toml"))
     unchanged = [f.name for f in fields(Options) if getattr(options, f.name) == f.default]
     assert unchanged == ["model"]
     assert (options.max_date, options.fallback) == (date(2020, 1, 2), None)
@@ -160,7 +165,10 @@ def test_a_failure_is_one_line(run, argv, stdin, status, cause):
 
 @pytest.mark.parametrize(
     ("error", "expected"),
-    [(KeyboardInterrupt(), (130, "", "")), (KeyError(7), (1, "", "lazyextract: KeyError: 7\n"))],
+    [
+        (KeyboardInterrupt(), (130, "", "lazyextract: interrupted\n")),
+        (KeyError(7), (1, "", "lazyextract: KeyError: 7\n")),
+    ],
 )
 def test_never_a_traceback(run, monkeypatch, error, expected):
     def fail(argv):
@@ -185,6 +193,7 @@ def test_utf8_in_any_locale_and_logs_apart_from_the_output():
 @pytest.mark.parametrize("flags", [[], ["--verbose"]])
 def test_warnings_of_dependencies_show_only_on_request(flags):
     script = """import warnings
+from lazyextract.batch.settings import Settings
 from lazyextract.cli import main, single
 single._json = lambda record: warnings.warn("old news")
 main()"""

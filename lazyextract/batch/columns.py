@@ -1,0 +1,125 @@
+"""The Parquet type of each field, from its annotation, and how its JSON value gets there."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import is_dataclass
+from datetime import date, datetime
+from decimal import Context, Decimal
+from typing import Any, Literal, NamedTuple, get_args, get_origin, get_type_hints, is_typeddict
+
+from ..errors import LazyExtractError
+from ..extras import needs_extra
+from .jobs import RECORD_KEYS, Record
+from .settings import Settings, without_none
+
+with needs_extra("parquet"):
+    import pyarrow as pa
+
+_DIGITS, _PLACES = 38, 9  # the most digits that readers take; places enough for any price
+
+
+class Column(NamedTuple):
+    type: Any
+    from_json: Callable[[Any], Any]
+
+    def convert(self, value: Any) -> Any:
+        return None if value is None else self.from_json(value)
+
+
+class Columns:
+    """A time takes two: its clock as the page gives it, and NAME_offset, null without a zone."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._columns = {key: (key, _SCALARS[str]) for key in RECORD_KEYS}
+        for name in (name for name in settings.fields if name != "url"):
+            annotation = settings.value_type(name)
+            if settings.date_format and name in settings.date_fields:
+                annotation = str
+            if annotation is datetime:
+                if (offset := f"{name}_offset") in settings.fields:
+                    raise ValueError(f"{offset} is the column for {name}'s zone: rename the field")
+                self._columns |= {name: (name, _CLOCK), offset: (name, _OFFSET)}
+            else:
+                self._columns[name] = (name, _column(annotation))
+        self.schema = pa.schema([(name, found.type) for name, (_, found) in self._columns.items()])
+
+    def row(self, record: Record) -> dict[str, Any]:
+        row = {}
+        for name, (key, column) in self._columns.items():
+            try:
+                row[name] = column.convert(record[key])
+            except (TypeError, ValueError, ArithmeticError, AttributeError) as error:
+                raise LazyExtractError(
+                    f"the field {key} is {record[key]!r:.80}, and its column holds {column.type}"
+                ) from error
+        return row
+
+
+def _column(annotation: Any, outer: tuple[Any, ...] = ()) -> Column:
+    """`outer` are the records that hold this one, for a record may hold its own kind."""
+    annotation = without_none(annotation)
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Literal and len(kinds := set(map(type, arguments))) == 1:
+        return _column(kinds.pop())
+    if isinstance(origin, type) and issubclass(origin, Sequence | Set) and arguments:
+        is_uniform = set(arguments) - {...} == {arguments[0]}
+        if is_uniform and (item := _column(arguments[0], outer)) is not _JSON:
+            return Column(pa.list_(item.type), lambda v: list(map(item.convert, _a(list, v))))
+    elif annotation not in outer and (hints := _parts(annotation)):
+        parts = {name: _column(hint, (*outer, annotation)) for name, hint in hints.items()}
+        return Column(
+            pa.struct([(name, part.type) for name, part in parts.items()]),
+            lambda value: {name: part.convert(value.get(name)) for name, part in parts.items()},
+        )
+    return _SCALARS.get(annotation, _JSON)
+
+
+def _parts(annotation: Any) -> Mapping[str, Any]:
+    """Of a dataclass, a named tuple or a typed dict."""
+    if not (is_dataclass(annotation) or is_typeddict(annotation) or hasattr(annotation, "_fields")):
+        return {}
+    try:
+        return get_type_hints(annotation)
+    except (NameError, TypeError):
+        return {}
+
+
+def _a(kind: Any, value: Any) -> Any:
+    if not isinstance(value, kind):
+        raise TypeError(value)
+    return value
+
+
+def _text(value: Any) -> str:
+    return str.encode(value, errors="backslashreplace").decode()
+
+
+def _integer(value: Any) -> int:
+    if not -(2**63) <= _a(int, value) < 2**63:
+        raise OverflowError(value)
+    return int(value)
+
+
+def _decimal(value: Any) -> Decimal:
+    if not (number := Decimal(str(value))).is_finite():
+        raise ValueError(value)
+    return number.quantize(Decimal(f"1e-{_PLACES}"), context=Context(_DIGITS))
+
+
+def _offset(value: str) -> int | None:
+    offset = datetime.fromisoformat(value).utcoffset()
+    return None if offset is None else int(offset.total_seconds())
+
+
+_JSON = Column(pa.string(), lambda value: _text(json.dumps(value, ensure_ascii=False)))
+_CLOCK = Column(pa.timestamp("us"), lambda v: datetime.fromisoformat(v).replace(tzinfo=None))
+_OFFSET = Column(pa.int32(), _offset)
+_SCALARS = {
+    str: Column(pa.string(), _text),
+    bool: Column(pa.bool_(), lambda value: _a(bool, value)),
+    int: Column(pa.int64(), _integer),
+    float: Column(pa.float64(), lambda value: float(_a(int | float, value))),
+    Decimal: Column(pa.decimal128(_DIGITS, _PLACES), _decimal),
+    date: Column(pa.date32(), date.fromisoformat),
+    datetime: Column(pa.string(), _text),  # inside a list or a record, where it has one column
+}

@@ -1,0 +1,211 @@
+"""What shapes a record. The command line's flags and `extract_to`'s keywords both end up here."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from dataclasses import fields as parts_of
+from datetime import date, datetime
+from importlib import import_module
+from types import NoneType, UnionType
+from typing import TYPE_CHECKING, Any, Self, Union, get_args, get_origin
+
+from ..document import Document
+from ..fields import HEAD_FIELDS, checked_fields, content_fields, declarations
+from ..lazy import lazy
+from ..options import Options, checked_options
+from ..records import Section
+from ..rules import Rules
+
+if TYPE_CHECKING:
+    from ..web.fetcher import Fetcher
+
+BODY_FIELDS = {"txt": "text", "markdown": "markdown", "html": "content_html"}
+"""The field that each of these formats holds."""
+MARKUP_FIELDS = ("markdown", "content_html")
+JOINED_FIELDS = (
+    *BODY_FIELDS.values(),
+    *("links", "images", "videos", "comments", "sections", "chunks"),
+)
+DOWNLOAD_FLAGS = ("timeout", "user_agent", "insecure", "public_only", "delay", "ignore_robots")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """Each is named after its flag, and so are they in error messages."""
+
+    fields: tuple[str, ...]
+    options: Options
+    document: type[Document] = Document
+    lang: str | None = None
+    format: str | None = None
+    front_matter: bool = False
+    no_links: bool = False
+    no_images: bool = False
+    date_format: str | None = None
+    chunks: int | None = None
+    follow_pages: bool = False
+    only_lang: tuple[str, ...] = ()
+    only_type: tuple[str, ...] = ()
+    has_metadata: bool = False
+    near_duplicates: bool = False
+
+    @classmethod
+    def from_flags(cls, **flags: Any) -> Self:
+        """Loads the rules, the model and the class now, so that a bad one stops the run early."""
+        options = _options(flags)
+        if unknown := flags.keys() - {part.name for part in parts_of(cls)}:
+            raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+        document = document_class(flags.get("document") or Document)
+        check_count("--chunks", flags.get("chunks"))
+        flags["fields"] = _fields(document, options, flags)
+        flags["document"] = document
+        flags["only_lang"] = _languages(flags.get("only_lang"))
+        flags["only_type"] = _page_types(flags.get("only_type"))
+        return cls(options=options, **flags)
+
+    def __post_init__(self) -> None:
+        content = [name for name in self.fields if name in self.content_fields]
+        if self.options.head_only and content:
+            raise ValueError(f"--head-only gives no content, so no {', '.join(content)}")
+
+    def refuse_conflicts(self) -> None:
+        """Raise `ValueError` for a flag that cannot have its effect on these fields."""
+        wanted, options = set(self.fields), self.options
+        if options.head_only and (options.deduplicate or self.near_duplicates or self.only_type):
+            raise ValueError("--head-only gives metadata, and no content to compare or classify")
+        if options.model and options.method != "model":
+            raise ValueError("--model needs --method model")
+        if (self.no_links or self.no_images) and wanted.isdisjoint(MARKUP_FIELDS):
+            raise ValueError(
+                "--no-links and --no-images need --format markdown or html, or one of their fields"
+            )
+        if self.date_format and not self.date_fields:
+            raise ValueError("--date-format needs a date field in the output")
+        if self.follow_pages and wanted.isdisjoint(JOINED_FIELDS):
+            raise ValueError("--follow-pages needs content in the output")
+        if self.front_matter and self.format != "markdown":
+            raise ValueError("--front-matter needs --format markdown")
+
+    @property
+    def content_fields(self) -> tuple[str, ...]:
+        return (*content_fields(self.document), *(["chunks"] if self.chunks else []))
+
+    @lazy
+    def date_fields(self) -> tuple[str, ...]:
+        return tuple(name for name in self.fields if self.value_type(name) in (date, datetime))
+
+    def value_type(self, name: str) -> Any:
+        """As the field is annotated, without `| None`; `Any` where it is not."""
+        if name == "chunks" and self.chunks:
+            return list[Section]
+        # An override without an annotation has the type of the field that it overrides.
+        types = (found.value_type for found in declarations(self.document, name))
+        return without_none(next((found for found in types if found is not Any), Any))
+
+
+def without_none(annotation: Any) -> Any:
+    """`int` for `int | None`."""
+    if get_origin(annotation) not in (Union, UnionType):
+        return annotation
+    others = [choice for choice in get_args(annotation) if choice is not NoneType]
+    return others[0] if len(others) == 1 else Any
+
+
+def check_count(flag: str, value: object) -> None:
+    if value is not None and (type(value) is not int or value < 1):
+        raise ValueError(f"{flag} must be a whole number of at least 1, not {value!r}")
+
+
+def document_class(choice: object) -> type[Document]:
+    """Given as itself, as `package.module:Story`, or as `folder/module.py:Story`."""
+    found = _imported(choice) if isinstance(choice, str) else choice
+    if not (isinstance(found, type) and issubclass(found, Document)):
+        raise ValueError(f"--document must be a subclass of Document, and {choice!r} is none")
+    return found
+
+
+def new_fetcher(*, insecure: bool = False, ignore_robots: bool = False, **keywords: Any) -> Fetcher:
+    """From the `DOWNLOAD_FLAGS`. Only now is the HTTP stack imported."""
+    from ..web.fetcher import Fetcher
+
+    return Fetcher(verify=not insecure, obey_robots=False if ignore_robots else None, **keywords)
+
+
+def taken(flags: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    """Remove these flags, and return those of them that were given."""
+    return {name: flags.pop(name) for name in names if name in flags}
+
+
+def _options(flags: dict[str, Any]) -> Options:
+    """Takes out `options`, and the flags that change them."""
+    changes = taken(flags, (part.name for part in parts_of(Options)))
+    if flags.pop("no_tables", False):
+        changes["include_tables"] = False
+    if changes.get("fallback") == "none":
+        changes["fallback"] = None
+    if isinstance(changes.get("max_date"), str):
+        changes["max_date"] = date.fromisoformat(changes["max_date"])
+    if isinstance(changes.get("rules"), str | os.PathLike):
+        changes["rules"] = Rules.load(changes["rules"])
+    options = replace(checked_options(flags.pop("options", None)), **changes)
+    if isinstance(changes.get("model"), str | os.PathLike) and options.method == "model":
+        from ..content.model import Model
+
+        return replace(options, model=Model.load(changes["model"]))
+    return options
+
+
+def _fields(document: type[Document], options: Options, flags: dict[str, Any]) -> tuple[str, ...]:
+    body = BODY_FIELDS.get(flags.get("format") or "")
+    if flags.get("fields") is None:
+        names = list(checked_fields(document, HEAD_FIELDS if body else None, options.head_only))
+    else:
+        names = _listed(flags["fields"])
+    if "chunks" in names and not flags.get("chunks") and not declarations(document, "chunks"):
+        raise ValueError("the field chunks needs --chunks SIZE")
+    checked_fields(document, (name for name in names if name != "chunks"))
+    added = [body, flags.get("chunks") and "chunks"]
+    return tuple(dict.fromkeys([*names, *filter(None, added)]))
+
+
+def _languages(given: str | Iterable[str] | None) -> tuple[str, ...]:
+    codes = [re.split("[-_]", code.lower())[0] for code in _listed(given)]
+    if not all(re.fullmatch("[a-z]{2,3}", code) for code in codes):
+        raise ValueError(f"--only-lang takes language codes, like en,de, and not {given!r}")
+    return tuple(sorted(codes))
+
+
+def _page_types(given: str | Iterable[str] | None) -> tuple[str, ...]:
+    if not (names := {name.lower() for name in _listed(given)}):
+        return ()
+    from ..content.page_type.weights import TYPES
+
+    if not names <= set(TYPES):
+        raise ValueError(f"--only-type takes some of {','.join(TYPES)}, and not {given!r}")
+    return tuple(sorted(names))
+
+
+def _listed(given: str | Iterable[str] | None) -> list[str]:
+    if isinstance(given, str):
+        return given.replace(",", " ").split() or [given]
+    return [] if given is None else list(given)
+
+
+def _imported(name: str) -> object:
+    module, _, attribute = name.rpartition(":")
+    if not module or not attribute:
+        raise ValueError(f"--document takes package.module:Class, and not {name!r}")
+    folder = ""
+    if module.endswith(".py"):
+        folder, module = os.path.split(module.removesuffix(".py"))
+    # Last, so that a file in this folder cannot stand in for a package that we import later.
+    if os.path.abspath(folder) not in sys.path:
+        sys.path.append(os.path.abspath(folder))
+    try:
+        return getattr(import_module(module), attribute)
+    except Exception as error:  # the module is the user's own code
+        raise ValueError(f"cannot load {name}: {type(error).__name__}: {error}") from error
