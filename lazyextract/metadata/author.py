@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator
 
+from ..page.items import IN_MARKUP, JSON_LD, of_type
 from ..page.page import Page, once_per_page
 from ..page.site import is_site_name, letters
-from . import byline, linked_data
+from ..page.tree import Element, plain
+from . import byline
 from .byline_words import LABEL
 from .choice import Field, Found, Rejected, Source
-from .people import looks_personal, names_in
-from .sources import json_ld, meta, plain
+from .people import given_name_first, is_organisation, looks_personal, names_in
+from .sources import declared, meta
+from .subjects import STORIES, subjects
 
 _SITE_WEIGHT = 0.5  # the site is the author only where nobody else is named
 _HANDLE_WEIGHT = 0.75  # lets a full name in the byline beat the name of an account
-_NAME_METAS = """author article:author og:article:author dc.creator dcterms.creator parsely-author
-    sailthru.author cxenseparse:author shareaholic:article_author_name byl""".split()
+_NAME_METAS = """author authors article:author og:article:author dc.creator dcterms.creator
+    parsely-author sailthru.author cxenseparse:author shareaholic:article_author_name byl""".split()
+_CATALOGUES = ("citation_author", "dc.creator", "dcterms.creator")
 
 
 def _names(page: Page, bylines: list[str]) -> list[str]:
@@ -26,24 +30,30 @@ def _names(page: Page, bylines: list[str]) -> list[str]:
     if not names:
         is_address = any("://" in text for text in bylines)
         raise Rejected("an address, not a name" if is_address else "holds no name")
-    return list(names.values())
+    found = list(names.values())
+    if len(found) > 1:  # the site or a company beside a person is that person's employer
+        own = [name for name in found if not (is_site_name(page, name) or is_organisation(name))]
+        return own if any(map(looks_personal, own)) else found
+    return found
 
 
 def _judge(page: Page, names: list[str], found: Found) -> Found:
     if all(is_site_name(page, name) for name in names):
         return found.doubted(0 if _is_shop_or_list(page) else _SITE_WEIGHT, "the site's name")
-    if not any(map(looks_personal, names)) and not str(found.source).startswith(
-        "json-ld Discussion"
-    ):
+    if not any(map(looks_personal, names)) and not _declares(page, "DiscussionForumPosting"):
         return found.doubted(_HANDLE_WEIGHT, "not a full name")
     return found
+
+
+def _declares(page: Page, *types: str) -> bool:
+    return any(item.is_a(*types) for item in subjects(page, JSON_LD))
 
 
 @once_per_page
 def _is_shop_or_list(page: Page) -> bool:
     is_product = (page.meta_content("og:type") or "").lower().startswith("product")
-    is_other = is_product or bool(linked_data.of_kind(page, "Product", "CollectionPage"))
-    return is_other and not linked_data.stories(page)
+    is_other = is_product or any(of_type(page, "Product", "CollectionPage", syntaxes=JSON_LD))
+    return is_other and not _declares(page, *STORIES)
 
 
 def _on_stories(source: Source) -> Source:
@@ -51,35 +61,43 @@ def _on_stories(source: Source) -> Source:
     return lambda page: () if _is_shop_or_list(page) else source(page)
 
 
-def _in_citation(page: Page) -> Iterator[Found]:
-    """Each tag is one person, so a comma follows the family name, however many words that has."""
-    for found in meta("citation_author", many=True)(page):
-        if len(found.raw) > 1:
-            found = found._replace(raw=[_given_name_first(name) for name in found.raw])
-        yield found
+def _meta_text(page: Page, element: Element) -> str:
+    """A catalogue has a tag for each person, with the family name first, however long that is."""
+    text, name = element.get("content", "")[:2000], element.get("name", "").lower()
+    if name not in _CATALOGUES:
+        return text
+    # One tag with two full names is more likely a list.
+    is_list = (
+        len(page.meta.get(name, ())) == 1
+        and ";" not in text
+        and " " in text.partition(",")[2].strip()
+    )
+    if is_list and all(map(looks_personal, text.split(","))):
+        return text
+    return "; ".join(map(given_name_first, text.split(";")))
 
 
-def _given_name_first(name: str) -> str:
-    family, _, given = name.partition(",")
-    return name if "," in given or given.strip(" .") in ("Jr", "Sr") else f"{given} {family}"
+def _text_of(page: Page, element: Element) -> str:
+    return _meta_text(page, element) if element.tag == "meta" else byline.text_of(element)
 
 
 def _in_twitter_card(page: Page) -> Iterator[Found]:
-    label, name = page.meta_content("twitter:label1"), page.meta_content("twitter:data1")
-    if label and name and LABEL.fullmatch(label[:50]):
-        yield Found([name], "meta[name=twitter:data1]")
+    if LABEL.match((page.meta_content("twitter:label1") or "")[:50]):
+        yield from meta("twitter:data1", many=True)(page)
 
 
 AUTHOR = Field(
     "author",
-    (0.95, _in_citation),
-    (0.9, json_ld("author", "creator", inner=("name", "author"), many=True)),
+    (0.95, meta("citation_author", many=True, text_of=_meta_text)),
+    (0.9, declared("author", "creator", inner=("name", "author"), many=True, syntaxes=JSON_LD)),
     (0.85, _on_stories(byline.near_headline)),
-    (0.8, meta(*_NAME_METAS, many=True)),
+    (0.8, meta(*_NAME_METAS, many=True, text_of=_meta_text)),
     (0.7, _in_twitter_card),
+    (0.65, declared("author", "creator", inner=("name", "author"), many=True, syntaxes=IN_MARKUP)),
     (0.6, _on_stories(byline.anywhere)),
     (0.5, _on_stories(byline.unmarked)),
     clean=_names,
     judge=_judge,
     many=True,
+    text_of=_text_of,
 )

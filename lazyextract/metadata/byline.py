@@ -5,13 +5,17 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from ..page.headline import headline
+from ..page.languages import pattern, phrases
 from ..page.page import Page
-from ..page.tree import Element, describe, tidy
+from ..page.regions import elsewhere
+from ..page.selectors import Origin
+from ..page.shown import shown_text
+from ..page.tree import Element, tidy
 from .byline_markup import is_marked, is_name_tag, line, text_before
-from .byline_words import LABEL, LABEL_HINT, OTHER_CREDIT
+from .byline_words import LABEL, OTHER_CREDIT, YEAR, label_end
 from .choice import Found
-from .people import YEAR, is_capitalised, label_end, looks_personal, names_in
-from .regions import region_of
+from .people import is_capitalised, looks_personal, names_in
+from .subjects import is_about_other
 
 _AFTER, _BEFORE, _BESIDE = 50, 25, 15  # elements that count as near the headline, or next to it
 _MOST_LINES = 400  # elements further away that are searched for a "By"
@@ -29,7 +33,7 @@ _WORDLESS = frozenset(("path", "svg", "g", "source", "script", "style"))
 def near_headline(page: Page) -> Iterator[Found]:
     if (start := headline(page)) is not None:
         elements = chain(_following(start, _AFTER), _preceding(start, _BEFORE))
-        yield from _ranked(page, _bylines(elements))
+        yield from _ranked(page, _bylines(page, elements))
 
 
 def anywhere(page: Page) -> Iterator[Found]:
@@ -40,7 +44,7 @@ def anywhere(page: Page) -> Iterator[Found]:
     marked = (attribute.getparent() for attribute in scope.xpath(_MARKED))
     lines = islice(scope.iter(*_LINE_TAGS), _MOST_LINES)
     labelled = (e for e in lines if (text := e.text) and LABEL.match(text[:_LONGEST_LINE].lstrip()))
-    return _ranked(page, _bylines(chain(islice(marked, _MOST_LINES), labelled)))
+    return _ranked(page, _bylines(page, chain(islice(marked, _MOST_LINES), labelled)))
 
 
 def unmarked(page: Page) -> Iterator[Found]:
@@ -54,8 +58,13 @@ def unmarked(page: Page) -> Iterator[Found]:
         if not 0 < len(text) < _LONGEST_COAUTHOR or element.tag in ("h2", "h3", "dt"):
             continue
         is_credited = text in portraits or _is_beside_date(element)
-        if is_credited and _is_only_names(text) and not region_of(page, element):
-            yield Found([text], f"text of {describe(element)}")
+        if is_credited and _is_only_names(text) and not elsewhere(page, element):
+            yield Found([text], Origin(page, [element]))
+
+
+def text_of(element: Element) -> str:
+    """A byline's text, without its portrait, date and job title."""
+    return _listed_names(element) or line(element) or shown_text(element)
 
 
 def _is_only_names(text: str) -> bool:
@@ -78,42 +87,54 @@ def _is_beside_date(element: Element) -> bool:
 def _ranked(page: Page, bylines: Iterable[tuple[Element, Found]]) -> Iterator[Found]:
     first = None
     for element, found in islice(bylines, _MOST_BYLINES):
-        if region := region_of(page, element):
+        if region := elsewhere(page, element):
             found = found.doubted(0, region)
+        elif any(
+            is_about_other(page, e)
+            for e in (element, *islice(element.iterancestors(), 2))
+            if "author" in e.get("itemprop", "")
+        ):
+            found = found.doubted(0, "the author of another item")
         elif found.weight and (names := names_in(found.raw[0])):
             if " " in names[0] and not is_capitalised(names[0]):
                 found = found.doubted(0, "not written like a name")
             elif (first := first or names) != names:
                 found = found.doubted(_LATER, "not the first byline")
             else:
-                found = found._replace(raw=[found.raw[0], *map(line, _coauthors(element))])
+                others = _coauthors(element)
+                found = Found([found.raw[0], *map(line, others)], Origin(page, [element, *others]))
         yield found
 
 
-def _bylines(elements: Iterable[Element]) -> Iterator[tuple[Element, Found]]:
+def _bylines(page: Page, elements: Iterable[Element]) -> Iterator[tuple[Element, Found]]:
     for element in elements:
         if is_marked(element):
-            yield from _marked(element)
+            yield from _marked(page, element)
         elif (text := element.text) and _may_have_label(text):
-            yield from _labelled(element, tidy(text))
+            yield from _labelled(page, element, tidy(text))
         if (tail := element.tail) and _may_have_label(tail):
-            yield from _labelled(next(element.iterancestors(), element), tidy(tail))
+            yield from _labelled(page, next(element.iterancestors(), element), tidy(tail))
 
 
 def _may_have_label(text: str) -> bool:
-    return len(text := text.strip()) <= _LONGEST_LINE and bool(
-        text and LABEL_HINT.search(text.lower())
+    """A quick test, which few texts pass."""
+    if not 0 < len(text := text.strip()) <= _LONGEST_LINE:
+        return False
+    words = text.lower().split()
+    is_marked = ":" in text or not phrases("by", "by after verb", "author").isdisjoint(words)
+    return is_marked or not (
+        text.isascii() or pattern("by", "author", "text", "reporter").search(text) is None
     )
 
 
-def _marked(element: Element) -> Iterator[tuple[Element, Found]]:
+def _marked(page: Page, element: Element) -> Iterator[tuple[Element, Found]]:
     inside = list(islice(element.iterdescendants("*"), _LARGEST_BYLINE))
     if len(inside) < _LARGEST_BYLINE and element.tag != "article":
         tag = next(filter(is_name_tag, inside), element)
         if tag is not element and not _lists_more(element, tag):
             element = tag
         if text := _listed_names(element) or line(element):
-            found = Found([text], describe(element))
+            found = Found([text], Origin(page, [element]))
             yield element, _unless_other_credit(found, element)
 
 
@@ -130,7 +151,7 @@ def _lists_more(byline: Element, tag: Element) -> bool:
     return len(names) > 1 and line(tag) in names and all(map(looks_personal, names))
 
 
-def _labelled(element: Element, text: str) -> Iterator[tuple[Element, Found]]:
+def _labelled(page: Page, element: Element, text: str) -> Iterator[tuple[Element, Found]]:
     """The byline that begins with `text`, if that is a "By" or has one after its date."""
     if not (end := label_end(text + " ")):
         return
@@ -141,7 +162,7 @@ def _labelled(element: Element, text: str) -> Iterator[tuple[Element, Found]]:
     byline = whole[max(whole.find(text), 0) :]
     if not (names := names_in(byline)):
         return
-    found = Found([byline], f"text of {describe(element)}")
+    found = Found([byline], Origin(page, [element]))
     if rest and not _opens_with_name(
         rest, names[0], is_bare=label.isalpha(), is_dated=bool(YEAR.search(whole))
     ):

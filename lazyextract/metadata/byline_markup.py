@@ -5,29 +5,25 @@ from enum import IntEnum
 from functools import lru_cache
 from itertools import islice
 
+from ..page import vocabulary as kind
+from ..page.languages import phrases
 from ..page.shown import is_unseen, pieces
 from ..page.site import letters
 from ..page.tree import Element, tidy
-from .byline_words import AND, AND_OR_PART
-from .people import BREAK, names_in
-from .regions import name_words, own_names
+from .byline_words import BREAK
+from .people import names_in
 
 _NAMING_ATTRIBUTES = frozenset(("class", "id", "rel", "itemprop", "data-testid"))
-_AUTHOR = re.compile(
-    r"auth?or(?!it|i[sz]|ing|ef)|by-?line|auteur|writer(?<!typewriter)|contributor|user-?name"
-    r"|posted-?by|creator|verfasser"
-)
-_DETAILS = frozenset(
-    """avatar image img photo picture bio description desc role job position designation date time
-    social follow share twitter email label prefix tooltip location affiliation count initials
-    btn posts""".split()
-)
-_PROFILE = re.compile(
-    r"[/?&](?:(?P<author>(?:authors?|autor(?:en|es|in|e)?|auteurs?)/|_?author=)|(?:by|contributors?"
-    r"|writers?|journalists?|staff|profiles?|people|members?|users?|u)/)(?P<name>[^?#]++)"
+_DETAILS = (
+    kind.AVATAR | kind.FIGURE | kind.BIO | kind.SUMMARY | kind.DATE | kind.SHARE | kind.CONTROL
+) | kind.LABEL
+_FOLDER = re.compile(r"[/?&]_?([a-z]++)(?=[/=]([^?#]++))")
+# These hold the pages of all kinds of people, so that the link must bear the name of its page.
+_ANYONE = frozenset(
+    """by contributor contributors writer writers journalist journalists staff profile profiles
+    people member members user users u creator poster username nick""".split()
 )
 _SOCIAL_SITE = re.compile(r"youtube\.|bsky\.|facebook\.|creativecommons\.")
-_JOINS = re.compile(rf"[,;/]|{AND}|{AND_OR_PART}")
 _LONGEST_VALUE = 300  # characters of an attribute that are read
 _LONGEST_LINE = 600
 _LONGEST_LEAD_IN = 30
@@ -68,9 +64,9 @@ def line(element: Element) -> str:
     for piece in pieces(element, _is_detail):
         if piece.isspace() or not (piece := tidy(piece)):
             continue
-        joins = joined or piece[0] in ",;" or _JOINS.fullmatch(piece.partition(" ")[0])
+        joins = joined or piece[0] in ",;" or _joins(piece.partition(" ")[0])
         text += (" " if joins else BREAK) + piece
-        joined = piece[-1] in ",;" or bool(_JOINS.fullmatch(piece.rpartition(" ")[2]))
+        joined = piece[-1] in ",;" or _joins(piece.rpartition(" ")[2])
         if len(text) > _LONGEST_LINE:
             break
     return text.strip()[:_LONGEST_LINE]
@@ -89,15 +85,22 @@ def text_before(element: Element) -> str:
     return ""
 
 
+def _joins(word: str) -> bool:
+    return word == "/" or word.lower() in phrases("and") or word in phrases("and in names")
+
+
 def _is_profile_link(element: Element) -> bool:
     """Whether it leads to an author's page, or to a member's that has the link's text in it."""
     href = element.get("href", "")[:_LONGEST_VALUE]
-    if not (match := _PROFILE.search(href)) or _SOCIAL_SITE.search(href):
-        return False
-    if match["author"]:
-        return True
-    words, address = [letters(word) for word in line(element).split()], letters(match["name"])
-    return len(words) < 5 and any(len(word) > 2 and word in address for word in words)
+    for folder, name in _FOLDER.findall(href):
+        if folder in _ANYONE:
+            words, address = [letters(word) for word in line(element).split()], letters(name)
+            if len(words) > 4 or not any(len(word) > 2 and word in address for word in words):
+                continue
+        elif not kind.meaning(folder) & kind.AUTHOR:
+            continue
+        return not _SOCIAL_SITE.search(href)
+    return False
 
 
 def _is_detail(element: Element) -> bool:
@@ -111,19 +114,22 @@ def _role(element: Element) -> _Role:
     return _named_role(" ".join(values)[:_LONGEST_VALUE])
 
 
-@lru_cache(maxsize=4096)
 def _names_author(names: str) -> bool:
-    return bool(_AUTHOR.search(names.lower())) and _named_role(names) >= _Role.AUTHOR
+    return bool(kind.meaning(names) & kind.AUTHOR) and _named_role(names) >= _Role.AUTHOR
 
 
 @lru_cache(maxsize=4096)
 def _named_role(names: str) -> _Role:
     """In `author-card__name`, the last word tells."""
-    endings = {name: words[-1] for name in own_names(names) if (words := name_words(name))}
-    if of_author := {ending for name, ending in endings.items() if _AUTHOR.search(name.lower())}:
-        if of_author & {"name", "username"}:
-            return _Role.AUTHOR_NAME
-        return _Role.DETAIL if of_author & _DETAILS else _Role.AUTHOR
-    if {"name", "fn"} & set(endings.values()):
-        return _Role.ANY_NAME
-    return _Role.DETAIL if _DETAILS & set(endings.values()) else _Role.NONE
+    of_author = of_other = 0
+    is_author = False
+    for name in names.split():
+        if kind.meaning(name) & kind.AUTHOR:
+            is_author = True
+            of_author |= kind.word_meanings(name)[-1]
+        elif kind.meaning(name):
+            of_other |= kind.word_meanings(name)[-1]
+    last = of_author if is_author else of_other
+    if last & kind.NAME:
+        return _Role.AUTHOR_NAME if is_author else _Role.ANY_NAME
+    return _Role.DETAIL if last & _DETAILS else _Role.AUTHOR if is_author else _Role.NONE

@@ -1,37 +1,45 @@
 """The names in a byline, without its labels, job titles, dates and addresses."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
-from . import byline_words as words
+from ..page.languages import Template, pattern, phrases
+from .byline_words import BREAK, LABEL, OTHER_CREDIT, YEAR, before_details, label_end
 
-BREAK = " | "
-"""Stands between the pieces of a byline that are separate elements."""
 _LONGEST_BYLINE = 2000  # characters
 _LONGEST_NAME = 70
 _MOST_WORDS = 7
+_MOST_COMMENTER_WORDS = 5
+_LONGEST_HAN_NAME = 4  # characters, where no dot or space divides it
 
 _ADDRESS = re.compile(
     r"(?:https?://|www\.)\S++"
     r"|(?<![^\s(<])(?:[^\s@]*+@|/*+[a-z\d-]++\.(?:com|org|net)/|/[a-z]++/)\S++"
 )
 _BRACKETS = re.compile(r"\([^()]*+\)?|\[[^\[\]]*+\]|（[^（）]*+）|<[^<>]*+>?")
-_PARTS = re.compile(r"[|•»►│｜—]| [-–~] |//| ·|· ")
-_JOINER = re.compile(rf"( ?[,，、،/] ?(?:(?:{words.AND}) )?| (?:{words.AND}) )")
+_PARTS = re.compile(r"( ?¦ [|•·] ¦ ?|[¦|•»►│｜—]| [-–~] |//| ·|· )")
+_JOINER = Template(r"(?-i:( ?[,，、،/] ?(?:(?:<and>|And|AND) )?| (?:<and>|And|AND) ))")
 # Ways to write a byline that would mislead the splitting, and what to write in their place.
 _REWRITES = (
-    (re.compile(rf" (?:{words.AND_OR_PART}) (?=\w[^ ,]*+ \w)"), " and "),
-    (re.compile(r"\b(\w++ \w++) [وו](?=\w++ \w)"), r"\1 and "),  # a prefix, or a first letter
-    (re.compile(r" ?(?:선임|수습|인턴)?(?:기자|특파원)\b(?: 외\b)?"), ","),
-    (re.compile(r" in [A-Z]\w++(?: [A-Z]\w++)?+(?=(?:,|,? and)(?: [A-Z][\w.-]++){2,3}+ in )"), ""),
-    (words.SPLIT_DATE, r"\1 "),
+    (Template(r"(?-i: <and in names> (?=[^\Wa-z][^ ,]*+ \w))"), " and "),
+    (Template(r"\b(\w++ \w++) [וو](?=\w++ \w)"), r"\1 and "),  # a prefix, or a first letter
+    (
+        Template(
+            r"(?-i: in [A-Z]\w++(?: [A-Z]\w++)?+(?=(?:,|,? and)(?: [A-Z][\w.-]++){2,3}+ in ))"
+        ),
+        "",
+    ),
+    (Template(r"¦ (?=\d\d?+[ ,¦]++\d{4})"), ""),  # the month has an element of its own
 )
-_ENDS_IN_DATE = re.compile(r"\d\d ?(?:[ap]\.?m|uhr|h)?\W{0,3}$|[|•·–-] $", re.IGNORECASE)
+_JOB = Template(r"(?:<rank> ){0,3}<job>|\b(?:head|chief) \w++")
+_ORGANISATION = Template(
+    r"(?:[^ ,]++ ){0,3}?<organisation> <of|particle> |[^ ,]++ <of> (?-i:[A-Z])"
+)
 _SUFFIX = re.compile(r"(?:[JS]n?r|II|III|IV|Inc|Ltd|LLC)\.?", re.IGNORECASE)
 _DEGREE = re.compile(r"(?:Ph\.?D|[MB]\.?Sc|Psy\.?D|Pharm\.?D|Esq|M\.?Ed|[A-Z][A-Z.-]{1,6}+)[.®™]?")
 _GIVEN_NAMES = re.compile(r"[^\W\d][\w'.-]*+(?: \w\.?)*+")
-_NEVER_IN_NAMES = re.compile(r"[{}<>=?!:%$©*→#\\]")
-YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_NEVER_IN_NAMES = re.compile(r"[{}<>=?!:：。%$©*→#\\]|^&")
 _SENTENCE_END = re.compile(r"(?<=[^\W\d]{4})(?<!Prof)\.(?: .*)?$")
 
 
@@ -44,115 +52,175 @@ def names_in(byline: str) -> list[str]:
     return list(_names_in(byline[: _LONGEST_BYLINE + 1]))
 
 
-@lru_cache(maxsize=256)  # A byline is read when it is found, ranked and cleaned.
-def _names_in(byline: str) -> list[str]:
-    is_credit = bool(label_end(byline.lstrip()))
-    for part in _parts(byline):
-        is_credit = is_credit or bool(label_end(part.lstrip()))
-        part = _without_label(part)
-        if words.OTHER_CREDIT.match(part):
-            break
-        if words.ORGANISATION.match(part) and _is_name(part := part.strip()):
-            return [part]
-        credit = _before_details(part)
-        if not is_credit and credit != part and _opens_dateline(credit, part):
-            continue
-        if names := [name for group in credit.split(";") for name in _names(group)]:
-            return names
-        if len(part.split()) > _MOST_WORDS:
-            break  # prose
-    return []
+def commenter(line: str) -> str | None:
+    """The one name over a comment, which may be any handle, "admin" included.
+
+    >>> commenter("xX_bob42 says:"), commenter("Reply")
+    ('xX_bob42', None)
+    """
+    text = _without_label(" ".join(line[: 2 * _LONGEST_NAME].split())).lstrip("@")
+    text = re.split(r" ?[:：(]", _PARTS.split(text)[0], maxsplit=1)[0]
+    name = before_details(text).strip(" ,")
+    is_short = 1 < len(name) <= _LONGEST_NAME and name.count(" ") < _MOST_COMMENTER_WORDS
+    is_label = name.lower() in phrases("button", "author", "by", "today", "yesterday")
+    is_name = is_short and any(map(str.isalpha, name)) and not _NEVER_IN_NAMES.search(name)
+    return name if is_name and not is_label else None
 
 
 def looks_personal(name: str) -> bool:
     """Whether it is written as a person's full name is."""
     count = len(_main_words(name))
     is_uncased = name.lower() == name.upper()
-    return is_capitalised(name) and (2 <= count <= 4 or (count == 1 and is_uncased))
+    is_whole = is_uncased and (len(name) <= _LONGEST_HAN_NAME or not _is_han(name))
+    return is_capitalised(name) and (2 <= count <= 4 or (count == 1 and is_whole))
 
 
 def is_capitalised(name: str) -> bool:
     return not any(word[0].islower() for word in _main_words(name))
 
 
-def label_end(text: str) -> int:
-    """Where the names begin, after a "By" that opens the text or follows its date; else 0."""
-    if label := words.LABEL.match(text):
-        return label.end()
-    later = words.LATER_LABEL.search(text)
-    if not later or words.OTHER_CREDIT.search(before := text[: later.start()]):
-        return 0
-    is_lead_in = not _before_details(before).strip(" |") or _ENDS_IN_DATE.search(before)
-    return later.end() if is_lead_in else 0
+def is_organisation(name: str) -> bool:
+    return bool(pattern("organisation").search(name.lower()))
 
 
-def _parts(byline: str) -> list[str]:
-    """From the label on, if there is one, and without addresses and asides."""
+def given_name_first(name: str) -> str:
+    """For a source that is known to write one person as "Gil Vega, Ana María"."""
+    family, _, given = re.sub(r", \d{4}-\d*+\.?$", "", name).partition(",")
+    is_other = "," in given or _SUFFIX.fullmatch(given.strip()) or _JOB.search(given)
+    return name if is_other or is_organisation(name) else f"{given} {family}"
+
+
+@lru_cache(maxsize=256)  # A byline is read when it is found, ranked and cleaned.
+def _names_in(byline: str) -> list[str]:
+    is_credit = bool(label_end(byline.lstrip()))
+    parts = _parts(byline)
+    for place, (_, part) in enumerate(parts):
+        is_credit = is_credit or bool(label_end(part.lstrip()))
+        part = _without_label(part)
+        if OTHER_CREDIT.match(part):
+            break
+        if (opening := _ORGANISATION.match(part)) and is_capitalised(part[: part.index(" ")]):
+            name = (opening[0] + before_details(part[opening.end() :])).strip(" ,")
+            if _is_name(name):
+                return [name]
+        credit = before_details(part)
+        if not is_credit and credit != part and _opens_dateline(credit, part):
+            continue
+        if names := [name for group in credit.split(";") for name in _names(group)]:
+            is_list = credit.strip() == names[0] and looks_personal(names[0])
+            return [*names, *_further_names(parts[place + 1 :] if is_list else [])]
+        if len(part.split()) > _MOST_WORDS:
+            break  # prose
+    return []
+
+
+def _further_names(parts: list[tuple[str, str]]) -> Iterator[str]:
+    """As in "Ada Reed | Li Wei", where a job, a section or a newspaper could stand as well."""
+    for mark, part in parts:
+        name = part.strip()
+        is_other = pattern("job", "rank", "organisation", "newspaper", "not a name").search
+        if not mark.strip("¦ -–—~/»►") or is_other(name.lower()) or _JOINER.search(name):
+            return
+        if not (name == before_details(name) and looks_personal(name) and _is_name(name)):
+            return
+        yield name
+
+
+def _parts(byline: str) -> list[tuple[str, str]]:
+    """Each with the mark before it: from the label on, and without addresses and asides."""
     whole = " ".join(byline[:_LONGEST_BYLINE].split())
     if len(byline) > _LONGEST_BYLINE:
         whole = whole.rpartition(",")[0] or whole  # rather than half a name
-    text = _ADDRESS.sub(" ", _without_label(whole)).strip()
-    if text.startswith("(") and text.find(")") == len(text) - 1:  # ada@example.com (Ada Reed)
-        text = text[1:-1]
-    space = "、" if "记者" in whole else " "  # Chinese lists its reporters with spaces
-    text = space.join(_BRACKETS.sub(" ", text).split())
-    for pattern, replacement in _REWRITES:
-        text = pattern.sub(replacement, text)
-    parts = _PARTS.split(text)
-    labelled = (place for place, part in enumerate(parts) if words.LABEL.match(part.lstrip()))
-    return parts if label_end(whole) else parts[next(labelled, 0) :]
+    text = _ADDRESS.sub(" ", _without_label(_without_reporters(whole))).strip()
+    if text[:1] in "(（" and text[-1:] in ")）" and not re.search("[)）].", text):
+        text = text[1:-1]  # as in "ada@example.com (Ada Reed)"
+    text = " ".join(_BRACKETS.sub(" ", text).split())
+    for template, replacement in _REWRITES:
+        text = template.sub(replacement, text)
+    split = _PARTS.split(text)
+    parts = list(zip(["", *split[1::2]], split[::2], strict=True))
+    labelled = (place for place, (_, part) in enumerate(parts) if LABEL.match(part.lstrip()))
+    return parts if len(parts) == 1 or label_end(whole) else parts[next(labelled, 0) :]
+
+
+def _without_reporters(text: str) -> str:
+    """Chinese puts "reporter" between a newspaper and its list of names, Korean after each name."""
+    if text.isascii() or len(pieces := pattern("reporter").split(text)) == 1:
+        return text
+    if not _is_han(pieces[1].strip(" :：¦/")[:1]):
+        return ",".join(pieces).replace(", 외", ",")
+    lists = (before_details(piece.strip(" :：¦/）)")).replace(BREAK, " ") for piece in pieces[1:])
+    return "、".join(" ".join(lists).split())
 
 
 def _without_label(text: str) -> str:
-    text = text.lstrip(" -–—|•·,:")
-    return text[label_end(text) :]
-
-
-def _before_details(text: str) -> str:
-    return words.DETAILS.split(text, maxsplit=1)[0]
+    text = text.lstrip(" -–—|¦•·,:")
+    return text[label_end(text) :].lstrip(" ¦:")
 
 
 def _opens_dateline(words_before: str, text: str) -> bool:
     """One word in front of a date is a weekday, month or label in some language: "Mardi 14"."""
-    word = words_before.strip(" ,.:")
-    return word.istitle() and " " not in word and bool(YEAR.search(text))
+    word = words_before.strip(" ,،.:")
+    is_word = word.istitle() or (word.lower() == word.upper() and word[:1] < "\u3000")
+    return is_word and " " not in word and bool(YEAR.search(text))
 
 
 def _names(text: str) -> list[str]:
     names: list[str] = []
-    split = _JOINER.split(text.strip())
+    split = _JOINER.split(_han_list(text.strip()))
     joiners = ["", *(joiner.strip() for joiner in split[1::2])]
     pieces = [piece.strip(" :\"“”'-–—") for piece in split[::2]]
     if inverted := _turned_round(joiners, pieces):
         return inverted
-    jobs = [words.JOB.search(piece) for piece in pieces]
-    after_job = False
+    if joiners == ["", "&"] and _is_employer(pieces[0]):  # one name, such as "Fen News & Views"
+        return [text.strip()] if _is_name(text.strip()) else []
+    jobs = [_JOB.search(piece) for piece in pieces]
+    in_details = False
     for place, (joiner, piece, job) in enumerate(zip(joiners, pieces, jobs, strict=True)):
-        after_full_name = bool(names) and " " in names[-1]
+        after_full_name = bool(names) and looks_personal(names[-1])
         has_own_job = any(jobs[place + 1 : place + 2])
+        is_within_list = any(later not in (",", "/") for later in joiners[place + 1 :])
         if names and _SUFFIX.fullmatch(piece):
             names[-1] += f", {piece}"
-        elif (after_full_name or after_job) and joiner == "," and _DEGREE.fullmatch(piece):
+        elif (after_full_name or in_details) and joiner == "," and _DEGREE.fullmatch(piece):
             continue
         elif job:
-            after_job = True
             name = (piece[: job.start()] or piece[job.end() :]).strip(" :")
-            if (not names or joiner not in (",", "&")) and looks_personal(name) and _is_name(name):
+            is_own = not names or not (in_details or joiner in (",", "&"))
+            if is_own and looks_personal(name) and _is_name(name):
                 names.append(name)
-        elif after_job and names and joiner in (",", "&", "/") and not has_own_job:
+            in_details = True
+        elif in_details and names and joiner in (",", "&", "/") and not has_own_job:
             continue  # the employer
-        elif after_full_name and joiner == "," and _is_place_or_employer(piece):
+        elif after_full_name and joiner in (",", "/") and " " not in piece and piece.istitle():
+            in_details = has_own_job  # a place, or the first word of a job
+        elif (
+            after_full_name and joiner in (",", "/") and not is_within_list and _is_employer(piece)
+        ):
             continue
-        elif after_full_name and piece.islower() and is_capitalised(names[-1]):
+        elif after_full_name and piece.islower():
             continue  # a job or a weekday in any language
         elif _is_name(piece := _SENTENCE_END.sub("", piece)):
             names.append(piece)
-            after_job = False
+            in_details = False
     return names
 
 
-def _is_place_or_employer(piece: str) -> bool:
-    return (" " not in piece and piece.istitle()) or bool(words.EMPLOYER.search(piece))
+def _han_list(text: str) -> str:
+    """Chinese parts its names by spaces, as Japanese does the two halves of one name."""
+    words = [word for word in text.split() if word not in phrases("text", "by") or word.isascii()]
+    if words and all(map(_is_han, words)) and (len(words) > 2 or {*map(len, words)} == {3}):
+        return "、".join(words)
+    return " ".join(words)
+
+
+def _is_han(text: str) -> bool:
+    return bool(text) and all("\u4e00" <= character <= "\u9fff" for character in text)
+
+
+def _is_employer(piece: str) -> bool:
+    lower = piece.lower()
+    return lower.startswith("the ") or bool(pattern("organisation", "newspaper").search(lower))
 
 
 def _turned_round(joiners: list[str], pieces: list[str]) -> list[str]:
@@ -173,7 +241,7 @@ def _is_inverted(family: str, given: str) -> bool:
     return (
         len(_main_words(family)) == 1
         and bool(_GIVEN_NAMES.fullmatch(given))
-        and not (_SUFFIX.fullmatch(given) or words.JOB.search(given) or family.isupper())
+        and not (_SUFFIX.fullmatch(given) or _JOB.search(given) or family.isupper())
         and not (given.isupper() and "." not in given)
         and family.lower() != family
         and is_capitalised(name := f"{given} {family}")
@@ -182,7 +250,7 @@ def _is_inverted(family: str, given: str) -> bool:
 
 
 def _main_words(name: str) -> list[str]:
-    return [word for word in name.split() if word.lower() not in words.PARTICLES]
+    return [word for word in name.split() if word.lower() not in phrases("particle")]
 
 
 def _is_name(text: str) -> bool:
@@ -191,6 +259,6 @@ def _is_name(text: str) -> bool:
         1 < len(text) <= _LONGEST_NAME
         and len(parts) <= _MOST_WORDS
         and any(map(str.isalpha, text))
-        and not words.NOT_NAMES.issuperset(part.strip(".:") for part in parts)
+        and not phrases("not a name", "author").issuperset(part.strip(".:") for part in parts)
         and not _NEVER_IN_NAMES.search(text)
     )

@@ -7,12 +7,12 @@ from itertools import islice
 from lxml import etree
 
 from ..page.page import Page
+from ..page.regions import elsewhere
 from ..page.shown import shown_text
 from ..page.site import split_title
 from ..page.tree import Element, describe
 from . import linked_data
 from .choice import Field, Found, Rejected
-from .regions import region_of
 from .sources import clean_text, json_ld, meta
 from .title import bare_title, declared_titles
 
@@ -81,7 +81,7 @@ def _notices(page: Page) -> Iterator[Found]:
         if not (sign := _SIGN.search(text)):
             continue
         found = Found(text[max(sign.start() - _LONGEST_NAME, 0) :], describe(element))
-        if (region := region_of(page, element)) in _NO_NOTICE:
+        if (region := elsewhere(page, element)) in _NO_NOTICE:
             found = found.doubted(0, region)
         elif _SOFTWARE.search(text, 0, sign.start()):
             found = found.doubted(0, "the notice of the site's software")

@@ -1,12 +1,13 @@
 """The kinds of source that the fields' tables are made of."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from ..page.items import JSON_LD, SYNTAXES
 from ..page.page import Page
 from ..page.selectors import Origin
+from ..page.tree import Element
 from ..page.tree import plain as plain
 from .choice import Found, Rejected, Source
 from .subjects import is_about_other, subjects
@@ -17,17 +18,23 @@ _PLACEHOLDER = re.compile(
 )
 
 
-def meta(*names: str, many: bool = False) -> Source:
+def _content(page: Page, element: Element) -> str:
+    return element.get("content", "")
+
+
+def meta(
+    *names: str, many: bool = False, text_of: Callable[[Page, Element], str] = _content
+) -> Source:
     """The `<meta>` tags with these names; with `many`, those of one name make one list."""
 
     def find(page: Page) -> Iterator[Found]:
-        for name in names:
-            elements = page.meta.get(name, [])[:MOST_OF_A_KIND]
+        for name in filter(page.meta.__contains__, names):
+            elements = page.meta[name][:MOST_OF_A_KIND]
             elements = [e for e in elements if e.get("name") or not is_about_other(page, e)]
             if many and elements:
-                yield Found([e.get("content", "") for e in elements], Origin(page, elements))
+                yield Found([text_of(page, e) for e in elements], Origin(page, elements))
             else:
-                yield from (Found(e.get("content", ""), Origin(page, [e])) for e in elements)
+                yield from (Found(text_of(page, e), Origin(page, [e])) for e in elements)
 
     return find
 

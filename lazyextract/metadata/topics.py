@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ..page.page import Page
+from ..page.regions import elsewhere
 from ..page.shown import shown_text
 from ..page.tree import Element
 from ..page.urls import host_of
 from .choice import Field, Found, Rejected
-from .regions import region_of
 from .sources import clean_text, json_ld, meta, plain
 
 _LONGEST_TERM = 100  # characters; anything longer is a sentence
@@ -63,7 +63,7 @@ def _tag_links(page: Page) -> tuple[list[Found], list[Found]]:
     links = list(islice(filter(_is_tag_link, page.tree.iter("a")), _MOST_TAG_LINKS))
     by_region: dict[str, list[str]] = {}
     for link in links:
-        region = region_of(page, link) or _stray(page, link)
+        region = elsewhere(page, link) or _stray(page, link)
         by_region.setdefault(region, []).append(shown_text(link))
     own = by_region.pop("", [])
     if len(set(own)) > _LARGEST_TAG_LIST:

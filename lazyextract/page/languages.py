@@ -9,6 +9,9 @@ from functools import cache
 from itertools import groupby
 from pathlib import Path
 
+from ..lazy import lazy
+
+_KINDS = re.compile(r"(?<!\?P)<([a-z][a-z' |]*+)>")
 _LETTER = r"[^\W\d]"
 _LONGEST_AFFIX = 20  # letters that a `*` stands for
 
@@ -51,6 +54,33 @@ def any_of(*kinds: str) -> str:
 def pattern(*kinds: str) -> re.Pattern[str]:
     """`any_of`, compiled at first need. Give it lower-case text."""
     return re.compile(any_of(*kinds))
+
+
+class Template:
+    """A pattern in which `<by|author>` stands for any phrase of those kinds, in any case.
+
+    It is compiled at first use, so that a module may hold many and still load quickly.
+    """
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+
+    @lazy
+    def _compiled(self) -> re.Pattern[str]:
+        source = _KINDS.sub(lambda kinds: any_of(*kinds[1].split("|")), self.source)
+        return re.compile(source, re.IGNORECASE)
+
+    def match(self, text: str) -> re.Match[str] | None:
+        return self._compiled.match(text)
+
+    def search(self, text: str) -> re.Match[str] | None:
+        return self._compiled.search(text)
+
+    def split(self, text: str) -> list[str]:
+        return self._compiled.split(text)
+
+    def sub(self, replacement: str, text: str) -> str:
+        return self._compiled.sub(replacement, text)
 
 
 def _is_unspaced(phrase: str) -> bool:

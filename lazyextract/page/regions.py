@@ -1,8 +1,9 @@
 """Which parts of the page an element stands in: a sidebar, the comments, another story."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from itertools import islice
+from operator import or_
 from typing import NamedTuple
 
 from . import vocabulary as kind
@@ -31,9 +32,11 @@ _NAMES = {
     OTHER_STORY: "in another story",
     UNDER_HEADING: "under the heading of comments or other stories",
     kind.CAPTION: "in a caption",
+    kind.TAG_CLOUD: "in a tag cloud",
     kind.QUOTE: "in a quotation",
     kind.DIALOG | kind.CONSENT | kind.APPEAL: "in a dialog",
 }
+ELSEWHERE = reduce(or_, _NAMES)
 _HEADING_REACH = 10  # siblings; the story may go on after a list of others
 _LONGEST_HEADING = 300  # characters
 _COUNT_MARKS = " \xa0()（）[]:：0123456789"
@@ -66,8 +69,15 @@ def region(page: Page, element: Element) -> Region:
     return found
 
 
+def elsewhere(page: Page, element: Element, kinds: int = ELSEWHERE) -> str:
+    """Why the element does not speak of the page's own story, such as "in a sidebar"; else ""."""
+    return region_name(region(page, element).kinds & kinds)
+
+
 def region_name(kinds: int) -> str:
     """For explanations, such as "in a sidebar"; empty for no kind at all."""
+    if not kinds:
+        return ""
     named = (name for mask, name in _NAMES.items() if kinds & mask)
     others = (f"in the {name}" for name, bit in kind.KINDS.items() if kinds & bit)
     return next(named, "") or next(others, "")

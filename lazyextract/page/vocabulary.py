@@ -58,6 +58,7 @@ AUTHOR = _kind(
 )  # fmt: skip
 NAME = _kind("name", "name fn username nickname")
 BIO = _kind("bio", "bio biography desc role job position designation affiliation location")
+LABEL = _kind("label", "label prefix email twitter posts")
 AVATAR = _kind("avatar", "avatar avatars gravatar initials")
 META = _kind("meta", "meta *meta metadata byline* dateline tagline submitted attribution vcard")
 INFO = _kind("info", "info *info details")
@@ -122,7 +123,7 @@ LIST = _kind("list", "list grid area section thread")
 BOX = _kind("box", "wrap wrapper container box block node row holder inner outer")
 
 # What follows one of these is what the element has or lacks, as in `post-with-sidebar`.
-_NEGATIONS = frozenset("has have no not non with without is".split())
+NEGATIONS = frozenset("has have no not non with without is".split())
 # A name that begins so gives a post's subject or a style, as in `tag-cookies` and `text-caption`.
 _PREFIXES = frozenset("tag category format type tone text font bg".split())
 # A name that ends so gives a setting, as in `sidebar-none` and `comments-enabled`.
@@ -163,7 +164,7 @@ def name_words(name: str) -> list[str]:
 
 def word_meanings(name: str) -> list[int]:
     """Of each word of one name that says what the element is, in order; 0 for an unknown word."""
-    words, table = name_words(name), _table()
+    words, table = name_words(name), known_words()
     if not words or words[-1] in _SETTINGS or "[" in name:
         return []
     if len(words) > 1 and words[0] in _PREFIXES and words[0] + words[1] not in table:
@@ -171,7 +172,7 @@ def word_meanings(name: str) -> list[int]:
     found: list[int] = []
     previous = ""
     for word in words:
-        if word in _NEGATIONS:
+        if word in NEGATIONS:
             break
         if previous and previous + word in table:
             found[-1] = table[previous + word]
@@ -193,13 +194,13 @@ def _name_meaning(name: str) -> int:
 @lru_cache(maxsize=16384)
 def _parts(word: str) -> tuple[int, ...]:
     """One meaning, or two for words that are run together, as in `commentbody`."""
-    table = _table()
+    table = known_words()
     if word in table:
         return (table[word],)
     found = 0
     for cut in range(2, len(word) if len(word) <= _LONGEST_WORD else 0):
         start, end = word[:cut], word[cut:]
-        if start in _NEGATIONS and f"*{end}" in table:
+        if start in NEGATIONS and f"*{end}" in table:
             return (0,)
         if start in table and end in table and min(cut, len(end)) >= _SHORTEST_PART:
             return table[start], table[end]
@@ -208,7 +209,7 @@ def _parts(word: str) -> tuple[int, ...]:
 
 
 @cache
-def _table() -> dict[str, int]:
+def known_words() -> dict[str, int]:
     table: dict[str, int] = {}
     for name, bit in KINDS.items():
         key = f"class {name}"

@@ -62,11 +62,11 @@ def test_coauthors(doc):
     ("after", "reason"),
     [
         ("<div id=comments><b class=author>Li Wei</b></div>", "in a comment"),
-        ("<div class=related><p>By Li Wei</p></div>", "in a teaser"),
+        ("<div class=related><p>By Li Wei</p></div>", "among related stories"),
         ("<aside><a rel=author>Li Wei</a></aside>", "in a sidebar"),
         ("<article><h2>Lock shut</h2><p>By Li Wei</p></article>", "in another story"),
         ("<figure><figcaption>By Li Wei</figcaption></figure>", "in a caption"),
-        ("<p>By Monday it runs again.</p>", None),
+        ("<p>By Monday it runs again.</p>", "reads like prose"),
         ("<p>By hand</p>", "reads like prose"),
     ],
 )
