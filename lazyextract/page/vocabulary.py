@@ -63,7 +63,7 @@ AVATAR = _kind("avatar", "avatar avatars gravatar initials")
 META = _kind("meta", "meta *meta metadata byline* dateline tagline submitted attribution vcard")
 INFO = _kind("info", "info *info details")
 PROFILE = _kind("profile", "user profile member userinfo userdetails usercard")
-DATE = _kind("date", "date dates dateline datetime time timestamp pubdate postdate entrydate")
+DATE = _kind("date", "date dates dtstart dtend dateline datetime time timestamp pubdate postdate entrydate")
 PUBLISHED = _kind(
     "published",
     "publish* publication pubdate postdate entrydate posted created",
@@ -71,7 +71,11 @@ PUBLISHED = _kind(
 MODIFIED = _kind("modified", "*modified update updated lastmod edited lastedit")
 JOINED = _kind("joined", "joined joindate registered")
 CLOCK = _kind("clock", "today currentdate currenttime")
-EVENT = _kind("event", "event events calendar")
+EVENT = _kind("event", "event events vevent")
+OTHER_DATE = _kind(
+    "other date", "event start dtstart begin end dtend deadline due expir* valid* deliver* build"
+    " deploy* version funding round found* birth*",
+)  # fmt: skip
 
 # What readers wrote.
 COMMENT = _kind("comment", "comment", "comment", "comment")
@@ -188,7 +192,8 @@ def _name_meaning(name: str) -> int:
     for kinds in word_meanings(name):
         found |= kinds
     # An `article-sidebar` often holds the story's own byline, as an `<aside>` may.
-    return found & ~SIDEBAR | ASIDE if found & SIDEBAR and found & STORY else found
+    is_story = found & STORY or "layout" in name.lower()
+    return found & ~SIDEBAR | ASIDE if found & SIDEBAR and is_story else found
 
 
 @lru_cache(maxsize=16384)
