@@ -4,35 +4,35 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from lxml import etree
-
+from ..page import vocabulary as kind
+from ..page.headline import declared_titles
+from ..page.items import IN_MARKUP, JSON_LD, of_type
+from ..page.languages import Template
 from ..page.page import Page
 from ..page.regions import elsewhere
+from ..page.selectors import Origin
 from ..page.shown import shown_text
 from ..page.site import split_title
-from ..page.tree import Element, describe
-from . import linked_data
+from ..page.tree import Element
 from .choice import Field, Found, Rejected
-from .sources import clean_text, json_ld, meta
-from .title import bare_title, declared_titles
+from .sources import clean_text, declared, meta
+from .title import bare_title
 
 _LONGEST_NAME = 100  # characters
 _MOST_NAME_WORDS = 9  # more make a sentence, such as a licence
 _MOST_NOTICES = 10
+_MOST_SITES = 8  # items that could be the site
 _UNDATED = 0.7  # the weight of a notice without a year, which often credits a picture
-_NO_NOTICE = ("in a caption", "in code", "not shown")
+_NO_NOTICE = kind.CAPTION | kind.CODE | kind.UNSEEN
 _YEAR = r"\b(?:19|20)\d\d(?!\d)"
 _SIGN = re.compile(r"[©ⓒCc](?:(?<=[©ⓒ])|(?i:opyrights?\b(?=\W{0,3}(?:\d{4}|c\)|by\b)|\s?[©ⓒ:])))")
-_SOFTWARE = re.compile(r"software|powered by|theme\b", re.IGNORECASE)
-_BEFORE_HOLDER = re.compile(
+_SOFTWARE = Template(r"software|powered by|theme\b")
+_BEFORE_HOLDER = Template(
     rf"(?:[\s©ⓒ®.,:|/–—\ufe0f-]++|\(c\)|{_YEAR}(?:[-–]\d\d\b)?|(?:copyrights?|by|present)\b"
-    r"|all rights reserved)*+",
-    re.IGNORECASE,
+    r"|all rights reserved)*+"
 )
-_AFTER_HOLDER = re.compile(
-    rf"[|•·©®]| [-–—/] |(?<!\b[A-Z])(?<!\b[A-Z][a-z])\. |{_YEAR}|, an? | is an? | ist "
-    r"|(?i:all rights|alle rechte|tous droits|todos [lo]+s d|tutti i d|all content|powered by"
-    r"|privacy|terms|impressum|datenschutz|все права|版权所有|무단)"
+_AFTER_HOLDER = Template(
+    rf"(?-i:[|•·©®]| [-–—/] |(?<!\b[A-Z])(?<!\b[A-Z][a-z])\. |{_YEAR}|, an? | <is> )|<rights>"
 )
 
 
@@ -45,18 +45,32 @@ def _name(page: Page, raw: str) -> str:
     return name
 
 
-def _site_in_json_ld(page: Page) -> Iterator[Found]:
-    for item in linked_data.of_kind(page, "WebSite", "Organization"):
-        for name in linked_data.texts(page, item):
-            yield Found(name, f"json-ld {linked_data.kind(item)}.name")
+def _declared_site(page: Page) -> Iterator[Found]:
+    for item in islice(of_type(page, "WebSite", "Organization", syntaxes=JSON_LD), _MOST_SITES):
+        if name := item.text("name"):
+            yield Found(name, item.source("name"))
 
 
 def _site_in_title(page: Page) -> Iterator[Found]:
+    for title, element in declared_titles(page):
+        if name := _cut_from(page, title):
+            yield Found(name, Origin(page, [element]))
+
+
+def _cut_from(page: Page, title: str) -> str:
     """The one part that the title loses as the site's name."""
-    for found in declared_titles(page):
-        cut = str(found.raw).replace(bare_title(page, found), "", 1)
-        if len(parts := list(filter(None, split_title(cut)[::2]))) == 1:
-            yield Found(parts[0], found.source)
+    parts = list(filter(None, split_title(title.replace(bare_title(page, title), "", 1))[::2]))
+    return parts[0] if len(parts) == 1 else ""
+
+
+def _publisher_text(page: Page, element: Element) -> str:
+    titles = (title for title, declaring in declared_titles(page) if declaring is element)
+    return (
+        _cut_from(page, next(titles, ""))
+        or element.get("content")
+        or element.get("alt")
+        or shown_text(element)
+    )
 
 
 def _holder(page: Page, raw: str) -> str:
@@ -64,63 +78,71 @@ def _holder(page: Page, raw: str) -> str:
     notice = clean_text(page, raw)
     sign = _SIGN.search(notice)
     start = sign.start() if sign else 0
-    for side in (notice[start:], notice[:start]):
-        side = _BEFORE_HOLDER.sub("", side, count=1)
-        holder = _AFTER_HOLDER.split(side, maxsplit=1)[0].strip(" ,.;:(")
+    for side in (notice[start:], notice[:start][-_LONGEST_NAME:]):
+        holder = _AFTER_HOLDER.split(_without_opening(side))[0].strip(" ,.;:(")
         if any(map(str.isalpha, holder)) and len(holder.split()) <= _MOST_NAME_WORDS:
             return _name(page, holder)
     raise Rejected("names no holder")
 
 
+def _without_opening(notice: str) -> str:
+    opening = _BEFORE_HOLDER.match(notice)
+    return notice[opening.end() :] if opening else notice
+
+
 def _notices(page: Page) -> Iterator[Found]:
     """From the bottom of the page up, since those further up mostly credit pictures."""
-    for element in islice(reversed(_with_sign(page)), _MOST_NOTICES):
+    for element in islice(_with_sign(page.tree), _MOST_NOTICES):
         text, parent = shown_text(element), element.getparent()
-        if parent is not None and _BEFORE_HOLDER.fullmatch(text):
-            text = shown_text(parent)
+        if parent is not None and not _without_opening(text):
+            element, text = parent, shown_text(parent)
         if not (sign := _SIGN.search(text)):
             continue
-        found = Found(text[max(sign.start() - _LONGEST_NAME, 0) :], describe(element))
-        if (region := elsewhere(page, element)) in _NO_NOTICE:
+        found = Found(text[max(sign.start() - _LONGEST_NAME, 0) :], Origin(page, [element]))
+        if region := elsewhere(page, element, _NO_NOTICE):
             found = found.doubted(0, region)
-        elif _SOFTWARE.search(text, 0, sign.start()):
+        elif _SOFTWARE.search(text[: sign.start()]):
             found = found.doubted(0, "the notice of the site's software")
         elif not re.search(_YEAR, text):
+            region = elsewhere(page, element)
             found = found.doubted(0 if region else _UNDATED, region or "gives no year")
         yield found
 
 
-def _with_sign(page: Page) -> list[Element]:
-    """Not by XPath, which takes quadratic time to put many text nodes in order."""
-    found = []
-    for element in page.tree.iter():
-        if element.tag not in ("script", "style", etree.Comment, etree.PI) and _has_sign(
-            element.text
-        ):
-            found.append(element)
-        if _has_sign(element.tail):
-            found += islice(element.iterancestors(), 1)
-    return found
-
-
-def _has_sign(text: str | None) -> bool:
-    return bool(text and not text.isspace() and _SIGN.search(text))
+def _with_sign(root: Element) -> Iterator[Element]:
+    """From the end backwards, so that a notice in the footer spares reading the rest."""
+    pending = [(root, root.iterchildren(reversed=True))]
+    while pending:
+        parent, children = pending[-1]
+        for child in children:
+            if (tail := child.tail) and _SIGN.search(tail):
+                yield parent
+            if isinstance(tag := child.tag, str) and tag not in ("script", "style", "svg"):
+                pending.append((child, child.iterchildren(reversed=True)))
+                break
+        else:
+            pending.pop()
+            if (text := parent.text) and _SIGN.search(text):
+                yield parent
 
 
 PUBLISHER = Field(
     "publisher",
     (0.9, meta("og:site_name")),
-    (0.8, json_ld("publisher")),
+    (0.8, declared("publisher", syntaxes=JSON_LD)),
     (0.7, meta("publisher", "dc.publisher", "dcterms.publisher", "citation_journal_title")),
-    (0.6, _site_in_json_ld),
+    (0.6, _declared_site),
+    (0.55, declared("publisher", syntaxes=IN_MARKUP)),
     (0.5, meta("application-name", "citation_publisher", "article:publisher")),
     (0.4, _site_in_title),
     clean=_name,
+    text_of=_publisher_text,
 )
 COPYRIGHT = Field(
     "copyright",
-    (0.9, json_ld("copyrightHolder", "copyrightNotice")),
+    (0.9, declared("copyrightHolder", "copyrightNotice", syntaxes=JSON_LD)),
     (0.8, meta("copyright", "copyrightholder", "dcterms.rightsholder", "dc.rights")),
     (0.6, _notices),
+    (0.4, declared("copyrightHolder", "copyrightNotice", syntaxes=IN_MARKUP)),
     clean=_holder,
 )

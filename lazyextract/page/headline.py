@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from itertools import combinations, islice
 from typing import NamedTuple
 
+from . import vocabulary as kind
+from .languages import phrases
 from .page import Page, once_per_page
+from .roles import SKIP, role_of
 from .shown import is_unseen, pieces, shown_text
 from .site import is_site_name, letters, split_title, without_site_name, without_site_suffix
 from .tree import Element, plain
@@ -15,22 +18,22 @@ from .urls import is_home_page
 _SHARED = 1.0  # it is the title for sharing, too
 _TITLED = 0.9  # it is the <title>, which ends the search as well
 _SIMILAR = 0.7  # and up to a tenth more, by the words in common
-_LOWER_RANK = 0.65  # a declared title in an <h2> or <h3>, where an <h1> says otherwise
+_LOWER_RANK = 0.65  # a declared title in another tag, where an <h1> says otherwise
 _UNCONFIRMED = 0.55
+_SHOWN = 0.45  # a declared title in a plain element: the headline's place, but no better a text
 _DOUBTFUL = 0.4  # a slogan, a section's name or a breadcrumb
 _LAST_RESORT = 0.1  # the masthead
 
 _ENOUGH_OVERLAP = 0.3  # the share of words that makes a heading similar to a title
-_MOST_TOP_HEADINGS, _MOST_LOWER_HEADINGS, _MOST_PIECES = 12, 60, 12
+_MOST_TOP_HEADINGS, _MOST_LOWER_HEADINGS, _MOST_PIECES, _MOST_COPIES = 12, 60, 12, 12
 _LONGEST_HEADLINE = 300  # characters
+_LONGEST_SECTION = 20  # bytes of the letters in a section's name: three words, or six in Chinese
+_OPENING = 12  # characters of a title that are searched for in the page
 _WORD = r"[\u3041-\u9fff]|\w+"  # slow to compile, and most pages never need it
-_ORNAMENT = re.compile(
-    r"headerlink|anchor|sr-only|visually-?hidden|screen-reader|editsection|badge|tooltip"
-    r"|kicker|overline|topline|dachzeile|^label\b"
-)
-_MASTHEAD = re.compile(r"logo|(?:site|blog)[-_]?(?:title|name)|brand")
-_NOTICE = re.compile(r"cookie|modal|consent|popup|dialog|widget-?title|newsletter|footer")
-_STORY = re.compile(r"article|entry|post|story|headline")
+_ORNAMENT = kind.KICKER | kind.LABEL | kind.CONTROL
+_NOTICE = kind.DIALOG | kind.CONSENT | kind.APPEAL | kind.FOOTER
+_NO_PLACE = _NOTICE | kind.MENU | kind.BREADCRUMB | kind.UNSEEN | kind.CAPTION | kind.SHARE
+_NO_PLACE |= kind.SIDEBAR | kind.RELATED | kind.COMMENTS | kind.LOGO | kind.MASTHEAD
 
 
 class Heading(NamedTuple):
@@ -58,6 +61,30 @@ def declared_titles(page: Page) -> list[tuple[str, Element]]:
     return [(plain(text[: 2 * _LONGEST_HEADLINE]), element) for text, element in found]
 
 
+@once_per_page
+def headings(page: Page) -> list[Heading]:
+    """The elements that could be the headline, the likeliest first."""
+    found = []
+    for element in islice(page.tree.iter("h1"), _MOST_TOP_HEADINGS):
+        found.append(_heading(page, element))
+        if found[-1].weight >= _TITLED:
+            break
+    best = max((heading.weight for heading in found), default=0)
+    if best < _SIMILAR and (lower := next(_lower_headings(page), None)):
+        found.append(lower._replace(weight=_LOWER_RANK) if best >= _UNCONFIRMED else lower)
+    elif best < _UNCONFIRMED:
+        found += islice(_plain_headings(page), 1)
+    return sorted(found, key=lambda heading: -heading.weight)
+
+
+def heading_text(page: Page, element: Element) -> str:
+    """Without its kicker, its anchor and the site's name."""
+    text = _text(element)
+    if len(text) > _LONGEST_HEADLINE:
+        return text
+    return _spelled_out(page, element, text) or without_site_suffix(page, text)
+
+
 def _title_tags(root: Element) -> Iterator[Element]:
     """The head's first: lxml looks one match ahead, which on the root means the whole page."""
     for head in islice(root.iterchildren("head"), 1):
@@ -66,43 +93,82 @@ def _title_tags(root: Element) -> Iterator[Element]:
 
 
 @once_per_page
-def headings(page: Page) -> list[Heading]:
-    """The headings that could be the headline, the likeliest first."""
-    titles = list(dict.fromkeys(title for title, _ in declared_titles(page)))
-    found = []
-    for element in islice(page.tree.iter("h1"), _MOST_TOP_HEADINGS):
-        found.append(_heading(page, element, titles))
-        if found[-1].weight >= _TITLED:
-            break
-    if all(heading.weight < _SIMILAR for heading in found):
-        is_contested = any(heading.weight >= _UNCONFIRMED for heading in found)
-        for heading in islice(_lower_headings(page, titles), 1):
-            found.append(heading._replace(weight=_LOWER_RANK) if is_contested else heading)
-    return sorted(found, key=lambda heading: -heading.weight)
+def _titles(page: Page) -> list[str]:
+    return list(dict.fromkeys(title for title, _ in declared_titles(page)))
 
 
-def _lower_headings(page: Page, titles: list[str]) -> Iterator[Heading]:
-    keys = [letters(title) for title in titles]
-    for element in islice(page.tree.iter("h2", "h3"), _MOST_LOWER_HEADINGS if titles else 0):
-        key = letters(_text(element))
-        if any(key in title and 3 * len(key) > len(title) for title in keys):
-            heading = _heading(page, element, titles)
+def _lower_headings(page: Page) -> Iterator[Heading]:
+    """An `<h2>` or `<h3>` that repeats a declared title."""
+    keys = [letters(title) for title in _titles(page)]
+    for element in islice(page.tree.iter("h2", "h3"), _MOST_LOWER_HEADINGS if keys else 0):
+        key = letters(shown_text(element) if len(element) < 2 else _text(element))
+        if any(key in title and 4 * len(key) > len(title) for title in keys):
+            heading = _heading(page, element)
             if heading.weight >= _TITLED:
                 yield heading
 
 
-def _heading(page: Page, element: Element, titles: list[str]) -> Heading:
-    text = _text(element)
-    if len(text) > _LONGEST_HEADLINE:
-        return Heading(element, text, 0, "too long for a headline")
-    text = _spelled_out(page, element, text, titles) or without_site_suffix(page, text)
-    return Heading(element, text, *_weigh(page, element, text, titles))
+def _plain_headings(page: Page) -> Iterator[Heading]:
+    """Any element that shows the title; or, if that is only a section's name, one named `title`."""
+    title = without_site_name(page, _titles(page)[0]) if _titles(page) else ""
+    is_section = not title or is_site_name(page, title) or title.lower() in phrases("home")
+    search = "descendant::text()[contains(., $text)][position() <= $most]"
+    found = [] if is_section else page.tree.xpath(search, text=title[:_OPENING], most=_MOST_COPIES)
+    for element in (text.getparent() for text in found if text.is_text):
+        if element.tag != "title" and letters(_text(element)) == letters(title):
+            if _could_be_headline(element):
+                yield Heading(element, title, _SHOWN, "repeats a declared title")
+            is_section |= element.tag == "a" and _is_short(title)
+    if is_section:
+        for element in islice(page.tree.iter("h2", "div", "p", "td"), 10 * _MOST_LOWER_HEADINGS):
+            names = element.get("class") or element.get("id")
+            if element.tag == "h2" or (names and _is_named_title(names)):
+                text = _text(element)
+                is_other = (
+                    _is_short(text) or is_site_name(page, text) or len(text) > _LONGEST_HEADLINE
+                )
+                if not is_other and _could_be_headline(element) and _is_dated(element):
+                    yield Heading(element, text, _UNCONFIRMED, "the title names only the section")
 
 
-def _weigh(page: Page, element: Element, text: str, titles: list[str]) -> tuple[float, str]:
-    if not (key := letters(text)):
-        return 0, "empty"
-    if _is_masthead(element) or is_site_name(page, text):
+def _is_named_title(names: str) -> bool:
+    return "tit" in names.lower() or bool("head" in names and kind.meaning(names) & kind.TITLE)
+
+
+def _is_dated(element: Element) -> bool:
+    """Whether a dateline or byline comes next, as after a headline and few other titles."""
+    for after in islice(element.itersiblings("*"), 2):
+        text = shown_text(after)
+        is_named = kind.meaning_of(after) & (kind.DATE | kind.AUTHOR | kind.META)
+        if len(text) < _LONGEST_HEADLINE / 2 and (is_named or re.search(r"\b(19|20)\d\d", text)):
+            return True
+    return False
+
+
+def _could_be_headline(element: Element) -> bool:
+    around = [element, *islice(element.iterancestors(), 3)]
+    is_link = any(e.tag in ("a", "li", "option") for e in (*around[:2], *element[:1]))
+    return not is_link and not _meaning(around) & _NO_PLACE
+
+
+def _meaning(around: list[Element]) -> int:
+    """Of the nearest elements only: a region is told by the headline, which is not yet known."""
+    kinds = 0
+    for element in around:
+        kinds |= 0 if element.tag in ("body", "html") else kind.meaning_of(element)
+    return kinds
+
+
+def _heading(page: Page, element: Element) -> Heading:
+    text = heading_text(page, element)
+    return Heading(element, text, *_weigh(page, element, text))
+
+
+def _weigh(page: Page, element: Element, text: str) -> tuple[float, str]:
+    if not (key := letters(text)) or len(text) > _LONGEST_HEADLINE:
+        return 0, "too long for a headline" if key else "empty"
+    titles = _titles(page)
+    if _is_masthead(element) or is_site_name(page, text) or _heads_site(page, element, key):
         return _LAST_RESORT, "the site's name"
     around = [element, *islice(element.iterancestors(), 3)]
     tags = [e.tag for e in around]
@@ -111,22 +177,60 @@ def _weigh(page: Page, element: Element, text: str, titles: list[str]) -> tuple[
     for title in titles:
         if text == title or _is_main_part(key, title):
             return _SHARED if title is titles[0] else _TITLED, "repeats a declared title"
+    if titles and _names_section(page, text):
+        return _DOUBTFUL, "a section's name"
     words = set(re.findall(_WORD, text.casefold()))
     overlap = max((_overlap(words, title) for title in titles), default=1)
     if overlap >= _ENOUGH_OVERLAP:
         note = "resembles a declared title" if titles else "no title is declared"
         return _SIMILAR + overlap / 10, note
-    names = " ".join(
-        f"{e.tag!s} {e.get('class', '')[:200]}" for e in around if e.tag != "body"
-    ).lower()
-    if _NOTICE.search(names):
+    kinds = _meaning(around)
+    if kinds & _NOTICE or kind.meaning_of(element) & kind.WIDGET:
         return 0, "not in the story"
-    is_story = _STORY.search(names) or (len(words) > 1 and not page.meta_content("og:title"))
+    is_named = "article" in tags or kinds & kind.ARTICLE
+    is_story = is_named or (len(words) > 1 and not page.meta_content("og:title"))
+    if _is_short(text) and _titles_agree(page):
+        is_story = False
     return (_UNCONFIRMED if is_story else _DOUBTFUL) + overlap / 10, "unlike the declared titles"
 
 
-def _spelled_out(page: Page, element: Element, text: str, titles: list[str]) -> str | None:
+def _heads_site(page: Page, element: Element, key: str) -> bool:
+    """Whether it is the end of the `<title>`, whose beginning has a later heading of its own."""
+    parts = split_title(_titles(page)[-1]) if _titles(page) else []
+    if len(parts) < 3 or key != letters(parts[-1]) or parts[-2] == ": ":
+        return False
+    first, found = letters(parts[0]), list(islice(page.tree.iter("h1", "h2"), _MOST_TOP_HEADINGS))
+    later = found[found.index(element) + 1 :] if element in found else []
+    return not is_site_name(page, parts[0]) and any(letters(_text(e)) == first for e in later)
+
+
+def _names_section(page: Page, text: str) -> bool:
+    """As "Home" does, and the "Transport" of "Ferry returns | Transport | Valley Post"."""
+    later = (split_title(title) for title in _titles(page))
+    return text.lower() in phrases("home") or any(
+        letters(part) == letters(text) and mark != ": " and 2 * len(part) < len(parts[0])
+        for parts in later
+        for mark, part in zip(parts[1::2], parts[2::2], strict=True)
+        if not is_site_name(page, parts[0])
+    )
+
+
+def _titles_agree(page: Page) -> bool:
+    """Whether the title for sharing is also the `<title>`, and more than the site's name."""
+    found = declared_titles(page)
+    if len(found) < 2 or found[-1][1].tag != "title":
+        return False
+    title = without_site_name(page, found[0][0])
+    return letters(title) in letters(found[-1][0]) and not is_site_name(page, title)
+
+
+def _is_short(text: str) -> bool:
+    return len(letters(text).encode()) <= _LONGEST_SECTION
+
+
+def _spelled_out(page: Page, element: Element, text: str) -> str | None:
     """A declared title made of some of a heading's pieces, the rest being a kicker or date."""
+    titles = _titles(page)
     if not len(element) or text in titles[:1]:
         return None
     keys = list(islice(filter(None, map(letters, pieces(element))), _MOST_PIECES))
@@ -141,10 +245,10 @@ def _spelled_out(page: Page, element: Element, text: str, titles: list[str]) -> 
 
 def _is_main_part(key: str, title: str) -> bool:
     """Whether the title is this text, but for parts that are each shorter."""
-    whole = letters(title)
-    if key not in whole:
+    if key not in letters(title):
         return False
-    return len(key) >= max(len(letters(part)) for part in split_title(title)[::2])
+    parts = [letters(part) for part in split_title(title)[::2]]
+    return len(key) >= max(map(len, parts))
 
 
 def _overlap(words: set[str], title: str) -> float:
@@ -154,14 +258,17 @@ def _overlap(words: set[str], title: str) -> float:
 
 def _is_masthead(element: Element) -> bool:
     links = (*islice(element.iter("a"), 1), *islice(element.iterancestors(), 1))
-    if any(is_home_page(link.get("href", "")) for link in links):
-        return True
-    return bool(_MASTHEAD.search(f"{element.get('id', '')} {element.get('class', '')}".lower()))
+    is_home_link = any(is_home_page(link.get("href", "")) for link in links)
+    return is_home_link or bool(kind.meaning_of(element) & kind.LOGO)
 
 
 def _text(element: Element) -> str:
-    return shown_text(element, _is_ornament).rstrip("¶🔗 ").removesuffix(" #")
+    text = shown_text(element, _is_ornament) or shown_text(element)
+    return text.rstrip("¶🔗 ").removesuffix(" #")
 
 
 def _is_ornament(element: Element) -> bool:
-    return is_unseen(element) or bool(_ORNAMENT.search(element.get("class", "")))
+    if is_unseen(element):
+        return True
+    names = element.get("class")
+    return bool(names and (kind.meaning(names) & _ORNAMENT or role_of(element) == SKIP))

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from .items import JSON_LD, top_items
 from .page import Page, once_per_page
@@ -10,15 +12,19 @@ from .shown import shown_text
 from .tree import plain
 from .urls import host_of, is_home_page
 
+if TYPE_CHECKING:
+    from publicsuffixlist import PublicSuffixList
+
 _SEPARATOR = re.compile(
     r"( [-–—|·•»«›>/~:‹]{1,2} | ?[|｜ㅣ] ?|: "
-    r"|(?<=[^\x00-\u06ff])[_-]{1,2}(?![A-Za-z])|[_-](?=[^\x00-\u06ff]))"  # CJK has no spaces
+    r"|(?<=[^\x00-\u06ff])(?: ?_|--?(?![A-Za-z]))|[_-](?=[^\x00-\u06ff]))"  # CJK has no spaces
 )
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _SITE_METAS = ("og:site_name", "application-name", "apple-mobile-web-app-title", "twitter:site")
 _NOT_THE_NAME = frozenset(("www", "com", "org", "net", "gov", "edu", "blog", "news", "docs"))
 _BARS = ("|", "｜", "ㅣ", "::", "_")  # no headline has these of its own
 _LONGEST_NAME = 40  # characters; most headlines are longer, and need no look at the address
+_LONGEST_SECTION = 10  # characters, in a script without spaces
 _MASTHEAD_LINKS = 12  # the link to the home page is among the first
 _MOST_PARTS = _MOST_ITEMS = 40
 _SHORTEST_STEM = 5  # letters; a shorter name could begin any text by chance
@@ -44,19 +50,16 @@ def without_site_name(page: Page, title: str) -> str:
     parts = split_title(title)
     if not 1 < len(parts) < _MOST_PARTS:
         return title
-    for known in (_declared_names, _other_names):
-        names = known(page)
-        for cut in range(2, len(parts), 2):
-            is_site = _key("".join(parts[cut:])) in names or _resembles(_key(parts[cut]), names)
-            if is_site and parts[cut - 1] != ": ":
-                return "".join(parts[: cut - 1]) or title
-        if _key(parts[0]) in names and parts[1] != ": ":
-            return "".join(parts[2:]) or title
-    bars = [place for place in range(1, len(parts), 2) if parts[place].strip() in _BARS]
-    if not bars:
-        return title
-    before, after = "".join(parts[: bars[-1]]), "".join(parts[bars[-1] + 1 :])
-    return after if len(after) > 2 * len(before) else before
+    return _without_sections(_without_known_name(page, parts) or _without_last_bar(parts)) or title
+
+
+def same_site(host: str, other: str) -> bool:
+    """Whether two hosts have one owner, as `a.example.co.uk` and `b.example.co.uk` do."""
+    if host.removeprefix("www.") == other.removeprefix("www."):
+        return True
+    if host.split(".")[-2:] != other.split(".")[-2:]:
+        return False  # which nearly always spares loading the list
+    return _owned_domain(host) == _owned_domain(other)
 
 
 def without_site_suffix(page: Page, heading: str) -> str:
@@ -64,6 +67,50 @@ def without_site_suffix(page: Page, heading: str) -> str:
     parts = split_title(heading)
     is_cut = len(parts) > 1 and parts[-2] != ": " and is_site_name(page, parts[-1])
     return "".join(parts[:-2]) if is_cut else heading
+
+
+def _without_known_name(page: Page, parts: list[str]) -> list[str] | None:
+    for known in (_declared_names, _other_names):
+        names = known(page)
+        for cut in range(2, len(parts), 2):
+            is_site = _key("".join(parts[cut:])) in names or _resembles(_key(parts[cut]), names)
+            if is_site and parts[cut - 1] != ": ":
+                return parts[: cut - 1]
+        if _key(parts[0]) in names and parts[1] != ": ":
+            return parts[2:]
+    return None
+
+
+def _without_last_bar(parts: list[str]) -> list[str]:
+    bars = [place for place in range(1, len(parts), 2) if parts[place].strip() in _BARS]
+    if not bars:
+        return parts
+    before, after = parts[: bars[-1]], parts[bars[-1] + 1 :]
+    is_reversed = len("".join(after)) > 2 * len("".join(before)) and parts[bars[-1]] != "_"
+    return after if is_reversed else before
+
+
+def _without_sections(parts: list[str]) -> str:
+    """Chinese sites append their channels, and often keywords, with marks that have no spaces."""
+    while len(parts) > 1:
+        mark, last = parts[-2], parts[-1]
+        is_name = 1 < len(last) <= _LONGEST_SECTION and " " not in last and not last[0].isdigit()
+        is_appended = " " not in mark and parts[-3][-1:] >= "\u2000" and is_name
+        if mark.strip() != "_" and not (is_appended and len(last) < len("".join(parts[:-2]))):
+            break
+        parts = parts[:-2]
+    return "".join(parts).strip()
+
+
+def _owned_domain(host: str) -> str:
+    return _public_suffixes().privatesuffix(host) or host
+
+
+@cache
+def _public_suffixes() -> "PublicSuffixList":
+    from publicsuffixlist import PublicSuffixList  # it brings its own copy, and never downloads
+
+    return PublicSuffixList()
 
 
 def _key(name: str) -> str:

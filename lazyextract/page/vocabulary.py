@@ -28,6 +28,7 @@ def _kind(name: str, words: str = "", tags: str = "", roles: str = "") -> int:
 
 # The story and its parts.
 STORY = _kind("story", "article entry post story main content prose richtext rte markdown single")
+ARTICLE = _kind("article", "article entry hentry post story headline")
 BODY = _kind("body", "body content text message msg prose markdown md cooked bbwrapper textcontent")
 TITLE = _kind("title", "title headline heading")
 KICKER = _kind("kicker", "kicker overline topline eyebrow")
@@ -63,7 +64,9 @@ AVATAR = _kind("avatar", "avatar avatars gravatar initials")
 META = _kind("meta", "meta *meta metadata byline* dateline tagline submitted attribution vcard")
 INFO = _kind("info", "info *info details")
 PROFILE = _kind("profile", "user profile member userinfo userdetails usercard")
-DATE = _kind("date", "date dates dtstart dtend dateline datetime time timestamp pubdate postdate entrydate")
+DATE = _kind(
+    "date", "date dates dtstart dtend dateline datetime time timestamp pubdate postdate entrydate"
+)
 PUBLISHED = _kind(
     "published",
     "publish* publication pubdate postdate entrydate posted created",
