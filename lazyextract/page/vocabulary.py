@@ -124,6 +124,20 @@ CONTROL = _kind(
 )  # fmt: skip
 UNSEEN = _kind("unseen", tags="template select svg script style")
 
+# Shops and recipes. The two kinds after PRICE mean something only around an amount.
+PRICE = _kind("price", "price* *price pricing prc amount money cost")
+FORMER = _kind(
+    "former", "old was compare strike* struck crossed rrp msrp mrp uvp original previous before"
+    " regular retail listprice oldprice",
+)  # fmt: skip
+OTHER_AMOUNT = _kind(
+    "other amount", "save saving savings shipping delivery installment* instalment* financ* monthly"
+    " unit unitprice baseprice coupon warranty excluding excl minicart subtotal"
+    " swatch* subscription",
+)  # fmt: skip
+INGREDIENTS = _kind("ingredients", "ingredient* *ingredients ingred")
+STEPS = _kind("steps", "instruction* *instructions direction* method preparation step steps")
+
 # Shapes, which say nothing of what is inside.
 CARD = _kind("card", "card cards item items")
 LIST = _kind("list", "list grid area section thread")
