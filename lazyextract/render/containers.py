@@ -24,6 +24,7 @@ class Place:
     depth: int = 0
     leaf: str = "p"
     """The tag for text here."""
+    leaf_box: Box | None = None
 
     def add(self, node: Node) -> Node:
         """Add a block; one that strayed between a list's items joins the item before."""
@@ -76,7 +77,7 @@ class Containers:
         if box in self.notes:
             return self._note(box)
         if tag in _LEAVES and (tag != "dt" or place.node.tag == "dl"):
-            return replace(place, leaf=tag)
+            return replace(place, leaf=tag, leaf_box=box)
         if place.leaf != "p" and is_unclosed(box.parent):
             place = replace(place, leaf="p")
         if tag == _ITEMS.get(place.node.tag):
@@ -118,7 +119,7 @@ def _is_in_head(cell: Element) -> bool:
 def _cell_node(element: Element, in_head: bool) -> Node:
     spans = {name: span(element, name) for name in element.attrib if name in _SPANS}
     attributes = {name: str(min(size, _LONGEST_SPAN)) for name, size in spans.items() if size > 1}
-    return Node("th" if in_head else str(element.tag), [], attributes, element)
+    return Node("th" if in_head else str(element.tag), [], attributes)
 
 
 def _number(element: Element, name: str) -> str | None:

@@ -8,7 +8,7 @@ from .inline import merged
 from .markdown_inline import backticks, line, marked, paragraph, safe_tex
 from .nodes import LISTS, Child, Node
 from .structure import content_tree
-from .tables import WIDEST, grid
+from .tables import WIDEST, grid, has_listing
 
 _MARKED_LEAVES = {
     "p": "",
@@ -22,10 +22,10 @@ _LIKE_A_DEFINITION = re.compile(r"\\?<|\S++ *+(?:$|[\"'(])", re.MULTILINE)
 
 
 def render_markdown(page: Page, *, links: bool = True, images: bool = True) -> str:
-    return _blocks(content_tree(page, links, images).nodes)
+    return write_blocks(content_tree(page, links, images).nodes)
 
 
-def _blocks(nodes: list[Node], is_tight: bool = False) -> str:
+def write_blocks(nodes: list[Node], is_tight: bool = False) -> str:
     pieces: list[str] = []
     previous, alternate = "", False
     for node in _flattened(nodes):
@@ -45,15 +45,11 @@ def _flattened(nodes: list[Node]) -> list[Node]:
     flat: list[Node] = []
     for node in nodes:
         is_open = node.tag in ("figure", "dl", "dd", "tr", "td", "th")
-        if is_open or (node.tag == "table" and _has_listing(node)):
+        if is_open or (node.tag == "table" and has_listing(node)):
             flat += _flattened(node.nodes)
         else:
             flat.append(node)
     return flat
-
-
-def _has_listing(node: Node) -> bool:
-    return "\n" in node.text if node.tag == "pre" else any(map(_has_listing, node.nodes))
 
 
 def _block(node: Node) -> str:
@@ -67,13 +63,13 @@ def _block(node: Node) -> str:
             fence = backticks(node.text, at_least=3)
             return f"{fence}{node.attributes.get('language', '')}\n{node.text}\n{fence}"
         case "blockquote", _:
-            return _prefixed(_blocks(node.nodes), "> ", "> ")
+            return _prefixed(write_blocks(node.nodes), "> ", "> ")
         case "note", _:
             return _note(node)
         case "table", _:
             return _table(node)
         case "article", _:
-            return _blocks(node.nodes)
+            return write_blocks(node.nodes)
         case "hr", _:
             return "---"
     return paragraph(marked(node.children, _MARKED_LEAVES[node.tag]))
@@ -81,7 +77,7 @@ def _block(node: Node) -> str:
 
 def _list(node: Node, is_second: bool) -> str:
     is_tight = all(map(_is_simple, node.nodes))
-    texts = filter(None, (_blocks(item.nodes, is_tight) for item in node.nodes))
+    texts = filter(None, (write_blocks(item.nodes, is_tight) for item in node.nodes))
     items = []
     for number, text in enumerate(texts, int(node.attributes.get("start", 1))):
         marker = f"{number}{'.)'[is_second]} " if node.tag == "ol" else f"{'-+'[is_second]} "
@@ -98,7 +94,7 @@ def _is_simple(item: Node) -> bool:
 
 
 def _note(node: Node) -> str:
-    text = _blocks(node.nodes)
+    text = write_blocks(node.nodes)
     label = f"[^{node.attributes['label']}]:"
     # A reader without footnotes would take "[^1]: Ibid." for a link's definition, and hide it.
     if _LIKE_A_DEFINITION.match(text) or not node.children or node.nodes[0].tag != "p":
@@ -106,19 +102,31 @@ def _note(node: Node) -> str:
     return _prefixed(text, f"{label} ", "    ")
 
 
+def squared(table: Node) -> Node:
+    """The table as Markdown can hold it: a header row, perhaps blank, and no spans."""
+    placed = grid([row.nodes for row in table.nodes])
+    rows = [row for row in placed if any(cell and cell.children for cell in row)]
+    has_header = rows and all(cell is None or _is_header(cell) for cell in rows[0])
+    rows = rows if has_header else [[], *rows]
+    rows[0] += [None] * (max(map(len, rows)) - len(rows[0]))
+    return Node(
+        "table",
+        [
+            Node("tr", [Node("td" if i else "th", cell.children if cell else []) for cell in row])
+            for i, row in enumerate(rows)
+        ],
+    )
+
+
 def _table(node: Node) -> str:
-    rows = [row.nodes for row in node.nodes]
-    cells = {cell.cell: cell for row in rows for cell in row}
-    placed = grid([[cell.cell for cell in row if cell.cell is not None] for row in rows])
-    lines = [
-        (row, ["" if at is None else _cell(cells[at]) for at in places])
-        for row, places in zip(rows, placed, strict=True)
-    ]
-    if not (lines := [(row, texts) for row, texts in lines if any(texts)]):
+    rows = grid([row.nodes for row in node.nodes])
+    lines = [[_cell(cell) if cell else "" for cell in row] for row in rows]
+    first = next((row for row, texts in zip(rows, lines, strict=True) if any(texts)), None)
+    if first is None:
         return ""
-    body = [texts for _, texts in lines]
+    body = list(filter(any, lines))
     width = max(map(len, body))
-    header = body.pop(0) if all(map(_is_header, lines[0][0])) else []
+    header = body.pop(0) if all(cell is None or _is_header(cell) for cell in first) else []
     table = [header + [""] * (width - len(header)), ["---"] * width]
     table += [texts + [""] * (min(width, WIDEST) - len(texts)) for texts in body]
     return "\n".join(f"| {' | '.join(texts)} |" for texts in table)

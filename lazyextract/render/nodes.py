@@ -7,10 +7,10 @@ from typing import TypeAlias
 
 from ..page.blocks import Box
 from ..page.roles import HEADINGS
-from ..page.tree import Element
 
 HEADING_BLOCKS = 2  # a heading that holds more was never closed
 LISTS = ("ul", "ol")
+LEAVES = HEADINGS | {"p", "pre", "dt", "summary", "header", "figcaption"}  # they hold no blocks
 
 
 @dataclass(slots=True, eq=False)
@@ -20,8 +20,13 @@ class Node:
     tag: str
     children: list[Child] = field(default_factory=list)
     attributes: dict[str, str] = field(default_factory=dict)
-    cell: Element | None = None
-    """For a table cell, its element."""
+    shown: str | None = None
+    """For a leaf, what `text` has of it, where that is known: nothing, for a caption."""
+    box: Box | None = None
+    """For a heading, where it stands on the page."""
+
+    def get(self, name: str, default: str = "") -> str:
+        return self.attributes.get(name, default)
 
     @property
     def nodes(self) -> list[Node]:
@@ -34,6 +39,17 @@ class Node:
     def add(self, node: Node) -> Node:
         self.children.append(node)
         return node
+
+    def resumed(self, index: int) -> Node:
+        """A copy to which the children from this index on can be added."""
+        copy = Node(self.tag, [], self.attributes, None if self.shown else self.shown, self.box)
+        if self.tag == "ol":
+            copy.attributes = {"start": str(int(self.get("start", "1")) + index)}
+        elif self.tag == "table":
+            copy.children = self.children[:1]
+        elif self.tag == "tr":
+            copy.children = [Node("td") for _ in range(index)]
+        return copy
 
     def last(self, *tags: str) -> Node | None:
         """The last child, if it has one of these tags."""

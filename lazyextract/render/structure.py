@@ -66,7 +66,7 @@ class _Builder:
             whole = range(kept[0], kept[-1] + 1) if kept else range(len(self.blocks))
             containers = Containers(parent, whole, self.tables, self.footnotes.notes)
             if post and (author := post_author(self.page, post)):
-                parent.add(Node("header", [author]))
+                parent.add(Node("header", [author], shown=""))
                 if self.blocks[kept[0]].text == author:
                     runs = [run for run in runs if run.position != kept[0] or not run.has_text]
             for run in runs:
@@ -130,7 +130,7 @@ class _Builder:
         elif run.box.tag == "pre":
             place.add(self._code(run))
         elif children := self._text(run, place):
-            place.add(Node(place.leaf, children))
+            place.add(Node(place.leaf, children, {}, self._shown(run), place.leaf_box))
 
     def _add_to_figure(self, run: Run, is_caption: bool, place: Place) -> None:
         media = self.inline.read([span for span in run.spans if span.kind in ("media", "break")])
@@ -142,9 +142,9 @@ class _Builder:
             place = place.open(Node("figure"))
         self.open_figure = (key, place.node) if key else None
         if media:
-            place.add(Node("p", media))
+            place.add(Node("p", media, shown=""))
         if caption := self.inline.read(words):
-            place.add(Node("figcaption", caption))
+            place.add(Node("figcaption", caption, shown=self._shown(run)))
 
     def _text(self, run: Run, place: Place) -> list[Child]:
         children = self.inline.read(run.spans, place.leaf in HEADINGS)
@@ -155,7 +155,10 @@ class _Builder:
     def _code(self, run: Run) -> Node:
         language = code_language(run.box.element)
         attributes = {"language": language} if language else {}
-        return Node("pre", [self.blocks[run.position].text], attributes)
+        return Node("pre", [self.blocks[run.position].text], attributes, self._shown(run))
+
+    def _shown(self, run: Run) -> str:
+        return self.blocks[run.position].text if run.position in self.kept else ""
 
 
 def _anchor(run: Run) -> int:

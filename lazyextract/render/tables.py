@@ -1,17 +1,19 @@
 """The content's tables, and where their cells fall on a grid."""
 
 import re
+from typing import TypeVar
 
 from ..content.selection import Selection
 from ..page.blocks import Box
 from ..page.tables import Table, data_tables
 from ..page.tree import Element
+from .nodes import Node
 
 WIDEST = 60  # columns that spans may fill, so that a hostile span costs nothing
 
 _NUMBER = re.compile(r"\s*+(\d{1,9})")
 
-Grid = list[list[Element | None]]
+Cell = TypeVar("Cell", bound=Element | Node)
 
 
 def kept_tables(selection: Selection) -> list[Table]:
@@ -21,14 +23,14 @@ def kept_tables(selection: Selection) -> list[Table]:
     return data_tables(selection.layout, is_kept)
 
 
-def grid(rows: list[list[Element]]) -> Grid:
+def grid(rows: list[list[Cell]]) -> list[list[Cell | None]]:
     """Each cell at its first column and row, with None in the other places that it spans."""
     if not any(cell.get("colspan") or cell.get("rowspan") for row in rows for cell in row):
         return [list(row) for row in rows]
-    placed: Grid = []
+    placed: list[list[Cell | None]] = []
     covered_until = [0] * WIDEST  # for each column, the first row that no cell above reaches
     for number, row in enumerate(rows):
-        line: list[Element | None] = []
+        line: list[Cell | None] = []
         for cell in row:
             while len(line) < WIDEST and covered_until[len(line)] > number:
                 line.append(None)
@@ -42,6 +44,11 @@ def grid(rows: list[list[Element]]) -> Grid:
     return [[cell for column, cell in enumerate(line) if column in used] for line in placed]
 
 
-def span(cell: Element, name: str) -> int:
+def has_listing(node: Node) -> bool:
+    """Whether it holds several lines of code, which one line of a table cannot."""
+    return "\n" in node.text if node.tag == "pre" else any(map(has_listing, node.nodes))
+
+
+def span(cell: Element | Node, name: str) -> int:
     match = _NUMBER.match(cell.get(name, ""))
     return max(int(match[1]), 1) if match else 1

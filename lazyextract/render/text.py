@@ -4,10 +4,10 @@ from ..content.selection import Selection
 from ..page.blocks import Box, TextBlock
 from ..page.roles import HEADINGS
 from ..page.tables import Table
-from ..page.tree import Element
+from ..page.tree import Element, tidy
 from ..records import Block
-from .nodes import is_unclosed, meant_tag
-from .tables import grid, kept_tables
+from .nodes import LEAVES, LISTS, Child, Node, is_unclosed, meant_tag
+from .tables import grid, has_listing, kept_tables
 
 _KINDS = {"pre": "code", "li": "list_item", "blockquote": "quote"}
 _KINDS |= dict.fromkeys(HEADINGS, "heading")
@@ -34,6 +34,39 @@ def render_text(selection: Selection) -> str:
             pieces += "\n\n", text
             list_end = 0
     return "".join(pieces[1:])
+
+
+def write_text(nodes: list[Node], between: str = "\n\n") -> str:
+    """Part of the content's tree, laid out as `render_text` lays out the whole."""
+    return between.join(filter(None, map(_node_text, nodes)))
+
+
+def inline_text(children: list[Child], marks: bool = True) -> str:
+    """With or without the `marks` of footnotes."""
+    pieces = []
+    for child in children:
+        if isinstance(child, str):
+            pieces.append(child)
+        elif marks or child.tag != "noteref":
+            pieces.append("\n" if child.tag == "br" else inline_text(child.children, marks))
+    return "".join(pieces)
+
+
+def _node_text(node: Node) -> str:
+    if node.tag in LEAVES:
+        return inline_text(node.children) if node.shown is None else node.shown
+    if node.tag == "table" and not has_listing(node):
+        rows = grid([row.nodes for row in node.nodes])
+        lines = ("\t".join(map(_cell_text, row)).rstrip() for row in rows)
+        return "\n".join(filter(None, lines))
+    is_tight = node.tag in LISTS or (
+        node.tag == "li" and len(node.children) == 2 and node.last(*LISTS)
+    )
+    return write_text(node.nodes, "\n" if is_tight else "\n\n")
+
+
+def _cell_text(cell: Node | None) -> str:
+    return tidy(write_text(cell.nodes)) if cell else ""
 
 
 def public_blocks(selection: Selection) -> list[Block]:

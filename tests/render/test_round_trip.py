@@ -1,5 +1,7 @@
 """Whatever the page, its Markdown reads back as the same words and no markup of the page's text."""
 
+import re
+from collections import Counter
 from html import escape
 
 from hypothesis import Phase, given, settings
@@ -136,3 +138,21 @@ def test_attributes_and_formulas_cannot_smuggle_markup(kept, tex, alt, address):
         tags = {element.tag for element in tree.iter()} - {"em", "strong"}
         assert tags <= {"html", "body", "p", "a", "img", "span", "code"}
         assert [link.text for link in tree.iter("a")] in (["this"], [])
+
+
+@settings(SEEDED, max_examples=200)
+@given(
+    pages,
+    st.integers(4, 120),
+    st.sampled_from([len, lambda text: len(re.findall(r"\w+|\S", text))]),
+)
+def test_chunks_fit_and_lose_nothing(kept, body, size, measure):
+    doc = kept(body)
+    chunks = doc.chunks(size, measure)
+    assert all(0 < measure(chunk.markdown) <= size for chunk in chunks)
+    read_back = ("".join(parsed(READER.render(chunk.markdown)).itertext()) for chunk in chunks)
+    for found in ("".join(read_back), "".join(chunk.text for chunk in chunks)):
+        if "<table" in body:  # headers are repeated
+            assert not Counter(characters(doc.text)) - Counter(found)
+        else:
+            assert characters(found) == characters(doc.text)

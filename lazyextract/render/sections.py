@@ -1,0 +1,89 @@
+"""The content cut at its headings."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ..page.page import Page, once_per_page
+from ..page.roles import HEADINGS
+from ..page.tree import tidy
+from ..records import Section
+from .anchors import heading_anchor
+from .markdown import write_blocks
+from .nodes import LISTS, Node
+from .structure import content_tree
+from .text import inline_text, write_text
+
+_NOTE_LEVELS = 2  # a note brings along the notes that it cites, but not theirs
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A section before it is written."""
+
+    headings: list[str]
+    anchor: str | None
+    nodes: list[Node]
+
+    def written(self, nodes: list[Node]) -> Section:
+        return Section(list(self.headings), self.anchor, write_text(nodes), write_blocks(nodes))
+
+
+def sections(page: Page) -> list[Section]:
+    parts, notes = outline(page)
+    written = (part.written(with_notes(part.nodes, notes)) for part in parts)
+    return [section for section in written if section.markdown]
+
+
+@once_per_page
+def outline(page: Page) -> tuple[list[Part], dict[str, Node]]:
+    """The sections without their footnotes, and the footnotes by label."""
+    root = content_tree(page, links=True, images=True)
+    nodes = root.nodes
+    inner = [note for post in nodes if post.tag == "article" for note in post.nodes]
+    notes = {node.get("label"): node for node in nodes + inner if node.tag == "note"}
+    parts = [Part([], None, [])]
+    path: list[Node] = []
+    for node in nodes:
+        if node.tag == "article" and path:  # a post's headings end with it
+            path = []
+            parts.append(Part([], None, []))
+        for heading, piece in _cut(node):
+            if heading and heading.box:
+                path = [*(outer for outer in path if outer.tag < heading.tag), heading]
+                titles = [tidy(inline_text(outer.children, marks=False)) for outer in path]
+                parts.append(Part(list(filter(None, titles)), heading_anchor(heading.box), []))
+            parts[-1].nodes.append(piece)
+    return parts, notes
+
+
+def with_notes(nodes: list[Node], notes: dict[str, Node]) -> list[Node]:
+    """The nodes, followed by the footnotes that they refer to."""
+    labels: dict[str, None] = {}
+    citing = nodes if notes else []
+    for _ in range(_NOTE_LEVELS):
+        labels |= dict.fromkeys(label for label in _references(citing) if label in notes)
+        citing = [notes[label] for label in labels]
+    return nodes + citing
+
+
+def _references(nodes: list[Node]) -> Iterator[str]:
+    for node in nodes:
+        yield from [node.text] if node.tag == "noteref" else _references(node.nodes)
+
+
+def _cut(node: Node) -> Iterator[tuple[Node | None, Node]]:
+    """The node in pieces, each with the heading that opens it. Quotes and tables stay whole."""
+    if node.tag == "note":
+        return
+    if node.tag not in (*LISTS, "li", "dl", "dd", "article"):
+        yield node if node.tag in HEADINGS else None, node
+        return
+    opening, whole = None, replace(node, children=[])
+    for index, child in enumerate(node.nodes):
+        for heading, piece in _cut(child):
+            if heading and whole.children:
+                yield opening, whole
+                whole = node.resumed(index)
+            opening = heading or opening
+            whole.children.append(piece)
+    yield opening, whole

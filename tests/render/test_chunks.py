@@ -1,0 +1,114 @@
+"""Sections and chunks."""
+
+import pytest
+
+NOTE = '<sup><a href="#fn1">1</a></sup>'
+
+
+def cut(doc, size, measure=len):
+    return [chunk.markdown for chunk in doc.chunks(size, measure)]
+
+
+def test_sections_have_the_path_of_headings_without_the_title(kept):
+    doc = kept(
+        "<h1>Locks</h1><p>Intro.</p><h2 id=gates>Gates</h2><p>Oak.</p>"
+        "<h4>Heel <em>posts</em></h4><ul><li>Left<li>Right</ul><h3>Paddles</h3><h2>Cost</h2><p>High."
+    )
+    assert [(s.headings, s.anchor, s.text) for s in doc.sections] == [
+        ([], None, "Intro."),
+        (["Gates"], "gates", "Gates\n\nOak."),
+        (["Gates", "Heel posts"], None, "Heel posts\n\nLeft\nRight"),
+        (["Gates", "Paddles"], None, "Paddles"),
+        (["Cost"], None, "Cost\n\nHigh."),
+    ]
+    assert "\n\n".join(section.markdown for section in doc.sections) == doc.markdown
+    assert doc.chunks() == doc.sections
+
+
+@pytest.mark.parametrize(
+    ("markup", "anchor"),
+    [
+        ("<h2><span id=here>Gates</span></h2>", "here"),
+        ("<h2><a name=here></a>Gates</h2>", "here"),
+        ("<section id=here><h2>Gates</h2><p>Oak.</p></section>", "here"),
+        ("<section id=here><header><h2>Gates</h2></header></section>", "here"),
+        ("<a name=here></a><h2>Gates</h2>", "here"),
+        ("<p><a id=here></a></p><!-- x --><h2>Gates</h2>", "here"),
+        (
+            "<section id=here><span id=old></span><h2>Gates<a href=#here>¶</a></h2></section>",
+            "here",
+        ),
+        ("<div id=wrapper><p>More.</p><h2>Gates</h2></div>", None),
+        ("<div id=wrapper><h2>Paddles</h2><p>More.</p><h2>Gates</h2></div>", None),
+        ("<p id=other>More.</p><h2>Gates</h2>", None),
+        ("<h2>Gates<sup id=ref1><a href=#fn1>1</a></sup></h2>", None),
+    ],
+)
+def test_anchor(kept, markup, anchor):
+    assert kept(f"<p>Intro.</p>{markup}<p>End.</p>").sections[-1].anchor == anchor
+
+
+def test_a_list_of_headed_items_is_cut_and_keeps_its_numbers(kept):
+    doc = kept("<p>Intro.</p><ol><li><h2>Oak</h2><p>Hard.</p><li><h2>Elm</h2><p>Wet.</p></ol>")
+    assert [section.markdown[:9] for section in doc.sections] == [
+        "Intro.",
+        "1. ## Oak",
+        "2. ## Elm",
+    ]
+
+
+def test_cuts_fall_at_the_largest_boundary_and_small_neighbours_join(kept):
+    doc = kept("<p>One.</p><p>Two.</p><p>The gates are oak. They leak a little.</p><h2>End</h2>")
+    assert cut(doc, 40) == ["One.\n\nTwo.", "The gates are oak. They leak a little.", "## End"]
+    assert cut(doc, 20)[1:3] == ["The gates are oak.", "They leak a little."]
+    assert cut(doc, 3, lambda text: len(text.split()))[:2] == [
+        "One.\n\nTwo.\n\nThe",
+        "gates are oak.",
+    ]
+
+
+def test_scripts_without_spaces(kept):
+    doc = kept("<p>水門は古い。来月、新しい門に替える。</p>")
+    assert cut(doc, 12) == ["水門は古い。", "来月、新しい門に替える。"]
+    assert "".join(cut(doc, 4)) == doc.text
+
+
+def test_a_cut_listing_is_fenced_again(kept):
+    doc = kept("<pre class=language-python>def lift():\n    raise_gate()\n    wait()</pre>")
+    assert cut(doc, 44) == [
+        "```python\ndef lift():\n    raise_gate()\n```",
+        "```python\n    wait()\n```",
+    ]
+
+
+def test_a_cut_table_repeats_its_header_and_keeps_its_columns(kept):
+    doc = kept("<table><tr><th>Gate<th>Age<tr><td rowspan=2>Top<td>40<tr><td>41</table>")
+    header = "| Gate | Age |\n| --- | --- |\n"
+    assert cut(doc, 42) == [header + "| Top | 40 |", header + "|  | 41 |"]
+
+
+def test_a_footnote_goes_with_its_reference(kept):
+    doc = kept(
+        f"<p>Oak lasts.{NOTE} Elm does not.</p><h2>Cost</h2><ol><li id=fn1>In water only.</ol>"
+    )
+    assert doc.sections[0].markdown == "Oak lasts.[^1] Elm does not.\n\n[^1]: In water only."
+    assert cut(doc, 40) == ["Oak lasts.[^1]\n\n[^1]: In water only.", "Elm does not.", "## Cost"]
+
+
+def test_a_footnote_too_long_for_any_chunk_becomes_paragraphs(kept):
+    doc = kept(f"<p>Oak lasts.{NOTE}</p><p>End.</p><ol><li id=fn1>{'In water only. ' * 9}</ol>")
+    whole = " ".join(cut(doc, 50))
+    assert whole.count("In water only.") == 9
+    assert "[^1]" not in whole
+
+
+def test_a_link_or_image_too_long_keeps_its_text(kept):
+    address = "/" + "x" * 200
+    doc = kept(f'<p>See <a href={address}>the plan</a> <img src={address}.png alt="of the lock">.')
+    assert cut(doc, 60) == ["See the plan of the lock."]
+
+
+@pytest.mark.parametrize(("size", "error"), [(0, ValueError), (1, ValueError), ("9", TypeError)])
+def test_a_size_that_cannot_work_is_refused(kept, size, error):
+    with pytest.raises(error, match="size"):
+        kept("<p>a * b</p>").chunks(size)
