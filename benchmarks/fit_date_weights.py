@@ -17,9 +17,9 @@ from corpus import Label, pages, sets
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
-from lazyextract.metadata.dates import choice, ranking, survey
+from lazyextract.metadata.dates import DATE, clues
+from lazyextract.metadata.dates.choice import all_dates
 from lazyextract.metadata.dates.shown import shown
-from lazyextract.metadata.dates.sighting import DECLARED
 from lazyextract.page.page import Page
 
 # Keeps the weights of rare clues small.
@@ -43,22 +43,22 @@ def labelled() -> Iterator[tuple[str, Label, Page]]:
 
 
 def example(label: Label, page: Page) -> Example:
-    day, sightings = label.get("date"), survey.search(page)
+    day, dates = label.get("date"), all_dates(page)
     weight = 1.0 if day else UNDATED
-    if any(seen.kind == DECLARED and seen.role == "published" for seen in sightings):
+    if any(date.kind == "declared" and date.role == "published" for date in dates):
         # The weights would not be asked here, but the rest of the page still teaches.
-        weight, sightings = weight * MASKED, survey.scored(page, shown(page, whole=True))
-    options = [(seen.clues, str(seen.day) == day) for seen in sightings if not seen.rejection]
+        weight, dates = weight * MASKED, clues.scored(page, shown(page, whole=True))
+    options = [(date.clues, str(date.day) == day) for date in dates if not date.rejection]
     return Example(str(label["fold"]), weight, [([], day is None), *options])
 
 
 def fit(examples: list[Example]) -> dict[str, float]:
-    """A softmax over each page's answers, in which all sightings of the right day count."""
+    """A softmax over each page's answers, in which all candidates of the right day count."""
     examples = [one for one in examples if any(right for _, right in one.options)]
     options = [option for one in examples for option in one.options]
-    names = sorted({clue for clues, _ in options for clue in clues})
+    names = sorted(clues.CLUES)
     column = {name: index for index, name in enumerate(names)}
-    cells = [(row, column[clue]) for row, (clues, _) in enumerate(options) for clue in clues]
+    cells = [(row, column[clue]) for row, (held, _) in enumerate(options) for clue in held]
     has_clue = csr_array((np.ones(len(cells)), np.transpose(cells)), (len(options), len(names)))
     is_right = np.array([right for _, right in options])
     page = np.repeat(range(len(examples)), [len(one.options) for one in examples])
@@ -76,17 +76,19 @@ def fit(examples: list[Example]) -> dict[str, float]:
 
 
 def main() -> None:
+    # The stored weights may be those of other clues, and finding the clues needs none.
+    weights = dict.fromkeys(clues.CLUES, 0.0)
+    clues.weights = lambda: weights
     examples = [example(label, page) for _, label, page in labelled()]
     folds = {one.fold for one in examples}
     unseen = {fold: fit([one for one in examples if one.fold != fold]) for fold in folds}
-    ranking.WEIGHTS_FILE.write_text(json.dumps(fit(examples), indent=0) + "\n", encoding="utf-8")
+    clues.WEIGHTS_FILE.write_text(json.dumps(fit(examples), indent=0) + "\n", encoding="utf-8")
     results = defaultdict(list)
     for name, label, page in labelled():
-        ranking.weights().clear()
-        ranking.weights().update(unseen[str(label["fold"])])
-        winner = choice.published(page).winner
+        weights.update(unseen[str(label["fold"])])
+        day = DATE.read(page)
         figure = f"{name} {'date' if 'date' in label else 'silent'}"
-        results[figure].append((winner and str(winner.day)) == label.get("date"))
+        results[figure].append((day and str(day)) == label.get("date"))
     for figure, right in results.items():
         print(f"{figure:32}{mean(right):.3f}")
 

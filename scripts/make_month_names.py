@@ -13,7 +13,7 @@ from pathlib import Path
 from babel import Locale
 from babel.core import get_cldr_version
 
-from lazyextract.metadata.dates import words
+from lazyextract.metadata.dates import calendars
 
 # Where a name has several meanings and the page's language does not settle it, the first wins.
 # Chinese, Japanese, Korean and Vietnamese number their months, so they give only weekdays.
@@ -30,7 +30,7 @@ def spellings(names: Mapping[str, Mapping[str, Mapping[int, str]]]) -> Iterator[
     for context in ("format", "stand-alone"):
         for width in ("wide", "abbreviated"):
             for number, name in names[context][width].items():
-                if not any(map(str.isdigit, name)) and (key := words.key(name)):
+                if not any(map(str.isdigit, name)) and (key := calendars.key(name)):
                     yield key, number
 
 
@@ -48,7 +48,7 @@ def main() -> None:
         "weekdays": weekdays,
     }
     text = json.dumps(table, ensure_ascii=False, separators=(",", ":")).replace("},", "},\n")
-    Path(words.__file__).with_name("words.json").write_text(text + "\n", encoding="utf-8")
+    Path(calendars.__file__).with_name("words.json").write_text(text + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

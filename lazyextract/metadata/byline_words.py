@@ -60,7 +60,7 @@ def before_details(text: str) -> str:
         return text
     before = text[: found.start()]
     if found["number"] and before:
-        from .dates.words import month, weekday  # most bylines have no date in them
+        from .dates.calendars import month, weekday  # most bylines have no date in them
 
         for read, mark in ((month, "."), (weekday, ",")):
             start, _, word = before.rstrip().rpartition(" ")

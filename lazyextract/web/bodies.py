@@ -10,6 +10,7 @@ from ..extras import MissingExtraError
 from ..options import Options
 from ..page.compression import decompressed, joined
 from ..page.parse import head_end
+from ..page.response import media_type_refusal
 from ..page.source import refuse_binary
 
 _PIECE = 2**16
@@ -36,7 +37,8 @@ def read_page(reply: BaseHTTPResponse, options: Options) -> bytes:
         body += piece
         if len(body) - len(piece) < _MAGIC_LENGTH:
             refuse_binary(bytes(body[:_MAGIC_LENGTH]))
-            _refuse_media_type(reply.headers.get("Content-Type", ""), body)
+            if refusal := media_type_refusal(reply.headers.get("Content-Type", ""), body):
+                raise InputError(refusal)
         if options.head_only and len(body) < _LONGEST_HEAD and (end := head_end(bytes(body))):
             _refuse_size(body[:end], options.max_bytes)
             return bytes(body[:end])
@@ -58,12 +60,3 @@ def body_pieces(reply: BaseHTTPResponse, size: int = _PIECE) -> Iterator[bytes]:
 def _refuse_size(body: bytes | bytearray, max_bytes: int) -> None:
     if len(body) > max_bytes:
         raise InputError(f"the download is larger than max_bytes ({max_bytes:,} bytes)")
-
-
-def _refuse_media_type(content_type: str, start: bytearray) -> None:
-    media_type = content_type.partition(";")[0].strip().lower()
-    # Servers mislabel pages, so a body that opens with a tag gets the benefit of the doubt.
-    if media_type and "html" not in media_type and media_type != "text/plain":
-        opening = start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
-        if opening and not opening.startswith(b"<"):
-            raise InputError(f"the server sent {media_type[:80]}, not HTML")

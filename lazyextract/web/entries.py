@@ -12,7 +12,7 @@ from io import BytesIO
 from typing import BinaryIO
 
 from ..errors import InputError
-from ..metadata.dates.clock import time_beside
+from ..metadata.dates.times import time_beside
 from ..options import Options
 from ..page.compression import joined, pieces_of, unpacked
 from ..page.urls import absolute, is_web_url

@@ -115,9 +115,6 @@ class Fetcher:
         """Download anything of up to 64 MB, or raise `FetchError`."""
         return fetch(url, self, partial(read_all, max_bytes=Options.max_bytes))
 
-    def _for_batch(self) -> "Fetcher":
-        return for_batch(self)
-
     def _robots(self, url: str, referrer: Referrer | None) -> Robots:
         target = parse_target(url)
         known = self._hosts.of(target.url).robots

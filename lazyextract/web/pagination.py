@@ -34,7 +34,9 @@ def follow_pages(doc: Document, fetcher: Fetcher | None = None, limit: int = 20)
             break
         seen |= {url, response.url}
         referrer = response.as_referrer
-        pages.append(Document.from_response(response, lang=first.given_lang, options=first.options))
+        pages.append(
+            type(doc).from_response(response, lang=first.given_lang, options=first.options)
+        )
     return pages
 
 

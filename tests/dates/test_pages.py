@@ -162,7 +162,7 @@ def test_head_only_does_not_see_the_body():
 def test_explain_names_source_snippet_and_losers():
     head = meta("published", "2024-03-15T09:30") + meta("modified", "2024-04-02")
     winner, loser = page(head=head).explain("date").candidates
-    assert winner.source == "meta[property=article:published_time]"
+    assert winner.source == 'meta[property="article:published_time"]::attr(content)'
     assert winner.snippet == "2024-03-15T09:30"
     assert (loser.value, "update" in loser.note) == (dt.date(2024, 4, 2), True)
 

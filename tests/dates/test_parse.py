@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lazyextract.metadata.dates import words
+from lazyextract.metadata.dates import calendars
 from lazyextract.metadata.dates.parse import find_stamps, parse_value
 
 SEEDED = settings(derandomize=True, max_examples=150, deadline=None)
@@ -70,6 +70,12 @@ def test_a_day_in_many_notations(lang, text):
         ("15.03.2024, 22.45 Uhr", "22:45:00"),
         ("15 de março de 2024, às 22h45", "22:45:00"),
         ("2024年3月15日 午後10時45分", "22:45:00"),
+        ("MAR 15, 2024, 10.45 PM IST", "22:45:00"),
+        ("15 Maret 2024, 22.45 WIB", "22:45:00+07:00"),
+        ("15.3.2024 klo 9.45", "09:45:00"),
+        ("15.03.2024, 22.45", "22:45:00"),
+        ("15 March 2024, $12.45", None),
+        ("15.03.2024 - 16.03.2024", None),
         ("2024-03-15T25:61", None),
         ("March 15, 2024, 5 min read", None),
     ],
@@ -104,7 +110,7 @@ def test_persian_leap_day():
 
 
 def test_every_month_name_in_the_table_is_read():
-    months = json.loads(Path(words.__file__).with_name("words.json").read_bytes())["months"]
+    months = json.loads(Path(calendars.__file__).with_name("words.json").read_bytes())["months"]
     assert len(months) >= 60
     for lang, names in months.items():
         for name, number in names.items():

@@ -5,10 +5,10 @@ from math import inf
 from typing import NamedTuple
 
 from ...page.page import Page, once_per_page
-from .declared import declared, ruled
-from .shown import IN_SERIES, OUTSIDE_STORY, days_nearby
-from .sighting import DECLARED, RULED, TEXT, URL, Role, Sighting
-from .survey import glance, search, vetted
+from .candidates import DateCandidate, Role, checked
+from .clues import scored
+from .declared import declared, hinted, ruled
+from .shown import days_by_headline, shown
 
 # A lower score finds more dates, and gives one to more pages that have none.
 BELIEVABLE = -2.5
@@ -18,162 +18,170 @@ LIKELY = 0.5
 CONVINCING = 2.0
 # The score at which a dateline is taken without reading the rest of the page.
 DECISIVE = 4.0
-RULE_FIELDS = {"published": ("date", "published_at"), "modified": ("modified_date", "modified_at")}
+FIELDS = {"published": ("date", "published_at"), "modified": ("modified_date", "modified_at")}
+_VISIBLE = ("text", "url")
+
+Dates = list[DateCandidate]
 
 
 class Choice(NamedTuple):
-    winner: Sighting | None
+    winner: DateCandidate | None
     reason: str
-    sightings: list[Sighting]
+    dates: Dates
     """All that were weighed."""
 
 
-def choose(page: Page, field: str) -> Choice:
-    role: Role = "published" if field in RULE_FIELDS["published"] else "modified"
-    by_rule = _by_rule(page, field, role)
-    if by_rule.winner:
-        choice = by_rule
+def choose(page: Page, role: Role, *, with_time: bool) -> Choice:
+    # A rule for the day also serves the moment, and the reverse; the field's own comes first.
+    keys = FIELDS[role][:: -1 if with_time else 1]
+    by_rule = [date for key in keys for date in ruled(page, key, role)]
+    if by_rule and (kept := [date for date in checked(page, by_rule) if not date.rejection]):
+        choice = Choice(kept[0], "site rule", by_rule)
     else:
-        choice = published(page) if role == "published" else modified(page)
-        choice = choice._replace(sightings=[*by_rule.sightings, *choice.sightings])
-    return _with_time(page, choice, role) if field.endswith("_at") else choice
+        choice = _published(page) if role == "published" else _modified(page)
+        choice = choice._replace(dates=[*by_rule, *choice.dates])
+    return _with_time(page, choice, role) if with_time else choice
 
 
 @once_per_page
-def published(page: Page) -> Choice:
-    if choice := _beyond_doubt(page) or _as_declared(glance(page)):
+def nearest_dates(page: Page) -> Dates:
+    """What the page declares, and what it shows around its headline."""
+    return scored(page, [*declared(page), *shown(page, whole=False)])
+
+
+@once_per_page
+def all_dates(page: Page) -> Dates:
+    """Every date on the page that `date_search` allows."""
+    hints = hinted(page) if page.options.date_search == "extensive" else ()
+    return scored(page, [*declared(page), *shown(page, whole=True), *hints])
+
+
+@once_per_page
+def _published(page: Page) -> Choice:
+    """Each step reads more of the page than the one before."""
+    if choice := _unanimous(page) or _as_declared(nearest_dates(page)):
         return choice
-    dateline = _best(glance(page))
+    dateline = _best(nearest_dates(page))
     if dateline and dateline.score > DECISIVE and dateline.role != "modified":
-        return Choice(dateline, "the headline's dateline", glance(page))
-    sightings = search(page)
-    best = _best(sightings)
+        return Choice(dateline, "the headline's dateline", nearest_dates(page))
+    dates = all_dates(page)
+    best = _best(dates)
     if best and best.role == "modified":
-        earlier = _best(
-            seen for seen in sightings if seen.role != "modified" and seen.day <= best.day
-        )
+        earlier = _best(date for date in _first_dates(dates) if date.day <= best.day)
         if earlier and earlier.score > LIKELY:
             best = earlier
-    return Choice(best, "the best evidence", sightings)
+    return Choice(best, "the best evidence", dates)
 
 
 @once_per_page
-def modified(page: Page) -> Choice:
-    first = choose(page, "date").winner
+def _modified(page: Page) -> Choice:
+    first, nearest = choose(page, "published", with_time=False).winner, nearest_dates(page)
 
-    def updates(sightings: list[Sighting]) -> list[Sighting]:
-        found = [seen for seen in sightings if seen.role == "modified" and not seen.rejection]
-        return [seen for seen in found if not first or max(seen.local_days) >= first.day]
+    def updates(dates: Dates) -> Dates:
+        found = [date for date in dates if date.role == "modified" and not date.rejection]
+        return [date for date in found if not first or max(date.local_days) >= first.day]
 
-    if stated := [seen for seen in updates(glance(page)) if seen.kind == DECLARED]:
-        return _confirmed(stated, glance(page)) or Choice(stated[0], "declared", glance(page))
-    return Choice(_best(updates(search(page))), "the best evidence", search(page))
-
-
-def _by_rule(page: Page, field: str, role: Role) -> Choice:
-    """A rule for the day also serves the moment, and the reverse; the field's own comes first."""
-    keys = sorted(RULE_FIELDS[role], key=lambda key: key != field)
-    sightings = vetted(page, [seen for key in keys for seen in ruled(page, key, role)])
-    winner = next((seen for seen in sightings if not seen.rejection), None)
-    return Choice(winner, "site rule", sightings)
+    if stated := [date for date in updates(nearest) if date.kind == "declared"]:
+        return _confirmed(stated, nearest) or Choice(stated[0], "declared", nearest)
+    return Choice(_best(updates(all_dates(page))), "the best evidence", all_dates(page))
 
 
-def _beyond_doubt(page: Page) -> Choice | None:
+def _unanimous(page: Page) -> Choice | None:
     """The usual case, which needs no weighing: all that is declared and shown is one day."""
-    sightings = declared(page)
-    if any(seen.stamp.swapped for seen in sightings):
+    dates = declared(page)
+    if any(date.stamp.swapped for date in dates):
         return None
-    firsts = [
-        seen for seen in vetted(page, sightings) if not seen.rejection and seen.role != "modified"
-    ]
-    winner = next((seen for seen in firsts if seen.kind == DECLARED), None)
-    if winner is None or any(seen.day != winner.day for seen in firsts):
+    firsts = _first_dates(checked(page, dates))
+    winner = next((date for date in firsts if date.kind == "declared"), None)
+    if winner is None or any(date.day != winner.day for date in firsts):
         return None
     # A dateline can move the day only back, or forward to the publisher's side of midnight.
-    if any(day != winner.day and day <= max(winner.local_days) for day in days_nearby(page)):
+    if any(day != winner.day and day <= max(winner.local_days) for day in days_by_headline(page)):
         return None
-    return Choice(winner, "declared", sightings)
+    return Choice(winner, "declared", dates)
 
 
-def _as_declared(sightings: list[Sighting]) -> Choice | None:
-    kept = [seen for seen in sightings if not seen.rejection and seen.role != "modified"]
-    stated = [seen for seen in kept if seen.kind == DECLARED]
-    if not stated:
+def _as_declared(dates: Dates) -> Choice | None:
+    firsts = _first_dates(dates)
+    if not (stated := [date for date in firsts if date.kind == "declared"]):
         return None
-    if choice := _confirmed(stated, sightings):
-        return choice
-    dateline = _best(seen for seen in kept if seen.kind in (TEXT, URL))
-    if dateline and _overrules(dateline, stated[0], sightings):
-        return Choice(dateline, "shown to readers, and earlier than the declared date", sightings)
+    first, dateline = stated[0], _best(date for date in firsts if date.kind in _VISIBLE)
+    confirmed = _confirmed(stated, dates)
+    if dateline and _overrules(dateline, first, dates):
+        # A page may show its update too, and declare that one.
+        is_labelled = (
+            "labelled_published" in dateline.clues and dateline.day not in first.local_days
+        )
+        if is_labelled or not confirmed:
+            return Choice(dateline, "shown to readers, and earlier than the declared date", dates)
+    if confirmed:
+        return confirmed
     # Of two notations of one moment, the one that is not in UTC has the publisher's day.
-    alike = (seen for seen in kept if seen is stated[0] or _same_moment(seen, stated[0]))
-    return Choice(min(alike, key=lambda seen: len(seen.local_days)), "declared", sightings)
+    alike = (d for d in firsts if d is first or (d.has_zone and d.moment == first.moment))
+    return Choice(min(alike, key=lambda date: len(date.local_days)), "declared", dates)
 
 
-def _same_moment(one: Sighting, other: Sighting) -> bool:
-    return one.has_zone and one.moment == other.moment
-
-
-def _overrules(dateline: Sighting, stated: Sighting, sightings: list[Sighting]) -> bool:
+def _overrules(dateline: DateCandidate, stated: DateCandidate, dates: Dates) -> bool:
     """Many sites declare the time of their last rebuild, and show the true date."""
     if dateline.score <= CONVINCING or dateline.day >= stated.day:
         return False
-    if IN_SERIES in dateline.clues or OUTSIDE_STORY in dateline.clues:
+    if not {"in_series", "outside_story", "line_far"}.isdisjoint(dateline.clues):
         return False
-    if dateline.role == "published" or dateline.kind == URL:
+    if dateline.role == "published" or dateline.kind == "url":
         return True
     # A site that declares a later update does keep the two times apart.
-    updates = (seen for seen in sightings if seen.role == "modified" and seen.kind == DECLARED)
-    return not any(_when(update) > _when(stated) for update in updates)
-
-
-def _when(sighting: Sighting) -> str:
     # As text, a day and a moment with or without a zone can all be compared.
-    return (sighting.moment or sighting.day).isoformat()
+    updates = (date for date in dates if date.role == "modified" and date.kind == "declared")
+    return all(str(one.moment or one.day) <= str(stated.moment or stated.day) for one in updates)
 
 
-def _confirmed(stated: list[Sighting], sightings: list[Sighting]) -> Choice | None:
+def _confirmed(stated: Dates, dates: Dates) -> Choice | None:
     """The declared date that readers are shown, which may be a day off where it is in UTC."""
-    visible = [seen for seen in sightings if seen.kind in (TEXT, URL) and not seen.rejection]
-    for seen in sorted(visible, key=lambda seen: -seen.score):
-        if seen.score <= BELIEVABLE:
-            break
-        if same := next((other for other in stated if other.day == seen.day), None):
-            return Choice(same, "declared, and shown to readers", sightings)
-        if seen.day in stated[0].local_days and seen.role in ("", stated[0].role):
-            return Choice(seen, "the publisher's own day for a time declared in UTC", sightings)
+    for date in _ranked(date for date in dates if date.kind in _VISIBLE):
+        if same := next((other for other in stated if other.day == date.day), None):
+            return Choice(same, "declared, and shown to readers", dates)
+        if date.day in stated[0].local_days and date.role in ("", stated[0].role):
+            return Choice(date, "the publisher's own day for a time declared in UTC", dates)
     return None
 
 
 def _with_time(page: Page, choice: Choice, role: Role) -> Choice:
-    """The sighting of the chosen day that says most about its time."""
-    chosen = choice.winner
+    """The candidate of the chosen day that says most about its time."""
+    chosen, _, dates = choice
     if chosen is None or (role == "published" and chosen.role == "modified"):
         return choice._replace(winner=None)
-    if chosen.has_zone or (chosen.moment and chosen.kind == RULED):
+    if chosen.has_zone or (chosen.moment and chosen.kind == "rule"):
         return choice
-    sightings = choice.sightings
-    if not any(seen.has_zone and _tells_time_of(chosen, seen, role) for seen in sightings):
-        sightings = [*(seen for seen in sightings if seen.kind == RULED), *search(page)]
+    if not any(date.has_zone and _tells_time_of(chosen, date, role) for date in dates):
+        dates = [*(date for date in dates if date.kind == "rule"), *all_dates(page)]
     winner = max(
-        (seen for seen in [*sightings, chosen] if _tells_time_of(chosen, seen, role)),
-        key=lambda seen: (seen.has_zone, inf if seen.kind == DECLARED else seen.score),
+        (date for date in [*dates, chosen] if _tells_time_of(chosen, date, role)),
+        key=lambda date: (date.has_zone, inf if date.kind == "declared" else date.score),
         default=None,
     )
-    return Choice(winner, "the fullest time on the chosen day", sightings)
+    return Choice(winner, "the fullest time on the chosen day", dates)
 
 
-def _tells_time_of(chosen: Sighting, seen: Sighting, role: Role) -> bool:
-    known, time = chosen.stamp.time, seen.stamp.time
-    if not time or seen.rejection or chosen.day not in seen.local_days:
+def _tells_time_of(chosen: DateCandidate, date: DateCandidate, role: Role) -> bool:
+    known, time = chosen.stamp.time, date.stamp.time
+    if not time or date.rejection or chosen.day not in date.local_days:
         return False
     # One moment in two zones differs by whole quarters of an hour.
     if known and (known.minute - time.minute) % 15:
         return False
-    is_trusted = seen.kind == DECLARED or seen.score > BELIEVABLE
-    return is_trusted and (seen.role == "modified") == (role == "modified")
+    is_trusted = date.kind == "declared" or date.score > BELIEVABLE
+    return is_trusted and (date.role == "modified") == (role == "modified")
 
 
-def _best(sightings: Iterable[Sighting]) -> Sighting | None:
-    kept = (seen for seen in sightings if not seen.rejection and seen.score > BELIEVABLE)
-    return max(kept, key=lambda seen: seen.score, default=None)
+def _first_dates(dates: Dates) -> Dates:
+    """Those that could be the date of first publication."""
+    return [date for date in dates if not date.rejection and date.role != "modified"]
+
+
+def _ranked(dates: Iterable[DateCandidate]) -> Dates:
+    believable = (date for date in dates if not date.rejection and date.score > BELIEVABLE)
+    return sorted(believable, key=lambda date: -date.score)
+
+
+def _best(dates: Iterable[DateCandidate]) -> DateCandidate | None:
+    return next(iter(_ranked(dates)), None)

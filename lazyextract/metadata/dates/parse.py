@@ -3,12 +3,13 @@
 import datetime as dt
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from . import words
+from . import calendars
 from .calendars import full_year, real_day
-from .clock import time_beside
+from .times import time_beside
 
 # A date in a machine's field, or after a label, comes well within this many characters.
 LONGEST_VALUE = 300
@@ -37,6 +38,8 @@ _FORMS = {
 _DIGIT = "[0-9٠-٩۰-۹०-९০-৯๐-๙０-９]"
 _WORD_BEFORE = re.compile(r"(?<![^\W\d])[^\s\d.,:|/(\[>-]{1,20}+[\s.,/-]{0,3}+\Z")
 _WORD_AFTER = re.compile(r"[\s,(（]{1,3}+(\w{1,12})")
+_BUILD_SUFFIX = re.compile(r"\.\d++(?![:.]\d)|[-+][a-z]")
+_ISO = re.compile(r"20\d\d-\d\d-\d\dT[\d:.]{8,18}(?:Z|[+-]0\d:?\d\d)?")
 _EPOCH = re.compile(r"(\d{9,10})(?:\d{3}|\.\d{1,9})?")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:(T?)(\d\d):?(\d\d):?(\d\d)?(Z|[+-][\d:]{2,5})?)?")
 
@@ -60,6 +63,10 @@ def parse_value(value: str, lang: str = "") -> Stamp | None:
 
 @lru_cache(maxsize=256)  # A page repeats its dates in tag after tag.
 def _parse_tidy(value: str, lang: str) -> Stamp | None:
+    if _ISO.fullmatch(value):  # the usual case, read by faster code
+        with suppress(ValueError):
+            moment = dt.datetime.fromisoformat(value).replace(microsecond=0)
+            return Stamp(moment.date(), moment.timetz(), end=len(value))
     if compact := _COMPACT.fullmatch(value):
         year, month, day, _, hour, minute, second, zone = compact.groups("")
         spelled = f"{year}-{month}-{day}T{hour}:{minute}:{second or '00'}{zone}"
@@ -92,9 +99,11 @@ def _read(form: str, found: re.Match[str], lang: str) -> Stamp | None:
         if not (name := _word_before(text, start)):
             return None
         start, parts["name"] = name.start(), name[0]
-    month = words.month(parts["name"], lang) if "name" in parts else int(parts["month"])
+    month = calendars.month(parts["name"], lang) if "name" in parts else int(parts["month"])
     year = full_year(parts["year"] or parts["short"], text[max(0, start - 2) : start])
     if not month or not year:
+        return None
+    if parts.get("mark") and _is_in_longer_number(text, start, end, parts["mark"]):
         return None
     if form == "numeric":
         return _numeric(found, year, lang)
@@ -102,26 +111,24 @@ def _read(form: str, found: re.Match[str], lang: str) -> Stamp | None:
     return Stamp(day, None, form, start, end) if day else None
 
 
+def _is_in_longer_number(text: str, start: int, end: int, mark: str) -> bool:
+    """As in a version, a build or a telephone number: "v24.3.15", "2024.03.15.2", "10.1.12.24"."""
+    before, after = text[max(0, start - 2) : start], text[end : end + 5]
+    if before[1:] == mark and before[0].isdigit():
+        return True
+    return mark == "." and bool(before.lstrip() in ("v", "V") or _BUILD_SUFFIX.match(after))
+
+
 def _numeric(found: re.Match[str], year: int, lang: str) -> Stamp | None:
     text, (start, end) = found.string, found.span()
-    if start > 1 and text[start - 1] == found["mark"] and text[start - 2].isdigit():
-        return None  # The tail of a version, address or telephone number.
     first, second = int(found["day"]), int(found["month"])
-    day_first, month_first = (
-        real_day(year, second, first, lang),
-        real_day(year, first, second, lang),
-    )
+    day_first = real_day(year, second, first, lang)
+    month_first = real_day(year, first, second, lang)
     if day_first and month_first and day_first != month_first:
         weekday = _weekday_beside(text, start, end, lang)
         if (day_first.weekday() == weekday) == (month_first.weekday() == weekday):
-            return Stamp(
-                day_first,
-                None,
-                "dotted" if found["mark"] == "." else "numeric",
-                start,
-                end,
-                month_first,
-            )
+            form = "dotted" if found["mark"] == "." else "numeric"
+            return Stamp(day_first, None, form, start, end, month_first)
         if day_first.weekday() != weekday:
             day_first = None
     if day_first:
@@ -131,8 +138,8 @@ def _numeric(found: re.Match[str], year: int, lang: str) -> Stamp | None:
 
 def _weekday_beside(text: str, start: int, end: int, lang: str) -> int | None:
     before, after = _word_before(text, start), _WORD_AFTER.match(text, end)
-    weekday = words.weekday(before[0], lang) if before else None
-    return words.weekday(after[1], lang) if weekday is None and after else weekday
+    weekday = calendars.weekday(before[0], lang) if before else None
+    return calendars.weekday(after[1], lang) if weekday is None and after else weekday
 
 
 def _word_before(text: str, position: int) -> re.Match[str] | None:

@@ -1,189 +1,219 @@
-"""The dates in a page's body: in its text, and in the attributes of its elements."""
+"""The dates in a page's body, and the reasons why one of them cannot be the page's own."""
 
 import datetime as dt
 import re
 from collections.abc import Iterator
-from itertools import islice
-from math import inf
-from typing import NamedTuple
+from itertools import islice, takewhile
 
+from ...page import regions
+from ...page import vocabulary as kind
+from ...page.headline import declared_titles
+from ...page.languages import entries, pattern
 from ...page.page import Page, once_per_page
-from ...page.tree import Element, describe
-from ..headline import headline
-from ..regions import SUBHEADINGS, UNDER_OTHER_HEADING
-from .labels import other_sections
-from .line import Line, line_around
-from .order import locale
+from ...page.roles import HEADINGS
+from ...page.shown import shown_text
+from ...page.tree import Element
+from ..subjects import is_about_other
+from .calendars import weekday
+from .candidates import DateCandidate, Kind, Role, locale
+from .declared import event_days, is_in_head
 from .parse import Stamp, find_stamps, parse_value
-from .places import Place, Places, names
-from .sighting import TEXT, Role, Sighting, step
-from .transcript import DATE_ATTRIBUTES, Transcript
+from .text import DATE_ATTRIBUTES, LABEL_REACH, YEAR, Context, PageText
 
-IN_SERIES, OUTSIDE_STORY = "in a series", "outside the headline's article"
+BYLINE = kind.AUTHOR | kind.META | kind.INFO
+_DATED = kind.DATE | kind.PUBLISHED | kind.MODIFIED
+_NEVER = (
+    regions.DISCUSSION | regions.UNDER_HEADING | kind.RELATED | kind.CODE | kind.CLOCK | kind.JOINED
+)
+_NOT_A_STORY = kind.AUTHOR | kind.PROFILE | kind.CATEGORY | kind.TAGS
 # A page with more dates is a listing, and reading them all would only cost time.
 _MOST_DATES = 300
-_PRECISE_ATTRIBUTES = ("datetime", "content")
-_LONGEST_ATTRIBUTE = 50
+_LONGEST_ATTRIBUTE, _SNIPPET_REACH = 50, 40
+_LABEL_WORDS = 3  # at most, in a label that opens its line
+# With more characters before it, and this many around it, a date is part of the story.
+_DATELINE_LEAD, _SENTENCE = 40, 100
+_BY_HEADLINE = 200  # characters from its start, too few to hold a story
+_LONGEST_TEASER, _LARGEST_TEASER = 500, 30  # characters, and elements
+_SHORTEST_TITLE = 20  # bytes of UTF-8, so that a Chinese title counts
 _DIGITS = re.compile(r"\d\d")
-# The upper bounds of the steps in which each measure is weighed.
-_DISTANCES = (150, 400, 1000, 3000, 10000)
-_CLIMBS = (1, 2, 4)
+# A lower-case word beside the date, past a weekday's abbreviation or a comma.
+_WORD_BEFORE = re.compile(r"\b[a-zà-ÿа-я]++ (?:[A-Z][a-z]{1,2}\.,? )?\Z")
+_WORD_AFTER = re.compile(r",? [a-zà-ÿа-я]{2}")
+_HOURS = re.compile(r"\D{1,8}+\d\d?[:.h]\d\d[ apmAPM.]{0,6}+[-–~] ?\d\d?[:.h]\d\d(?![.\d])")
 
 
-class _Spot(NamedTuple):
-    start: int
-    end: int
-    element: Element
-    stamp: Stamp
-    attribute: str = ""
+def shown(page: Page, *, whole: bool) -> list[DateCandidate]:
+    """The dates on the whole page, or only around its headline, in reading order."""
+    text, lang = PageText(page, whole=True) if whole else _by_headline(page), locale(page)[0]
+    in_text = ((stamp, text.owner(stamp.start), None) for stamp in find_stamps(text.text, lang))
+    found = [*islice(_in_attributes(text, lang), _MOST_DATES), *islice(in_text, _MOST_DATES)]
+    return [_candidate(text, *one) for one in sorted(found, key=lambda one: one[0].start)]
+
+
+def days_by_headline(page: Page) -> Iterator[dt.date]:
+    """The days around the headline, without the cost of their context."""
+    text, lang = _by_headline(page), locale(page)[0]
+    yield from (stamp.day for stamp in find_stamps(text.text, lang))
+    yield from (stamp.day for stamp, _, _ in _in_attributes(text, lang))
 
 
 @once_per_page
-def _surroundings(page: Page) -> Transcript:
-    """The text around the headline."""
-    return Transcript(page.tree, headline(page), whole=False)
+def _by_headline(page: Page) -> PageText:
+    return PageText(page, whole=False)
 
 
-def days_nearby(page: Page) -> Iterator[dt.date]:
-    """The days around the headline, without the cost of their clues."""
-    transcript, lang = _surroundings(page), locale(page)[0]
-    yield from (stamp.day for stamp in find_stamps(transcript.text, lang))
-    for _, element in transcript.marked():
-        if (value := element.get("datetime")) and (stamp := parse_value(value, lang)):
-            yield stamp.day
-
-
-def shown(page: Page, *, whole: bool) -> list[Sighting]:
-    """The dates on the whole page, or only around its headline, in reading order."""
-    heading, lang = headline(page), locale(page)[0]
-    transcript = Transcript(page.tree, heading, whole=True) if whole else _surroundings(page)
-    spots = [
-        *islice(_in_attributes(transcript, lang), _MOST_DATES),
-        *islice(_in_text(transcript, lang), _MOST_DATES),
-    ]
-    if not spots:
-        return []
-    spots.sort(key=lambda spot: spot.start)
-    reader = _Reader(transcript, heading, lang)
-    sightings = [reader.sighting(spot) for spot in spots]
-    _note_order(spots, sightings, transcript.headline_position)
-    return sightings
-
-
-def _in_attributes(transcript: Transcript, lang: str) -> Iterator[_Spot]:
-    for position, element in transcript.marked():
+def _in_attributes(text: PageText, lang: str) -> Iterator[tuple[Stamp, Element, str | None]]:
+    for position, element in text.marked():
         for attribute, value in element.items():
             if attribute not in DATE_ATTRIBUTES or len(value) > _LONGEST_ATTRIBUTE:
                 continue
-            if attribute == "title" and not _DIGITS.search(value):
-                continue
-            if attribute == "content" and not _is_date_property(element):
-                continue
-            stamp = parse_value(value, lang)
+            if attribute == "content":
+                name = element.get("itemprop") or element.get("property") or ""
+                if "date" not in name.lower() or is_in_head(element):
+                    continue
+            stamp = _DIGITS.search(value) and parse_value(value, lang)
             if stamp and (attribute != "title" or stamp.form != "epoch"):
-                yield _Spot(position + 1, position + 1, element, stamp, attribute)
+                yield stamp._replace(start=position + 1, end=position + 1), element, attribute
                 break
 
 
-def _is_date_property(element: Element) -> bool:
-    parent = element.getparent()
-    name = element.get("itemprop") or element.get("property") or ""
-    return "date" in name.lower() and parent is not None and parent.tag != "head"
+def _candidate(
+    text: PageText, stamp: Stamp, element: Element, attribute: str | None
+) -> DateCandidate:
+    context = Context(text, element, stamp.start, stamp.end)
+    if attribute:
+        source: Kind = "datetime" if attribute in ("datetime", "content") else "attribute"
+        snippet = element.get(attribute, "")
+    else:
+        before, after = context.before[-_SNIPPET_REACH:], context.after[:_SNIPPET_REACH]
+        source, snippet = "text", f"{before}{text.text[stamp.start : stamp.end]}{after}".strip()
+    date = DateCandidate(stamp, source, element, snippet, _role(context), attribute, context)
+    checks = (_by_region, _by_words, _by_markup)
+    date.rejection = next(filter(None, (check(date, context) for check in checks)), "")
+    return date
 
 
-def _in_text(transcript: Transcript, lang: str) -> Iterator[_Spot]:
-    for stamp in find_stamps(transcript.text, lang):
-        yield _Spot(stamp.start, stamp.end, transcript.owner(stamp.start), stamp)
-
-
-class _Reader:
-    """Reads the clues around each spot in one transcript."""
-
-    def __init__(self, transcript: Transcript, heading: Element | None, lang: str) -> None:
-        self._transcript, self._lang = transcript, lang
-        self._has_headline = heading is not None
-        self._places = Places(heading)
-        sections = other_sections(transcript.text, transcript.headline_position)
-        headings = (start for start in sections if transcript.owner(start).tag in SUBHEADINGS)
-        self._story_end = next(headings, inf) if self._has_headline else inf
-
-    def sighting(self, spot: _Spot) -> Sighting:
-        start, end, element, stamp, attribute = spot
-        line = line_around(self._transcript.text, start, end)
-        if attribute:
-            source, snippet = f"{describe(element)}[{attribute}]", element.get(attribute, "")
-            kind = "datetime attribute" if attribute in _PRECISE_ATTRIBUTES else "other attribute"
-        else:
-            source, snippet, kind = describe(element), line.snippet(), TEXT
-        said, called = line.label(), names(element)
-        seen = Sighting(stamp, source, snippet, _role(said, called), [kind, *called])
-        place = self._places.of(element)
-        seen.rejection = self._ruled_out(seen, start, line, place)
-        if not seen.rejection:
-            seen.clues += [*sorted(place.regions), *line.clues(self._lang)]
-            seen.clues += self._nearness(start, place)
-            seen.clues += [f"labelled {said}"] if said else []
-        return seen
-
-    def _ruled_out(self, seen: Sighting, start: int, line: Line, place: Place) -> str:
-        # Without a headline to go by, a time of day tells a story's header from the site's.
-        is_above = (
-            start < self._transcript.headline_position
-            if self._has_headline
-            else not seen.stamp.time
-        )
-        may_be_masthead = is_above and seen.role != "published"
-        if region := self._places.ruled_out(place, may_be_masthead=may_be_masthead):
-            return region
-        if not seen.role and line.in_copyright():
-            return "in a copyright line"
-        if not seen.role and start > self._story_end:
-            return UNDER_OTHER_HEADING
-        is_bare = {TEXT, "named as a byline"}.issuperset(seen.clues)
-        return line.ruled_out(has_role=bool(seen.role)) if is_bare else ""
-
-    def _nearness(self, start: int, place: Place) -> list[str]:
-        distance = start - self._transcript.headline_position
-        characters = f"{step(abs(distance), _DISTANCES)} characters"
-        if not self._has_headline:
-            return [f"{characters} from the top"]
-        return [
-            *([OUTSIDE_STORY] if self._places.has_story and not place.in_story else []),
-            f"{characters} {'below' if distance >= 0 else 'above'} the headline",
-            f"{step(place.climb, _CLIMBS)} levels from the headline",
-        ]
-
-
-def _role(said: str, called: list[str]) -> Role:
-    for hint in (said, *called):
-        if hint.endswith("published"):
-            return "published"
-        if hint.endswith("modified"):
-            return "modified"
+def _role(context: Context) -> Role:
+    """By its label, else by the nearest name that tells."""
+    labelled = {"published": kind.PUBLISHED, "updated": kind.MODIFIED}.get(context.label, 0)
+    for meaning in (labelled, *context.meanings):
+        if meaning & (kind.PUBLISHED | kind.MODIFIED):
+            return "published" if meaning & kind.PUBLISHED else "modified"
     return ""
 
 
-def _note_order(spots: list[_Spot], sightings: list[Sighting], headline_position: int) -> None:
-    """Mark the first date below the headline, and dates that look alike, as those of a list do."""
-    kept = [(spot, seen) for spot, seen in zip(spots, sightings, strict=True) if not seen.rejection]
-    below = [seen for spot, seen in kept if spot.start >= headline_position]
-    for seen in below:
-        if seen.day != below[0].day:
-            break
-        seen.clues.append("first below the headline")
-    series: dict[tuple[object, ...], list[Sighting]] = {}
-    for spot, seen in kept:
-        parent = spot.element.getparent()
-        looks = [
-            (part.tag, part.get("class")) for part in (spot.element, parent) if part is not None
-        ]
-        series.setdefault((spot.attribute, seen.role, *looks), []).append(seen)
-    for alike in series.values():
-        days = [seen.day for seen in alike]
-        if len(set(days)) > 1:
-            trend = "a rising" if days == sorted(days) else "a"
-            for seen in alike:
-                seen.clues += [
-                    IN_SERIES,
-                    f"{'first' if seen is alike[0] else 'later'} in {trend} series",
-                ]
+def _by_region(date: DateCandidate, context: Context) -> str:
+    kinds = context.kinds
+    in_main, has_main = kinds & regions.IN_MAIN, context.text.headline_kinds & regions.IN_MAIN
+    # An aside is the story's own only in its article, which some pages put below the headline.
+    is_aside = kinds & kind.ASIDE and (has_main or not in_main)
+    if is_aside and (date.role or not context.has_headline):  # a mere column may hold the byline
+        is_aside = next(context.element.iterancestors("aside"), None) is not None
+    if (is_aside or kinds & kind.SIDEBAR) and not kinds & regions.IN_STORY:
+        return "in a sidebar"
+    # Without a headline to go by, a time of day tells a story's header from the site's.
+    is_above = context.distance < 0 if context.has_headline else not date.stamp.time
+    in_header = kinds & kind.HEADER and not context.meanings[0] & kind.HEADER
+    is_masthead = kinds & kind.MASTHEAD or (not in_main and (has_main or in_header))
+    if is_above and is_masthead and date.role != "published":
+        return "in the masthead"
+    if not date.role and context.start > context.text.story_end:
+        kinds |= regions.UNDER_HEADING
+    return regions.region_name(kinds & _NEVER & ~(kind.COMMENT if _opens_thread(context) else 0))
+
+
+def _by_words(date: DateCandidate, context: Context) -> str:
+    page, before, after = context.text.page, context.before, context.after
+    lead = (before[-LABEL_REACH:] + (after[:10] if date.attribute else "")).lower()
+    if not date.role:
+        if "©" in lead or "copyright" in lead:
+            return "in a copyright line"
+        if context.kinds & kind.EVENT or _HOURS.match(after) or date.day in event_days(page):
+            return "the time of an event"
+    if context.label == "updated" and pattern("site").search(lead or context.above.lower()):
+        return "the site's last update, not this page's"
+    if date.role != "published" and _is_labelled_otherwise(context):
+        return "labelled as another kind of date"
+    if date.attribute or context.is_named(_DATED):
+        return ""
+    if _is_in_sentence(context) and not context.has_byline:
+        # "Posted on 5 March 2024 in News" and "(updated 5 March 2024)" open with their label.
+        opens = before.rpartition("(")[2].count(" ") <= _LABEL_WORDS
+        # "This entry was posted on" speaks of the page; "The novel was published on" does not.
+        if not date.role or not (opens or pattern("this page").search(before[-60:].lower())):
+            return "mentioned in a sentence"
+    if page.options.date_search == "fast" and not (context.label or context.is_named(BYLINE)):
+        return "bare text, which a fast search leaves out"
+    return ""
+
+
+def _by_markup(date: DateCandidate, context: Context) -> str:
+    page = context.text.page
+    for element in context.around[:2]:
+        names = map(
+            kind.meaning, f"{element.get('class', '')} {element.get('itemprop', '')}".split()
+        )
+        if not date.role and any(one & kind.DATE and one & kind.OTHER_DATE for one in names):
+            return "named as another kind of date"
+        if is_about_other(page, element) and not _opens_thread(context):
+            return "a property of another item, such as a review"
+    boxes = takewhile(_is_small, context.around if context.has_headline and context.climb else ())
+    return "beside the link to another story" if any(_is_teaser(b, context) for b in boxes) else ""
+
+
+def _opens_thread(context: Context) -> bool:
+    """Whether a "comment" has no story above it, and so is the first post."""
+    is_elsewhere = context.is_outside_story or context.kinds & kind.REVIEW
+    return context.has_headline and 0 <= context.distance <= _BY_HEADLINE and not is_elsewhere
+
+
+def _is_labelled_otherwise(context: Context) -> bool:
+    """By a known phrase, or by any label with a colon or in a cell that is no dateline's."""
+    lead, lang = (context.before or context.above).rstrip(), locale(context.text.page)[0]
+    if not lead or "a" in context.tags:  # a permalink, whatever it is called
+        return False
+    if context.label:
+        return context.label == "other" and not context.has_byline
+    cells = (one for one in context.around if one.tag in ("dd", "td"))
+    follows_cell = any(cell.getprevious() is not None for cell in islice(cells, 1))
+    in_cell = follows_cell and not context.before and not _DIGITS.search(lead)
+    if not (in_cell or context.before.rstrip().endswith((":", "："))):
+        return False
+    # In a language that we do not know, the label may well say "published".
+    return lang in ("", *entries()) and not context.has_byline and weekday(lead[:-1], lang) is None
+
+
+def _is_in_sentence(context: Context) -> bool:
+    before, after = context.before, context.after
+    length = len(before) + len(after)
+    follows_word, precedes_word = _WORD_BEFORE.search(before[-20:]), _WORD_AFTER.match(after)
+    shapes = (
+        length > _SENTENCE and (len(before) > _DATELINE_LEAD or follows_word),
+        precedes_word and length > (_DATELINE_LEAD if follows_word else _SENTENCE) and before,
+        follows_word and after.startswith(".") and before.count(" ") > _LABEL_WORDS,
+    )
+    return any(shapes)
+
+
+def _is_small(box: Element) -> bool:
+    return next(islice(box.iter(), _LARGEST_TEASER, None), None) is None
+
+
+def _is_teaser(box: Element, context: Context) -> bool:
+    """Whether it is short, and is headed or largely filled by a link to another story."""
+    for link in box.iter("a"):
+        title, href = shown_text(link), link.get("href", "#")
+        if len(title.encode()) < _SHORTEST_TITLE or "#" in href:
+            continue
+        if not [*islice(link.iter(*HEADINGS), 1), *islice(link.iterancestors(*HEADINGS), 1)]:
+            # A byline is largely links too, and a date may be a link to its own page.
+            is_dateline = (
+                abs(context.distance) <= _BY_HEADLINE or context.label or YEAR.search(title)
+            )
+            if is_dateline or context.has_byline or 3 * len(title) < len(shown_text(box)):
+                continue
+        about = kind.meaning_of(link) | kind.meaning(href.rstrip("/").rpartition("/")[0])
+        is_own = any(title[:LABEL_REACH] in own for own, _ in declared_titles(context.text.page))
+        if not is_own and not about & _NOT_A_STORY:
+            return len(shown_text(box)) <= _LONGEST_TEASER
+    return False

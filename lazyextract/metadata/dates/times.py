@@ -4,69 +4,36 @@ import datetime as dt
 import re
 from functools import cache
 
-# Hours east of UTC. CST, IST, BST and the like are left out: each names several zones.
+# By hours east of UTC. CST, IST, BST and the like are left out: each names several zones.
+_ZONE_NAMES = (
+    "-10 HST, -9 AKST, -8 PST AKDT, -7 MST PDT, -6 MDT, -5 EST CDT, -4 EDT, -3 BRT, "
+    "0 Z UT UTC GMT WET, 1 WEST CET MEZ WAT, 2 CEST MESZ EET CAT SAST, 3 EEST MSK МСК EAT, 5 PKT, "
+    "7 WIB, 8 WITA HKT SGT PHT AWST, 9 WIT JST KST, 9.5 ACST, 10 AEST, 10.5 ACDT, 11 AEDT, "
+    "12 NZST, 13 NZDT"
+)
 _ZONES = {
-    "Z": 0,
-    "UT": 0,
-    "UTC": 0,
-    "GMT": 0,
-    "WET": 0,
-    "WEST": 1,
-    "CET": 1,
-    "CEST": 2,
-    "MEZ": 1,
-    "MESZ": 2,
-    "EET": 2,
-    "EEST": 3,
-    "MSK": 3,
-    "МСК": 3,
-    "WAT": 1,
-    "CAT": 2,
-    "SAST": 2,
-    "EAT": 3,
-    "PKT": 5,
-    "WIB": 7,
-    "WITA": 8,
-    "WIT": 9,
-    "HKT": 8,
-    "SGT": 8,
-    "PHT": 8,
-    "JST": 9,
-    "KST": 9,
-    "AWST": 8,
-    "ACST": 9.5,
-    "ACDT": 10.5,
-    "AEST": 10,
-    "AEDT": 11,
-    "NZST": 12,
-    "NZDT": 13,
-    "BRT": -3,
-    "EDT": -4,
-    "EST": -5,
-    "CDT": -5,
-    "MDT": -6,
-    "MST": -7,
-    "PDT": -7,
-    "PST": -8,
-    "AKDT": -8,
-    "AKST": -9,
-    "HST": -10,
+    name: dt.timezone(dt.timedelta(hours=float(hours)))
+    for hours, *names in map(str.split, _ZONE_NAMES.split(","))
+    for name in names
 }
 # These mean standard or summer time, whichever is in force.
 _REGIONS = {"ET": "America/New_York", "CT": "America/Chicago", "PT": "America/Los_Angeles"}
 _MORNING = ("a", "午前", "上午", "오전")
 _LARGEST_OFFSET = dt.timedelta(hours=14)
 
+# "19.45" is a time unless it is a price or a part of a date, which the next characters show.
+_DOT = r"\.(?=\d\d(?:\s?(?:Uhr|uur|h\b|(?i:[ap]\.?m\b)|[A-Z]{2,3}[TBZ]\b|UTC|[|\n)]|\Z)))"
+_DOT += r"|(?:(?<=kl[.o]\s\d\d)|(?<=kl[.o]\s\d)|(?<=kl\s\d\d))\."
 _TIME = r"""
     (?:(?P<half_before>午前|午後|上午|下午|오전|오후)\s?)?
-    (?<![\d:])(?P<hour>\d\d?)
-    (?:(?:[:h時时]|시\s?|\sh\s|\.(?=\d\d\s?(?:Uhr|uur|h\b|[ap]\.?m))|(?<=kl\.\s\d\d)\.|(?<=klo\s\d\d)\.)
+    (?<![\d:$€£])(?<!\d\.)(?P<hour>\d\d?)
+    (?:(?:[:h時时]|시\s?|\sh\s|{_DOT})
         (?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d{1,9}+)?)?(?!\d)
       | (?=\s?(?i:[ap]\.?m)\b))
     (?:\s?(?P<half>(?i:[ap]))\.?\s?[mM]\b\.?|\s?(?:Uhr|uur|hr?s?\b|[分분]))?
     (?:,?\s?\(?(?P<zone>[A-ZМСК]{1,4}+)(?![a-z]))?
     (?:\s?(?P<sign>[+−-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?(?!\d))?
-"""
+""".replace("{_DOT}", _DOT)
 # What may stand between a date and its time: "T", " at ", ", às ", " (Tue) ".
 _LINK = r"[^\d\n]{0,12}?"
 _LOOK_BEHIND = 40
@@ -97,11 +64,9 @@ def _zone(found: re.Match[str], day: dt.date, hour: int) -> dt.tzinfo | None:
         if offset > _LARGEST_OFFSET:
             return None
         return dt.timezone(offset if found["sign"] == "+" else -offset)
-    if name in _ZONES:
-        return dt.timezone(dt.timedelta(hours=_ZONES[name]))
     if name in _REGIONS:
         return _zone_in_force(_REGIONS[name], dt.datetime.combine(day, dt.time(hour)))
-    return None
+    return _ZONES.get(name)
 
 
 def _zone_in_force(region: str, moment: dt.datetime) -> dt.tzinfo | None:
@@ -115,6 +80,5 @@ def _zone_in_force(region: str, moment: dt.datetime) -> dt.tzinfo | None:
 
 @cache
 def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    return re.compile(_LINK + _TIME, re.VERBOSE), re.compile(
-        rf"{_TIME}[^\d\n]{{1,16}}+\Z", re.VERBOSE
-    )
+    before = rf"{_TIME}[^\d\n]{{1,16}}+\Z"
+    return re.compile(_LINK + _TIME, re.VERBOSE), re.compile(before, re.VERBOSE)

@@ -1,0 +1,117 @@
+"""A date where a page gives it, and the checks that need no weighing."""
+
+import datetime as dt
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ...page.page import Page, once_per_page
+from ...page.tree import Element
+from ...page.urls import host_of
+from .parse import Stamp
+from .text import Context
+
+Role = Literal["published", "modified", ""]
+Kind = Literal[
+    "rule", "declared", "meta", "header", "other_item", "url", "image_url", "script",
+    "datetime", "attribute", "text",
+]  # fmt: skip
+
+# Earlier days are a system's zero date or a date in the story: the web had no pages yet.
+_EARLIEST = dt.date(1991, 1, 1)
+# Nearly all publishers' clocks run between these two distances from UTC.
+_ZONE_SPAN = (dt.timedelta(hours=-8), dt.timedelta(hours=12))
+_MONTH_FIRST_REGIONS = ("", "us", "ph")
+# Country domains that are sold to the whole world say nothing about a site's readers.
+_GENERIC_DOMAINS = ("ai", "cc", "co", "fm", "io", "me", "tv")
+_LOCALE = re.compile(r"\s*([a-z]{2,3})\b(?:-([a-z]{2})\b)?")
+
+
+@dataclass(slots=True, eq=False)
+class DateCandidate:
+    stamp: Stamp
+    kind: Kind
+    """Of source. A "declared" date is one that the markup plainly gives as this page's own."""
+    source: str | Element
+    snippet: str
+    role: Role = ""
+    """What the page says that the date is, if it says."""
+    attribute: str | None = None
+    context: Context | None = None
+    rejection: str = ""
+    """Why it cannot be the answer."""
+    clues: list[str] = field(default_factory=list)
+    score: float = 0.0
+    """The log-odds that this is the page's date, against its having none."""
+
+    @property
+    def day(self) -> dt.date:
+        return self.stamp.day
+
+    @property
+    def moment(self) -> dt.datetime | None:
+        return dt.datetime.combine(self.day, self.stamp.time) if self.stamp.time else None
+
+    @property
+    def has_zone(self) -> bool:
+        return bool(self.stamp.time and self.stamp.time.tzinfo)
+
+    @property
+    def local_days(self) -> set[dt.date]:
+        """The days that it may have been for the publisher: a time in UTC leaves that open."""
+        moment = self.moment
+        if moment is None or moment.utcoffset() != dt.timedelta():
+            return {self.day}
+        return {self.day, *((moment + shift).date() for shift in _ZONE_SPAN)}
+
+
+def checked(page: Page, dates: list[DateCandidate]) -> list[DateCandidate]:
+    """Settle the order of each day and month, and reject the impossible dates."""
+    latest = page.options.max_date or dt.date.today() + dt.timedelta(days=1)
+    latest = latest.date() if isinstance(latest, dt.datetime) else latest
+    sure = [date for date in dates if not date.stamp.swapped]
+    updated = max((date.day for date in sure if date.role == "modified"), default=latest)
+    days, forms = {date.day for date in sure}, [date.stamp.form for date in sure]
+    usual_order = forms.count("month-first") - forms.count("day-first")
+    for date in dates:
+        if swapped := date.stamp.swapped:
+            is_dotted = date.stamp.form == "dotted"
+            # Each piece of evidence is above 0 for month-first; the first that is not 0 decides.
+            evidence = (
+                (swapped in days) - (date.day in days),
+                usual_order,
+                (date.day > latest) - (swapped > latest),
+                not is_dotted and (date.day > updated) - (swapped > updated),
+                not is_dotted and _writes_month_first(page),
+            )
+            day = swapped if next(filter(None, evidence), 0) > 0 else date.day
+            date.stamp = date.stamp._replace(day=day, swapped=None)
+        if date.day > latest:
+            date.rejection = f"later than {latest}"
+        elif date.day < _EARLIEST:
+            date.rejection = "older than the web"
+    return dates
+
+
+@once_per_page
+def locale(page: Page) -> tuple[str, str]:
+    """The language and region, as given or declared. Detection would cost more than the date."""
+    tags = (
+        page.given_lang,
+        page.tree.get("lang") or page.tree.get("xml:lang"),
+        page.meta_content("content-language"),
+        page.meta_content("og:locale"),
+    )
+    matches = (_LOCALE.match(tag.lower().replace("_", "-")) for tag in tags if tag)
+    found = [(match[1], match[2] or "") for match in matches if match]
+    lang = found[0][0] if found else ""
+    return lang, next((region for other, region in found if region and other == lang), "")
+
+
+def _writes_month_first(page: Page) -> bool:
+    lang, region = locale(page)
+    domain = (host_of(page.address) or "").rpartition(".")[2]
+    # Many themes say en-US wherever they are used, so a country's domain counts for more.
+    if len(domain) == 2 and domain not in _GENERIC_DOMAINS:
+        region = domain
+    return lang in ("en", "fil", "") and region in _MONTH_FIRST_REGIONS

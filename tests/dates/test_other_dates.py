@@ -1,0 +1,125 @@
+"""Dates that stand on a page, and are not the date of its publication."""
+
+import datetime as dt
+import json
+
+import lxml.html
+import pytest
+
+from lazyextract import Document, ModelError, Rules
+from lazyextract.metadata.dates import clues
+from tests.dates.test_pages import STORY, json_ld, meta, page, values
+
+DAY = dt.date(2024, 3, 15)
+TIME = '<time datetime="2024-03-15">2024-03-15</time>'
+OTHER = '<a href="/fair">The summer fair moves to the quay</a>'
+
+OTHER_DATES = {
+    "funding label": {"line": f"<p>Series B: {TIME}</p>"},
+    "funding list": {"line": f"<dl><dt>Latest round</dt><dd>{TIME}</dd></dl>"},
+    "funding table": {"line": f"<table><tr><th>Seed</th><td>{TIME}</td></tr></table>"},
+    "funding line": {"line": "<div>Series A · $12M · March 15, 2024</div>"},
+    "funding class": {"line": '<span class="funding-date">March 15, 2024</span>'},
+    "funding in German": {"line": f"<p>Letzte Finanzierungsrunde: {TIME}</p>", "lang": "de"},
+    "funding in Chinese": {"line": "<p>融资时间：2024年3月15日</p>", "lang": "zh"},
+    "funding in a script": {
+        "head": '<script>x = {"round": {"published_at": "2024-03-15"}}</script>'
+    },
+    "build": {"line": "<p>Build 2024.03.15</p>"},
+    "build with a suffix": {"line": "<p>2024.03.15.1204</p>"},
+    "version": {"line": "<p>v24.3.15</p>"},
+    "build in a footer": {"after": "<footer>Built on 15 March 2024</footer>"},
+    "build in a meta tag": {"head": '<meta name="build-date" content="2024-03-15">'},
+    "build of an image": {"head": '<meta property="og:image" content="/a.png?v=20240315">'},
+    "build in Russian": {"line": "<p>Сборка 15.03.2024</p>", "lang": "ru"},
+    "event label": {"line": f"<p>When: {TIME}</p>"},
+    "event date": {"line": f"<p>Event date: {TIME}</p>"},
+    "event start": {"line": f"<p>Starts {TIME}</p>"},
+    "event hours": {"line": "<p>Friday, 15 March 2024, 19:00 – 21:30</p>"},
+    "event class": {"line": f'<div class="event-details"><p>{TIME}</p></div>'},
+    "event microformat": {"line": '<time class="dtstart" datetime="2024-03-15">Friday</time>'},
+    "event property": {"line": '<meta itemprop="startDate" content="2024-03-15">'},
+    "event declared": {
+        "line": TIME,
+        "head": json_ld(**{"@type": "Event", "startDate": "2024-03-15"}),
+    },
+    "event in French": {"line": "<p>Début : 15 mars 2024</p>", "lang": "fr"},
+    "event in Japanese": {"line": "<p>開催日：2024年3月15日</p>", "lang": "ja"},
+    "teaser in a list": {"after": f"<div><ul><li>{OTHER} {TIME}</li></ul></div>"},
+    "teaser in a box": {"after": f"<div><h3>{OTHER}</h3><p>Posted {TIME}</p><p>Stalls.</p></div>"},
+    "teaser in a link": {"line": f'<a href="/fair"><h3>The fair moves to the quay</h3>{TIME}</a>'},
+    "teaser in Chinese": {"after": f'<div><a href="/1">南堤路夜市下月开张</a>{TIME}</div>'},
+    "comment in Polish": {"after": f'<div class="komentarze"><p>Ola {TIME}</p></div>'},
+    "comment under a heading": {"after": f"<h3>Yorumlar</h3><p>Ali {TIME}</p>", "lang": "tr"},
+    "comment declared": {"head": json_ld(**{"@type": "Comment", "dateCreated": "2024-03-15"})},
+    "review": {
+        "line": '<div itemscope itemtype="https://schema.org/Product"><p itemprop="review" itemscope'
+        f' itemtype="https://schema.org/Review"><span itemprop="datePublished">{TIME}</span></div>'
+    },
+    "site updated": {"after": "<footer>Site last updated: 15 March 2024</footer>"},
+    "site updated in German": {"after": "<p>Website aktualisiert am 15.03.2024</p>", "lang": "de"},
+    "site updated in Spanish": {
+        "after": "<footer>Última actualización del sitio: 15 de marzo de 2024</footer>",
+        "lang": "es",
+    },
+    "site updated in Chinese": {"after": "<div>本站最后更新：2024年3月15日</div>", "lang": "zh"},
+}
+
+
+@pytest.mark.parametrize("parts", OTHER_DATES.values(), ids=OTHER_DATES)
+def test_another_date_is_not_taken(parts):
+    assert values(page(**parts)) == [None] * 4
+    dated = parts | {"line": "<p>Published 2 April 2024</p>" + parts.get("line", "")}
+    assert page(**dated).date == dt.date(2024, 4, 2)
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"line": f"<p>Date: {TIME}</p>"},
+        {"line": f"<dl><dt>Published</dt><dd>{TIME}</dd></dl>"},
+        {"line": f'<p><a href="/people/a">Annabelle Featherstonehaugh</a> {TIME}</p>'},
+        {"line": f'<p class="text-start"><span class="icon-calendar">{TIME}</span></p>'},
+        {"line": "<p>Imechapishwa: 15 Machi 2024</p>", "lang": "sw"},
+        {"line": "<p>来源：青溪日报 时间：2024-03-15</p>", "lang": "zh"},
+        {"after": "<footer>This page was last edited on 15 March 2024, at 10:32.</footer>"},
+    ],
+)
+def test_a_dateline_that_looks_like_one_is_taken(parts):
+    assert page(**parts).date == DAY
+
+
+@pytest.mark.parametrize("note", ["<!-- cached -->", "<?php echo 1 ?>"])
+def test_a_callers_tree_with_comments(note):
+    body = f"{note}<h1>Ferry</h1>{note}<p>Posted {note}15 March 2024 09:30</p>{note}{STORY}"
+    html = f"{note}<html>{note}<body>{body}</body>{note}</html>{note}"
+    doc = Document(lxml.html.document_fromstring(html))
+    assert values(doc) == ["2024-03-15", None, "2024-03-15T09:30:00", None]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"head": meta("published", "2024-03-15")},
+        {"head": json_ld(datePublished="2024-03-15")},
+        {"line": '<p><time datetime="2024-03-15">last week</time></p>'},
+        {"line": "<div><span>Harbour</span> <span>15 March 2024</span></div>"},
+    ],
+)
+def test_a_source_can_be_pasted_into_a_rule(parts):
+    parts = parts | {
+        "before": '<nav><span>1 May 2020</span><time datetime="2020-05-01"></time></nav>'
+    }
+    rules = Rules.from_dict({"*": {"date": page(**parts).explain("date").candidates[0].source}})
+    winner = page(**parts, rules=rules).explain("date").candidates[0]
+    assert (winner.value, winner.note) == (DAY, "site rule")
+
+
+@pytest.mark.parametrize("name", ["footer", "unheard_of"])
+def test_a_missing_or_unknown_weight_is_an_error(name, tmp_path, monkeypatch):
+    stored = dict.fromkeys(clues.CLUES.keys() ^ {name}, 0)
+    (tmp_path / "weights.json").write_text(json.dumps(stored))
+    monkeypatch.setattr(clues, "WEIGHTS_FILE", tmp_path / "weights.json")
+    clues.weights.cache_clear()
+    with pytest.raises(ModelError, match=name):
+        page(TIME).explain("date")
