@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from .version import __version__
 
 if TYPE_CHECKING:
-    from .batch.api import extract_many
+    from .batch.api import extract_many, extract_to
     from .content.model import Model
     from .document import Document, extract
     from .errors import FetchError, InputError, LazyExtractError, ModelError, RulesError
@@ -58,6 +58,7 @@ __all__ = [
     "__version__",
     "extract",
     "extract_many",
+    "extract_to",
     "field",
     "follow_pages",
     "probe_image",

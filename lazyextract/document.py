@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import datetime as dt
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from copy import deepcopy
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
@@ -26,7 +26,7 @@ from .page.response import read_response
 from .page.source import Source, checked
 from .page.tree import Element
 from .plain import plain
-from .records import Block, Candidate, Comment, Explanation, Image, Link, Video
+from .records import Block, Candidate, Comment, Explanation, Image, Link, Section, Video
 
 if TYPE_CHECKING:
     from .content.selection import Selection
@@ -285,6 +285,13 @@ class Document:
         return render_html(self._content_page)
 
     @field(needs_content=True)
+    def sections(self) -> list[Section]:
+        """The main content, cut at its headings."""
+        from .render.sections import sections
+
+        return sections(self._content_page)
+
+    @field(needs_content=True)
     def links(self) -> list[Link]:
         """The links in the main content."""
         from .content.media import content_links
@@ -335,6 +342,17 @@ class Document:
     def top_node(self) -> Element | None:
         """The container of the main content."""
         return self._selection.top_node
+
+    def chunks(self, size: int = 2000, measure: Callable[[str], int] = len) -> list[Section]:
+        """The sections, cut so that `measure(markdown)` is at most `size`; each is valid Markdown.
+
+        >>> doc = Document("<h1>Ferry</h1><h2 id=fares>Fares</h2><p>It is four euros a day.</p>")
+        >>> [(chunk.headings, chunk.anchor) for chunk in doc.chunks(500)]
+        [(['Fares'], 'fares')]
+        """
+        from .render.chunks import chunks
+
+        return chunks(self._content_page, size, measure)
 
     def select(self, css: str) -> list[Element]:
         """The elements that match a CSS selector, in document order."""
