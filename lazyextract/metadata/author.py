@@ -39,7 +39,7 @@ def _names(page: Page, bylines: list[str]) -> list[str]:
 
 def _judge(page: Page, names: list[str], found: Found) -> Found:
     if all(is_site_name(page, name) for name in names):
-        return found.doubted(0 if _is_shop_or_list(page) else _SITE_WEIGHT, "the site's name")
+        return found.doubted(_SITE_WEIGHT if _is_signed(page, names[0]) else 0, "the site's name")
     if not any(map(looks_personal, names)) and not _declares(page, "DiscussionForumPosting"):
         return found.doubted(_HANDLE_WEIGHT, "not a full name")
     return found
@@ -47,6 +47,13 @@ def _judge(page: Page, names: list[str], found: Found) -> Found:
 
 def _declares(page: Page, *types: str) -> bool:
     return any(item.is_a(*types) for item in subjects(page, JSON_LD))
+
+
+def _is_signed(page: Page, site: str) -> bool:
+    """A site may sign its stories, or be a person's. Elsewhere its name is only a setting."""
+    is_story = page.meta_content("og:type") != "website" or _declares(page, *STORIES)
+    is_personal = looks_personal(site) and not is_organisation(site)
+    return (is_story or is_personal) and not _is_shop_or_list(page)
 
 
 @once_per_page
@@ -93,7 +100,7 @@ AUTHOR = Field(
     (0.85, _on_stories(byline.near_headline)),
     (0.8, meta(*_NAME_METAS, many=True, text_of=_meta_text)),
     (0.7, _in_twitter_card),
-    (0.65, declared("author", "creator", inner=("name", "author"), many=True, syntaxes=IN_MARKUP)),
+    (0.65, declared("author", many=True, syntaxes=IN_MARKUP)),
     (0.6, _on_stories(byline.anywhere)),
     (0.5, _on_stories(byline.unmarked)),
     clean=_names,

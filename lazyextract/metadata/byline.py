@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+from ..page import vocabulary as kind
 from ..page.headline import headline
 from ..page.languages import pattern, phrases
-from ..page.page import Page
-from ..page.regions import elsewhere
+from ..page.page import Page, once_per_page
+from ..page.regions import ELSEWHERE, IN_STORY, elsewhere, region, region_name
+from ..page.roles import HEADINGS
 from ..page.selectors import Origin
 from ..page.shown import shown_text
 from ..page.tree import Element, tidy
@@ -25,8 +27,11 @@ _LONGEST_LINE = 150  # characters of a text that only its "By" makes a byline
 _LONGEST_COAUTHOR = 75  # characters; a longer wrapper is a post, and the next one is a reply
 _LARGEST_BYLINE = 60  # elements; more make a wrapper that is merely named after the author
 _LATER = 0.7  # the weight of any byline after the first, which may be a reviewer's or a reply's
+_MISPLACED = 0.7  # the weight of the story's byline in a box that is called something else
+_MAY_HOLD_BYLINE = kind.SIDEBAR | kind.ASIDE | kind.TEASER | kind.AD | kind.CAPTION | kind.MENU
+_FEWEST_HEADLINE_WORDS = 4
 _MARKED = ".//@class[contains(., 'uthor') or contains(., 'yline') or contains(., 'utor')]"
-_LINE_TAGS = ("p", "em", "strong")
+_LINE_TAGS = ("p", "em", "strong", "h3", "h4", "h5")
 _WORDLESS = frozenset(("path", "svg", "g", "source", "script", "style"))
 
 
@@ -87,8 +92,9 @@ def _is_beside_date(element: Element) -> bool:
 def _ranked(page: Page, bylines: Iterable[tuple[Element, Found]]) -> Iterator[Found]:
     first = None
     for element, found in islice(bylines, _MOST_BYLINES):
-        if region := elsewhere(page, element):
-            found = found.doubted(0, region)
+        kinds = region(page, element).kinds & ELSEWHERE
+        if kinds and not _is_own_after_all(page, element, kinds):
+            found = found.doubted(0, region_name(kinds))
         elif any(
             is_about_other(page, e)
             for e in (element, *islice(element.iterancestors(), 2))
@@ -103,7 +109,61 @@ def _ranked(page: Page, bylines: Iterable[tuple[Element, Found]]) -> Iterator[Fo
             else:
                 others = _coauthors(element)
                 found = Found([found.raw[0], *map(line, others)], Origin(page, [element, *others]))
+            found = found.doubted(_MISPLACED, region_name(kinds)) if kinds else found
         yield found
+
+
+def _is_own_after_all(page: Page, element: Element, kinds: int) -> bool:
+    """Designs often put the byline in a box called a sidebar, a teaser or a caption.
+
+    It is the story's if it stands in the story or by its headline, and names no other story.
+    """
+    if kinds & ~_MAY_HOLD_BYLINE:
+        return False
+    if not (region(page, element).kinds & IN_STORY or element in _above_text(page)):
+        return False
+    boxes = [e for e in islice(element.iterancestors(), 4) if region(page, e).kinds & kinds]
+    inside = list(islice((boxes or [element])[-1].iter("*"), _LARGEST_BYLINE))
+    if any(_is_other_headline(e) for e in inside):
+        return False
+    return not kinds & kind.CAPTION or not _credits_picture(element)
+
+
+@once_per_page
+def _above_text(page: Page) -> set[Element]:
+    """The elements just before the headline, and those after it up to its second paragraph."""
+    if (start := headline(page)) is None:
+        return set()
+    following = list(_following(start, _AFTER))
+    paragraphs = (place for place, e in enumerate(following) if e.tag == "p" and _is_prose(e))
+    return {*_preceding(start, _BESIDE), *following[: max(islice(paragraphs, 2), default=0) + 1]}
+
+
+def _is_prose(paragraph: Element) -> bool:
+    return len(shown_text(paragraph)) > _LONGEST_COAUTHOR and not is_marked(paragraph)
+
+
+def _is_other_headline(element: Element) -> bool:
+    if element.tag != "a" or is_marked(element):
+        return False
+    parent = element.getparent()
+    is_heading = parent is not None and parent.tag in HEADINGS
+    return shown_text(element).count(" ") >= (1 if is_heading else _FEWEST_HEADLINE_WORDS)
+
+
+def _credits_picture(element: Element) -> bool:
+    """Whether it stands by a picture that is no portrait, and links to no author's page."""
+    if any(is_name_tag(link) for link in islice(element.iter("a"), 3)):
+        return False
+    for box in islice(element.iterancestors(), 3):
+        if box.tag in ("article", "main", "body") or next(box.iter("h1"), None) is not None:
+            break
+        if (picture := next(box.iter("img", "video"), None)) is not None:
+            is_named = (alt := picture.get("alt", "").strip()) and alt in line(element)
+            return not (is_named or kind.meaning_of(picture) & (kind.AVATAR | kind.AUTHOR))
+        if box.tag == "figure":
+            return True
+    return False
 
 
 def _bylines(page: Page, elements: Iterable[Element]) -> Iterator[tuple[Element, Found]]:
@@ -158,7 +218,7 @@ def _labelled(page: Page, element: Element, text: str) -> Iterator[tuple[Element
     label, rest = text[:end].strip(), text[end:]
     whole, parent = line(element), element.getparent()
     if not rest and whole == text and parent is not None:
-        whole = line(parent)
+        whole = line(element := parent)
     byline = whole[max(whole.find(text), 0) :]
     if not (names := names_in(byline)):
         return
@@ -173,13 +233,15 @@ def _labelled(page: Page, element: Element, text: str) -> Iterator[tuple[Element
 def _opens_with_name(text: str, name: str, is_bare: bool, is_dated: bool) -> bool:
     """A bare "By" also opens prose, as in "By Monday we", so it takes more than "Posted by"."""
     if looks_personal(name):
-        return text.startswith(name.split()[0])
+        return text.startswith(name.split()[0]) or (not is_bare and name.lower() == name.upper())
     if is_bare:
         return text == name and (is_dated or not name.islower())
     return text == name or (is_dated and " " not in name)
 
 
 def _unless_other_credit(found: Found, element: Element) -> Found:
+    if found.raw[0].startswith(("–", "—")) and not LABEL.match(found.raw[0][1:].lstrip(" ¦")):
+        return found.doubted(0, "follows a quotation")
     if OTHER_CREDIT.search(text_before(element)):
         return found.doubted(0, "credited with something else")
     return found

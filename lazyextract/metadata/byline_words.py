@@ -2,7 +2,7 @@
 
 import re
 
-from ..page.languages import Template
+from ..page.languages import Template, phrases
 
 BREAK = " ¦ "
 """Stands between the pieces of a byline that are separate elements."""
@@ -12,7 +12,7 @@ _COLON = r"(?: ?[:：]|(?<![a-z]) ?[/／|｜丨=＝])"  # Chinese and Japanese h
 LABEL = Template(
     r"(?:<written>(?: (?:<and>|&) \w++)? <by|by after verb>:?"
     r"|(?-i:<by after verb>(?= [A-Z]\w++ [A-Z]))"
-    rf"|<by|author>(?:{_COLON}|(?= |$))|\w{{0,8}}<reporter>(?:{_COLON}|(?= ))"
+    rf"|(?:<author>/)?<by|author>(?:{_COLON}|(?= |$))|\w{{0,8}}<reporter>(?:{_COLON}|(?= ))"
     rf"|<text>(?: (?:<and>|&) \w++)?{_COLON}) ?"
 )
 """What may open a byline."""
@@ -25,7 +25,8 @@ _DETAILS = Template(
     r"(?<![a-z.-])(?:(?:<last>[ -])?<published|updated|other credit>(?<!ing)"
     r"|<yesterday|today>(?=\W*+(?:\w++ )?\d)|et al\b|view all\b|follow\b|(?-i:[a-z]++ \w++ ago\b))"
     r"|(?<![\w.-])(?P<number>\d++(?!\w)(?! (?-i:[A-Z][a-z]++ [A-Z]))|\d++(?:st|nd|rd|th|min|h)\b"
-    r"|\d++[年년])|(?<= )(?:\w{1,6}+：|(?-i:(?!<particle> [A-Z])(?:<on|wrote|ago>|For))(?: |$))"
+    r"|\d++[年년])|(?<![^ ])\w{1,6}+："
+    r"|(?<= )(?-i:(?!<particle> [A-Z])(?:<on|wrote|ago>|For))(?: |$)"
 )
 _LONGEST_LABELLED = 150  # characters of a text that only its label makes a byline
 
@@ -50,7 +51,10 @@ def label_end(text: str) -> int:
         return later.end()
     if OTHER_CREDIT.search(before):
         return 0
-    is_lead_in = not before_details(before).strip(" |¦") or _ENDS_IN_DATE.search(before)
+    is_about_works = before.lower().rstrip().rpartition(" ")[2] in phrases("works")
+    is_lead_in = (
+        is_about_works or not before_details(before).strip(" |¦") or _ENDS_IN_DATE.search(before)
+    )
     return later.end() if is_lead_in else 0
 
 

@@ -2,37 +2,32 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from ..errors import InputError
+from ..page.languages import entries
 from ..page.page import Page
+from ..page.selectors import Origin
 from .choice import RULE_TRUST, Field, Found, Rejected
-from .sources import json_ld, meta
+from .sources import declared, meta
 
 _CODE = re.compile(r"\s*+([a-z]{2,3})(?![a-z\d])")
 _NO_LANGUAGE = frozenset(("und", "zxx", "mul", "mis", "xx", "utf"))
-# Three-letter codes, withdrawn codes, countries and names that pages give for a language.
-_ALIASES = {
-    alias: code
-    for code, *aliases in map(
-        str.split,
-        """ar ara arabic; cs ces cze cz czech; da dan dk danish; de deu ger german deutsch;
-        el ell gre gr greek; en eng us english; es spa spanish español; fi fin finnish;
-        fr fra fre french français; he heb iw hebrew; hi hin hindi; id ind in indonesian;
-        it ita italian italiano; ja jpn jp japanese; ko kor korean; nl nld dut dutch nederlands;
-        no nor norwegian; pl pol polish polski; pt por portuguese português; ru rus russian;
-        sv swe swedish; tr tur turkish; uk ukr ua ukrainian; zh zho chi cn chinese""".split(";"),
-    )
-    for alias in aliases
-}
 
 
 def _code(page: Page, raw: str) -> str:
     text = raw[:40].strip().lower()
     match = _CODE.match(text)
     code = match[1] if match else text
-    if code in _NO_LANGUAGE or not (match or code in _ALIASES):
+    if code in _NO_LANGUAGE or not (match or code in _aliases()):
         raise Rejected("not a language code")
-    return _ALIASES.get(code, code)
+    return _aliases().get(code, code)
+
+
+@cache
+def _aliases() -> dict[str, str]:
+    """Three-letter codes, withdrawn codes, countries and names that pages give for a language."""
+    return {name: code for code, entry in entries().items() for name in entry["called"].split(", ")}
 
 
 def _given(page: Page) -> Iterator[Found]:
@@ -49,7 +44,7 @@ def _on_root(page: Page) -> Iterator[Found]:
     for element in (page.tree, *page.tree.findall("body")):
         for key in ("lang", "xml:lang"):
             if value := dict(element.items()).get(key):
-                yield Found(value, f"{element.tag!s}[{key}]")
+                yield Found(value, Origin(page, [element], key))
 
 
 def _detected(page: Page) -> Iterator[Found]:
@@ -64,7 +59,7 @@ LANG = Field(
     (RULE_TRUST, _given),
     (0.9, _on_root),
     (0.8, meta("content-language", "og:locale", "language", "dc.language", "dcterms.language")),
-    (0.7, json_ld("inLanguage", inner=("alternateName", "name"))),
+    (0.7, declared("inLanguage", inner=("alternateName", "name"))),
     (0.5, _detected),
     clean=_code,
 )

@@ -10,33 +10,26 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from ..page.languages import Template, pattern
 from ..page.page import Page
-from ..page.tree import Element, describe, tidy
+from ..page.selectors import Origin
+from ..page.tree import Element, tidy
 from .choice import Field, Found
 
-_PAGE_WORD = r"page|pagina|página|seite|strona|sayfa|sida|side|pg"
-_PAGE_KEY = re.compile(rf"(?!c(?:omment|page))\w*?(?:{_PAGE_WORD})[_-]?(?:d|no|nr|num|number)?")
+_PAGE_KEY = Template(r"(?!c(?:omment|page))(?:\w*?page|\w*?<page>)[_-]?(?:d|no|nr|num|number)?$")
 _VAGUE_KEYS = {"p", "pn", "cp", "pp", "part"}  # `p` is as often the number of a post
 _OFFSET_KEYS = {"start", "offset", "st"}
 _TRACKING_KEYS = ("utm_", "fbclid", "gclid", "srsltid", "sid", "phpsessid", "ref")
 _PATH_NUMBERS = {
-    "named": re.compile(rf"[/_,.-](?:(?:{_PAGE_WORD})[/_=-]?|p(?=\d\d?$))(\d{{1,5}})$"),
-    "bare": re.compile(r"/(\d{1,3})$"),
-    "suffix": re.compile(r"[_,.-](\d{1,3})$"),
+    "named": Template(r"[/_,.-](?:<page>[/_=-]?|p(?=\d\d?$))(\d{1,5})$"),
+    "bare": Template(r"/(\d{1,3})$"),
+    "suffix": Template(r"[_,.-](\d{1,3})$"),
 }
+_NUMBERED = re.compile(r"\D{0,10}\d{1,6}\]?")
 # A number after one of these is that of a post or a day.
 _COLLECTION = re.compile(r"^$|/(?:[a-z]+s|node|blog|(?:19|20)\d\d(?:/\d\d?)?)$")
 _ENDING = re.compile(r"(?:/index)?\.(?:[sx]?html?|php|aspx?|jsp)$")
-_NEXT = re.compile(
-    r"next|continue|weiter|nächste|suivant|siguiente|próxim|seguinte|successiv|avanti|volgende"
-    r"|nästa|neste|næste|następn|další|sonraki|далее|следующ|التالي|次|下一|下页|다음|^[›»→>]+$"
-)
-_NEXT_PAGE = re.compile(rf"\b(?:{_PAGE_WORD})\b|страниц|ページ|[页頁]|페이지|الصفحة")
-_PAGER_TEXT = re.compile(rf"{_NEXT.pattern}|^\D{{0,10}}\d{{1,6}}\]?$")
-_OTHER_STORY = re.compile(
-    r"(?:next|nächste[rs]?|siguiente|próxim[oa])[\s_-]?(?:post|art[ií]|story|entry|beitrag|thread"
-    r"|topic|chapter|product)|(?:article|billet|sujet) suivant|entrada siguiente|次の記事|下一篇"
-)
+_ARROWS = "›»→>"
 _MARKS = {"rel", "class", "title", "aria-label"}
 _MOST_PAGES = 50  # a higher bare number is more likely an identifier
 _LONGEST_LABEL = 40  # characters; a longer one is a headline
@@ -50,7 +43,7 @@ class _Work(NamedTuple):
     query: set[tuple[str, str]]
 
 
-class _Place(NamedTuple):
+class _Reading(NamedTuple):
     """An address, read as page `number` of `work`."""
 
     work: _Work
@@ -60,14 +53,14 @@ class _Place(NamedTuple):
 
 
 def _pager_links(page: Page) -> Iterator[Found]:
-    here = _places(page.address or "")
+    here = _readings(page.address or "")
     for link in _links(page):
         href = link.get("href", "").partition("#")[0]
         address = page.absolute(href)
-        there = _places(address or "")
+        there = _readings(address or "")
         in_pager = _is_next(link) or _number(link)
         if there and in_pager and _leads_on(here, there, link) and not _names_other_story(link):
-            yield Found(href, describe(link))
+            yield Found(href, Origin(page, [link], "href"))
 
 
 NEXT_PAGE = Field("next_page", (0.8, _pager_links), clean=lambda page, href: page.absolute(href))
@@ -78,12 +71,12 @@ def _links(page: Page) -> Iterator[Element]:
     for link in page.tree.iter("a"):
         # Reading an address is slow, so only links that look like a pager's get that far.
         text = _text(link) if len(link) else (link.text or "").strip().lower()
-        if _PAGER_TEXT.search(text) or _NEXT.search(_marks(link)):
+        if _NUMBERED.fullmatch(text) or _says_next(text) or _is_marked_next(link):
             yield link
 
 
-def _leads_on(here: list[_Place], there: list[_Place], link: Element) -> bool:
-    numbered = any(place.kind == "named" for place in there)
+def _leads_on(here: list[_Reading], there: list[_Reading], link: Element) -> bool:
+    numbered = any(reading.kind == "named" for reading in there)
     if not here:  # the page does not know its own address
         return _is_next(link) if numbered else _reads_next_page(link)
     if any(_follows(old, new, link) for old in here for new in there):
@@ -93,7 +86,7 @@ def _leads_on(here: list[_Place], there: list[_Place], link: Element) -> bool:
     return old.host == new.host and old != new and not numbered and _reads_next_page(link)
 
 
-def _follows(old: _Place, new: _Place, link: Element) -> bool:
+def _follows(old: _Reading, new: _Reading, link: Element) -> bool:
     if old.work != new.work or old.kind not in (new.kind, "none"):
         return False
     if new.kind == "offset":
@@ -114,7 +107,7 @@ def _follows(old: _Place, new: _Place, link: Element) -> bool:
     return shown == new.number or (old.kind == "none" and _says_next(_text(link)))
 
 
-def _places(address: str) -> list[_Place]:
+def _readings(address: str) -> list[_Reading]:
     """Every way to read the address; the last is as a first page."""
     try:
         parts = urlsplit(address[:_LONGEST_ADDRESS].lower())
@@ -125,44 +118,58 @@ def _places(address: str) -> list[_Place]:
     path = _ENDING.sub("", unquote(parts.path)).rstrip("/")
     query = {pair for pair in parse_qsl(parts.query) if not pair[0].startswith(_TRACKING_KEYS)}
     whole = _Work(parts.netloc.removeprefix("www."), path, query)
-    places = []
+    readings = []
     for key, value in query:
         if value.isdecimal() and len(value) < 7 and (kind := _key_kind(key)):
-            places.append(_Place(whole._replace(query=query - {(key, value)}), int(value), kind))
-    for kind, pattern in _PATH_NUMBERS.items():
-        if match := pattern.search(path):
-            places.append(_Place(whole._replace(path=path[: match.start()]), int(match[1]), kind))
+            readings.append(
+                _Reading(whole._replace(query=query - {(key, value)}), int(value), kind)
+            )
+    for kind, template in _PATH_NUMBERS.items():
+        if match := template.search(path):
+            readings.append(
+                _Reading(whole._replace(path=path[: match.start()]), int(match[1]), kind)
+            )
             break
-    return [*places, _Place(whole, 1, "none")]
+    return [*readings, _Reading(whole, 1, "none")]
 
 
 def _key_kind(key: str) -> str | None:
-    if len(key) < _LONGEST_LABEL and _PAGE_KEY.fullmatch(key):
+    if len(key) < _LONGEST_LABEL and _PAGE_KEY.match(key):
         return "named"
     return "bare" if key in _VAGUE_KEYS else "offset" if key in _OFFSET_KEYS else None
 
 
 def _is_next(link: Element) -> bool:
-    return _says_next(_text(link)) or bool(_NEXT.search(_marks(link)))
+    return _says_next(_text(link)) or _is_marked_next(link)
 
 
 def _names_other_story(link: Element) -> bool:
-    return bool(_OTHER_STORY.search(f"{_text(link)} {_marks(link)}"))
+    return bool(pattern("next story").search(f"{_text(link)} {_spaced(_marks(link))}"))
 
 
 def _says_next(text: str) -> bool:
-    return len(text) <= _LONGEST_LABEL and bool(_NEXT.search(text))
+    is_arrow = bool(text) and not text.strip(_ARROWS)
+    return is_arrow or (len(text) <= _LONGEST_LABEL and bool(pattern("next").search(text)))
+
+
+def _is_marked_next(link: Element) -> bool:
+    marks = _marks(link)
+    return "next" in marks or bool(pattern("next").search(marks))
+
+
+def _spaced(names: str) -> str:
+    return re.sub(r"[_-]++|(?<=next)(?=[a-z])", " ", names)
 
 
 def _reads_next_page(link: Element) -> bool:
     """Those two words alone: manuals add the title of another chapter."""
-    text = _text(link).strip("›»→> ")
-    return text.count(" ") < 2 and _says_next(text) and bool(_NEXT_PAGE.search(text))
+    text = _text(link).strip(_ARROWS + " ")
+    return text.count(" ") < 2 and _says_next(text) and bool(pattern("page").search(text))
 
 
 def _number(link: Element) -> int | None:
     """The 2 of a link that reads "2" or "Page 2"."""
-    text = _NEXT_PAGE.sub("", _text(link)).strip(" []")
+    text = pattern("page").sub("", _text(link)).strip(" []")
     return int(text) if text.isdecimal() and len(text) < 7 else None
 
 

@@ -9,7 +9,7 @@ from ..page.headline import declared_titles
 from ..page.items import IN_MARKUP, JSON_LD, of_type
 from ..page.languages import Template
 from ..page.page import Page
-from ..page.regions import elsewhere
+from ..page.regions import ELSEWHERE, region, region_name
 from ..page.selectors import Origin
 from ..page.shown import shown_text
 from ..page.site import split_title
@@ -23,7 +23,7 @@ _MOST_NAME_WORDS = 9  # more make a sentence, such as a licence
 _MOST_NOTICES = 10
 _MOST_SITES = 8  # items that could be the site
 _UNDATED = 0.7  # the weight of a notice without a year, which often credits a picture
-_NO_NOTICE = kind.CAPTION | kind.CODE | kind.UNSEEN
+_NEVER = kind.CODE | kind.UNSEEN
 _YEAR = r"\b(?:19|20)\d\d(?!\d)"
 _SIGN = re.compile(r"[©ⓒCc](?:(?<=[©ⓒ])|(?i:opyrights?\b(?=\W{0,3}(?:\d{4}|c\)|by\b)|\s?[©ⓒ:])))")
 _SOFTWARE = Template(r"software|powered by|theme\b")
@@ -58,9 +58,9 @@ def _site_in_title(page: Page) -> Iterator[Found]:
 
 
 def _cut_from(page: Page, title: str) -> str:
-    """The one part that the title loses as the site's name."""
+    """The part that the title loses as the site's name."""
     parts = list(filter(None, split_title(title.replace(bare_title(page, title), "", 1))[::2]))
-    return parts[0] if len(parts) == 1 else ""
+    return parts[-1].strip("_") if len(parts) == 1 or (parts and "_" in title) else ""
 
 
 def _publisher_text(page: Page, element: Element) -> str:
@@ -99,13 +99,18 @@ def _notices(page: Page) -> Iterator[Found]:
         if not (sign := _SIGN.search(text)):
             continue
         found = Found(text[max(sign.start() - _LONGEST_NAME, 0) :], Origin(page, [element]))
-        if region := elsewhere(page, element, _NO_NOTICE):
-            found = found.doubted(0, region)
+        kinds = region(page, element).kinds
+        # In the footer, "credits" and menus are the site's own.
+        kinds &= (
+            _NEVER if kinds & (kind.FOOTER | kind.LEGAL) and not kinds & kind.FIGURE else ELSEWHERE
+        )
+        is_dated = re.search(_YEAR, text)
+        if kinds & (_NEVER | kind.CAPTION) or (kinds and not is_dated):
+            found = found.doubted(0, region_name(kinds))
         elif _SOFTWARE.search(text[: sign.start()]):
             found = found.doubted(0, "the notice of the site's software")
-        elif not re.search(_YEAR, text):
-            region = elsewhere(page, element)
-            found = found.doubted(0 if region else _UNDATED, region or "gives no year")
+        elif not is_dated:
+            found = found.doubted(_UNDATED, "gives no year")
         yield found
 
 

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import partial
 
-from ..page.items import JSON_LD, SYNTAXES
+from ..page.items import SYNTAXES
 from ..page.page import Page
 from ..page.selectors import Origin
-from ..page.tree import Element
-from ..page.tree import plain as plain
+from ..page.tree import Element, plain
 from .choice import Found, Rejected, Source
 from .subjects import is_about_other, subjects
 
 MOST_OF_A_KIND = 500  # tags of one name that are read; a paper may have hundreds of authors
+_LONGEST_TERM = 100  # characters; anything longer is a sentence
+_SEPARATOR = re.compile(r"[,;，、；،|]")
 _PLACEHOLDER = re.compile(
     r"null|undefined|n/a|\{\{[^{}]*+\}\}|\$\{[^{}]*+\}|%%\w++%%|\[object object\]"
 )
@@ -67,7 +67,17 @@ def declared(
     return find
 
 
-json_ld = partial(declared, syntaxes=JSON_LD)
+def terms(page: Page, raw: list[str]) -> list[str]:
+    """Without repeats. A list that comes as one text is split."""
+    texts = [plain(text) for text in raw]
+    found: dict[str, str] = {}
+    for term in _SEPARATOR.split(texts[0]) if len(set(texts)) == 1 else texts:
+        term = term.strip(" ,|").removeprefix("#").strip()
+        if len(term) <= _LONGEST_TERM and any(map(str.isalnum, term)):
+            found.setdefault(term.casefold(), term)
+    if not found:
+        raise Rejected("empty")
+    return list(found.values())
 
 
 def clean_text(page: Page, raw: str) -> str:

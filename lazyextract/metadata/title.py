@@ -36,7 +36,7 @@ def _cuts(page: Page, title: str) -> Iterator[str]:
         return
     before, after = "".join(parts[:-2]), "".join(parts[2:])
     tags = [element.tag for text, element in declared_titles(page) if text == title]
-    if parts[-2] != ": " and (tags == ["title"] or _could_be_name(parts[-1], before)):
+    if parts[-2] != ": " and ("title" in tags or _could_be_name(parts[-1], before)):
         yield before
     is_own_mark = parts[1].strip() in ":-–—"
     if is_site_name(page, parts[0]) or (not is_own_mark and _could_be_name(parts[0], after)):

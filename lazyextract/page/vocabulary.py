@@ -186,7 +186,7 @@ def name_words(name: str) -> list[str]:
 def word_meanings(name: str) -> list[int]:
     """Of each word of one name that says what the element is, in order; 0 for an unknown word."""
     words, table = name_words(name), known_words()
-    if not words or words[-1] in _SETTINGS or "[" in name:
+    if not words or words[-1] in _SETTINGS or "[" in name or ":" in name:
         return []
     if len(words) > 1 and words[0] in _PREFIXES and words[0] + words[1] not in table:
         return []

@@ -1,0 +1,173 @@
+"""A story's tags: those that it declares, its tag links, or else a plain list of topics."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from ..page import vocabulary as kind
+from ..page.headline import headline
+from ..page.languages import pattern, phrases
+from ..page.page import Page, once_per_page
+from ..page.regions import ELSEWHERE, IN_STORY, region, region_name
+from ..page.selectors import Origin
+from ..page.shown import shown_text
+from ..page.site import same_site
+from ..page.tree import Element
+from ..page.urls import host_of
+from .choice import Field, Found, Rejected
+from .sources import meta, terms
+
+_MOST_TAG_LINKS = 200
+_LARGEST_TAG_LIST = 30  # more links than this in one place are the whole site's tag cloud
+_MOST_TAG_WORDS = 8
+_LONGEST_LABEL = 40  # characters
+_MOST_LISTS = 8
+_MOST_CLIMB = 4  # steps up from the headline, to a box that holds the story's list as well
+_MARKS = " :：#»›→>…."
+_IN_STORY_TOO = kind.TAG_CLOUD | kind.MENU | kind.ASIDE  # what a story's own list may be called
+_declared = meta(
+    *"article:tag og:article:tag video:tag book:tag parsely-tags sailthru.tags".split(), many=True
+)
+
+
+def _tagged(page: Page) -> Iterator[Found]:
+    """Tag metadata and tag links add up, where other fields' sources compete."""
+    links = islice(filter(_is_tag_link, _links(page)), _MOST_TAG_LINKS)
+    own, rejected = _sorted(page, list(links))
+    texts: list[str] = []
+    elements: list[Element] = []
+    for found in [*_declared(page), *own]:
+        try:
+            texts += terms(page, list(found.raw))
+        except Rejected:
+            continue
+        elements += found.source.elements if isinstance(found.source, Origin) else ()
+    if texts:
+        yield Found(texts, Origin(page, elements))
+    yield from rejected
+
+
+def _listed(page: Page) -> Iterator[Found]:
+    """Links side by side, under a label such as "Topics", or in a box or a folder named so."""
+    lists = [holder for holder in _topic_lists(page) if _is_near_story(page, holder)]
+    for holder in lists[:_MOST_LISTS]:
+        own, rejected = _sorted(page, list(islice(holder.iter("a"), _MOST_TAG_LINKS)), kind.RELATED)
+        is_index = sum(other.get("class") == holder.get("class") for other in lists) > 2
+        yield from (one.doubted(0, "one of the site's lists") if is_index else one for one in own)
+        yield from rejected
+
+
+def _topic_lists(page: Page) -> Iterator[Element]:
+    seen = set()
+    for link in _links(page):
+        item = link.getparent()
+        if item is None or item in seen:
+            continue
+        is_wrapped = len(item) == 1 and item.tag in ("li", "span", "dd")
+        holder = item.getparent() if is_wrapped else item
+        if holder is not None and holder not in seen:
+            seen.add(holder)
+            if _is_topic_list(holder, item if is_wrapped else link, link):
+                yield holder
+
+
+@once_per_page
+def _links(page: Page) -> list[Element]:
+    """Those of the page's main part, where it marks one: most links are in its menus."""
+    start = headline(page)
+    around = [] if start is None else list(start.iterancestors("main"))
+    return list((around[-1] if around else page.tree).iter("a"))
+
+
+def _is_tag_link(link: Element) -> bool:
+    if (relations := link.get("rel")) and "tag" in (relations := relations.lower()).split():
+        return "category" not in relations
+    href = link.get("href", "")
+    return (
+        "?tag=" in href
+        or "&tag=" in href
+        or not phrases("tag folder").isdisjoint(href.split("/")[-4:-1])
+    )
+
+
+def _last_folder(link: Element) -> str:
+    return link.get("href", "").rstrip("/").rpartition("/")[0].rpartition("/")[2]
+
+
+def _is_topic_list(holder: Element, first: Element, link: Element) -> bool:
+    if _is_label(holder.text) or any(_ends_in_label(e.getprevious()) for e in (first, holder)):
+        return True
+    after = first.getnext()
+    if after is None or after.tag != first.tag or len(holder) > _LARGEST_TAG_LIST:
+        return False
+    if (folder := _last_folder(link)) and kind.meaning(f"{folder} {folder}s") & kind.TAGS:
+        return all(_last_folder(other) == folder for other in holder.iter("a"))
+    boxes = (holder, *islice(holder.iterancestors(), 1))
+    return any(kind.meaning(box.get("class", "")) & kind.TAGS for box in boxes)
+
+
+def _ends_in_label(element: Element | None) -> bool:
+    if element is None or element.tag == "a" or len(element) > 2:
+        return False
+    return _is_label(element.tail) or _is_label(
+        shown_text(element) if len(element) else element.text
+    )
+
+
+def _is_label(text: str | None) -> bool:
+    text = (text or "").strip()
+    return 0 < len(text) <= _LONGEST_LABEL and text.lower().strip(_MARKS) in phrases("tags")
+
+
+def _is_near_story(page: Page, holder: Element) -> bool:
+    kinds, climb = region(page, holder)
+    return bool(kinds & IN_STORY) or (
+        climb <= _MOST_CLIMB and not kinds & (kind.FOOTER | kind.MENU)
+    )
+
+
+def _sorted(page: Page, links: list[Element], ignored: int = 0) -> tuple[list[Found], list[Found]]:
+    """The story's own tags, if any; and the other links, by the reason against them."""
+    by_reason: dict[str, list[Element]] = {}
+    for link in links:
+        kinds = region(page, link).kinds
+        kinds &= ELSEWHERE & ~ignored & ~(_IN_STORY_TOO if kinds & IN_STORY else 0)
+        by_reason.setdefault(region_name(kinds) or _stray(page, link), []).append(link)
+    found = {
+        reason: Found([shown_text(link) for link in group], Origin(page, group), not reason, reason)
+        for reason, group in by_reason.items()
+    }
+    if "" in found and len(set(found[""].raw)) > _LARGEST_TAG_LIST:
+        return [], [one.doubted(0, "too many for one story") for one in found.values()]
+    return [found.pop("")] if "" in found else [], list(found.values())
+
+
+def _stray(page: Page, link: Element) -> str:
+    href = link.get("href", "")
+    host = host_of(href) if "//" in href else None
+    if host and (own := host_of(page.address)) and not same_site(host, own):
+        return "on another site"
+    text = shown_text(link).lower()
+    words = text.strip(_MARKS).split()
+    is_onward = text.endswith(("»", "›", "→", ">", "…", "...")) or _is_label(text)
+    if is_onward or (pattern("more").match(text) and _is_about_more(words)):
+        return "leads to more tags"
+    is_marked = "tag" in link.get("rel", "")
+    if not is_marked and (len(words) > _MOST_TAG_WORDS or (text[-1:] in ".!。" and len(words) > 3)):
+        return "a sentence"
+    if "://" in text:
+        return "an address"
+    if (parent := link.getparent()) is not None and parent.tag in ("b", "strong", "em", "i"):
+        link = parent
+    previous, parent = link.getprevious(), link.getparent()
+    before = (parent.text if parent is not None else "") if previous is None else previous.tail
+    is_prose = len((link.tail or "").split()) > 2 or len((before or "").split()) > 5
+    return "in a sentence" if is_prose and not is_marked else ""
+
+
+def _is_about_more(words: list[str]) -> bool:
+    """Tells "All topics" and "More on ferries" from a tag such as "All Saints"."""
+    text = " ".join(words)
+    return text in phrases("more") or bool(pattern("tags", "more of").search(text))
+
+
+TAGS = Field("tags", (0.9, _tagged), (0.6, _listed), clean=terms, many=True)
