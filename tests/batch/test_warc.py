@@ -12,7 +12,9 @@ from lazyextract.batch import warc
 from tests.web.server import article
 
 
-def capture(path, body, status="200 OK", headers="Content-Type: text/html", kind="response", more=""):
+def capture(
+    path, body, status="200 OK", headers="Content-Type: text/html", kind="response", more=""
+):
     body = body.encode() if isinstance(body, str) else body
     block = f"HTTP/1.1 {status}\r\n{headers}\r\n\r\n".encode() + body
     head = f"WARC/1.0\r\nWARC-Type: {kind}\r\nWARC-Target-URI: https://example.com{path}\r\n{more}"
@@ -74,7 +76,9 @@ def test_every_page_is_accounted_for(read):
     identified = "WARC-Identified-Payload-Type: text/html\r\n"
     captures = [
         capture("/a", brotli.compress(article("Brotli").encode()), headers="Content-Encoding: br"),
-        capture("/b", "", kind="revisit", more="WARC-Refers-To-Target-URI: https://example.com/a\r\n"),
+        capture(
+            "/b", "", kind="revisit", more="WARC-Refers-To-Target-URI: https://example.com/a\r\n"
+        ),
         capture("/b.png", "", headers="Content-Type: image/png", kind="revisit"),
         capture("/c", article("Identified"), headers="Content-Type: text/plain", more=identified),
         capture("/d", article("Half"), more="WARC-Truncated: length\r\n"),
@@ -98,7 +102,9 @@ def test_every_page_is_accounted_for(read):
     ids=["gzip", "in a chunk", "between chunks", "short"],
 )
 def test_a_reply_that_is_cut_off_fails_alone(read, body, headers):
-    Path("a.warc").write_bytes(capture("/a", body, headers=headers) + capture("/b", article("Next")))
+    Path("a.warc").write_bytes(
+        capture("/a", body, headers=headers) + capture("/b", article("Next"))
+    )
     first, second = read("a.warc")
     assert "cut off" in first["error"]
     assert second["title"] == "Next"

@@ -1,3 +1,0 @@
-"""Moved to `page`."""
-
-from ..page.headline import headline as headline
