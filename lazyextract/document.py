@@ -184,7 +184,7 @@ class Document:
     @chosen
     def tags(self) -> Table[list[str]]:
         """The page's tag links and tag metadata."""
-        from .metadata.topics import TAGS
+        from .metadata.tags import TAGS
 
         return TAGS
 
