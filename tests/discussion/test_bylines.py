@@ -12,7 +12,7 @@ BODY = f"<div class=comment-content><p>{MESSAGE}</p></div>"
 WHEN = "<div class=date>5 March 2024</div>"
 FRAMES = {
     "a status named for the poster": "<div><h4><a href=/x>Ada Reed</a></h4>"
-    f"<p class=poster_ip>Logged</p></div>{WHEN}{BODY}",
+    f"<p class=poster_ip>Report</p></div>{WHEN}{BODY}",
     "an unnamed line": f"<h2>#1 2024-03-05 10:30</h2><div><b>Ada Reed</b></div>{BODY}",
     "one line with a button": "<div class=comment-author>Ada Reed 5 March 2024 - "
     f"<a href=#>Reply</a></div>{BODY}",

@@ -1,61 +1,57 @@
-"""An article's comments section, and the comments in it where they have no template."""
+"""An article's comments section, and posts that have no box of their own."""
 
-import re
 from itertools import groupby
 
+from ...page import vocabulary as kind
 from ...page.blocks import Box, Layout, TextBlock
+from ...page.regions import heading_kind
 from ...page.roles import HEADINGS
-from .bodies import SENTENCE, Post, is_button, is_byline, prose_length
-from .names import (
-    CHROME,
-    COMMENT,
-    DATE,
-    PERSON,
-    SECTION,
-    box_roles,
+from .parts import (
+    CONTROLS,
+    SENTENCE,
+    WHEN,
+    around,
+    box_kinds,
+    is_button,
+    is_byline,
     is_set_off_name,
-    line_roles,
+    line_kinds,
     opens_with_name,
+    prose_length,
 )
 
-_SUBHEADINGS = HEADINGS - {"h1"}
-_MOST_LEVELS = 8  # of boxes between a line and its comment
-_COMMENTS_TITLE = re.compile(
-    r"(?:\d++ |one |reader(?:s'?)? |user )?(?:comments?|comment(?:aires?|i)|comentarios?|reacties"
-    r"|(?:leser)?kommentare?)(?: ?\(?\d++\)?)?:?$"
-    r"|(?:\d++|one) (?:comments?|responses?|replies|thoughts?|kommentare?|antworten|gedanken)"
-    r"(?:$| (?:on|to|zu) [“\"„«»])",
-    re.IGNORECASE,
-)
+_TITLE_TAGS = HEADINGS - {"h1"} | {"summary", "caption", "legend"}
+_LONGEST_TITLE = 25  # characters, unless it counts the comments or quotes the headline
 
 
 def comments_section(layout: Layout, boxes: list[Box]) -> range:
     """The blocks of the largest of these boxes that is named so, or else under such a title."""
-    return _named_section(layout, boxes) or _titled_section(layout)
+    named = (b for b in boxes if box_kinds(b) & kind.COMMENTS and not holds_headline(layout, b))
+    largest = max((range(box.start, box.end) for box in named), key=len, default=range(0))
+    return largest if len(largest) > 1 else _titled_section(layout)
 
 
 def holds_headline(layout: Layout, box: Box) -> bool:
     return any(block.box.tag == "h1" for block in layout.blocks[box.start : box.end])
 
 
-def _named_section(layout: Layout, boxes: list[Box]) -> range:
-    sections = (b for b in boxes if box_roles(b) & SECTION and not holds_headline(layout, b))
-    return max(
-        (range(b.start, b.end) for b in sections if b.end - b.start > 1), key=len, default=range(0)
-    )
+def is_comments_title(block: TextBlock) -> bool:
+    text = block.text
+    may_be = len(text) <= _LONGEST_TITLE or not (text[0].isalpha() and text[-1].isalpha())
+    return may_be and not block.link_length and heading_kind(text) == kind.COMMENTS
 
 
 def _titled_section(layout: Layout) -> range:
     """From a heading such as "3 comments" to the end of its box, or to the next such heading."""
-    blocks = layout.blocks
-    headings = [box for box in layout.boxes if box.tag in _SUBHEADINGS]
-    title = next((h for h in headings if _COMMENTS_TITLE.match(blocks[h.start].text)), None)
-    if not title or blocks[title.start].link_length:
+    headings = [box for box in layout.boxes if box.tag in _TITLE_TAGS]
+    title = next((box for box in headings if is_comments_title(layout.blocks[box.start])), None)
+    if not title:
         return range(0)
     box = title
     while box.parent and box.end == title.end:
         box = box.parent
-    peers = (h.start for h in headings if h.start > title.start and h.tag <= title.tag)
+    rank = title.tag if title.tag in HEADINGS else "h2"
+    peers = (h.start for h in headings if h.start > title.start and "h2" <= h.tag <= rank)
     return range(title.start, min(box.end, next(peers, box.end)))
 
 
@@ -78,7 +74,7 @@ def outweighs_article(layout: Layout, section: range) -> bool:
     """Whether it may be the article itself, under a heading that only counts its comments."""
     blocks = layout.blocks
     title = blocks[section.start].box
-    if title.tag not in HEADINGS or (title.parent and box_roles(title.parent) & SECTION):
+    if title.tag not in HEADINGS or (title.parent and box_kinds(title.parent) & kind.COMMENTS):
         return False
     before = sum(map(prose_length, blocks[: section.start]))
     return sum(prose_length(blocks[index]) for index in section) > before
@@ -92,66 +88,56 @@ def _level(heading: Box) -> tuple[object, ...]:
     return parent, heading.classes
 
 
-def _below_title(layout: Layout, section: range) -> range:
-    first = layout.blocks[section.start]
-    return section[1:] if _COMMENTS_TITLE.match(first.text) or first.box.tag == "h2" else section
-
-
-def loose_posts(layout: Layout, section: range) -> list[Post]:
-    """The comments of a section without a template: a plain list, or names and messages in turn."""
+def loose_spans(layout: Layout, section: range) -> list[range]:
+    """The posts of a section without a template: names and messages in turn, or a plain list."""
     blocks = layout.blocks
-    posts: list[Post] = []
-    unsigned: list[Post] = []
-    section = _below_title(layout, section)
+    signed: list[range] = []
+    unsigned: list[range] = []
+    if is_comments_title(blocks[section.start]) or blocks[section.start].box.tag == "h2":
+        section = section[1:]
     for item, group in groupby(section, lambda index: _item(blocks[index].box, section)):
         if item:
             indices = list(group)
-            posts += _signed_runs(blocks, indices)
+            signed += _signed_runs(blocks, indices)
             if _is_plain_item(blocks, item, section):
-                unsigned.append(Post(indices[0], indices[-1] + 1, indices))
-    names = {blocks[post.start].text for post in posts}
-    lines = (line for post in posts for line in blocks[post.start : post.body[0] + 1])
-    if len(names) > 1 or any(map(_is_signature, lines)):
-        return posts
+                unsigned.append(range(indices[0], indices[-1] + 1))
+    names = {blocks[span.start].text for span in signed}
+    if len(names) > 1 or any(_is_signature(blocks[i]) for span in signed for i in span):
+        return signed
     return unsigned if len(unsigned) > 1 else []
 
 
-def _signed_runs(blocks: list[TextBlock], indices: list[int]) -> list[Post]:
+def _signed_runs(blocks: list[TextBlock], indices: list[int]) -> list[range]:
     """Each run of messages that a name or a date opens."""
-    posts: list[Post] = []
+    runs: list[range] = []
     header: list[int] = []
     for index in indices:
         block = blocks[index]
-        if is_byline(block) or (is_set_off_name(block) and not _holds_message(block)):
+        if is_byline(block) or is_set_off_name(block):
             header.append(index)
         elif is_button(block) or block.box.tag in HEADINGS:
             continue
         elif header or opens_with_name(block):
-            posts.append(Post(min(header, default=index), index + 1, [index]))
+            runs.append(range(min(header, default=index), index + 1))
             header = []
-        elif posts:
-            posts[-1].body.append(index)
-            posts[-1].end = index + 1
-    return posts
-
-
-def _holds_message(block: TextBlock) -> bool:
-    return opens_with_name(block) and block.emphasis_length < len(block.text) - 1
+        elif runs:
+            runs[-1] = range(runs[-1].start, index + 1)
+    return runs
 
 
 def _is_signature(block: TextBlock) -> bool:
     """Whether the line is enough to tell a lone comment from a notice under a heading."""
-    return bool(line_roles(block) & (PERSON | DATE)) or opens_with_name(block)
+    return bool(line_kinds(block) & (kind.AUTHOR | WHEN)) or opens_with_name(block)
 
 
 def _is_plain_item(blocks: list[TextBlock], item: Box, section: range) -> bool:
     """Whether it is in the section's own list: house rules and teasers lie deeper, or link away."""
     holder = item.parent.parent if item.parent and item.parent.tag in ("ul", "ol") else item.parent
     return bool(
-        (item.tag == "li" or box_roles(item) & COMMENT)
+        (item.tag == "li" or box_kinds(item) & kind.COMMENT)
         and holder
         and _spans(holder, section)
-        and (holder.start < section.start or box_roles(holder) & SECTION)
+        and (holder.start < section.start or box_kinds(holder) & kind.COMMENTS)
         and not _spans(item, section)
         and 4 * blocks[item.start].link_length < len(blocks[item.start].text)
     )
@@ -161,15 +147,14 @@ def _spans(box: Box, section: range) -> bool:
     return box.start <= section.start and section.stop <= box.end
 
 
-def _item(box: Box, section: range) -> Box | None:
+def _item(line: Box, section: range) -> Box | None:
     """The list item or other box of one comment, else the section's; none in a form."""
     item = None
-    for _ in range(_MOST_LEVELS):
-        if box.tag == "form" or box.hidden or (box_roles(box) & CHROME and not item):
+    for box in around(line):
+        if box.tag == "form" or box.hidden or (box_kinds(box) & CONTROLS and not item):
             return None
         if not box.parent or _spans(box, section):
             break
-        if not item and (box.tag in ("li", "article", "tr") or box_roles(box) & COMMENT):
+        if not item and (box.tag in ("li", "article", "tr") or box_kinds(box) & kind.COMMENT):
             item = box
-        box = box.parent
     return item or box
