@@ -57,11 +57,11 @@ class Page:
             # Parsed as XHTML: the passes know tags by their plain names.
             source = _markup(source)
         if not self.options.head_only:
-            return parse(to_utf8(source, self.encoding))
+            return parse(source, self.encoding)
         # Cut before decoding to save time, and after it too, for str and UTF-16.
         head = source[: head_end(source)] if isinstance(source, bytes) else source
         data = to_utf8(head, self.encoding)
-        return parse(data if len(head) < len(source) else data[: head_end(data)])
+        return parse(data if len(head) < len(source) else data[: head_end(data)], "utf-8")
 
     @lazy
     def _declarations(self) -> dict[object, list[Element]]:

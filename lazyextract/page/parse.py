@@ -1,23 +1,18 @@
-"""UTF-8 bytes to a tree that holds the whole page."""
+"""A page's markup as the tree that a browser would build."""
 
 import re
-from typing import Any
+from contextlib import suppress
 
 from lxml import etree
 
-from .limits import CappedBuilder, has_crowded_tag, refuse_stray_end_tags
+from .decode import is_presumably_utf8, to_utf8
+from .limits import has_crowded_tag
+from .misnesting import needs_balancing, patched
 from .tree import Element
 
-# libxml2 puts what follows </body> or </html> out of reach, and drops a stray </p> or </br>
-# without a trace, which glues two words together.
-_TROUBLESOME_END_TAG = re.compile(
-    rb"""</(?=[BHPbhp])(?i:
-        (body|html|br)\s*+>
-        | (p)\s*+>(?!\s|\Z|</?(?:p|div|h\d|li|[ou]l|td|blockquote|figure|section)[\s>])
-    )""",
-    re.VERBOSE,
-)
-_REPLACEMENTS = {b"body": b"", b"html": b"", b"br": b"<br>", b"p": b"</p> "}
+_PAGE_END = re.compile(rb"</(?:body|html)\s*+>", re.IGNORECASE)
+_LAST_BYTES = 4096
+_MOST_LOGGED = 100  # errors; libxml2 keeps quiet about the rest
 _HEAD_LANDMARK = re.compile(rb"<(?i:(!--)|(script|style)[\s>]|/head\s*+>|body[\s>])")
 _RAW_TEXT_END = {
     b"!--": re.compile(rb"-->"),
@@ -27,17 +22,12 @@ _RAW_TEXT_END = {
 _HTML_LANG = re.compile(rb"""<html\s[^<>]{0,1000}?\blang=["']?([\w-]{2,35})""", re.IGNORECASE)
 
 
-def parse(data: bytes) -> Element:
+def parse(html: str | bytes, encoding: str | None = None) -> Element:
     """The root element; an empty `<html>` where the page has none."""
-    refuse_stray_end_tags(data)
-    data = _TROUBLESOME_END_TAG.sub(lambda tag: _REPLACEMENTS[(tag[1] or tag[2]).lower()], data)
-    root = None if has_crowded_tag(data) else _parse_directly(data)
-    if root is None:
-        root = _parse_capped(data)
-    # Anything in front of <html> makes libxml2 invent a root and ignore the real one's attributes.
-    if not root.attrib and (match := _HTML_LANG.search(data, 0, 20_000)):
-        root.set("lang", match[1].decode())
-    return root
+    if isinstance(html, bytes) and is_presumably_utf8(html, encoding):
+        with suppress(UnicodeDecodeError):
+            return _parse_utf8(html, is_valid=False)
+    return _parse_utf8(to_utf8(html, encoding), is_valid=True)
 
 
 def head_end(data: bytes) -> int | None:
@@ -53,19 +43,70 @@ def head_end(data: bytes) -> int | None:
     return None
 
 
-def _parse_directly(data: bytes) -> Element | None:
-    """None where the page is empty, or nested too deep for libxml2's own tree builder."""
-    # A new parser for each page: a shared one makes threads wait for each other.
-    parser = etree.HTMLParser(
-        encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
-    )
-    root = etree.fromstring(data or b" ", parser)
-    gave_up = any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log)
-    return None if gave_up else root
-
-
-def _parse_capped(data: bytes) -> Element:
-    target: Any = CappedBuilder()  # lxml's stubs ask for methods that a target may leave out
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=target)
-    root: Element = etree.fromstring(data or b" ", parser)
+def _parse_utf8(data: bytes, is_valid: bool) -> Element:
+    """libxml2 is right about most pages, so the slow repair waits for signs of need."""
+    root = None if has_crowded_tag(data) else _parse_as_written(data, is_valid)
+    if root is None or needs_balancing(root):
+        root = _parse_balanced(data, is_valid)
+    # Anything in front of <html> makes libxml2 invent a root and ignore the real one's attributes.
+    if not root.attrib and (match := _HTML_LANG.search(data, 0, 20_000)):
+        root.set("lang", match[1].decode())
     return root
+
+
+def _parse_as_written(data: bytes, is_valid: bool) -> Element | None:
+    """None where libxml2 gave up, or reports markup that no quick patch puts right."""
+    # Its limit of 256 levels also bounds the time that each stray end tag can take.
+    parser = _parser(huge_tree=False)
+    data = _without_page_end(data) or b" "
+    root = etree.fromstring(data, parser)
+    errors = list(parser.error_log)
+    if root is None or len(errors) >= _MOST_LOGGED:
+        return None
+    for error in errors:
+        if error.type == etree.ErrorTypes.ERR_INVALID_ENCODING and not is_valid:
+            data.decode()
+        elif error.level == etree.ErrorLevels.FATAL:
+            return None
+    if _is_cut_short(root) or not (better := patched(data, (error.message for error in errors))):
+        return None
+    return root if better == data else etree.fromstring(better, _parser(huge_tree=True))
+
+
+def _parse_balanced(data: bytes, is_valid: bool) -> Element:
+    from .balance import balanced
+    from .shadow import attach_shadow_roots
+
+    if not is_valid:
+        data.decode()
+    root = etree.fromstring(balanced(data) or b" ", _parser(huge_tree=True))
+    if root is None:
+        return etree.Element("html")
+    attach_shadow_roots(root)
+    return root
+
+
+def _parser(huge_tree: bool) -> etree.HTMLParser:
+    # A new one for each page: a shared parser makes threads wait for each other.
+    return etree.HTMLParser(
+        encoding="utf-8",
+        huge_tree=huge_tree,
+        remove_comments=True,
+        remove_pis=True,
+        collect_ids=False,
+    )
+
+
+def _without_page_end(data: bytes) -> bytes:
+    """libxml2 puts what follows `</body>` or `</html>` out of reach, and many pages go on."""
+    if (start := data.rfind(b"</body>")) < 0:
+        start = max(0, len(data) - _LAST_BYTES)
+    rest = _PAGE_END.sub(b"", data[start:])
+    return data if rest.isspace() or not rest else b"".join((memoryview(data)[:start], rest))
+
+
+def _is_cut_short(root: Element) -> bool:
+    """Whether an earlier `</body>` or `</html>` has left something outside the body."""
+    body = next(root.iterchildren("body"), None)
+    is_followed = body is not None and (body.getnext() is not None or (body.tail or "").strip())
+    return bool(is_followed) or root.getnext() is not None

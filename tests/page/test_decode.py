@@ -108,3 +108,55 @@ def test_header_charset(header, charset):
 def test_a_long_page_is_valid_utf8_wherever_its_characters_fall(padding):
     data = b" " * padding + "🚢".encode() * 10_000
     assert to_utf8(data) is data
+
+
+@pytest.mark.parametrize(
+    "decoy",
+    [
+        '<!-- <meta charset="cp1252"> -->',
+        '<meta name=description content="On charset=cp1252">',
+        "<meta data-charset=cp1252>",
+        '<a title="<meta charset=cp1252>">',
+        "<script>write('<meta charset=cp1252>')</script>",
+        '<?xml version="1.0" encoding="cp1252"?>',
+        "<meta charset=nonsense>",
+    ],
+)
+@pytest.mark.parametrize(
+    "label",
+    ["<META CHARSET=koi8-r>", "<meta content='text/html;charset=koi8-r' http-equiv=Content-Type>"],
+)
+def test_what_only_looks_like_a_label(decoy, label):
+    assert decoded(f"{decoy}{label}<p>Я".encode("koi8-r")).endswith("<p>Я")
+
+
+def test_the_xml_declaration_counts_where_there_is_no_meta():
+    assert paragraph("<?xml version='1.0' encoding='koi8-r'?><p>Я".encode("koi8-r")) == "Я"
+
+
+@pytest.mark.parametrize(
+    ("label", "data", "text"),
+    [
+        ("euc-jp", b"\xad\xa1\xc0\xee\xad\xea\xfc\xe2\xa1\xc1", "①川㈱髙～"),
+        ("euc-jp", b"\xa9\xa1\xc0\xee", "\ufffd川"),
+        ("gbk", b"5\x80\xb4\xa8\x805", "5€川€5"),
+        ("big5", b"\xa3\xe1\xa4\x74\xa1\x45\x88\x62", "€川‧Ê̄"),
+        ("iso-2022-jp", b"\x1b(I\x36\x45\x1b$B\x2d\x21\x40\x6e\x1b(B.", "ｶﾅ①川."),
+        ("iso-2022-jp", b"\x1b(I\x36\x45\x1b(B", "ｶﾅ"),
+        ("shift_jis", b"\x85\x9f\x90\xec\x90", "\ufffd川\ufffd"),
+        ("koi8-u", b"\xae", "ў"),
+        ("x-user-defined", b"\x80", "€"),
+    ],
+)
+def test_characters_that_browsers_have_and_python_lacks(label, data, text):
+    assert paragraph(b"<meta charset=%b><p>%b</p>" % (label.encode(), data)) == text
+
+
+@pytest.mark.parametrize("codec", ["utf-16-le", "utf-16-be"])
+def test_utf16_without_a_mark_may_start_with_white_space(codec):
+    assert paragraph(f"\r\n  <p>{RUSSIAN}".encode(codec)) == RUSSIAN
+
+
+@pytest.mark.parametrize("before", ["", "</x>" * 200, "<div>" * 300, "<a><div></a>"])
+def test_invalid_utf8_is_noticed_whatever_else_is_wrong(before):
+    assert paragraph(f"{before}<p>{RUSSIAN}".encode("cp1251")) == RUSSIAN

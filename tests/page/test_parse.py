@@ -3,7 +3,7 @@
 import pytest
 
 from lazyextract import Document, InputError
-from lazyextract.page import limits
+from lazyextract.page import balance, limits
 from lazyextract.page.blocks import read_layout
 from lazyextract.page.parse import head_end, parse
 
@@ -30,7 +30,7 @@ def test_the_capped_tree_climbs_back_out():
     tree = parse(f"<html lang=de><main>{'<div>' * 3000}in{'</div>' * 3000}<p>out".encode())
     assert tree.get("lang") == "de"
     assert tree.find(".//p").getparent().tag == "main"
-    assert max(len(list(div.iterancestors())) for div in tree.iter("div")) < limits.MAX_DEPTH
+    assert max(len(list(div.iterancestors())) for div in tree.iter("div")) <= limits.MAX_DEPTH
 
 
 def test_the_capped_tree_takes_names_and_characters_that_xml_forbids():
@@ -42,14 +42,17 @@ def test_a_node_over_ten_megabytes(shape):
     assert parse(f"{shape.format('x' * 10_500_000)}<h2>end".encode()).findtext(".//h2") == "end"
 
 
-def test_a_tag_with_thousands_of_attributes_keeps_the_first():
-    attributes = " ".join(f"a{number}=1" for number in range(10_000))
+@pytest.mark.parametrize("shape", ["a{}=1", 'a{}="<"', "a{} = '<b>'", "a<{}", 'a{}="<i x=\'>"'])
+def test_a_tag_with_thousands_of_attributes_keeps_the_first(shape):
+    attributes = " ".join(map(shape.format, range(20_000)))
     div = parse(f"<div id=first {attributes}>text</div>".encode()).find(".//div")
     assert (div.get("id"), div.text, len(div.attrib)) == ("first", "text", limits.MAX_ATTRIBUTES)
 
 
-def test_a_flood_of_stray_end_tags_is_refused_at_the_first_read():
-    doc = Document("<div>" * 2000 + "</span>" * 300_000)
+@pytest.mark.parametrize("stray", ["</span>", "<br></x>"])
+def test_a_flood_of_stray_end_tags_is_refused_at_the_first_read(stray, monkeypatch):
+    monkeypatch.setattr(balance, "MAX_STRAY_END_TAGS", 1000)
+    doc = Document("<div>" * 2000 + stray * 1001)
     with pytest.raises(InputError, match="end tags that close nothing"):
         _ = doc.title
 

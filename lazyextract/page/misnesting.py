@@ -1,0 +1,157 @@
+"""Quick signs that libxml2 has nested a page unlike a browser, and the quickest repairs."""
+
+import re
+from collections import deque
+from collections.abc import Iterable
+from itertools import islice, takewhile
+from typing import Any
+
+from .nesting import (
+    BLOCKS,
+    CLOSED_BY_A_SIBLING,
+    FOREIGN,
+    FORMATTING,
+    HEADINGS,
+    ITEM_SCOPE,
+    LEAVES_FOREIGN,
+    OPTIONS,
+    ROW_GROUPS,
+    SPECIAL,
+    TABLE_CHILDREN,
+    TABLE_FRAME,
+    TABLE_PARTS,
+)
+from .tree import Element
+
+_IGNORED_END_TAG = re.compile(r"(?:Opening and ending tag (mismatch)|Unexpected end tag ): (\S+)")
+_NEED_BALANCING = FORMATTING | FOREIGN | {"select", "template"}
+_CLOSE_DIVS = SPECIAL - TABLE_PARTS - {"div", "p", "table"}
+# These are seldom needed, and so are compiled then.
+_WRONG_HEADING_END = rb"(?i)<h([1-6])(?:[^<]++|<(?!/?h[1-6]))*+</h(?!\1)"
+_JOINS_WORDS = (
+    rb"</[pP](?<=\S...)\s*+>(?=(?i:</?(?:[abiu]|em|font|span|strong)\b[^<>]*+>){0,4}+[^\s<])"
+)
+_BOX_TAG = rb"""(?isx) <(?: (/?)(div|table|%b)(?=[\s>]) | !--(?:-?>|.*?(?:-->|\Z))
+    | script[\s>](?:[^<]++|<(?!/script))*+ | textarea[\s>](?:[^<]++|<(?!/textarea))*+ )"""
+_MOST_OPEN_BOXES = 64  # compared with one end tag
+
+_USUAL_PARENTS = {
+    "li": {"ul", "ol"},
+    "dd": {"dl"},
+    "dt": {"dl"},
+    "td": {"tr"},
+    "th": {"tr"},
+    "tr": {"table", *ROW_GROUPS},
+    **{name: {"table"} for name in ("caption", *ROW_GROUPS)},
+}
+# What browsers close an element for, and libxml2 does not.
+_CLOSERS = {
+    "p": BLOCKS,
+    "a": {"a"},
+    "button": {"button"},
+    "form": {"form"},
+    "select": (LEAVES_FOREIGN | {"a", "input", "select", "textarea"}) - OPTIONS,
+    **dict.fromkeys(("rp", "rt"), frozenset(("rb", "rp", "rt"))),
+    **dict.fromkeys(HEADINGS, HEADINGS),
+    **dict.fromkeys(FOREIGN, LEAVES_FOREIGN),
+}
+_WATCHED = (*_USUAL_PARENTS, *_CLOSERS, "table", "template", "title")
+
+
+def patched(data: bytes, messages: Iterable[str]) -> bytes | None:
+    """The page with the end tags put right that libxml2 says it ignored, and browsers do not.
+
+    One page in ten has such a tag. None where only `balanced`, which is far slower, can help.
+    """
+    ignored = {match.groups() for match in map(_IGNORED_END_TAG.match, messages) if match}
+    blocked = {name for is_open, name in ignored if is_open}
+    strays = {name for is_open, name in ignored if not is_open}
+    if blocked & _NEED_BALANCING or strays & {"td", "th"}:
+        return None
+    if strays & HEADINGS and re.search(_WRONG_HEADING_END, data):
+        return None
+    if "br" in strays:
+        data = re.sub(rb"</[bB][rR]\b", b"<br", data)
+    if "p" in strays | blocked:
+        data = re.sub(_JOINS_WORDS, b"</p> ", data)
+    return _with_divs_closed(data, blocked & _CLOSE_DIVS) if blocked & _CLOSE_DIVS else data
+
+
+def _with_divs_closed(data: bytes, names: set[str]) -> bytes:
+    """libxml2 ignores `</section>` and its like while a `<div>` within is open."""
+    pieces: list[bytes] = []
+    copied = 0
+    opened: deque[bytes] = deque(maxlen=_MOST_OPEN_BOXES)  # innermost first
+    for tag in re.finditer(_BOX_TAG % "|".join(sorted(names)).encode(), data):
+        if not (name := tag[2] and tag[2].lower()):
+            continue
+        if not tag[1]:
+            opened.appendleft(name)
+        elif opened and opened[0] == name:
+            opened.popleft()
+        elif name in opened and b"table" not in islice(opened, opened.index(name)):
+            within = [opened.popleft() for _ in range(opened.index(name) + 1)][:-1]
+            pieces += data[copied : tag.start()], b"</div>" * within.count(b"div")
+            copied = tag.start()
+    return b"".join([*pieces, data[copied:]])
+
+
+def needs_balancing(root: Element) -> bool:
+    """Whether the tree shows a missing end tag, which libxml2 does not report, or a shadow root.
+
+    Every page pays for this, so it is one scan that leaves most elements after one test.
+    """
+    element: Any
+    for element in root.iter(_WATCHED):
+        tag = element.tag
+        if tag in _USUAL_PARENTS:
+            if element.getparent().tag not in _USUAL_PARENTS[tag] and _is_misplaced(element):
+                return True
+        elif tag == "table":
+            if _ends_in_stray_content(element):
+                return True
+        elif tag == "template":
+            if any(name.startswith("shadow") for name in element.attrib):
+                return True
+        elif not len(element):
+            # In an SVG, </svg> ends a <title> too.
+            if tag == "title" and "</svg" in (element.text or ""):
+                return True
+        elif tag == "p" or element.getnext() is None:  # what is left open holds all that follows
+            closers = _CLOSERS[tag]
+            for inner in element.iterdescendants():
+                if inner.tag in closers and (tag != "p" or _is_hidden_by(element, inner)):
+                    return True
+    return False
+
+
+def _is_misplaced(element: Element) -> bool:
+    """For a list item or a part of a table that does not have its usual parent."""
+    if not (siblings := CLOSED_BY_A_SIBLING.get(str(element.tag))):
+        return True
+    tags = (ancestor.tag for ancestor in element.iterancestors())
+    return next((tag for tag in tags if tag in ITEM_SCOPE), None) in siblings
+
+
+def _ends_in_stray_content(table: Element) -> bool:
+    element = table
+    while element.tag in TABLE_FRAME:
+        if not len(element):
+            return bool((element.text or "").strip())
+        element = element[-1]
+        if element.tag not in TABLE_CHILDREN or (element.tail or "").strip():
+            return True
+    return False
+
+
+def _is_hidden_by(paragraph: Element, block: Element) -> bool:
+    """Many pages have blocks in a paragraph. That does no harm unless something there hides."""
+    from .roles import SKIP, TAG_ROLES, class_role, is_hidden
+
+    between = takewhile(lambda element: element is not paragraph, block.iterancestors())
+    return any(
+        TAG_ROLES.get(str(element.tag)) == SKIP
+        or class_role(element.get("class", ""))
+        or is_hidden(element)
+        for element in (paragraph, *between)
+    )

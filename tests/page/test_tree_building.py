@@ -1,0 +1,157 @@
+"""Against html5lib, which builds the tree as the HTML standard says."""
+
+import random
+import re
+from itertools import count
+
+import html5lib
+import pytest
+from lxml import etree
+
+from lazyextract import Document
+from lazyextract.page.balance import balanced
+from lazyextract.page.parse import parse
+
+HIDING = {"audio", "object", "rt", "script", "select", "svg", "textarea", "title", "video"}
+# Each "_" becomes a word of its own, "%" more inline markup, and "*" more blocks.
+INLINE = [
+    "_",
+    "_ <br> _<wbr>_",
+    "<b>%</b>",
+    "<em>%</em> _",
+    "<span>%</span>",
+    "<span hidden>%</span>",
+    "<a href=/x>_ <i>_</i></a>",
+    "<a hidden>_</a>",
+    "<button hidden>_</button>",
+    "<svg><title>_</title><g><path d=M0 /><text>_</text></g></svg>",
+    "<select><option>_</option><option>_</select><input>",
+    "<video><source src=x>_</video>",
+    "<ruby>_<rt>_</rt>_<rt>_</rt></ruby>",
+    "<script>'<div>_'</script><!-- <p> -->",
+]
+BLOCKS = [
+    "<p>% %</p>",
+    "<p>%",
+    "<p hidden>%</p>",
+    "<h2>%</h2>",
+    "<h3 hidden>%</h3>",
+    "<div>* *</div>",
+    "<div hidden>*</div>",
+    "<section>* *</section>",
+    "<section hidden><div>*</div></section>",
+    "<object><div>_</div></object>",
+    "<a href=/y><div>_</div></a>",
+    "<form hidden><div>%</div></form>",
+    "<ul><li>%</li><li hidden>%</li><li>*</li></ul>",
+    "<ol><li hidden>%<li>%</ol>",
+    "<dl><dt hidden>%</dt><dd>*</dd></dl>",
+    "<table><tr><td hidden>%</td><td>*</td></tr><tr hidden><td>%<tr><th>%</table>",
+    "<table hidden><tbody><tr><td>%</td></tr></tbody></table>",
+]
+TAG = re.compile(r"</?\w+[^<>]*>")
+ALL_TAGS = sorted(set(TAG.findall("".join(INLINE + BLOCKS))))
+
+
+def well_formed(rng):
+    html = "<main>* * *</main>*"
+    for _ in range(3):
+        html = re.sub(r"\*", lambda _: rng.choice(BLOCKS), html)
+        html = re.sub("%", lambda _: rng.choice(INLINE), html)
+    numbers = count()
+    return re.sub("[_%*]", lambda _: f" w{next(numbers)} ", html)
+
+
+def with_fault(html, rng):
+    first, second = rng.choice(list(zip(tags := list(TAG.finditer(html)), tags[1:], strict=False)))
+    before, between = html[: first.start()], html[first.end() : second.start()]
+    stray = rng.choice(ALL_TAGS)
+    faults = {
+        "missing": between + second[0],
+        "stray": stray + first[0] + between + second[0],
+        "wrong": stray + between + second[0],
+        "misnested": second[0] + between + first[0],
+    }
+    return before + rng.choice(list(faults.values())) + html[second.end() :]
+
+
+def words(root, is_hiding=lambda tag: False):
+    """Those outside hidden elements."""
+    found, elements = set(), [root]
+    for element in elements:
+        tag = element.tag.rpartition("}")[2] if isinstance(element.tag, str) else "script"
+        if tag not in HIDING and element.get("hidden") is None and not is_hiding(tag):
+            texts = [element.text, *(child.tail for child in element)]
+            found.update(re.findall(r"w\d+", " ".join(filter(None, texts))))
+            elements.extend(element)
+    return found
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_faulty_tag_never_hides_text_that_a_browser_shows(seed):
+    rng = random.Random(seed)
+    for _ in range(250):
+        html = "<!doctype html><body>" + with_fault(well_formed(rng), rng)
+        reference, tree = html5lib.parse(html), parse(html.encode())
+        assert words(reference) <= words(tree), html
+        assert words(reference, "a".__eq__) <= words(tree, "a".__eq__), html
+
+
+def body(html):
+    markup = etree.tostring(parse(html).find("body"), encoding="unicode")
+    return markup.removeprefix("<body>").removesuffix("</body>")
+
+
+@pytest.mark.parametrize(
+    ("html", "built"),
+    [
+        ("<svg><g>a<p>b", "<svg><g>a</g></svg><p>b</p>"),
+        ("<svg><title>a</svg>b", "<svg><title>a</title></svg>b"),
+        ("<select><option>a<p>b", "<select><option>a</option></select><p>b</p>"),
+        ("<object><div>a</object>b", "<object><div>a</div></object>b"),
+        ("<section><div>a</section>b", "<section><div>a</div></section>b"),
+        ("<a><div>a</a>b</div>c", "<a/><div><a>a</a>b</div>c"),
+        ("<a><span>a<a>b</a>c", "<a><span>a</span></a><a>b</a>c"),
+        ("<h2>a</h3><div>b", "<h2>a</h2><div>b</div>"),
+        ("<h2>a</h3>b", "<h2>a</h2>b"),
+        ("<ul><li><b>a<li>b", "<ul><li><b>a</b></li><li>b</li></ul>"),
+        ("<table><tr><td>a</tr><p>b", "<p>b</p><table><tr><td>a</td></tr></table>"),
+    ],
+)
+def test_elements_end_where_they_do_in_a_browser(html, built):
+    assert body(html) == built
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<script>a<b; '</div>'</script><!-- </div> --><p title='</p>' class=a/>b</p>",
+        "<script><!-- write('<script></script></div>') --></script><p>a < b</p>",
+        "<svg><foreignObject><p>a</p></foreignObject></svg><textarea><b></textarea>",
+        "<select><button><span>a</span></button><option>b</option></select>",
+    ],
+)
+def test_repair_leaves_good_markup_alone(html):
+    repaired = balanced(f"<div>{html}</div>".encode())
+    assert etree.tostring(etree.HTML(repaired)) == etree.tostring(etree.HTML(f"<div>{html}</div>"))
+
+
+def host(shadow, light="", mode="shadowrootmode=open"):
+    return f"<x-box><template {mode}>{shadow}</template>{light}</x-box>"
+
+
+@pytest.mark.parametrize(
+    ("html", "shown"),
+    [
+        (host("one <b>two</b> three"), "one two three"),
+        (host("one", mode="shadowmode=closed"), "one"),
+        (host("no", "one", mode="shadowrootmode=none"), "one"),
+        (host("one <slot>no</slot> four", "two <i>three</i>"), "one two three four"),
+        (host("<slot name=a></slot> <slot></slot>", "two<b slot=a>one</b>"), "one two"),
+        (host("<slot name=a>one</slot>", "<b slot=b>no</b> no"), "one"),
+        (host("one " + host("<slot></slot> three", "<slot></slot>"), "two"), "one two three"),
+        (host("<slot></slot> two", host("one\x01")), "one two"),
+    ],
+)
+def test_a_shadow_root_is_shown_with_its_slots_filled(html, shown):
+    assert Document(f"<p>It reads: {html}.</p>").text == f"It reads: {shown}."
