@@ -8,11 +8,18 @@ that a block's end has closed are not opened again.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Set
 from functools import lru_cache
 
 from ..errors import InputError
-from .limits import MAX_ATTRIBUTES, MAX_DEPTH, MAX_STRAY_END_TAGS, with_few_attributes
+from .limits import (
+    MAX_ATTRIBUTES,
+    MAX_COMPARISONS,
+    MAX_DEPTH,
+    MAX_STRAY_END_TAGS,
+    with_few_attributes,
+)
 from .nesting import (
     BLOCKS,
     CELLS,
@@ -67,6 +74,8 @@ class _Balancer:
         self._data = data
         self._names = [""]
         """The open elements, outermost first."""
+        self._counts: defaultdict[str, int] = defaultdict(int)
+        """How many of each are open, which spares most tags a search."""
         self._places: list[tuple[list[bytes], int, bytes]] = [([], 0, b"")]
         """For each, the pieces of markup that it is written to, its index there, and its tag.
 
@@ -74,11 +83,11 @@ class _Balancer:
         """
         self._folded: list[str] = []
         """Elements that were closed early, to make room under `MAX_DEPTH`."""
-        self._strays = 0
+        self._strays = self._comparisons = 0
         self._select_is_unclosed = False
 
     def run(self) -> bytes:
-        data, names, places = self._data, self._names, self._places
+        data, names, places, counts = self._data, self._names, self._places, self._counts
         tokens = _TOKEN.finditer(data)
         while True:
             token = next(tokens)
@@ -95,6 +104,7 @@ class _Balancer:
                     tokens = _TOKEN.finditer(data, end)
             elif name == parent and name != "table":
                 del names[-1], places[-1]
+                counts[name] -= 1
                 pieces.append(tag)
             else:
                 self._end(name)
@@ -103,13 +113,13 @@ class _Balancer:
 
     def _start(self, name: str, tag: bytes, is_empty: bool, position: int) -> int | None:
         """Open an element. If it holds raw text, copy that, and say where it ends."""
-        names = self._names
+        names, counts = self._names, self._counts
         if len(names) >= MAX_DEPTH:
             # Closing many at once leaves room for what follows to keep its own structure.
             self._folded += names[MAX_DEPTH // 2 :]
             self._close_from(MAX_DEPTH // 2)
-        is_foreign = ("svg" in names or "math" in names) and self._stays_foreign(name)
-        needs_room = name in _CLOSERS or "select" in names
+        is_foreign = (counts["svg"] or counts["math"]) > 0 and self._stays_foreign(name)
+        needs_room = name in _CLOSERS or counts["select"]
         if needs_room and not is_foreign and not self._make_room(name, position):
             self._places[-1][0].append(tag if name in _PAGE_PARTS else b" ")
             return None
@@ -126,6 +136,7 @@ class _Balancer:
         else:
             pieces = [] if name == "table" else pieces
             names.append(name)
+            counts[name] += 1
             self._places.append((pieces, len(pieces), tag))
             pieces.append(tag)
         return None
@@ -142,9 +153,9 @@ class _Balancer:
         if name in _PAGE_PARTS:
             return False
         may_end_select = name in _ENDS_SELECT or (self._select_is_unclosed and name not in OPTIONS)
-        if may_end_select and "select" in names:
-            self._close({"select"}, {"template"})
-            if name == "select":  # which browsers take for a mistyped end tag
+        if may_end_select and self._close({"select"}, {"template"}):
+            is_stray = name == "table" and not self._select_is_unclosed
+            if is_stray or name == "select":  # browsers take that for a mistyped end tag
                 return False
         if name in TABLE_PARTS:
             return self._make_room_in_table(name)
@@ -152,11 +163,11 @@ class _Balancer:
             return False
         if siblings := CLOSED_BY_A_SIBLING.get(name):
             self._close(siblings, SCOPE if name == "button" else ITEM_SCOPE)
-        if name in BLOCKS and "p" in names:
+        if name in BLOCKS and self._counts["p"]:
             self._close({"p"}, _PARAGRAPH_SCOPE)
         if name in HEADINGS and names[-1] in HEADINGS:
             self._close_from(len(names) - 1)
-        elif name in ("a", "nobr") and name in names:
+        elif name in ("a", "nobr"):
             self._end_formatting(name)
         elif name == "table":
             self._close({"table"}, CELLS | {"template"})
@@ -180,7 +191,7 @@ class _Balancer:
             return
         if name in HEADINGS:
             is_matched = self._close(HEADINGS, SCOPE)
-        elif name not in self._names:
+        elif not self._counts.get(name):
             is_matched = False
         elif name in FORMATTING:
             is_matched = self._end_formatting(name)
@@ -212,6 +223,8 @@ class _Balancer:
             ends = b"".join(map(_end_tag, reversed(names[start:block])))
             ahead, block_tag, behind = pieces[index].partition(block_tag)
             pieces[index] = ahead + ends + block_tag + tag + behind
+            for closed in names[start + 1 : block]:
+                self._counts[closed] -= 1
             names[start : block + 1] = names[block], name
             places[start : block + 1] = places[block], (pieces, index, tag)
             start += 1
@@ -235,14 +248,15 @@ class _Balancer:
 
     def _find(self, wanted: Set[str], boundaries: Set[str] = frozenset()) -> int:
         """The depth of the innermost of these open elements; 0 if a boundary comes first."""
-        depth = len(self._names)
-        for name in reversed(self._names):
+        if not any(map(self._counts.get, wanted)):
+            return 0
+        depth = len(self._names) - 1
+        while (name := self._names[depth]) not in wanted and name not in boundaries:
             depth -= 1
-            if name in wanted:
-                return depth
-            if name in boundaries:
-                break
-        return 0
+        self._comparisons += len(self._names) - depth
+        if self._comparisons > MAX_COMPARISONS:
+            raise InputError("the page has too many misnested tags, too deeply nested")
+        return depth if name in wanted else 0
 
     def _close(self, wanted: Set[str], boundaries: Set[str]) -> bool:
         if depth := self._find(wanted, boundaries):
@@ -253,6 +267,7 @@ class _Balancer:
         while len(self._names) > depth:
             name, pieces = self._names.pop(), self._places.pop()[0]
             pieces.append(_end_tag(name))
+            self._counts[name] -= 1
             if name == "table":
                 self._places[-1][0].append(b"".join(pieces))
 

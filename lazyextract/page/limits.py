@@ -4,7 +4,8 @@ import re
 
 MAX_DEPTH = 512  # as in Chrome
 MAX_ATTRIBUTES = 200
-MAX_STRAY_END_TAGS = 250_000  # each one is compared with every open element
+MAX_STRAY_END_TAGS = 250_000
+MAX_COMPARISONS = 20_000_000  # of a tag with an open element; a sound page needs two a tag
 
 _ATTRIBUTE = rb"""[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|(?!["'])[^\s>]*+)|(?!\s*+=))"""
 _CROWD = re.compile(rb"(?:[\s/]*+%b){1000}" % _ATTRIBUTE)

@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterable
-from itertools import islice, takewhile
+from itertools import islice
 from typing import Any
 
 from .nesting import (
@@ -102,26 +102,30 @@ def needs_balancing(root: Element) -> bool:
     Every page pays for this, so it is one scan that leaves most elements after one test.
     """
     element: Any
+    searched: set[Element] = set()
     for element in root.iter(_WATCHED):
         tag = element.tag
         if tag in _USUAL_PARENTS:
             if element.getparent().tag not in _USUAL_PARENTS[tag] and _is_misplaced(element):
                 return True
+            if tag == "tr" and _has_stray_content(element, 0):
+                return True
         elif tag == "table":
-            if _ends_in_stray_content(element):
+            if _has_stray_content(element, -1):
                 return True
         elif tag == "template":
             if any(name.startswith("shadow") for name in element.attrib):
                 return True
         elif not len(element):
-            # In an SVG, </svg> ends a <title> too.
-            if tag == "title" and "</svg" in (element.text or ""):
+            if tag == "title" and "</svg" in (element.text or ""):  # which ends an SVG's title
                 return True
-        elif tag == "p" or element.getnext() is None:  # what is left open holds all that follows
-            closers = _CLOSERS[tag]
-            for inner in element.iterdescendants():
-                if inner.tag in closers and (tag != "p" or _is_hidden_by(element, inner)):
-                    return True
+        # What is left open holds all that follows, and so is a last child.
+        elif (tag in ("p", "svg") or element.getnext() is None) and element not in searched:
+            inner = {descendant.tag for descendant in element.iterdescendants()}
+            if not inner.isdisjoint(_CLOSERS[tag]) and (tag != "p" or _hides_elements(element)):
+                return True
+            if tag in inner:
+                searched.update(element.iter(tag))
     return False
 
 
@@ -129,29 +133,30 @@ def _is_misplaced(element: Element) -> bool:
     """For a list item or a part of a table that does not have its usual parent."""
     if not (siblings := CLOSED_BY_A_SIBLING.get(str(element.tag))):
         return True
-    tags = (ancestor.tag for ancestor in element.iterancestors())
-    return next((tag for tag in tags if tag in ITEM_SCOPE), None) in siblings
+    nearest = next(element.iterancestors(*ITEM_SCOPE), None)
+    return nearest is not None and nearest.tag in siblings
 
 
-def _ends_in_stray_content(table: Element) -> bool:
-    element = table
+def _has_stray_content(element: Element, index: int) -> bool:
+    """Whether a table has something outside its cells, at its start (0) or at its end (-1)."""
     while element.tag in TABLE_FRAME:
+        if (element.text or "").strip():
+            return True
         if not len(element):
-            return bool((element.text or "").strip())
-        element = element[-1]
+            break
+        element = element[index]
         if element.tag not in TABLE_CHILDREN or (element.tail or "").strip():
             return True
     return False
 
 
-def _is_hidden_by(paragraph: Element, block: Element) -> bool:
+def _hides_elements(paragraph: Element) -> bool:
     """Many pages have blocks in a paragraph. That does no harm unless something there hides."""
     from .roles import SKIP, TAG_ROLES, class_role, is_hidden
 
-    between = takewhile(lambda element: element is not paragraph, block.iterancestors())
     return any(
         TAG_ROLES.get(str(element.tag)) == SKIP
         or class_role(element.get("class", ""))
         or is_hidden(element)
-        for element in (paragraph, *between)
+        for element in filter(len, paragraph.iter())
     )

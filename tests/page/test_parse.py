@@ -57,6 +57,12 @@ def test_a_flood_of_stray_end_tags_is_refused_at_the_first_read(stray, monkeypat
         _ = doc.title
 
 
+def test_a_flood_of_tags_that_search_a_deep_stack_is_refused(monkeypatch):
+    monkeypatch.setattr(balance, "MAX_COMPARISONS", 10_000)
+    with pytest.raises(InputError, match="too many misnested tags"):
+        parse("<p><object>" + "<span>" * 400 + "<div></div>" * 100)
+
+
 @pytest.mark.parametrize("end", ["</body>", "</html>", "</BODY ></HTML>", "</html><html><body>"])
 def test_text_after_the_end_of_the_page(end):
     tree = parse(f"<html><body><div><p>one</p>{end}<p>two</p></div>".encode())

@@ -75,16 +75,30 @@ def with_fault(html, rng):
     return before + rng.choice(list(faults.values())) + html[second.end() :]
 
 
-def words(root, is_hiding=lambda tag: False):
+def words(root, hiding=HIDING):
     """Those outside hidden elements."""
     found, elements = set(), [root]
     for element in elements:
         tag = element.tag.rpartition("}")[2] if isinstance(element.tag, str) else "script"
-        if tag not in HIDING and element.get("hidden") is None and not is_hiding(tag):
+        if tag not in hiding and element.get("hidden") is None:
             texts = [element.text, *(child.tail for child in element)]
             found.update(re.findall(r"w\d+", " ".join(filter(None, texts))))
             elements.extend(element)
     return found
+
+
+def lost_words(html):
+    """Those that a browser shows and our tree hides, or has only in a link.
+
+    Browsers open an unclosed `<a>` again in later blocks, where the next link closes it along with
+    whatever hid that link. Words that only this brings to light do not count.
+    """
+    parser = html5lib.HTMLParser()
+    parser.tree.reconstructActiveFormattingElements = lambda: None
+    reference, meant, tree = html5lib.parse(html), words(parser.parse(html)), parse(html.encode())
+    hidden = words(reference) - words(tree)
+    linked = words(reference, HIDING | {"a"}) - words(tree, HIDING | {"a"})
+    return (hidden | linked) & meant
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -92,9 +106,7 @@ def test_a_faulty_tag_never_hides_text_that_a_browser_shows(seed):
     rng = random.Random(seed)
     for _ in range(250):
         html = "<!doctype html><body>" + with_fault(well_formed(rng), rng)
-        reference, tree = html5lib.parse(html), parse(html.encode())
-        assert words(reference) <= words(tree), html
-        assert words(reference, "a".__eq__) <= words(tree, "a".__eq__), html
+        assert not lost_words(html), html
 
 
 def body(html):
