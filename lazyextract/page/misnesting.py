@@ -2,9 +2,8 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import islice
-from typing import Any
 
 from .nesting import (
     BLOCKS,
@@ -55,7 +54,7 @@ _CLOSERS = {
     **dict.fromkeys(HEADINGS, HEADINGS),
     **dict.fromkeys(FOREIGN, LEAVES_FOREIGN),
 }
-_WATCHED = (*_USUAL_PARENTS, *_CLOSERS, "table", "template", "title")
+WATCHED = (*_USUAL_PARENTS, *_CLOSERS, "table", "title")
 
 
 def patched(data: bytes, messages: Iterable[str]) -> bytes | None:
@@ -96,31 +95,26 @@ def _with_divs_closed(data: bytes, names: set[str]) -> bytes:
     return b"".join([*pieces, data[copied:]])
 
 
-def needs_balancing(root: Element) -> bool:
-    """Whether the tree shows a missing end tag, which libxml2 does not report, or a shadow root.
+def needs_balancing(by_tag: Mapping[str, list[Element]]) -> bool:
+    """Whether the `WATCHED` elements show a missing end tag, which libxml2 does not report."""
+    for tag, usual in _USUAL_PARENTS.items():
+        parents = {element.getparent(): element for element in by_tag[tag]}
+        for parent, element in parents.items():
+            if parent is not None and parent.tag not in usual and _is_misplaced(element):
+                return True
+    return (
+        any(_has_stray_content(row, 0) for row in by_tag["tr"])
+        or any(_has_stray_content(table, -1) for table in by_tag["table"])
+        or any("</svg" in (title.text or "") for title in by_tag["title"])
+        or any(_holds_closer(tag, by_tag[tag]) for tag in _CLOSERS if by_tag[tag])
+    )
 
-    Every page pays for this, so it is one scan that leaves most elements after one test.
-    """
-    element: Any
+
+def _holds_closer(tag: str, elements: list[Element]) -> bool:
     searched: set[Element] = set()
-    for element in root.iter(_WATCHED):
-        tag = element.tag
-        if tag in _USUAL_PARENTS:
-            if element.getparent().tag not in _USUAL_PARENTS[tag] and _is_misplaced(element):
-                return True
-            if tag == "tr" and _has_stray_content(element, 0):
-                return True
-        elif tag == "table":
-            if _has_stray_content(element, -1):
-                return True
-        elif tag == "template":
-            if any(name.startswith("shadow") for name in element.attrib):
-                return True
-        elif not len(element):
-            if tag == "title" and "</svg" in (element.text or ""):  # which ends an SVG's title
-                return True
+    for element in filter(len, elements):
         # What is left open holds all that follows, and so is a last child.
-        elif (tag in ("p", "svg") or element.getnext() is None) and element not in searched:
+        if (tag in ("p", "svg") or element.getnext() is None) and element not in searched:
             inner = {descendant.tag for descendant in element.iterdescendants()}
             if not inner.isdisjoint(_CLOSERS[tag]) and (tag != "p" or _hides_elements(element)):
                 return True

@@ -1,6 +1,6 @@
 """One page, as every pass sees it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import wraps
 from typing import Any, TypeVar
 
@@ -11,7 +11,8 @@ from ..options import Options
 from .css import Selector
 from .decode import to_utf8
 from .json_ld import read_json_ld
-from .parse import head_end, parse
+from .parse import Parsed, head_end, indexed
+from .parse import parse_indexed as parse
 from .source import Source
 from .tree import Element
 from .urls import absolute, host_of, is_web_url
@@ -49,11 +50,11 @@ class Page:
         return Page, arguments, {"refusal": self.refusal}
 
     @lazy
-    def tree(self) -> Element:
+    def _parsed(self) -> Parsed:
         source = self.source
         if isinstance(source, etree._Element):
             if not str(source.tag).startswith("{"):
-                return source
+                return indexed(source)
             # Parsed as XHTML: the passes know tags by their plain names.
             source = _markup(source)
         if not self.options.head_only:
@@ -63,19 +64,20 @@ class Page:
         data = to_utf8(head, self.encoding)
         return parse(data if len(head) < len(source) else data[: head_end(data)], "utf-8")
 
-    @lazy
-    def _declarations(self) -> dict[object, list[Element]]:
-        """By tag. One scan of the tree for all three costs a third of three scans."""
-        found: dict[object, list[Element]] = {"meta": [], "link": [], "base": []}
-        for element in self.tree.iter("meta", "link", "base"):
-            found[element.tag].append(element)
-        return found
+    @property
+    def tree(self) -> Element:
+        return self._parsed.root
+
+    def elements(self, tag: str) -> Iterator[Element]:
+        """Like `tree.iter(tag)`, but with no scan for the tags that parsing has indexed."""
+        found = self._parsed.by_tag.get(tag)
+        return self.tree.iter(tag) if found is None else iter(found)
 
     @lazy
     def meta(self) -> dict[str, list[Element]]:
         """The `<meta>` elements that have content, by lower-case name, property or itemprop."""
         found: dict[str, list[Element]] = {}
-        for element in self._declarations["meta"]:
+        for element in self.elements("meta"):
             attributes = dict(element.items())
             if attributes.get("content"):
                 for key in filter(attributes.__contains__, NAMING_ATTRIBUTES):
@@ -87,7 +89,7 @@ class Page:
     def link_tags(self) -> dict[str, list[Element]]:
         """The `<link>` elements, by each lower-case word of their `rel`."""
         found: dict[str, list[Element]] = {}
-        for element in self._declarations["link"]:
+        for element in self.elements("link"):
             for relation in element.get("rel", "").lower().split():
                 found.setdefault(relation, []).append(element)
         return found
@@ -107,7 +109,7 @@ class Page:
 
     @lazy
     def base_url(self) -> str | None:
-        hrefs = (element.get("href") for element in self._declarations["base"])
+        hrefs = (element.get("href") for element in self.elements("base"))
         return absolute(next(filter(None, hrefs), None), self.address) or self.address
 
     @lazy

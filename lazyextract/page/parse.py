@@ -2,14 +2,17 @@
 
 import re
 from contextlib import suppress
+from typing import Any, NamedTuple
 
 from lxml import etree
 
 from .decode import is_presumably_utf8, to_utf8
 from .limits import has_crowded_tag
-from .misnesting import needs_balancing, patched
+from .misnesting import WATCHED, needs_balancing, patched
+from .shadow import attach_shadow_roots, is_shadow_root
 from .tree import Element
 
+_INDEXED = (*WATCHED, "base", "link", "meta", "script", "template")
 _PAGE_END = re.compile(rb"</(?:body|html)\s*+>", re.IGNORECASE)
 _LAST_BYTES = 4096
 _MOST_LOGGED = 100  # errors; libxml2 keeps quiet about the rest
@@ -22,12 +25,29 @@ _RAW_TEXT_END = {
 _HTML_LANG = re.compile(rb"""<html\s[^<>]{0,1000}?\blang=["']?([\w-]{2,35})""", re.IGNORECASE)
 
 
+class Parsed(NamedTuple):
+    root: Element
+    by_tag: dict[str, list[Element]]
+    """The elements with the `_INDEXED` tags. One scan for all costs little more than for one."""
+
+
 def parse(html: str | bytes, encoding: str | None = None) -> Element:
     """The root element; an empty `<html>` where the page has none."""
+    return parse_indexed(html, encoding).root
+
+
+def parse_indexed(html: str | bytes, encoding: str | None = None) -> Parsed:
     if isinstance(html, bytes) and is_presumably_utf8(html, encoding):
         with suppress(UnicodeDecodeError):
             return _parse_utf8(html, is_valid=False)
     return _parse_utf8(to_utf8(html, encoding), is_valid=True)
+
+
+def indexed(root: Element) -> Parsed:
+    by_tag: dict[Any, list[Element]] = {tag: [] for tag in _INDEXED}
+    for element in root.iter(_INDEXED):
+        by_tag[element.tag].append(element)
+    return Parsed(root, by_tag)
 
 
 def head_end(data: bytes) -> int | None:
@@ -43,15 +63,18 @@ def head_end(data: bytes) -> int | None:
     return None
 
 
-def _parse_utf8(data: bytes, is_valid: bool) -> Element:
+def _parse_utf8(data: bytes, is_valid: bool) -> Parsed:
     """libxml2 is right about most pages, so the slow repair waits for signs of need."""
     root = None if has_crowded_tag(data) else _parse_as_written(data, is_valid)
-    if root is None or needs_balancing(root):
-        root = _parse_balanced(data, is_valid)
+    if root is None or needs_balancing((parsed := indexed(root)).by_tag):
+        parsed = indexed(_parse_balanced(data, is_valid))
+    if any(map(is_shadow_root, parsed.by_tag["template"])):
+        attach_shadow_roots(parsed.root)
+        parsed = indexed(parsed.root)
     # Anything in front of <html> makes libxml2 invent a root and ignore the real one's attributes.
-    if not root.attrib and (match := _HTML_LANG.search(data, 0, 20_000)):
-        root.set("lang", match[1].decode())
-    return root
+    if not parsed.root.attrib and (match := _HTML_LANG.search(data, 0, 20_000)):
+        parsed.root.set("lang", match[1].decode())
+    return parsed
 
 
 def _parse_as_written(data: bytes, is_valid: bool) -> Element | None:
@@ -75,15 +98,11 @@ def _parse_as_written(data: bytes, is_valid: bool) -> Element | None:
 
 def _parse_balanced(data: bytes, is_valid: bool) -> Element:
     from .balance import balanced
-    from .shadow import attach_shadow_roots
 
     if not is_valid:
         data.decode()
     root = etree.fromstring(balanced(data) or b" ", _parser(huge_tree=True))
-    if root is None:
-        return etree.Element("html")
-    attach_shadow_roots(root)
-    return root
+    return etree.Element("html") if root is None else root
 
 
 def _parser(huge_tree: bool) -> etree.HTMLParser:

@@ -21,8 +21,6 @@ def attach_shadow_roots(root: Element) -> None:
     slots: dict[Element, list[Element]] = {
         template: [] for template in root.iter("template") if is_shadow_root(template)
     }
-    if not slots:
-        return
     for slot in root.iter("slot"):
         if (owner := next(slot.iterancestors("template"), None)) in slots:
             slots[owner].append(slot)

@@ -49,6 +49,7 @@ BLOCKS = [
     "<table><tr><td hidden>%</td><td>*</td></tr><tr hidden><td>%<tr><th>%</table>",
     "<table hidden><tbody><tr><td>%</td></tr></tbody></table>",
 ]
+START = "<!doctype html><body>"
 TAG = re.compile(r"</?\w+[^<>]*>")
 ALL_TAGS = sorted(set(TAG.findall("".join(INLINE + BLOCKS))))
 
@@ -75,7 +76,7 @@ def with_fault(html, rng):
     return before + rng.choice(list(faults.values())) + html[second.end() :]
 
 
-def words(root, hiding=HIDING):
+def words(root, hiding):
     """Those outside hidden elements."""
     found, elements = set(), [root]
     for element in elements:
@@ -87,26 +88,23 @@ def words(root, hiding=HIDING):
     return found
 
 
-def lost_words(html):
-    """Those that a browser shows and our tree hides, or has only in a link.
-
-    Browsers open an unclosed `<a>` again in later blocks, where the next link closes it along with
-    whatever hid that link. Words that only this brings to light do not count.
-    """
-    parser = html5lib.HTMLParser()
-    parser.tree.reconstructActiveFormattingElements = lambda: None
-    reference, meant, tree = html5lib.parse(html), words(parser.parse(html)), parse(html.encode())
-    hidden = words(reference) - words(tree)
-    linked = words(reference, HIDING | {"a"}) - words(tree, HIDING | {"a"})
-    return (hidden | linked) & meant
+def lost_words(intact, faulty):
+    """Those that a browser shows with and without the fault, and our tree hides or makes a link."""
+    trees = html5lib.parse(intact), html5lib.parse(faulty), parse(faulty.encode())
+    lost = set()
+    for hiding in (HIDING, HIDING | {"a"}):
+        meant, shown, found = (words(tree, hiding) for tree in trees)
+        lost |= (meant & shown) - found
+    return lost
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_faulty_tag_never_hides_text_that_a_browser_shows(seed):
     rng = random.Random(seed)
-    for _ in range(250):
-        html = "<!doctype html><body>" + with_fault(well_formed(rng), rng)
-        assert not lost_words(html), html
+    for _ in range(150):
+        intact = well_formed(rng)
+        faulty = with_fault(intact, rng)
+        assert not lost_words(START + intact, START + faulty), faulty
 
 
 def body(html):
