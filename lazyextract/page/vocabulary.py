@@ -29,7 +29,9 @@ def _kind(name: str, words: str = "", tags: str = "", roles: str = "") -> int:
 # The story and its parts.
 STORY = _kind("story", "article entry post story main content prose richtext rte markdown single")
 ARTICLE = _kind("article", "article entry hentry post story headline")
-BODY = _kind("body", "body content text message msg prose markdown md cooked bbwrapper textcontent")
+BODY = _kind(
+    "body", "body content text message msg prose markdown md cooked bbwrapper textcontent richtext"
+)
 TITLE = _kind("title", "title headline heading")
 KICKER = _kind("kicker", "kicker overline topline eyebrow")
 SUMMARY = _kind(
