@@ -32,6 +32,8 @@ _JOINS_WORDS = (
 )
 _BOX_TAG = rb"""(?isx) <(?: (/?)(div|table|%b)(?=[\s>]) | !--(?:-?>|.*?(?:-->|\Z))
     | script[\s>](?:[^<]++|<(?!/script))*+ | textarea[\s>](?:[^<]++|<(?!/textarea))*+ )"""
+_LAST_BLOCK_TAG = rb"(?is).*<(/?(?:%b))\b[^<>]*+>" % "|".join(BLOCKS | TABLE_PARTS).encode()
+_LOOKED_BACK = 2000  # bytes, for the start of a paragraph
 _MOST_OPEN_BOXES = 64  # compared with one end tag
 
 _USUAL_PARENTS = {
@@ -46,7 +48,6 @@ _USUAL_PARENTS = {
 # What browsers close an element for, and libxml2 does not.
 _CLOSERS = {
     "p": BLOCKS,
-    "a": {"a"},
     "button": {"button"},
     "form": {"form"},
     "select": (LEAVES_FOREIGN | {"a", "input", "select", "textarea"}) - OPTIONS,
@@ -72,8 +73,16 @@ def patched(data: bytes, messages: Iterable[str]) -> bytes | None:
     if "br" in strays:
         data = re.sub(rb"</[bB][rR]\b", b"<br", data)
     if "p" in strays | blocked:
-        data = re.sub(_JOINS_WORDS, b"</p> ", data)
+        data = re.sub(_JOINS_WORDS, _spaced_if_stray, data)
     return _with_divs_closed(data, blocked & _CLOSE_DIVS) if blocked & _CLOSE_DIVS else data
+
+
+def _spaced_if_stray(end_tag: re.Match[bytes]) -> bytes:
+    """A `</p>` that closes nothing still parts words. Any change costs a second parse."""
+    data, end = end_tag.string, end_tag.start()
+    last = re.match(_LAST_BLOCK_TAG, data[max(0, end - _LOOKED_BACK) : end])
+    is_parted = last and (last[1].lower() == b"p" or last.end() == last.endpos)
+    return end_tag[0] if is_parted else b"</p> "
 
 
 def _with_divs_closed(data: bytes, names: set[str]) -> bytes:
@@ -95,7 +104,7 @@ def _with_divs_closed(data: bytes, names: set[str]) -> bytes:
     return b"".join([*pieces, data[copied:]])
 
 
-def needs_balancing(by_tag: Mapping[str, list[Element]]) -> bool:
+def needs_balancing(root: Element, by_tag: Mapping[str, list[Element]]) -> bool:
     """Whether the `WATCHED` elements show a missing end tag, which libxml2 does not report."""
     for tag, usual in _USUAL_PARENTS.items():
         parents = {element.getparent(): element for element in by_tag[tag]}
@@ -107,14 +116,16 @@ def needs_balancing(by_tag: Mapping[str, list[Element]]) -> bool:
         or any(_has_stray_content(table, -1) for table in by_tag["table"])
         or any("</svg" in (title.text or "") for title in by_tag["title"])
         or any(_holds_closer(tag, by_tag[tag]) for tag in _CLOSERS if by_tag[tag])
+        or bool(root.xpath("descendant::a[descendant::a][1]"))  # links are too many to index
     )
 
 
 def _holds_closer(tag: str, elements: list[Element]) -> bool:
     searched: set[Element] = set()
     for element in filter(len, elements):
-        # What is left open holds all that follows, and so is a last child.
-        if (tag in ("p", "svg") or element.getnext() is None) and element not in searched:
+        # What is left open holds all that follows. A block closes even a <p> with an end tag.
+        may_be_open = tag == "p" or (element.tail is None and element.getnext() is None)
+        if may_be_open and element not in searched:
             inner = {descendant.tag for descendant in element.iterdescendants()}
             if not inner.isdisjoint(_CLOSERS[tag]) and (tag != "p" or _hides_elements(element)):
                 return True

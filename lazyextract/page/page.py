@@ -11,8 +11,7 @@ from ..options import Options
 from .css import Selector
 from .decode import to_utf8
 from .json_ld import read_json_ld
-from .parse import Parsed, head_end, indexed
-from .parse import parse_indexed as parse
+from .parse import Parsed, head_end, indexed, parse_indexed
 from .source import Source
 from .tree import Element
 from .urls import absolute, host_of, is_web_url
@@ -58,11 +57,11 @@ class Page:
             # Parsed as XHTML: the passes know tags by their plain names.
             source = _markup(source)
         if not self.options.head_only:
-            return parse(source, self.encoding)
+            return parse_indexed(source, self.encoding)
         # Cut before decoding to save time, and after it too, for str and UTF-16.
         head = source[: head_end(source)] if isinstance(source, bytes) else source
         data = to_utf8(head, self.encoding)
-        return parse(data if len(head) < len(source) else data[: head_end(data)], "utf-8")
+        return parse_indexed(data if len(head) < len(source) else data[: head_end(data)], "utf-8")
 
     @property
     def tree(self) -> Element:
