@@ -13,7 +13,7 @@ from ..page.roles import HEADINGS
 from ..page.selectors import Origin
 from ..page.shown import shown_text
 from ..page.tree import Element, tidy
-from .byline_markup import is_marked, is_name_tag, line, text_before
+from .byline_markup import is_marked, is_name_tag, line, names_of_authors, text_before
 from .byline_words import LABEL, OTHER_CREDIT, YEAR, label_end
 from .choice import Found
 from .people import is_capitalised, looks_personal, names_in
@@ -30,7 +30,6 @@ _LATER = 0.7  # the weight of any byline after the first, which may be a reviewe
 _MISPLACED = 0.7  # the weight of the story's byline in a box that is called something else
 _MAY_HOLD_BYLINE = kind.SIDEBAR | kind.ASIDE | kind.TEASER | kind.AD | kind.CAPTION | kind.MENU
 _FEWEST_HEADLINE_WORDS = 4
-_MARKED = ".//@class[contains(., 'uthor') or contains(., 'yline') or contains(., 'utor')]"
 _LINE_TAGS = ("p", "em", "strong", "h3", "h4", "h5")
 _WORDLESS = frozenset(("path", "svg", "g", "source", "script", "style"))
 
@@ -46,9 +45,11 @@ def anywhere(page: Page) -> Iterator[Found]:
     start = headline(page)
     around = [] if start is None else list(start.iterancestors("main"))
     scope = around[-1] if around else page.tree
-    marked = (attribute.getparent() for attribute in scope.xpath(_MARKED))
+    classes = set(scope.xpath("descendant::*/@class", smart_strings=False))
+    wanted = names_of_authors(classes)
+    marked = (e for e in scope.iter("*") if e.get("class") in wanted) if wanted else ()
     lines = islice(scope.iter(*_LINE_TAGS), _MOST_LINES)
-    labelled = (e for e in lines if (text := e.text) and LABEL.match(text[:_LONGEST_LINE].lstrip()))
+    labelled = (e for e in lines if (text := e.text) and _may_open_with_label(text))
     return _ranked(page, _bylines(page, chain(islice(marked, _MOST_LINES), labelled)))
 
 
@@ -176,14 +177,19 @@ def _bylines(page: Page, elements: Iterable[Element]) -> Iterator[tuple[Element,
             yield from _labelled(page, next(element.iterancestors(), element), tidy(tail))
 
 
+def _may_open_with_label(text: str) -> bool:
+    return _may_have_label(text) and bool(LABEL.match(text.lstrip()))
+
+
 def _may_have_label(text: str) -> bool:
     """A quick test, which few texts pass."""
     if not 0 < len(text := text.strip()) <= _LONGEST_LINE:
         return False
     words = text.lower().split()
     is_marked = ":" in text or not phrases("by", "by after verb", "author").isdisjoint(words)
-    return is_marked or not (
-        text.isascii() or pattern("by", "author", "text", "reporter").search(text) is None
+    is_unspaced = not text.isascii() and max(text) > "\u0e00"
+    return is_marked or (
+        is_unspaced and bool(pattern("by", "author", "text", "reporter").search(text))
     )
 
 

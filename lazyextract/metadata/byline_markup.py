@@ -48,6 +48,13 @@ def is_marked(element: Element) -> bool:
     return False
 
 
+def names_of_authors(classes: set[str]) -> set[str]:
+    """Those of these class attributes that mark an author."""
+    if not kind.may_mean(" ".join(classes), kind.AUTHOR):
+        return set()
+    return {names for names in classes if _names_author(names[:_LONGEST_VALUE])}
+
+
 def is_name_tag(element: Element) -> bool:
     """Whether an element within a byline holds just a name."""
     is_named = (
@@ -114,8 +121,9 @@ def _role(element: Element) -> _Role:
     return _named_role(" ".join(values)[:_LONGEST_VALUE])
 
 
+@lru_cache(maxsize=4096)
 def _names_author(names: str) -> bool:
-    return bool(kind.meaning(names) & kind.AUTHOR) and _named_role(names) >= _Role.AUTHOR
+    return kind.may_mean(names, kind.AUTHOR) and _named_role(names) >= _Role.AUTHOR
 
 
 @lru_cache(maxsize=4096)

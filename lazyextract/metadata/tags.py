@@ -1,6 +1,8 @@
 """A story's tags: those that it declares, its tag links, or else a plain list of topics."""
 
+import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 
 from ..page import vocabulary as kind
@@ -31,7 +33,7 @@ _declared = meta(
 
 def _tagged(page: Page) -> Iterator[Found]:
     """Tag metadata and tag links add up, where other fields' sources compete."""
-    links = islice(filter(_is_tag_link, _links(page)), _MOST_TAG_LINKS)
+    links = islice(_tag_links(page), _MOST_TAG_LINKS)
     own, rejected = _sorted(page, list(links))
     texts: list[str] = []
     elements: list[Element] = []
@@ -62,7 +64,7 @@ def _topic_lists(page: Page) -> Iterator[Element]:
         item = link.getparent()
         if item is None or item in seen:
             continue
-        is_wrapped = len(item) == 1 and item.tag in ("li", "span", "dd")
+        is_wrapped = item.tag in ("li", "span", "dd") and len(item) == 1
         holder = item.getparent() if is_wrapped else item
         if holder is not None and holder not in seen:
             seen.add(holder)
@@ -78,15 +80,19 @@ def _links(page: Page) -> list[Element]:
     return list((around[-1] if around else page.tree).iter("a"))
 
 
-def _is_tag_link(link: Element) -> bool:
-    if (relations := link.get("rel")) and "tag" in (relations := relations.lower()).split():
-        return "category" not in relations
-    href = link.get("href", "")
-    return (
-        "?tag=" in href
-        or "&tag=" in href
-        or not phrases("tag folder").isdisjoint(href.split("/")[-4:-1])
-    )
+def _tag_links(page: Page) -> Iterator[Element]:
+    is_tag_address = _tag_address().search
+    for link in _links(page):
+        if (relations := link.get("rel")) and "tag" in (relations := relations.lower()).split():
+            if "category" not in relations:
+                yield link
+        elif is_tag_address(link.get("href", "")):
+            yield link
+
+
+@cache
+def _tag_address() -> re.Pattern[str]:
+    return re.compile(rf"[/?&](?:(?<=/)(?:{'|'.join(sorted(phrases('tag folder')))})/[^/?#]|tag=)")
 
 
 def _last_folder(link: Element) -> str:
@@ -94,28 +100,39 @@ def _last_folder(link: Element) -> str:
 
 
 def _is_topic_list(holder: Element, first: Element, link: Element) -> bool:
-    if _is_label(holder.text) or any(_ends_in_label(e.getprevious()) for e in (first, holder)):
-        return True
     after = first.getnext()
-    if after is None or after.tag != first.tag or len(holder) > _LARGEST_TAG_LIST:
-        return False
-    if (folder := _last_folder(link)) and kind.meaning(f"{folder} {folder}s") & kind.TAGS:
-        return all(_last_folder(other) == folder for other in holder.iter("a"))
-    boxes = (holder, *islice(holder.iterancestors(), 1))
-    return any(kind.meaning(box.get("class", "")) & kind.TAGS for box in boxes)
-
-
-def _ends_in_label(element: Element | None) -> bool:
-    if element is None or element.tag == "a" or len(element) > 2:
-        return False
-    return _is_label(element.tail) or _is_label(
-        shown_text(element) if len(element) else element.text
+    if after is not None and after.tag == first.tag and len(holder) <= _LARGEST_TAG_LIST:
+        folder, outer = _last_folder(link), holder.getparent()
+        names = f"{holder.get('class', '')} {'' if outer is None else outer.get('class', '')}"
+        if kind.may_mean(names, kind.TAGS) and kind.meaning(names) & kind.TAGS:
+            return True
+        if _is_topic_folder(folder):
+            return all(_last_folder(other) == folder for other in holder.iter("a"))
+    elif link.text is None and after is None:
+        return False  # a picture or a button, as most lone links are
+    return (
+        _is_label(holder.text)
+        or _ends_in_label(first.getprevious())
+        or _ends_in_label(holder.getprevious())
     )
 
 
+def _is_topic_folder(folder: str) -> bool:
+    words = kind.known_words()
+    return bool((words.get(folder, 0) | words.get(f"{folder}s", 0)) & kind.TAGS)
+
+
+def _ends_in_label(element: Element | None) -> bool:
+    if element is None or element.tag == "a":
+        return False
+    inner = element[0] if len(element) == 1 and element[0].tag != "a" else element
+    return _is_label(element.tail) or _is_label(element.text) or _is_label(inner.text)
+
+
 def _is_label(text: str | None) -> bool:
-    text = (text or "").strip()
-    return 0 < len(text) <= _LONGEST_LABEL and text.lower().strip(_MARKS) in phrases("tags")
+    if not text or text.isspace():
+        return False
+    return text.strip()[:_LONGEST_LABEL].lower().strip(_MARKS) in phrases("tags")
 
 
 def _is_near_story(page: Page, holder: Element) -> bool:

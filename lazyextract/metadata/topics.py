@@ -2,7 +2,6 @@
 
 from .choice import Field
 from .sources import clean_text, declared, meta, terms
-from .tags import TAGS as TAGS
 
 DESCRIPTION = Field(
     "description",

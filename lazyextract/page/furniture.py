@@ -1,8 +1,8 @@
 """Menus, footers and dialogs: about half of a page's blocks, and next to none of its content."""
 
-import re
 from itertools import islice
 
+from . import vocabulary as kind
 from .tree import Element
 
 FEWEST_LINKS = 8  # fewer may be a byline, or the buttons of a post
@@ -11,20 +11,16 @@ LONG_PARAGRAPH = 120  # characters
 MOST_LONG_PARAGRAPHS = 1  # a footer may say who the publisher is; a wrapper says more
 _SAMPLE = 24  # links and paragraphs; the rest of a menu is more of the same
 _MENU_TAGS = frozenset(("nav", "header", "footer", "aside"))
-_CONSENT_NAME = re.compile(
-    r"(?:cookies?|consent)[-_]{0,2}"
-    r"(?:ban|bar\b|consent|dialog|law|manager|modal|noti|overlay|pop|sdk|wall)",
-    re.IGNORECASE,
-)
+_MENU = kind.MENU | kind.FOOTER
 
 
 def is_furniture(element: Element, tag: str, names: str, skip_menus: bool) -> bool:
-    """Asked of every box, so its names are sifted before its subtree is looked at."""
+    """Asked of every box, so a few letters sift its names before their meaning is looked up."""
     may_be_menu = tag in _MENU_TAGS or "menu" in names or "nav" in names or "footer" in names
     may_be_dialog = tag == "dialog" or "dialog" in names or "ookie" in names or "onsent" in names
     return (
         (may_be_menu and skip_menus and _is_menu(element))
-        or (may_be_dialog and _is_dialog(element, names))
+        or (may_be_dialog and _is_dialog(element))
     ) and next(element.iter("article", "body", "h1", "main", "pre"), None) is None
 
 
@@ -34,11 +30,16 @@ def _is_menu(element: Element) -> bool:
     fewest = 1 if element.tag == "nav" else FEWEST_LINKS
     if links < max(fewest, LINKS_PER_PARAGRAPH * (len(tags) - links)):
         return False
-    texts = (found.text or found.tail or "" for found in element.iter("p", "br"))
+    if element.tag not in _MENU_TAGS and not kind.meaning_of(element) & _MENU:
+        return False
+    texts = (found.text or found.tail or "" for found in element.iter("p", "br", "div"))
     return sum(len(text.strip()) > LONG_PARAGRAPH for text in texts) <= MOST_LONG_PARAGRAPHS
 
 
-def _is_dialog(element: Element, names: str) -> bool:
-    """Whether a box is a pop-up, such as one that asks for consent to cookies."""
-    is_marked = element.tag == "dialog" or element.get("role") in ("dialog", "alertdialog")
-    return is_marked or _CONSENT_NAME.search(names) is not None
+def _is_dialog(element: Element) -> bool:
+    """Whether a box is a pop-up. "Cookie" alone is not enough, since it may be a recipe."""
+    if element.tag == "dialog" or element.get("role") in ("dialog", "alertdialog"):
+        return True
+    names = f"{element.get('id', '')} {element.get('class', '')}".split()
+    kinds = map(kind.meaning, names)
+    return any(found & kind.CONSENT and found & (kind.DIALOG | kind.BANNER) for found in kinds)

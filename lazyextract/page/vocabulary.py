@@ -96,7 +96,9 @@ MASTHEAD = _kind("masthead", "masthead topbar siteheader")
 LOGO = _kind("logo", "logo* *logo brand branding sitetitle sitename blogtitle blogname")
 HEADER = _kind("header", "header head siteheader", "header", "banner")
 FOOTER = _kind("footer", "footer* *footer foot colophon", "footer", "contentinfo")
-MENU = _kind("menu", "menu* *menu nav navbar navigation subnav dropdown", "nav", "navigation")
+MENU = _kind(
+    "menu", "menu* *menu *nav navi navbar navigat* *navigation dropdown", "nav", "navigation"
+)
 BREADCRUMB = _kind("breadcrumb", "breadcrumb* crumb crumbs")
 CONTENTS = _kind("contents", "toc tableofcontents")
 SIDEBAR = _kind("sidebar", "sidebar* *sidebar sidecol widgetarea")
@@ -117,7 +119,8 @@ DIALOG = _kind(
     "dialog", "dialog modal popup popover overlay lightbox drawer flyout offcanvas toast", "dialog",
     "dialog alertdialog",
 )  # fmt: skip
-CONSENT = _kind("consent", "cookie* consent* gdpr cmp onetrust")
+CONSENT = _kind("consent", "cookie* consent* cookieconsent gdpr cmp onetrust")
+BANNER = _kind("banner", "banner* bar notice notification wall manager law sdk cookieconsent")
 LEGAL = _kind("legal", "copyright disclaimer disclosure legal privacy republish*")
 CONTROL = _kind(
     "control", "action actions attachments badge badges btn button buttons controls count like"
@@ -153,7 +156,7 @@ _PREFIXES = frozenset("tag category format type tone text font bg".split())
 _SETTINGS = frozenset("none off enabled disabled layout".split())
 _WORD = re.compile(r"[A-Z]?[a-z]++|[A-Z]+(?![a-z])")
 _LONGEST_NAMES = 400  # characters of an attribute that are read
-_SHORTEST_PART, _LONGEST_WORD = 3, 24  # letters of words that are run together
+_SHORTEST_PART = 3  # letters of words that are run together
 
 
 def meaning_of(element: Element) -> int:
@@ -180,15 +183,21 @@ def meaning(names: str) -> int:
     return found
 
 
+def may_mean(names: str, kinds: int) -> bool:
+    """A test for any number of names at once, far quicker than `meaning` on names that are new."""
+    return bool(_spellings(kinds).search(names.lower().replace("-", "").replace("_", "")))
+
+
 def name_words(name: str) -> list[str]:
     """The words of one class or id, as in `post-authorName`."""
-    return " ".join(_WORD.findall(name)).lower().split()
+    words: list[str] = _WORD.findall(name)
+    return words if name.islower() else " ".join(words).lower().split()
 
 
 def word_meanings(name: str) -> list[int]:
     """Of each word of one name that says what the element is, in order; 0 for an unknown word."""
-    words, table = name_words(name), known_words()
-    if not words or words[-1] in _SETTINGS or "[" in name or ":" in name:
+    words, table = [] if "[" in name or ":" in name else name_words(name), known_words()
+    if not words or words[-1] in _SETTINGS:
         return []
     if len(words) > 1 and words[0] in _PREFIXES and words[0] + words[1] not in table:
         return []
@@ -211,8 +220,9 @@ def _name_meaning(name: str) -> int:
     for kinds in word_meanings(name):
         found |= kinds
     # An `article-sidebar` often holds the story's own byline, as an `<aside>` may.
-    is_story = found & STORY or "layout" in name.lower()
-    return found & ~SIDEBAR | ASIDE if found & SIDEBAR and is_story else found
+    if found & SIDEBAR and (found & STORY or "layout" in name.lower()):
+        return found & ~SIDEBAR | ASIDE
+    return found
 
 
 @lru_cache(maxsize=16384)
@@ -222,14 +232,34 @@ def _parts(word: str) -> tuple[int, ...]:
     if word in table:
         return (table[word],)
     found = 0
-    for cut in range(2, len(word) if len(word) <= _LONGEST_WORD else 0):
-        start, end = word[:cut], word[cut:]
-        if start in NEGATIONS and f"*{end}" in table:
-            return (0,)
-        if start in table and end in table and min(cut, len(end)) >= _SHORTEST_PART:
-            return table[start], table[end]
-        found |= table.get(f"{start}*", 0) | table.get(f"*{end}", 0)
+    for start in _by_letters().get(word[:3], ()):
+        if word.startswith(start):
+            end = word[len(start) :]
+            if end in table and len(end) >= _SHORTEST_PART:
+                return table[start], table[end]
+            found |= table.get(f"{start}*", 0)
+    for end in _by_letters().get(f"*{word[-3:]}", ()):
+        if word.endswith(end) and word.removesuffix(end) not in NEGATIONS:
+            found |= table[f"*{end}"]
     return (found,)
+
+
+@cache
+def _by_letters() -> dict[str, list[str]]:
+    """The known words by their first three letters, and the endings by `*` and their last three."""
+    found: dict[str, list[str]] = {}
+    for word in known_words():
+        if word[0] == "*":
+            found.setdefault(f"*{word[-3:]}", []).append(word[1:])
+        elif word[-1] != "*":
+            found.setdefault(word[:3], []).append(word)
+    return found
+
+
+@cache
+def _spellings(kinds: int) -> re.Pattern[str]:
+    words = {word.strip("*") for word, found in known_words().items() if found & kinds}
+    return re.compile("|".join(sorted(w for w in words if not any(o in w for o in words - {w}))))
 
 
 @cache
