@@ -29,8 +29,13 @@ DECLARED = """<html lang=en><title>Café reopens</title><meta property=og:image 
 
 @pytest.fixture
 def parses(monkeypatch):
-    calls, parse = [], page_module.parse
-    monkeypatch.setattr(page_module, "parse", lambda data: calls.append(data) or parse(data))
+    calls, parse = [], page_module.parse_indexed
+
+    def counted(data, encoding):
+        calls.append(data)
+        return parse(data, encoding)
+
+    monkeypatch.setattr(page_module, "parse_indexed", counted)
     return calls
 
 
@@ -151,6 +156,6 @@ def test_no_cache_keeps_a_document_alive():
 
 
 def test_an_attribute_error_inside_a_property_is_not_swallowed(monkeypatch):
-    monkeypatch.setattr(page_module, "parse", lambda data: data.missing)
+    monkeypatch.setattr(page_module, "parse_indexed", lambda data, _: data.missing)
     with pytest.raises(AttributeError, match="missing"):
         Document(ARTICLE).to_dict(["title"])
