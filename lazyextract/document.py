@@ -26,7 +26,18 @@ from .page.response import read_response
 from .page.source import Source, checked
 from .page.tree import Element
 from .plain import plain
-from .records import Block, Candidate, Comment, Explanation, Image, Link, Section, Video
+from .records import (
+    Block,
+    Candidate,
+    Comment,
+    Explanation,
+    Image,
+    Link,
+    Product,
+    Recipe,
+    Section,
+    Video,
+)
 
 if TYPE_CHECKING:
     from .content.selection import Selection
@@ -211,7 +222,7 @@ class Document:
 
     @chosen
     def image(self) -> Table[str | None]:
-        """The lead image: the declared one, else the best one in or near the content."""
+        """The lead image: the declared one, else the best one near the headline."""
         from .content.lead_image import LEAD_IMAGE
 
         return LEAD_IMAGE
@@ -229,6 +240,62 @@ class Document:
         from .content.page_type import PAGE_TYPE
 
         return PAGE_TYPE
+
+    @chosen
+    def product(self) -> Table[Product | None]:
+        """What the page sells, with the price that a buyer pays now."""
+        from .facts.product import PRODUCT
+
+        return PRODUCT
+
+    @chosen
+    def recipe(self) -> Table[Recipe | None]:
+        """The page's recipe: ingredients, steps, time and servings."""
+        from .facts.recipe import RECIPE
+
+        return RECIPE
+
+    @chosen
+    def categories(self) -> Table[list[str]]:
+        """The site's sections that the page is filed under."""
+        from .metadata.categories import CATEGORIES
+
+        return CATEGORIES
+
+    @chosen
+    def license(self) -> Table[str | None]:
+        """The content's licence, as an address or a name."""
+        from .metadata.previews import LICENSE
+
+        return LICENSE
+
+    @chosen
+    def feeds(self) -> Table[list[str]]:
+        """The addresses of the declared RSS, Atom and JSON feeds."""
+        from .metadata.previews import FEEDS
+
+        return FEEDS
+
+    @chosen
+    def icons(self) -> Table[list[Image]]:
+        """The declared icons, the largest first."""
+        from .metadata.previews import ICONS
+
+        return ICONS
+
+    @chosen
+    def video(self) -> Table[str | None]:
+        """The address of the page's own declared video: a file or a player."""
+        from .metadata.previews import VIDEO
+
+        return VIDEO
+
+    @chosen
+    def audio(self) -> Table[str | None]:
+        """Like `video`, for sound."""
+        from .metadata.previews import AUDIO
+
+        return AUDIO
 
     @field
     def json_ld(self) -> list[dict[str, Any]]:

@@ -12,7 +12,7 @@ _SITE_IMAGE = re.compile(r"(?<![a-z])(?:logo|favicon|placeholder|default|blank)(
 _SITE_IMAGE_WEIGHT = 0.5  # lets the story's own picture win, from any source
 
 
-def _address(page: Page, raw: str) -> str:
+def clean_address(page: Page, raw: str) -> str:
     if len(raw) > _LONGEST_ADDRESS or _NOT_AN_ADDRESS.match(raw.strip()):
         raise Rejected("not an address")
     address = page.absolute(raw.replace("&amp;", "&"))
@@ -21,7 +21,7 @@ def _address(page: Page, raw: str) -> str:
     return address
 
 
-def _judge_image(page: Page, address: str, found: Found) -> Found:
+def judge_image(page: Page, address: str, found: Found) -> Found:
     if _SITE_IMAGE.search(address.partition("?")[0].rpartition("/")[2]):
         return found.doubted(_SITE_IMAGE_WEIGHT, "named like the site's logo or stand-in")
     return found
@@ -31,23 +31,21 @@ CANONICAL_LINK = Field(
     "canonical_link",
     (0.9, link("canonical")),
     (0.8, meta("og:url", "twitter:url")),
-    clean=_address,
+    clean=clean_address,
 )
 FAVICON = Field(
     "favicon",
     (0.9, link("icon")),
     (0.7, link("apple-touch-icon", "apple-touch-icon-precomposed", "mask-icon")),
     (0.5, meta("msapplication-tileimage")),
-    clean=_address,
+    clean=clean_address,
 )
-IMAGE = Field(
-    "image",
+IMAGE_SOURCES = (
     (0.9, meta("og:image", "og:image:secure_url", "og:image:url")),
     (0.8, meta("twitter:image", "twitter:image:src")),
     (0.7, declared("image", "primaryImageOfPage", "thumbnailUrl", inner=("contentUrl", "url"))),
     (0.6, link("image_src")),
-    (0.5, meta("image")),
-    (0.5, meta("thumbnailurl", "thumbnail", "parsely-image-url", "sailthru.image.full")),
-    clean=_address,
-    judge=_judge_image,
+    (0.5, meta("image", "thumbnailurl", "thumbnail", "parsely-image-url", "sailthru.image.full")),
 )
+IMAGE = Field("image", *IMAGE_SOURCES, clean=clean_address, judge=judge_image)
+"""Only what is declared; `content.lead_image` adds the pictures that the page shows."""

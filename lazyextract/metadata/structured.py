@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -9,9 +10,11 @@ from lxml import etree
 from ..page.items import SYNTAXES, Item, properties, rule_items, top_items
 from ..page.microdata import value_of
 from ..page.page import Page
+from ..page.selectors import selector_for
 from ..page.tree import Element
 from ..records import Candidate, Explanation
 from .choice import LONGEST_SNIPPET
+from .sources import MOST_OF_A_KIND
 from .subjects import judged_items, main_item
 
 DEEPEST = 30  # items inside one another; copying hundreds would overflow the stack
@@ -104,26 +107,24 @@ def _main_candidates(page: Page) -> Iterator[Candidate]:
         yield _candidate(item, score, "; ".join(filter(None, (verdict, reason))))
 
 
-def _named_metas(page: Page) -> Iterator[tuple[str, str, Element]]:
-    """Each name, the attribute that gives it, and the tag."""
+def _named_metas(page: Page) -> Iterator[tuple[str, Element]]:
     ruled = (selector.elements(page.tree) for selector in page.selectors("meta"))
     for element in next(filter(None, ruled), None) or page.tree.iter("meta"):
         if element.get("content") is not None:
-            names = dict.fromkeys(element.get("property", "").lower().split(), "property")
-            names[element.get("name", "").strip().lower()] = "name"
-            yield from ((name, key, element) for name, key in names.items() if name)
+            names = [*element.get("property", "").split(), element.get("name", "").strip()]
+            yield from ((name, element) for name in dict.fromkeys(map(str.lower, names)) if name)
 
 
 def _meta(page: Page) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
-    for name, _, element in _named_metas(page):
+    for name, element in _named_metas(page):
         found.setdefault(name, []).append(element.get("content", "").strip())
     return found
 
 
 def _meta_candidates(page: Page) -> Iterator[Candidate]:
-    for name, key, element in _named_metas(page):
-        source = f'meta[{key}="{element.get(key)}"]'
+    for name, element in islice(_named_metas(page), MOST_OF_A_KIND):
+        source = selector_for(page, element)
         yield Candidate(element.get("content", "").strip(), source, name, 1, "chosen")
 
 

@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from ..page.items import SYNTAXES, Item, item_around, rule_items, top_items
 from ..page.page import Page, once_per_page
+from ..page.schema_types import lineage
 from ..page.shown import shown_text
 from ..page.tree import Element
 
@@ -61,6 +63,12 @@ def main_item(page: Page, *types: str) -> Item | None:
     return best.item if best else None
 
 
+def main_item_with(page: Page, key: str, *types: str) -> Item | None:
+    """The first subject with this property, since plug-ins declare parts of an item once more."""
+    whole = (item for item in subjects(page) if item.is_a(*types) and item.entries(key))
+    return (None if ruled_item(page) else next(whole, None)) or main_item(page, *types)
+
+
 def is_about_other(page: Page, element: Element) -> bool:
     """Whether an element's `itemprop` describes something else, such as a review or the site."""
     item = None if element.get("itemprop") is None else item_around(page, element)
@@ -92,7 +100,8 @@ def judged_items(page: Page, syntax: str) -> list[Judged]:
 def _ranked(page: Page, top: Iterable[Item]) -> list[Judged]:
     items = list(_with_main_parts(islice(top, _MOST_ITEMS)))
     ranks = [_rank(item) for item, _ in items]
-    names = {(rank, _name(item)) for rank, (item, _) in zip(ranks, items, strict=True) if rank}
+    shared = {rank for rank, count in Counter(ranks).items() if count > 1 and rank > _PAGE}
+    names = {(r, _name(item)) for r, (item, _) in zip(ranks, items, strict=True) if r in shared}
     kinds = Counter(rank for rank, name in names if name)
     has_story = any(item.is_a("Article") for item, _ in items)
     found = []
@@ -113,7 +122,7 @@ def _with_main_parts(top: Iterable[Item]) -> Iterator[tuple[Item, bool]]:
         for _ in range(_MOST_HOPS):
             if not item.is_a("WebPage", "WebPageElement", "WebSite", "Blog"):
                 break
-            keys = ("mainEntity", "mainContentOfPage", "blogPost")
+            keys = filter(item.has, ("mainEntity", "mainContentOfPage", "blogPost"))
             parts = [(part, key == "mainEntity") for key in keys for part in item.items(key)]
             if len(parts) != 1 or item.is_a("FAQPage"):
                 break
@@ -122,9 +131,13 @@ def _with_main_parts(top: Iterable[Item]) -> Iterator[tuple[Item, bool]]:
 
 
 def _rank(item: Item) -> int:
-    if not item.types:
-        return _PAGE
-    return next((rank for rank, types in _RANKS if item.is_a(*types)), 0)
+    return _rank_of(*item.types) if item.types else _PAGE
+
+
+@lru_cache(maxsize=1024)
+def _rank_of(*names: str) -> int:
+    every = frozenset().union(*map(lineage, names))
+    return next((rank for rank, types in _RANKS if not every.isdisjoint(types)), 0)
 
 
 def _doubt(
@@ -136,7 +149,10 @@ def _doubt(
     if is_main or rank == _PAGE:
         return ""
     if rank < _PAGE:
-        is_subject = _name(item) and _words(_name(item)) in _headlines(page)
+        if has_story:  # then it is the story's author, publisher or picture
+            return "describes a part of the story"
+        name = _words(_name(item))
+        is_subject = name and name in _headlines(page)
         return "" if is_subject and not _is_site(page, item) else "not named like the page"
     # An article or a recipe is seldom declared on another's page. A film or a product often is.
     is_trusted = item.is_a("Article", "Question", "Recipe", "JobPosting") or (
@@ -150,11 +166,11 @@ def _doubt(
 
 
 def _name(item: Item) -> str:
-    return item.text("headline", "name", "title")[:_LONGEST_NAME]
+    return item.text(*filter(item.has, ("headline", "name", "title")))[:_LONGEST_NAME]
 
 
 def _stands_elsewhere(page: Page, item: Item) -> bool:
-    own = _last_step(item.text("url", inner=()))
+    own = _last_step(item.text("url", inner=())) if item.has("url") else ""
     return bool(own and page.address and own not in page.address.lower())
 
 

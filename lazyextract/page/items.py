@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from typing import Any
+from weakref import ProxyType, proxy
 
 from lxml import etree
 
@@ -30,7 +31,9 @@ class Item:
     """One item, such as an Article or its author. Names of properties are plain, in any case."""
 
     def __init__(self, page: Page, node: Node) -> None:
-        self.page, self.node = page, node
+        # The page remembers its items, and a cycle would keep its tree until the next collection.
+        self.page: Page = page if isinstance(page, ProxyType) else proxy(page)
+        self.node = node
         self.syntax = node.syntax.name if isinstance(node, Scope) else "json-ld"
         self.element: Element | None = node.element if isinstance(node, Scope) else None
         self.identifier = _identifier(node)
@@ -64,6 +67,10 @@ class Item:
     def is_a(self, *types: str) -> bool:
         """Whether it has one of these types, or a subtype of one."""
         return not self._lineage.isdisjoint(types)
+
+    def has(self, key: str) -> bool:
+        """Whether it gives a property itself, which is known without looking up its `@id`."""
+        return key.lower() in self._own or self.is_reference
 
     def entries(self, key: str) -> list["Item | Element | str | float"]:
         """A property's values as one flat list. An element's value is left unread."""

@@ -3,11 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from lxml import etree
-
+from .lines import text_of
 from .page import Page, once_per_page
-from .roles import BOX, BREAK, CODE, TAG_ROLES
-from .tree import Element, tidy
+from .tree import Element
 
 MOST_ITEMREFS = 100_000  # properties shared through `itemref`, which could else be quadratic
 MOST_NESTED = 12  # properties inside one another, each of which holds the text of the next
@@ -17,8 +15,6 @@ _ADDRESS_ATTRIBUTES = {
     "object": "data",
 }
 _VALUE_ATTRIBUTES = {"data": "value", "meter": "value", "time": "datetime", "input": "value"}
-_LINE_TAGS = frozenset(tag for tag, role in TAG_ROLES.items() if role in (BOX, BREAK, CODE))
-_NO_TEXT = frozenset(("script", "style", "svg", "template"))
 
 
 class Syntax(NamedTuple):
@@ -66,27 +62,9 @@ def value_of(page: Page, element: Element, as_text: bool = False) -> str:
         return value.strip()
     address = element.get("resource") or element.get(_ADDRESS_ATTRIBUTES.get(tag, "resource"))
     if address is None:
-        return lines_of(element)
-    text = lines_of(element) if as_text and tag == "a" else ""
+        return text_of(element)
+    text = text_of(element) if as_text and tag == "a" else ""
     return text or page.absolute(address) or ""
-
-
-def lines_of(element: Element) -> str:
-    """All the text in an element, with a line for each block."""
-    if not len(element):
-        return tidy(element.text or "")
-    lines: list[list[str]] = [[]]
-    walk = etree.iterwalk(element, ("start", "end", "comment"))
-    for event, node in walk:
-        if node.tag in _LINE_TAGS:
-            lines.append([])
-        if event != "start":
-            lines[-1].append("" if node is element else node.tail or "")
-        elif node.tag in _NO_TEXT:
-            walk.skip_subtree()
-        else:
-            lines[-1].append(node.text or "")
-    return "\n".join(filter(None, (tidy("".join(line)) for line in lines)))
 
 
 def _scopes(tree: Element, syntax: Syntax) -> dict[Element, Scope]:

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lazyextract import Document, Image, Link, Video
-from lazyextract.content import lead_image
+from lazyextract.content import selection
 from lazyextract.content.images import parse_srcset
 
 SITE = "https://example.com"
@@ -158,9 +158,9 @@ def test_a_page_that_is_only_a_photograph_has_it_as_lead_image(kept):
     assert kept("<h1>Sunset</h1><img src='/a.jpg' width=900>").image == f"{SITE}/a.jpg"
 
 
-def test_a_page_with_only_icons_is_not_scored_for_its_lead_image(monkeypatch):
-    monkeypatch.setattr(lead_image, "select_content", None)
-    assert Document("<p>Text <img src='/a.png' width=16></p>").image is None
+def test_the_content_is_not_scored_for_its_lead_image(monkeypatch):
+    monkeypatch.setattr(selection, "Selection", None)
+    assert Document(f"<p>Text <img src='{SITE}/a.png' width=900></p>").image == f"{SITE}/a.png"
 
 
 @settings(derandomize=True, database=None)

@@ -1,0 +1,59 @@
+"""A field whose value is a record, each part of which is chosen by a table of its own."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from ..metadata.choice import Field, Found, Source
+from ..metadata.title import TITLE
+from ..page.items import Item, rule_values
+from ..page.page import Page
+from ..records import Candidate, Explanation
+
+
+class Parts:
+    """`evidence` says why the page has such a record at all; a site rule is evidence enough."""
+
+    def __init__(
+        self, name: str, record: Callable[..., Any], evidence: Callable[[Page], str], *parts: Field
+    ) -> None:
+        self.name, self.record, self.evidence = name, record, evidence
+        self.parts = {part.name.rpartition(".")[2]: part for part in parts}
+
+    def read(self, page: Page) -> Any:
+        if not self._reason(page):
+            return None
+        return self.record(**{name: part.read(page) for name, part in self.parts.items()})
+
+    def explain(self, page: Page) -> Explanation:
+        """The record, then each part's candidates with the part's name in their note."""
+        if not (reason := self._reason(page)):
+            note = f"neither declares nor shows a {self.name}"
+            return Explanation(self.name, None, [Candidate(None, "html", note=note)])
+        value = self.read(page)
+        candidates = [Candidate(value, "html", reason, 1.0, "chosen")]
+        for name, part in self.parts.items():
+            found = part.explain(page).candidates
+            candidates += (replace(one, note=f"{name}: {one.note}") for one in found)
+        return Explanation(self.name, value, candidates)
+
+    def _reason(self, page: Page) -> str:
+        for part in self.parts.values():
+            if any(rule_values(page, selector) for selector in page.selectors(part.name)):
+                return f"the site rule for {part.name} applies"
+        return self.evidence(page)
+
+
+def stated(item_of: Callable[[Page], Item | None], *keys: str) -> Source:
+    """These properties of the record's item."""
+
+    def find(page: Page) -> Iterator[Found]:
+        if item := item_of(page):
+            yield from (Found(text, item.source(key)) for key in keys if (text := item.text(key)))
+
+    return find
+
+
+def title(page: Page) -> Iterator[Found]:
+    for candidate in TITLE.explain(page).candidates[:1]:
+        yield Found(candidate.value or "", candidate.source)

@@ -1,0 +1,218 @@
+"""The recipe on a page: as declared, and as shown where the declaration lacks a part."""
+
+import re
+from collections.abc import Callable, Iterator
+from html import unescape
+
+from lxml import etree
+
+from ..metadata.choice import Field, Found, Rejected, Source
+from ..metadata.sources import clean_text
+from ..metadata.subjects import main_item_with
+from ..page.items import MOST_VALUES, Item, of_type
+from ..page.languages import any_of
+from ..page.lines import text_of
+from ..page.microdata import value_of
+from ..page.page import Page, once_per_page
+from ..page.parse import parse
+from ..page.selectors import Origin
+from ..page.tree import tidy
+from ..records import Recipe
+from .durations import minutes_in
+from .parts import Parts, stated, title
+from .recipe_labels import PLUS, shown_servings, shown_times
+from .recipe_lists import Listed, ingredient_lists, step_lists
+from .recipe_rows import Row, has_amount, is_measured, page_rows, top_rows
+
+_LONGEST_LABEL = 120  # characters of a line that gives times or servings
+_LONGEST_STEP = 20_000
+# By how many of a recipe's two headings a page shows: the amounts that its list must have, and
+# how many of those with a measure. A shop's "Ingredients" have no amounts.
+_NEEDED = {2: (1, 0), 1: (3, 2), 0: (5, 4)}
+_MEMBERS = ("itemListElement", "steps", "item")
+_TEXTS = ("text", "description", "name")
+_RANGE = ("maxValue", "value", "minValue")
+_BARE_NAMES = 0.5  # the weight of declared ingredients without amounts, which the page may show
+_TAG = re.compile(r"</?[a-zA-Z][a-zA-Z\d]*+(?:\s[^<>]*+)?/?>")
+_BULLET = re.compile(r"[-–•*·▢☐□]\s*+")
+
+
+@once_per_page
+def recipe_item(page: Page) -> Item | None:
+    """Of two recipes in one post, the first. A teaser gives no steps."""
+    whole = (item for item in of_type(page, "Recipe") if item.entries("recipeInstructions"))
+    return main_item_with(page, "recipeIngredient", "Recipe") or next(whole, None)
+
+
+def _evidence(page: Page) -> str:
+    if item := recipe_item(page):
+        return f"declared as {item.selector()}"
+    if page.refusal or not ingredient_lists(page) or not step_lists(page):
+        return ""
+    texts = [row.text for row in ingredient_lists(page)[0].rows]
+    amounts = [text for text in texts if has_amount(text)]
+    measured = sum(map(is_measured, amounts))
+    headings = {row.heading for row in page_rows(page)} & {"ingredients", "steps"}
+    if not headings and step_lists(page)[0].rows[0].item is None:
+        return ""
+    fewest_amounts, fewest_measured = _NEEDED[len(headings)]
+    is_recipe = len(amounts) >= fewest_amounts and measured >= fewest_measured and len(texts) > 1
+    return "shows ingredients with amounts, and steps" if is_recipe else ""
+
+
+def _plain_lines(page: Page, texts: list[str]) -> list[str]:
+    """A declared text may be markup, escaped once or twice, and may hold several lines."""
+    found: list[str] = []
+    for text in texts:
+        text = unescape(unescape(text[:_LONGEST_STEP]))
+        if _TAG.search(text):
+            text = text_of(parse(f"<div>{text}".encode(errors="replace")))
+        for line in map(tidy, text.splitlines()):
+            bullet = _BULLET.match(line)
+            found.append(line[bullet.end() :] if bullet else line)
+    if not (found := [line for line in found if any(map(str.isalnum, line))]):
+        raise Rejected("empty")
+    return found
+
+
+def _ingredient_lines(page: Page, texts: list[str]) -> list[str]:
+    """Of several values each is one ingredient, however it is broken into lines."""
+    return _plain_lines(page, texts if len(texts) == 1 else [tidy(text) for text in texts])
+
+
+def _step_lines(page: Page, texts: list[str]) -> list[str]:
+    number = re.compile(rf"(?i)(?:{any_of('step')} ?\d{{1,2}}[.:)]?|\d{{1,2}}[.)])(?: |\Z)")
+    bare = (
+        line[found.end() :] if (found := number.match(line)) else line
+        for line in _plain_lines(page, texts)
+    )
+    if not (steps := [step for step in dict.fromkeys(bare) if any(map(str.isalpha, step))]):
+        raise Rejected("empty")
+    return steps
+
+
+def _declared_list(*keys: str) -> Source:
+    def find(page: Page) -> Iterator[Found]:
+        if item := recipe_item(page):
+            for key in keys:
+                if texts := list(_texts(item, key)):
+                    yield Found(texts, item.source(key))
+
+    return find
+
+
+def _declared_ingredients(page: Page) -> Iterator[Found]:
+    for found in _declared_list("recipeIngredient", "ingredients", "recipeIngredients")(page):
+        is_bare = 4 * sum(map(has_amount, found.raw)) < len(found.raw)
+        yield found.doubted(_BARE_NAMES, "gives no amounts") if is_bare else found
+
+
+def _texts(recipe: Item, key: str) -> Iterator[str]:
+    """The texts in a property, through sections and lists at any depth."""
+    pending = recipe.entries(key)[::-1]
+    for _ in range(4 * MOST_VALUES):  # which ends a cycle of references
+        if not pending:
+            return
+        entry = pending.pop()
+        if isinstance(entry, etree._Element):
+            yield value_of(recipe.page, entry, as_text=True)
+        elif not isinstance(entry, Item):
+            yield str(entry)
+        elif entry.is_a("PropertyValue"):
+            yield " ".join(map(entry.text, ("value", "unitText", "name")))
+        else:
+            # A section's own text is its heading or its summary.
+            keys = (
+                _MEMBERS + _TEXTS if entry.is_a("HowToSection") else (_TEXTS[0], *_MEMBERS, *_TEXTS)
+            )
+            parts = next(
+                (found for key in keys if (found := entry.entries(key)) not in ([], [""])), []
+            )
+            pending += parts[:MOST_VALUES][::-1] or (
+                [] if entry.element is None else [entry.element]
+            )
+
+
+def _shown(lists: Callable[[Page], list[Listed]]) -> Source:
+    def find(page: Page) -> Iterator[Found]:
+        for rows, weight, note, _ in lists(page):
+            elements = [row.block if row.item is None else row.item for row in rows]
+            origin = Origin(page, list(dict.fromkeys(elements)))
+            yield Found([row.text for row in rows], origin, weight, note)
+
+    return find
+
+
+def _label_rows(page: Page) -> list[Row]:
+    """A page that declares its lists is not read to the end for what it may not have at all."""
+    item = recipe_item(page)
+    return top_rows(page) if item and item.entries("recipeIngredient") else page_rows(page)
+
+
+def _minutes(page: Page, raw: str) -> int:
+    if not (total := sum(minutes_in(part) or 0 for part in raw[:1000].split(PLUS))):
+        raise Rejected("holds no duration")
+    return total
+
+
+def _declared_parts(page: Page) -> Iterator[Found]:
+    if item := recipe_item(page):
+        texts = {key: item.text(key, inner=_RANGE) for key in ("prepTime", "cookTime")}
+        if keys := [key for key, text in texts.items() if text]:
+            yield Found(PLUS.join(texts[key] for key in keys), item.source(keys[-1]))
+
+
+def _declared_total(page: Page) -> Iterator[Found]:
+    if (item := recipe_item(page)) and (text := item.text("totalTime", inner=_RANGE)):
+        yield Found(text, item.source("totalTime"))
+
+
+def _declared_servings(page: Page) -> Iterator[Found]:
+    """Of "4" and "4 servings", the one that says more."""
+    if item := recipe_item(page):
+        texts = item.texts("recipeYield", ("value", "name")) or item.texts("yield", ("value",))
+        yield from (
+            Found(text, item.source("recipeYield")) for text in sorted(texts, key=len, reverse=True)
+        )
+
+
+INGREDIENTS = Field(
+    "recipe.ingredients",
+    (0.9, _declared_ingredients),
+    (0.89, _shown(ingredient_lists)),
+    clean=_ingredient_lines,
+    many=True,
+)
+STEPS = Field(
+    "recipe.steps",
+    (0.9, _declared_list("recipeInstructions", "step", "instructions")),
+    (0.7, _shown(step_lists)),
+    clean=_step_lines,
+    many=True,
+)
+RECIPE = Parts(
+    "recipe",
+    Recipe,
+    _evidence,
+    Field(
+        "recipe.name",
+        (0.9, stated(recipe_item, "name", "headline")),
+        (0.7, title),
+        clean=clean_text,
+    ),
+    INGREDIENTS,
+    STEPS,
+    Field(
+        "recipe.minutes",
+        (0.9, _declared_total),
+        (0.8, _declared_parts),
+        (0.7, lambda page: shown_times(page, _label_rows(page))),
+        clean=_minutes,
+    ),
+    Field(
+        "recipe.servings",
+        (0.9, _declared_servings),
+        (0.7, lambda page: shown_servings(page, _label_rows(page))),
+        clean=clean_text,
+    ),
+)

@@ -1,0 +1,97 @@
+"""The lines that a shop's page shows, by their distance from the product's name."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from ..page import vocabulary as kind
+from ..page.headline import declared_titles, headings, headline
+from ..page.languages import pattern
+from ..page.lines import Line, following, lines
+from ..page.page import Page, once_per_page
+from ..page.regions import DISCUSSION, UNDER_HEADING
+from ..page.roles import is_hidden
+from ..page.tree import Element
+from .offers import product_item
+
+NEAR = 30  # lines below the name; reading more would cost a page that declares its price a parse
+OTHER_REGIONS = (
+    kind.RELATED | kind.TEASER | kind.MENU | kind.MASTHEAD | kind.FOOTER | kind.DIALOG
+) | (DISCUSSION | UNDER_HEADING)
+"""Where a price, a code or a button is not the product's own."""
+
+_MOST_LINES = 5000
+_LONG_PAGE = 500  # lines; on such a page, a heading unlike the title is as likely a menu's
+_ABOVE = 4  # a line above the name counts as this many below it
+_UNKNOWN = 60  # the distance of a line where the name was not found
+_PAST_OTHERS = 200  # lines that the heading of other products counts for
+_LONGEST_HEADING = 70  # characters
+_SHORTEST_NAME = 6
+_CONFIRMED = 0.6  # the weight of a heading that a declared title bears out
+_HIDING_CLASSES = frozenset(("hidden", "hide", "d-none", "is-hidden"))
+
+Placed = list[tuple[int, Line]]
+
+
+@once_per_page
+def near_lines(page: Page) -> Placed:
+    """The name's line and those just below it."""
+    if (name := _name_element(page)) is None:
+        return [(far, line) for far, line in all_lines(page) if far < NEAR]
+    below = _below(lines(following(name), is_unseen, tails=True))
+    return [(far, line) for far, line in islice(below, NEAR) if far < NEAR]
+
+
+@once_per_page
+def all_lines(page: Page) -> Placed:
+    found = list(islice(lines([page.tree], is_unseen), _MOST_LINES))
+    start = _name_line(page, found)
+    if start is None:
+        return [(_UNKNOWN + at // _UNKNOWN, line) for at, line in enumerate(found)]
+    above = [(_ABOVE * (start - at), line) for at, line in enumerate(found[:start])]
+    return [*above, *_below(found[start:])]
+
+
+def _below(found: Iterable[Line]) -> Iterator[tuple[int, Line]]:
+    extra = 0
+    for at, line in enumerate(found):
+        is_heading = at and len(line.text) <= _LONGEST_HEADING and line.element.tag != "a"
+        if not extra and is_heading and pattern("other products").match(line.text.lower()):
+            extra = _PAST_OTHERS
+        yield at + extra, line
+
+
+@once_per_page
+def _name_element(page: Page) -> Element | None:
+    if (found := headings(page)) and found[0].weight >= _CONFIRMED:
+        return found[0].element
+    product = product_item(page)
+    return next((e for e in product.elements("name") if e.tag != "meta"), None) if product else None
+
+
+def _name_line(page: Page, found: list[Line]) -> int | None:
+    """Without a sure heading, the name is the longest line that the page's title repeats."""
+    titles = ""
+    if (name := _name_element(page)) is None:
+        titles = " ".join(title.casefold() for title, _ in declared_titles(page))
+        sizes = [len(line.text) * (line.text.casefold() in titles) for line in found]
+        if (longest := max(sizes, default=0)) >= max(_SHORTEST_NAME, len(titles) / 8):
+            return sizes.index(longest)
+        name = headline(page)
+    inside = set() if name is None or (titles and len(found) > _LONG_PAGE) else set(name.iter())
+    holders = (at for at, line in enumerate(found) for _, e in line.pieces if e in inside)
+    return next(holders, None if len(found) > _UNKNOWN else 0)
+
+
+def is_unseen(element: Element) -> bool:
+    if (tag := element.tag) in ("nav", "title", "noscript"):
+        return True
+    if tag in ("html", "body"):  # some hide until their script has run
+        return False
+    if (element.get("style") or element.get("hidden") is not None) and is_hidden(element):
+        return True
+    names = element.get("class", "")
+    # "hidden md:block" and "d-none d-md-block" show on a wide screen.
+    is_hiding = ("hid" in names or "none" in names) and not _HIDING_CLASSES.isdisjoint(
+        names.split()
+    )
+    return is_hiding and not any(mark in names for mark in (":", "-block", "-flex"))

@@ -1,0 +1,121 @@
+"""The sections of the site that a page is filed under: as declared, else from its breadcrumbs."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from ..page import vocabulary as kind
+from ..page.headline import declared_titles
+from ..page.items import Item, of_type
+from ..page.languages import phrases
+from ..page.page import Page
+from ..page.regions import DISCUSSION, OTHER_STORY, region
+from ..page.selectors import Origin
+from ..page.shown import shown_text
+from ..page.site import is_site_name, letters
+from ..page.tree import Element, plain
+from ..page.urls import is_home_page
+from .choice import Field, Found, Rejected
+from .sources import declared, meta
+from .subjects import subjects
+from .title import TITLE
+
+_LONGEST_NAME = 80  # characters
+_MOST_CRUMBS = 12  # more links than this are a menu
+_MOST_BOXES = 5000  # in which a trail is sought; it stands near the top
+_PATH_MARK = re.compile(r" ?[>»›] ?| / ")
+_NOT_ITS_OWN = kind.SIDEBAR | kind.RELATED | kind.TEASER | kind.MENU | DISCUSSION | OTHER_STORY
+
+
+def _names(page: Page, raw: list[str]) -> list[str]:
+    """A shop may give a whole path as one text: "Garden > Gates"."""
+    names: dict[str, str] = {}
+    for name in (part.strip() for text in raw for part in _PATH_MARK.split(plain(text))):
+        is_name = any(map(str.isalpha, name)) and len(name) <= _LONGEST_NAME and "://" not in name
+        if is_name and name.lower() not in phrases("home", "no category"):
+            names.setdefault(name.casefold(), name)
+    if not names:
+        raise Rejected("names no section")
+    return list(names.values())
+
+
+def _sections(page: Page, crumbs: list[tuple[str, str]]) -> list[str]:
+    """The names in a trail of names and addresses, without the home page and this page."""
+    if crumbs and (is_home_page(crumbs[0][1]) or is_site_name(page, crumbs[0][0])):
+        crumbs = crumbs[1:]
+    if crumbs and _is_this_page(page, *crumbs[-1]):
+        crumbs = crumbs[:-1]
+    return [name for name, _ in crumbs]
+
+
+def _is_this_page(page: Page, name: str, href: str) -> bool:
+    address = (page.absolute(href) or "").partition("#")[0].rstrip("/")
+    if not address or href.startswith("#") or address == (page.address or "").rstrip("/"):
+        return True
+    own = letters(plain(name))
+    titles = [TITLE.read(page) or "", *(title for title, _ in declared_titles(page))]
+    # A long title is often cut short.
+    return any(
+        key == own or (key.startswith(own) and 2 * len(own) > len(key))
+        for key in map(letters, titles)
+    )
+
+
+def _declared_trails(page: Page) -> Iterator[Found]:
+    held = (trail for subject in subjects(page) for trail in subject.items("breadcrumb"))
+    for trails in (of_type(page, "BreadcrumbList"), held):
+        for trail in islice(trails, _MOST_CRUMBS):
+            crumbs = sorted(trail.items("itemListElement")[:_MOST_CRUMBS], key=_position)
+            named = [(crumb.text("name", "item"), _address(crumb)) for crumb in crumbs]
+            if not any(address for _, address in named):
+                named = [(name, "?") for name, _ in named]
+            yield Found(_sections(page, named), trail.source("itemListElement"))
+
+
+def _position(crumb: Item) -> int:
+    return int(text) if (text := crumb.text("position")[:4]).isdecimal() else 0
+
+
+def _address(crumb: Item) -> str:
+    identifiers = (item.identifier for item in crumb.items("item"))
+    links = (element.get("href") for element in crumb.elements("item"))
+    return crumb.text("item", "url", inner=("url",)) or next(
+        filter(None, (*identifiers, *links)), ""
+    )
+
+
+def _category_links(page: Page) -> Iterator[Found]:
+    marked = (a for a in page.tree.iter("a") if "category" in a.get("rel", "").split())
+    links = [
+        a for a in islice(marked, _MOST_CRUMBS * 4) if not region(page, a).kinds & _NOT_ITS_OWN
+    ]
+    if 0 < len(links) <= _MOST_CRUMBS:
+        yield Found([shown_text(a) for a in links], Origin(page, links))
+
+
+def _shown_trail(page: Page) -> Iterator[Found]:
+    boxes = islice(page.tree.iter("nav", "ol", "ul", "div", "p", "span"), _MOST_BOXES)
+    for box in islice(filter(_is_trail, boxes), _MOST_CRUMBS):
+        links = list(islice(box.iter("a"), _MOST_CRUMBS + 1))
+        if 0 < len(links) <= _MOST_CRUMBS:
+            crumbs = [(shown_text(a), a.get("href", "")) for a in links]
+            yield Found(_sections(page, crumbs), Origin(page, links))
+            return
+
+
+def _is_trail(element: Element) -> bool:
+    names = (element.get("class", ""), element.get("id", ""), element.get("aria-label", ""))
+    return any(kind.meaning(name) & kind.BREADCRUMB for name in names if name)
+
+
+CATEGORIES = Field(
+    "categories",
+    (0.9, meta("article:section", "og:article:section", many=True)),
+    (0.8, declared("articleSection", "category", many=True)),
+    (0.7, meta("parsely-section", "product:category", "category", "section", many=True)),
+    (0.6, _category_links),
+    (0.5, _declared_trails),
+    (0.4, _shown_trail),
+    clean=_names,
+    many=True,
+)

@@ -1,0 +1,161 @@
+"""A product is read as declared, and as shown where that is missing or stale."""
+
+import json
+from decimal import Decimal
+
+import pytest
+
+from lazyextract import Document, Options, Product, Rules
+
+BUTTON = "<button>Add to cart</button>"
+
+
+def shop(inside, head="", lang="en", **keywords):
+    html = f"""<html lang={lang}><title>Oak gate | Fen Timber</title>{head}<body>
+        <header><a href=/>Fen Timber</a> <a href=/cart>Basket: $0.00</a></header>
+        <main><h1>Oak gate</h1>{inside}</main>"""
+    return Document(html, **keywords)
+
+
+def declared(offers, **more):
+    item = {"@type": "Product", "name": "Oak gate", "offers": offers, **more}
+    return f"<script type=application/ld+json>{json.dumps(item)}</script>"
+
+
+def teaser(price):
+    return f"<div class=tile><a href=/p/{price}><img src=a.jpg>Latch</a><p>${price}</p></div>"
+
+
+def test_a_declared_product():
+    offer = {"price": 120.5, "priceCurrency": "GBP", "availability": "https://schema.org/InStock"}
+    doc = shop("", declared(offer, sku=4471, brand={"name": "Fen &amp; Co"}))
+    assert doc.product == Product("Oak gate", Decimal("120.5"), "GBP", True, "4471", "Fen & Co")
+    assert doc.to_dict(["product"])["product"]["price"] == "120.5"
+
+
+def test_a_product_that_is_only_shown():
+    doc = shop(f"""<p>Brand: Fen</p><p class=price>£120.50</p><p>In stock</p>{BUTTON}
+        <table><tr><th>Product code<td>OG-4471</table>""")
+    assert doc.product == Product("Oak gate", Decimal("120.50"), "GBP", True, "OG-4471", "Fen")
+
+
+@pytest.mark.parametrize(
+    ("written", "lang", "price", "currency"),
+    [
+        ("$1,299.50", "en", "1299.50", "USD"),
+        ("$1,299", "en-CA", "1299", "CAD"),
+        ("US $12.99", "en-AU", "12.99", "USD"),
+        ("1.299,50 €", "de", "1299.50", "EUR"),
+        ("1\u202f299,50\xa0€", "fr", "1299.50", "EUR"),
+        ("12€99", "fr", "12.99", "EUR"),
+        ("CHF 1'299.–", "de-CH", "1299", "CHF"),
+        ("R$ 1.299,50", "pt-BR", "1299.50", "BRL"),
+        ("$24.990", "es-CL", "24990", "CLP"),
+        ("1 299 kr", "sv", "1299", "SEK"),
+        ("129,99 zł", "pl", "129.99", "PLN"),
+        ("1 299 руб.", "ru", "1299", "RUB"),
+        ("₹1,29,999", "en", "129999", "INR"),
+        ("1,299円", "ja", "1299", "JPY"),
+        ("¥1,299", "zh", "1299", "CNY"),
+        ("R 1 299", "en-ZA", "1299", "ZAR"),
+        ("KWD 12.500", "en", "12.500", "KWD"),
+        ("١٢٩ ر.س", "ar", "129", "SAR"),
+        ("<span>$</span><b>12</b><sup>99</sup>", "en", "12.99", "USD"),
+        ("<b>1.299</b><sup>,99</sup> <span>€</span>", "de", "1299.99", "EUR"),
+    ],
+)
+def test_notations(written, lang, price, currency):
+    found = shop(f"<p class=price>{written}</p>{BUTTON}", lang=lang).product
+    assert (found.price, found.currency) == (Decimal(price), currency)
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<p><del>$50.00</del> <ins>$40.00</ins></p>",
+        "<p><span style='text-decoration: line-through'>$50</span> $40</p>",
+        "<p class=old-price>$50</p><p>Spring sale</p><p class=price>$40</p>",
+        "<p>Was $50, now $40</p>",
+        "<p>You save $10</p><p>$40</p>",
+        "<p>Shipping: $12</p><p>Price: $40</p>",
+        "<p>Free delivery on orders over $35</p><p>$40</p>",
+        "<p>$12/month</p><p>$40</p>",
+        "<p>4 x $10</p><p>$40</p>",
+        "<p class=regular-price>$40</p>",
+        f"<div>{teaser(15)}{teaser(25)}</div><p>$40</p>",
+        "<div class=related-products><p class=price>$15</p></div><p>$40</p>",
+        "<p class=price hidden>$15</p><p>$40</p>",
+    ],
+)
+def test_the_price_is_what_a_buyer_pays_now(html):
+    assert shop(html + BUTTON).product.price == 40
+
+
+@pytest.mark.parametrize(
+    ("offers", "html"),
+    [
+        ({"price": "50"}, "<p><s>$50</s> $40</p>"),
+        ({"price": "55"}, "<p class=price>$40</p>"),
+        ({"price": "0"}, "<p>$40</p>"),
+        ({"price": "40"}, "<p>Shipping: $5</p>"),
+        ({"price": "40,00 €"}, ""),
+        ({"price": 39.99999999999999}, ""),
+        ([{"price": "60"}, {"price": "40"}], "<p class=price>$40</p>"),
+        ([{"price": "60", "availability": "OutOfStock"}, {"price": "40"}], ""),
+        ({"@type": "AggregateOffer", "lowPrice": 40, "highPrice": 60}, ""),
+        ({"priceSpecification": [{"price": 50, "priceType": "ListPrice"}, {"price": 40}]}, ""),
+    ],
+)
+def test_a_declared_price_holds_unless_it_is_stale(offers, html):
+    assert shop(html, declared(offers)).product.price == 40
+
+
+def test_the_currency_goes_with_the_price_that_won():
+    doc = shop("<p class=price>€40</p>", declared({"price": 55, "priceCurrency": "USD"}))
+    assert (doc.product.price, doc.product.currency) == (40, "EUR")
+
+
+def test_the_variant_in_the_address_is_the_pages():
+    variants = [{"url": f"/gate?size={n}", "offers": {"price": n}} for n in (30, 40)]
+    head = declared([], hasVariant=variants, **{"@type": "ProductGroup"})
+    assert shop("", head, url="https://example.com/gate?size=40").product.price == 40
+
+
+def test_a_product_that_is_sold_out_takes_no_other_price():
+    others = "<h2>Similar items</h2><p class=price>$15</p>"
+    found = shop(f"<p>Sold out</p>{others}", declared([])).product
+    assert (found.price, found.in_stock) == (None, False)
+
+
+def test_a_story_that_names_a_price_is_no_product():
+    story = "<p>The town will pay $40 for each hinge of the new gates, the council said.</p>" * 5
+    doc = shop(story)
+    assert doc.product is None
+    assert doc.explain("product").value is None
+
+
+def test_the_head_is_enough():
+    head = """<meta property=og:type content=product><meta property=product:price:amount content=40>
+        <meta property=product:price:currency content=EUR></head>"""
+    found = shop("<p class=price>$9</p>", head, options=Options(head_only=True)).product
+    assert (found.price, found.currency) == (40, "EUR")
+
+
+def test_rules_correct_each_part():
+    rules = {"product.price": ".trade", "product.sku": "[data-code]::attr(data-code)"}
+    options = Options(rules=Rules.from_dict({"*": rules}))
+    html = "<p class=price>$50</p><p class=trade data-code=A7>40,00 €</p>"
+    found = shop(html, declared({"price": 50, "priceCurrency": "USD"}), options=options).product
+    assert (found.price, found.currency, found.sku) == (40, "EUR", "A7")
+
+
+def test_explain_names_sources_that_work_as_rules():
+    html, head = "<p><s>$50</s> <b>$40</b></p>", declared({"@type": "Offer", "price": 50})
+    found = [
+        c for c in shop(html, head).explain("product").candidates if c.note.startswith("price")
+    ]
+    assert found[0].value == 40
+    assert "json-ld Offer.price" in [candidate.source for candidate in found]
+    for candidate in found:
+        options = Options(rules=Rules.from_dict({"*": {"product.price": candidate.source}}))
+        assert shop(html, head, options=options).product.price == candidate.value
