@@ -5,10 +5,11 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..content.model import FEATURE_GROUPS
+from ..content.model.features import FEATURE_GROUPS
 from ..errors import InputError
 from ..options import Options
 from ..page.source import checked
+from .arguments import Parser
 
 if TYPE_CHECKING:
     from ..training.folders import Label
@@ -68,7 +69,7 @@ def _is_readable(label: "Label", html: bytes) -> bool:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="lazyextract train", description="Fit a content model, for use with --model."
     )
     add = parser.add_argument
@@ -80,16 +81,17 @@ def _parser() -> argparse.ArgumentParser:
         help="holds labels.jsonl and its pages, or Dragnet's HTML/ and Corrected/",
     )
     add("-o", "--output", type=Path, default=Path("model.npz"), help="default: model.npz")
-    add("--comments", action="store_true", help="count reader comments as content")
+    add("-c", "--comments", action="store_true", help="count reader comments as content")
     add("--classifier", choices=("boosted_trees", "extra_trees"), default="boosted_trees")
-    add("--trees", type=int, default=200, metavar="N", help="default: 200")
+    add("-n", "--trees", type=int, default=200, metavar="N", help="default: 200")
     add(
+        "-f",
         "--features",
         type=lambda names: [name.strip() for name in names.split(",")],
         default=FEATURE_GROUPS,
         metavar="A,B",
         help=f"some of {', '.join(FEATURE_GROUPS)} (default: all)",
     )
-    add("--seed", type=int, default=0, metavar="N")
-    add("--test-fold", type=int, choices=range(5), help="hold out this fifth and print its scores")
+    add("-s", "--seed", type=int, default=0, metavar="N")
+    add("-t", "--test-fold", type=int, choices=range(5), help="hold out this fifth and print its scores")
     return parser

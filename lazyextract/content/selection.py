@@ -90,16 +90,16 @@ def _by_model(page: Page) -> Selection:
     layout = page_layout(page)
     if not layout.blocks:
         return Selection(layout, [], "model")
-    from .model import chosen_model
+    from .model import block_probabilities, chosen_model
     from .model.measures import Measures
     from .model.verdict import decide
 
     model = chosen_model(page.options.model)
     measures = Measures(page, layout)
-    probabilities = model._probabilities(measures)
+    probabilities = block_probabilities(model, measures)
     weights = (probabilities * measures.words).tolist()
     headline = measures.headline
-    excluded = exclusions(page, layout, headline, weights, keep_comments=model._keeps_comments)
+    excluded = exclusions(page, layout, headline, weights, keep_comments=model.keeps_comments)
     kept, f1 = decide(measures, probabilities, excluded, page.options.focus)
     kept = _allowed([*kept, *_thread_blocks(page)], excluded)
     return Selection(layout, kept, "model", headline, excluded, probabilities.tolist(), f1)

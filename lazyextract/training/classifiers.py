@@ -1,4 +1,4 @@
-"""The classifiers that can be fitted, and their export to a `Forest`."""
+"""The built-in classifiers, and their export to a `Forest`."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
@@ -27,7 +27,8 @@ def fit_forest(
 ) -> Forest:
     cuts = np.array([_cuts(column) for column in x.T], np.float32)
     bins = np.array([row.searchsorted(column) for row, column in zip(cuts, x.T, strict=True)], "f4")
-    return Forest(cuts, *_complete(CLASSIFIERS[classifier](bins.T, y, weights, count, seed)))
+    trees = CLASSIFIERS[classifier](bins.T, y, weights, count, seed)
+    return Forest(cuts, *_complete(trees), is_boosted=classifier == "boosted_trees")
 
 
 def boosted_trees(bins: Floats, y: Floats, weights: Floats, count: int, seed: int) -> list[Tree]:

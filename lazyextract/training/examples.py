@@ -1,14 +1,16 @@
 """A labelled page as numbers."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..content.model.features import feature_rows
-from ..content.model.hashing import Floats, Ints
+from ..content.model import OWN, measured_rows
+from ..content.model.hashing import Floats
 from ..content.model.measures import Measures
 from ..content.model.outline import Outline
+from ..content.model.own_features import FeatureFunction, function_name, own_rows
+from ..content.model.word_scores import WordScores
 from ..page.blocks import page_layout
 from ..page.page import Page
 from .labels import Segments, label_blocks
@@ -25,9 +27,10 @@ class Example:
     """Each array has a column for each block."""
 
     outline: Outline
-    words: Floats
-    section: Ints
+    word_scores: Callable[[Floats], WordScores]
+    features: tuple[str, ...]
     rows: Floats
+    """One for each feature. Those that need word weights are still 0."""
     labels: Floats
     weights: Floats
     site: str
@@ -35,7 +38,12 @@ class Example:
 
 
 def make_example(
-    page: Page, truth: str | Segments, groups: Iterable[str], site: str, weight: float = 1.0
+    page: Page,
+    truth: str | Segments,
+    features: tuple[str, ...],
+    site: str,
+    weight: float = 1.0,
+    functions: Sequence[FeatureFunction] = (),
 ) -> Example | None:
     """None where the page can teach nothing."""
     layout = page_layout(page)
@@ -51,7 +59,10 @@ def make_example(
     else:
         weights = is_known * np.minimum(measures.words, LONGEST) ** LENGTH_POWER
         weights /= weights @ (labels + BOILERPLATE_SHARE * (1 - labels)) + 5
-    rows = np.array(feature_rows(measures, groups), np.float32).reshape(-1, measures.count)
-    return Example(
-        measures.outline, measures.words, measures.section, rows, labels, weights * weight, site
-    )
+    if not (weights := weights * weight).any():
+        return None
+    own = own_rows(functions, layout)
+    for function, columns in zip(functions, own, strict=True):
+        features += tuple(f"{OWN}.{function_name(function)}_{n}" for n in range(len(columns)))
+    rows = measured_rows(measures, features, own)
+    return Example(measures.outline, measures.word_scores(), features, rows, labels, weights, site)

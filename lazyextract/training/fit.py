@@ -1,14 +1,20 @@
 """From examples to a model."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
-from ..content.model import WORDS, Model
+from ..content.model import Classifier, Model
+from ..content.model.features import LEARNED, fill_rows
 from ..content.model.hashing import TABLE_SIZE, Floats
-from ..content.model.word_scores import TABLES, word_rows
+from ..content.model.own_features import FeatureFunction
+from ..content.model.word_scores import TABLES
+from ..errors import InputError
 from .classifiers import fit_forest
+from .estimators import fit_estimator
 from .examples import Example
 from .word_weights import fit_word_weights, word_matrices
 
@@ -19,12 +25,18 @@ MOST_BLOCKS = 150_000  # about; past this, light blocks are sampled and weigh mo
 def fit_model(
     examples: Sequence[Example],
     *,
-    groups: tuple[str, ...],
-    classifier: str,
-    trees: int,
-    keeps_comments: bool,
-    seed: int,
+    classifier: Any = "boosted_trees",
+    trees: int = 200,
+    keeps_comments: bool = False,
+    functions: Sequence[FeatureFunction] = (),
+    seed: int = 0,
 ) -> Model:
+    """`classifier` is the name of a built-in one, or an instance of scikit-learn's."""
+    if not examples:
+        raise InputError("none of the right texts was found in its page: are they in order?")
+    features = examples[0].features
+    if any(example.features != features for example in examples):
+        raise ValueError("a feature function must give as many numbers a block on every page")
     random = np.random.default_rng(seed)
     all_weights = np.concatenate([example.weights for example in examples])
     known = np.count_nonzero(all_weights)
@@ -37,26 +49,41 @@ def fit_model(
 
     tables = [example.rows for example in examples]
     word_weights: Floats = np.zeros((len(TABLES), TABLE_SIZE), np.float32)
-    if WORDS in groups:
-        by_page = (
-            [matrix[blocks] for matrix in word_matrices(example.outline)]
-            for example, blocks in zip(examples, chosen, strict=True)
-        )
-        matrices = [sparse.vstack(parts).tocsr() for parts in zip(*by_page, strict=True)]
-        word_weights = fit_word_weights(matrices, labels, weights)
-
-        # The trees must see word scores as poor as they will be on a site that is new.
-        sites = np.unique([example.site for example in examples], return_inverse=True)[1]
-        folds = random.permutation(sites.max() + 1)[sites] % FOLDS
-        block_folds = folds.repeat([blocks.sum() for blocks in chosen])
-        for fold in np.unique(folds):
-            rest = block_folds != fold
-            unseen = fit_word_weights([m[rest] for m in matrices], labels[rest], weights[rest])
-            for index in np.flatnonzero(folds == fold).tolist():
-                example = examples[index]
-                rows = word_rows(example.outline, example.words, example.section, unseen)
-                tables[index] = np.vstack([example.rows, np.array(rows, np.float32)])
-
+    if not LEARNED.keys().isdisjoint(features):
+        word_weights, tables = _with_word_scores(examples, chosen, labels, weights, random)
     x = np.vstack([table.T[blocks] for table, blocks in zip(tables, chosen, strict=True)])
-    forest = fit_forest(classifier, x, labels, weights, trees, seed)
-    return Model(groups, word_weights, forest, classifier == "boosted_trees", keeps_comments)
+    fitted: Classifier
+    if isinstance(classifier, str):
+        fitted = fit_forest(classifier, x, labels, weights, trees, seed)
+    else:
+        fitted = fit_estimator(classifier, x, labels, weights, seed)
+    return Model(features, word_weights, fitted, keeps_comments, tuple(functions))
+
+
+def _with_word_scores(
+    examples: Sequence[Example],
+    chosen: list[NDArray[np.bool_]],
+    labels: Floats,
+    weights: Floats,
+    random: np.random.Generator,
+) -> tuple[Floats, list[Floats]]:
+    """The word weights, and each example's rows as filled in by weights that never saw its site.
+
+    The classifier must see word scores as poor as they will be on a site that is new.
+    """
+    by_page = (
+        [matrix[blocks] for matrix in word_matrices(example.outline)]
+        for example, blocks in zip(examples, chosen, strict=True)
+    )
+    matrices = [sparse.vstack(parts).tocsr() for parts in zip(*by_page, strict=True)]
+    tables = [example.rows.copy() for example in examples]
+    sites = np.unique([example.site for example in examples], return_inverse=True)[1]
+    folds = random.permutation(sites.max() + 1)[sites] % FOLDS
+    block_folds = folds.repeat([blocks.sum() for blocks in chosen])
+    for fold in np.unique(folds):
+        rest = block_folds != fold
+        unseen = fit_word_weights([m[rest] for m in matrices], labels[rest], weights[rest])
+        for index in np.flatnonzero(folds == fold).tolist():
+            example = examples[index]
+            fill_rows(tables[index], example.features, LEARNED, example.word_scores(unseen))
+    return fit_word_weights(matrices, labels, weights), tables

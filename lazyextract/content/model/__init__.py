@@ -2,106 +2,145 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from os import PathLike
 from os.path import expanduser
 from pathlib import Path
+from typing import Any, Protocol
 
 import numpy as np
 
 from ...errors import ModelError
-from .features import GROUPS, feature_rows
-from .forest import Forest
+from . import format_1
+from .features import LEARNED, MEASURED, fill_rows, group_of
+from .forest import DeepForest, Forest
 from .hashing import TABLE_SIZE, Floats
 from .measures import Measures
-from .word_scores import TABLES, word_rows
+from .own_features import FeatureFunction, function_name, own_rows
+from .word_scores import TABLES
 
-FORMAT = 1
-WORDS = "words"  # the feature group that needs learned weights
-FEATURE_GROUPS = (*GROUPS, WORDS)
+FORMAT = 2
+OWN = "own"  # the group of the features that users' functions give
+_MEASURED = MEASURED | format_1.RETIRED
+
+
+class Classifier(Protocol):
+    def probabilities(self, rows: Floats) -> Floats:
+        """For each block, given a row for each feature and a column for each block."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
     """A trained model. Get one from `Model.load` or `lazyextract.training.Extractor`."""
 
-    _groups: tuple[str, ...]
-    _word_weights: Floats
-    _forest: Forest
-    _is_boosted: bool
-    """Whether the leaves add up to log-odds, and not to a probability."""
-    _keeps_comments: bool
+    features: tuple[str, ...]
+    """The names of all that it reads of a block. Those from `functions` come last."""
+    word_weights: Floats
+    classifier: Classifier
+    keeps_comments: bool
+    functions: tuple[FeatureFunction, ...] = ()
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> Model:
-        """Read a file written by `save`, or raise `ModelError`."""
+    def load(cls, path: str | PathLike[str], features: Iterable[FeatureFunction] = ()) -> Model:
+        """Read a file written by `save`, or raise `ModelError`.
+
+        A file holds no code: pass any feature functions of your own again, as `features`.
+        """
+        functions = {function_name(function): function for function in features}
         try:
             with open(expanduser(path), "rb") as file, np.load(file, allow_pickle=False) as stored:
-                arrays = dict(stored)
-            version = int(arrays["format"])
-            if version > FORMAT:
-                raise ModelError(
-                    f"{path} has model format {version}, and this release reads up to {FORMAT}:"
-                    " upgrade lazyextract"
-                )
-            model = cls(
-                tuple(arrays["groups"].tolist()),
-                arrays["word_weights"].astype(np.float32),
-                Forest(*(arrays[name] for name in Forest.__match_args__)),
-                bool(arrays["is_boosted"]),
-                bool(arrays["keeps_comments"]),
-            )
-            model._check()
-        except ModelError:
-            raise
+                return _from_arrays(dict(stored), functions)
+        except ModelError as error:
+            raise ModelError(f"{path} {error}") from None
         except OSError as error:
             raise ModelError(f"cannot read the model {path}: {error.strerror or error}") from error
         except Exception as error:  # numpy, zipfile and zlib each fail in their own ways
             raise ModelError(f"{path} is damaged, or not a lazyextract model") from error
-        return model
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write plain numpy arrays, to exactly this path."""
+        if not isinstance(self.classifier, Forest | DeepForest):
+            raise ModelError(
+                f"a model with {self.classifier} cannot be saved: only boosted_trees, extra_trees"
+                " and scikit-learn's decision trees, random forests and extra trees can."
+                " Pickle it instead"
+            )
+        names = [function_name(function) for function in self.functions]
+        if len(set(names)) < len(names):
+            raise ModelError(f"to be saved, feature functions need different names, not {names}")
         with open(expanduser(path), "wb") as file:
             np.savez_compressed(
                 file,
                 format=FORMAT,
-                groups=self._groups,
-                word_weights=self._word_weights.astype(np.float16),
-                is_boosted=self._is_boosted,
-                keeps_comments=self._keeps_comments,
-                **vars(self._forest),
+                features=self.features,
+                functions=np.array(names, str),
+                word_weights=self.word_weights.astype(np.float16),
+                keeps_comments=self.keeps_comments,
+                **vars(self.classifier),
             )
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(group_of, self.features)))
 
     def __repr__(self) -> str:
-        return f"<Model of {len(self._forest.leaves)} trees over {', '.join(self._groups)}>"
+        return f"<Model of {self.classifier} over {', '.join(self.groups)}>"
 
-    def _probabilities(self, measures: Measures) -> Floats:
-        rows = feature_rows(measures, self._groups)
-        if WORDS in self._groups:
-            rows += word_rows(
-                measures.outline, measures.words, measures.section, self._word_weights
+
+def block_probabilities(model: Model, measures: Measures) -> Floats:
+    """For each block, how likely it is to be content."""
+    rows = measured_rows(measures, model.features, own_rows(model.functions, measures.layout))
+    if not LEARNED.keys().isdisjoint(model.features):
+        fill_rows(rows, model.features, LEARNED, measures.word_scores()(model.word_weights))
+    return model.classifier.probabilities(rows)
+
+
+def measured_rows(measures: Measures, features: tuple[str, ...], own: list[Floats]) -> Floats:
+    """A row for each feature. Those that need word weights are left at 0."""
+    rows = np.zeros((len(features), measures.count), np.float32)
+    fill_rows(rows, features, _MEASURED, measures)
+    if own:
+        given, wanted = sum(map(len, own)), sum(group_of(name) == OWN for name in features)
+        if given != wanted:
+            raise ValueError(
+                f"the feature functions gave {given} numbers for each block of this page,"
+                f" and {wanted} for the first page that the model was trained on"
             )
-        total = self._forest.total(np.array(rows, np.float32)).astype(float)
-        return (1 + np.tanh(total / 2)) / 2 if self._is_boosted else total
+        rows[-wanted:] = np.concatenate(own)
+    return rows
 
-    def _check(self) -> None:
-        """Run on a small page, so that arrays that do not fit together fail now, not in a batch."""
-        from ...page.blocks import page_layout
-        from ...page.page import Page
 
-        page = Page("<p>Check</p>")
-        nodes, trees = self._forest.nodes.shape
-        if not (
-            set(self._groups) <= set(FEATURE_GROUPS)
-            and self._word_weights.shape == (len(TABLES), TABLE_SIZE)
-            and self._forest.leaves.shape == (trees, nodes + 1)
-            and np.isfinite(self._forest.leaves).all()
-            and np.isfinite(self._word_weights).all()
-        ):
-            raise ValueError("the arrays do not fit together")
-        self._probabilities(Measures(page, page_layout(page)))
+def _from_arrays(arrays: dict[str, Any], functions: dict[str, FeatureFunction]) -> Model:
+    version = int(arrays["format"])
+    if version > FORMAT:
+        raise ModelError(
+            f"has model format {version}, and this release reads up to {FORMAT}:"
+            " upgrade lazyextract"
+        )
+    if version == 1:
+        features, needed = format_1.feature_names(arrays["groups"].tolist()), []
+    else:
+        features, needed = arrays["features"].tolist(), arrays["functions"].tolist()
+    if missing := [name for name in needed if name not in functions]:
+        raise ModelError(
+            f"was trained with feature functions that are not in the file: pass"
+            f" Model.load(path, features=[{', '.join(missing)}]) as the model"
+        )
+    for name in features:
+        if not (name in _MEASURED or name in LEARNED or (needed and group_of(name) == OWN)):
+            raise ModelError(f"uses the unknown feature {name!r}: upgrade lazyextract")
+
+    kind = DeepForest if "roots" in arrays else Forest
+    forest = kind(*(arrays[name] for name in kind.__match_args__))
+    weights = arrays["word_weights"].astype(np.float32)
+    has_weights = weights.shape == (len(TABLES), TABLE_SIZE) and np.isfinite(weights).all()
+    if not (has_weights and forest.is_whole(len(features))):
+        raise ValueError("the arrays do not fit together")
+    forest.probabilities(np.zeros((len(features), 1), np.float32))  # fail now, not in a batch
+    chosen = tuple(functions[name] for name in needed)
+    return Model(tuple(features), weights, forest, bool(arrays["keeps_comments"]), chosen)
 
 
 def chosen_model(choice: object) -> Model:

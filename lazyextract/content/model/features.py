@@ -1,203 +1,261 @@
-"""What the model knows about each block: rows of numbers, in named groups.
+"""What a model can know about each block: every feature by its name, which is `group.feature`.
 
-Saved models refer to these rows by position, so a change here needs a new model format.
+A saved model refers to these names. So a new meaning needs a new name, and no name may go.
 """
 
-from collections.abc import Callable, Iterable
-from typing import Any, TypeAlias
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..posts import find_discussion
-from .hashing import TABLE_SIZE, Strings
-from .measures import CONTINUATION, DIGIT, STOP, Measures
-from .vocabulary import NAME_FAMILIES, PAGE_FAMILIES, TEXT_FAMILIES, family_members
+from . import echoes
+from .centre import NOTHING, Centre
+from .cues import NAME_KINDS, PAGE_KINDS
+from .hashing import Floats
+from .measures import FAR, Measures
+from .outline import LEVELS, after, before
+from .word_scores import EDGES, WordScores
 
-Rows: TypeAlias = list[NDArray[Any]]
-
-WINDOW = 5  # blocks on either side that count as the neighbourhood
-FAR = 9999  # the distance to something that is not there
-_LONGEST_DECLARED = 20_000  # characters of a declared text that are compared with the blocks
-
-
-def text(m: Measures) -> Rows:
-    """The block by itself."""
-    cues = np.bincount(family_members(m.outline.words, TEXT_FAMILIES)[1], minlength=m.count)
-    return [
-        *(m.words, m.link_density, m.emphasis, m.stopwords, m.length / m.words),
-        *(m.tag, m.inline, m.ending, m.images, m.hidden),
-        *m.bytes[DIGIT:CONTINUATION] / m.length,
-        *(m.bytes[STOP], cues, cues / m.words),
-    ]
+T = TypeVar("T")
+Table: TypeAlias = dict[str, Callable[[T], Any]]
+"""Each function gives a number for each block, or one for the whole page."""
 
 
-def neighbours(m: Measures) -> Rows:
-    """The blocks next to it, and the section that it stands in."""
-    padded = np.full((4, m.count + 2), -1.0)
-    padded[:, 1:-1] = m.words, m.link_density, m.tag, m.ending
-    ahead = m.sums[:3].take(m.index + (WINDOW + 1), axis=1, mode="clip")
-    words, linked, prose = ahead - m.sums[:3].take(m.index - WINDOW, axis=1, mode="clip")
-    paragraphs = np.concatenate(([-FAR], m.prose.nonzero()[0], [m.count + FAR]))
-    section_words = np.bincount(m.section, m.words).take(m.section)
-    return [
-        *padded[:, :-2],
-        *padded[:, 2:],
-        *(words, linked / words, prose),
-        m.index - paragraphs.take(paragraphs.searchsorted(m.index) - 1),
-        paragraphs.take(paragraphs.searchsorted(m.index, "right")) - m.index,
-        *(m.index - m.section, m.tag.take(m.section), section_words),
-        np.bincount(m.section, m.linked).take(m.section) / section_words,
-    ]
+def _each(keys: Sequence[Any], table: Mapping[str, Callable[[Any, Any], Any]]) -> Table[Any]:
+    """A feature for each of the keys, which fills the `{}` in its name."""
+
+    def bound(compute: Callable[[Any, Any], Any], key: Any) -> Callable[[Any], Any]:
+        return lambda source: compute(source, key)
+
+    return {name.format(key): bound(table[name], key) for name in table for key in keys}
 
 
-def position(m: Measures) -> Rows:
-    """Where it stands, in the page and from the headline."""
-    headline = m.headline or 0
-    prose_before, links_before, headings_before = m.sums[2, :-1], m.sums[4, :-1], m.sums[5, :-1]
-    return [
-        m.index / m.count,
-        prose_before / m.all_prose,
-        m.index - (-FAR if m.headline is None else headline),
-        prose_before - prose_before[headline],
-        links_before - links_before[headline],
-        headings_before - headings_before[headline],
-    ]
+def _of_centre(prefix: str) -> Table[Any]:
+    """For a source with a `centre`."""
+
+    def bound(compute: Callable[[Centre], Any]) -> Callable[[Any], Any]:
+        return lambda source: compute(source.centre)
+
+    return {prefix + name: bound(compute) for name, compute in _CENTRE.items()}
 
 
-def gravity(m: Measures) -> Rows:
-    """Its own gravity, and its kinship with the winner and the weightiest paragraph."""
-    outline, start, end = m.outline, m.winner.start, m.winner.end
-    depth = outline.inherited(np.ones(len(outline.box_starts)))
-    shared = outline.inherited(1.0 * ((outline.box_starts <= m.best) & (outline.box_ends > m.best)))
-    is_kin = outline.paths == outline.paths[m.best]
-    kin_before = is_kin.cumsum()
-    return [
-        m.gravity / (m.gravity[m.best] + 1),
-        m.index - np.minimum(np.maximum(m.index, start), end - 1),
-        (m.index - start) / (end - start),
-        *(depth - shared, depth[m.best] - shared, depth - depth[m.best]),
-        *(is_kin, kin_before, kin_before[-1] - kin_before, m.index - m.best),
-    ]
+_LEVELS = range(LEVELS)  # of containers, from the innermost
 
-
-def containers(m: Measures) -> Rows:
-    """What the groups around it hold."""
-    outline = m.outline
-    starts, ends = outline.group_starts, outline.group_ends
-    totals = outline.group_totals(m.sums)
-    blocks = ends - starts
-    words, linked, _, weight = totals[:4]
-    by_group = [words / m.all_words, blocks, linked / words, weight / m.all_gravity, words / blocks]
-    headline = -1 if m.headline is None else m.headline
-    by_group += [*totals[4:] / blocks, (starts <= headline) & (ends > headline)]
-    return [
-        *np.array(by_group).take(outline.containers, axis=1).reshape(-1, m.count),
-        *m.index - starts.take(outline.containers[:2]),
-        *ends.take(outline.containers[:2]) - m.index,
-    ]
-
-
-def paths(m: Measures) -> Rows:
-    """What the blocks with the same tag path hold together."""
-    total = m.outline.path_totals
-    words, blocks = total(m.words), total(np.ones(m.count))
-    linked, weight = total(m.linked), total(m.gravity)
-    return [words / m.all_words, blocks, linked / words, weight / m.all_gravity, words / blocks]
-
-
-def names(m: Measures) -> Rows:
-    """The families of the names around it. A name counts less the more of the page it spans."""
-    outline, width = m.outline, m.count + 1
-    families, owners = family_members(outline.names, NAME_FAMILIES)
-    starts = np.concatenate((outline.box_starts, m.index)).take(owners)
-    ends = np.concatenate((outline.box_ends, m.index + 1)).take(owners)
-    share = (m.sums[0].take(ends) - m.sums[0].take(starts)) / m.all_words
-    weights = np.rint(10 * (1 - share) ** 2)  # whole numbers cancel exactly in the running sum
-    rows, cells = families * width, len(NAME_FAMILIES) * width
-    steps = np.bincount(rows + starts, weights, cells) - np.bincount(rows + ends, weights, cells)
-    return list(steps.reshape(-1, width).cumsum(axis=1)[:, :-1])
-
-
-def echoes(m: Measures) -> Rows:
-    """How much of it is said elsewhere: earlier, later, in the winner, or in the metadata."""
-    words = m.outline.words
-    trigrams, size = words.trigrams(), np.maximum(words.counts, 1)
-    holder = np.empty(TABLE_SIZE, np.int32)
-    holder[trigrams[::-1]] = words.owners[::-1]
-    earlier = holder.take(trigrams) < words.owners
-    in_winner = (words.owners >= m.winner.start) & (words.owners < m.winner.end)
-    stems = words.hashes >> 3  # a smaller table is counted sooner
-    on_topic = np.bincount(stems, in_winner).take(stems) > in_winner
-    first: dict[str, int] = {}
-    firsts = np.array([first.setdefault(b.text, i) for i, b in enumerate(m.layout.blocks)])
-    rows: Rows = [words.sums(earlier) / size, words.sums(on_topic) / size]
-    rows += [firsts < m.index, np.bincount(firsts).take(firsts)]
-
-    description = m.page.meta_content("description") or m.page.meta_content("og:description") or ""
-    for declared in (_declared(m, "articleBody"), f"{description} {_declared(m, 'description')}"):
-        if declared.strip():
-            is_declared = np.zeros(TABLE_SIZE, bool)
-            is_declared[Strings([declared[:_LONGEST_DECLARED]]).words().trigrams()] = True
-            rows.append(words.sums(is_declared.take(trigrams)) / np.maximum(size - 2, 1))
-        else:
-            rows.append(np.full(m.count, -1.0))
-    return rows
-
-
-def posts(m: Measures) -> Rows:
-    """Its part in a thread (above zero) or in reader comments (below)."""
-    discussion = find_discussion(m.page)
-    sign = 1 if discussion.is_thread else -1
-    part, number, count = np.zeros((3, m.count))
-    for ordinal, post in enumerate(discussion.posts, 1):
-        part[post.start : post.end] = sign
-        number[post.start : post.end] = ordinal
-    part[[index for post in discussion.posts for index in post.body]] = 2 * sign
-    return [part, number, count + sign * len(discussion.posts)]
-
-
-def page(m: Measures) -> Rows:
-    """The kind and size of the page: the same for all its blocks."""
-    types = [item.get("@type") for item in m.page.json_ld] + [m.page.meta_content("og:type")]
-    path = (m.page.address or "").split("/", 3)[3:]
-    body = [box.classes for box in m.layout.boxes[:4] if box.tag == "body"]
-    said = Strings([ascii(types), ascii(path + body)]).words()
-    families, owners = family_members(said, PAGE_FAMILIES)
-    kinds = np.bincount(2 * families + owners, minlength=2 * len(PAGE_FAMILIES))
-    words, _, prose, weight = (m.sums[:4, m.winner.end] - m.sums[:4, m.winner.start]).tolist()
-    values = [
-        *np.minimum(kinds, 2).tolist(),
-        *(m.count, m.all_prose, m.all_prose / m.all_words, *m.sums[5:7, -1].tolist()),
-        *(prose, weight / m.all_gravity, words / m.all_words),
-        *(len("".join(path)), 0 if m.headline is None else m.length[m.headline]),
-        *(m.outline.texts.data.count(b"$"), m.bytes[DIGIT].sum() / m.all_words),
-        "article:published_time" in m.page.meta,
-    ]
-    return list(np.array(values, np.float32)[:, None].repeat(m.count, axis=1))
-
-
-GROUPS: dict[str, Callable[[Measures], Rows]] = {
-    group.__name__: group
-    for group in (
-        text,
-        neighbours,
-        position,
-        gravity,
-        containers,
-        paths,
-        names,
-        echoes,
-        posts,
-        page,
-    )
+_TEXT: Table[Measures] = {
+    "words": lambda m: m.words,
+    "word_length": lambda m: m.length / m.words,
+    "link_density": lambda m: m.link_density,
+    "emphasis": lambda m: m.column([b.emphasis_length for b in m.layout.blocks]) / m.length,
+    "stopwords": lambda m: m.by_paragraph(m.gravity.densities),
+    "tag": lambda m: m.tag,
+    "inline_tag": lambda m: m.inline,
+    "ending": lambda m: m.ending,
+    "images": lambda m: m.images,
+    "hidden": lambda m: m.column([block.box.hidden for block in m.layout.blocks]),
+    "digit_density": lambda m: m.bytes.digits / m.length,
+    "capital_density": lambda m: m.bytes.capitals / m.length,
+    "comma_density": lambda m: m.bytes.commas / m.length,
+    "stop_density": lambda m: m.bytes.stops / m.length,
+    "symbol_density": lambda m: m.bytes.symbols / m.length,
+    "extra_bytes": lambda m: m.bytes.continuations / m.length,
+    "stops": lambda m: m.bytes.stops,
+    "cues": lambda m: m.cues,
+    "cue_density": lambda m: m.cues / m.words,
 }
 
+_NEIGHBOURS: Table[Measures] = {
+    "previous_words": lambda m: before(m.words, -1),
+    "previous_link_density": lambda m: before(m.link_density, -1),
+    "previous_tag": lambda m: before(m.tag, -1),
+    "previous_ending": lambda m: before(m.ending, -1),
+    "next_words": lambda m: after(m.words, -1),
+    "next_link_density": lambda m: after(m.link_density, -1),
+    "next_tag": lambda m: after(m.tag, -1),
+    "next_ending": lambda m: after(m.ending, -1),
+    "window_words": lambda m: m.window.words,
+    "window_link_density": lambda m: m.window.linked / m.window.words,
+    "window_prose": lambda m: m.window.prose,
+    "since_prose": lambda m: m.index - m.prose_blocks[m.prose_blocks.searchsorted(m.index) - 1],
+    "until_prose": lambda m: m.prose_blocks[m.prose_blocks.searchsorted(m.index + 1)] - m.index,
+    "since_heading": lambda m: m.index - m.section,
+    "heading_tag": lambda m: m.tag.take(m.section),
+    "heading_link_density": lambda m: m.link_density.take(m.section),
+    "section_words": lambda m: m.section_totals(m.words),
+    "section_link_density": lambda m: m.section_totals(m.linked) / m.section_totals(m.words),
+}
 
-def feature_rows(measures: Measures, groups: Iterable[str]) -> Rows:
-    return [row for group in groups if group in GROUPS for row in GROUPS[group](measures)]
+_POSITION: Table[Measures] = {
+    "by_blocks": lambda m: m.index / m.count,
+    "by_prose": lambda m: m.sums.prose[:-1] / m.all.prose,
+    "depth": lambda m: m.outline.depth,
+    "blocks_since_headline": lambda m: m.index - (-FAR if m.headline is None else m.headline),
+    "prose_since_headline": lambda m: m.since_headline(m.sums.prose),
+    "links_since_headline": lambda m: m.since_headline(m.sums.links),
+    "headings_since_headline": lambda m: m.since_headline(m.sums.headings),
+    "climb_from_headline": lambda m: len(m.headline_prose[0]) - m.headline_prose[1],
+    # Much prose that stands nearer to the headline is the story, and this block is then not.
+    "nearer_prose": lambda m: np.take(*m.headline_prose),
+    "nearer_prose_share": lambda m: np.take(*m.headline_prose) / m.all.prose,
+}
+
+_CENTRE: Table[Centre] = {
+    "weight": lambda c: c.weights / (c.weights[c.best] + 1),
+    "weight_before": lambda c: c.sums[:-1] / c.total,
+    "page_weight": lambda c: c.total,
+    "path_share": lambda c: c.path_weights / c.total,
+    "path_rank": lambda c: c.path_weights / (c.path_weights.max() + NOTHING),
+    **_each(_LEVELS, {"container_share_{}": lambda c, level: c.container_shares[level]}),
+    "winner_share": lambda c: (c.sums[c.end] - c.sums[c.start]) / c.total,
+    "distance_from_winner": Centre.distance,
+    "climb_from_winner": Centre.climb,
+    "place_in_winner": lambda c: (c.outline.index - c.start) / (c.end - c.start),
+    "blocks_since_best": lambda c: c.outline.index - c.best,
+    "climb_to_best": lambda c: c.outline.depth - c.shared_depth,
+    "climb_from_best": lambda c: c.outline.depth[c.best] - c.shared_depth,
+    "depth_below_best": lambda c: c.outline.depth - c.outline.depth[c.best],
+    "is_kin": lambda c: c.is_kin,
+    "kin_before": lambda c: c.kin_so_far,
+    "kin_after": lambda c: c.kin_so_far[-1] - c.kin_so_far,
+}
+
+_GRAVITY: Table[Measures] = {
+    **_of_centre(""),
+    "winner_prose": lambda m: m.sums.prose[m.centre.end] - m.sums.prose[m.centre.start],
+    "winner_words": lambda m: m.words[m.centre.start : m.centre.end].sum() / m.all.words,
+}
+
+_BY_LEVEL: dict[str, Callable[[Measures, int], Any]] = {
+    "word_share_{}": lambda m, n: m.containers[n].words / m.all.words,
+    "blocks_{}": lambda m, n: m.containers[n].blocks,
+    "link_density_{}": lambda m, n: m.containers[n].linked / m.containers[n].words,
+    "words_per_block_{}": lambda m, n: m.containers[n].words / m.containers[n].blocks,
+    "link_rate_{}": lambda m, n: m.containers[n].links / m.containers[n].blocks,
+    "heading_rate_{}": lambda m, n: m.containers[n].headings / m.containers[n].blocks,
+    "image_rate_{}": lambda m, n: m.containers[n].images / m.containers[n].blocks,
+    "paragraph_rate_{}": lambda m, n: m.containers[n].paragraphs / m.containers[n].blocks,
+    "holds_headline_{}": lambda m, n: (
+        m.headline is not None
+        and (m.container_starts[n] <= m.start) & (m.container_ends[n] > m.start)
+    ),
+    "since_start_{}": lambda m, n: m.index - m.container_starts[n],
+    "until_end_{}": lambda m, n: m.container_ends[n] - m.index,
+    "opening_link_density_{}": lambda m, n: m.link_density.take(m.container_starts[n]),
+}
+
+_CONTAINERS: Table[Measures] = {
+    **_each(_LEVELS, _BY_LEVEL),
+    "sibling_prose": lambda m: (
+        np.bincount(m.outline.containers[0], m.prose).take(m.outline.containers[0]) / m.all.prose
+    ),
+}
+
+_PATHS: Table[Measures] = {
+    "word_share": lambda m: m.path_words / m.all.words,
+    "prose_share": lambda m: m.outline.path_totals(m.prose) / m.all.prose,
+    "blocks": lambda m: m.path_blocks,
+    "link_density": lambda m: m.outline.path_totals(m.linked) / m.path_words,
+    "words_per_block": lambda m: m.path_words / m.path_blocks,
+    "image_rate": lambda m: m.outline.path_totals(m.images > 0) / m.path_blocks,
+    "mean_ending": lambda m: m.outline.path_totals(m.ending) / m.path_blocks,
+    # Near 1 for the summaries of teasers, and near 0 for the paragraphs of a story.
+    "scatter": lambda m: (
+        m.outline.path_totals(m.outline.containers[0] != before(m.outline.containers[0], -1))
+        / m.path_blocks
+    ),
+}
+
+_ECHOES: Table[Measures] = {
+    "earlier": echoes.said_earlier,
+    "in_winner": lambda m: echoes.said_within(m, m.centre.start, m.centre.end),
+    "path_in_headline": lambda m: (
+        m.outline.path_totals(echoes.said_within(m, m.start, m.start + 1) * m.words) / m.path_words
+    ),
+    "is_repeat": lambda m: echoes.first_copies(m) < m.index,
+    "copies": echoes.copies,
+    "in_declared_body": lambda m: echoes.said_in(m, echoes.declared_text(m.page, "articleBody")),
+    "in_description": lambda m: echoes.said_in(m, echoes.description(m.page)),
+}
+
+_POSTS: Table[Measures] = {
+    "part": lambda m: m.posts[0],
+    "number": lambda m: m.posts[1],
+    "count": lambda m: m.posts[2],
+}
+
+_PAGE: Table[Measures] = {
+    **_each(list(PAGE_KINDS), {"declared_{}": lambda m, kind: m.page_kinds[kind][0]}),
+    **_each(list(PAGE_KINDS), {"called_{}": lambda m, kind: m.page_kinds[kind][1]}),
+    "blocks": lambda m: m.count,
+    "prose": lambda m: m.all.prose,
+    "prose_share": lambda m: m.all.prose / m.all.words,
+    "link_density": lambda m: m.all.linked / m.all.words,
+    "headings": lambda m: m.sums.headings[-1],
+    "images": lambda m: m.sums.images[-1],
+    "path_length": lambda m: len(m.path),
+    "headline_length": lambda m: 0 if m.headline is None else m.length[m.headline],
+    "dollar_signs": lambda m: m.outline.texts.data.count(b"$"),
+    "digit_density": lambda m: m.bytes.digits.sum() / m.all.words,
+    "is_dated": lambda m: "article:published_time" in m.page.meta,
+}
+
+_WORDS_BY_LEVEL: dict[str, Callable[[WordScores, int], Any]] = {
+    "container_names_{}": lambda s, n: s.containers[n],
+    "container_inherited_{}": lambda s, n: np.bincount(s.outline.group_of_box, s.by_box).take(
+        s.outline.containers[n]
+    ),
+    "container_text_{}": lambda s, n: s.group_text.take(s.outline.containers[n]),
+}
+
+_WORDS: Table[WordScores] = {
+    "own_names": lambda s: s.own,
+    "near_names": lambda s: s.near,
+    "previous_names": lambda s: before(s.near, 0),
+    "next_names": lambda s: after(s.near, 0),
+    "inherited": lambda s: s.inherited,
+    "inherited_from_best": lambda s: s.inherited - s.inherited.max(),
+    "inherited_from_mean": lambda s: s.inherited - s.inherited @ s.words / s.words.sum(),
+    "inherited_against": lambda s: s.outline.inherited(np.minimum(s.by_box, 0)),
+    "text": lambda s: s.text,
+    "previous_text": lambda s: before(s.text, 0),
+    "next_text": lambda s: after(s.text, 0),
+    "heading_text": lambda s: s.text.take(s.section),
+    "page_text": lambda s: s.group_text[0],
+    "path_text": lambda s: s.outline.path_totals(s.words * s.text) / s.outline.path_totals(s.words),
+    "edges": lambda s: s.weights[EDGES].take(s.outline.edges).sum(axis=0),
+    "first_guess": lambda s: s.first_guess,
+    **_each(_LEVELS, _WORDS_BY_LEVEL),
+    **_of_centre("centre_"),
+    "centre_winner_words": lambda s: s.words[s.centre.start : s.centre.end].sum() / s.words.sum(),
+}
+
+_MEASURED_GROUPS: dict[str, Table[Measures]] = {
+    "text": _TEXT,
+    "neighbours": _NEIGHBOURS,
+    "position": _POSITION,
+    "gravity": _GRAVITY,
+    "containers": _CONTAINERS,
+    "paths": _PATHS,
+    "names": _each(list(NAME_KINDS), {"{}": lambda m, kind: m.names[kind]}),
+    "echoes": _ECHOES,
+    "posts": _POSTS,
+    "page": _PAGE,
+}
+
+MEASURED = {
+    f"{group}.{name}": table[name] for group, table in _MEASURED_GROUPS.items() for name in table
+}
+LEARNED = {f"words.{name}": compute for name, compute in _WORDS.items()}
+"""The features that need a model's word weights."""
+FEATURES = (*MEASURED, *LEARNED)
+FEATURE_GROUPS = (*_MEASURED_GROUPS, "words")
 
 
-def _declared(m: Measures, key: str) -> str:
-    values = (item.get(key) for item in m.page.json_ld)
-    return " ".join(value for value in values if isinstance(value, str)).replace("\0", " ")
+def group_of(feature: str) -> str:
+    return feature.partition(".")[0]
+
+
+def fill_rows(rows: Floats, names: Sequence[str], table: Table[T], source: T) -> None:
+    """Compute the row of each name that is in the table, and no other feature."""
+    for number, name in enumerate(names):
+        if compute := table.get(name):
+            rows[number] = compute(source)

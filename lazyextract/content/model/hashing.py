@@ -1,5 +1,6 @@
 """The words of many strings as numbers, with no Python loop over words."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -26,6 +27,8 @@ class Words(NamedTuple):
 
     owners: Ints
     """For each word: the index of the string that holds it."""
+    stems: NDArray[np.uint64]
+    """For each word: its first eight bytes."""
     hashes: Ints
     counts: Ints
     """For each string: its number of words."""
@@ -78,8 +81,30 @@ class Strings:
             opening = inside[1:].take(edges).nonzero()[0]
             starts, ends = edges.take(opening), edges.take(opening + 1)
         windows = np.ndarray(len(letters), "<u8", padded, offset=1, strides=(1,))
-        prefixes = windows[starts] & _MASKS.take(ends - starts, mode="clip")
-        hashes = (prefixes * _MULTIPLIER >> np.uint64(64 - _HASH_BITS)).astype(np.intp)
+        stems = windows[starts] & _MASKS.take(ends - starts, mode="clip")
+        hashes = (stems * _MULTIPLIER >> np.uint64(64 - _HASH_BITS)).view(np.int64)
         firsts = starts.searchsorted(self.edges)
         counts = firsts[1:] - firsts[:-1]
-        return Words(np.arange(len(counts)).repeat(counts), hashes, counts)
+        return Words(np.arange(len(counts)).repeat(counts), stems, hashes, counts)
+
+
+class Lexicon:
+    """Families of words, which may overlap. A word matches by its stem, not just by its hash."""
+
+    def __init__(self, families: Iterable[Iterable[str]]) -> None:
+        words = Strings([" ".join(family) for family in families]).words()
+        self._stems = np.sort(words.stems)
+        self._has_hash = np.zeros(TABLE_SIZE, bool)
+        self._has_hash[words.hashes] = True
+        self._members = np.zeros((len(self._stems), len(words.counts)), bool)
+        self._members[self._stems.searchsorted(words.stems), words.owners] = True
+
+    def find(self, words: Words) -> tuple[Ints, Ints]:
+        """For each time that a word is in a family: the word's index, and the family's."""
+        likely = self._has_hash.take(words.hashes).nonzero()[0]
+        stems = words.stems.take(likely)
+        places = self._stems.searchsorted(stems)
+        is_found = self._stems.take(places, mode="clip") == stems
+        members = self._members.take(places[is_found], axis=0)
+        found, families = divmod(members.ravel().nonzero()[0], members.shape[1])
+        return likely[is_found].take(found), families

@@ -1,7 +1,11 @@
 """A layout's structure as arrays, so that sums over containers are differences of prefix sums."""
 
-import numpy as np
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from ...lazy import lazy
 from ...page.blocks import Layout
 from .hashing import TABLE_SIZE, Floats, Ints, Strings
 
@@ -15,6 +19,7 @@ class Outline:
         boxes, blocks = layout.boxes, layout.blocks
         number = dict(zip(boxes, range(len(boxes)), strict=True))
         self.size = len(blocks)
+        self.index = np.arange(self.size)
         self.box_starts = _ints([box.start for box in boxes])
         self.box_ends = _ints([box.end for box in boxes])
         parents = _ints([number[box.parent or box] for box in boxes])
@@ -40,8 +45,6 @@ class Outline:
 
         self.texts = Strings([block.text for block in blocks])
         self.words = self.texts.words()
-        self.edges = self._edges()
-        """For each block, hashes of its first two words and of its first and last bytes."""
         names = [f"{box.tag} {box.classes} {box.labels}" for box in boxes]
         names += [f"{block.inline_tag} {block.inline_classes}" for block in blocks]
         self.names = Strings(names).names()
@@ -51,9 +54,16 @@ class Outline:
         self.paths = np.sort(signatures).searchsorted(signatures)
         """Equal for blocks that are reached through the same tags and names."""
 
-    def _edges(self) -> Ints:
+    @lazy
+    def depth(self) -> Floats:
+        """For each block, the number of boxes around it."""
+        return self.inherited(None)
+
+    @lazy
+    def edges(self) -> Ints:
+        """For each block, hashes of its first two words and of its first and last bytes."""
         counts, data, edges = self.words.counts, self.texts.bytes, self.texts.edges
-        hashes = np.append(self.words.hashes, (0, 0))
+        hashes = np.concatenate((self.words.hashes, (0, 0)))
         firsts = counts.cumsum() - counts
         opening = data.take(edges[:-1])
         parts = [
@@ -62,10 +72,10 @@ class Outline:
             opening * (opening < ord("a")) * np.intp(251) + 2,
             data.take(edges[1:] - 2) * np.intp(241) + 3,
         ]
-        edge_hashes: Ints = np.array(parts) % TABLE_SIZE
+        edge_hashes: Ints = np.array(parts) & TABLE_SIZE - 1
         return edge_hashes
 
-    def inherited(self, box_values: Floats) -> Floats:
+    def inherited(self, box_values: NDArray[Any] | None) -> Floats:
         """For each block, the sum of the values of all boxes around it."""
         opened = np.bincount(self.box_starts, box_values, self.size + 1)
         closed = np.bincount(self.box_ends, box_values, self.size + 1)
@@ -76,9 +86,19 @@ class Outline:
         totals: Floats = sums.take(self.group_ends, -1) - sums.take(self.group_starts, -1)
         return totals
 
-    def path_totals(self, values: Floats) -> Floats:
-        """For each block, the sum over the blocks with the same path."""
+    def path_totals(self, values: NDArray[Any] | None) -> Floats:
+        """For each block, the sum over the blocks with the same path; with None, their number."""
         return np.bincount(self.paths, values).take(self.paths).astype(float, copy=False)
+
+    def groups_around(self, start: int, end: int) -> tuple[Ints, Ints, Ints]:
+        """The starts and ends of the groups that hold these blocks, from the outermost.
+
+        Third, for each block of the page: how many of those groups hold it too.
+        """
+        around = ((self.group_starts <= start) & (self.group_ends >= end)).nonzero()[0]
+        starts, ends = self.group_starts.take(around), self.group_ends.take(around)
+        begun, unended = starts.searchsorted(self.index, "right"), (-ends).searchsorted(-self.index)
+        return starts, ends, np.minimum(begun, unended)
 
 
 def prefix_sums(rows: Floats) -> Floats:
@@ -86,6 +106,15 @@ def prefix_sums(rows: Floats) -> Floats:
     sums = np.zeros((*rows.shape[:-1], rows.shape[-1] + 1))
     rows.cumsum(axis=-1, out=sums[..., 1:])
     return sums
+
+
+def before(values: NDArray[Any], missing: float) -> NDArray[Any]:
+    """For each block, the value of the one before it."""
+    return np.concatenate(((missing,), values[:-1]))
+
+
+def after(values: NDArray[Any], missing: float) -> NDArray[Any]:
+    return np.concatenate((values[1:], (missing,)))
 
 
 def _ints(values: list[int]) -> Ints:
