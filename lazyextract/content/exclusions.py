@@ -1,113 +1,101 @@
 """Blocks that are not content whatever they score, each with the reason."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 
-from ..page.blocks import Box, Layout
-from ..page.page import Page
+from ..page import vocabulary as kind
+from ..page.blocks import Box
 from ..page.tables import data_tables
+from .bylines import is_byline
+from .draft import Draft
 from .notices import notices
+from .other_stories import other_stories
 from .posts import find_discussion
+from .reasons import Reason
 
 CAPTION_BLOCKS = 4  # a box with more is not a caption, whatever it is called
 CAPTION_LENGTH = 600  # characters
 BYLINE_REACH = 5  # blocks from the headline
-BYLINE_LENGTH = 120  # characters
 # With more than this share of the content, they are the page itself: a gallery, or a page that
 # scripts reveal.
 MOST_IN_CAPTIONS, MOST_HIDDEN = 0.5, 0.75
-
-_CAPTION_NAME = re.compile(r"(?<!has)(?<!has-)(?<!with-)(?<!no-)(?<!table-)caption", re.IGNORECASE)
-_BYLINE_NAME = re.compile(
-    r"author|byline|date|posted|publish|timestamp|(?:post|entry|article).meta"
-)
-_BYLINE_TEXT = re.compile(
-    r"(?:By|(?:Written|Posted|Words|Story) by|[Vv]on|[Pp][ao]r|[Dd]oor):? [A-Z]\S*+ [A-Z]"
-    r"|(?:Posted|Publi(?:shed|cado|é)|Updated|Last updated|Veröffentlicht|Aktualisiert)\b.*\d"
-)
-_REVEALED_NAME = re.compile(r"accordion|answer|collaps|expand|faq|spoiler|toggle|\btab(?!l)")
+STORY = 600  # bytes; beside this much text, even longer captions are not the page
 
 
-def exclusions(
-    page: Page,
-    layout: Layout,
-    headline: int | None,
-    weights: Sequence[float],
-    *,
-    keep_comments: bool = False,
-) -> dict[int, str]:
-    """By block index. `weights` says how much content each block is thought to hold."""
-    reasons = notices(layout, headline)
-    for reason, indices, most in (
-        ("caption", _captions(layout), MOST_IN_CAPTIONS),
-        ("hidden", _hidden(layout, headline), MOST_HIDDEN),
-    ):
-        if indices and sum(weights[index] for index in indices) <= most * sum(weights):
-            reasons |= dict.fromkeys(indices, reason)
-    discussion = find_discussion(page)
-    if headline is not None and not discussion.is_thread:
-        reasons |= dict.fromkeys(_bylines(layout, headline), "byline")
+def exclusions(draft: Draft, *, keep_comments: bool = False) -> dict[int, str]:
+    """By block index."""
+    discussion = find_discussion(draft.page)
+    reasons: dict[int, str] = {}
+    if not discussion.is_thread:
+        reasons |= dict.fromkeys(other_stories(draft), Reason.OTHER_STORY)
+        reasons |= dict.fromkeys(_bylines(draft), Reason.BYLINE)
+    reasons |= notices(draft)
+    captions, hidden = _captions(draft), _hidden(draft)
+    if _size(draft, captions) <= max(MOST_IN_CAPTIONS * draft.total, draft.total - STORY):
+        reasons |= dict.fromkeys(captions, Reason.CAPTION)
+    if _size(draft, hidden) <= MOST_HIDDEN * draft.total:
+        reasons |= dict.fromkeys(hidden, Reason.HIDDEN)
     if not keep_comments:
-        reasons |= dict.fromkeys(discussion.section, "reader comment")
+        reasons |= dict.fromkeys(discussion.section, Reason.COMMENT)
     for post in discussion.posts:
         whole = range(post.start, post.end)
         if discussion.is_thread:
-            reasons |= dict.fromkeys(set(whole).difference(post.body), "around a post")
+            reasons |= dict.fromkeys(set(whole).difference(post.body), Reason.AROUND_POST)
         elif not keep_comments:
-            reasons |= dict.fromkeys(whole, "reader comment")
-    if not page.options.include_tables:
-        for table in data_tables(layout):
-            reasons |= dict.fromkeys(range(table.box.start, table.box.end), "table")
-    if headline is not None:
-        reasons[headline] = "headline"
+            reasons |= dict.fromkeys(whole, Reason.COMMENT)
+    if not draft.page.options.include_tables:
+        for table in data_tables(draft.layout):
+            reasons |= dict.fromkeys(range(table.box.start, table.box.end), Reason.TABLE)
+    if draft.headline is not None:
+        reasons[draft.headline] = Reason.HEADLINE
     return reasons
 
 
-def _captions(layout: Layout) -> set[int]:
+def _size(draft: Draft, indices: Collection[int]) -> int:
+    return sum(draft.size(index, index + 1) for index in indices)
+
+
+def _captions(draft: Draft) -> set[int]:
     def is_small(box: Box) -> bool:
-        blocks = layout.blocks[box.start : min(box.end, box.start + CAPTION_BLOCKS + 1)]
+        blocks = draft.blocks[box.start : min(box.end, box.start + CAPTION_BLOCKS + 1)]
         return len(blocks) <= CAPTION_BLOCKS and sum(len(b.text) for b in blocks) < CAPTION_LENGTH
 
+    # Other names for a caption, such as "credit", count only under a picture.
+    found = [box for box in draft.named(kind.CAPTION) if draft.blocks[box.start].images]
+    found += [box for box in draft.layout.boxes if box.tag == "figcaption" or "aption" in box.classes]
     return {
         index
-        for box in layout.boxes
-        if box.tag == "figcaption"
-        or ("aption" in box.classes and _CAPTION_NAME.search(box.classes) and is_small(box))
+        for box in found
+        if box.tag == "figcaption" or (_is_named_caption(box) and is_small(box))
         for index in range(box.start, box.end)
     }
 
 
-def _hidden(layout: Layout, headline: int | None) -> list[int]:
+def _is_named_caption(box: Box) -> bool:
+    is_named = (kind.meaning(box.classes) | kind.meaning(box.labels)) & kind.CAPTION
+    return bool(is_named) and "table" not in box.classes
+
+
+def _hidden(draft: Draft) -> list[int]:
     """Those that stay hidden: not the tabs and accordions that open at a click."""
 
     def is_revealed(box: Box, parent: Box) -> bool:
-        opener = layout.blocks[box.start - 1]
-        return (
-            headline in range(box.start, box.end)
-            or opener.text.endswith("?")
-            or opener.inline_tag == "button"
-            or bool(_REVEALED_NAME.search(f"{box.classes} {box.labels} {parent.classes}".lower()))
-        )
+        opener = draft.blocks[box.start - 1]
+        if draft.holds_headline(box) or opener.text[-1] in "?？" or opener.inline_tag == "button":
+            return True
+        names = (box.classes, box.labels, parent.classes) if draft.size(box.start, box.end) else ()
+        return "answer" in box.classes or any(kind.meaning(name) & kind.COLLAPSED for name in names)
 
     return [
         index
-        for box in layout.boxes
+        for box in draft.layout.boxes
         if box.hidden and box.parent and not box.parent.hidden and not is_revealed(box, box.parent)
         for index in range(box.start, box.end)
     ]
 
 
-def _bylines(layout: Layout, headline: int) -> Iterator[int]:
-    start = max(headline - BYLINE_REACH, 0)
-    for index, block in enumerate(layout.blocks[start : headline + BYLINE_REACH + 1], start):
-        box = block.box
-        if len(block.text) > BYLINE_LENGTH or box.tag == "pre":
-            continue
-        names = f"{box.classes} {box.labels}" if box.end - box.start <= 2 else ""
-        is_sentence = block.text.endswith(".") and block.text.count(" ") > 8
-        if not is_sentence and (
-            block.inline_tag == "time"
-            or _BYLINE_NAME.search(f"{names} {block.inline_classes}".lower())
-            or _BYLINE_TEXT.match(block.text)
-        ):
-            yield index
+def _bylines(draft: Draft) -> Iterator[int]:
+    if draft.headline is not None:
+        end = min(draft.headline + BYLINE_REACH + 1, len(draft.blocks))
+        for index in range(max(draft.headline - BYLINE_REACH, 0), end):
+            if index != draft.headline and is_byline(draft.blocks[index]):
+                yield index

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from ..page import vocabulary as kind
 from ..page.blocks import Box, Layout, TextBlock
 from ..page.page import Page
 from .stopwords import stopword_densities
@@ -18,13 +19,13 @@ SHARES = (1.0, 0.6, 0.3)  # of a paragraph's score, for its parent, grandparent 
 GOOD_SIBLING = 0.25  # a sibling with this share of the winner's score joins it
 LINK_HEAVY = 0.6  # a block with more of its text in links is a leftover
 
-_ASIDE_TAGS = frozenset(("aside", "dialog", "figcaption", "footer", "nav"))
-_ASIDE_NAMES = frozenset(
-    """ad ads advert advertisement advertising author bio breadcrumb breadcrumbs byline caption
-    comment commentlist comments consent cookie cookies credit credits footer meta modal newsletter
-    popup promo related share sharing sidebar social subscribe tags teaser""".split()
+_NOT_CONTENT = (
+    *(kind.AD, kind.APPEAL, kind.AUTHOR, kind.BREADCRUMB, kind.CAPTION, kind.COMMENT, kind.COMMENTS),
+    *(kind.CONSENT, kind.DIALOG, kind.FOOTER, kind.META, kind.RELATED, kind.SHARE, kind.SIDEBAR),
+    *(kind.TAGS, kind.TEASER),
 )
-_MOST_NAMES = 100  # characters; a longer list of classes describes a post's tags, not a role
+_ASIDE_NAMES = sum(_NOT_CONTENT)
+_ASIDE_TAGS = _ASIDE_NAMES | kind.ASIDE | kind.MENU
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,14 +124,13 @@ class _AsideTest:
             outer = outer.parent
         verdict = self._known[outer]
         for inner in reversed(unknown):
-            # The wrapper of a whole page is often named for its parts, as in "has-sidebar".
+            # The wrapper of a whole page is often named for its parts, as in "sidebar-right".
             if not verdict and inner.end - inner.start <= self._half_page:
-                verdict = inner.tag in _ASIDE_TAGS or _has_aside_name(inner)
+                verdict = _is_named_aside(inner)
             self._known[inner] = verdict
         return verdict
 
 
-def _has_aside_name(box: Box) -> bool:
-    names = f"{box.classes} {box.labels}"
-    words = names.lower().replace("-", " ").replace("_", " ").split()
-    return len(names) < _MOST_NAMES and not _ASIDE_NAMES.isdisjoint(words)
+def _is_named_aside(box: Box) -> bool:
+    names = kind.meaning(box.classes) | kind.meaning(box.labels)
+    return bool(kind.tag_meaning(box.tag) & _ASIDE_TAGS or names & _ASIDE_NAMES)

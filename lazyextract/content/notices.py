@@ -1,73 +1,150 @@
-"""Blocks that speak of the page and not of its subject: labels, banners and script warnings."""
+"""Blocks that speak of the page and not of its subject: labels, banners, players, small print."""
 
-from ..page.blocks import Box, Layout
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from ..page import vocabulary as kind
+from ..page.blocks import Box, TextBlock
+from ..page.languages import phrases
+from ..page.roles import HEADINGS
+from .draft import Draft
+from .reasons import Reason
 
 LONGEST_LABEL = 40  # characters
-BANNER_BLOCKS = 25  # a box with more is not just a banner
+BANNER_BLOCKS = 25  # a box with more is not just a banner, a player or a notice
+LONGEST_MESSAGE = 200  # characters of a player's
+FEWEST_ENTRIES = 3  # in a table of contents
+SHORTEST_POST = 80  # bytes; with less beside it, small print is what the page is there for
+STORY_COPY = 300  # characters in a <textarea>, from which it offers the story for republishing
 
-_LABELS = frozenset(
-    label.strip()
-    for label in """ad, ads, advert, advertisement, advertisements, advertentie, annons, annonse,
-    anzeige, article continues below, continue reading below, publicidad, publicidade, publicité,
-    pubblicità, reklam, reklama, sponsored, story continues below, werbung, реклама, 广告, 広告,
-    광고, code: select all, copy code, copy to clipboard, copied!""".split(",")
-)
 _NEVER_LABELS = frozenset(("h1", "h2", "h3", "li", "pre", "td", "th"))
-_CONSENT_BUTTONS = (
-    *("accept", "agree", "allow", "got it", "i accept", "i agree", "ok", "reject"),
-    *(
-        "accett",
-        "aceit",
-        "acept",
-        "akzept",
-        "alle akzept",
-        "alle cookies",
-        "tout accept",
-        "zustimm",
-    ),
-)
+_LABEL = re.compile(rf"\W{{0,3}}([^:：】\]]{{2,{LONGEST_LABEL}}}+)(?:[:：】\]]|\Z)")
+_PLAYING_TIME = re.compile(r"(?<![\d:])0?0:\d\d(?!\d)")
 
 
-def notices(layout: Layout, headline: int | None) -> dict[int, str]:
+def notices(draft: Draft) -> dict[int, str]:
     """By block index: what kind of notice it is."""
     found: dict[int, str] = {}
-    for index, block in enumerate(layout.blocks):
+    for reason, boxes in (
+        (Reason.PLAYER, _players(draft)),
+        (Reason.CONTENTS, _tables_of_contents(draft)),
+        (Reason.SMALL_PRINT, _small_print(draft)),
+    ):
+        for blocks in boxes:
+            found |= dict.fromkeys(blocks, reason)
+    labels = phrases("ad", "copy")
+    for index, block in enumerate(draft.blocks):
         if len(block.text) > LONGEST_LABEL or block.box.tag in _NEVER_LABELS:
             continue
         text = block.text.lower()
         is_copy_button = block.inline_tag == "button" and text in ("copy", "copied")
-        if is_copy_button or text.strip("-– ") in _LABELS:
-            found[index] = "label"
-        elif block.link_length and text.startswith(_CONSENT_BUTTONS):
-            found |= dict.fromkeys(_banner(layout, block.box, headline), "consent banner")
-    return found | _for_readers_without_scripts(layout)
+        if is_copy_button or text.strip("-– ") in labels:
+            found[index] = Reason.LABEL
+        elif block.link_length and text.startswith(_consent_openings()):
+            found |= dict.fromkeys(_banner(draft, block.box), Reason.CONSENT)
+    return found | _for_readers_without_scripts(draft)
 
 
-def _banner(layout: Layout, box: Box, headline: int | None) -> range:
+@cache
+def _consent_openings() -> tuple[str, ...]:
+    return tuple(phrase.strip("*") for phrase in phrases("accept"))
+
+
+def label_of(block: TextBlock) -> str:
+    """In lower case: what stands before an early colon, or all of a short block."""
+    found = _LABEL.match(block.text)
+    return found[1].strip().lower() if found else ""
+
+
+def _banner(draft: Draft, box: Box) -> range:
     """The smallest box around a button that speaks of cookies, unless it has the headline."""
-    while box.parent and box.end - box.start <= BANNER_BLOCKS and box.tag not in ("body", "html"):
-        within = range(box.start, box.end)
-        if headline in within:
-            break
-        texts = (block.text for block in layout.blocks[box.start : box.end])
-        if any(len(text) > LONGEST_LABEL and "cookies" in text.lower() for text in texts):
-            return within
+    while box.parent and _is_small(draft, box):
+        texts = (block.text for block in draft.blocks[box.start : box.end])
+        if any(len(text) > LONGEST_LABEL and "cookie" in text.lower() for text in texts):
+            return range(box.start, box.end)
         box = box.parent
     return range(0)
 
 
-def _for_readers_without_scripts(layout: Layout) -> dict[int, str]:
+def _is_small(draft: Draft, box: Box) -> bool:
+    is_whole_page = box.tag in ("body", "html") or draft.holds_headline(box)
+    return box.end - box.start <= BANNER_BLOCKS and not is_whole_page
+
+
+def _players(draft: Draft) -> Iterator[range]:
+    """A name is not enough, since a player may be a footballer: it has media, or a time."""
+    for box in draft.named(kind.PLAYER | kind.FIGURE):
+        blocks = draft.blocks[box.start : box.end] if _is_small(draft, box) else []
+        if blocks and all(len(block.text) < LONGEST_MESSAGE for block in blocks):
+            has_media = next(box.element.iter("video", "audio"), None) is not None
+            if has_media or any(_PLAYING_TIME.search(block.text) for block in blocks):
+                captions = [i for i, b in enumerate(blocks, box.start) if b.box.tag == "figcaption"]
+                if draft.size(box.start, box.end) < draft.total:
+                    yield range(box.start, min(captions, default=box.end))
+
+
+def _tables_of_contents(draft: Draft) -> Iterator[range]:
+    """Lists of links to places further down the page, with their titles."""
+    blocks, end = draft.blocks, 0
+    for box in draft.layout.boxes:
+        if box.tag not in ("ul", "ol") or box.start < end or box.end - box.start < FEWEST_ENTRIES:
+            continue
+        if not _leads_down_the_page(draft, box):
+            continue
+        end = box.end
+        has_title = box.start and label_of(blocks[box.start - 1]) in phrases("contents")
+        yield range(box.start - bool(has_title), box.end)
+    for box in draft.named(kind.CONTENTS):
+        entries = sum(block.link_length > 0 for block in blocks[box.start : box.end])
+        if entries >= max(FEWEST_ENTRIES, box.end - box.start - 2):
+            if draft.size(box.start, box.end) < draft.total / 2:
+                yield range(box.start, box.end)
+
+
+def _leads_down_the_page(draft: Draft, box: Box) -> bool:
+    if not draft.blocks[box.start].link_length or not draft.size(box.end, len(draft.blocks)):
+        return False
+    for link in box.element.iter("a"):
+        address, _, place = link.get("href", "").partition("#")
+        if not place or (address and address != draft.page.address):
+            return False
+    return all(2 * b.link_length > len(b.text) for b in draft.blocks[box.start : box.end])
+
+
+def _small_print(draft: Draft) -> Iterator[range]:
+    """Disclaimers and terms of republishing, where the page has a story beside them."""
+    named = (box for box in draft.named(kind.LEGAL) if _is_small(draft, box))
+    found = [range(box.start, box.end) for box in named]
+    labels = phrases("disclaimer")
+    found += [_notice_at(draft, i) for i in draft.likely if label_of(draft.blocks[i]) in labels]
+    start = draft.headline or 0
+    for blocks in found:
+        is_after_story = draft.size(start, blocks.start) >= SHORTEST_POST
+        if is_after_story or 2 * draft.size(blocks.start, blocks.stop) < draft.total:
+            yield blocks
+
+
+def _notice_at(draft: Draft, index: int) -> range:
+    """The small box that a label opens, or else the label's own block."""
+    box, end = draft.blocks[index].box, index + 1
+    while box.parent and box.start == index and _is_small(draft, box):
+        end, box = box.end, box.parent
+    return range(index, end)
+
+
+def _for_readers_without_scripts(draft: Draft) -> dict[int, str]:
     """A `<noscript>` may hold the whole content, but more often a warning or a second copy."""
     inside = {
         index
-        for box in layout.boxes
+        for box in draft.layout.boxes
         if box.tag == "noscript"
         for index in range(box.start, box.end)
     }
     if not inside:
         return {}
-    blocks = layout.blocks
+    blocks = draft.blocks
     shown = {b.text for i, b in enumerate(blocks) if i not in inside and not b.box.hidden}
     warnings = (i for i in inside if len(inside) < 5 and "javascript" in blocks[i].text.lower())
     copies = (i for i in inside if len(blocks[i].text) > LONGEST_LABEL and blocks[i].text in shown)
-    return dict.fromkeys(warnings, "script warning") | dict.fromkeys(copies, "repeated")
+    return dict.fromkeys(warnings, Reason.SCRIPT_WARNING) | dict.fromkeys(copies, Reason.REPEATED)

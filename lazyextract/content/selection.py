@@ -7,15 +7,18 @@ from dataclasses import dataclass, field, replace
 
 from lxml import etree
 
-from ..page.blocks import Layout, TextBlock, page_layout
+from ..page.blocks import Layout, TextBlock, page_layout, read_layout
 from ..page.page import Page, once_per_page
 from ..page.tables import data_tables
 from ..page.tree import Element, tidy
 from .declared_body import declared_body
+from .draft import Draft
 from .exclusions import exclusions
 from .gravity import gravity_blocks, weigh
 from .headline import headline_index
+from .ingredients import ingredients
 from .posts import find_discussion
+from .reasons import Reason
 
 log = logging.getLogger(__name__)
 
@@ -74,8 +77,7 @@ def _by_method(page: Page) -> Selection:
         return _by_gravity(page)
     selection = _by_model(page)
     if declared := declared_body(page, selection.blocks):
-        layout, source = declared
-        return Selection(layout, list(range(len(layout.blocks))), source)
+        return _all_of(*declared)
     if selection.kept or options.fallback is None:
         return selection
     if not callable(options.fallback):
@@ -83,6 +85,9 @@ def _by_method(page: Page) -> Selection:
     container = options.fallback(page.tree)
     if container is not None and not etree.iselement(container):
         raise TypeError(f"fallback must return an element or None, not {type(container).__name__}")
+    if container is not None and container.getroottree() .getroot() is not page.tree.getroottree().getroot():
+        # Of a copy, such as Readability makes.
+        return _all_of(read_layout(container), "the fallback function")
     return _within(page, [] if container is None else [container], "the fallback function")
 
 
@@ -92,17 +97,22 @@ def _by_model(page: Page) -> Selection:
         return Selection(layout, [], "model")
     from .model import block_probabilities, chosen_model
     from .model.measures import Measures
-    from .model.verdict import decide
+    from .model.verdict import LIKELY, decide
 
     model = chosen_model(page.options.model)
     measures = Measures(page, layout)
     probabilities = block_probabilities(model, measures)
-    weights = (probabilities * measures.words).tolist()
     headline = measures.headline
-    excluded = exclusions(page, layout, headline, weights, keep_comments=model.keeps_comments)
-    kept, f1 = decide(measures, probabilities, excluded, page.options.focus)
-    kept = _allowed([*kept, *_thread_blocks(page)], excluded)
+    likely = probabilities >= LIKELY * probabilities.max()
+    draft = Draft(page, layout, headline, likely.nonzero()[0].tolist())
+    excluded = exclusions(draft, keep_comments=model.keeps_comments)
+    kept, f1 = decide(measures, draft, probabilities, excluded, page.options.focus)
+    kept = _allowed([*kept, *_thread_blocks(page), *ingredients(page, layout)], excluded)
     return Selection(layout, kept, "model", headline, excluded, probabilities.tolist(), f1)
+
+
+def _all_of(layout: Layout, method: str) -> Selection:
+    return Selection(layout, list(range(len(layout.blocks))), method)
 
 
 def _by_gravity(page: Page) -> Selection:
@@ -136,11 +146,8 @@ def _opening_text(element: Element) -> str:
 
 def _selection(page: Page, found: list[int], method: str) -> Selection:
     layout = page_layout(page)
-    weights = [0] * len(layout.blocks)
-    for index in found:
-        weights[index] = len(layout.blocks[index].text)
     headline = headline_index(page, layout)
-    excluded = exclusions(page, layout, headline, weights)
+    excluded = exclusions(Draft(page, layout, headline, found))
     return Selection(layout, _allowed(found, excluded), method, headline, excluded)
 
 
@@ -159,7 +166,7 @@ def _without_repeats(selection: Selection) -> Selection:
     cells = {index for table in tables for index in range(table.start, table.end)}
     first: dict[str, int] = {}
     repeats = {
-        index: "repeated"
+        index: Reason.REPEATED
         for index, block in zip(selection.kept, selection.blocks, strict=True)
         if index not in cells and first.setdefault(block.text, index) != index
     }

@@ -1,26 +1,31 @@
 """From the model's probabilities to the blocks that are kept."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...page import vocabulary as kind
 from ...page.blocks import Box
 from ...page.tables import data_tables
+from ..draft import Draft
 from .hashing import Floats
 from .measures import Measures
 
 LEAST = 0.1  # where no block is likelier than this, the model has found nothing
-FOCUS = {"balanced": 1.05, "precision": 1.5, "recall": 0.5}  # scales the page's threshold
+FOCUS = {"balanced": 1.0, "precision": 1.5, "recall": 0.5}  # scales the page's threshold
 _ITEM_TAGS = ("li", "dt", "dd", "pre")
 # Of the threshold, what a table or list needs with none, one or both of two good signs: it stands
 # between kept blocks; it has header cells, or a colon introduces it.
 NEEDED_SHARES = (1.0, 0.6, 0.0)
 SURE = 0.85  # a block this likely may vouch for the list that it introduces
+LIKELY = 0.25  # from this probability, the rules take a closer look at a block
+HEADING_REACH = 2  # blocks, such as a picture's caption, between a heading and its kept text
+LONGEST_CELL = 300  # characters in an infobox
 
 
 def decide(
-    m: Measures, probabilities: Floats, excluded: Iterable[int], focus: str
+    m: Measures, draft: Draft, probabilities: Floats, excluded: Iterable[int], focus: str
 ) -> tuple[list[int], float]:
     """The kept blocks, and the F1 that they are expected to score."""
     is_allowed = np.ones(m.count, bool)
@@ -37,38 +42,71 @@ def decide(
     threshold = min(FOCUS[focus] * f1 / 2, highest)
 
     is_kept = likely >= threshold
-    _settle_wholes(m, likely, threshold, is_kept)
-    is_inner_heading = m.is_heading[1:-1] & is_kept[:-2] & is_kept[2:]
-    is_kept[1:-1] |= is_inner_heading & (m.link_density[1:-1] < 0.5) & (likely[1:-1] > LEAST)
+    _settle_wholes(m, draft, likely, threshold, is_kept)
+    is_kept &= is_allowed
+    _settle_headings(m, likely, is_kept)
     return (is_kept & is_allowed).nonzero()[0].tolist(), f1
 
 
 def _settle_wholes(
-    m: Measures, likely: Floats, threshold: float, is_kept: NDArray[np.bool_]
+    m: Measures, draft: Draft, likely: Floats, threshold: float, is_kept: NDArray[np.bool_]
 ) -> None:
     """Keep or drop each table, list and listing as a whole, since half of one would mislead."""
-    blocks = m.layout.blocks
     first, last = map(int, is_kept.nonzero()[0][[0, -1]])
-
-    def is_near(box: Box) -> bool:
-        return box.start <= last + 1 and box.end >= first
-
-    tables: dict[Box, bool] = {
-        table.box: table.has_header for table in data_tables(m.layout, is_near)
-    }
-    others = [
-        box for box in m.layout.boxes if box.tag in ("ul", "ol", "dl", "pre") and is_near(box)
-    ]
-    for box in (*tables, *others):
+    for box, has_header in _wholes(m, draft, first, last):
         start, end = box.start, box.end
-        if box not in tables and any(b.box.tag not in _ITEM_TAGS for b in blocks[start:end]):
-            continue  # a list of cards or posts, each with parts that differ
         words = m.words[start:end]
         share = 1 + (likely[start:end] / threshold - 1) @ words / words.sum()
         if share >= 1 or start <= first:
             is_kept[start:end] = share >= 1
             continue
-        is_promised = likely[start - 1] > SURE and blocks[start - 1].text[-1] in ":："
+        is_promised = likely[start - 1] > SURE and draft.blocks[start - 1].text[-1] in ":："
         is_enclosed = is_kept[max(start - 2, 0) : start].any() and is_kept[end : end + 2].any()
-        signs = int(is_enclosed) + int(is_promised or tables.get(box, False))
+        signs = int(is_enclosed) + int(is_promised or has_header)
         is_kept[start:end] = box.tag == "pre" or share >= NEEDED_SHARES[signs]
+
+
+def _wholes(m: Measures, draft: Draft, first: int, last: int) -> Iterator[tuple[Box, bool]]:
+    """The outermost ones near the kept blocks, and whether each has header cells."""
+    blocks = draft.blocks
+    near = [
+        box
+        for box in m.layout.boxes
+        if box.tag in ("table", "ul", "ol", "dl", "pre") and box.start <= last + 1 and box.end >= first
+    ]
+    tables = {table.box: table.has_header for table in data_tables(m.layout, set(near).__contains__)}
+    infoboxes = [box for box in near if box.tag == "table" and box not in tables]
+    infoboxes = [box for box in infoboxes if box.element.find(".//th") is not None]
+    for box in (*infoboxes, *draft.named(kind.CALLOUT)):
+        is_brief = all(len(block.text) < LONGEST_CELL for block in blocks[box.start : box.end])
+        if is_brief and not draft.holds_headline(box):
+            tables.setdefault(box, False)
+    end = 0
+    for box in sorted([*tables, *near], key=lambda box: (box.start, -box.end)):
+        # Not a list of cards or posts, each with parts that differ.
+        if box.start >= end and (
+            box in tables or all(b.box.tag in _ITEM_TAGS for b in blocks[box.start : box.end])
+        ):
+            end = box.end
+            yield box, tables.get(box, False)
+
+
+def _settle_headings(m: Measures, likely: Floats, is_kept: NDArray[np.bool_]) -> None:
+    """A heading goes with what it introduces. From the last, so that one can introduce another."""
+    kept, tags, paths = is_kept.tolist(), m.tag.tolist(), m.outline.paths
+    headings = m.is_heading.nonzero()[0].tolist()
+    kept_paths = set(paths[is_kept & m.is_heading].tolist())
+    following = m.count
+    for index in reversed(headings):
+        is_parent = following < m.count and tags[following] < tags[index]
+        below = kept[index + 1 : min(following + is_parent, index + 2 + HEADING_REACH)]
+        if not kept[index] and any(below) and (m.headline is None or index > m.headline):
+            is_like_others = paths[index] in kept_paths
+            is_plain = m.link_density[index] < 0.5 and below[0]
+            kept[index] = likely[index] > MINH and (is_like_others or is_plain)
+        elif kept[index] and DROPH and following > index + 1 and not any(kept[index + 1 : following + is_parent]):
+            kept[index] = likely[index] > DROPH or m.link_density[index] > 0.5
+        following = index
+    is_kept[:] = kept
+MINH = 0.05
+DROPH = 0.7

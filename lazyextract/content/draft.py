@@ -1,0 +1,58 @@
+"""A first choice of the content, which the rules then correct."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+from ..lazy import lazy
+from ..page import vocabulary as kind
+from ..page.blocks import Box, Layout
+from ..page.page import Page
+
+
+class Draft:
+    """`likely` is the ascending indices of the blocks that may be content.
+
+    The slower rules read only those, and the boxes around them.
+    """
+
+    def __init__(
+        self, page: Page, layout: Layout, headline: int | None, likely: Sequence[int]
+    ) -> None:
+        self.page, self.layout, self.headline, self.likely = page, layout, headline, likely
+        self.blocks = layout.blocks
+        sizes = [0] * len(self.blocks)
+        for index in likely:
+            text = self.blocks[index].text
+            sizes[index] = len(text) if text.isascii() else len(text.encode(errors="replace"))
+        self._sums = [0, *accumulate(sizes)]
+        self.total = self._sums[-1]
+
+    def size(self, start: int, end: int) -> int:
+        """Of the likely text in these blocks: in bytes, which tell as much in any script."""
+        return self._sums[end] - self._sums[start] if start < end else 0
+
+    def holds_headline(self, box: Box) -> bool:
+        return self.headline is not None and box.start <= self.headline < box.end
+
+    def named(self, kinds: int) -> Iterator[Box]:
+        """The boxes of one of these kinds that hold likely text, but not the headline."""
+        return (box for box, meaning in self._meanings if meaning & kinds)
+
+    @lazy
+    def boxes(self) -> list[Box]:
+        """Those that hold likely text, but not the headline."""
+        sums, headline = self._sums, -1 if self.headline is None else self.headline
+        return [
+            box
+            for box in self.layout.boxes
+            if sums[box.end] > sums[box.start] and not box.start <= headline < box.end
+        ]
+
+    @lazy
+    def _meanings(self) -> list[tuple[Box, int]]:
+        return [
+            (box, meaning)
+            for box in self.boxes
+            if (box.classes or box.labels) and box.tag not in ("p", "li", "td", "body", "html")
+            if (meaning := kind.meaning(box.classes) | kind.meaning(box.labels))
+        ]

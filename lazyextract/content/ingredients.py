@@ -1,0 +1,80 @@
+"""A recipe's ingredients, whose short lines a model of running text takes for a menu."""
+
+import re
+
+from ..page import vocabulary as kind
+from ..page.blocks import Box, Layout
+from ..page.items import JSON_LD, of_type
+from ..page.languages import phrases
+from ..page.page import Page
+
+FEWEST = 3  # lines with an amount
+LONGEST_LINE = 300  # characters
+MATCHING = 0.7  # the share of a block's words that must be those of the declared ingredients
+FOUND = 0.4  # the share of the declared words that the page must show
+_TITLE = 25  # characters
+_WORD = re.compile(r"[^\W\d]++")
+_AMOUNT = re.compile(r"[\d¼-¾⅐-⅞]")
+
+
+def ingredients(page: Page, layout: Layout) -> range:
+    """The blocks that list them: as declared, or else under such a heading."""
+    recipes = of_type(page, "Recipe", syntaxes=JSON_LD)
+    declared = next(filter(None, (item.texts("recipeIngredient") for item in recipes)), [])
+    return (declared and _showing(layout, declared)) or _under_heading(layout)
+
+
+def _showing(layout: Layout, lines: list[str]) -> range:
+    """The run of blocks with the most declared words, less the other words."""
+    words = _WORD.findall(" ".join(lines).lower())
+    wanted = set(words)
+    best, best_score = range(0), FOUND * len(words)
+    start = score = 0
+    for index, block in enumerate(layout.blocks):
+        if block.box.hidden:
+            continue
+        shown = _WORD.findall(block.text[:LONGEST_LINE].lower())
+        matches = sum(map(wanted.__contains__, shown))
+        if score <= 0:
+            start, score = index, 0
+        score += matches if matches >= MATCHING * len(shown) else -len(shown)
+        if score > best_score:
+            best, best_score = range(start, index + 1), score
+    if not best:
+        return best
+    start = best.start  # an amount may stand in a block of its own, and so may the heading
+    while start and (_is_title(layout, start - 1) or (start == best.start and _is_amount(layout, start - 1))):
+        start -= 1
+    return range(start, best.stop)
+
+
+def _is_amount(layout: Layout, index: int) -> bool:
+    text = layout.blocks[index].text
+    return len(text) < _TITLE and bool(_AMOUNT.match(text))
+
+
+def _is_title(layout: Layout, index: int) -> bool:
+    return layout.blocks[index].text.lower().rstrip(":： ") in phrases("ingredients")
+
+
+def _under_heading(layout: Layout) -> range:
+    titles = phrases("ingredients")
+    for index, block in enumerate(layout.blocks):
+        if len(block.text) < _TITLE and block.text.lower().rstrip(":： ") in titles:
+            box = _list_after(layout, index)
+            lines = layout.blocks[index + 1 : box.end] if box else []
+            if box and sum(bool(_AMOUNT.search(line.text)) for line in lines) >= FEWEST:
+                if all(len(line.text) < LONGEST_LINE for line in lines):
+                    return range(index, box.end)
+            break
+    return range(0)
+
+
+def _list_after(layout: Layout, title: int) -> Box | None:
+    """The first box just below it that is a list, or is named for ingredients."""
+    for box in layout.boxes:
+        if title - 1 <= box.start <= title + 3 and box.end > title + FEWEST and not box.hidden:
+            is_list = box.tag in ("ul", "ol", "dl", "table") and box.start > title
+            if is_list or (kind.meaning(box.classes) | kind.meaning(box.labels)) & kind.INGREDIENTS:
+                return box
+    return None

@@ -1,0 +1,134 @@
+"""Other stories on a story's page: a stream of further articles, teasers and galleries."""
+
+from collections.abc import Iterator
+
+from ..page import vocabulary as kind
+from ..page.blocks import Box
+from ..page.items import JSON_LD, of_type
+from ..page.languages import phrases
+from ..page.roles import HEADINGS
+from ..page.urls import host_of
+from .bylines import is_byline, is_dateline
+from .draft import Draft
+from .notices import label_of
+
+PARAGRAPH = 80  # bytes
+SHORTEST_STORY = 200  # bytes of paragraphs under the headline; less may only introduce a list
+REACH = 3  # blocks from a heading to its byline or date
+FEWEST_SLIDES = 6
+
+
+def other_stories(draft: Draft) -> set[int]:
+    found = set(_links_to_others(draft))
+    if draft.headline is None or (story := _story(draft, draft.headline)) is None:
+        return found
+    body, end = story
+    others = [*_under_own_headlines(draft, draft.headline, body, end), *_galleries(draft, end)]
+    if others and _is_one_story(draft, draft.headline):
+        found.update(*others)
+    return found
+
+
+def _links_to_others(draft: Draft) -> Iterator[int]:
+    """Such as "Read more: ..." between two paragraphs."""
+    for index in draft.likely:
+        block = draft.blocks[index]
+        if 2 * block.link_length > len(block.text) and label_of(block) in phrases("see also"):
+            yield index
+
+
+def _story(draft: Draft, headline: int) -> tuple[Box, int] | None:
+    """The container of the story's first paragraphs, and the index after them."""
+    sizes: dict[Box, int] = {}
+    for index in draft.likely:
+        block = draft.blocks[index]
+        size = draft.size(index, index + 1)
+        if index > headline and size >= PARAGRAPH and block.box.tag not in HEADINGS:
+            box = block.box
+            while box.parent and box.end - box.start == 1:
+                box = box.parent
+            sizes[box] = sizes.get(box, 0) + size
+            if sizes[box] >= SHORTEST_STORY and sizes[box] > size:
+                return box, index + 1
+    return None
+
+
+def _under_own_headlines(draft: Draft, headline: int, body: Box, end: int) -> Iterator[range]:
+    """What follows each later heading that has a byline, date or address of its own."""
+    own = draft.blocks[headline].box
+    for heading in draft.layout.boxes:
+        if heading.tag not in HEADINGS or heading.start < end:
+            continue
+        card = _opened_by(draft, heading, body)
+        is_peer = heading.tag == "h1" or (heading.tag, heading.classes) == (own.tag, own.classes)
+        if card.end == heading.end:
+            if is_peer and card.parent and _is_signed(draft, heading, card.parent):
+                end = card.parent.end
+                yield range(heading.start, end)
+        elif draft.size(card.start, card.end) and (is_peer or card.start >= body.end):
+            if _has_address(draft, heading) or (
+                (is_peer or _in_other_article(draft, heading)) and _is_signed(draft, heading, card)
+            ):
+                end = card.end
+                yield range(card.start, end)
+
+
+def _opened_by(draft: Draft, heading: Box, body: Box) -> Box:
+    """The widest box that has no more than a few short lines above the heading."""
+    box = heading
+    while (outer := box.parent) and outer.start > body.start:
+        above = draft.blocks[outer.start : min(heading.start, outer.start + REACH + 1)]
+        if len(above) > REACH or any(len(block.text) > PARAGRAPH for block in above):
+            break
+        box = outer
+    return box
+
+
+def _in_other_article(draft: Draft, heading: Box) -> bool:
+    articles = [box for box in _around(heading) if box.tag == "article"]
+    return bool(articles) and not any(map(draft.holds_headline, articles))
+
+
+def _around(box: Box) -> Iterator[Box]:
+    for _ in range(30):
+        if not box.parent:
+            return
+        yield (box := box.parent)
+
+
+def _is_signed(draft: Draft, heading: Box, within: Box) -> bool:
+    above = draft.blocks[max(heading.start - REACH, within.start) : heading.start]
+    below = draft.blocks[heading.end : min(heading.end + REACH, within.end)]
+    lines = below if within.start < heading.start - REACH else above + below
+    return any(is_byline(line) or is_dateline(line) for line in lines if line.box.tag not in HEADINGS)
+
+
+def _has_address(draft: Draft, heading: Box) -> bool:
+    """Whether it is a link to another page of this site."""
+    block = draft.blocks[heading.start]
+    if 2 * block.link_length < len(block.text):
+        return False
+    links = (*heading.element.iter("a"), *heading.element.iterancestors("a"))
+    address, _, place = next((link.get("href", "") for link in links), "").partition("#")
+    return bool(address) and not place and host_of(address) in (None, host_of(draft.page.address))
+
+
+def _galleries(draft: Draft, start: int) -> Iterator[range]:
+    for box in draft.named(kind.FIGURE | kind.CAROUSEL):
+        if box.start >= start:
+            slides = sum(block.images > 0 for block in draft.blocks[box.start : box.end])
+            if slides >= FEWEST_SLIDES:
+                start = box.end
+                yield range(box.start, box.end)
+
+
+def _is_one_story(draft: Draft, headline: int) -> bool:
+    """As opposed to a list of stories under an introduction, or a live report's entries."""
+    page, box = draft.page, draft.blocks[headline].box
+    if any(of_type(page, "LiveBlogPosting", "CollectionPage", syntaxes=JSON_LD)):
+        return False
+    return (
+        "article:published_time" in page.meta
+        or any(of_type(page, "Article", syntaxes=JSON_LD))
+        or _is_signed(draft, box, draft.layout.boxes[0])
+    )
