@@ -8,7 +8,10 @@ from pathlib import Path
 
 from corpus import pages
 
-from lazyextract.training import Extractor
+from lazyextract.content.model.features import FEATURES
+from lazyextract.page.page import Page
+from lazyextract.training.examples import make_example
+from lazyextract.training.fit import fit_model
 from lazyextract.training.folders import right_text
 
 SHIPPED = Path(__file__).resolve().parents[1] / "lazyextract" / "content" / "model" / "shipped.npz"
@@ -22,18 +25,17 @@ def main() -> None:
     folds = parser.parse_args().folds
 
     # What `Extractor.fit` does, in two steps, so that six models read the pages once.
-    extractor = Extractor()
-    labelled = ((*page, weight) for name, weight in SET_WEIGHTS.items() for page in pages(name))
     examples = [
         (label["fold"], example)
-        for number, (label, html, weight) in enumerate(labelled)
-        if (example := extractor._example(number, html, right_text(label), weight, label["site"]))
+        for name, weight in SET_WEIGHTS.items()
+        for label, html in pages(name)
+        if (example := make_example(Page(html), right_text(label), FEATURES, label["site"], weight))
     ]
-    extractor._fit_examples([example for _, example in examples]).save(SHIPPED)
+    fit_model([example for _, example in examples]).save(SHIPPED)
     for held_out in range(5) if folds else ():
         folds.mkdir(parents=True, exist_ok=True)
         rest = [example for fold, example in examples if fold != held_out]
-        extractor._fit_examples(rest).save(folds / f"{held_out}.npz")
+        fit_model(rest).save(folds / f"{held_out}.npz")
 
 
 if __name__ == "__main__":

@@ -38,10 +38,10 @@ class Options:
     """What selects the main content: the trained model, or gravity scoring alone."""
     model: Model | str | PathLike[str] | None = None
     """Your own model, or the path of its file, in place of the shipped one."""
-    fallback: Literal["gravity"] | Callable[[etree._Element], etree._Element | None] | None = (
-        "gravity"
-    )
-    """Used where the model finds nothing. A callable maps the tree to the content's container."""
+    fallback: (
+        Literal["gravity"] | Callable[[etree._Element], etree._Element | str | None] | None
+    ) = "gravity"
+    """Used where the model finds nothing. A callable maps the tree to an element or HTML."""
     focus: Literal["balanced", "precision", "recall"] = "balanced"
     """Whether a doubtful block is dropped (precision) or kept (recall)."""
     include_tables: bool = True

@@ -93,5 +93,11 @@ def _parser() -> argparse.ArgumentParser:
         help=f"some of {', '.join(FEATURE_GROUPS)} (default: all)",
     )
     add("-s", "--seed", type=int, default=0, metavar="N")
-    add("-t", "--test-fold", type=int, choices=range(5), help="hold out this fifth and print its scores")
+    add(
+        "-t",
+        "--test-fold",
+        type=int,
+        choices=range(5),
+        help="hold out this fifth and print its scores",
+    )
     return parser

@@ -26,7 +26,11 @@ def is_byline(block: TextBlock) -> bool:
 def is_dateline(block: TextBlock) -> bool:
     """Whether it is a short line with a year and another number."""
     text = block.text
-    return _is_short_line(block) and any(map(str.isdigit, YEAR.sub("", text, 1))) and bool(YEAR.search(text))
+    return (
+        _is_short_line(block)
+        and any(map(str.isdigit, YEAR.sub("", text, 1)))
+        and bool(YEAR.search(text))
+    )
 
 
 def _is_short_line(block: TextBlock) -> bool:

@@ -61,7 +61,9 @@ def _captions(draft: Draft) -> set[int]:
 
     # Other names for a caption, such as "credit", count only under a picture.
     found = [box for box in draft.named(kind.CAPTION) if draft.blocks[box.start].images]
-    found += [box for box in draft.layout.boxes if box.tag == "figcaption" or "aption" in box.classes]
+    found += [
+        box for box in draft.layout.boxes if box.tag == "figcaption" or "aption" in box.classes
+    ]
     return {
         index
         for box in found

@@ -20,7 +20,15 @@ GOOD_SIBLING = 0.25  # a sibling with this share of the winner's score joins it
 LINK_HEAVY = 0.6  # a block with more of its text in links is a leftover
 
 _NOT_CONTENT = (
-    *(kind.AD, kind.APPEAL, kind.AUTHOR, kind.BREADCRUMB, kind.CAPTION, kind.COMMENT, kind.COMMENTS),
+    *(
+        kind.AD,
+        kind.APPEAL,
+        kind.AUTHOR,
+        kind.BREADCRUMB,
+        kind.CAPTION,
+        kind.COMMENT,
+        kind.COMMENTS,
+    ),
     *(kind.CONSENT, kind.DIALOG, kind.FOOTER, kind.META, kind.RELATED, kind.SHARE, kind.SIDEBAR),
     *(kind.TAGS, kind.TEASER),
 )

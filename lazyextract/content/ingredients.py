@@ -3,10 +3,10 @@
 import re
 
 from ..page import vocabulary as kind
-from ..page.blocks import Box, Layout
+from ..page.blocks import Box, Layout, page_layout
 from ..page.items import JSON_LD, of_type
 from ..page.languages import phrases
-from ..page.page import Page
+from ..page.page import Page, once_per_page
 
 FEWEST = 3  # lines with an amount
 LONGEST_LINE = 300  # characters
@@ -17,8 +17,10 @@ _WORD = re.compile(r"[^\W\d]++")
 _AMOUNT = re.compile(r"[\d¼-¾⅐-⅞]")
 
 
-def ingredients(page: Page, layout: Layout) -> range:
+@once_per_page
+def ingredients(page: Page) -> range:
     """The blocks that list them: as declared, or else under such a heading."""
+    layout = page_layout(page)
     recipes = of_type(page, "Recipe", syntaxes=JSON_LD)
     declared = next(filter(None, (item.texts("recipeIngredient") for item in recipes)), [])
     return (declared and _showing(layout, declared)) or _under_heading(layout)
@@ -43,7 +45,9 @@ def _showing(layout: Layout, lines: list[str]) -> range:
     if not best:
         return best
     start = best.start  # an amount may stand in a block of its own, and so may the heading
-    while start and (_is_title(layout, start - 1) or (start == best.start and _is_amount(layout, start - 1))):
+    while start and (
+        _is_title(layout, start - 1) or (start == best.start and _is_amount(layout, start - 1))
+    ):
         start -= 1
     return range(start, best.stop)
 

@@ -7,7 +7,6 @@ from functools import cache
 from ..page import vocabulary as kind
 from ..page.blocks import Box, TextBlock
 from ..page.languages import phrases
-from ..page.roles import HEADINGS
 from .draft import Draft
 from .reasons import Reason
 
@@ -73,15 +72,20 @@ def _is_small(draft: Draft, box: Box) -> bool:
 
 
 def _players(draft: Draft) -> Iterator[range]:
-    """A name is not enough, since a player may be a footballer: it has media, or a time."""
+    """A name is not enough, since a player may be a footballer: it has media, or shows a time."""
+    players = set(draft.named(kind.PLAYER))
     for box in draft.named(kind.PLAYER | kind.FIGURE):
-        blocks = draft.blocks[box.start : box.end] if _is_small(draft, box) else []
-        if blocks and all(len(block.text) < LONGEST_MESSAGE for block in blocks):
-            has_media = next(box.element.iter("video", "audio"), None) is not None
-            if has_media or any(_PLAYING_TIME.search(block.text) for block in blocks):
-                captions = [i for i, b in enumerate(blocks, box.start) if b.box.tag == "figcaption"]
-                if draft.size(box.start, box.end) < draft.total:
-                    yield range(box.start, min(captions, default=box.end))
+        if not _is_small(draft, box) or draft.size(box.start, box.end) == draft.total:
+            continue
+        blocks = draft.blocks[box.start : box.end]
+        signs = (
+            box in players,
+            next(box.element.iter("video", "audio"), None) is not None,
+            any(_PLAYING_TIME.search(b.text) for b in blocks if len(b.text) < LONGEST_LABEL),
+        )
+        if sum(signs) > 1 and all(len(block.text) < LONGEST_MESSAGE for block in blocks):
+            captions = (i for i, b in enumerate(blocks, box.start) if b.box.tag == "figcaption")
+            yield range(box.start, next(captions, box.end))
 
 
 def _tables_of_contents(draft: Draft) -> Iterator[range]:
@@ -105,11 +109,14 @@ def _tables_of_contents(draft: Draft) -> Iterator[range]:
 def _leads_down_the_page(draft: Draft, box: Box) -> bool:
     if not draft.blocks[box.start].link_length or not draft.size(box.end, len(draft.blocks)):
         return False
+    links = 0
     for link in box.element.iter("a"):
         address, _, place = link.get("href", "").partition("#")
         if not place or (address and address != draft.page.address):
             return False
-    return all(2 * b.link_length > len(b.text) for b in draft.blocks[box.start : box.end])
+        links += 1
+    blocks = draft.blocks[box.start : box.end]
+    return links >= len(blocks) and all(2 * b.link_length > len(b.text) for b in blocks)
 
 
 def _small_print(draft: Draft) -> Iterator[range]:

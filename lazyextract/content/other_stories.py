@@ -10,6 +10,7 @@ from ..page.roles import HEADINGS
 from ..page.urls import host_of
 from .bylines import is_byline, is_dateline
 from .draft import Draft
+from .ingredients import ingredients
 from .notices import label_of
 
 PARAGRAPH = 80  # bytes
@@ -24,8 +25,10 @@ def other_stories(draft: Draft) -> set[int]:
         return found
     body, end = story
     others = [*_under_own_headlines(draft, draft.headline, body, end), *_galleries(draft, end)]
-    if others and _is_one_story(draft, draft.headline):
-        found.update(*others)
+    if others and _is_one_story(draft, draft.headline, body):
+        # A recipe's card has a title and a byline of its own, too.
+        recipe = ingredients(draft.page)
+        found.update(*(blocks for blocks in others if not (recipe and recipe[-1] in blocks)))
     return found
 
 
@@ -59,6 +62,8 @@ def _under_own_headlines(draft: Draft, headline: int, body: Box, end: int) -> It
     for heading in draft.layout.boxes:
         if heading.tag not in HEADINGS or heading.start < end:
             continue
+        if _has_title_of(draft.blocks[heading.start].text, draft.blocks[headline].text):
+            continue
         card = _opened_by(draft, heading, body)
         is_peer = heading.tag == "h1" or (heading.tag, heading.classes) == (own.tag, own.classes)
         if card.end == heading.end:
@@ -71,6 +76,11 @@ def _under_own_headlines(draft: Draft, headline: int, body: Box, end: int) -> It
             ):
                 end = card.end
                 yield range(card.start, end)
+
+
+def _has_title_of(heading: str, headline: str) -> bool:
+    """Whether a heading repeats the headline, as that of a summary or a review's verdict may."""
+    return heading in headline or headline in heading
 
 
 def _opened_by(draft: Draft, heading: Box, body: Box) -> Box:
@@ -100,7 +110,9 @@ def _is_signed(draft: Draft, heading: Box, within: Box) -> bool:
     above = draft.blocks[max(heading.start - REACH, within.start) : heading.start]
     below = draft.blocks[heading.end : min(heading.end + REACH, within.end)]
     lines = below if within.start < heading.start - REACH else above + below
-    return any(is_byline(line) or is_dateline(line) for line in lines if line.box.tag not in HEADINGS)
+    return any(
+        is_byline(line) or is_dateline(line) for line in lines if line.box.tag not in HEADINGS
+    )
 
 
 def _has_address(draft: Draft, heading: Box) -> bool:
@@ -122,10 +134,15 @@ def _galleries(draft: Draft, start: int) -> Iterator[range]:
                 yield range(box.start, box.end)
 
 
-def _is_one_story(draft: Draft, headline: int) -> bool:
+def _is_one_story(draft: Draft, headline: int, body: Box) -> bool:
     """As opposed to a list of stories under an introduction, or a live report's entries."""
     page, box = draft.page, draft.blocks[headline].box
     if any(of_type(page, "LiveBlogPosting", "CollectionPage", syntaxes=JSON_LD)):
+        return False
+    opening = (
+        block.box for block in draft.blocks[max(headline + 1, body.start - REACH) : body.start + 1]
+    )
+    if any(title.tag in HEADINGS and _has_address(draft, title) for title in opening):
         return False
     return (
         "article:published_time" in page.meta

@@ -9,6 +9,7 @@ from lxml import etree
 
 from ..page.blocks import Layout, TextBlock, page_layout, read_layout
 from ..page.page import Page, once_per_page
+from ..page.parse import parse
 from ..page.tables import data_tables
 from ..page.tree import Element, tidy
 from .declared_body import declared_body
@@ -82,13 +83,23 @@ def _by_method(page: Page) -> Selection:
         return selection
     if not callable(options.fallback):
         return replace(_by_gravity(page), method="gravity, as the fallback")
-    container = options.fallback(page.tree)
-    if container is not None and not etree.iselement(container):
-        raise TypeError(f"fallback must return an element or None, not {type(container).__name__}")
-    if container is not None and container.getroottree() .getroot() is not page.tree.getroottree().getroot():
-        # Of a copy, such as Readability makes.
-        return _all_of(read_layout(container), "the fallback function")
-    return _within(page, [] if container is None else [container], "the fallback function")
+    return _by_function(page, options.fallback(page.tree))
+
+
+def _by_function(page: Page, found: object) -> Selection:
+    """A function may return part of the tree, or a cleaned copy as Readability does."""
+    method = "the fallback function"
+    if isinstance(found, str):
+        found = parse(found.encode(errors="replace"))
+    if found is None:
+        return _within(page, [], method)
+    if not etree.iselement(found):
+        raise TypeError(
+            f"fallback must return an element, HTML or None, not {type(found).__name__}"
+        )
+    if found is page.tree or page.tree in found.iterancestors():
+        return _within(page, [found], method)
+    return _all_of(read_layout(found), method)
 
 
 def _by_model(page: Page) -> Selection:
@@ -107,7 +118,7 @@ def _by_model(page: Page) -> Selection:
     draft = Draft(page, layout, headline, likely.nonzero()[0].tolist())
     excluded = exclusions(draft, keep_comments=model.keeps_comments)
     kept, f1 = decide(measures, draft, probabilities, excluded, page.options.focus)
-    kept = _allowed([*kept, *_thread_blocks(page), *ingredients(page, layout)], excluded)
+    kept = _allowed([*kept, *_thread_blocks(page), *ingredients(page)], excluded)
     return Selection(layout, kept, "model", headline, excluded, probabilities.tolist(), f1)
 
 

@@ -1,6 +1,7 @@
 import json
 from itertools import pairwise
 
+import lxml.html
 import pytest
 
 from lazyextract import Document, Options, Rules
@@ -233,7 +234,14 @@ def test_the_fallback_runs_where_the_model_finds_nothing(monkeypatch):
     doc = Document(page(), options=Options(fallback=lambda tree: tree.find(".//footer")))
     assert doc.text == doc.markdown == "All rights reserved."
     assert doc.top_node.tag == "footer"
-    with pytest.raises(TypeError, match="an element or None, not list"):
+    cleaned = "<div><p>From a <a href=/copy>copy</a>.</p></div>"
+    for found in (cleaned, lxml.html.fromstring(cleaned)):
+        options = Options(fallback=lambda tree, found=found: found)
+        doc = Document(page(), url="https://example.com/", options=options)
+        assert doc.markdown == "From a [copy](https://example.com/copy)."
+        assert doc.to_dict()["text"] == "From a copy."
+    assert text(page(), fallback=lambda tree: "") == ""
+    with pytest.raises(TypeError, match="an element, HTML or None, not list"):
         text(page(), fallback=lambda tree: tree.findall(".//footer"))
 
 

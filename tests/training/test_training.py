@@ -7,17 +7,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from sklearn.base import clone
-from sklearn.ensemble import ExtraTreesRegressor
+from sklearn.ensemble import ExtraTreesRegressor, RandomForestClassifier
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import LinearSVC
+from sklearn.tree import DecisionTreeClassifier
 
 from lazyextract import Document, Model, ModelError, Options
 from lazyextract.cli import main
-from lazyextract.content.model.features import GROUPS
-from lazyextract.content.model.measures import Measures
-from lazyextract.page.blocks import page_layout
-from lazyextract.page.page import Page
+from lazyextract.content.model.features import MEASURED
 from lazyextract.training import Extractor
 from lazyextract.training.classifiers import fit_forest
 from lazyextract.training.extractor import COMMENTS_LINE, token_scores
@@ -76,21 +77,54 @@ def test_a_model_saved_in_format_1_still_works():
     assert Document(NEW_PAGE, options=options).text == "\n\n".join(NEW_NOTES)
 
 
-def test_each_feature_group_has_the_rows_of_format_1():
-    page = Page(NEW_PAGE)
-    measures = Measures(page, page_layout(page))
-    assert {name: len(rows(measures)) for name, rows in GROUPS.items()} == {
-        "text": 18,
-        "neighbours": 17,
-        "position": 6,
-        "gravity": 10,
-        "containers": 34,
-        "paths": 5,
-        "names": 11,
-        "echoes": 6,
-        "posts": 3,
-        "page": 25,
-    }
+def test_a_file_names_its_features_and_only_those_are_computed(tmp_path, monkeypatch):
+    path = tmp_path / "model.npz"
+    Extractor(feature_groups=["position.by_blocks", "text.words"], trees=20).fit(PAGES, TEXTS).save(
+        path
+    )
+    with np.load(path) as stored:
+        assert stored["format"] == 2
+        assert stored["features"].tolist() == ["text.words", "position.by_blocks"]
+    for name in MEASURED.keys() - {"text.words", "position.by_blocks"}:
+        monkeypatch.setitem(MEASURED, name, pytest.fail)
+    assert Document(NEW_PAGE, options=Options(model=path)).text == "\n\n".join(NEW_NOTES)
+
+
+def in_sidebar(blocks):
+    return [block.element.getparent().get("class") == "sidebar" for block in blocks]
+
+
+def test_a_feature_of_ones_own_is_learned_and_needed_for_loading(tmp_path):
+    path = tmp_path / "model.npz"
+    Extractor(feature_groups=[], features=[in_sidebar], trees=20).fit(PAGES, TEXTS).save(path)
+    assert Extractor.load(path, [in_sidebar]).score([NEW_PAGE], [NEW_TEXT]) == 1
+    with pytest.raises(ModelError, match=r"features=\[in_sidebar\]"):
+        Model.load(path)
+
+
+@pytest.mark.parametrize(
+    ("classifier", "can_be_saved"),
+    [
+        (RandomForestClassifier(5), True),
+        (DecisionTreeClassifier(), True),
+        (make_pipeline(StandardScaler(), LinearSVC()), False),
+        (KNeighborsClassifier(), False),
+    ],
+    ids=["forest", "tree", "pipeline", "unweighted"],
+)
+def test_any_scikit_learn_classifier_will_do(classifier, can_be_saved, tmp_path):
+    extractor = Extractor(classifier=classifier, feature_groups=["text", "names"]).fit(PAGES, TEXTS)
+    assert extractor.score([NEW_PAGE], [NEW_TEXT]) == 1
+    if can_be_saved:
+        extractor.save(tmp_path / "model")
+        assert Extractor.load(tmp_path / "model").score([NEW_PAGE], [NEW_TEXT]) == 1
+    else:
+        with pytest.raises(ModelError, match="cannot be saved"):
+            extractor.save(tmp_path / "model")
+
+
+def test_scores_are_weighed_by_page(fitted):
+    assert fitted.score([NEW_PAGE] * 2, [NEW_TEXT, "Unrelated"], sample_weight=[3, 1]) == 0.75
 
 
 def test_comments_can_count_as_content():
@@ -109,10 +143,14 @@ def test_one_page_is_enough_to_fit():
     assert Extractor(trees=20).fit(PAGES[:1], TEXTS[:1]).score(PAGES[:1], TEXTS[:1]) > 0.9
 
 
-def test_the_same_seed_gives_the_same_model(fitted):
-    first, second = fitted.model_, clone(fitted).fit(PAGES, TEXTS).model_
-    assert np.array_equal(first._forest.leaves, second._forest.leaves)
-    assert np.array_equal(first._word_weights, second._word_weights)
+@pytest.mark.parametrize("seed", [int, np.random.RandomState])
+def test_the_seed_decides_the_model(seed):
+    def scores(number):
+        extractor = Extractor(trees=5, random_state=seed(number)).fit(PAGES[:6], TEXTS[:6])
+        doc = Document(NEW_PAGE, options=Options(model=extractor.model_))
+        return [candidate.score for candidate in doc.explain("text").candidates]
+
+    assert scores(1) == scores(1) != scores(2)
 
 
 def test_exported_trees_predict_what_the_fitted_ones_do():
@@ -130,6 +168,7 @@ def test_exported_trees_predict_what_the_fitted_ones_do():
     [
         (Extractor(classifier="svm"), PAGES, TEXTS, "boosted_trees, extra_trees"),
         (Extractor(feature_groups=["colour"]), PAGES, TEXTS, "colour"),
+        (Extractor(features=[len]), PAGES, TEXTS, "len must return a number, or a row"),
         (Extractor(), PAGES, TEXTS[:3], "one text for each page"),
         (Extractor(), PAGES[0], TEXTS[0], "a list of pages"),
         (Extractor(), PAGES[:1], ["Nothing of this is on the page."], "found in its page"),
@@ -163,10 +202,11 @@ def test_a_repeated_passage_is_labelled_where_its_neighbours_are():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "upgrade lazyextract"),
+        ({"format": 3}, "upgrade lazyextract"),
         ({"leaves": np.zeros((3, 3))}, "damaged"),
-        ({"groups": ["text"]}, "damaged"),
-        ({"groups": np.array([print], object)}, "damaged"),
+        ({"features": ["text.words"]}, "damaged"),
+        ({"features": ["text.colour"]}, "unknown feature 'text.colour'"),
+        ({"features": np.array([print], object)}, "damaged"),
     ],
 )
 def test_a_changed_model_file_is_refused(fitted, tmp_path, change, message):
@@ -234,6 +274,13 @@ def test_the_train_command_names_a_bad_folder_or_line(tmp_path, capsys):
     (tmp_path / "labels.jsonl").write_text('\n{"text": "No file"}')
     assert main(["train", str(tmp_path)]) == 1
     assert "line 2: 'file' is missing" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("flags", [[], [".", "--trees=many"], [".", "--features=colour"]])
+def test_a_wrong_call_of_the_train_command_prints_one_line(flags, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["train", *flags])
+    assert len(capsys.readouterr().err.splitlines()) == 1
 
 
 def test_a_missing_extra_says_what_to_install(monkeypatch):

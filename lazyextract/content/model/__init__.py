@@ -23,7 +23,6 @@ from .word_scores import TABLES
 
 FORMAT = 2
 OWN = "own"  # the group of the features that users' functions give
-_MEASURED = MEASURED | format_1.RETIRED
 
 
 class Classifier(Protocol):
@@ -100,7 +99,8 @@ def block_probabilities(model: Model, measures: Measures) -> Floats:
 def measured_rows(measures: Measures, features: tuple[str, ...], own: list[Floats]) -> Floats:
     """A row for each feature. Those that need word weights are left at 0."""
     rows = np.zeros((len(features), measures.count), np.float32)
-    fill_rows(rows, features, _MEASURED, measures)
+    fill_rows(rows, features, MEASURED, measures)
+    fill_rows(rows, features, format_1.RETIRED, measures)
     if own:
         given, wanted = sum(map(len, own)), sum(group_of(name) == OWN for name in features)
         if given != wanted:
@@ -129,7 +129,8 @@ def _from_arrays(arrays: dict[str, Any], functions: dict[str, FeatureFunction]) 
             f" Model.load(path, features=[{', '.join(missing)}]) as the model"
         )
     for name in features:
-        if not (name in _MEASURED or name in LEARNED or (needed and group_of(name) == OWN)):
+        is_built_in = name in MEASURED or name in LEARNED or name in format_1.RETIRED
+        if not (is_built_in or (needed and group_of(name) == OWN)):
             raise ModelError(f"uses the unknown feature {name!r}: upgrade lazyextract")
 
     kind = DeepForest if "roots" in arrays else Forest

@@ -53,7 +53,12 @@ _FAMILIES = {
     "teaser": kind.RELATED | kind.TEASER | kind.ONWARD,
     "promotion": kind.AD | kind.APPEAL | kind.SHARE,
     "dialog": kind.DIALOG | kind.CONSENT,
-    "furniture": kind.MENU | kind.BREADCRUMB | kind.FOOTER | kind.LEGAL | kind.SIDEBAR | kind.WIDGET,
+    "furniture": kind.MENU
+    | kind.BREADCRUMB
+    | kind.FOOTER
+    | kind.LEGAL
+    | kind.SIDEBAR
+    | kind.WIDGET,
     "comment": kind.COMMENT | kind.COMMENTS | kind.REPLY | kind.REVIEW,
     "hidden": kind.UNSEEN,
 }

@@ -1,4 +1,4 @@
-"""The measures of each block, from which the features are made. Most wait until one is asked for."""
+"""The measures of each block, from which features are made. Most wait until one is asked for."""
 
 import string
 from collections.abc import Callable
@@ -153,15 +153,15 @@ class Measures:
     def containers(self) -> list[Totals]:
         """What each block's container holds, for each level from the innermost."""
         totals = self.outline.group_totals(self._sums)
-        return [Totals(*totals.take(groups, axis=1)) for groups in self.outline.containers]
+        return [Totals._make(totals[:, groups]) for groups in self.outline.containers]
 
     @lazy
     def container_starts(self) -> Ints:
-        return self.outline.group_starts.take(self.outline.containers)
+        return self.outline.group_starts[self.outline.containers]
 
     @lazy
     def container_ends(self) -> Ints:
-        return self.outline.group_ends.take(self.outline.containers)
+        return self.outline.group_ends[self.outline.containers]
 
     @lazy
     def window(self) -> Totals:

@@ -21,6 +21,8 @@ NEEDED_SHARES = (1.0, 0.6, 0.0)
 SURE = 0.85  # a block this likely may vouch for the list that it introduces
 LIKELY = 0.25  # from this probability, the rules take a closer look at a block
 HEADING_REACH = 2  # blocks, such as a picture's caption, between a heading and its kept text
+# What a heading must score to stay above kept text, and above none.
+INTRODUCING_HEADING, LONE_HEADING = 0.05, 0.7
 LONGEST_CELL = 300  # characters in an infobox
 
 
@@ -72,9 +74,13 @@ def _wholes(m: Measures, draft: Draft, first: int, last: int) -> Iterator[tuple[
     near = [
         box
         for box in m.layout.boxes
-        if box.tag in ("table", "ul", "ol", "dl", "pre") and box.start <= last + 1 and box.end >= first
+        if box.tag in ("table", "ul", "ol", "dl", "pre")
+        and box.start <= last + 1
+        and box.end >= first
     ]
-    tables = {table.box: table.has_header for table in data_tables(m.layout, set(near).__contains__)}
+    tables = {
+        table.box: table.has_header for table in data_tables(m.layout, set(near).__contains__)
+    }
     infoboxes = [box for box in near if box.tag == "table" and box not in tables]
     infoboxes = [box for box in infoboxes if box.element.find(".//th") is not None]
     for box in (*infoboxes, *draft.named(kind.CALLOUT)):
@@ -94,19 +100,17 @@ def _wholes(m: Measures, draft: Draft, first: int, last: int) -> Iterator[tuple[
 def _settle_headings(m: Measures, likely: Floats, is_kept: NDArray[np.bool_]) -> None:
     """A heading goes with what it introduces. From the last, so that one can introduce another."""
     kept, tags, paths = is_kept.tolist(), m.tag.tolist(), m.outline.paths
-    headings = m.is_heading.nonzero()[0].tolist()
     kept_paths = set(paths[is_kept & m.is_heading].tolist())
     following = m.count
-    for index in reversed(headings):
+    for index in reversed(m.is_heading.nonzero()[0].tolist()):
         is_parent = following < m.count and tags[following] < tags[index]
-        below = kept[index + 1 : min(following + is_parent, index + 2 + HEADING_REACH)]
-        if not kept[index] and any(below) and (m.headline is None or index > m.headline):
-            is_like_others = paths[index] in kept_paths
-            is_plain = m.link_density[index] < 0.5 and below[0]
-            kept[index] = likely[index] > MINH and (is_like_others or is_plain)
-        elif kept[index] and DROPH and following > index + 1 and not any(kept[index + 1 : following + is_parent]):
-            kept[index] = likely[index] > DROPH or m.link_density[index] > 0.5
+        below = kept[index + 1 : following + is_parent]
+        is_link = m.link_density[index] > 0.5
+        if kept[index]:
+            if following > index + 1 and not any(below):
+                kept[index] = is_link or likely[index] > LONE_HEADING
+        elif any(below[: 1 + HEADING_REACH]) and (m.headline is None or index > m.headline):
+            fits = paths[index] in kept_paths or (below[0] and not is_link)
+            kept[index] = fits and likely[index] > INTRODUCING_HEADING
         following = index
     is_kept[:] = kept
-MINH = 0.05
-DROPH = 0.7
