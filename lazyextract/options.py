@@ -25,6 +25,8 @@ CHOICES = {
     "date_search": ("extensive", "fast"),
 }
 
+Fallback = Callable[[etree._Element], etree._Element | str | None]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Options:

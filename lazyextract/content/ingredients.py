@@ -67,9 +67,9 @@ def _under_heading(layout: Layout) -> range:
         if len(block.text) < _TITLE and block.text.lower().rstrip(":： ") in titles:
             box = _list_after(layout, index)
             lines = layout.blocks[index + 1 : box.end] if box else []
-            if box and sum(bool(_AMOUNT.search(line.text)) for line in lines) >= FEWEST:
-                if all(len(line.text) < LONGEST_LINE for line in lines):
-                    return range(index, box.end)
+            amounts = sum(bool(_AMOUNT.search(line.text)) for line in lines)
+            if box and amounts >= FEWEST and all(len(line.text) < LONGEST_LINE for line in lines):
+                return range(index, box.end)
             break
     return range(0)
 

@@ -101,9 +101,9 @@ def _tables_of_contents(draft: Draft) -> Iterator[range]:
         yield range(box.start - bool(has_title), box.end)
     for box in draft.named(kind.CONTENTS):
         entries = sum(block.link_length > 0 for block in blocks[box.start : box.end])
-        if entries >= max(FEWEST_ENTRIES, box.end - box.start - 2):
-            if draft.size(box.start, box.end) < draft.total / 2:
-                yield range(box.start, box.end)
+        is_list = entries >= max(FEWEST_ENTRIES, box.end - box.start - 2)
+        if is_list and draft.size(box.start, box.end) < draft.total / 2:
+            yield range(box.start, box.end)
 
 
 def _leads_down_the_page(draft: Draft, box: Box) -> bool:

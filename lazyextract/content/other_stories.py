@@ -71,9 +71,8 @@ def _under_own_headlines(draft: Draft, headline: int, body: Box, end: int) -> It
                 end = card.parent.end
                 yield range(heading.start, end)
         elif draft.size(card.start, card.end) and (is_peer or card.start >= body.end):
-            if _has_address(draft, heading) or (
-                (is_peer or _in_other_article(draft, heading)) and _is_signed(draft, heading, card)
-            ):
+            is_apart = is_peer or _in_other_article(draft, heading)
+            if _has_address(draft, heading) or (is_apart and _is_signed(draft, heading, card)):
                 end = card.end
                 yield range(card.start, end)
 

@@ -15,6 +15,8 @@ from ..content.model.forest import DeepForest
 from ..content.model.hashing import Floats
 from ..errors import InputError
 
+MARGIN_ODDS = 4  # the log-odds of a block on a support vector machine's margin
+
 
 @dataclass(frozen=True)
 class Fitted:
@@ -29,7 +31,7 @@ class Fitted:
         if hasattr(self.estimator, "predict_proba"):
             found = self.estimator.predict_proba(rows.T)[:, 1]
         elif hasattr(self.estimator, "decision_function"):
-            found = expit(self.estimator.decision_function(rows.T))
+            found = expit(MARGIN_ODDS * self.estimator.decision_function(rows.T))
         else:
             found = self.estimator.predict(rows.T)
         return np.asarray(found, float)

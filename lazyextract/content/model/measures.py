@@ -157,11 +157,13 @@ class Measures:
 
     @lazy
     def container_starts(self) -> Ints:
-        return self.outline.group_starts[self.outline.containers]
+        starts: Ints = self.outline.group_starts.take(self.outline.containers)
+        return starts
 
     @lazy
     def container_ends(self) -> Ints:
-        return self.outline.group_ends[self.outline.containers]
+        ends: Ints = self.outline.group_ends.take(self.outline.containers)
+        return ends
 
     @lazy
     def window(self) -> Totals:
