@@ -25,8 +25,13 @@ _LAZY = """data-src data-lazy-src data-original data-lazy data-lazyload data-ori
     data-img-src data-image-src data-url data-image nitro-lazy-src lazy-src""".split()
 _SRCSETS = ("data-srcset", "data-lazy-srcset", "nitro-lazy-srcset", "srcset")
 _TEMPLATE = re.compile(r"^[#\[$]|\{")  # to be filled in by a script
-_CANDIDATE = re.compile(r"[\s,]*+(\S++)")
-_DESCRIPTOR = re.compile(r"\s*+(?:(\d{1,6}(?:\.\d{1,6})?)([wx]))?[^,]*+")
+_CANDIDATE = re.compile(r"[\s,]*+(\S++)", re.ASCII)
+_DESCRIPTORS = re.compile(r"(?:[^,(]++|\([^)]*+\)?)*+")
+_DESCRIPTOR = re.compile(
+    r"\s*+(?:(?:\d++h\s++)?(?P<width>0*+[1-9]\d{0,8})w(?:\s++\d++h)?"
+    r"|(?P<density>(?:\d*+\.)?\d{1,9}(?:[eE][-+]?\d{1,2})?)x)?\s*+",
+    re.ASCII,
+)
 _PIXELS = re.compile(r"\s*+(\d{1,6})(?:\.\d*+)?(?:px)?\s*+")
 _STYLED_SIZE = re.compile(r"(?<![\w-])(width|height)\s*+:\s*+(\d{1,6})(?:\.\d*+)?px")
 _SIZE_IN_NAME = re.compile(r"(?<!\d)(\d{2,4})x(\d{2,4})\.\w{3,4}$")
@@ -68,17 +73,20 @@ def read_image(page: Page, element: Element) -> Image | None:
 
 
 def parse_srcset(srcset: str) -> list[tuple[str, float]]:
-    """Each address with its width or density. Addresses may hold commas.
+    """Each address with its width or density, as the HTML standard reads them.
 
-    >>> parse_srcset("a,b.jpg 480w, c.jpg 2x,d.jpg")
+    An address may hold commas but no spaces, and an invalid candidate is dropped.
+
+    >>> parse_srcset("a,b.jpg 480w, c.jpg 2x,d.jpg, my e.jpg 3x")
     [('a,b.jpg', 480.0), ('c.jpg', 2.0), ('d.jpg', 1.0)]
     """
     found, position = [], 0
     while candidate := _CANDIDATE.match(srcset, position):
-        address, size, position = candidate[1], 1.0, candidate.end()
-        if not address.endswith(",") and (descriptor := _DESCRIPTOR.match(srcset, position)):
-            size, position = float(descriptor[1] or 1), descriptor.end()
-        found.append((address.rstrip(","), size))
+        address, start = candidate[1], candidate.end()
+        listed = None if address.endswith(",") else _DESCRIPTORS.match(srcset, start)
+        position = listed.end() if listed else start
+        if size := _DESCRIPTOR.fullmatch(srcset, start, position):
+            found.append((address.rstrip(","), float(size["width"] or size["density"] or 1)))
     return found
 
 

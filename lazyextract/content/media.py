@@ -8,7 +8,7 @@ from ..page.tree import Element, tidy
 from ..records import Image, Link, Video
 from .figures import Figure, content_figures
 from .images import IMAGE_TAGS, read_image
-from .runs import content_box, read_runs
+from .runs import content_reader
 from .selection import select_content
 from .videos import VIDEO_TAGS, read_video
 
@@ -16,20 +16,15 @@ from .videos import VIDEO_TAGS, read_video
 def content_links(page: Page) -> list[Link]:
     """Those that have text and lead to another page."""
     selection = select_content(page)
-    layout = selection.layout
-    linking = [index for index in selection.kept if layout.blocks[index].link_length]
-    if not linking:
-        return []
-    kept = set(linking)
+    reader = content_reader(page)
     texts: dict[Element, list[str]] = {}
-    for run in read_runs(page, layout, content_box(selection), linking):
-        if run.has_text and run.position in kept:
+    for block in selection.blocks:
+        if block.link_length:
             previous = None
-            for span in run.spans:
-                if (link := span.style.link) is not None:
-                    pieces = texts.setdefault(link, [])
-                    pieces.append(span.text if link is previous else f" {span.text}")
-                previous = None if span.kind == "break" else link
+            for kind, text, (_, link, _), _ in reader.text_spans(block):
+                if link is not None:
+                    texts.setdefault(link, []).append(text if link is previous else f" {text}")
+                previous = None if kind == "break" else link
     return [
         Link(text, href)
         for link, pieces in texts.items()

@@ -1,25 +1,22 @@
-"""A second, closer reading of the content: each block's text with its markup and media."""
+"""The content as runs: each block's text with its markup, and the media in and between blocks."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from bisect import bisect_left
+from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter, itemgetter
 from typing import Literal, NamedTuple
 
-from lxml import etree
-
-from ..page.blocks import Box, Layout
+from ..page.blocks import LINE_BREAK, Box, Inset, Layout, TextBlock
 from ..page.page import Page, once_per_page
-from ..page.roles import BOX, BREAK, CODE, HIDDEN, class_role, is_hidden, is_permalink, role_of
+from ..page.roles import BOX, TAG_ROLES, is_unseen
 from ..page.tree import Element
-from .images import IMAGE_TAGS
 from .selection import Selection, select_content
-from .videos import VIDEO_TAGS
 
 HEADER_BLOCKS = 15  # between headline and body; more, and what lies there is not the story's header
 MARGIN = 3  # blocks read beyond the content, where the caption of its last picture may be
 
-_MEDIA_TAGS = IMAGE_TAGS | VIDEO_TAGS
+_MOST_CUES = 5
 _MARKS = {
     tag: mark
     for mark, tags in {
@@ -36,15 +33,22 @@ _MARKS = {
 # Editors that paste from word processors write emphasis as styles.
 _STYLED_MARK = re.compile(
     r"(?P<strong>font-weight:\s*+(?:bold|[6-9]00))|(?P<em>font-style:\s*+italic)"
-    r"|(?P<del>text-decoration(?:-line)?:\s*+line-through)"
+    r"|(?P<del>text-decoration(?:-line)?:\s*+line-through)|(?P<sup>vertical-align:\s*+super)"
 )
 
 
 class Style(NamedTuple):
-    """The inline markup in force: its marks, outermost first, and the link if "a" is among them."""
+    """The inline markup in force."""
 
     marks: tuple[str, ...] = ()
+    """Outermost first."""
     link: Element | None = None
+    """If "a" is among the marks."""
+    cues: tuple[Element, ...] = ()
+    """The elements around that may be a footnote or its mark, outermost first."""
+
+
+PLAIN = Style()
 
 
 class Span(NamedTuple):
@@ -52,7 +56,7 @@ class Span(NamedTuple):
     text: str
     style: Style
     element: Element
-    """The element itself, or for text the one that it follows the start or end of."""
+    """The element itself, or for text the one that holds it."""
 
 
 @dataclass(slots=True, eq=False)
@@ -60,13 +64,85 @@ class Run:
     """What stands between two block boundaries: a text block, or only media, or a rule."""
 
     box: Box
-    """For an element without text, a box of no blocks at its place."""
-    holder: Box
-    """The nearest box from there up that holds text."""
     position: int
     """The index of its block, or without text that of the next block."""
-    has_text: bool
-    spans: list[Span] = field(default_factory=list)
+    block: TextBlock | None
+    insets: tuple[Inset, ...] = ()
+
+
+class RunReader:
+    """Reads from the record of the block pass, so the tree is not walked again."""
+
+    def __init__(self, layout: Layout, frame: Box | None = None) -> None:
+        """Markup around the `frame`, such as an unclosed `<b>`, is ignored."""
+        self.layout = layout
+        top = frame.element if frame else layout.root
+        self._styles = dict.fromkeys((top, *top.iterancestors()), PLAIN)
+        self._holders: dict[Box, Box] = {}
+
+    def runs(self, start: int, end: int) -> list[Run]:
+        """The blocks in this range, with what stands before, between and after them."""
+        blocks, insets = self.layout.blocks, self.layout.insets
+        start, end = max(start, 0), min(end, len(blocks))
+        texts = [Run(block.box, i, block) for i, block in enumerate(blocks[start:end], start)]
+        low, high = (bisect_left(insets, i, key=attrgetter("position")) for i in (start, end + 1))
+        shown = (inset for inset in insets[low:high] if not is_unseen(inset.element))
+        others: list[Run] = []
+        for (position, box, after), group in groupby(shown, attrgetter("position", "box", "after")):
+            block = blocks[position] if position < len(blocks) else None
+            if not (block and block.box is box and block.after is after):
+                others.append(Run(box, position, None, tuple(group)))
+            elif position < end:
+                texts[position - start].insets = tuple(group)
+        return sorted(others + texts, key=attrgetter("position")) if others else texts
+
+    def spans(self, run: Run) -> list[Span]:
+        spans = self.text_spans(run.block) if run.block else []
+        if not run.insets:
+            return spans
+        media = [Span("media", "", self.style(i.element), i.element) for i in run.insets]
+        places = [*(inset.offset - 0.5 for inset in run.insets), *range(0, 2 * len(spans), 2)]
+        return [
+            span for _, span in sorted(zip(places, media + spans, strict=True), key=itemgetter(0))
+        ]
+
+    def text_spans(self, block: TextBlock) -> list[Span]:
+        if not block.pieces:
+            return [Span("text", block.text, self.style(block.box.element), block.box.element)]
+        formulas, styles = self.layout.formulas, self._styles
+        return [
+            Span(
+                "break" if text == LINE_BREAK else "formula" if holder in formulas else "text",
+                "" if text == LINE_BREAK else text,
+                styles.get(holder) or self.style(holder),
+                holder,
+            )
+            for text, holder in zip(block.pieces[::2], block.pieces[1::2], strict=True)
+        ]
+
+    def style(self, element: Element) -> Style:
+        """The style inside the element."""
+        styles, unknown = self._styles, []
+        outer: Element | None = element
+        while outer is not None and outer not in styles:
+            unknown.append(outer)
+            outer = outer.getparent()
+        style = PLAIN if outer is None else styles[outer]
+        for inner in reversed(unknown):
+            if TAG_ROLES.get(tag := str(inner.tag)) != BOX:
+                style = _styled(style, inner, tag)
+            styles[inner] = style
+        return style
+
+    def holder(self, run: Run) -> Box:
+        """The nearest box around the run that holds text."""
+        box, empty = run.box, []
+        while box.start == box.end and box.parent and box not in self._holders:
+            empty.append(box)
+            box = box.parent
+        box = self._holders.get(box, box)
+        self._holders.update(dict.fromkeys(empty, box))
+        return box
 
 
 def content_start(selection: Selection) -> int:
@@ -94,114 +170,54 @@ def content_box(selection: Selection) -> Box:
 
 
 @once_per_page
+def content_reader(page: Page) -> RunReader:
+    selection = select_content(page)
+    return RunReader(selection.layout, content_box(selection) if selection.kept else None)
+
+
+@once_per_page
 def content_runs(page: Page) -> list[Run]:
     """The runs in and just around the content, whether kept or not, in reading order."""
     selection = select_content(page)
     if not selection.kept:
         return []
-    wanted = range(content_start(selection) - MARGIN, content_end(selection) + MARGIN)
-    return read_runs(page, selection.layout, content_box(selection), wanted)
+    box = content_box(selection)
+    start = max(content_start(selection) - MARGIN, box.start)
+    end = min(content_end(selection) + MARGIN, box.end)
+    inside = {box: True}
+    return [
+        run
+        for run in content_reader(page).runs(start, end)
+        if box.start < run.position < box.end or _is_inside(run.box, inside)
+    ]
 
 
-def read_runs(page: Page, layout: Layout, box: Box, wanted: Sequence[int]) -> list[Run]:
-    """The runs of a box, at least those at the `wanted` positions, which ascend.
-
-    The block pass has decided what is text and where blocks begin; this walk follows its record.
-    """
-    removed = page.removed
-    last = wanted[-1]
-    last_box = bisect_right(layout.boxes, last, key=lambda box: box.start)
-    boxes = {box.element: box for box in layout.boxes[:last_box]}
-    indices = {(b.box.element, b.after): i for i, b in enumerate(layout.blocks[: last + 1])}
-
-    position = box.start
-    runs: list[Run] = []
-    spans: list[Span] = []
-    style = Style()
-    holders: dict[Box, Box] = {}
-    opened: list[tuple[Box, Style]] = []  # what to return to at each open element's end
-
-    def begin(after: Element) -> None:
-        nonlocal position, spans
-        if runs and not (spans or runs[-1].has_text or runs[-1].box.tag == "hr"):
-            runs.pop()
-        index = indices.get((box.element, after))
-        position = position if index is None else index
-        spans = []
-        runs.append(Run(box, holders.get(box, box), position, index is not None, spans))
-        position += index is not None
-
-    walker = etree.iterwalk(box.element, events=("start", "end", "comment", "pi"))
-    for event, element in walker:
-        if event == "start":
-            opened.append((box, style))
-            tag, text = str(element.tag), None
-            if tag in _MEDIA_TAGS and element not in removed and not _is_unseen(element):
-                spans.append(Span("media", "", style, element))
-            if len(opened) == 1:
-                begin(element)
-                text = element.text
-            elif element in layout.skipped or (tag == "a" and is_permalink(element)):
-                walker.skip_subtree()
-            elif element in layout.formulas:
-                walker.skip_subtree()
-                spans.append(Span("formula", layout.formulas[element], style, element))
-            elif (role := BOX if element in boxes else role_of(element)) in (BOX, CODE):
-                if position > last:
-                    break
-                outer, box = box, boxes.get(element) or _empty_box(element, box, position)
-                if box.start == box.end:
-                    holders[box] = holders.get(outer, outer)
-                begin(element)
-                next_wanted = wanted[bisect_left(wanted, box.start)]
-                if role == CODE or box.tag == "pre" or next_wanted > box.end:
-                    walker.skip_subtree()
-                    position = box.end
-                else:
-                    text = element.text
-            elif role == BREAK:
-                if (box.element, element) in indices:
-                    begin(element)
-                else:
-                    spans.append(Span("break", "", style, element))
-            else:
-                text = element.text
-                if element in layout.spaced:
-                    spans.append(Span("text", " ", style, element))
-                style = _styled(style, element, tag)
-        elif event == "end":
-            inner = box
-            box, style = opened.pop()
-            if inner is not box:
-                begin(element)
-            text = element.tail if opened else None
-        else:
-            text = element.tail
-        if text and (spans or not text.isspace()):
-            spans.append(Span("text", text, style, element))
-    return runs
+def _is_inside(box: Box, known: dict[Box, bool]) -> bool:
+    path = []
+    while box not in known and box.parent:
+        path.append(box)
+        box = box.parent
+    known.update(dict.fromkeys(path, verdict := known.get(box, False)))
+    return verdict
 
 
 def _styled(style: Style, element: Element, tag: str) -> Style:
     """The style inside an inline element."""
-    marks = [_MARKS[tag]] if tag in _MARKS else []
-    if css := element.get("style"):
-        marks += [str(found.lastgroup) for found in _STYLED_MARK.finditer(css)]
-    for mark in marks:
-        if mark == "a" and element.get("href"):
-            style = Style(style.marks if "a" in style.marks else (*style.marks, "a"), element)
-        elif mark in ("strong", "em") and "code" in style.marks:
-            continue  # it would cut one piece of code into many
-        elif mark != "a" and mark not in style.marks:
-            style = Style((*style.marks, mark), style.link)
-    return style
-
-
-def _is_unseen(element: Element) -> bool:
-    return is_hidden(element) or class_role(element.get("class", "")) == HIDDEN
-
-
-def _empty_box(element: Element, parent: Box, position: int) -> Box:
-    hidden = parent.hidden or _is_unseen(element)
-    classes, labels = element.get("class", ""), element.get("id", "")
-    return Box(element, str(element.tag), classes, parent, position, position, hidden, labels)
+    marks, link, cues = style
+    added = [_MARKS[tag]] if tag in _MARKS else []
+    is_cue = "note" in tag
+    for name, value in element.items():
+        if name == "href" and tag == "a" and value:
+            link, is_cue = element, is_cue or "#" in value
+        elif name == "style":
+            added += [str(found.lastgroup) for found in _STYLED_MARK.finditer(value)]
+        elif name == "class" or name == "role":
+            is_cue = is_cue or "ote" in value or "fn" in value or "sup" in value
+    for mark in added:
+        if mark in marks or (mark == "a" and link is not element):
+            continue
+        if mark not in ("strong", "em") or "code" not in marks:  # they would cut code in pieces
+            marks = (*marks, mark)
+    if (is_cue or "sup" in added) and len(cues) < _MOST_CUES:
+        cues = (*cues, element)
+    return Style(marks, link, cues)

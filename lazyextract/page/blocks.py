@@ -1,12 +1,13 @@
 """The one pass that turns the tree into text blocks."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from .code import code_text, is_listing
-from .formulas import formula_text
+from .code import code_text
+from .formulas import TEX_ATTRIBUTES, formula_text, is_formula_holder
 from .furniture import is_furniture
+from .listings import bare_listing, listing_roles
 from .page import Page, once_per_page
 from .roles import (
     BOX,
@@ -18,23 +19,26 @@ from .roles import (
     HEADINGS,
     HIDDEN,
     INLINE,
+    INSET_TAGS,
     LINK,
-    PERMALINK_SIGNS,
+    MAYBE_CODE,
     SCRIPT,
     SKIP,
     TAG_ROLES,
     class_role,
     is_hidden,
     is_permalink,
-    is_styled_as_code,
+    may_style_code,
     settled_role,
 )
 from .tree import Element, tidy
 
-_LINE_BREAK = "\0"  # marks a <br> among the pieces of a block; no tree can hold this character
+LINE_BREAK = "\0"  # marks a <br> among the pieces of a block; no tree can hold this character
 _SWALLOWING_TAGS = ("embed", "source", "track", "wbr")  # libxml2 puts what follows inside them
 _SENTENCE = 60  # characters
-_TELLING_ATTRIBUTES = frozenset(("class", "hidden", "id", "itemprop", "role", "style"))
+_TELLING_ATTRIBUTES = frozenset(
+    ("class", "hidden", "id", "itemprop", "name", "role", "style", *TEX_ATTRIBUTES)
+)
 
 
 @dataclass(slots=True, eq=False)
@@ -67,6 +71,22 @@ class TextBlock:
     inline_tag: str = ""
     images: int = 0
     """How many stand in the block, or between it and the one before."""
+    pieces: Sequence[Any] = ()
+    """Its strings as they stand in the tree, each followed by the element that holds it.
+    Empty where the box has no child elements."""
+
+
+class Inset(NamedTuple):
+    """An element that has no text but a place in it: a picture, a player, a checkbox or a rule."""
+
+    element: Element
+    box: Box
+    after: Element
+    """As in `TextBlock`. The inset stands in the block with the same `box` and `after`, if any."""
+    position: int
+    """The index of that block, or of the next."""
+    offset: int
+    """In that block's `pieces`."""
 
 
 @dataclass(slots=True, eq=False)
@@ -77,12 +97,13 @@ class Layout:
     blocks: list[TextBlock] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=list)
     """Those that hold text, parents before their children."""
+    insets: list[Inset] = field(default_factory=list)
+    targets: dict[Element, int] = field(default_factory=dict)
+    """For each element with an id or a name, the index of the block that it begins in or before."""
     skipped: set[Element] = field(default_factory=set)
     """Elements that gave no text, nor did their descendants."""
-    formulas: dict[Element, str] = field(default_factory=dict)
-    """Elements whose whole subtree was read as this one string."""
-    spaced: set[Element] = field(default_factory=set)
-    """Elements that got a space in front, which the page leaves to its style sheet."""
+    formulas: set[Element] = field(default_factory=set)
+    """Elements whose whole subtree was read as one string."""
 
 
 @once_per_page
@@ -101,29 +122,36 @@ def read_layout(
     removed: Collection[Element] = (),
     skip: Literal["nothing", "dialogs", "menus and dialogs"] = "nothing",
 ) -> Layout:
-    """Walk the tree once, without recursion.
+    """Walk the tree once, without recursion, and record all that rendering will need.
 
     This is the hottest code of the package, so it is one loop that calls as little as it can.
     """
     skip_dialogs, skip_menus = "dialogs" in skip, "menus" in skip
     layout = Layout(root)
-    blocks, boxes = layout.blocks, layout.boxes
+    blocks, boxes, insets = layout.blocks, layout.boxes, layout.insets
+    overrides = listing_roles(root) | dict.fromkeys(removed, SKIP)
     box = Box(root, "", "", None, 0)
     boxes.append(box)
     after = root
-    pieces: list[str] = []
+    pieces: list[Any] = []
     in_link = in_emphasis = link_length = emphasis_length = images = 0
     inline_classes = inline_tag = ""
 
     def flush() -> None:
         nonlocal link_length, emphasis_length, inline_classes, inline_tag, images
-        text = "".join(pieces).strip()
+        is_simple = len(pieces) == 2
+        text = (pieces[0] if is_simple else "".join(pieces[::2])).strip()
         if "  " in text or not text.isprintable():
-            lines = text.split(_LINE_BREAK)
+            lines = text.split(LINE_BREAK)
             text = tidy(text) if len(lines) == 1 else "\n".join(filter(None, map(tidy, lines)))
         if text:
-            marks = link_length, emphasis_length, inline_classes, inline_tag, images
-            blocks.append(TextBlock(text, box, after, *marks))
+            is_plain = is_simple and not len(box.element) and pieces[1] is box.element
+            blocks.append(
+                TextBlock(
+                    text, box, after, link_length, emphasis_length, inline_classes, inline_tag,
+                    images, () if is_plain else tuple(pieces),
+                )
+            )  # fmt: skip
             images = 0
         pieces.clear()
         link_length = emphasis_length = 0
@@ -131,6 +159,7 @@ def read_layout(
 
     ancestors: list[tuple[Element, int]] = []
     element: Any = root
+    holder: Any = root  # of `text`
     is_entering = True
     is_abutting = False  # whether an element has just ended, with no text after it
     while True:
@@ -138,49 +167,63 @@ def read_layout(
             tag = element.tag
             role = TAG_ROLES.get(tag, INLINE)
             classes = labels = ""
-            hidden = False
+            hidden = is_target = False
             if role == SKIP or tag.__class__ is not str:  # comments have a function for a tag
                 role = SKIP
             elif role == SCRIPT:
-                role = FORMULA if element.get("type", "").startswith("math/tex") else SKIP
+                role = FORMULA if element.get("type", "").startswith("math/") else SKIP
             else:
+                if not role and not pieces and "-" in tag and _wraps_boxes(element):
+                    role = BOX
                 for name in element.keys():  # noqa: SIM118 (an element iterates over its children)
                     if name not in _TELLING_ATTRIBUTES:
                         continue
                     if name == "class":
                         classes = element.get("class")
-                        if (named := class_role(classes)) == HIDDEN:
+                        if not (named := class_role(classes)):
+                            continue
+                        if named == HIDDEN:
                             hidden = True
-                        elif named:
+                        elif named == MAYBE_CODE:
+                            overrides |= bare_listing(element) if role == BOX else {}
+                        else:
                             role = settled_role(element, role) if named == DOUBTFUL else named
                     elif name == "style" or name == "hidden":
                         hidden = hidden or is_hidden(element)
-                        role = CODE if role == BOX and is_styled_as_code(element) else role
-                    elif role == BOX:
-                        labels += element.get(name) + " "
-            if tag == "code" and not pieces and role == INLINE:
-                is_block = element.getparent() is box.element and is_listing(element)
-                role = CODE if is_block and code_text(element) else role
-            elif tag == "button" and pieces and box.tag in HEADINGS:
+                        if role == BOX and may_style_code(element.get("style", "")):
+                            overrides |= bare_listing(element)
+                    elif name in TEX_ATTRIBUTES:
+                        role = FORMULA if is_formula_holder(element) else role
+                    else:
+                        is_target = is_target or name == "id" or name == "name"
+                        if role == BOX and name != "name":
+                            labels += element.get(name) + " "
+            if overrides:
+                role = overrides.get(element, role) if role != SKIP else SKIP
+            if tag == "button" and pieces and box.tag in HEADINGS:
                 role = SKIP
-            if (hidden and role != BOX) or (removed and element in removed):
-                role = INLINE if tag in _SWALLOWING_TAGS else SKIP
-            children = role < BREAK and len(element)
-            may_skip = role == BOX and children and skip_dialogs and not pieces
-            if may_skip and is_furniture(element, tag, classes + labels, skip_menus):
-                role = SKIP
+            if role == SKIP or (hidden and role != BOX):
+                is_read = tag in _SWALLOWING_TAGS or (element is root and skip == "nothing")
+                role = INLINE if is_read else SKIP
 
-            text = element.text if role < BREAK else None
+            text = children = None
             if role == BOX:
-                if pieces:
-                    flush()
-                after = element
-                box = Box(element, tag, classes, box, len(blocks), 0, hidden or box.hidden, labels)
-                boxes.append(box)
+                text, children = element.text, len(element)
+                may_skip = children and skip_dialogs and not pieces
+                if may_skip and is_furniture(element, tag, classes + labels, skip_menus):
+                    role, text, children = SKIP, None, None
+                else:
+                    if pieces:
+                        flush()
+                    after = element
+                    hidden = hidden or box.hidden
+                    box = Box(element, tag, classes, box, len(blocks), 0, hidden, labels)
+                    boxes.append(box)
             elif role < BREAK:
+                text, children = element.text, len(element)
                 if role == LINK:
-                    if (not text or text[0] in PERMALINK_SIGNS) and is_permalink(element):
-                        role = SKIP
+                    if (not text or len(text.strip()) < 3) and is_permalink(element):
+                        role, text, children = SKIP, None, None
                     else:
                         in_link += 1
                 elif role == EMPHASIS:
@@ -189,15 +232,14 @@ def read_layout(
                     images += 1
                 if text and not pieces:
                     inline_classes, inline_tag = classes, tag
-                elif text and is_abutting and _are_two_words(pieces[-1], text):
-                    layout.spaced.add(element)
-                    pieces.append(" ")
+                elif text and is_abutting and _are_two_words(pieces[-2], text):
+                    pieces += " ", ancestors[-1][0]  # the page leaves the gap to its style sheet
             elif role == BREAK:
-                if pieces and pieces[-1] == _LINE_BREAK:
+                if pieces and pieces[-2] == LINE_BREAK:
                     flush()
                     after = element
                 elif pieces:
-                    pieces.append(_LINE_BREAK)
+                    pieces += LINE_BREAK, element
             elif role == CODE:
                 flush()
                 after = element
@@ -206,12 +248,17 @@ def read_layout(
                     boxes.append(Box(element, "pre", classes, box, count, count + 1, box.hidden))
                     blocks.append(TextBlock(code, boxes[-1], element, 0, 0, ""))
             elif role == FORMULA:
-                text = layout.formulas[element] = formula_text(element)
+                text = formula_text(element)
+                layout.formulas.add(element)
+            if tag in INSET_TAGS and element not in removed:
+                insets.append(Inset(element, box, after, len(blocks), len(pieces)))
             if role == SKIP:
-                text = None
                 layout.skipped.add(element)
+            elif is_target and role != CODE:
+                layout.targets[element] = len(blocks)
 
-            if children and role != SKIP:
+            holder = element
+            if children:
                 ancestors.append((element, role))
                 element = element[0]
             else:
@@ -231,7 +278,8 @@ def read_layout(
                 in_emphasis -= 1
             if not ancestors:
                 break
-            text = element.tail
+            if text := element.tail:
+                holder = ancestors[-1][0]
             is_abutting = not text
             element = element.getnext()
             if element is None:
@@ -243,16 +291,24 @@ def read_layout(
             continue
         is_abutting = False
         if not text.isspace():
-            pieces.append(text)
+            pieces += text, holder
             if in_link:
                 link_length += len(text.strip())
             if in_emphasis:
                 emphasis_length += len(text.strip())
-        elif pieces and pieces[-1] != _LINE_BREAK:
-            pieces.append(" ")
+        elif pieces and pieces[-2] != LINE_BREAK:
+            pieces += " ", holder
     flush()
     box.end = len(blocks)
     return layout
+
+
+def _wraps_boxes(custom: Element) -> bool:
+    """Whether a custom element, such as `<user-comment>`, is laid out as a box."""
+    first = next(custom.iterchildren("*"), None)
+    return (
+        first is not None and TAG_ROLES.get(str(first.tag)) == BOX and custom.tag not in INSET_TAGS
+    )
 
 
 def _are_two_words(before: str, after: str) -> bool:

@@ -6,22 +6,27 @@ from itertools import islice
 
 from lxml import etree
 
+from .languages import phrases
 from .roles import HEADINGS, SKIP, TAG_ROLES, class_role, is_hidden
-from .tree import Element
+from .shown import shown_text
+from .tree import Element, tidy
 
 _PREFORMATTED = ("pre", "listing", "xmp")
 _LINE_TAGS = frozenset(("div", "li", "p", "pre", "tr"))
-_ONE_LINE_TAGS = HEADINGS | {"a", "th"}
 _TABLE_TAGS = frozenset(("table", "tbody", "tr", "td"))
 _TOOL_TAGS = frozenset(("button", "script", *(t for t, role in TAG_ROLES.items() if role == SKIP)))
-_LINE_CLASSES = frozenset(("line", "code-line", "token-line", "highlight-line", "cm-line"))
+_LINE_NAME = re.compile(
+    r"(?:^|\s)(?:(?:code|token|highlight|cm|ec|view|ace)[-_]?)?line(?:\s|$)", re.I
+)
+_TOP = re.compile(r"(?<![\w-])top:\s?(\d{1,9})")
 _GUTTER_NAME = re.compile(r"gutter|line-?n[ou]|(?<![a-z])lnt?(?![a-z])", re.IGNORECASE)
 _UNSELECTABLE = re.compile(r"select-none|user-select:\s?none|unselectable")
 _POPUP_NAME = re.compile(r"tooltiptext|twoslash-popup")
-_UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff\ufffe\uffff]")
+_UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff]")
 _SOURCE_BREAK = re.compile(r"\n[ \t\n]*+")
 _NEWLINES = re.compile(r"\n++")
 _SAMPLE = 200  # elements that are enough to judge a subtree by
+_HEADER_ELEMENTS, _HEADER_LENGTH = 20, 60  # the most in a bar above a listing
 _PLAIN, _LINE, _GUTTER, _TOOL = range(4)
 
 _LANGUAGE_ATTRIBUTES = "data-language data-lang data-code-language data-enlighter-language".split()
@@ -32,9 +37,10 @@ _LANGUAGE_CLASS = re.compile(
 _LANGUAGE_NAME = re.compile(r"[a-z][a-z0-9+#-]{0,19}")
 # Bare class names count only if they are known languages.
 _LANGUAGES = frozenset(
-    """bash c clojure cpp csharp css dart diff dockerfile elixir go haskell html ini java javascript
-    js json jsx julia kotlin lua makefile markdown mermaid nginx perl php powershell python r ruby
-    rust scala scss sh shell sql swift toml ts tsx typescript xml yaml""".split()
+    """bash c c# c++ clojure console cpp csharp css curl dart diff dockerfile elixir go graphql
+    haskell html http ini java javascript js json jsx julia kotlin latex lean lua makefile markdown
+    matlab mermaid nginx objective-c ocaml perl php powershell py python r ruby rust scala scss sh
+    shell sql swift toml ts tsx typescript xml yaml zig zsh""".split()
 )
 _NO_LANGUAGE = frozenset(
     """auto block code container default height line lines none nohighlight override plain plaintext
@@ -42,24 +48,52 @@ _NO_LANGUAGE = frozenset(
 )
 
 
-def is_listing(code: Element) -> bool:
-    """Whether a `<code>` that opens a block, outside any `<pre>`, is several lines and no more."""
-    if (code.tail or "").strip() or not (len(code) or "\n" in (code.text or "")):
-        return False
-    parent = code.getparent()
-    if parent is None or parent.tag in _ONE_LINE_TAGS or _holds(code, "a"):
-        return False
-    if parent.tag == "td" and not (parent.getprevious() is None and parent.getnext() is None):
-        return False  # a listing would break up the table
-    # One newline that is not asked for may be no more than the wrapping of the page's source.
-    is_meant = _holds(code, "br") or "white-space" in code.get("style", "")
-    return code_text(code).count("\n") >= (1 if is_meant else 2)
-
-
 def code_text(element: Element) -> str:
     """The code with its own whitespace, without line numbers, buttons and blank lines around it."""
-    code = _trimmed(_read_lines(element) if len(element) else element.text or "")
+    if not len(element):
+        code = _trimmed(element.text or "")
+    elif placed := _placed_lines(element):
+        code = _trimmed("\n".join("".join(line.itertext()) for line in placed))
+    else:
+        code = _trimmed(_read_lines(element))
     return "" if code[-1:].isdigit() and _is_gutter_column(element, code) else code
+
+
+def is_line(element: Element) -> bool:
+    """Whether a highlighter marks it as one line of code."""
+    return _class_kind(element.get("class", "")) == _LINE or element.get("data-line") is not None
+
+
+def named_language(header: Element) -> str | None:
+    """The language, if its name is all that the element says besides its buttons."""
+    inside = list(islice(header.iter("*"), _HEADER_ELEMENTS + 1))
+    if len(inside) > _HEADER_ELEMENTS or _holds(header, "pre", "code", "p", "a", *HEADINGS):
+        return None
+    words = tidy(shown_text(header)[:_HEADER_LENGTH]).lower().partition(" ")
+    is_alone = not words[2] or words[2] in phrases("copy")
+    return words[0] if words[0] in _LANGUAGES and is_alone else None
+
+
+def language_header(listing: Element) -> Element | None:
+    """The bar just above a listing, in the same frame, that names its language."""
+    for holder in (listing, *islice(listing.iterancestors(), 2)):
+        before = list(islice(holder.itersiblings("*", preceding=True), 3))
+        if before:
+            is_bar = len(before) < 3 and not (before[0].tail or "").strip()
+            bars = (
+                bar for bar in before if is_bar and bar.tag not in ("td", "th", "dt", "summary")
+            )
+            return next((bar for bar in bars if named_language(bar)), None)
+    return None
+
+
+def _placed_lines(editor: Element) -> list[Element]:
+    """An editor that reuses its lines keeps them in any order, and gives each its place."""
+    if "top:" not in editor[0].get("style", ""):
+        return []
+    tops = {line: _TOP.search(line.get("style", "")) for line in editor.iterchildren("*")}
+    places = {line: int(top[1]) for line, top in tops.items() if top}
+    return sorted(places, key=places.__getitem__) if len(places) == len(tops) else []
 
 
 def _trimmed(raw: str) -> str:
@@ -69,7 +103,7 @@ def _trimmed(raw: str) -> str:
 
 
 def code_language(element: Element) -> str | None:
-    """The language that the block, its `<code>` or a close wrapper names."""
+    """The language that the block, its `<code>`, a close wrapper or a header names."""
     own = [*islice(element.iter("code"), 1), element]
     wrappers = (outer for outer in element.iterancestors() if outer.tag not in _TABLE_TAGS)
     for holder in (*own, *islice(wrappers, 3)):
@@ -84,7 +118,10 @@ def code_language(element: Element) -> str | None:
             is_plausible = holder in own or len(name) > 2 or name in _LANGUAGES
             if is_plausible and name not in _NO_LANGUAGE and _LANGUAGE_NAME.fullmatch(name):
                 return name
-    return None
+    bars = (bar for bar in islice(element.iter("div"), _HEADER_ELEMENTS) if _is_title_bar(bar))
+    header = next(bars, None)
+    header = language_header(element) if header is None else header
+    return None if header is None else named_language(header)
 
 
 def _read_lines(root: Element) -> str:
@@ -127,6 +164,9 @@ def _read_lines(root: Element) -> str:
 
 def _kind(element: Element) -> int:
     kind = _class_kind(element.get("class", ""))
+    is_token = element.tag == "span" and not kind and element.keys() == ["class"]
+    if is_token and not (element.text or "").strip().isdecimal():
+        return _PLAIN  # as most elements are
     if kind == _GUTTER:
         is_numbers = all(not text.strip("0123456789.:| \t\n\xa0") for text in element.itertext())
         kind = _TOOL if is_numbers else _PLAIN
@@ -134,7 +174,21 @@ def _kind(element: Element) -> int:
         return _TOOL
     if element.tag == "div" and _is_title_bar(element):
         return _TOOL
-    return kind or (_LINE if element.tag in _LINE_TAGS else _PLAIN)
+    is_own_line = element.tag in _LINE_TAGS or _is_one_of_codes(element)
+    return kind or (
+        _LINE if is_own_line or (element.tag == "span" and is_line(element)) else _PLAIN
+    )
+
+
+def _is_one_of_codes(element: Element) -> bool:
+    """Whether a listing has one `<code>` for each line, which a style sheet sets apart."""
+    if element.tag != "code" or (element.tail or "").strip():
+        return False
+    siblings = (element.getprevious(), element.getnext())
+    is_beside_code = any(other is not None and other.tag == "code" for other in siblings)
+    # SyntaxHighlighter has one for each token, within a box for each line.
+    parent = element.getparent()
+    return is_beside_code and parent is not None and not is_line(parent) and parent.tag != "td"
 
 
 def _holds(element: Element, *tags: str) -> bool:
@@ -147,7 +201,11 @@ def _is_title_bar(element: Element) -> bool:
     if beside is None or element.getprevious() is not None:
         return False
     tags = {inner.tag for inner in islice(element.iter(), _SAMPLE)}
-    return "button" in tags and "code" not in tags and _holds(beside, "code")
+    if "button" not in tags or "code" in tags or is_line(element):
+        return False
+    return _holds(beside, "code") or (
+        len(shown_text(element)) < _HEADER_LENGTH and element.get("class") != beside.get("class")
+    )
 
 
 def _is_unnamed_number(element: Element) -> bool:
@@ -167,7 +225,7 @@ def _is_unnamed_number(element: Element) -> bool:
 def _class_kind(classes: str) -> int:
     if class_role(classes) == SKIP or _POPUP_NAME.search(classes):
         return _TOOL
-    if not _LINE_CLASSES.isdisjoint(classes.split()):
+    if _LINE_NAME.search(classes):
         return _LINE
     return _GUTTER if _GUTTER_NAME.search(classes) else _PLAIN
 

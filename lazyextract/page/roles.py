@@ -6,7 +6,7 @@ from functools import lru_cache
 from .tree import Element, tidy
 
 INLINE, BOX, LINK, EMPHASIS, BREAK, SKIP, CODE, FORMULA, SCRIPT = range(9)
-HIDDEN, DOUBTFUL = 9, 10  # what only a class can say
+HIDDEN, DOUBTFUL, MAYBE_CODE = 9, 10, 11  # what only a class can say
 
 _TAGS = {
     BOX: """address article aside blockquote body caption center dd details dialog dir div dl dt
@@ -18,17 +18,22 @@ _TAGS = {
     SKIP: """audio canvas clipboard-copy datalist iframe link meta noembed noframes object rp rt rtc
         select style svg template textarea title video""",
     CODE: "listing pre xmp",
-    FORMULA: "math mjx-container",
+    FORMULA: "math mjx-container d-math",
     SCRIPT: "script",
 }
 TAG_ROLES = {tag: role for role, tags in _TAGS.items() for tag in tags.split()}
+INSET_TAGS = frozenset(
+    """hr input img amp-img iframe amp-iframe embed object video amp-video lite-youtube amp-youtube
+    lite-vimeo amp-vimeo""".split()
+)
 
 # A class overrides the tag, so each of these must be one that no site gives to a wrapper.
 _FOR_SCREEN_READERS = """sr-only visually-hidden visuallyhidden screen-reader-text
     screen-reader-only show-for-sr u-visually-hidden govuk-visually-hidden element-invisible"""
 _ICONS = "material-icons material-icons-outlined material-symbols-outlined"  # their text is a name
 _ANCHORS = """headerlink hash-link anchorjs-link doc-anchor mw-editsection footnote-backref
-    footnote-back footnote-return reversefootnote data-footnote-backref mw-cite-backlink"""
+    footnote-back footnote-return reversefootnote data-footnote-backref mw-cite-backlink
+    ltx_note_type"""
 _CODE_TOOLS = """linenos linenodiv rouge-gutter line-numbers-rows line-numbers-wrapper blob-num
     crayon-nums crayon-toolbar urvanov-syntax-highlighter-nums CodeMirror-gutter-wrapper
     CodeMirror-gutters cm-gutters md-clipboard btn-clipboard language-name MathJax_Preview
@@ -38,8 +43,9 @@ _CLASSES = {
     DOUBTFUL: f"{_FOR_SCREEN_READERS} anchor drop-cap dropcap fragment rt",
     # Highlighters that build a listing from a table or from one <div> a line.
     CODE: """syntaxhighlighter crayon-pre urvanov-syntax-highlighter-pre CodeMirror-code
-        js-file-line-container w3-code""",
-    FORMULA: "katex mwe-math-element MathJax MathJax_CHTML MathJax_SVG",
+        js-file-line-container w3-code cm-content view-lines ace_text-layer""",
+    FORMULA: """katex mwe-math-element MathJax MathJax_CHTML MathJax_SVG MathJax_MathML
+        latex-rendered""",
     HIDDEN: "d-none hidden hide is-hidden",
 }
 _CLASS_ROLES = {name: role for role, names in _CLASSES.items() for name in names.split()}
@@ -57,10 +63,28 @@ def class_role(classes: str) -> int:
     """The role that overrides the tag's, or 0."""
     names = classes.split()
     if _CLASS_ROLES.keys().isdisjoint(names):
-        return SKIP if "copy" in classes and _COPY_BUTTON.search(classes) else 0
+        if "copy" in classes and _COPY_BUTTON.search(classes):
+            return SKIP
+        return MAYBE_CODE if _may_name_code(classes) else 0
     roles = {_CLASS_ROLES.get(name, 0) for name in names}
     is_hiding = roles <= {0, HIDDEN} and not _SHOWN_AGAIN.search(classes)
     return HIDDEN if is_hiding else max(roles - {HIDDEN}, default=0)
+
+
+def _may_name_code(classes: str) -> bool:
+    """Most class names are seen once, and plain searches cost less than a pattern."""
+    return (
+        "ode" in classes
+        or "ighlight" in classes
+        or "language-" in classes
+        or "hljs" in classes
+        or "yntax" in classes
+        or "mono" in classes
+    )
+
+
+def may_style_code(style: str) -> bool:
+    return "mono" in style or "pre" in style or "ourier" in style or "onsolas" in style
 
 
 def settled_role(element: Element, role: int) -> int:
@@ -84,11 +108,16 @@ def settled_role(element: Element, role: int) -> int:
 
 
 def role_of(element: Element) -> int:
-    """The role of an element that the block pass neither skipped nor read as a formula."""
+    """By its tag and class alone."""
     role, named = TAG_ROLES.get(str(element.tag), INLINE), class_role(element.get("class", ""))
     if named == DOUBTFUL:
         return settled_role(element, role)
-    return role if named in (0, HIDDEN) else named
+    return role if named in (0, HIDDEN, MAYBE_CODE) else named
+
+
+def is_unseen(element: Element) -> bool:
+    """Whether an attribute or a class hides it."""
+    return is_hidden(element) or class_role(element.get("class", "")) == HIDDEN
 
 
 def is_hidden(element: Element) -> bool:
@@ -97,12 +126,6 @@ def is_hidden(element: Element) -> bool:
         return not element.get("id", "").startswith("S:")
     style = "".join(element.get("style", "").split()).lower()
     return _HIDING_STYLE.search(style) is not None
-
-
-def is_styled_as_code(element: Element) -> bool:
-    style = element.get("style", "")
-    is_kept_as_typed = "white-space:pre" in style.replace(" ", "")
-    return is_kept_as_typed and ("monospace" in style or "code" in element.get("class", ""))
 
 
 def is_permalink(link: Element) -> bool:

@@ -33,12 +33,17 @@ def data_tables(layout: Layout, wanted: Callable[[Box], object] = bool) -> list[
 
 def _read_table(box: Box, boxes: dict[Element, Box], blocks: list[TextBlock]) -> Table | None:
     element = box.element
-    is_nesting = next(element.iterdescendants("table"), None) is not None
-    if is_nesting or element.get("role") in ("presentation", "none"):
+    if element.get("role") in ("presentation", "none"):
         return None
+    inner_rows: set[Element] = set()
+    for inner in element.iterdescendants("table"):
+        if next(inner.iterdescendants("table"), None) is not None:
+            return None
+        inner_rows.update(inner.iter("tr"))
     rows = [
-        [cell for cell in row if cell.tag in _CELLS and (cell in boxes or not is_hidden(cell))]
+        [cell for cell in row if cell in boxes or (cell.tag in _CELLS and not is_hidden(cell))]
         for row in element.iter("tr")
+        if row not in inner_rows
     ]
     cells = [boxes[cell] for row in rows for cell in row if cell in boxes]
     captions = [boxes[caption] for caption in element.iterchildren("caption") if caption in boxes]
@@ -49,11 +54,20 @@ def _read_table(box: Box, boxes: dict[Element, Box], blocks: list[TextBlock]) ->
         return None
     if sum(map(bool, rows)) < 2 or len(cells) < 2:
         return None
-    if not has_header and any(_is_page_part(blocks[cell.start : cell.end]) for cell in cells):
+    if inner_rows and not (has_header or _is_regular(rows)):
+        return None
+    is_doubtful = not has_header or (inner_rows and any(cell.tag != "th" for cell in rows[0]))
+    if is_doubtful and any(_is_page_part(blocks[cell.start : cell.end]) for cell in cells):
         return None
     return Table(
         box, rows, {cell.element: range(cell.start, cell.end) for cell in cells}, has_header
     )
+
+
+def _is_regular(rows: list[list[Element]]) -> bool:
+    """Whether a table that holds others is a grid in which those are the exception."""
+    nesting = sum(any(cell.find(".//table") is not None for cell in row) for row in rows)
+    return len(set(map(len, rows))) == 1 and len(rows) >= 3 * nesting
 
 
 def _is_page_part(blocks: list[TextBlock]) -> bool:

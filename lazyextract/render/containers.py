@@ -1,12 +1,13 @@
-"""Where a box's content goes in the tree of nodes: in which list, quote, note or cell."""
+"""Where a box's content goes in the tree of nodes: in which list, quote, callout or cell."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 from ..page.blocks import Box
 from ..page.roles import HEADINGS
 from ..page.tables import Table
 from ..page.tree import Element
+from .callouts import callout_kind, is_callout_title
 from .nodes import LISTS, Node, is_unclosed, meant_tag
 from .tables import span
 
@@ -14,11 +15,12 @@ DEEPEST = 16  # nested nodes; Markdown parsers give up at about 20, so deeper on
 
 _LEAVES = HEADINGS | {"dt", "summary"}
 _ITEMS = {"ul": "li", "ol": "li", "dl": "dd"}
+_TICKS: dict[str | None, bool] = {"true": True, "false": False}
 _SPANS = ("colspan", "rowspan")
 _LONGEST_SPAN = 1000  # as in browsers
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Place:
     node: Node
     depth: int = 0
@@ -41,18 +43,23 @@ class Containers:
     """Builds each container under `root` when first asked, so that none is empty."""
 
     def __init__(
-        self, root: Node, whole: range, tables: dict[Element, Table], notes: dict[Box, str]
+        self, root: Node, whole: range, tables: dict[Element, Table], ticks: dict[Box, bool]
     ) -> None:
         self.root = Place(root)
         self.whole = whole
         """The blocks of the post or article. An item or a quote around them all is only a frame."""
         self.tables = tables
-        self.notes = notes
+        self.ticks = ticks
         self.places: dict[Box | None, Place] = {None: self.root}
         self.cells: dict[Element, Node] = {}
         self.resumed: dict[Box, str | None] = {}
 
     def place(self, box: Box) -> Place:
+        if place := self.places.get(box):
+            return place
+        if (place := self.places.get(box.parent)) and not self._is_frame(box):
+            place = self.places[box] = self._enter(box, place)
+            return place
         unknown = []
         outer: Box | None = box
         while outer and outer not in self.places and not self._is_frame(outer):
@@ -66,6 +73,8 @@ class Containers:
     def _is_frame(self, box: Box) -> bool:
         if box.start > self.whole.start or box.end < self.whole.stop:
             return False
+        if self.root.node.tag == "note":
+            return True
         if self.root.node.tag != "article" and len(self.whole) == 1:
             return False
         return box.tag not in (*_ITEMS, "table", "tbody", "thead", "tr", "pre", *HEADINGS)
@@ -74,41 +83,50 @@ class Containers:
         tag, element = meant_tag(box), box.element
         if table := self.tables.get(element):
             return Place(self._cell(table, element, place), DEEPEST - 4)
-        if box in self.notes:
-            return self._note(box)
+        if box.end - box.start == 1 and is_callout_title(box, place.node):
+            tag = "summary"
         if tag in _LEAVES and (tag != "dt" or place.node.tag == "dl"):
-            return replace(place, leaf=tag, leaf_box=box)
+            return Place(place.node, place.depth, tag, box)
         if place.leaf != "p" and is_unclosed(box.parent):
-            place = replace(place, leaf="p")
+            place = Place(place.node, place.depth)
         if tag == _ITEMS.get(place.node.tag):
             if tag == "li" and not place.node.children and (value := _number(element, "value")):
                 place.node.attributes["start"] = value
-            return place.open(Node(tag))
+            ticked = self.ticks.get(
+                box, _TICKS.get(element.get("data-checked") or element.get("aria-checked"))
+            )
+            return place.open(Node(tag, [], {} if ticked is None else {"task": " x"[ticked]}))
         if place.depth + 2 > DEEPEST or box.start == box.end:
             return place
         if tag == "li":
             orphans = place.node.last("ul") or place.add(Node("ul"))
             return Place(orphans.add(Node("li")), place.depth + 2)
+        if (box.classes or box.labels) and (kind := callout_kind(box)):
+            if place.node.tag != "callout":
+                return place.open(Node("callout", [], {"kind": kind}))
+            if kind != "NOTE" and not place.node.children:  # the outer one was only its wrapper
+                place.node.attributes["kind"] = kind
+            return place
         if tag in (*LISTS, "dl", "blockquote"):
             start = tag == "ol" and (self.resumed.get(box) or _number(element, "start"))
             return place.open(Node(tag, [], {"start": start} if start else {}))
         return place
 
-    def _note(self, box: Box) -> Place:
-        """A note leaves its list; items that nothing refers to go on in a new one after it."""
-        label = self.notes[box]
-        if box.parent and box.parent.tag in (*LISTS, "dl"):
-            self.places.pop(box.parent, None)
-            self.resumed[box.parent] = str(int(label) + 1) if label.isdecimal() else None
-        return self.root.open(Node("note", [], {"label": label}))
+    def interrupt(self, box: Box, label: str) -> None:
+        """A note has left its list, so items that nothing refers to go on in a new one."""
+        item = box if box.tag in ("li", "dd", "dt") else box.parent
+        if item and item.parent and item.parent.tag in (*LISTS, "dl"):
+            self.places.pop(item.parent, None)
+            self.resumed[item.parent] = str(int(label) + 1) if label.isdecimal() else None
 
     def _cell(self, table: Table, cell: Element, place: Place) -> Node:
         if cell not in self.cells:
-            node = place.add(Node("table"))
+            node, in_head = place.add(Node("table")), True
             for row in table.rows:
-                in_head = bool(row) and _is_in_head(row[0])
-                self.cells.update({element: _cell_node(element, in_head) for element in row})
-                node.add(Node("tr", [self.cells[element] for element in row]))
+                in_head = in_head and bool(row) and _is_in_head(row[0])
+                cells = [_cell_node(element, in_head) for element in row]
+                self.cells.update(zip(row, cells, strict=True))
+                node.add(Node("tr", [*cells]))
         return self.cells[cell]
 
 
@@ -117,7 +135,9 @@ def _is_in_head(cell: Element) -> bool:
 
 
 def _cell_node(element: Element, in_head: bool) -> Node:
-    spans = {name: span(element, name) for name in element.attrib if name in _SPANS}
+    if not (names := element.keys()):
+        return Node("th" if in_head else str(element.tag))
+    spans = {name: span(element, name) for name in names if name in _SPANS}
     attributes = {name: str(min(size, _LONGEST_SPAN)) for name, size in spans.items() if size > 1}
     return Node("th" if in_head else str(element.tag), [], attributes)
 

@@ -1,86 +1,292 @@
-"""Footnotes: short links in the content that point to a later block of the page."""
+"""Footnotes: the marks in the content, each with the note that it leads to.
+
+They are known by structure. A mark leads to its note by an id, by standing next to it, or only by
+having the same number. The note may lie anywhere on the page, in the content or not.
+"""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
-from itertools import islice
-from urllib.parse import unquote
+from itertools import count, islice, pairwise
 
-from ..content.runs import Run
-from ..page.blocks import Box, Layout
-from ..page.roles import HEADINGS
-from ..page.tree import Element, tidy
+from ..content.runs import Run, RunReader, Span
+from ..lazy import lazy
+from ..page.blocks import read_layout
+from ..page.page import Page
+from ..page.roles import HEADINGS, is_unseen
+from ..page.tree import Element
+from .note_marks import (
+    RAISED_DIGITS,
+    TYPED_MARK,
+    Mark,
+    fragment,
+    labels_in,
+    read_marks,
+    with_typed_marks,
+)
+from .note_places import (
+    LONGEST_NOTE,
+    Opening,
+    is_named_as_note,
+    note_ends,
+    numbered_notes,
+    opening_label,
+    without_opening,
+)
 
-LONGEST_NOTE = 12  # blocks; a link to anything longer points to a section
+Place = Opening | Element
+"""Of a note: among the page's blocks, or an element that gave no block of its own."""
+Passage = tuple[Run, list[Span]]
 
-_MARKER = re.compile(r"[\[(]?\s?(\d{1,4}|[a-z]|[ivx]{1,5}|[*†‡]{1,3}|note \d{1,3})\s?[\])]?")
-_NOTE_NAME = re.compile(r"fn|foot|note|ftn|edn|cite", re.IGNORECASE)
+_NOTE_ID = re.compile(r"fn|foot(?!er)|note|ftn|edn|cite|ref|bib", re.IGNORECASE)
+_SAMPLE = 30  # elements of a note in which a link back to its mark is looked for
+_BRACKETS = " \t\r\n\xa0[]().,:^↑"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
+class Note:
+    label: str
+    passages: list[Passage]
+    """Without the note's own label and its links back."""
+    position: int | None
+    """The index of the block that it opens, if it is one of the page's."""
+
+
+@dataclass(slots=True)
 class Footnotes:
-    references: dict[Element, str] = field(default_factory=dict)
-    """The label for each link to a note."""
-    notes: dict[Box, str] = field(default_factory=dict)
-    """The label for each note."""
+    notes: list[Note] = field(default_factory=list)
+    references: dict[Element, list[str]] = field(default_factory=dict)
+    """The labels that are written in place of each mark. A note within a sentence has none."""
+    citations: dict[Element, list[str]] = field(default_factory=dict)
+    """The same for a citation such as "Reed 2019", whose words stay."""
+    spans: dict[int, list[Span]] = field(default_factory=dict)
+    """What is left to write of a block, by its index, where that has been read."""
+    shortened: set[int] = field(default_factory=set)
+    """The blocks that notes were taken out of."""
 
 
-def find_footnotes(layout: Layout, runs: list[Run]) -> Footnotes:
-    """Those that the kept `runs` refer to. A note that was not kept must be named as one."""
+def find_footnotes(page: Page, reader: RunReader, runs: list[Run]) -> Footnotes:
+    """Those that the kept `runs` refer to."""
     found = Footnotes()
-    links = {
-        link: run
-        for run in runs
-        for span in run.spans
-        if (link := span.style.link) is not None and "#" in link.get("href", "")
-    }
-    markers = {link: marker for link in links if (marker := _marker(link))}
-    if not markers:
-        return found
-    targets = _targets(layout, runs[0].position)
-    kept = {run.position for run in runs}
-    taken: set[str] = set()
-    for link, marker in markers.items():
-        name = unquote(link.get("href", "").partition("#")[2])
-        box = targets.get(name)
-        if not box or box.start <= links[link].position or box.tag in HEADINGS:
-            continue
-        if kept.isdisjoint(range(box.start, box.end)) and not _NOTE_NAME.search(name):
-            continue
-        if box not in found.notes:
-            label = marker.replace(" ", "-") if marker[0].isalnum() else "note"
-            found.notes[box] = f"{label}-{len(taken)}x" if label in taken else label
-            taken.add(found.notes[box])
-        found.references[link] = found.notes[box]
+    marks: list[Mark] = []
+    for run in runs:
+        if (block := run.block) and run.box.tag != "pre":
+            is_typed = TYPED_MARK.search(block.text)
+            if is_typed or block.pieces:
+                spans = reader.spans(run)
+                spans = found.spans[run.position] = with_typed_marks(spans) if is_typed else spans
+                marks += read_marks(spans, run.position)
+    if marks:
+        _Finder(page, reader, {run.position for run in runs}, found).add(marks)
     return found
 
 
-def without_label(text: str, label: str) -> str:
-    """A note's opening text without its own number, which the format writes anyway."""
-    marker = _MARKER.match(text)
-    if not marker or marker[1] != label or not label.isdigit():
-        return text
-    rest = text[marker.end() :].removeprefix(".")
-    return rest.lstrip() if not rest or " " in (rest[0], marker[0][-1]) else text
+class _Finder:
+    def __init__(self, page: Page, reader: RunReader, kept: set[int], found: Footnotes) -> None:
+        self.page = page
+        self.reader = reader
+        self.layout = reader.layout
+        self.kept = kept
+        self.found = found
 
+    def add(self, marks: list[Mark]) -> None:
+        places = self._places(marks)
+        own_labels = {place: label for (_, label), place in reversed(places.items())}
+        backs = {name for mark, _ in places for name in _ids_around(mark)}
+        passages = self._passages(list(own_labels), {mark.position for mark, _ in places})
+        taken = {label.lower() for label in own_labels.values()}
+        spare = (str(number) for number in count(1) if str(number) not in taken)
+        notes: dict[Place, Note] = {}
+        used: set[str] = set()
+        for (mark, label), place in places.items():
+            if place not in notes:
+                is_usable = label.isascii() and label.isalnum() and label.lower() not in used
+                position = place.position if isinstance(place, Opening) else None
+                text = _trimmed(passages[place], label, backs)
+                notes[place] = Note(label if is_usable else next(spare), text, position)
+                used.add(notes[place].label.lower())
+            if mark.body is not None:
+                self.found.references.setdefault(mark.body, [])
+                self.found.shortened.add(mark.position)
+            if notes[place].passages:
+                is_replaced = mark.labels or mark.body is not None
+                written = self.found.references if is_replaced else self.found.citations
+                written.setdefault(mark.element, []).append(notes[place].label)
+        self.found.notes = [note for note in notes.values() if note.passages]
+        # A label with no words after it was no note, and stays where it stood.
+        opened = {note.position for note in self.found.notes}
+        for place, note in notes.items():
+            if isinstance(place, Opening) and note.position not in opened:
+                for run, spans in passages[place]:
+                    self.found.spans[run.position] += spans
 
-def _marker(link: Element) -> str | None:
-    marker = _MARKER.fullmatch(tidy("".join(islice(link.itertext(), 8))[:40]))
-    if not marker:
+    def _places(self, marks: list[Mark]) -> dict[tuple[Mark, str], Place]:
+        """For each mark and each of its labels that leads to a note, in reading order."""
+        linked = {mark: place for mark in marks if (place := self._linked(mark)) is not None}
+        # Where different numbers link to one place, that is the whole list.
+        numbers = {(place, mark.labels[0]) for mark, place in linked.items() if mark.labels}
+        sharing = Counter(place for place, label in numbers if label.isdecimal())
+        places: dict[tuple[Mark, str], Place] = {}
+        for mark in marks:
+            place = linked.get(mark)
+            if place is None or (sharing[place] > 1 and not self._is_cited_again(mark)):
+                place = self._beside(mark)
+            if place is not None:
+                places[mark, mark.labels[0] if mark.labels else ""] = place
+        wanted = [(mark, label) for mark in marks for label in mark.labels or [""]]
+        lost = {mark: None for mark, label in wanted if label and (mark, label) not in places}
+        if evident := [mark for mark in lost if mark.is_evident]:
+            places = {**numbered_notes(self.reader, evident), **places}
+        whole = (m for m in marks if all((m, label) in places for label in m.labels or [""]))
+        return {(m, label): places[m, label] for m in whole for label in m.labels or [""]}
+
+    def _is_cited_again(self, mark: Mark) -> bool:
+        """Whether it links to one item of a list, as when each use of a source has a new number."""
+        target = self._targets.get(mark.names[0])
+        return target is not None and target.tag == "li"
+
+    @lazy
+    def _targets(self) -> dict[str | None, Element]:
+        elements = reversed(self.layout.targets)
+        return {element.get(key): element for element in elements for key in ("name", "id")}
+
+    @lazy
+    def _unread_targets(self) -> dict[str | None, Element]:
+        """Those in what the block pass skipped, such as a footer full of links."""
+        skipped = self.layout.skipped - self.page.removed
+        outer = (element for element in self.layout.root.iter("*") if element in skipped)
+        return {
+            inner.get("id"): inner
+            for element in outer
+            for inner in element.iter("li", "p", "div", "span", "aside", "small", "template")
+        }
+
+    def _linked(self, mark: Mark) -> Place | None:
+        for name in mark.names:
+            target = self._targets.get(name)
+            if target is not None and self._is_note(mark, name, target):
+                return Opening(self.layout.targets[target])
+            may_be_unread = target is None and mark.is_evident and _NOTE_ID.search(name)
+            if may_be_unread and name in self._unread_targets:
+                return self._unread_targets[name]
         return None
-    close = (*islice(link.iterancestors(), 1), *link[:1])
-    names = " ".join(link.get(name, "") for name in ("class", "role", "rel"))
-    fragment = link.get("href", "").partition("#")[2]
-    is_raised = any(element.tag == "sup" for element in close)
-    return marker[1] if is_raised or _NOTE_NAME.search(f"{names} {fragment}") else None
+
+    def _is_note(self, mark: Mark, name: str, target: Element) -> bool:
+        blocks, position = self.layout.blocks, self.layout.targets[target]
+        if position >= len(blocks) or (position <= mark.position and position in self.kept):
+            return False
+        box = blocks[position].box
+        if box.tag in HEADINGS or target.tag in ("figure", "table", "section", "ol", "ul", "img"):
+            return False
+        if box.element is target and box.end - box.start > LONGEST_NOTE:
+            return False
+        is_item = "li" in (box.tag, box.parent and box.parent.tag)
+        if not mark.labels:
+            return is_item or "biblio" in target.get("role", "")
+        links = islice(box.element.iter("a"), _SAMPLE)
+        if not set(_ids_around(mark)).isdisjoint(map(fragment, links)):
+            return True
+        if not mark.is_evident:
+            return is_item and _NOTE_ID.search(name) is not None
+        return bool(
+            position in self.kept
+            or is_item
+            or _NOTE_ID.search(name)
+            or opening_label(blocks[position].text) == mark.labels[0]
+            or is_named_as_note(box)
+        )
+
+    def _beside(self, mark: Mark) -> Element | None:
+        """The note that stands in the sentence, whether shown or waiting for a click."""
+        if mark.body is not None or not (mark.labels and mark.is_evident):
+            return mark.body
+        outer = mark.cues[0]
+        after = islice(outer.itersiblings("*"), 0 if (outer.tail or "").strip() else 2)
+        for element in (*islice(outer.iterdescendants("*"), _SAMPLE), *after):
+            is_waiting = element in self.layout.skipped and element not in self.page.removed
+            words = "".join(islice(element.itertext(), _SAMPLE)).split() if is_waiting else []
+            if len(words) > 1 and is_unseen(element):
+                return element
+        return None
+
+    def _passages(self, places: list[Place], marked: set[int]) -> dict[Place, list[Passage]]:
+        """The text of each note, which is thereby taken out of the content's own."""
+        found: dict[Place, list[Passage]] = {}
+        lines: dict[int, list[int]] = {}
+        for place in places:
+            if isinstance(place, Opening):
+                lines.setdefault(place.position, []).append(place.line)
+            else:
+                reader = RunReader(read_layout(place, self.page.removed))
+                runs = reader.runs(0, len(reader.layout.blocks))
+                found[place] = [(run, reader.spans(run)) for run in runs if run.block]
+        ends = note_ends(self.layout, sorted(lines), marked) if lines else {}
+        for start, end in ends.items():
+            runs = [run for run in self.reader.runs(start, end) if run.block]
+            first, *rest = [
+                (r, self.found.spans.get(r.position) or self.reader.spans(r)) for r in runs
+            ]
+            self.found.spans |= {run.position: [] for run in runs}
+            self.found.shortened.add(start)
+            numbers = sorted(lines[start])
+            self.found.spans[start], *parts = _cut_at_lines(first[1], numbers)
+            found |= {
+                Opening(start, n): [(first[0], p)] for n, p in zip(numbers, parts, strict=True)
+            }
+            found[Opening(start, numbers[-1])] += rest
+        return found
 
 
-def _targets(layout: Layout, start: int) -> dict[str, Box]:
-    """Boxes small enough to be a note, by their id or that of an anchor at their start."""
-    targets: dict[str, Box] = {}
-    for box in reversed(layout.boxes):  # children first
-        if start < box.start and box.end - box.start <= LONGEST_NOTE:
-            for element in islice(box.element.iter("*"), 4):
-                for name in filter(None, (element.get("id"), element.get("name"))):
-                    if element is box.element or name not in targets:
-                        targets[name] = box
-    return targets
+def _ids_around(mark: Mark) -> list[str]:
+    """Those that a link back to the mark may name."""
+    near = (*mark.cues, *mark.element[:1], mark.element.getprevious())
+    names = (each.get(key) for each in near if each is not None for key in ("id", "name"))
+    return list(filter(None, names))
+
+
+def _cut_at_lines(spans: list[Span], numbers: list[int]) -> list[list[Span]]:
+    """What stands before the first of these lines, and from each up to the next."""
+    starts = [0, *(index + 1 for index, span in enumerate(spans) if span.kind == "break")]
+    cuts = [0, *(starts[min(number, len(starts) - 1)] for number in numbers), len(spans)]
+    return [spans[start:end] for start, end in pairwise(cuts)]
+
+
+def _trimmed(passages: list[Passage], label: str, backs: set[str]) -> list[Passage]:
+    """Without links back to the mark and the note's own label, which the formats write anyway."""
+    trimmed: list[Passage] = []
+    for run, spans in passages:
+        if not trimmed:
+            spans = _without_label(spans, label, is_item=run.box.tag == "li")
+        spans = [span for span in spans if not _leads_back(span, backs)]
+        if any(span.kind == "media" or span.text.strip(_BRACKETS) for span in spans):
+            trimmed.append((run, spans))
+    return trimmed
+
+
+def _leads_back(span: Span, backs: set[str]) -> bool:
+    if (link := span.style.link) is None or not (name := fragment(link)):
+        return False
+    is_sign = not any(map(str.isalnum, span.text[:10])) and not span.text.isspace()
+    return (name in backs and len(span.text) < _SAMPLE) or (is_sign and len(link) < 2)
+
+
+def _without_label(spans: list[Span], label: str, is_item: bool) -> list[Span]:
+    start = 0
+    for index, span in enumerate(spans):
+        text = span.text.strip(_BRACKETS).translate(RAISED_DIGITS)
+        is_backlink = span.style.link is not None and fragment(span.style.link) and labels_in(text)
+        if span.kind in ("media", "formula") or (text and text != label and not is_backlink):
+            break
+        start = index + 1 if text or start or span.text.strip() in ("^", "↑") else 0
+    else:
+        return []
+    # The bracket or quotation mark before the first word is the note's own.
+    while start and spans[start - 1].text.strip() in ("(", "["):
+        start -= 1
+    first, *rest = spans[start:]
+    text = first.text.lstrip()
+    if start:
+        text = text.lstrip("]).:").lstrip() if text[:1] in "]).:" else text
+    elif opening_label(text) == label and not (is_item and text[0].isdigit()):
+        text = without_opening(text)
+    return [first._replace(text=text), *rest]

@@ -1,11 +1,13 @@
 """The content as clean, semantic HTML."""
 
-from html import escape
+import re
+from html import escape, unescape
 
 import nh3
 
 from ..page.page import Page
 from ..page.roles import HEADINGS
+from .anchors import heading_anchor
 from .nodes import Child, Node
 from .structure import content_tree
 
@@ -15,13 +17,19 @@ _VOID = {"br", "hr", "img"}
 _COMPACT = {"li", "dd", "td", "th"}  # a lone paragraph in one of these needs no <p>
 _CONTAINERS = {"article", "aside", "blockquote", "dl", "figure", "ol", "table", "tr", "ul"}
 
+ID_PREFIX = "user-content-"  # as on GitHub: a bare id would become a global name for scripts
+_HEADING_ID = re.compile(r'(<h[1-6]) id="([^"]*+)"')
+_UNSAFE_IN_ID = re.compile(r"[^\w.:-]++")
+
 # The markup is written from scratch, so the sanitiser is a second line of defence.
 _CLEANER = nh3.Cleaner(
-    tags={*_LEAVES, *_MARKS, *_VOID, *_COMPACT, *_CONTAINERS, "pre", "span", "tbody"},
+    tags={*_LEAVES, *_MARKS, *_VOID, *_COMPACT, *_CONTAINERS, "input", "pre", "span", "tbody"},
     attributes={
         "*": set(),
         "a": {"href"},
-        "aside": {"id", "role"},
+        "aside": {"class", "id", "role"},
+        "input": {"checked", "disabled", "type"},
+        **{heading: {"id"} for heading in HEADINGS},
         "code": {"class"},
         "img": {"src", "alt", "width", "height"},
         "ol": {"start"},
@@ -35,7 +43,20 @@ _CLEANER = nh3.Cleaner(
 
 
 def render_html(page: Page, *, links: bool = True, images: bool = True) -> str:
-    return _CLEANER.clean(_blocks(content_tree(page, links, images).nodes))
+    return _CLEANER.clean(_with_safe_ids(_blocks(content_tree(page, links, images).nodes)))
+
+
+def _with_safe_ids(html: str) -> str:
+    """Each heading's id once, and none that could stand in for a name of the embedding page."""
+    seen: set[str] = set()
+
+    def safe(found: re.Match[str]) -> str:
+        name = ID_PREFIX + _UNSAFE_IN_ID.sub("-", unescape(found[2]))
+        is_new = name not in seen
+        seen.add(name)
+        return f'{found[1]} id="{name}"' if is_new else found[1]
+
+    return _HEADING_ID.sub(safe, html)
 
 
 def _blocks(nodes: list[Node]) -> str:
@@ -52,6 +73,12 @@ def _blocks(nodes: list[Node]) -> str:
 
 
 def _block(node: Node) -> str:
+    if node.tag in HEADINGS:
+        anchor = heading_anchor(node.box) if node.box else None
+        return _wrap(node.tag, _children(node.children), {"id": anchor} if anchor else {})
+    if node.tag == "callout":
+        attributes = {"class": f"callout {node.get('kind').lower()}", "role": "note"}
+        return _wrap("aside", f"\n{_blocks(node.nodes)}\n", attributes) if node.children else ""
     if node.tag in _LEAVES or node.tag == "hr":
         return _inline(node, node.tag)
     if node.tag == "summary":
@@ -77,6 +104,9 @@ def _block(node: Node) -> str:
         return ""
     elif content:
         content = f"\n{content}\n"
+    if task := node.get("task"):
+        checked = " checked" if task == "x" else ""
+        return _wrap(node.tag, f'<input type="checkbox" disabled{checked}> {content}')
     return _wrap(node.tag, content, node.attributes)
 
 

@@ -1,17 +1,16 @@
 """A run's spans as inline nodes, with tidy whitespace that lies outside the markup."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, takewhile
 
 from ..content.images import LONGEST_URL
-from ..content.runs import Span, Style
-from ..page.formulas import formula_tex, is_display
+from ..content.runs import PLAIN, Span, Style
 from ..page.page import Page
 from ..page.tree import Element, tidy
+from .footnotes import Footnotes
 from .nodes import Child, Node
-from .tex import math_node, pictured_tex, split_tex
+from .tex import drawn_formula, is_typeset, may_hold_tex, pictured_tex, split_tex
 
 LONGEST_EMOJI = 10  # code points, as in a family or a flag
 _EMOJI = re.compile("[\u2600-\u27bf\U0001f000-\U0001faff]")
@@ -26,54 +25,65 @@ class InlineReader:
     page: Page
     links: bool
     media: dict[Element, Node]
-    references: dict[Element, str]
-    """The label of each link that points to a footnote."""
+    footnotes: Footnotes
     hrefs: dict[Element, str | None] = field(default_factory=dict)
 
     def read(self, spans: list[Span], is_heading: bool = False) -> list[Child]:
-        if len(spans) == 1 and spans[0].kind == "text":  # most paragraphs and cells are this plain
-            text, style = spans[0].text, spans[0].style
-            if "\\" not in text and "$" not in text and style.link not in self.references:
+        if len(spans) == 1:  # most paragraphs and cells are this plain
+            kind, text, style, holder = spans[0]
+            if kind == "text" and not style.cues and not may_hold_tex(text, holder):
                 children: list[Child] = [text] if (text := tidy(text)) else []
-                for mark in reversed(
-                    self._marks(style, is_heading) if text and style.marks else ()
-                ):
-                    children = [self._marked(mark, children)]
+                if text and style.marks:
+                    for mark in reversed(self._marks(style, is_heading)):
+                        children = [self._marked(mark, children)]
                 return children
-        return self._nested(list(_spaced(self._atoms(spans, is_heading))), 0)
+        if any("$" in span.text or "\\" in span.text for span in spans) and is_typeset(self.page):
+            spans = _with_formulas_whole(spans)
+        atoms = self._atoms(spans, is_heading)
+        if self.footnotes.references:
+            atoms = _without_brackets(atoms)
+        return self._nested(_spaced(atoms), 0)
 
-    def _atoms(self, spans: list[Span], is_heading: bool) -> Iterator[Atom]:
+    def _atoms(self, spans: list[Span], is_heading: bool) -> list[Atom]:
+        references, citations = self.footnotes.references, self.footnotes.citations
+        atoms: list[Atom] = []
         previous = None
-        known: dict[Style, Marks] = {}
-        for span in spans:
-            link = span.style.link
-            if link is not None and link in self.references:
-                if link is not previous:
-                    yield (), Node("noteref", [self.references[link]])
+        for index, span in enumerate(spans):
+            kind, text, style, holder = span
+            mark = next(filter(references.__contains__, style.cues), None) if style.cues else None
+            if mark is not None:
+                if mark is not previous:
+                    atoms += (((), Node("noteref", [label])) for label in references[mark])
+            elif kind == "text" and not may_hold_tex(text, holder):
+                atoms.append((self._marks(style, is_heading) if style.marks else (), text))
             else:
-                if span.style not in known:
-                    known[span.style] = self._marks(span.style, is_heading)
-                marks = known[span.style]
+                marks = self._marks(style, is_heading)
                 for child in self._children(span):
                     is_plain = isinstance(child, str) or "code" not in marks
                     is_linked = isinstance(child, Node) and child.tag == "a"
-                    yield () if is_linked else marks if is_plain else marks[:-1], child
-            previous = link
+                    atoms.append((() if is_linked else marks if is_plain else marks[:-1], child))
+            previous = mark
+            if citations and style.link in citations:
+                following = spans[index + 1].style.link if index + 1 < len(spans) else None
+                if following is not style.link:
+                    atoms += (((), Node("noteref", [label])) for label in citations[style.link])
+        return atoms
 
     def _children(self, span: Span) -> list[Child]:
         if span.kind == "text":
-            is_code = "code" in span.style.marks
+            is_code = "code" in span.style.marks and "math" not in span.element.get("class", "")
             return [span.text] if is_code else split_tex(self.page, span.text, span.element)
         if span.kind == "break":
             return [Node("br")]
         if span.kind == "formula":
-            tex = span.text and formula_tex(span.element)
-            return [math_node(tex, is_display(span.element)) if tex else span.text]
+            return [drawn_formula(span.element, span.text)]
         node = pictured_tex(span.element) or self.media.get(span.element)
         return [node] if node else _pictured_emoji(span.element)
 
     def _marks(self, style: Style, is_heading: bool) -> Marks:
         """Code comes last, since it can hold no other markup."""
+        if style.link is None and len(style.marks) < 2:
+            return style.marks
         marks: list[str | Element] = []
         for mark in sorted(style.marks, key="code".__eq__):
             if mark != "a":
@@ -83,7 +93,11 @@ class InlineReader:
                 is_idle = href == "#" or (is_heading and href.startswith("#"))
                 if style.link not in self.hrefs and len(href) <= LONGEST_URL:
                     self.hrefs[style.link] = self.page.absolute(href)
-                if not is_idle and self.hrefs.get(style.link):
+                if (
+                    not is_idle
+                    and style.link not in self.footnotes.citations
+                    and self.hrefs.get(style.link)
+                ):
                     marks.append(style.link)
         return tuple(marks)
 
@@ -94,21 +108,73 @@ class InlineReader:
 
     def _nested(self, atoms: list[Atom], depth: int) -> list[Child]:
         children: list[Child] = []
-        for marks, group in groupby(atoms, lambda atom: atom[0][depth : depth + 1]):
-            if not marks:
-                children += merged([child for _, child in group])
-            else:
-                children.append(self._marked(marks[0], self._nested(list(group), depth + 1)))
-        return children
+        start = 0
+        while start < len(atoms):
+            marks, child = atoms[start]
+            end = start + 1
+            if len(marks) > depth:
+                while end < len(atoms) and atoms[end][0][depth : depth + 1] == (marks[depth],):
+                    end += 1
+                child = self._marked(marks[depth], self._nested(atoms[start:end], depth + 1))
+            children.append(child)
+            start = end
+        return merged(children) if len(children) > 1 else children
 
 
 def merged(children: list[Child]) -> list[Child]:
     """With neighbouring strings joined."""
     joined: list[Child] = []
-    for is_text, group in groupby(children, lambda child: isinstance(child, str)):
+    texts: list[str] = []
+    for child in children:
+        if isinstance(child, str):
+            texts.append(child)
+        else:
+            joined += ("".join(texts), child) if texts else (child,)
+            texts = []
+    return [*joined, "".join(texts)] if texts else joined
+
+
+def _with_formulas_whole(spans: list[Span]) -> list[Span]:
+    """TeX in the text may go on over line breaks, and over elements that mark nothing."""
+    joined: list[Span] = []
+    for is_bare, group in groupby(spans, _is_bare):
         members = list(group)
-        joined += ["".join(map(str, members))] if is_text else members
+        text = "".join(span.text or "\n" for span in members)
+        has_breaks = any(span.kind == "break" for span in members)
+        if is_bare and (not has_breaks or text.lstrip().startswith(("$$", "\\[", "\\begin"))):
+            members = [members[0]._replace(kind="text", text=text)]
+        joined += members
     return joined
+
+
+def _is_bare(span: Span) -> bool:
+    is_text = span.kind in ("text", "break") and span.style == PLAIN
+    return is_text and "math" not in span.element.get("class", "")
+
+
+def _without_brackets(atoms: list[Atom]) -> list[Atom]:
+    """References have their own brackets, so those of "[1, 2]" go, and the comma too."""
+    found: list[Atom] = []
+    before = None  # the index of the text in front of an open series of references
+    for index, (marks, child) in enumerate(atoms):
+        if _is_reference(child):
+            before = len(found) - 1 if before is None else before
+        elif before is not None and isinstance(child, str):
+            goes_on = index + 1 < len(atoms) and _is_reference(atoms[index + 1][1])
+            if goes_on and child.strip() in ("", ",", ";", "][", "] [", "], [", "],["):
+                continue
+            outer, opening = found[before] if before >= 0 else ((), "")
+            if isinstance(opening, str) and opening[-1:] + child[:1] in ("[]", "()"):
+                found[before], child = (outer, opening[:-1]), child[1:]
+            before = None
+        else:
+            before = None
+        found.append((marks, child))
+    return found
+
+
+def _is_reference(child: Child) -> bool:
+    return isinstance(child, Node) and child.tag == "noteref"
 
 
 def _pictured_emoji(image: Element) -> list[Child]:
@@ -117,27 +183,29 @@ def _pictured_emoji(image: Element) -> list[Child]:
     return [alt] if len(alt) <= LONGEST_EMOJI and _EMOJI.match(alt) else []
 
 
-def _spaced(atoms: Iterator[Atom]) -> Iterator[Atom]:
+def _spaced(atoms: list[Atom]) -> list[Atom]:
     """One space or break between words, none at the ends, and only in marks that go on."""
+    spaced: list[Atom] = []
     gap: Child | None = None
     shared: Marks | None = None
     for marks, child in atoms:
-        is_break = isinstance(child, Node) and child.tag == "br"
-        content = None if is_break else tidy(child) if isinstance(child, str) else child
-        opens, closes = _blank_ends(child) if isinstance(child, str) else (is_break, False)
-        if opens and shared is not None:
-            gap, shared = child if is_break else gap or " ", _common(shared, marks)
+        content: Child | None = child
+        opening: Child | None = None
+        closes = False
+        if isinstance(child, str):
+            padded = tidy(f"x{child}x")[1:-1]
+            content, closes = padded.strip(), padded[-1:] == " "
+            opening = (gap or " ") if padded[:1] == " " else None
+        elif child.tag == "br":
+            content, opening = None, child
+        if opening and shared is not None:
+            gap, shared = opening, shared and _common(shared, marks)
         if content:
             if gap and shared is not None:
-                yield _common(shared, marks), gap
-            yield marks, content
+                spaced.append((shared and _common(shared, marks), gap))
+            spaced.append((marks, content))
             gap, shared = " " if closes else None, marks
-
-
-def _blank_ends(text: str) -> tuple[bool, bool]:
-    if not text.isprintable():
-        text = tidy(f"x{text}x")[1:-1]
-    return text[:1] == " ", text[-1:] == " "
+    return spaced
 
 
 def _common(first: Marks, second: Marks) -> Marks:

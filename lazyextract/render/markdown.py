@@ -1,6 +1,7 @@
 """The content as GitHub-flavoured Markdown."""
 
 import re
+from itertools import groupby
 
 from ..page.page import Page
 from ..page.roles import HEADINGS
@@ -57,8 +58,13 @@ def _block(node: Node) -> str:
         text = _CLOSING_HASHES.sub(r"\\", line(node.children, " "))
         return f"{'#' * int(node.tag[1])} {text}"
     match node.tag, node.children:
-        case "p", [Node(tag="math", attributes={"display": _}) as formula]:
-            return f"$${safe_tex(formula.text)}$$"
+        case "p", [str()]:
+            return paragraph(node.children)
+        case "p", _:
+            return _with_formulas_apart(node.children)
+        case "callout", _:
+            text = f"[!{node.get('kind')}]\n{write_blocks(node.nodes)}"
+            return _prefixed(text, "> ", "> ") if node.children else ""
         case "pre", _:
             fence = backticks(node.text, at_least=3)
             return f"{fence}{node.attributes.get('language', '')}\n{node.text}\n{fence}"
@@ -75,9 +81,41 @@ def _block(node: Node) -> str:
     return paragraph(marked(node.children, _MARKED_LEAVES[node.tag]))
 
 
+def _with_formulas_apart(children: list[Child]) -> str:
+    """A display formula stands between paragraphs."""
+    pieces = []
+    for is_formula, group in groupby(children, _is_display):
+        members = list(group)
+        if is_formula:
+            pieces += [f"$${safe_tex(tex.text)}$$" for tex in Node("p", members).nodes]
+        else:
+            pieces.append(paragraph(children if len(members) == len(children) else _bare(members)))
+    return "\n\n".join(filter(None, pieces))
+
+
+def _is_display(child: Child) -> bool:
+    return isinstance(child, Node) and child.tag == "math" and "display" in child.attributes
+
+
+def _bare(children: list[Child]) -> list[Child]:
+    """Without the spaces and breaks at the ends."""
+    for end, strip in ((0, str.lstrip), (-1, str.rstrip)):
+        if children and isinstance(child := children[end], str) and strip(child):
+            children[end] = strip(child)
+        elif children and (isinstance(child, str) or child.tag == "br"):
+            del children[end]
+    return children
+
+
+def _item(item: Node, is_tight: bool) -> str:
+    text = write_blocks(item.nodes, is_tight)
+    is_task = text and "task" in item.attributes and item.nodes[0].tag == "p"
+    return f"[{item.get('task')}] {text}" if is_task else text
+
+
 def _list(node: Node, is_second: bool) -> str:
     is_tight = all(map(_is_simple, node.nodes))
-    texts = filter(None, (write_blocks(item.nodes, is_tight) for item in node.nodes))
+    texts = filter(None, (_item(item, is_tight) for item in node.nodes))
     items = []
     for number, text in enumerate(texts, int(node.attributes.get("start", 1))):
         marker = f"{number}{'.)'[is_second]} " if node.tag == "ol" else f"{'-+'[is_second]} "
@@ -147,20 +185,23 @@ def _cell(node: Node) -> str:
 
 
 def _on_one_line(node: Node) -> list[Child]:
-    """A cell can hold no blocks, so breaks set them apart."""
+    """A cell can hold no blocks: breaks set them apart, and semicolons an inner table's cells."""
     if node.tag == "pre":
         return [Node("code", [node.text.strip()])]
     if node.tag in HEADINGS or node.tag in _MARKED_LEAVES:
         return marked(node.children, _MARKED_LEAVES.get(node.tag, "strong"))
     children: list[Child] = []
+    joint: Child = "; " if node.tag == "tr" else Node("br")
     parts = filter(None, map(_on_one_line, node.nodes))
     for number, part in enumerate(parts, int(node.attributes.get("start", 1))):
         marker = {"ol": [f"{number}. "], "ul": ["• "]}.get(node.tag, [])
-        children += [Node("br"), *marker, *part]
+        children += [joint, *marker, *part]
     return children[1:]
 
 
 def _prefixed(text: str, first: str, rest: str) -> str:
+    if "\n" not in text:
+        return text and first + text
     head, *lines = text.split("\n")
     tail = (rest + each if each else rest.rstrip() for each in lines)
-    return "\n".join([first + head, *tail]) if text else ""
+    return "\n".join([first + head, *tail])

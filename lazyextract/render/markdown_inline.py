@@ -22,6 +22,9 @@ _UNSAFE_IN_URL = re.compile(r"""[\s<>()\[\]\\`"|]""")
 # TeX ignores spaces, so one defuses what a reader without math would take for a tag or a link.
 _UNSAFE_IN_TEX = re.compile(r"<(?=\S)|\](?=[(\[:])|&(?=#?\w{1,32};)")
 _PLAIN_ADDRESS = re.compile(r"https?://[\w./?=#+:@~-]++", re.ASCII)
+# GitHub makes a link of all up to the next space, and reads no escapes in it.
+_BARE_ADDRESS = re.compile(r"(?:(?<![a-z])(?:https?|ftp)://|(?<![^\s*_~(])www\.)(?=\w)\S++", re.I)
+_ADDRESS_PROPER = re.compile(r"""(?:[^\s<>"`|\\()\[\]]|\([^\s<>"`|\\()]*+\)|\[\w*+\])++""")
 _BARE_DOLLAR = re.compile(r"\\.|\$|\\$")
 _BACKTICKS = re.compile(r"`++")
 _DELIMITERS = {"strong": ("**", "__"), "em": ("*", "_"), "del": ("~~", "~~")}
@@ -34,13 +37,17 @@ def paragraph(children: list[Child]) -> str:
 def line(children: list[Child], line_break: str) -> str:
     """The content of a heading or a cell, where no block can begin."""
     if len(children) == 1 and isinstance(text := children[0], str) and "$" not in text:
-        return _escaped(text)
+        return _Writer(line_break, False).prose(text) if _may_hold_address(text) else _escaped(text)
     return _Writer(line_break, escapes_dollars=_dollars(children) > 1).write(children, False)
 
 
 def marked(children: list[Child], mark: str) -> list[Child]:
     """The children as a whole within this mark, if one is given."""
     return [Node(mark, _without(children, mark))] if mark else children
+
+
+def _may_hold_address(text: str) -> bool:
+    return "://" in text or "www." in text
 
 
 def _escaped(text: str) -> str:
@@ -73,7 +80,8 @@ class _Writer:
         pieces = [""]
         for child, following in zip(children, [*children[1:], ""], strict=False):
             if isinstance(child, str):
-                piece = self._text(child)
+                is_glued = isinstance(following, Node) and following.tag != "br"
+                piece = self.prose(child, is_glued)
             elif child.tag in _DELIMITERS:
                 after = following[:1] if isinstance(following, str) else ""
                 piece = self._emphasis(child, pieces[-1][-1:], after, in_stars)
@@ -85,6 +93,35 @@ class _Writer:
                 piece = "\\" + piece
             pieces.append(piece)
         return "".join(pieces)
+
+    def prose(self, text: str, is_glued: bool = False) -> str:
+        """Text that may hold bare addresses. It `is_glued` if markup follows it directly."""
+        if self.in_link or not _may_hold_address(text):
+            return self._text(text)
+        pieces, end, position = [], 0, 0
+        while found := _BARE_ADDRESS.search(text, position):
+            start, position = found.span()
+            if self._text(found[0]) == found[0] and not (is_glued and position == len(text)):
+                continue
+            before = self._text(text[end:start])
+            proper = _ADDRESS_PROPER.match(found[0])
+            address = proper[0].rstrip("?!.,:;*_~'") if proper else ""
+            if text[start - 1 : start] == "<" or not _BARE_ADDRESS.match(address):
+                address = ""
+            pieces.append(before[:-1] + "\\!" if before.endswith("!") else before)
+            pieces.append(self._address(address) if address else "")
+            # What is left of the word must not become a link of its own, with escapes in it.
+            rest = self._text(found[0][len(address) :]).replace("://", "\\://")
+            pieces.append(rest.replace("www.", "www\\."))
+            end = position
+        return "".join([*pieces, self._text(text[end:])])
+
+    def _address(self, address: str) -> str:
+        """As a link that every reader knows."""
+        if _PLAIN_ADDRESS.fullmatch(address):
+            return f"<{address}>"
+        href = f"http://{address}" if address[:4].lower() == "www." else address
+        return f"[{self._text(address)}]({_url(href)})"
 
     def _text(self, text: str) -> str:
         text = _escaped(text)

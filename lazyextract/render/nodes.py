@@ -15,7 +15,7 @@ LEAVES = HEADINGS | {"p", "pre", "dt", "summary", "header", "figcaption"}  # the
 
 @dataclass(slots=True, eq=False)
 class Node:
-    """Tags are HTML's, and also `math`, `note` (a footnote) and `noteref` (a reference to one)."""
+    """Tags are HTML's, and also `math`, `callout`, `note` (a footnote) and `noteref`."""
 
     tag: str
     children: list[Child] = field(default_factory=list)
@@ -65,7 +65,7 @@ def meant_tag(box: Box) -> str:
     if "heading" in box.labels and box.tag not in HEADINGS and box.element.get("role") == "heading":
         tag = f"h{box.element.get('aria-level')}"
         return tag if tag in HEADINGS else "h2"
-    return "summary" if "admonition-title" in box.classes else box.tag
+    return box.tag
 
 
 def is_unclosed(heading: Box | None) -> bool:

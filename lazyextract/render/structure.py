@@ -1,24 +1,25 @@
 """The content as a tree of nodes: the kept blocks in their containers, with figures and posts."""
 
-from dataclasses import replace
 from itertools import groupby
 
 from ..content.comments import post_author
 from ..content.figures import Figure
 from ..content.media import placed_images, placed_videos
 from ..content.posts import Post, find_discussion
-from ..content.runs import Run, content_runs, read_runs
+from ..content.runs import Run, Span, content_reader, content_runs
 from ..content.selection import select_content
 from ..page.code import code_language
 from ..page.page import Page, once_per_page
 from ..page.roles import HEADINGS
 from ..page.tree import Element, tidy
 from ..records import Image, Video
+from .callouts import KINDS, ticks, typed_kind
 from .containers import Containers, Place
-from .footnotes import find_footnotes, without_label
+from .footnotes import Note, find_footnotes
 from .inline import InlineReader
-from .nodes import Child, Node
+from .nodes import Node
 from .tables import kept_tables
+from .tex import pictured_tex
 
 
 def content_tree(page: Page, links: bool, images: bool) -> Node:
@@ -45,41 +46,42 @@ class _Builder:
             media |= {at: _video_node(at.element, v) for at, v in placed_videos(page).items()}
         self.media_runs = {figure.run: figure.caption for figure in media}
         self.captions = {index: figure.caption for figure in media for index in figure.caption}
-        self.footnotes = find_footnotes(self.selection.layout, [*filter(self._is_kept, self.runs)])
-        self.noted = {index for box in self.footnotes.notes for index in range(box.start, box.end)}
+        self.reader = content_reader(page)
+        self.footnotes = find_footnotes(page, self.reader, [*filter(self._is_kept, self.runs)])
+        self.unwritten: dict[int | None, list[Note]] = {}
+        """The notes, by the block that they open."""
+        for note in self.footnotes.notes:
+            self.unwritten.setdefault(note.position, []).append(note)
         nodes = {figure.element: node for figure, node in media.items()}
-        self.inline = InlineReader(page, links, nodes, self.footnotes.references)
+        self.inline = InlineReader(page, links, nodes, self.footnotes)
         tables = kept_tables(self.selection)
         self.tables = {cell: table for table in tables for row in table.rows for cell in row}
+        self.ticks = ticks(self.runs)
         self.open_figure: tuple[tuple[int, ...], Node] | None = None
 
     def build(self) -> Node:
         root = Node("div")
         posts = self._posts()
-        shown = filter(self._is_shown, self.runs + self._distant_notes())
-        for post, group in groupby(shown, lambda run: posts.get(_anchor(run))):
+        shown = filter(self._is_shown, self.runs)
+        for post, group in groupby(
+            shown, lambda run: posts.get(self._anchor(run)) if posts else None
+        ):
             runs = list(group)
-            kept = [run.position for run in runs if self._is_kept(run)]
-            if not kept and (post or self.noted.isdisjoint(run.position for run in runs)):
+            if not (kept := [run.position for run in runs if self._is_kept(run)]):
                 continue
             parent = root.add(Node("article")) if post else root
-            whole = range(kept[0], kept[-1] + 1) if kept else range(len(self.blocks))
-            containers = Containers(parent, whole, self.tables, self.footnotes.notes)
+            containers = Containers(parent, range(kept[0], kept[-1] + 1), self.tables, self.ticks)
             if post and (author := post_author(self.page, post)):
                 parent.add(Node("header", [author], shown=""))
                 if self.blocks[kept[0]].text == author:
-                    runs = [run for run in runs if run.position != kept[0] or not run.has_text]
+                    runs = [run for run in runs if run.position != kept[0] or not run.block]
             for run in runs:
                 self._add(run, containers)
+                for note in self.unwritten.pop(run.position, ()) if run.block else ():
+                    containers.interrupt(run.box, note.label)
+                    parent.add(self._note(note))
+        root.children += (self._note(note) for notes in self.unwritten.values() for note in notes)
         return root
-
-    def _distant_notes(self) -> list[Run]:
-        """The runs of the footnotes that lie beyond the content."""
-        if not (unread := self.noted - {run.position for run in self.runs if run.has_text}):
-            return []
-        layout = self.selection.layout
-        runs = read_runs(self.page, layout, layout.boxes[0], sorted(unread))
-        return [run for run in runs if run.has_text and run.position in unread]
 
     def _posts(self) -> dict[int, Post]:
         """For a thread, the post that each block is in."""
@@ -89,18 +91,27 @@ class _Builder:
         posts = discussion.posts if discussion.is_thread else []
         return {index: post for post in posts for index in range(post.start, post.end)}
 
+    def _anchor(self, run: Run) -> int:
+        """The index of the run's block, or of the nearest one in the same box."""
+        return min(run.position, self.reader.holder(run).end - 1)
+
     def _is_kept(self, run: Run) -> bool:
-        return run.has_text and run.position in self.kept
+        return run.block is not None and run.position in self.kept
 
     def _is_shown(self, run: Run) -> bool:
+        position = run.position
+        if run.block:
+            return position in self.kept or run in self.media_runs or self._is_caption(run)
         if run in self.media_runs:
             return True
-        if run.has_text:
-            return run.position in self.kept or run.position in self.noted or self._is_caption(run)
-        return run.box.tag == "hr" and not run.box.hidden and self._is_between_kept(run.position)
+        beside = (position in self.kept) + (position - 1 in self.kept)
+        if run.box.hidden or not beside:
+            return False
+        return beside == 2 if run.box.tag == "hr" else self._is_formula(run)
 
-    def _is_between_kept(self, position: int) -> bool:
-        return position in self.kept and position - 1 in self.kept
+    def _is_formula(self, run: Run) -> bool:
+        """Whether it has no text but the picture of a formula."""
+        return not run.block and any(pictured_tex(inset.element) for inset in run.insets)
 
     def _is_caption(self, run: Run) -> bool:
         """Of a picture, or of a kept table, listing or quote."""
@@ -115,29 +126,39 @@ class _Builder:
         return outer.tag in ("figure", "table") and not self.kept.isdisjoint(beside)
 
     def _add(self, run: Run, containers: Containers) -> None:
-        is_caption = run.has_text and self._is_caption(run)
-        if (is_caption and run.box.tag != "pre") or (
-            run in self.media_runs and not self._is_kept(run)
-        ):
-            self._add_to_figure(run, is_caption, containers.place(run.box))
+        spans = self.footnotes.spans.get(run.position) if run.block else None
+        if spans is None:
+            spans = self.reader.spans(run)
+        elif not spans:
+            return  # all of it is part of a note
+        place = containers.place(run.box)
+        is_caption = run.block is not None and run.box.tag != "pre" and self._is_caption(run)
+        if is_caption or (run in self.media_runs and not self._is_kept(run)):
+            self._add_to_figure(run, spans, is_caption, place)
             return
         self.open_figure = None
-        place = containers.place(run.box)
-        if not run.has_text:
-            # In a list or a post, a rule would look like the end of it.
-            if place.node.tag == "div" and place.node.children and not place.node.last("hr"):
-                place.add(Node("hr"))
-        elif run.box.tag == "pre":
-            place.add(self._code(run))
-        elif children := self._text(run, place):
-            place.add(Node(place.leaf, children, {}, self._shown(run), place.leaf_box))
+        if run.box.tag != "hr":
+            self._add_text(run, spans, place, self._shown(run))
+        elif place.node.tag == "div" and place.node.children and not place.node.last("hr"):
+            place.add(Node("hr"))  # in a list or a post, it would look like the end of that
 
-    def _add_to_figure(self, run: Run, is_caption: bool, place: Place) -> None:
-        media = self.inline.read([span for span in run.spans if span.kind in ("media", "break")])
-        words = [span for span in run.spans if span.kind != "media"] if is_caption else []
+    def _add_text(self, run: Run, spans: list[Span], place: Place, shown: str | None) -> None:
+        text = run.block.text if run.block else ""
+        if run.box.tag == "pre":
+            language = code_language(run.box.element)
+            place.add(Node("pre", [text], {"language": language} if language else {}, shown))
+            return
+        if not place.node.children and place.node.tag in ("callout", "blockquote"):
+            spans = _without_callout_kind(spans, text, place.node)
+        if children := self.inline.read(spans, place.leaf in HEADINGS):
+            place.add(Node(place.leaf, children, {}, shown, place.leaf_box))
+
+    def _add_to_figure(self, run: Run, spans: list[Span], is_caption: bool, place: Place) -> None:
+        media = self.inline.read([span for span in spans if span.kind in ("media", "break")])
+        words = [span for span in spans if span.kind != "media"] if is_caption else []
         key = self.captions.get(run.position) if is_caption else self.media_runs[run]
         if key and self.open_figure and self.open_figure[0] == key:
-            place = replace(place, node=self.open_figure[1])
+            place = Place(self.open_figure[1], place.depth)
         elif key:
             place = place.open(Node("figure"))
         self.open_figure = (key, place.node) if key else None
@@ -146,39 +167,32 @@ class _Builder:
         if caption := self.inline.read(words):
             place.add(Node("figcaption", caption, shown=self._shown(run)))
 
-    def _text(self, run: Run, place: Place) -> list[Child]:
-        children = self.inline.read(run.spans, place.leaf in HEADINGS)
-        if children and place.node.tag == "note" and not place.node.children:
-            return _without_own_label(children, place.node.attributes["label"])
-        return children
+    def _shown(self, run: Run) -> str | None:
+        """What a section's `text` has of the run; None where its nodes must say."""
+        if not run.block or run.position not in self.kept:
+            return ""
+        return None if run.position in self.footnotes.shortened else run.block.text
 
-    def _code(self, run: Run) -> Node:
-        language = code_language(run.box.element)
-        attributes = {"language": language} if language else {}
-        return Node("pre", [self.blocks[run.position].text], attributes, self._shown(run))
-
-    def _shown(self, run: Run) -> str:
-        return self.blocks[run.position].text if run.position in self.kept else ""
-
-
-def _anchor(run: Run) -> int:
-    """The index of the run's block, or of the nearest one in the same box."""
-    return min(run.position, run.holder.end - 1)
+    def _note(self, note: Note) -> Node:
+        node = Node("note", [], {"label": note.label})
+        first, last = note.passages[0][0], note.passages[-1][0]
+        containers = Containers(node, range(first.position, last.position + 1), self.tables, {})
+        for run, spans in note.passages:
+            self._add_text(run, spans, containers.place(run.box), None)
+        return node
 
 
-def _without_own_label(children: list[Child], label: str) -> list[Child]:
-    first, *rest = children
-    if without_label(tidy(Node("p", children).text), label) == "":
-        return []
-    if isinstance(first, str):
-        first = without_label(first, label)
-    elif first.text and not without_label(first.text, label):
-        first = ""
-    if first or not rest:
-        return [first, *rest]
-    if isinstance(rest[0], str):
-        rest[0] = rest[0].removeprefix(".").lstrip()
-    return [child for child in rest if child]
+def _without_callout_kind(spans: list[Span], text: str, frame: Node) -> list[Span]:
+    """The opening line of a callout or quote, less the words that only give its kind."""
+    if frame.tag == "callout":
+        kind = KINDS.get(text.rstrip(":").lower())
+        if kind and text.rstrip(":").upper() == kind:
+            frame.attributes["kind"] = kind
+            return []
+    elif spans and (typed := typed_kind(spans[0].text.lstrip())):
+        frame.tag, frame.attributes["kind"] = "callout", typed[0]
+        return [spans[0]._replace(text=typed[1]), *spans[1:]]
+    return spans
 
 
 def _image_node(image: Image) -> Node:

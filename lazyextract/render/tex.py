@@ -1,59 +1,116 @@
-"""TeX that a page leaves in its text or in a picture's `alt`, for the browser to typeset."""
+"""Formulas as nodes: from markup, from TeX left in the text, and from pictures of them."""
 
 import re
+from urllib.parse import unquote, unquote_plus
 
+from ..content.images import LONGEST_URL, is_image_file
+from ..page.formulas import clean_tex, formula_mathml, formula_tex, is_display
 from ..page.page import Page, once_per_page
 from ..page.tree import Element, tidy
 from .nodes import Child, Node
 
-_MATH_CLASS = re.compile(r"(?<![a-z])(?:(?:la|arithma)?tex|math(?:jax)?)(?![a-z])", re.IGNORECASE)
-_PICTURE_CLASSES = frozenset(
-    "latex math tex ql-img-inline-formula ql-img-displayed-equation".split()
+_MATH_CLASS = re.compile(
+    r"(?<![a-z])(?:(?:la|ka|arithma)?tex|math(?:jax)?)(?![a-z])", re.IGNORECASE
 )
-_TYPESETTER = re.compile(r"mathjax|katex", re.IGNORECASE)
-_BRACKETED = (
+_MODE_CLASS = re.compile(r"inline|display|block|katex-eq")
+_PICTURE_CLASSES = frozenset(
+    "latex math tex equation ql-img-inline-formula ql-img-displayed-equation".split()
+)
+_TYPESETTER = re.compile(r"mathjax|katex|temml", re.IGNORECASE)
+_DELIMITED = re.compile(
     r"\\\((?P<inline>(?:(?!\\[()]).)++)\\\)"
     r"|\\\[(?P<display>(?:\\\\|(?!\\[\[\]]).)++)\\\]"
     r"|\$\$(?P<dollars>[^$]++)\$\$"
+    r"|(?P<bare>\\begin\{(?P<name>[a-zA-Z*]{1,20})\}(?:(?!\\(?:begin|end)\{(?P=name)\}).)*+\\end\{(?P=name)\})"
+    r"|(?<![\\$])\$(?P<dollar>(?:\\.|[^$\\])++)\$(?!\d)",
+    re.DOTALL,
 )
-# Single dollars are prices, unless an element says that it holds a formula.
-_ANYWHERE = re.compile(_BRACKETED, re.DOTALL)
-_IN_MATH = re.compile(_BRACKETED + r"|\$(?P<dollar>[^$]++)\$|^(?P<bare>\\begin\{.*+)", re.DOTALL)
+_TEX_SIGN = re.compile(r"\\[a-zA-Z]|[_^]\{|\^")
+_PROSE = re.compile(
+    r"^\s|\s$|[/:,(–—-]$|^[\d.,]++[a-zA-Z]?\b[^=<>]*?[a-zA-Z]{2}|(?:[a-zA-Z]{2,30} ){3}"
+)
+_RENDERER = re.compile(r"latex|(?<![a-z])tex(?![a-z])|m[a-z]{3}tex|math|equation|formula|chart")
+_TEX_PARAMETER = re.compile(r"(?:^|&)(?:latex|tex|math|formula|eq|equation|from|chl)=([^&]++)")
+_PICTURE_SETTINGS = re.compile(
+    r"^(?:\s*+\\(?:dpi\{\d++\}|bg[_{]\w++\}?|fn_\w++|inline|large|huge))++"
+)
 
 
 def math_node(tex: str, is_display: bool) -> Node:
     return Node("math", [tex], {"display": "block"} if is_display else {})
 
 
+def drawn_formula(element: Element, text: str) -> Node:
+    """For an element that the block pass read as a formula with this text."""
+    if not (tex := formula_tex(element)):
+        from .mathml import characters_tex, mathml_tex
+
+        math = formula_mathml(element)
+        tex = (mathml_tex(math) if math is not None else "") or characters_tex(text).strip()
+    return math_node(tex, is_display(element))
+
+
+def may_hold_tex(text: str, holder: Element) -> bool:
+    return "\\" in text or "$" in text or "math" in holder.get("class", "")
+
+
 def split_tex(page: Page, text: str, holder: Element) -> list[Child]:
     """The text with each formula in it as a node."""
-    if "\\" not in text and "$" not in text:
-        return [text]
-    is_math = text == holder.text and _MATH_CLASS.search(holder.get("class", ""))
-    if not is_math and not _is_typeset(page):
+    names = f"{holder.tag!s} {holder.get('class', '')}"
+    is_math = not len(holder) and _MATH_CLASS.search(names) is not None
+    if not is_math and not is_typeset(page):
         return [text]
     pieces: list[Child] = []
-    end = 0
-    for match in (_IN_MATH if is_math else _ANYWHERE).finditer(text):
-        kind = match.lastgroup or ""
-        if tex := tidy(match[kind]):
+    end = position = 0
+    while match := _DELIMITED.search(text, position):
+        kind, position = match.lastgroup or "", match.end()
+        if kind == "dollar" and _is_between_prices(match[kind]) and match[0] != text.strip():
+            position -= 1  # its second dollar may open a formula
+        elif tex := clean_tex(match[kind]) if "\n" in match[kind] else tidy(match[kind]):
             pieces += [text[end : match.start()], math_node(tex, kind not in ("inline", "dollar"))]
-            end = match.end()
+            end = position
+    if not pieces and is_math and (mode := _MODE_CLASS.search(names)) and clean_tex(text):
+        return [math_node(clean_tex(text), mode[0] in ("display", "block"))]
     return [*pieces, text[end:]]
 
 
 def pictured_tex(image: Element) -> Node | None:
-    """The formula that a picture shows, where its `alt` is the source."""
-    tex = tidy(image.get("alt", "")).strip("$ ")
+    """The formula that a picture shows, where its address or its `alt` is the source."""
+    if image.tag != "img":
+        return None
+    alt, src = image.get("alt", "").strip(), image.get("src", "")[:LONGEST_URL]
     is_named = not _PICTURE_CLASSES.isdisjoint(image.get("class", "").split())
-    is_math = is_named or ("\\" in tex and "latex" in image.get("src", "")[:100])
-    return math_node(tex, is_display=False) if tex and is_math else None
+    is_tex = _DELIMITED.fullmatch(alt) or ("\\" in alt and _RENDERER.search(src[:100]))
+    tex = clean_tex(_addressed_tex(src) or (alt if is_named or is_tex else ""))
+    return math_node(tex, alt.startswith(("$$", "\\["))) if tex else None
 
 
 @once_per_page
-def _is_typeset(page: Page) -> bool:
+def is_typeset(page: Page) -> bool:
+    """Whether the page loads a library that looks for TeX in its text."""
     return any(
         _TYPESETTER.search(f"{tag.get('src')} {tag.get('href')} {tag.get('type')}")
-        or "MathJax" in (tag.text or "")[:500]
+        or "MathJax" in (opening := (tag.text or "")[:1000])
+        or "renderMathInElement" in opening
         for tag in page.tree.iter("script", "link")
     )
+
+
+def _is_between_prices(text: str) -> bool:
+    return not _TEX_SIGN.search(text) and _PROSE.search(text[:1000]) is not None
+
+
+def _addressed_tex(src: str) -> str:
+    """From the address of a service that draws the TeX in it."""
+    service, _, query = src.partition("?")
+    if "%5C" in (last := service.rpartition("/")[2]) and _RENDERER.search(service):
+        return unquote(last)
+    if not query or not _RENDERER.search(service) or is_image_file(service.rpartition("/")[2]):
+        return ""
+    if "chart" in service and "cht=tx" not in query:
+        return ""
+    if named := _TEX_PARAMETER.search(query):
+        return unquote_plus(named[1])
+    tex = unquote(query).replace("&space;", " ").replace("&plus;", "+")
+    is_tex = "tex" in service or _TEX_SIGN.search(tex)
+    return _PICTURE_SETTINGS.sub("", tex) if is_tex else ""

@@ -17,7 +17,7 @@ def render_text(selection: Selection) -> str:
     """A blank line between blocks; one line for each list item or row, and tabs between cells."""
     blocks = selection.layout.blocks
     texts = {index: blocks[index].text for index in selection.kept}
-    for table in kept_tables(selection):
+    for table in reversed(kept_tables(selection)):  # inner ones first
         _gather_table(table, texts, blocks)
     pieces: list[str] = []
     list_end = 0  # of the list whose item came last
@@ -94,7 +94,9 @@ def _gather_table(table: Table, texts: dict[int, str], blocks: list[TextBlock]) 
     if not indices or any(blocks[i].box.tag == "pre" and "\n" in texts[i] for i in indices):
         return
     cells: dict[Element | None, str] = {
-        cell: " ".join([texts[i] for i in within if i in texts]).replace("\n", " ")
+        cell: " ".join([texts[i] for i in within if texts.get(i)])
+        .replace("\n", " ")
+        .replace("\t", " ")
         for cell, within in table.texts.items()
     }
     lines = ("\t".join([cells.get(at, "") for at in row]).rstrip() for row in grid(table.rows))

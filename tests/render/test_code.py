@@ -23,7 +23,7 @@ LISTINGS = {
     "no pre and no breaks": f"<div><code>{CODE}</code></div>",
     "a styled box": "<div style='font-family:monospace;white-space:pre'><b>if</b> a:\n\n    b(1)</div>",
     "a button inside": f"<pre><button>Copy</button>{CODE}<span hidden>Copied</span></pre>",
-    "a title bar inside": "<pre><div><span>python</span><button>Copy</button></div>"
+    "a title bar inside": "<pre><div><span>app.py</span><button>Copy</button></div>"
     f"<div><code>{CODE}</code></div></pre>",
     "a button beside": f"<div><span class=copy-button>Copy</span><pre>{CODE}</pre></div>",
     "a wrapper named for its button": f"<div class=has-copy-button><pre>{CODE}</pre></div>",

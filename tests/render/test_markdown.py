@@ -73,12 +73,15 @@ MATH = [
     (
         "<mjx-container><mjx-c class='mjx-c1D449 TEX-I'></mjx-c><mjx-c class=mjx-c3D></mjx-c>"
         "<mjx-c class=mjx-c33></mjx-c></mjx-container>",
-        "So V=3.",
+        "So $V=3$.",
     ),
-    ("<mjx-container><svg><use data-c=1D465></use></svg></mjx-container>", "So x."),
-    ("<mjx-container aria-label='x = 1'><svg></svg></mjx-container>", "So x = 1."),
-    ("<math><mroot><mi>x</mi><mn>3</mn></mroot></math>", "So x^(1/3)."),
-    ("<math><mtext>if </mtext><mfenced><mi>a</mi><mi>b</mi></mfenced></math>", "So if (a,b)."),
+    ("<mjx-container><svg><use data-c=1D465></use></svg></mjx-container>", "So $x$."),
+    ("<mjx-container aria-label='x = 1'><svg></svg></mjx-container>", "So $x = 1$."),
+    ("<math><mroot><mi>x</mi><mn>3</mn></mroot></math>", r"So $\sqrt[3]{x}$."),
+    (
+        "<math><mtext>if </mtext><mfenced><mi>a</mi><mi>b</mi></mfenced></math>",
+        r"So $\text{if }\left(a,b\right)$.",
+    ),
     (
         "<span class='katex'><span class='katex-mathml'><math><semantics><mi>x</mi><annotation "
         "encoding='application/x-tex'>x_1</annotation></semantics></math></span><span>x1</span></span>",
@@ -93,7 +96,10 @@ MATH = [
         " e^x}'><mi>e</mi></math></span><img src='/e.svg' alt='e^x'></span>",
         "So $e^x$.",
     ),
-    ("<math><mfrac><mrow><mi>a</mi><mo>+1</mo></mrow><mn>2</mn></mfrac></math>", "So (a+1)/2."),
+    (
+        "<math><mfrac><mrow><mi>a</mi><mo>+1</mo></mrow><mn>2</mn></mfrac></math>",
+        r"So $\frac{a+1}{2}$.",
+    ),
     ("$5 or $6", "So \\$5 or \\$6."),
 ]
 

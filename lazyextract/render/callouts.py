@@ -1,0 +1,86 @@
+"""Boxes that set off a note, a tip or a warning, and the ticks of a task list."""
+
+import re
+from functools import lru_cache
+
+from ..content.runs import Run
+from ..page.blocks import Box
+from ..page.vocabulary import NEGATIONS, name_words
+from .nodes import Node
+
+LONGEST_CALLOUT = 30  # blocks
+
+# GitHub's five kinds, by the words that other generators have for them.
+_WORDS = {
+    "NOTE": "note info information seealso abstract example question faq todo",
+    "TIP": "tip hint success",
+    "IMPORTANT": "important attention",
+    "WARNING": "warning warn deprecated",
+    "CAUTION": "caution danger error bug failure",
+}
+KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
+_FRAMES = frozenset("admonition admonitionblock callout alert notice notecard".split())
+_ALONE = frozenset("note tip hint important warning caution danger".split())  # as a whole class
+_BESIDE_KIND = frozenset("aside block box panel macro message".split())  # as in `tip-box`
+_PARTS = frozenset("title heading header label icon body content text link inner".split())
+_TAGS = frozenset(("div", "aside", "section", "blockquote", "details", "p", "figure"))
+_HINT = re.compile("|".join(sorted(_FRAMES | _ALONE | {"info"})), re.IGNORECASE)
+_TYPED = re.compile(r"\[!([A-Za-z]{3,12})\][+-]?\s*+")
+
+
+def callout_kind(box: Box) -> str | None:
+    if box.end - box.start > LONGEST_CALLOUT or not (box.tag in _TAGS or "-" in box.tag):
+        return None
+    kind = _named_kind(box.classes)
+    if kind is None and "note" in box.labels and box.element.get("role") == "note":
+        kind = None if box.tag == "aside" and "footnote" in box.classes else ""
+    if kind != "":
+        return kind
+    given = (value.lower() for name, value in box.element.items() if name.startswith("data-"))
+    return next(filter(None, map(KINDS.get, given)), "NOTE")
+
+
+def is_callout_title(box: Box, frame: Node) -> bool:
+    """Whether it opens the `frame` under the name of a title, or is named as a callout's."""
+    if frame.tag == "callout" and not frame.children:
+        return "title" in box.classes.lower() or "heading" in box.classes.lower()
+    return "admonition-title" in box.classes
+
+
+def typed_kind(text: str) -> tuple[str, str] | None:
+    """The kind and the rest, for a quote whose "[!NOTE]" the page's generator left as text."""
+    found = _TYPED.match(text)
+    return (KINDS.get(found[1].lower(), "NOTE"), text[found.end() :]) if found else None
+
+
+def ticks(runs: list[Run]) -> dict[Box, bool]:
+    """For each list item that opens with a checkbox, whether that is ticked."""
+    found = {}
+    for run in runs:
+        for inset in run.insets:
+            if not inset.offset and inset.element.get("type", "").lower() == "checkbox":
+                box = run.box
+                for _ in range(3):
+                    box = box if box.tag == "li" else box.parent or box
+                if box.tag == "li" and box.start == run.position:
+                    found[box] = inset.element.get("checked") is not None
+    return found
+
+
+@lru_cache(maxsize=1024)
+def _named_kind(classes: str) -> str | None:
+    """Empty for a callout whose classes do not give its kind."""
+    if not _HINT.search(classes):
+        return None
+    names = [
+        words for name in classes.split() if NEGATIONS.isdisjoint((words := name_words(name))[:1])
+    ]
+    names = [words for words in names if _PARTS.isdisjoint(words)]
+    every = [word for words in names for word in words]
+    kinds = [KINDS[word] for word in every if word in KINDS]
+    if _FRAMES.intersection(every):
+        return kinds[0] if kinds else "" if _FRAMES.intersection(every) != {"notice"} else None
+    is_named = any(len(words) == 1 and words[0] in _ALONE for words in names) or any(
+        _BESIDE_KIND.intersection(words) and _ALONE.intersection(words) for words in names
+    )
+    return kinds[-1] if is_named else None

@@ -1,0 +1,155 @@
+"""The marks in a text that may lead to a note: a raised or linked number, or the note itself."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import islice
+from urllib.parse import unquote
+
+from lxml import etree
+
+from ..content.runs import Span
+from ..page.tree import Element, tidy
+
+LABEL = r"\d{1,4}[a-z]?|[a-zA-Z]|[ivx]{2,5}|[*†‡§]{1,3}"
+RAISED_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+TYPED_MARK = re.compile(
+    r"[\[¹²³⁴-⁹](?:(?<=\[)\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]|(?<!\[)[⁰¹²³⁴-⁹]{0,2})"
+)
+NOTE_NAME = re.compile(r"(?:foot|side|margin|end|ltx)[-_]?note|(?<![a-z])(?:fn|ftn|edn)", re.I)
+
+_ONE = re.compile(rf"[\[(]?\s?\^?(?:[a-z]{{1,8}}\.? )?({LABEL})\s?[.)\]]?,?", re.IGNORECASE)
+_SEVERAL = re.compile(r"[\[(]?\d{1,3}(?:(?:\s?[,;–-]\s?|\],?\s?\[|\s)\d{1,3}){1,20}[\])]?")
+_NUMBERS = re.compile(r"(\d++)(?:\s?[–-]\s?(\d++))?")
+_BODY_NAME = re.compile(r"(?:foot|side|margin|end|ltx)[-_]?note", re.IGNORECASE)
+# What a power follows: a short number, a variable or a unit.
+_BASE = re.compile(r"(?:(?<![^\W_])(?:\d{1,3}|[a-zA-Zα-ω]|[kcm]m|ft|mc)|\d[kcm]?m)$")
+_LONGEST_RANGE = 20
+_LONGEST_MARK = 80  # characters
+
+
+@dataclass(slots=True, eq=False)
+class Mark:
+    element: Element
+    position: int
+    """The index of its block."""
+    labels: list[str]
+    """One for each note that it names. A citation such as "Reed 2019" has none."""
+    names: list[str] = field(default_factory=list)
+    """What may be the id of its note."""
+    is_evident: bool = False
+    """Whether it is raised, in square brackets or named as a mark, and not just a linked number."""
+    cues: tuple[Element, ...] = ()
+    """Itself and the marked elements around it."""
+    body: Element | None = None
+    """The note, where it stands in the sentence."""
+
+
+def with_typed_marks(spans: list[Span]) -> list[Span]:
+    """Each "[1]" or "¹" in plain text gets a span and a stand-in element of its own."""
+    found: list[Span] = []
+    for span in spans:
+        start = 0
+        if span.kind == "text" and not span.style.cues and "code" not in span.style.marks:
+            for typed in TYPED_MARK.finditer(span.text):
+                style = span.style._replace(cues=(etree.Element("sup"),))
+                found.append(span._replace(text=span.text[start : typed.start()]))
+                found.append(span._replace(text=typed[0], style=style))
+                start = typed.end()
+        found.append(span._replace(text=span.text[start:]) if start else span)
+    return [span for span in found if span.text or span.kind != "text"]
+
+
+def read_marks(spans: list[Span], position: int) -> list[Mark]:
+    """In one block. A number that opens a line is the label of a note, and no mark."""
+    places: dict[Element, list[int]] = {}
+    for index, span in enumerate(spans):
+        for cue in span.style.cues:
+            places.setdefault(cue, []).append(index)
+    if not places:
+        return []
+    texts = {cue: tidy("".join(spans[i].text for i in at)) for cue, at in places.items()}
+    bodies = {cue for cue, text in texts.items() if _is_body(cue, text)}
+    # A link, or the note itself, says more than the wrappers around it.
+    wrappers = {
+        outer
+        for cue, at in places.items()
+        for cues in [spans[at[0]].style.cues]
+        for outer in cues[: cues.index(cue)]
+        if cue in bodies or (outer not in bodies and fragment(cue))
+    }
+    marks: list[Mark] = []
+    end = 0  # of the last mark, among the spans
+    for cue, (first, *rest) in places.items():
+        if first < end or cue in wrappers or not (before := _text_before(spans, first)):
+            continue
+        if cue in bodies:
+            is_marked = marks and first - end < 3 and not _text_of(spans[end:first])
+            if not is_marked or marks[-1].body is not None:
+                marks.append(Mark(cue, position, labels_in(spans[first].text)[:1], [], True))
+            marks[-1].body = cue
+        elif mark := _mark(cue, texts[cue], before, spans[first], position):
+            marks.append(mark)
+        else:
+            continue
+        end = max([first, *rest]) + 1
+    return marks
+
+
+def labels_in(text: str) -> list[str]:
+    """Of a text that is nothing but a mark.
+
+    >>> labels_in("[3]"), labels_in("1, 4-6"), labels_in("th")
+    (['3'], ['1', '4', '5', '6'], [])
+    """
+    text = text[:_LONGEST_MARK].strip().translate(RAISED_DIGITS)
+    if one := _ONE.fullmatch(text):
+        return [one[1]]
+    ranges = _NUMBERS.findall(text) if _SEVERAL.fullmatch(text) else []
+    return [str(n) for a, b in ranges for n in range(int(a), int(b or a) + 1)[:_LONGEST_RANGE]]
+
+
+def fragment(link: Element) -> str:
+    return unquote(link.get("href", "").partition("#")[2])
+
+
+def _mark(cue: Element, text: str, before: str, span: Span, position: int) -> Mark | None:
+    labels, cues = labels_in(text), span.style.cues
+    names = " ".join(each.get(name, "") for each in cues for name in ("class", "role", "rel"))
+    is_named = "noteref" in names or NOTE_NAME.search(f"{names} {fragment(cue)}")
+    inner = islice(cue.iter("sup"), 1)
+    is_raised = "sup" in span.style.marks or "sup" in names or any(True for _ in inner)
+    if not labels:
+        is_cited = "biblioref" in names or getattr(cue.getparent(), "tag", "") == "cite"
+        if fragment(cue) and is_named and is_raised and len(text) < _LONGEST_RANGE:
+            return Mark(cue, position, [text], [fragment(cue)], True, cues)
+        return Mark(cue, position, [], [fragment(cue)], True, cues) if is_cited else None
+    if "code" in span.style.marks or (
+        not (is_named or fragment(cue) or text[0] == "[") and _BASE.search(before[-8:])
+    ):
+        return None
+    is_bracketed = text[0] == "[" or before.rfind("[") > before.rfind("]")
+    pointers = (v for each in cues for k, v in each.items() if k.startswith(("data-", "aria-")))
+    ids = [fragment(cue), *(value.lstrip("#") for value in pointers if not value.isdigit())]
+    is_evident = bool(is_raised or is_bracketed or is_named)
+    return Mark(cue, position, labels, list(filter(None, ids)), is_evident, cues)
+
+
+def _is_body(cue: Element, text: str) -> bool:
+    names = (str(cue.tag), cue.get("class", ""), cue.get("role", ""))
+    is_named = _BODY_NAME.search(" ".join(names)) or names[2] == "note"
+    is_prose = sum(map(str.isalnum, text[:_LONGEST_MARK])) > 1 and not labels_in(text)
+    return bool(is_named) and is_prose and cue.tag not in ("a", "label", "button")
+
+
+def _text_before(spans: list[Span], index: int) -> str:
+    """The end of the line so far, if it has more than a bracket."""
+    line = ""
+    for span in reversed(spans[max(index - 2 * _LONGEST_RANGE, 0) : index]):
+        if span.kind == "break" or len(line) > _LONGEST_MARK:
+            break
+        line = span.text[-_LONGEST_MARK:] + line
+    return line if line.strip("[(^↑ \t\n\xa0") else ""
+
+
+def _text_of(spans: list[Span]) -> str:
+    return "".join(span.text for span in spans).strip(" \t\n\xa0[]()")

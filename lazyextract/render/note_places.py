@@ -1,0 +1,189 @@
+"""Where on the page a note stands: the block that opens with its number, and how far it goes."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from ..content.runs import RunReader
+from ..page.blocks import Box, Layout, TextBlock
+from ..page.roles import HEADINGS
+from .note_marks import LABEL, NOTE_NAME, RAISED_DIGITS, Mark
+
+LONGEST_NOTE = 20  # blocks; a link to anything longer points to a section
+_SHORT_TITLE = 30  # characters of a line that may stand in for a heading, such as "Notes:"
+_OPENING = re.compile(
+    rf"[\^↑]?\s?(?:\[\s?\^?({LABEL})\s?\]|\(({LABEL})\)|(\d{{1,3}})(?![.,]?\d)|([*†‡§]{{1,3}}))[.:)]?"
+)
+_SERIES_TAGS = ("ul", "ol", "dl", "table", "tbody")
+
+
+class Opening(NamedTuple):
+    """The first line of a note."""
+
+    position: int
+    line: int = 0
+
+
+class _Numbered(NamedTuple):
+    opening: Opening
+    label: str
+    is_evident: bool
+    """Whether it looks like a note even without a mark that leads to it."""
+
+
+def opening_label(text: str) -> str | None:
+    found = _OPENING.match(text[:12].translate(RAISED_DIGITS))
+    return found[found.lastindex or 0] if found else None
+
+
+def without_opening(text: str) -> str:
+    found = _OPENING.match(text[:12].translate(RAISED_DIGITS))
+    return text[found.end() :].lstrip() if found else text
+
+
+def numbered_notes(reader: RunReader, marks: list[Mark]) -> dict[tuple[Mark, str], Opening]:
+    """For marks that link to nothing: the next note on the page with the same number."""
+    first_marks: dict[str, int] = {}
+    for mark in reversed(marks):
+        first_marks |= dict.fromkeys(mark.labels, mark.position)
+    rules = {inset.position for inset in reader.layout.insets if inset.element.tag == "hr"}
+    by_label: dict[str, list[Opening]] = {}
+    for series in _series(_numbered_lines(reader, marks[0].position + 1)):
+        start = series[0].opening
+        cited = sum(first_marks.get(note.label, start.position) < start.position for note in series)
+        is_set_off = start.line or start.position in rules or _follows_title(reader.layout, start)
+        # Any numbered list follows a heading, so most of its items must have a mark.
+        is_notes = is_set_off and 2 * cited > len(series)
+        for note in series:
+            if is_notes or note.is_evident:
+                by_label.setdefault(note.label, []).append(note.opening)
+    found = {}
+    for mark in marks:
+        for label in mark.labels:
+            openings = by_label.get(label, [])
+            index = bisect_right(openings, mark.position, key=lambda opening: opening.position)
+            if index < len(openings):
+                found[mark, label] = openings[index]
+    return found
+
+
+def note_ends(layout: Layout, starts: list[int], marked: Collection[int]) -> dict[int, int]:
+    """For the block that opens each note, the index after its last. `marked` blocks have marks."""
+    blocks, ends = layout.blocks, {}
+    targets = set(layout.targets.values())
+    rules = {inset.position for inset in layout.insets if inset.element.tag == "hr"}
+    has_long_notes = False
+    for start, following in zip(starts, [*starts[1:], len(blocks)], strict=True):
+        limit = min(following, start + LONGEST_NOTE)
+        box = _own_box(blocks[start].box, start, limit)
+        end = box.end if start == box.start and box.end <= limit else start + 1
+        # Paragraphs that follow a note go on with it, if they lead up to the next note.
+        around = box.parent if end - start == box.end - box.start and box.parent else box
+        stop = end
+        while stop < min(limit, around.end) and box.tag not in ("li", "tr", "aside"):
+            block = blocks[stop]
+            is_other = stop in targets or stop in marked or opening_label(block.text)
+            if is_other or stop in rules or block.box.tag in HEADINGS:
+                break
+            stop += 1
+        if end == start + 1 < stop and _is_only_label(blocks[start]):
+            end = max(blocks[end].box.end if blocks[end].box.start == end else 0, end + 1)
+        is_last = start == starts[-1]
+        if end < stop and (has_long_notes if is_last else stop == following):
+            end, has_long_notes = stop, True
+        ends[start] = min(end, limit)
+    return ends
+
+
+def is_named_as_note(box: Box) -> bool:
+    names = (f"{outer.classes} {outer.labels}" for outer in islice(_outwards(box), 4))
+    return NOTE_NAME.search(" ".join(names)) is not None
+
+
+def _outwards(box: Box | None) -> Iterator[Box]:
+    while box:
+        yield box
+        box = box.parent
+
+
+def _own_box(box: Box, start: int, limit: int) -> Box:
+    """The outermost box that opens with the note and holds no other."""
+    while box.tag != "li" and (outer := box.parent):
+        if outer.start != start or outer.end > limit or outer.tag in _SERIES_TAGS:
+            break
+        box = outer
+    return box
+
+
+def _is_only_label(block: TextBlock) -> bool:
+    return not any(character.isalpha() for character in block.text[:_SHORT_TITLE])
+
+
+def _numbered_lines(reader: RunReader, start: int) -> Iterator[_Numbered]:
+    blocks = reader.layout.blocks
+    numbers = _item_numbers(reader.layout, start)
+    for position, block in enumerate(blocks[start:], start):
+        if block.box.tag in HEADINGS or block.box.tag == "pre":
+            continue
+        lines = block.text.split("\n")
+        raised = _raised_openings(reader, block) if block.pieces else {}
+        for line, text in enumerate(lines):
+            label = raised.get(line) or opening_label(text)
+            if not line and position in numbers and not (label and text[0] == "[") and not raised:
+                is_aside = any(outer.tag == "aside" for outer in islice(_outwards(block.box), 4))
+                is_near = is_aside and block.link_length < len(block.text) / 2
+                yield _Numbered(
+                    Opening(position), numbers[position], is_near or is_named_as_note(block.box)
+                )
+            elif label:
+                is_typed = text[0] in "[*†‡¹²³⁴⁵⁶⁷⁸⁹" and len(text) > len(label) + 2
+                is_evident = line in raised or is_typed or is_named_as_note(block.box)
+                yield _Numbered(Opening(position, line), label, is_evident)
+
+
+def _raised_openings(reader: RunReader, block: TextBlock) -> dict[int, str]:
+    """By line, the label of each that opens with a raised one."""
+    found, line, is_opening = {}, 0, True
+    for span in reader.text_spans(block):
+        if span.kind == "break":
+            line, is_opening = line + 1, True
+        elif is_opening and (text := span.text.strip(" \t\n\xa0[]().")):
+            is_opening = False
+            if "sup" in span.style.marks and re.fullmatch(LABEL, text):
+                found[line] = text
+    return found
+
+
+def _item_numbers(layout: Layout, start: int) -> dict[int, str]:
+    """By its first block, the number that a browser shows for each item of an ordered list."""
+    numbers: dict[int, str] = {}
+    counts: dict[Box, int] = {}
+    for box in layout.boxes:
+        if box.tag == "li" and box.start >= start and box.parent and box.parent.tag == "ol":
+            first = None if box.parent in counts else box.parent.element.get("start")
+            given = (box.element.get("value") or first or "")[:6]
+            counts[box.parent] = int(given) if given.isdecimal() else counts.get(box.parent, 0) + 1
+            numbers.setdefault(box.start, str(counts[box.parent]))
+    return numbers
+
+
+def _series(lines: Iterator[_Numbered]) -> list[list[_Numbered]]:
+    """The lines grouped so that each group counts up."""
+    found: list[list[_Numbered]] = []
+    expecting: dict[str, list[_Numbered]] = {}
+    for note in lines:
+        series = expecting.pop(note.label, None)
+        if not series or note.opening.position - series[-1].opening.position > LONGEST_NOTE:
+            found.append(series := [])
+        series.append(note)
+        if note.label.isdecimal():
+            expecting[str(int(note.label) + 1)] = series
+    return found
+
+
+def _follows_title(layout: Layout, opening: Opening) -> bool:
+    before = layout.blocks[opening.position - 1]
+    is_line = len(before.text) < _SHORT_TITLE and not before.text.endswith(".")
+    return before.box.tag in HEADINGS or (is_line and before.box.tag not in ("li", "td", "th"))
