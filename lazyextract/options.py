@@ -40,9 +40,7 @@ class Options:
     """What selects the main content: the trained model, or gravity scoring alone."""
     model: Model | str | PathLike[str] | None = None
     """Your own model, or the path of its file, in place of the shipped one."""
-    fallback: (
-        Literal["gravity"] | Callable[[etree._Element], etree._Element | str | None] | None
-    ) = "gravity"
+    fallback: Literal["gravity"] | Fallback | None = "gravity"
     """Used where the model finds nothing. A callable maps the tree to an element or HTML."""
     focus: Literal["balanced", "precision", "recall"] = "balanced"
     """Whether a doubtful block is dropped (precision) or kept (recall)."""
