@@ -1,4 +1,4 @@
-"""Prints pip constraints that hold each of a user's dependencies at its declared lower bound."""
+"""Prints requirements that hold each of a user's dependencies at its declared lower bound."""
 
 import re
 from configparser import ConfigParser
