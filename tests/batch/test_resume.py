@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+import lazyextract
+from tests.batch.test_warc import capture
 from tests.web.server import article, in_turn, raw, reply
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and a pseudo-terminal")
@@ -169,3 +171,117 @@ def test_output_of_state_version_1_resumes(cli, rows, released, output):
         assert {path.name for path in Path("out").glob("*.md*")} == {
             row["file"] for row in rows(output) if row["file"]
         }
+
+
+def titles(rows):
+    return [row["title"] for row in rows]
+
+
+@pytest.mark.parametrize("output", ["out.jsonl", "out.csv", "out", "out.parquet"])
+def test_one_name_in_two_folders_is_two_pages(cli, rows, monkeypatch, tmp_path, output):
+    for name in ("One", "Two", "One", "Two"):
+        (tmp_path / name).mkdir(exist_ok=True)
+        monkeypatch.chdir(tmp_path / name)
+        Path("index.html").write_text(article(name))
+        assert cli(f"batch index.html -o ../{output} --fields title -j 1") == 0
+    assert [(row["source"], row["title"]) for row in rows(f"../{output}")] == [
+        ("index.html", "One"),
+        (str(Path("index.html").absolute()), "Two"),
+    ]
+
+
+@pytest.mark.parametrize("with_state", [True, False])
+def test_run_from_inside_the_folder_repeats_no_page(pages, cli, records, monkeypatch, with_state):
+    cli("batch pages -o out.jsonl --fields title --limit 3")
+    if not with_state:
+        Path(".out.jsonl.state").unlink()
+    monkeypatch.chdir("pages")
+    assert cli("batch . -o ../out.jsonl --fields title") == 0
+    monkeypatch.chdir("..")
+    assert cli("batch pages -o out.jsonl --fields title") == 0
+    assert titles(records()) == pages
+
+
+@posix
+def test_folder_may_be_reached_through_a_link(pages, cli, records):
+    Path("link").symlink_to("pages")
+    for folder in ("link", "pages"):
+        cli(f"batch {folder} -o out.jsonl --fields title")
+    assert titles(records()) == pages
+
+
+@pytest.mark.parametrize("moved", [["pages", "out"], ["out"]])
+def test_output_may_move_with_or_without_its_input(pages, cli, records, monkeypatch, moved):
+    cli("batch pages -o out/a.jsonl --fields title --limit 3")
+    Path("new").mkdir()
+    for name in moved:
+        Path(name).rename(f"new/{name}")
+    monkeypatch.chdir("new" if "pages" in moved else ".")
+    output = "out/a.jsonl" if "pages" in moved else "new/out/a.jsonl"
+    assert cli(f"batch pages -o {output} --fields title") == 0
+    assert titles(records(output)) == pages
+
+
+def test_starting_folder_that_is_gone_is_not_guessed(pages, cli, capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir("pages")
+    cli("batch . -o ../out.jsonl --fields title --limit 3")
+    monkeypatch.chdir((tmp_path / "pages").rename(tmp_path / "renamed"))
+    assert cli("batch . -o ../out.jsonl --fields title") == 2
+    assert "which is gone" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("with_state", [True, False])
+def test_archive_may_grow_but_not_be_replaced(cli, records, capsys, with_state):
+    def run(names):
+        Path("a.warc").write_bytes(b"".join(capture(f"/{name}", article(name)) for name in names))
+        if not with_state:
+            Path(".out.jsonl.state").unlink(missing_ok=True)
+        return cli("batch a.warc -o out.jsonl --fields title -j 1")
+
+    assert [run("AB"), run("XAB"), run("AXB"), run("ABC")] == [0, 2, 2, 0]
+    assert "a.warc#1 is another page" in capsys.readouterr().err
+    assert titles(records()) == list("ABC")
+
+
+def test_new_capture_of_the_same_address_is_another_page(cli):
+    for name, status in [("Monday", 0), ("Wednesday", 2)]:
+        Path("a.warc").write_bytes(capture("/today", article(name)))
+        assert cli("batch a.warc -o out.jsonl --fields title -j 1") == status
+
+
+def test_rules_are_known_by_their_content(pages, cli, capsys):
+    def run(name, rules):
+        Path(name).write_text(f'["*"]\n{rules}')
+        return cli(f"batch pages -o out.jsonl --fields title --rules {name} -j 1")
+
+    assert [run("a.toml", 'title = "h1"'), run("b.toml", 'title = "h1"  # as before')] == [0, 0]
+    assert run("a.toml", 'title = "p"') == 2
+    assert "begun with --rules of other content" in capsys.readouterr().err
+
+
+def test_rules_are_watched_from_when_version_1_is_resumed(cli, released):
+    assert cli(f"{RELEASED} -o out.jsonl --near-duplicates") == 2
+    assert cli(f"{RELEASED} -o out.jsonl") == 1
+    Path("rules.toml").write_text('["*"]\npublisher = "p"')
+    assert cli(f"{RELEASED} -o out.jsonl") == 2
+
+
+def test_model_is_known_by_its_content(pages, cli, capsys):
+    command = "batch pages/0.html -o out.jsonl --fields text --model mine.npz -j 1"
+    shutil.copy(Path(__file__).parents[1] / "training/format_1.npz", "mine.npz")
+    assert [cli(command), cli(command)] == [0, 0]
+    shutil.copy(next(Path(lazyextract.__file__).parent.rglob("shipped.npz")), "mine.npz")
+    assert cli(command) == 2
+    assert "begun with --model of other content" in capsys.readouterr().err
+
+
+@posix
+@pytest.mark.parametrize("output", ["out.jsonl", "out.parquet"])
+def test_linked_output_stays_a_link(cli, rows, output):
+    Path("store").mkdir()
+    Path(output).symlink_to(f"store/{output}")
+    assert cli(f"batch a.html -o {output} --fields title") == 1
+    Path("a.html").write_text(article("Late"))
+    assert cli(f"batch a.html -o {output} --fields title --retry-failed") == 0
+    assert Path(output).is_symlink()
+    assert titles(rows(f"store/{output}")) == ["Late"]
