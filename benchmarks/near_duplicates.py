@@ -80,8 +80,9 @@ def index_of(signatures: dict[str, bytes]) -> tuple[NearDuplicates, dict[str, st
 def main(texts: dict[str, str]) -> None:
     signatures = {name: signed for name, text in texts.items() if (signed := signature(text))}
     _, joined = index_of(signatures)
-    print(f"{len(signatures)} pages; {len(joined)} joined, for you to read:")
-    for name, original in joined.items():
+    unlike = {name: original for name, original in joined.items() if texts[name] != texts[original]}
+    print(f"{len(signatures)} pages; {len(joined)} joined, of which these are no exact copies:")
+    for name, original in unlike.items():
         print(f"  {name}: {texts[name][:60]!r}\n    = {original}: {texts[original][:60]!r}")
 
     long = [name for name in signatures if name not in joined and len(texts[name]) >= SHORTEST]

@@ -86,7 +86,7 @@ def _records(
     executor: Executor | None,
 ) -> Iterator[dict[str, Any]]:
     finder, originals = Finder(task.settings.options.max_bytes), Table()
-    with watched(executor) as executor:
+    with watched(task, executor) as executor:
         jobs = finder.jobs(sources, executor)
         results = run_jobs(jobs, task, lambda: fetcher or new_fetcher(), workers, executor)
         with closing(results):

@@ -20,7 +20,7 @@ def exported(settings: Settings, first: Document, further: Sequence[Document]) -
 
 def _value(settings: Settings, doc: Document, name: str) -> Any:
     if name == "chunks" and settings.chunks:
-        return plain(doc.chunks(settings.chunks))  # type: ignore[attr-defined, unused-ignore]
+        return plain(doc.chunks(settings.chunks))
     if name in MARKUP_FIELDS and (settings.no_links or settings.no_images):
         from ..render.html import render_html
         from ..render.markdown import render_markdown

@@ -9,39 +9,38 @@ from itertools import chain, islice
 
 from ..errors import InputError
 from ..page.urls import is_web_url
-from .files import SAMPLE, TABLE_SUFFIX, kind_by_start, open_unpacked, text_encoding
+from .files import TABLE_SUFFIX, kind_by_start, open_unpacked, text_encoding
 
 _COMMENT = re.compile(r"(?:^|\s)#")
 _BEFORE_URL = re.compile(r'([\t;|,]) *+"?https?://', re.IGNORECASE)
 _PADDING = " \t\r\n\xa0\ufeff\u200b\x1a"
 _QUOTES = {'""', "''", "<>", "“”", "‘’"}
-_CHECKED_AHEAD = 1000  # entries; a page that starts with warnings shows a tag before so many
+_LINES_AWAITED = 3  # of a pipe, before any is used; few, since its writer may be slow
+_MOST_LINES_AWAITED = 1000  # where those are not all sources, as in a page that opens with warnings
 
 
 def listed_sources(path: str) -> Iterator[str]:
     """The lines of a list, without blank ones and comments; of a table, each row's first URL."""
     try:
         with open_unpacked(path) as file:
-            start = file.peek(SAMPLE)
-            text = io.TextIOWrapper(file, text_encoding(start), errors="surrogateescape")
+            text = io.TextIOWrapper(file, text_encoding(file.peek(4)), errors="surrogateescape")
             lines = map(_repaired, text)
             if TABLE_SUFFIX.search(path):
                 yield from _table_urls(lines)
             else:
-                yield from _unless_page(start, _entries(lines))
+                yield from _entries(lines if os.path.isfile(path) else _unless_page(lines))
     except (UnicodeError, csv.Error) as error:
         raise InputError(f"the list is damaged: {error}") from error
 
 
-def _unless_page(start: bytes, entries: Iterator[str]) -> Iterator[str]:
-    """Nobody has looked into a pipe yet. One that opens like a list need not be waited for."""
-    ahead = list(islice(entries, 1))
-    if not all(is_web_url(entry) or os.path.exists(entry) for entry in ahead):
-        ahead += islice(entries, _CHECKED_AHEAD)
-    samples = (start, "\n".join(ahead).encode(errors="replace"))
-    if any(kind_by_start("", sample) != "list" for sample in samples):
+def _unless_page(lines: Iterator[str]) -> Iterator[str]:
+    """The lines of a pipe, whose kind nobody could tell beforehand."""
+    ahead = list(islice(lines, _LINES_AWAITED))
+    if not all(is_web_url(entry) or os.path.exists(entry) for entry in _entries(iter(ahead))):
+        ahead += islice(lines, _MOST_LINES_AWAITED)
+    if kind_by_start("", "".join(ahead).encode(errors="replace")) != "list":
         raise InputError("a page or other data, not a list of sources: give it as a file")
-    return chain(ahead, entries)
+    return chain(ahead, lines)
 
 
 def _entries(lines: Iterator[str]) -> Iterator[str]:

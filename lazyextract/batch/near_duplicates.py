@@ -13,7 +13,7 @@ import numpy as np
 
 from .table import Database
 
-_SIMILAR = 0.65  # lower finds heavier edits; higher keeps apart stories from one template
+_SIMILAR = 0.6  # lower finds heavier edits; higher keeps apart stories from one template
 _HASHES = 384  # one byte each; the estimate is off by about 0.025
 _BAND = 6  # bytes that two signatures must share in a row; longer bands give fewer candidates
 _MOST_IN_BAND = 8  # texts listed under one band, so that no text is compared with very many

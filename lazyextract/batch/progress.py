@@ -1,14 +1,22 @@
-"""A progress bar, for a terminal or a notebook."""
+"""What a run shows while it works, on a terminal or in a notebook."""
 
+import logging
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
-from .jobs import Job
+T = TypeVar("T")
 
 
 def is_watched() -> bool:
-    return "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
+    return _in_notebook() or bool(sys.stderr and sys.stderr.isatty())
+
+
+def log_to_stderr() -> None:
+    """What `--verbose` does."""
+    logging.basicConfig(format="%(name)s: %(message)s")
+    logging.getLogger("lazyextract").setLevel(logging.DEBUG)
 
 
 class Bar:
@@ -17,10 +25,10 @@ class Bar:
             from tqdm.auto import tqdm
 
         tqdm.monitor_interval = 0  # no thread of its own, since workers are about to fork
-        stays = "ipykernel" in sys.modules  # on a terminal, the closing count takes its place
+        stays = _in_notebook()  # on a terminal, the closing count takes its place
         self._bar = tqdm(initial=earlier, total=total, unit=" pages", leave=stays, miniters=1)
 
-    def counted(self, jobs: Iterable[Job]) -> Iterator[Job]:
+    def counted(self, jobs: Iterable[T]) -> Iterator[T]:
         """The same jobs. Once they have all been listed, the bar knows its end."""
         total = 0
         for job in jobs:
@@ -38,3 +46,7 @@ class Bar:
 
     def close(self) -> None:
         self._bar.close()
+
+
+def _in_notebook() -> bool:
+    return "IPython" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel")

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from .folder import SUFFIXES, Folder
 from .jobs import Job, Record
 from .output import RecordFile
-from .progress import Bar, is_watched
+from .progress import Bar, is_watched, log_to_stderr
 from .runner import check_workers, run_jobs, watched
 from .settings import DOWNLOAD_FLAGS, Settings, check_count, new_fetcher, taken
 from .sources import Finder, Sources
@@ -59,8 +59,13 @@ class Batch:
         dask: str | None = None,
         fetcher: Fetcher | None = None,
         progress: bool | None = None,
+        verbose: bool = False,
         **flags: Any,
     ) -> None:
+        # None leaves a flag out, but as a fallback it means none, as it does in Options.
+        flags = {name: v for name, v in flags.items() if v is not None or name == "fallback"}
+        if verbose:
+            log_to_stderr()
         check_count("--limit", limit)
         if executor and dask:
             raise ValueError("give executor or dask, not both")
@@ -94,7 +99,7 @@ class Batch:
         on_failure: Callable[[Record], None] | None = None,
     ) -> Counts:
         with ExitStack() as stack:
-            executor = stack.enter_context(watched(self._executor, self._dask))
+            executor = stack.enter_context(watched(self._task, self._executor, self._dask))
             self._output.open(self._stored, self._retry_failed)
             output = stack.enter_context(closing(self._output))
             self.earlier = output.ledger.counts.total()

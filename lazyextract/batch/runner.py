@@ -59,14 +59,14 @@ def check_workers(task: Task, workers: int | None, executor: object) -> None:
 
 
 def watched(
-    executor: Executor | None, address: str | None = None
+    task: Task, executor: Executor | None, address: str | None = None
 ) -> AbstractContextManager[Executor | None]:
     """The executor, or that of the Dask scheduler at `address`; Dask's inside a `Cluster`."""
     if not address and type(executor).__module__ != "distributed.cfexecutor":
         return nullcontext(executor)
     from .cluster import Cluster, connect
 
-    return connect(address) if address else Cluster(executor)
+    return connect(address, task) if address else Cluster(executor, task)
 
 
 def run_jobs(

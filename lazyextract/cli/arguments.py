@@ -1,7 +1,6 @@
 """The flags that every extracting command shares."""
 
 import argparse
-import logging
 import math
 from datetime import date
 from typing import Any, NoReturn
@@ -142,12 +141,6 @@ def _header(text: str) -> str:
     if not (text.isascii() and text.isprintable()):
         raise argparse.ArgumentTypeError(f"{text!r} is not one line of ASCII")
     return text
-
-
-def log_to_stderr() -> None:
-    """What `--verbose` does."""
-    logging.basicConfig(format="%(name)s: %(message)s")
-    logging.getLogger("lazyextract").setLevel(logging.DEBUG)
 
 
 def positive(text: str) -> int:

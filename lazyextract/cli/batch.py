@@ -1,10 +1,8 @@
 """`lazyextract batch|feed|sitemap SOURCE... -o OUT`."""
 
-import logging
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 from itertools import count
 
 from ..batch.folder import SUFFIXES
@@ -18,7 +16,6 @@ from .arguments import (
     add_extraction_arguments,
     add_output_arguments,
     given,
-    log_to_stderr,
     positive,
     seconds,
 )
@@ -35,14 +32,12 @@ def run(command: str, argv: Sequence[str]) -> int:
     parser = _parser(command)
     flags = given(parser.parse_intermixed_args(argv))
     sources = flags.pop("sources")
-    if flags.pop("verbose", False):
-        log_to_stderr()
-    elif "dask" in flags:  # it logs a traceback for each task that is cancelled
-        import_module("..batch.cluster", __package__)  # first, since Dask sets levels of its own
-        for name in ("distributed", "distributed.client", "tornado.application"):
-            logging.getLogger(name).setLevel(logging.CRITICAL)
     if "dask" not in flags:
         flags.setdefault("workers", _cores())
+    elif "verbose" not in flags:
+        from ..batch.cluster import silence_dask
+
+        silence_dask()
     try:
         batch = Batch(**flags)
     except ValueError as error:

@@ -14,6 +14,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from ..batch.export import exported
+from ..batch.progress import log_to_stderr
 from ..batch.settings import BODY_FIELDS, DOWNLOAD_FLAGS, Settings, new_fetcher, taken
 from ..document import Document, explained_fields
 from ..errors import InputError
@@ -27,7 +28,6 @@ from .arguments import (
     add_extraction_arguments,
     add_output_arguments,
     given,
-    log_to_stderr,
 )
 
 if TYPE_CHECKING:

@@ -1,14 +1,19 @@
 import csv
 import json
+import random
 import re
+from dataclasses import asdict
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lazyextract import Document, extract_many, extract_to
 from lazyextract.batch.folder import file_stem
 from lazyextract.batch.formats import Csv, JsonLines
+from lazyextract.batch.near_duplicates import signature
 from tests.web.server import article
 
 seeded = settings(derandomize=True, database=None, deadline=None)
@@ -176,3 +181,80 @@ def test_state_has_a_version(pages, cli, capsys):
     Path(".out.jsonl.state").write_text(json.dumps(state | {"version": 3}) + "\n")
     assert cli("batch pages -o out.jsonl --fields title") == 2
     assert "newer release" in capsys.readouterr().err
+
+
+def test_only_some_page_types(cli, records):
+    Path("rules.toml").write_text('["*"]\npage_type = "meta[name=kind]"')
+    for kind in ("article", "forum", "product"):
+        Path(f"{kind}.html").write_text(article("Ferry", f'<meta name="kind" content="{kind}">'))
+    assert cli("batch . -o out.jsonl -F page_type -r rules.toml --only-type Article,forum") == 0
+    assert [record["page_type"] or record["skipped"] for record in records()] == [
+        *("article", "forum", "filter: page type is product")
+    ]
+
+
+@pytest.mark.parametrize("output", ["out.jsonl", "out.csv", "out", "out.parquet"])
+def test_chunks_and_records_reach_every_output(cli, rows, output):
+    product = {
+        "@type": "Product",
+        "name": "Oar",
+        "offers": {"price": "19.90", "priceCurrency": "EUR"},
+    }
+    head = f'<script type="application/ld+json">{json.dumps(product)}</script>'
+    Path("a.html").write_text(article("Oar", head))
+    assert cli(f"batch a.html -o {output} -F product,sections --chunks 200") == 0
+    (row,) = rows(output)
+    product, sections, chunks = (
+        json.loads(row[name]) if output == "out.csv" else row[name]
+        for name in ("product", "sections", "chunks")
+    )
+    assert (Decimal(product["price"]), product["currency"]) == (Decimal("19.9"), "EUR")
+    assert chunks == [asdict(chunk) for chunk in Document.from_file("a.html").chunks(200)]
+    assert len(chunks) > len(sections) == 1
+
+
+def test_batch_without_a_page_says_what_it_passed_over(cli, capsys, caplog):
+    Path("saved").mkdir()
+    assert cli("batch saved -o out.jsonl") == 0
+    for name in ("a.pdf", "b.pdf", "c.png"):
+        Path("saved", name).write_bytes(b"%PDF-1.7")
+    assert cli("batch saved -o out.jsonl") == 1
+    assert "found no page; passed over these files: 2 .pdf, 1 .png" in capsys.readouterr().err
+    assert list(extract_many("saved")) == []
+    assert "2 .pdf" in caplog.text
+
+
+def story(seed):
+    chance = random.Random(seed)
+    words = re.findall(r"[a-z]+", article(""))
+    return [" ".join(chance.choices(words, k=40)) + "." for _ in range(6)]
+
+
+@pytest.mark.parametrize("output", ["out.jsonl", "out.parquet"])
+def test_near_duplicates_are_skipped_across_runs(rows, output):
+    wire, other = story(1), story(2)
+    texts = [wire, other, ["From our own reporter.", *wire[1:]], wire[:2] + other[2:4] + story(3)]
+    sources = [
+        (f"<article><p>{'<p>'.join(text)}", f"https://a.example/{n}")
+        for n, text in enumerate(texts)
+    ]
+    for limit in (2, 4):
+        extract_to(output, sources, fields=["text"], near_duplicates=True, limit=limit)
+    assert [row["skipped"] for row in rows(output)] == [
+        *(None, None, "near-duplicate of https://a.example/0", None)
+    ]
+
+
+def test_page_noted_just_before_a_kill_is_no_duplicate_of_itself(cli, records):
+    Path("a.html").write_text(article("Ferry"))
+    Path("b.html").write_text(f"<article><p>{'<p>'.join(story(1))}")
+    flags = "-o out.jsonl -F title --near-duplicates --deduplicate -j 1"
+    cli(f"batch a.html b.html {flags}")
+    Path("out.jsonl").write_bytes(Path("out.jsonl").read_bytes()[:-9])
+    cli(f"batch a.html ./b.html {flags}")
+    assert [record["skipped"] for record in records()] == [None, None]
+
+
+def test_signatures_keep_their_meaning():
+    """They are stored in state files."""
+    assert signature("The ferry is back. 渡船回来了")[:8].hex() == "dcc09abf066edd37"

@@ -130,3 +130,15 @@ for workers in (None, 2):
 """)
     nbclient.execute(nbformat.v4.new_notebook(cells=[cell]), timeout=60)
     assert "".join(output.text for output in cell.outputs) == "(6, 9) Story 5\n" * 2
+
+
+@pytest.mark.parametrize("opening", ["Warning: session_start() failed\n" * 400, "{url}\n"])
+def test_page_is_never_a_list(server, records, opening):
+    url = server.add("/a", article("Downloaded"))
+    page = opening.format(url=url) + f"{url}\n" + article("Ferry", body=f"\n{url}\n")
+    Path("saved").write_text(page)
+    assert titles("saved") == ["Ferry"]
+    command = [sys.executable, "-m", "lazyextract", "batch", "-", "-o", "out.jsonl"]
+    assert subprocess.run(command, input=page.encode(), timeout=60).returncode == 1
+    assert ["not a list" in record["error"] for record in records()] == [True]
+    assert server.paths == []

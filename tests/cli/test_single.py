@@ -133,6 +133,11 @@ def test_each_option_has_a_flag_with_the_same_default(tmp_path):
         ("", b"%PDF-1.7", 1, "a PDF"),
         ("--max-bytes 10", PAGE, 1, "max_bytes"),
         ("--fields titel", PAGE, 2, "unknown field 'titel'"),
+        ("--fields chunks", PAGE, 2, "needs --chunks SIZE"),
+        ("--chunks 99 --format txt", PAGE, 2, "need --format json"),
+        ("--chunks 99 --head-only", PAGE, 2, "no content"),
+        ("--explain titel", PAGE, 2, "cannot explain"),
+        ("train", PAGE, 2, "FOLDER"),
         ("--fields tree", PAGE, 2, "cannot be exported"),
         ("--format pdf", PAGE, 2, "invalid choice"),
         ("--max-date soon", PAGE, 2, "not a date"),
@@ -208,3 +213,27 @@ def test_a_closed_pipe_is_quiet():
     with os.fdopen(writer, "wb") as pipe:
         done = process(stdout=pipe)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_short_flags(output):
+    long = "--format markdown --front-matter --fields lang,url --lang fr --url https://a.example/"
+    short = "-f markdown --front-matter -F lang,url -l fr -u https://a.example/"
+    assert output(*short.split()) == output(*long.split())
+
+
+def test_chunks_join_the_fields(output):
+    record = json.loads(output("--chunks", "300"))
+    assert list(record)[-2:] == ["videos", "chunks"]
+    assert [chunk["markdown"] for chunk in record["chunks"]] == [
+        chunk.markdown for chunk in Document(PAGE).chunks(300)
+    ]
+    assert list(json.loads(output("-F", "chunks,title", "--chunks", "300"))) == ["chunks", "title"]
+
+
+@pytest.mark.parametrize("module", ["logging", "lxml.etree", "lazyextract.document", "numpy"])
+def test_ctrl_c_during_start_up_is_one_line(module):
+    script = f"""import runpy, signal, sys
+sys.addaudithook(lambda event, args: event == "import" and args[0] == {module!r} and signal.raise_signal(signal.SIGINT))
+runpy.run_module("lazyextract", run_name="__main__")"""
+    done = subprocess.run([sys.executable, "-c", script], input=PAGE, capture_output=True, cwd=ROOT)
+    assert (done.returncode, done.stderr) == (130, b"lazyextract: interrupted\n")
