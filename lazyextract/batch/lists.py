@@ -36,7 +36,8 @@ def listed_sources(path: str) -> Iterator[str]:
 def _unless_page(lines: Iterator[str]) -> Iterator[str]:
     """The lines of a pipe, whose kind nobody could tell beforehand."""
     ahead = list(islice(lines, _LINES_AWAITED))
-    if not all(is_web_url(entry) or os.path.exists(entry) for entry in _entries(iter(ahead))):
+    are_sources = [is_web_url(entry) or os.path.exists(entry) for entry in _entries(iter(ahead))]
+    if not (are_sources and all(are_sources)):
         ahead += islice(lines, _MOST_LINES_AWAITED)
     if kind_by_start("", "".join(ahead).encode(errors="replace")) != "list":
         raise InputError("a page or other data, not a list of sources: give it as a file")
