@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
+from lxml import etree
+
 from ..errors import FetchError, LazyExtractError
 
 if TYPE_CHECKING:
@@ -86,7 +88,7 @@ def describe(error: BaseException) -> str:
     """The cause on one line. The record already says which input it was."""
     if isinstance(error, FetchError):
         text = error.cause
-    elif isinstance(error, MemoryError):
+    elif _is_out_of_memory(error):
         text = "ran out of memory"
     elif isinstance(error, OSError) and error.strerror:
         text = error.strerror
@@ -95,3 +97,10 @@ def describe(error: BaseException) -> str:
     else:
         text = f"{type(error).__name__}: {error}"
     return " ".join(text.split())
+
+
+def _is_out_of_memory(error: BaseException) -> bool:
+    if isinstance(error, etree.LxmlError):  # which it calls an "unknown error"
+        last = error.error_log.last_error
+        return last is not None and last.type == etree.ErrorTypes.ERR_NO_MEMORY
+    return isinstance(error, MemoryError)

@@ -21,7 +21,7 @@ with needs_extra("parquet"):
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-_GROUP_BYTES = 8 * 2**20  # of a row group in memory; larger ones compress and scan a little better
+_GROUP_BYTES = 4 * 2**20  # of a row group in memory; larger ones compress and scan a little better
 _JOURNAL_BYTES = 2**20  # read at once
 _LEDGER_KEYS = ["source", "url", "error", "skipped"]
 
@@ -78,7 +78,7 @@ class ParquetFile(RecordFile):
         schema = self._columns.schema
         with (
             copy_of(self._target) as file,
-            pq.ParquetWriter(file, schema, compression="zstd") as new,
+            pq.ParquetWriter(file, schema, compression="zstd", use_dictionary=False) as new,
         ):
             waiting, size = [], 0
             for table in self._tables():
