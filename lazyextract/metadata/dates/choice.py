@@ -95,9 +95,15 @@ def _unanimous(page: Page) -> Choice | None:
     winner = next((date for date in firsts if date.kind == "declared"), None)
     if winner is None or any(date.day != winner.day for date in firsts):
         return None
-    # A dateline can move the day only back, or forward to the publisher's side of midnight.
-    if any(day != winner.day and day <= max(winner.local_days) for day in days_by_headline(page)):
-        return None
+    # The text is read only if the date could be that of a rebuild, or of another time zone.
+    is_local = any(len(date.local_days) == 1 for date in firsts)
+    if not any(date.kind == "url" for date in firsts) and not (
+        is_local and _is_updated(winner, dates)
+    ):
+        # A dateline can move the day only back, or forward to the publisher's side of midnight.
+        latest = max(winner.local_days)
+        if any(winner.day != day <= latest for day in days_by_headline(page)):
+            return None
     return Choice(winner, "declared", dates)
 
 
@@ -127,12 +133,14 @@ def _overrules(dateline: DateCandidate, stated: DateCandidate, dates: Dates) -> 
         return False
     if not {"in_series", "outside_story", "line_far"}.isdisjoint(dateline.clues):
         return False
-    if dateline.role == "published" or dateline.kind == "url":
-        return True
-    # A site that declares a later update does keep the two times apart.
-    # As text, a day and a moment with or without a zone can all be compared.
+    return dateline.role == "published" or dateline.kind == "url" or not _is_updated(stated, dates)
+
+
+def _is_updated(stated: DateCandidate, dates: Dates) -> bool:
+    """A site that declares a later update does keep that apart from the time of publication."""
     updates = (date for date in dates if date.role == "modified" and date.kind == "declared")
-    return all(str(one.moment or one.day) <= str(stated.moment or stated.day) for one in updates)
+    # As text, a day and a moment with or without a zone can all be compared.
+    return any(str(one.moment or one.day) > str(stated.moment or stated.day) for one in updates)
 
 
 def _confirmed(stated: Dates, dates: Dates) -> Choice | None:

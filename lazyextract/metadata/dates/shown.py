@@ -108,7 +108,9 @@ def _by_region(date: DateCandidate, context: Context) -> str:
     # An aside is the story's own only in its article, which some pages put below the headline.
     is_aside = kinds & kind.ASIDE and (has_main or not in_main)
     if is_aside and (date.role or not context.has_headline):  # a mere column may hold the byline
-        is_aside = next(context.element.iterancestors("aside"), None) is not None
+        is_aside = bool(
+            context.element.xpath("ancestor-or-self::*[self::aside or @role='complementary']")
+        )
     if (is_aside or kinds & kind.SIDEBAR) and not kinds & regions.IN_STORY:
         return "in a sidebar"
     # Without a headline to go by, a time of day tells a story's header from the site's.

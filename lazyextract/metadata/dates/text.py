@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import accumulate, islice
 from math import inf
-from typing import Any
 
 from lxml import etree
 
@@ -25,9 +24,10 @@ DATE_ATTRIBUTES = frozenset(
     """datetime content title data-date data-datetime data-time data-timestamp data-utime
     data-published data-published-at data-publish-date data-pubdate created-timestamp""".split()
 )
-_UNREAD = frozenset(
+_UNREAD = {etree.Comment, etree.PI, etree.Entity} | set(
     "button iframe nav option picture script select style svg template textarea title".split()
 )
+_NO_NODES: Iterator[Element] = iter(())
 _INLINE = frozenset("a abbr b em font i img label meta small span strong sup time u".split())
 # The most common tags, whose attributes are not worth a look.
 _NEVER_MARKED = frozenset("a br img input li link p source td tr ul".split())
@@ -48,12 +48,12 @@ class PageText:
         self._owners: list[tuple[Element, bool]] = []
         self._marked: list[tuple[int, Element]] = []
         self._subheadings: list[int] = []
-        self._headline_piece, self._limit = 0, inf
+        self._headline_piece = 0
         self._reach = inf if whole else _PIECES_AFTER
         if whole:
-            self._read(page.tree)
+            self._read(iter([page.tree]))
         elif self.headline is not None:
-            all(map(self._read, _subtrees_around(self.headline, page.tree)))
+            self._read(_subtrees_around(self.headline, page.tree))
         self.text = "".join(self._pieces)
         self._starts = [0, *accumulate(map(len, self._pieces))]
         self.headline_position = self._starts[self._headline_piece]
@@ -87,42 +87,42 @@ class PageText:
         """The elements with an attribute that can hold a date, and where their text begins."""
         return ((self._starts[piece], element) for piece, element in self._marked)
 
-    def _read(self, subtree: Element) -> bool:
-        """Add the subtree's text, and say whether more is wanted."""
+    def _read(self, nodes: Iterator[Element]) -> None:
+        """Faster than `iterwalk`, and takes the comments of a caller's tree as they come."""
         pieces, owners, headline = self._pieces, self._owners, self.headline
-        is_element = isinstance(subtree.tag, str)  # a caller's tree has comments too
-        gap = "\n" if is_element and subtree.tag not in _INLINE else " "
-        events = ("start", "end", "comment", "pi")
-        walk: Any = etree.iterwalk(subtree, events) if is_element else [("comment", subtree)]
-        for event, element in walk:
-            if opens := event == "start":
-                tag = element.tag
+        limit, gap = inf, "\n"
+        # Each open element, whether it is a block, and its siblings that are still to be read.
+        opened: list[tuple[Element, bool, Iterator[Element]]] = []
+        while len(pieces) <= limit:
+            if (element := next(nodes, None)) is not None:
+                tag, is_start = element.tag, True
+                is_block = tag not in _INLINE
                 if tag in _UNREAD or (tag == "ul" and kind.meaning_of(element) & kind.MENU):
-                    walk.skip_subtree()
-                    continue
-                if element is headline:
-                    self._headline_piece = len(pieces)
-                    self._limit = len(pieces) + self._reach
-                if tag not in _NEVER_MARKED and not DATE_ATTRIBUTES.isdisjoint(element.keys()):
-                    self._marked.append((len(pieces), element))
-                if tag not in _INLINE:
-                    gap = "\n"
-                    if tag in regions.SUBHEADINGS:
-                        self._subheadings.append(len(pieces))
-                text = element.text
+                    is_start, text = False, element.tail
+                    gap = "\n" if isinstance(tag, str) else gap
+                else:
+                    if element is headline:
+                        self._headline_piece, limit = len(pieces), len(pieces) + self._reach
+                    if tag not in _NEVER_MARKED and not DATE_ATTRIBUTES.isdisjoint(element.keys()):
+                        self._marked.append((len(pieces), element))
+                    if is_block:
+                        gap = "\n"
+                        if tag in regions.SUBHEADINGS:
+                            self._subheadings.append(len(pieces))
+                    text = element.text
+                    opened.append((element, is_block, nodes))
+                    nodes = iter(element) if len(element) else _NO_NODES
+            elif opened:
+                element, is_block, nodes = opened.pop()
+                is_start, text, gap = False, element.tail, "\n" if is_block else gap
             else:
-                if gap == " " and event == "end" and element.tag not in _INLINE:
-                    gap = "\n"
-                text = element.tail
+                return
             if text and (text := text.strip()):
                 if "\n" in text or "\t" in text or "  " in text:
                     text = " ".join(text.split())
                 pieces.append(gap + text)
-                owners.append((element, opens))
+                owners.append((element, is_start))
                 gap = " "
-                if len(pieces) > self._limit:
-                    return False
-        return True
 
 
 def _subtrees_around(element: Element, root: Element) -> Iterator[Element]:
