@@ -15,6 +15,7 @@ from ...page import regions
 from ...page import vocabulary as kind
 from ...page.items import JSON_LD, of_type
 from ...page.page import Page
+from ...page.tree import Element
 from .candidates import DateCandidate, checked
 from .shown import BYLINE
 from .text import Context
@@ -56,6 +57,11 @@ def _month_in(address: str | None) -> str | None:
     return f"{found[1]}-{found[2]}" if found else None
 
 
+def _is_date_published(element: Element) -> bool:
+    """By microdata or RDFa. That of another item has been rejected by now."""
+    return "datePublished" in f"{element.get('itemprop')} {element.get('property')}"
+
+
 def _steps(
     name: str, text: str, bounds: tuple[int, ...], measure: Callable[[Context], int]
 ) -> dict[str, tuple[str, Callable[[Context], Any]]]:
@@ -94,6 +100,7 @@ _OF_REGION = {
 _DISTANCES = (150, 400, 1000, 3000, 10000)
 _OF_CONTEXT: dict[str, tuple[str, Callable[[Context], Any]]] = {
     "named_published": ("named as published", lambda c: c.is_named(kind.PUBLISHED)),
+    "property": ("marked up as datePublished", lambda c: _is_date_published(c.element)),
     "named_modified": ("named as modified", lambda c: c.is_named(kind.MODIFIED)),
     "named_date": ("named as a date", lambda c: c.is_named(kind.DATE)),
     "named_byline": ("named as a byline", lambda c: c.is_named(BYLINE)),
