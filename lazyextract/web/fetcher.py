@@ -3,6 +3,7 @@
 import logging
 import math
 import time
+from base64 import b64encode
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
@@ -10,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from http.client import HTTPException
 from http.cookiejar import CookieJar
-from urllib.parse import unquote
+from urllib.parse import unquote_to_bytes
 from urllib.request import Request
 
 from urllib3 import BaseHTTPResponse, HTTPHeaderDict, make_headers
@@ -191,7 +192,7 @@ class Fetcher:
         home = referrer.home if referrer else url.url
         headers = self._headers_for(url, home)
         if login:
-            headers.update(make_headers(basic_auth=unquote(login), basic_auth_encoding="utf-8"))
+            headers["Authorization"] = f"Basic {b64encode(unquote_to_bytes(login)).decode()}"
         request = Request(url.url)
         download.cookies.add_cookie_header(request)
         if cookies := request.get_header("Cookie"):
