@@ -116,8 +116,10 @@ class _Balancer:
         names, counts = self._names, self._counts
         if len(names) >= MAX_DEPTH:
             # Closing many at once leaves room for what follows to keep its own structure.
-            self._folded += names[MAX_DEPTH // 2 :]
+            parent, parent_tag = names[-1], self._places[-1][2]
+            self._folded += names[MAX_DEPTH // 2 : -1]
             self._close_from(MAX_DEPTH // 2)
+            self._start(parent, parent_tag, is_empty=False, position=position)
         is_foreign = (counts["svg"] or counts["math"]) > 0 and self._stays_foreign(name)
         needs_room = name in _CLOSERS or counts["select"]
         if needs_room and not is_foreign and not self._make_room(name, position):

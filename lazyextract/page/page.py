@@ -19,6 +19,7 @@ from .urls import absolute, host_of, is_web_url
 T = TypeVar("T")
 
 NAMING_ATTRIBUTES = ("property", "name", "itemprop", "http-equiv")
+_LONGEST_BASE = 4096  # characters; it is repeated in every link, and no server takes much more
 
 
 class Page:
@@ -104,12 +105,13 @@ class Page:
             return self.url
         declared = [link.get("href", "") for link in self.link_tags.get("canonical", ())]
         declared.append(self.meta_content("og:url") or "")
-        return next(filter(is_web_url, map(str.strip, declared)), None)
+        return next(filter(_can_be_base, map(str.strip, declared)), None)
 
     @lazy
     def base_url(self) -> str | None:
         hrefs = (element.get("href") for element in self.elements("base"))
-        return absolute(next(filter(None, hrefs), None), self.address) or self.address
+        declared = absolute(next(filter(None, hrefs), None), self.address)
+        return declared if declared and len(declared) <= _LONGEST_BASE else self.address
 
     @lazy
     def removed(self) -> set[Element]:
@@ -142,6 +144,10 @@ def once_per_page(compute: Callable[[Page], T]) -> Callable[[Page], T]:
         return result
 
     return remembered
+
+
+def _can_be_base(address: str) -> bool:
+    return is_web_url(address) and len(address) <= _LONGEST_BASE
 
 
 def _markup(element: Element) -> str:

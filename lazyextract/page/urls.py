@@ -1,24 +1,73 @@
-"""Addresses found in a page, made absolute and safe."""
+"""Addresses found in a page, made absolute and safe.
+
+They are resolved by https://url.spec.whatwg.org, as in a browser, but keep their spelling: nothing
+is percent-encoded or put in lower case. `urljoin` follows an older standard and folds `//`.
+"""
 
 import re
-from urllib.parse import urljoin, urlsplit
+from functools import lru_cache
+from urllib.parse import urlsplit
 
-_SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]*+):")
+_PARTS = re.compile(r"(?:([a-zA-Z][a-zA-Z0-9+.-]*+):)?([^?#]*+)(.*)", re.DOTALL)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")  # browsers ignore these, even inside "java\tscript:"
-_SAFE_SCHEMES = {"http", "https", "ftp", "mailto", "tel"}
+_SCHEMES_WITH_HOST = {"http", "https", "ftp"}
+_OTHER_SAFE_SCHEMES = {"mailto", "tel"}
 
 
 def absolute(address: str | None, base: str | None) -> str | None:
     """The address resolved against `base`; None if it is empty, malformed or could run script."""
-    address = _CONTROL.sub("", address or "").strip()
+    address = address or ""
+    address = (address if address.isprintable() else _CONTROL.sub("", address)).strip()
     if not address:
         return None
-    if scheme := _SCHEME.match(address):
-        return address if scheme[1].lower() in _SAFE_SCHEMES else None
-    try:
-        return urljoin(base or "", address)
-    except ValueError:
-        return None
+    scheme, path, ending = _split(address)
+    if scheme and scheme.lower() not in _SCHEMES_WITH_HOST:
+        return address if scheme.lower() in _OTHER_SAFE_SCHEMES else None
+    base_scheme, origin, base_path, base_query = _base_parts(base or "")
+    if path.startswith("//") or (scheme and scheme.lower() != base_scheme):
+        host, slash, path = path.lstrip("/").partition("/")
+        if not host or ("[" in host) != ("]" in host):
+            return None
+        scheme = scheme or base_scheme
+        origin, path = f"{scheme}://{host}" if scheme else f"//{host}", slash + path
+    elif not origin and not base_path:
+        return address
+    elif not path:
+        path, ending = base_path, ending if ending.startswith("?") else base_query + ending
+    elif not path.startswith("/"):
+        path = f"{base_path.rpartition('/')[0]}/{path}"
+    return origin + _without_dot_segments(path) + ending
+
+
+def _split(address: str) -> tuple[str, str, str]:
+    """The scheme, what follows it, and the query with the fragment."""
+    parts = _PARTS.match(address)
+    assert parts, "every part is optional"
+    return parts[1] or "", parts[2].replace("\\", "/"), parts[3]
+
+
+@lru_cache(maxsize=64)
+def _base_parts(base: str) -> tuple[str, str, str, str]:
+    """The scheme, origin, path and query; all empty where nothing can be resolved against it."""
+    scheme, path, ending = _split(base.strip())
+    if not path.startswith("//"):
+        return "", "", path if path.startswith("/") and not scheme else "", ""
+    host, slash, path = path[2:].partition("/")
+    origin = f"{scheme}://{host}" if scheme else f"//{host}"
+    return scheme.lower(), origin, slash + path, ending.partition("#")[0]
+
+
+def _without_dot_segments(path: str) -> str:
+    if "/." not in path and "/%2" not in path:
+        return path
+    kept: list[str] = []
+    for segment in path.split("/")[1:]:
+        dots = segment.lower().replace("%2e", ".")
+        if dots == "..":
+            del kept[-1:]
+        elif dots != ".":
+            kept.append(segment)
+    return "/" + "/".join([*kept, ""] if dots in (".", "..") else kept)
 
 
 def is_web_url(address: str | None) -> bool:

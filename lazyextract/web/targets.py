@@ -1,11 +1,11 @@
 """URLs as a request needs them."""
 
-from urllib.parse import quote, urljoin
+from urllib.parse import quote
 
 from urllib3.util import Url, parse_url
 
 from ..errors import FetchError
-from ..page.urls import host_of, is_web_url
+from ..page.urls import absolute, host_of, is_web_url
 
 
 def parse_target(url: str) -> Url:
@@ -24,10 +24,9 @@ def parse_target(url: str) -> Url:
 def redirect_target(url: str, location: str) -> str:
     # Headers arrive as Latin-1, but servers write UTF-8 into this one.
     raw = location.strip().encode("latin-1", "replace")
-    try:
-        return urljoin(url, quote(raw, safe="%/:?#[]@!$&'()*+,;=~"))
-    except ValueError:
-        raise FetchError(url, "redirected to an invalid URL") from None
+    if target := absolute(quote(raw, safe="%/:?#[]@!$&'()*+,;=~\\"), url):
+        return target
+    raise FetchError(url, "redirected to an invalid URL: only http:// and https:// are followed")
 
 
 def is_same_site(home: str, url: Url) -> bool:

@@ -132,7 +132,9 @@ for workers in (None, 2):
     assert "".join(output.text for output in cell.outputs) == "(6, 9) Story 5\n" * 2
 
 
-@pytest.mark.parametrize("opening", ["Warning: session_start() failed\n" * 400, "{url}\n", "\n" * 9])
+@pytest.mark.parametrize(
+    "opening", ["Warning: session_start() failed\n" * 400, "{url}\n", "\n" * 9]
+)
 def test_page_is_never_a_list(server, records, opening):
     url = server.add("/a", article("Downloaded"))
     page = opening.format(url=url) + article("Ferry", body=f"\n{url}\n")

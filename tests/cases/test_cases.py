@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from lazyextract import Document
+from lazyextract.page.decode import to_utf8
 
 FOLDER = Path(__file__).parent
 CASES = [json.loads(line) for line in (FOLDER / "cases.jsonl").read_bytes().splitlines()]
@@ -69,7 +70,7 @@ SAVED_AS = {
     "str": lambda page: page,
     "byte-order mark": lambda page: page.encode("utf-8-sig"),
     "UTF-16": lambda page: page.encode("utf-16"),
-    "GB18030": lambda page: page.replace('charset="utf-8"', 'charset="gb18030"').encode("gb18030"),
+    "GB18030": lambda page: re.sub(r'(charset="?)[\w-]+', r"\1gb18030", page).encode("gb18030"),
     "CRLF": lambda page: page.replace("\n", "\r\n").encode(),
     "upper-case tags": outside_scripts(
         lambda text: re.sub(r"</?\w+| (?:class|href|name|content)=", lambda m: m[0].upper(), text)
@@ -87,7 +88,7 @@ def test_the_same_page_saved_in_other_ways_gives_the_same_values(case):
         return doc.to_dict() | doc.to_dict(["markdown", "comments", "images"])
 
     original = saved(case)
-    page = original.decode("gb18030" if b"gb2312" in original else "utf-8")
+    page = to_utf8(original).decode()
     expected = values(original)
     for way, save in SAVED_AS.items():
         assert values(save(page)) == expected, way
