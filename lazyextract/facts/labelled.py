@@ -45,7 +45,9 @@ def _value(
     rest, element = text[label.end() :], line.pieces[-1][1]
     if not rest and below:
         rest, element = below.text.lstrip(f":{_MARKS}"), below.element
-    if not (found := value.match(rest)) or not (label["colon"] or found[0] == rest):
+    # Without a colon, "Brand new" names no brand. A code is known by its digits.
+    is_apart = kind == "sku" or label.end() >= len(line.pieces[0][0].strip())
+    if not (found := value.match(rest)) or not (label["colon"] or (is_apart and found[0] == rest)):
         return None
     other = region(page, element).kinds & OTHER_REGIONS
     weight = 0 if other else 0.7 if region(page, element).kinds & HIDDEN else 1

@@ -15,6 +15,7 @@ from ..page.page import Page, once_per_page
 from ..page.regions import region, region_name
 from ..page.tree import Element
 from .amounts import Amount, amounts_in
+from .scripts import script_values
 from .shop_lines import OTHER_REGIONS, Placed, all_lines, near_lines
 
 SURE = 0.55  # the weight of a price that is believed against a declared one
@@ -29,6 +30,10 @@ _NO_SIGN = 0.6
 _UNNAMED = 0.75
 _UNDERCUT = 0.8
 _HALF_DISTANCE = 60  # lines from the name that halve it
+
+_BORNE_OUT = 0.6  # the power that lifts the weight of an amount that a script names too
+_FIRST_IN_SCRIPTS = 3  # prices; later ones are of other products
+_DECIMAL = re.compile(r"\d{1,12}(?:\.\d++)?")
 
 _MOST_PRICES = 200
 _OWN_DEPTH = 4  # elements around an amount whose names may speak of it
@@ -57,7 +62,19 @@ def near_prices(page: Page) -> list[Price]:
 
 @once_per_page
 def all_prices(page: Page) -> list[Price]:
-    return _weighed(page, all_lines(page))
+    """Where the page's layout leaves doubt, its scripts may name the price."""
+    written = (text for text, _ in script_values(page, "price") if _DECIMAL.fullmatch(text))
+    named = set(islice(filter(None, map(Decimal, written)), _FIRST_IN_SCRIPTS))
+    named |= {cents / 100 for cents in named}
+    prices = (
+        price._replace(weight=price.weight**_BORNE_OUT) if _is_among(price, named) else price
+        for price in _weighed(page, all_lines(page))
+    )
+    return sorted(prices, key=lambda price: -price.weight)
+
+
+def _is_among(price: Price, values: set[Decimal]) -> bool:
+    return price.amount.value in values and price.note not in _NEVER_PAID
 
 
 def shown_prices(page: Page) -> list[Price]:
@@ -81,10 +98,11 @@ def _weighed(page: Page, placed: Placed) -> list[Price]:
         [*_by_words(one, elements, placed[one.line][1].text), *_by_place(page, one, values)]
         for one, elements in zip(amounts, own, strict=True)
     ]
-    payable = [one for one, found in zip(amounts, doubts, strict=True) if _left(found) > _IN_PROSE]
+    left = list(zip(amounts, map(_left, doubts), strict=True))
     prices = []
     for one, elements, found in zip(amounts, own, doubts, strict=True):
-        found += _as_former(one, elements, payable)
+        rivals = [other for other, weight in left if weight > _IN_PROSE * _left(found)]
+        found += _as_former(one, elements, rivals)
         weight = _left(found) / (1 + placed[one.line][0] / _HALF_DISTANCE)
         note = min(found, default=(1, ""))[1]
         prices.append(Price(one, weight, note, _STRUCK in found or _REPLACED in found))
@@ -93,6 +111,8 @@ def _weighed(page: Page, placed: Placed) -> list[Price]:
 
 _STRUCK = (_NOT_THE_PRICE, "struck out")
 _REPLACED = (_NOT_THE_PRICE, "a former price")
+_EXTRA = (_NOT_THE_PRICE, "labelled as a saving, a fee or an instalment")
+_NEVER_PAID = (_STRUCK[1], _REPLACED[1], _EXTRA[1])
 
 
 def _by_words(one: Amount, own: list[Element], line: str) -> Iterator[Doubt]:
@@ -110,7 +130,7 @@ def _by_words(one: Amount, own: list[Element], line: str) -> Iterator[Doubt]:
     if any(map(_is_struck, own)):
         yield _STRUCK
     elif _OPERATOR.search(one.before) or (other and not _is_new_label(one.before[other:])):
-        yield _NOT_THE_PRICE, "labelled as a saving, a fee or an instalment"
+        yield _EXTRA
     elif after.startswith("/") or pattern("per").match(after):
         yield _PER_UNIT, "a rate, a fee or a saving"
     elif names & kind.OTHER_AMOUNT:
@@ -133,11 +153,11 @@ def _by_place(page: Page, one: Amount, values: dict[Element, set[Decimal]]) -> I
         yield _IN_PROSE, "in a link to another page"
 
 
-def _as_former(one: Amount, own: list[Element], payable: list[Amount]) -> Iterator[Doubt]:
+def _as_former(one: Amount, own: list[Element], rivals: list[Amount]) -> Iterator[Doubt]:
     """Shops call a price "regular" whether or not it is reduced, so a lower one must be near."""
     gaps = [
         abs(other.line - one.line)
-        for other in payable
+        for other in rivals
         if _DEEPEST_CUT * one.value < other.value < one.value and other.sign == one.sign
     ]
     gap = min(gaps, default=_REACH + 1)

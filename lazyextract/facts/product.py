@@ -28,17 +28,16 @@ from .offers import (
 )
 from .parts import Parts, stated, title
 from .prices import PLAUSIBLE, SURE, all_prices, near_prices, shown_prices
-from .shop_lines import OTHER_REGIONS, near_lines
-from .sku import SKU
+from .shop_lines import LONGEST_NOTICE, MOST_BUTTONS, OTHER_REGIONS, near_lines, says_buy
+from .sku import SKU, shown_codes
 
 _STALE = 0.2  # the weight of a declared price that the page contradicts
 _UNSEEN = 0.8  # and of one that it neither shows nor contradicts
 _BESIDE_NAME = 0.85  # a shown price with this weight can hardly be another product's
 _SEEN_APART = 0.1  # and one with this weight can be the product's, if it is declared too
-_LONGEST_NOTICE = 40  # characters of a button, or of a line such as "In stock"
 _MOST_LABEL_WORDS = 3  # in front of it, as in "Only 2 left in stock"
 _MOST_CONTROLS = 300
-_MOST_OFFERED = 2  # prices or buttons; a page with more sells several things
+_MAYBE_PRODUCT = 0.15  # the chance of that page type which is enough, where a price is shown
 _SOLD_AT = 0.5  # the weight of a price that shows a page to be a product's
 _BRAND = re.compile(r"[^|]{2,40}\Z")
 
@@ -53,14 +52,18 @@ def _evidence(page: Page) -> str:
         return ""
     from ..content.page_type import PAGE_TYPE  # which loads numpy
 
-    if PAGE_TYPE.read(page) == "product" and (PRICE.read(page) or SKU.read(page)):
+    types = PAGE_TYPE.explain(page)
+    if types.value == "product" and (PRICE.read(page) or SKU.read(page)):
         return "looks like a product's page"
-    prices = [price for price in near_prices(page) if price.weight >= _SOLD_AT]
-    if 0 < len({price.amount.value for price in prices}) <= _MOST_OFFERED:
-        buttons = sum(1 for found in _buy_buttons(page) if found.weight)
-        if buttons and (buttons <= _MOST_OFFERED or prices[0].amount.line <= _MOST_OFFERED):
-            return "shows a price, and a button to buy"
-    return ""
+    if not PRICE.read(page):
+        return ""
+    if any(one.value == "product" and one.score >= _MAYBE_PRODUCT for one in types.candidates):
+        return "may be a product's page, and shows a price"
+    buttons = sum(1 for found in _buy_buttons(page) if found.weight)
+    if buttons <= MOST_BUTTONS and len({one.raw for one in shown_codes(page) if one.weight}) == 1:
+        return "shows a price, and one product code"
+    is_plain = any(price.weight >= _SOLD_AT for price in shown_prices(page))
+    return "shows a price, and a button to buy" if is_plain and 0 < buttons <= MOST_BUTTONS else ""
 
 
 def _price(page: Page, raw: str) -> Decimal:
@@ -149,7 +152,7 @@ def _stock_in_offers(page: Page) -> Iterator[Found]:
 def _stock_notices(page: Page) -> Iterator[Found]:
     for _, line in near_lines(page)[1:]:
         text = line.text.lower()
-        notice = len(text) <= _LONGEST_NOTICE and pattern("in stock", "sold out").search(text)
+        notice = len(text) <= LONGEST_NOTICE and pattern("in stock", "sold out").search(text)
         if notice and len(text[: notice.start()].split()) <= _MOST_LABEL_WORDS:
             found = Found(line.text, Origin(page, [line.element]))
             kinds = region(page, line.element).kinds
@@ -164,19 +167,15 @@ def _buy_buttons(page: Page) -> Iterator[Found]:
     """Buttons anywhere, and near the name whatever is styled as one."""
     for element in islice(page.tree.iter("button", "input"), _MOST_CONTROLS):
         text = element.get("value", "") if element.tag == "input" else shown_text(element)
-        if _says_buy(text):
+        if says_buy(text):
             found = Found(text, Origin(page, [element]))
             if other := region(page, element).kinds & OTHER_REGIONS:
                 found = found.doubted(0, region_name(other))
             yield found if element.get("disabled") is None else found.doubted(0, "disabled")
     for _, line in near_lines(page):
         around = (line.element, *islice(line.element.iterancestors(), 3))
-        if _says_buy(line.text) and all(element.tag != "button" for element in around):
+        if says_buy(line.text) and all(element.tag != "button" for element in around):
             yield Found(line.text, Origin(page, [line.element]))
-
-
-def _says_buy(text: str) -> bool:
-    return len(text) <= _LONGEST_NOTICE and pattern("buy").match(text.lower()) is not None
 
 
 PRICE = Field("product.price", (0.9, _declared_prices), (0.7, _shown_prices), clean=_price)

@@ -8,7 +8,7 @@ from ..page.headline import declared_titles, headings, headline
 from ..page.languages import pattern
 from ..page.lines import Line, following, lines
 from ..page.page import Page, once_per_page
-from ..page.regions import DISCUSSION, UNDER_HEADING
+from ..page.regions import DISCUSSION, UNDER_HEADING, region
 from ..page.roles import is_hidden
 from ..page.tree import Element
 from .offers import product_item
@@ -19,7 +19,11 @@ OTHER_REGIONS = (
 ) | (DISCUSSION | UNDER_HEADING)
 """Where a price, a code or a button is not the product's own."""
 
+LONGEST_NOTICE = 40  # characters of a button, or of a line such as "In stock"
+MOST_BUTTONS = 3  # to buy with; a page with more sells several things
+
 _MOST_LINES = 5000
+_BUTTON = 10  # lines from the name that the button to buy counts as, at most
 _LONG_PAGE = 500  # lines; on such a page, a heading unlike the title is as likely a menu's
 _ABOVE = 4  # a line above the name counts as this many below it
 _UNKNOWN = 60  # the distance of a line where the name was not found
@@ -46,9 +50,27 @@ def all_lines(page: Page) -> Placed:
     found = list(islice(lines([page.tree], is_unseen), _MOST_LINES))
     start = _name_line(page, found)
     if start is None:
-        return [(_UNKNOWN + at // _UNKNOWN, line) for at, line in enumerate(found)]
-    above = [(_ABOVE * (start - at), line) for at, line in enumerate(found[:start])]
-    return [*above, *_below(found[start:])]
+        placed = [(_UNKNOWN + at // _UNKNOWN, line) for at, line in enumerate(found)]
+    else:
+        placed = [(_ABOVE * (start - at), line) for at, line in enumerate(found[:start])]
+        placed += _below(found[start:])
+    # The box to buy from may stand far from the name, as in a column of its own.
+    buttons = [at for at, line in enumerate(found) if _is_own_button(page, line)]
+    if not 0 < len(buttons) <= MOST_BUTTONS:
+        return placed
+    button = min(buttons, key=lambda at: placed[at][0])
+    return [
+        (min(far, _BUTTON + _ABOVE * abs(button - at)), line)
+        for at, (far, line) in enumerate(placed)
+    ]
+
+
+def says_buy(text: str) -> bool:
+    return len(text) <= LONGEST_NOTICE and pattern("buy").match(text.lower()) is not None
+
+
+def _is_own_button(page: Page, line: Line) -> bool:
+    return says_buy(line.text) and not region(page, line.element).kinds & OTHER_REGIONS
 
 
 def _below(found: Iterable[Line]) -> Iterator[tuple[int, Line]]:

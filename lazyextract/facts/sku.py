@@ -11,14 +11,16 @@ from ..page.selectors import Origin
 from .labelled import labelled
 from .offers import offers, product_item, variants
 from .parts import stated
+from .scripts import script_values
 
 _LONGEST_CODE = 50  # characters
 _LONGEST_LINE = 120
 _MOST_INPUTS = 300
 _CODE = re.compile(r"(?=[\w./-]{0,40}\d)[A-Za-z\d][A-Za-z\d_./-]{1,40}[A-Za-z\d]")
 _ID_NAME = re.compile(r"sku|asin|pid|(?:products?|item|article)[-_]?(?:id|code|number|sku)", re.I)
-_ID_IN_ADDRESS = re.compile(
-    r"(?<![A-Za-z\d])(?:[A-Za-z]?(\d{5,20})|(?=[A-Z]*+\d)[A-Z\d]{6,20})(?![A-Za-z\d])"
+_ID_IN_PATH = re.compile(
+    r"(?<![A-Za-z\d])(?:[A-Za-z]?(\d{5,20})|(?=[A-Z]*+\d)[A-Z\d]{6,20}|[a-z\d]{1,8}[a-z](\d{7,20}))"
+    r"(?![A-Za-z\d])"
 )
 
 
@@ -36,13 +38,22 @@ def _in_form(page: Page) -> Iterator[Found]:
             yield Found(value, Origin(page, [element], "value"))
 
 
+def _in_scripts(page: Page) -> Iterator[Found]:
+    for code, script in islice(script_values(page, "sku|prodid|product_?(?:id|code)"), 1):
+        if _CODE.fullmatch(code):
+            yield Found(code, Origin(page, [script]))
+
+
 def _in_address(page: Page) -> Iterator[Found]:
-    path = (page.address or "").partition("://")[2].partition("/")[2].partition("?")[0]
-    for found in list(_ID_IN_ADDRESS.finditer(path[:500]))[-1:]:
-        yield Found(found[1] or found[0], "the page's address")
+    path, _, query = (page.address or "")[:1000].partition("://")[2].partition("?")
+    for name, _, value in (pair.partition("=") for pair in query.split("&")):
+        if _ID_NAME.fullmatch(name) and _CODE.fullmatch(value):
+            yield Found(value, "the page's address")
+    for found in list(_ID_IN_PATH.finditer(path.partition("/")[2]))[-1:]:
+        yield Found(found[1] or found[2] or found[0], "the page's address")
 
 
-def _shown(page: Page) -> list[Found]:
+def shown_codes(page: Page) -> list[Found]:
     """Of several codes, such as the shop's and the maker's, the shop's is in the page's address."""
     found = labelled("sku", _CODE)(page)
     return sorted(found, key=lambda one: str(one.raw) not in (page.address or ""))
@@ -66,11 +77,12 @@ SKU = Field(
     "product.sku",
     (0.95, labelled("sku", _CODE, is_near=True)),
     (0.9, stated(product_item, "sku")),
-    (0.8, _shown),
+    (0.8, shown_codes),
     (0.7, _in_offers),
     (0.6, _product_id),
     (0.6, meta("product:retailer_item_id", "product:sku", "og:sku", "sku")),
     (0.4, _in_address),
+    (0.35, _in_scripts),
     (0.3, _in_form),
     clean=_code,
 )

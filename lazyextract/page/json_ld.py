@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -16,10 +17,10 @@ _SURROGATE_ESCAPE = r"\\\\|\\u[dD][89abAB]HH\\u[dD][c-fC-F]HH|(\\u[dD][89a-fA-F]
 )
 
 
-def read_json_ld(tree: Element) -> list[dict[str, Any]]:
+def read_json_ld(scripts: Iterable[Element]) -> list[dict[str, Any]]:
     """Every top-level object, with arrays and `@graph` flattened."""
     found = []
-    for script in tree.iter("script"):
+    for script in scripts:
         if "ld+json" not in script.get("type", "").lower():
             continue
         pending = [load(script.text or "")]

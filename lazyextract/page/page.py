@@ -96,7 +96,7 @@ class Page:
 
     @lazy
     def json_ld(self) -> list[dict[str, Any]]:
-        return read_json_ld(self.tree)
+        return read_json_ld(self.elements("script"))
 
     @lazy
     def address(self) -> str | None:

@@ -34,7 +34,7 @@ def test_a_declared_product():
 
 
 def test_a_product_that_is_only_shown():
-    doc = shop(f"""<p>Brand: Fen</p><p class=price>£120.50</p><p>In stock</p>{BUTTON}
+    doc = shop(f"""<p>Brand new</p><p>Brand: Fen</p><p class=price>£120.50</p><p>In stock</p>{BUTTON}
         <table><tr><th>Product code<td>OG-4471</table>""")
     assert doc.product == Product("Oak gate", Decimal("120.50"), "GBP", True, "OG-4471", "Fen")
 
@@ -108,6 +108,28 @@ def test_the_price_is_what_a_buyer_pays_now(html):
 )
 def test_a_declared_price_holds_unless_it_is_stale(offers, html):
     assert shop(html, declared(offers)).product.price == 40
+
+
+def specifications(count):
+    return "<p>Sawn from oak.</p>" * count
+
+
+def test_the_price_by_the_button_beats_one_nearer_the_name():
+    html = f"{specifications(40)}<p>$15</p>{specifications(30)}<p>$40</p>{BUTTON}"
+    assert shop(html).product.price == 40
+
+
+@pytest.mark.parametrize("written", ["'40.00'", "4000"])
+def test_a_script_decides_between_doubtful_prices(written):
+    html = f"{specifications(40)}<p>$15</p>{specifications(9)}<p>$40</p>"
+    script = f"<script>track({{productId: 'G4471', itemPrice: {written}}})</script>"
+    found = shop(html, declared([]) + script).product
+    assert (found.price, found.sku) == (40, "G4471")
+
+
+@pytest.mark.parametrize("path", ["/oak-gate-44710", "/shop/12345?pid=44710", "/gate/p44710.html"])
+def test_the_code_in_the_address(path):
+    assert shop("", declared([]), url=f"https://example.com{path}").product.sku == "44710"
 
 
 def test_the_currency_goes_with_the_price_that_won():
