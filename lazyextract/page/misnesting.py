@@ -104,7 +104,7 @@ def _with_divs_closed(data: bytes, names: set[str]) -> bytes:
     return b"".join([*pieces, data[copied:]])
 
 
-def needs_balancing(root: Element, by_tag: Mapping[str, list[Element]]) -> bool:
+def needs_balancing(data: bytes, root: Element, by_tag: Mapping[str, list[Element]]) -> bool:
     """Whether the `WATCHED` elements show a missing end tag, which libxml2 does not report."""
     for tag, usual in _USUAL_PARENTS.items():
         parents = {element.getparent(): element for element in by_tag[tag]}
@@ -116,8 +116,14 @@ def needs_balancing(root: Element, by_tag: Mapping[str, list[Element]]) -> bool:
         or any(_has_stray_content(table, -1) for table in by_tag["table"])
         or any("</svg" in (title.text or "") for title in by_tag["title"])
         or any(_holds_closer(tag, by_tag[tag]) for tag in _CLOSERS if by_tag[tag])
-        or bool(root.xpath("descendant::a[descendant::a][1]"))  # links are too many to index
+        or _has_unclosed_link(data, root)
     )
+
+
+def _has_unclosed_link(data: bytes, root: Element) -> bool:
+    """A link within a link does no harm if both are closed, as in many teasers."""
+    is_nested = root.xpath("descendant::a[descendant::a][1]")  # links are too many to index
+    return bool(is_nested and root.xpath("count(descendant::a)") > data.count(b"</a>"))
 
 
 def _holds_closer(tag: str, elements: list[Element]) -> bool:

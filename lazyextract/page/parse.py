@@ -66,7 +66,7 @@ def head_end(data: bytes) -> int | None:
 def _parse_utf8(data: bytes, is_valid: bool) -> Parsed:
     """libxml2 is right about most pages, so the slow repair waits for signs of need."""
     root = None if has_crowded_tag(data) else _parse_as_written(data, is_valid)
-    if root is None or needs_balancing(*(parsed := indexed(root))):
+    if root is None or needs_balancing(data, *(parsed := indexed(root))):
         parsed = indexed(_parse_balanced(data, is_valid))
     if any(map(is_shadow_root, parsed.by_tag["template"])):
         attach_shadow_roots(parsed.root)
