@@ -14,6 +14,7 @@ from ..page.roles import HEADINGS
 from ..page.tree import Element
 from .images import is_image_file
 from .posts import find_discussion
+from .reasons import Reason
 from .runs import (
     MARGIN,
     Run,
@@ -73,7 +74,7 @@ class _Judge:
         self.is_thread = find_discussion(page).is_thread
         self.blocks = selection.layout.blocks
         self.count_kept = selection.count_kept
-        self.headline = selection.headline
+        self.headline, self.excluded = selection.headline, selection.excluded
         self.start, self.end = content_start(selection), content_end(selection)
         self.foreign: dict[Box, bool] = {content_box(selection): False}
 
@@ -89,6 +90,8 @@ class _Judge:
         if self.is_thread and 2 * kept <= size:
             return None  # in the frame of a post, among ranks, icons and signatures
         leads_away = self._leads_away(element)
+        if self.excluded.get(holder.start) == Reason.PLAYER:  # its text is only its controls
+            return caption if self._touches(holder.start, holder.end) else None
 
         if kept or size > FIGURE_BLOCKS:  # it stands between the blocks of a container
             start = run.position
