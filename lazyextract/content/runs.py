@@ -213,6 +213,8 @@ def _styled(style: Style, element: Element, tag: str) -> Style:
             added += [str(found.lastgroup) for found in _STYLED_MARK.finditer(value)]
         elif name == "class" or name == "role":
             is_cue = is_cue or "ote" in value or "fn" in value or "sup" in value
+        elif name == "for" or name == "popovertarget":  # it may open a note
+            is_cue = True
     for mark in added:
         if mark in marks or (mark == "a" and link is not element):
             continue

@@ -37,7 +37,7 @@ LINE_BREAK = "\0"  # marks a <br> among the pieces of a block; no tree can hold 
 _SWALLOWING_TAGS = ("embed", "source", "track", "wbr")  # libxml2 puts what follows inside them
 _SENTENCE = 60  # characters
 _TELLING_ATTRIBUTES = frozenset(
-    ("class", "hidden", "id", "itemprop", "name", "role", "style", *TEX_ATTRIBUTES)
+    ("class", "hidden", "id", "itemprop", "name", "popover", "role", "style", *TEX_ATTRIBUTES)
 )
 
 
@@ -188,12 +188,14 @@ def read_layout(
                             overrides |= bare_listing(element) if role == BOX else {}
                         else:
                             role = settled_role(element, role) if named == DOUBTFUL else named
-                    elif name == "style" or name == "hidden":
+                    elif name == "style" or name == "hidden" or name == "popover":
                         hidden = hidden or is_hidden(element)
                         if role == BOX and may_style_code(element.get("style", "")):
                             overrides |= bare_listing(element)
                     elif name in TEX_ATTRIBUTES:
                         role = FORMULA if is_formula_holder(element) else role
+                    elif name == "role" and element.get(name) == "math":
+                        role = FORMULA
                     else:
                         is_target = is_target or name == "id" or name == "name"
                         if role == BOX and name != "name":

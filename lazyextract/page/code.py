@@ -64,6 +64,13 @@ def is_line(element: Element) -> bool:
     return _class_kind(element.get("class", "")) == _LINE or element.get("data-line") is not None
 
 
+def counts_up(words: list[str]) -> bool:
+    """Whether they could be the numbers of lines."""
+    if not words or not all(word.isdecimal() and len(word) < 7 for word in words):
+        return False
+    return all(int(word) == number for number, word in enumerate(words, int(words[0])))
+
+
 def named_language(header: Element) -> str | None:
     """The language, if its name is all that the element says besides its buttons."""
     inside = list(islice(header.iter("*"), _HEADER_ELEMENTS + 1))
@@ -130,6 +137,7 @@ def _read_lines(root: Element) -> str:
     # Within <code>, spaces after a newline are the writer's; elsewhere they are the template's.
     source_break = _NEWLINES if root.tag == "code" else _SOURCE_BREAK
     pieces = ["\n"]
+    openers: list[int] = []  # the pieces that are a number at the start of a line
     starts: list[int | None] = []  # for each open element that is a line, where its pieces begin
     walker = etree.iterwalk(root, events=("start", "end", "comment", "pi"))
     for event, element in walker:
@@ -158,7 +166,14 @@ def _read_lines(root: Element) -> str:
             text = source_break.sub("" if pieces[-1].endswith("\n") else " ", text)
             text = text if text != " " or element.tag not in ("td", "tr") else None
         if text:
+            if event == "start" and pieces[-1].endswith("\n") and text.strip().isdecimal():
+                openers.append(len(pieces))
             pieces.append(text)
+    # Numbers that count up and touch the first word are set apart by a style sheet alone.
+    is_touching = any("".join(pieces[i + 1 : i + 2])[:1].isalpha() for i in openers)
+    if is_touching and len(openers) > 1 and counts_up([pieces[i].strip() for i in openers]):
+        for index in openers:
+            pieces[index] = ""
     return "".join(pieces)
 
 
@@ -231,16 +246,14 @@ def _class_kind(classes: str) -> int:
 
 
 def _is_before_break(element: Element) -> bool:
+    """After a box, a `<br>` is a blank line; after anything else, it ends the line."""
     following = element.getnext()
-    return following is not None and following.tag == "br"
+    return following is not None and following.tag == "br" and element.tag not in _LINE_TAGS
 
 
 def _is_gutter_column(element: Element, code: str) -> bool:
     """Whether the block only counts up, and stands beside another block."""
-    numbers = code.split()
-    if not all(number.isdecimal() and len(number) < 7 for number in numbers):
-        return False
-    if any(int(number) != expected for expected, number in enumerate(numbers, int(numbers[0]))):
+    if not counts_up(code.split()):
         return False
     for holder in (element, *islice(element.iterancestors(), 3)):
         is_column = _opens_only_row(holder) or _GUTTER_NAME.search(holder.get("class", ""))

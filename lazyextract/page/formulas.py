@@ -25,6 +25,7 @@ _JOINTS = {
 }
 _UNSEEN_OPERATORS = dict.fromkeys(range(0x2061, 0x2065))
 _PACKED_TEX = re.compile(r'[eE]xpression":\s?("(?:[^"\\]|\\.)*+")')  # among settings in JSON
+_PREFIX = re.compile(r"(</?)\w{1,8}:")
 _ZERO = re.compile(r"0(?:\.0*+)?[a-z]{0,2}")
 _GLYPH = re.compile(r"(?:mjx-c)?([0-9A-F]{2,5})\b")
 _DISPLAY_CLASS = re.compile(
@@ -74,6 +75,8 @@ def is_formula_holder(element: Element) -> bool:
 def formula_mathml(element: Element) -> Element | None:
     math = next(element.iter("math"), None)
     source = element.text if element.tag == "script" else element.get("data-mathml")
+    if str(element.tag).endswith(":math"):
+        source = _PREFIX.sub(r"\1", etree.tostring(element, encoding="unicode", with_tail=False))
     if math is None and source and "<math" in source:
         tree = etree.HTML(source.encode(errors="replace"), etree.HTMLParser(encoding="utf-8"))
         return None if tree is None else next(tree.iter("math"), None)
@@ -108,13 +111,16 @@ def _attribute_sources(element: Element) -> list[str | None]:
 
 def _sources(element: Element) -> list[str | None]:
     found = _attribute_sources(element)
-    for inner in element.iter("math", "annotation", "img"):
+    for inner in element.iter("math", "mjx-math", "annotation", "img"):
         if inner.tag != "annotation":
             found += [inner.get("alttext"), inner.get("data-latex"), inner.get("alt")]
         elif "tex" in inner.get("encoding", "tex").lower().replace("text", ""):
             source = inner.text or ""
             found.insert(0, source.removeprefix("<![CDATA[").removesuffix("]]>"))
-    return found
+    if "mjx-math" in element.get("class", ""):  # elsewhere, a label is the formula read aloud
+        found.append(element.get("aria-label"))
+    text = "" if len(element) else tidy(element.text or "")
+    return [*found, text] if _DELIMITED.fullmatch(text) else found
 
 
 def _is_drawn_from_script(element: Element) -> bool:

@@ -1,9 +1,10 @@
-"""Listings that have no `<pre>`, and the bars that name a listing's language."""
+"""Listings that have no `<pre>`, and the bars and gutters around any listing."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
 
-from .code import code_text, is_line, language_header
+from .code import code_text, counts_up, is_line, language_header
 from .roles import BOX, CODE, HEADINGS, SKIP, TAG_ROLES
 from .tree import Element
 
@@ -12,25 +13,29 @@ _PROSE_TAGS = ("pre", "p", "img", "ul", "dl", "input", "blockquote", "th", *HEAD
 _FEWEST_TOKENS = 3  # coloured pieces that show a highlighter at work
 _SAMPLE = 60  # elements that are enough to judge a subtree by
 _CODE_NAME = re.compile(
-    r"(?<![a-z])(?:(?:source)?code(?:block|box|mirror)?|hljs|highlight(?:er)?|language|syntax)(?![a-z])"
+    r"(?<![a-z])(?:(?:source|block)?code(?:block|box|mirror)?|hljs|highlight(?:er)?|language|syntax"
+    r"|verbatim|lstlisting)(?![a-z])"
     r"|(?<=[a-z])(?-i:Code)",
     re.IGNORECASE,
 )
 _TOKEN_NAME = re.compile(r"hljs-|token|mtk\d|syntax|keyword|(?:^|\s)(?:pl|cm|tok|sh)[-_]")
+_CODE_SIGN = re.compile(r"[{}=]|\w\(|\);|</\w|\s--?[a-z]")
+_PER_SIGN = 80  # characters; prose has far fewer signs of code
 _AS_BLOCK = re.compile(r"(?:^|\s)block(?:\s|$)|display:\s?block")
 _AS_TYPED = re.compile(r"white-space:\s?pre|whitespace-pre")
 _MONOSPACE = re.compile(r"monospace|courier|consolas|font-mono", re.IGNORECASE)
 
 
 def listing_roles(root: Element) -> dict[Element, int]:
-    """`CODE` for each listing made of `<code>` alone, and `SKIP` for each bar with a language."""
+    """`CODE` for each listing made of `<code>` alone, and `SKIP` for what stands around one."""
     roles: dict[Element, int] = {}
     judged: set[Element] = set()
-    for element in root.iter("pre", "code"):
+    for element in root.iter("pre", "code", "tt"):
         listing = element if element.tag == "pre" else _listing_of(element, judged)
         if listing is not None:
-            if element.tag == "code":
+            if element.tag != "pre":
                 roles[listing] = CODE
+            roles |= dict.fromkeys(_gutters(listing), SKIP)
             if (header := language_header(listing)) is not None:
                 roles[header] = SKIP
     return roles
@@ -40,20 +45,51 @@ def bare_listing(box: Element) -> dict[Element, int]:
     """`CODE` for the listing in a box whose class or style hints at one, if there is any."""
     looks = _looks(box)
     is_named, is_monospace = _CODE_NAME.search(box.get("class", "")), _MONOSPACE.search(looks)
-    if box.tag in ("body", "html") or not (is_named or is_monospace):
+    if box.tag in ("body", "html", *HEADINGS) or not (is_named or is_monospace):
         return {}
     inside = list(islice(box.iterdescendants("*"), _SAMPLE))
-    if any(inner.tag in _PROSE_TAGS for inner in inside):
+    if any(inner.tag in _PROSE_TAGS and not _is_one_of_lines(inner) for inner in inside):
         return {}
     if _AS_TYPED.search(looks) and (is_named or "monospace" in looks or "\n" in code_text(box)):
         return {box: CODE}
     for holder in (box, *inside):
         lines = list(islice(holder.iterchildren("*"), _SAMPLE))
         is_lines = len(lines) > 1 and all(map(is_line, lines))
-        if is_lines or (is_named and _is_highlighted(holder, lines)):
+        if is_lines or (is_named and _is_highlighted(holder, lines)) or _is_typed(holder, lines):
             is_inline = TAG_ROLES.get(str(holder.tag)) != BOX and holder.tag != "code"
             return {box if is_inline else holder: CODE}
     return {}
+
+
+def _is_one_of_lines(element: Element) -> bool:
+    beside = (element.getprevious(), element.getnext())
+    return is_line(element) and any(other is not None and is_line(other) for other in beside)
+
+
+def _gutters(listing: Element) -> Iterator[Element]:
+    """The numbers of its lines, where they stand beside it."""
+    for beside in (listing.getprevious(), listing.getnext()):
+        if beside is not None and beside.tag in ("div", "span"):
+            first = " ".join(islice(beside.itertext(), _SAMPLE)).split(maxsplit=2)[:2]
+            if (
+                len(first) > 1
+                and counts_up(first)
+                and counts_up(" ".join(beside.itertext()).split())
+            ):
+                yield beside
+
+
+def _is_typed(holder: Element, children: list[Element]) -> bool:
+    """Whether it has several lines, and the punctuation of code."""
+    tags = {child.tag for child in children}
+    own = "".join(filter(None, (holder.text, *(child.tail for child in children)))).strip()
+    is_rows = len(children) > 1 and not own and tags in ({"li"}, {"tr"}, {"div"})
+    if is_rows and tags == {"div"} and len({child.get("class") for child in children}) > 1:
+        return False  # a bar, and the listing under it
+    if not (is_rows or "br" in tags or "\n" in own):
+        return False
+    text = "".join(islice(holder.itertext(), _SAMPLE))[: _SAMPLE * _PER_SIGN]
+    return len(_CODE_SIGN.findall(text)) * _PER_SIGN > len("".join(text.split()))
 
 
 def _looks(element: Element) -> str:

@@ -18,7 +18,7 @@ _TAGS = {
     SKIP: """audio canvas clipboard-copy datalist iframe link meta noembed noframes object rp rt rtc
         select style svg template textarea title video""",
     CODE: "listing pre xmp",
-    FORMULA: "math mjx-container d-math",
+    FORMULA: "math m:math mml:math mjx-container d-math",
     SCRIPT: "script",
 }
 TAG_ROLES = {tag: role for role, tags in _TAGS.items() for tag in tags.split()}
@@ -36,22 +36,25 @@ _ANCHORS = """headerlink hash-link anchorjs-link doc-anchor mw-editsection footn
     ltx_note_type"""
 _CODE_TOOLS = """linenos linenodiv rouge-gutter line-numbers-rows line-numbers-wrapper blob-num
     crayon-nums crayon-toolbar urvanov-syntax-highlighter-nums CodeMirror-gutter-wrapper
-    CodeMirror-gutters cm-gutters md-clipboard btn-clipboard language-name MathJax_Preview
-    copybtn copy-to-clipboard-button"""
+    CodeMirror-gutters CodeMirror-measure cm-gutters md-clipboard btn-clipboard language-name
+    MathJax_Preview copybtn copy-to-clipboard-button"""
+# Editors and Doxygen. Themes use the same names for wrappers, so lines must follow.
+_OF_LINES = frozenset(("cm-content", "view-lines", "ace_text-layer", "fragment"))
 _CLASSES = {
     SKIP: f"{_ICONS} {_ANCHORS} {_CODE_TOOLS}",
-    DOUBTFUL: f"{_FOR_SCREEN_READERS} anchor drop-cap dropcap fragment rt",
+    DOUBTFUL: f"{_FOR_SCREEN_READERS} anchor drop-cap dropcap rt {' '.join(_OF_LINES)}",
     # Highlighters that build a listing from a table or from one <div> a line.
     CODE: """syntaxhighlighter crayon-pre urvanov-syntax-highlighter-pre CodeMirror-code
-        js-file-line-container w3-code cm-content view-lines ace_text-layer""",
+        js-file-line-container w3-code""",
     FORMULA: """katex mwe-math-element MathJax MathJax_CHTML MathJax_SVG MathJax_MathML
-        latex-rendered""",
+        mjx-math latex-rendered""",
     HIDDEN: "d-none hidden hide is-hidden",
 }
 _CLASS_ROLES = {name: role for role, names in _CLASSES.items() for name in names.split()}
+_LINE = re.compile(r"(?<![a-z])line(?![a-z])")
 _COPY_BUTTON = re.compile(r"(?:^|\s)(?:code-?)?copy-?(?:code-?)?(?:btn|button)(?:\s|$)")
 # As in "hidden md:block" or "d-none d-lg-flex": shown on a wider screen.
-_SHOWN_AGAIN = re.compile(r"(?::|d-\w\w-)(?:block|flex|grid|inline|table|contents)")
+_SHOWN_AGAIN = re.compile(r"(?:(?<!dark):|d-\w\w-)(?:block|flex|grid|inline|table|contents)")
 _HIDING_STYLE = re.compile(r"display:none|visibility:(?:hidden|collapse)|(?:left|top):-\d{4}")
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
@@ -80,6 +83,8 @@ def _may_name_code(classes: str) -> bool:
         or "hljs" in classes
         or "yntax" in classes
         or "mono" in classes
+        or "erbatim" in classes
+        or "lstlisting" in classes
     )
 
 
@@ -90,8 +95,8 @@ def may_style_code(style: str) -> bool:
 def settled_role(element: Element, role: int) -> int:
     """For an element with a `DOUBTFUL` class, which means something only with a closer look."""
     names = element.get("class", "").split()
-    if "fragment" in names:  # Doxygen's listing
-        return CODE if len(element) and element[0].get("class") == "line" else role
+    if _OF_LINES.intersection(names):
+        return CODE if len(element) and _LINE.search(element[0].get("class", "")) else role
     if "dropcap" in names or "drop-cap" in names:  # the letter itself, or its whole paragraph
         return INLINE if not len(element) and len((element.text or "").strip()) < 3 else role
     if "anchor" in names:
@@ -124,8 +129,12 @@ def is_hidden(element: Element) -> bool:
     if element.get("hidden") not in (None, "until-found"):
         # React streams the late parts of a page as hidden elements, and then moves them into view.
         return not element.get("id", "").startswith("S:")
-    style = "".join(element.get("style", "").split()).lower()
-    return _HIDING_STYLE.search(style) is not None
+    return element.get("popover") is not None or _is_hiding(element.get("style", ""))
+
+
+@lru_cache(maxsize=1024)
+def _is_hiding(style: str) -> bool:
+    return _HIDING_STYLE.search("".join(style.split()).lower()) is not None
 
 
 def is_permalink(link: Element) -> bool:

@@ -9,13 +9,16 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import count, islice, pairwise
 
+from lxml import etree
+
 from ..content.runs import Run, RunReader, Span
 from ..lazy import lazy
 from ..page.blocks import read_layout
 from ..page.page import Page
 from ..page.roles import HEADINGS, is_unseen
-from ..page.tree import Element
+from ..page.tree import Element, plain
 from .note_marks import (
+    NOTE_NAME,
     RAISED_DIGITS,
     TYPED_MARK,
     Mark,
@@ -28,6 +31,7 @@ from .note_places import (
     LONGEST_NOTE,
     Opening,
     is_named_as_note,
+    is_only_label,
     note_ends,
     numbered_notes,
     opening_label,
@@ -40,6 +44,7 @@ Passage = tuple[Run, list[Span]]
 
 _NOTE_ID = re.compile(r"fn|foot(?!er)|note|ftn|edn|cite|ref|bib", re.IGNORECASE)
 _SAMPLE = 30  # elements of a note in which a link back to its mark is looked for
+_FEWEST_WORDS = 4  # of a note in an attribute; fewer only say what the mark is
 _BRACKETS = " \t\r\n\xa0[]().,:^↑"
 
 
@@ -133,12 +138,28 @@ class _Finder:
                 place = self._beside(mark)
             if place is not None:
                 places[mark, mark.labels[0] if mark.labels else ""] = place
-        wanted = [(mark, label) for mark in marks for label in mark.labels or [""]]
-        lost = {mark: None for mark, label in wanted if label and (mark, label) not in places}
-        if evident := [mark for mark in lost if mark.is_evident]:
-            places = {**numbered_notes(self.reader, evident), **places}
+        unlisted = [
+            mark
+            for mark in marks
+            if mark.is_evident
+            and not all(isinstance(places.get((mark, label)), Opening) for label in mark.labels)
+        ]
+        for key, listed in numbered_notes(self.reader, unlisted).items() if unlisted else ():
+            if key not in places or self._repeats(places[key], listed):
+                places[key] = listed
+        for mark in unlisted:
+            if (tooltip := _tooltip(mark)) is not None:
+                places.setdefault((mark, mark.labels[0]), tooltip)
         whole = (m for m in marks if all((m, label) in places for label in m.labels or [""]))
         return {(m, label): places[m, label] for m in whole for label in m.labels or [""]}
+
+    def _repeats(self, place: Place, listed: Opening) -> bool:
+        """Whether a note in the sentence is a preview of the one in the list."""
+        if isinstance(place, Opening):
+            return False
+        words = " ".join(islice(place.itertext(), _SAMPLE)).split()[1:_FEWEST_WORDS]
+        blocks = self.layout.blocks[listed.position : listed.position + 2]
+        return any(" ".join(words) in block.text for block in blocks)
 
     def _is_cited_again(self, mark: Mark) -> bool:
         """Whether it links to one item of a list, as when each use of a source has a new number."""
@@ -165,18 +186,26 @@ class _Finder:
         for name in mark.names:
             target = self._targets.get(name)
             if target is not None and self._is_note(mark, name, target):
-                return Opening(self.layout.targets[target])
+                return Opening(self._start(mark, target))
             may_be_unread = target is None and mark.is_evident and _NOTE_ID.search(name)
             if may_be_unread and name in self._unread_targets:
                 return self._unread_targets[name]
         return None
+
+    def _start(self, mark: Mark, target: Element) -> int:
+        """The index of the target's block, or of its label where that stands in front."""
+        position = self.layout.targets[target]
+        is_labelled = self.layout.blocks[position - 1].text.strip(_BRACKETS) in mark.labels
+        return position - 1 if is_labelled and position - 1 > mark.position else position
 
     def _is_note(self, mark: Mark, name: str, target: Element) -> bool:
         blocks, position = self.layout.blocks, self.layout.targets[target]
         if position >= len(blocks) or (position <= mark.position and position in self.kept):
             return False
         box = blocks[position].box
-        if box.tag in HEADINGS or target.tag in ("figure", "table", "section", "ol", "ul", "img"):
+        if box.tag in HEADINGS and not is_only_label(blocks[position]):
+            return False
+        if target.tag in ("figure", "table", "section", "ol", "ul", "img"):
             return False
         if box.element is target and box.end - box.start > LONGEST_NOTE:
             return False
@@ -186,13 +215,14 @@ class _Finder:
         links = islice(box.element.iter("a"), _SAMPLE)
         if not set(_ids_around(mark)).isdisjoint(map(fragment, links)):
             return True
+        is_numbered = opening_label(blocks[self._start(mark, target)].text) == mark.labels[0]
         if not mark.is_evident:
-            return is_item and _NOTE_ID.search(name) is not None
+            return (is_item or is_numbered) and _NOTE_ID.search(name) is not None
         return bool(
             position in self.kept
             or is_item
             or _NOTE_ID.search(name)
-            or opening_label(blocks[position].text) == mark.labels[0]
+            or is_numbered
             or is_named_as_note(box)
         )
 
@@ -235,6 +265,19 @@ class _Finder:
             }
             found[Opening(start, numbers[-1])] += rest
         return found
+
+
+def _tooltip(mark: Mark) -> Element | None:
+    """A stand-in for the note that an attribute of the mark holds."""
+    if fragment(mark.element) or not any(NOTE_NAME.search(c.get("class", "")) for c in mark.cues):
+        return None
+    for name, value in (item for cue in mark.cues for item in cue.items()):
+        is_prose = value.count(" ") + 1 >= _FEWEST_WORDS and not value.startswith(("{", "["))
+        if is_prose and (name == "title" or name.startswith("data-")):
+            note = etree.Element("p")
+            note.text = plain(value)
+            return note
+    return None
 
 
 def _ids_around(mark: Mark) -> list[str]:

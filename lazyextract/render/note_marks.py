@@ -23,6 +23,7 @@ _NUMBERS = re.compile(r"(\d++)(?:\s?[–-]\s?(\d++))?")
 _BODY_NAME = re.compile(r"(?:foot|side|margin|end|ltx)[-_]?note", re.IGNORECASE)
 # What a power follows: a short number, a variable or a unit.
 _BASE = re.compile(r"(?:(?<![^\W_])(?:\d{1,3}|[a-zA-Zα-ω]|[kcm]m|ft|mc)|\d[kcm]?m)$")
+_NAMING = ("class", "role", "rel", "data-type", "epub:type")
 _LONGEST_RANGE = 20
 _LONGEST_MARK = 80  # characters
 
@@ -114,8 +115,10 @@ def fragment(link: Element) -> str:
 
 def _mark(cue: Element, text: str, before: str, span: Span, position: int) -> Mark | None:
     labels, cues = labels_in(text), span.style.cues
-    names = " ".join(each.get(name, "") for each in cues for name in ("class", "role", "rel"))
-    is_named = "noteref" in names or NOTE_NAME.search(f"{names} {fragment(cue)}")
+    names = " ".join(each.get(name, "") for each in cues for name in _NAMING)
+    is_named = (
+        "noteref" in names or "biblioref" in names or NOTE_NAME.search(f"{names} {fragment(cue)}")
+    )
     inner = islice(cue.iter("sup"), 1)
     is_raised = "sup" in span.style.marks or "sup" in names or any(True for _ in inner)
     if not labels:

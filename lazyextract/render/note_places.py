@@ -88,7 +88,7 @@ def note_ends(layout: Layout, starts: list[int], marked: Collection[int]) -> dic
             if is_other or stop in rules or block.box.tag in HEADINGS:
                 break
             stop += 1
-        if end == start + 1 < stop and _is_only_label(blocks[start]):
+        if end == start + 1 < stop and is_only_label(blocks[start]):
             end = max(blocks[end].box.end if blocks[end].box.start == end else 0, end + 1)
         is_last = start == starts[-1]
         if end < stop and (has_long_notes if is_last else stop == following):
@@ -117,7 +117,7 @@ def _own_box(box: Box, start: int, limit: int) -> Box:
     return box
 
 
-def _is_only_label(block: TextBlock) -> bool:
+def is_only_label(block: TextBlock) -> bool:
     return not any(character.isalpha() for character in block.text[:_SHORT_TITLE])
 
 

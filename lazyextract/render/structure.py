@@ -9,6 +9,7 @@ from ..content.posts import Post, find_discussion
 from ..content.runs import Run, Span, content_reader, content_runs
 from ..content.selection import select_content
 from ..page.code import code_language
+from ..page.formulas import clean_tex
 from ..page.page import Page, once_per_page
 from ..page.roles import HEADINGS
 from ..page.tree import Element, tidy
@@ -19,7 +20,7 @@ from .footnotes import Note, find_footnotes
 from .inline import InlineReader
 from .nodes import Node
 from .tables import kept_tables
-from .tex import pictured_tex
+from .tex import math_node, pictured_tex
 
 
 def content_tree(page: Page, links: bool, images: bool) -> Node:
@@ -79,6 +80,8 @@ class _Builder:
                 self._add(run, containers)
                 for note in self.unwritten.pop(run.position, ()) if run.block else ():
                     containers.interrupt(run.box, note.label)
+                    if parent.last("hr"):  # it only set the notes off
+                        parent.children.pop()
                     parent.add(self._note(note))
         root.children += (self._note(note) for notes in self.unwritten.values() for note in notes)
         return root
@@ -146,7 +149,10 @@ class _Builder:
         text = run.block.text if run.block else ""
         if run.box.tag == "pre":
             language = code_language(run.box.element)
-            place.add(Node("pre", [text], {"language": language} if language else {}, shown))
+            if language == "math" and (tex := clean_tex(text)):
+                place.add(Node("p", [math_node(tex, is_display=True)], {}, shown))
+            else:
+                place.add(Node("pre", [text], {"language": language} if language else {}, shown))
             return
         if not place.node.children and place.node.tag in ("callout", "blockquote"):
             spans = _without_callout_kind(spans, text, place.node)

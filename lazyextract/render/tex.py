@@ -12,9 +12,9 @@ from .nodes import Child, Node
 _MATH_CLASS = re.compile(
     r"(?<![a-z])(?:(?:la|ka|arithma)?tex|math(?:jax)?)(?![a-z])", re.IGNORECASE
 )
-_MODE_CLASS = re.compile(r"inline|display|block|katex-eq")
+_MODE_CLASS = re.compile(r"inline|display|block")
 _PICTURE_CLASSES = frozenset(
-    "latex math tex equation ql-img-inline-formula ql-img-displayed-equation".split()
+    "latex math tex texrender equation ql-img-inline-formula ql-img-displayed-equation".split()
 )
 _TYPESETTER = re.compile(r"mathjax|katex|temml", re.IGNORECASE)
 _DELIMITED = re.compile(
@@ -26,6 +26,8 @@ _DELIMITED = re.compile(
     re.DOTALL,
 )
 _TEX_SIGN = re.compile(r"\\[a-zA-Z]|[_^]\{|\^")
+_SURELY_TEX = re.compile(r"\\[a-zA-Z]{2,20}+[{_^]|[_^]\{")
+_RELATION = re.compile(r"[=+<>_]|^\w$")
 _PROSE = re.compile(
     r"^\s|\s$|[/:,(–—-]$|^[\d.,]++[a-zA-Z]?\b[^=<>]*?[a-zA-Z]{2}|(?:[a-zA-Z]{2,30} ){3}"
 )
@@ -51,14 +53,21 @@ def drawn_formula(element: Element, text: str) -> Node:
 
 
 def may_hold_tex(text: str, holder: Element) -> bool:
-    return "\\" in text or "$" in text or "math" in holder.get("class", "")
+    return (
+        "\\" in text
+        or "$" in text
+        or "math" in (names := holder.get("class", ""))
+        or "atex" in names
+    )
 
 
 def split_tex(page: Page, text: str, holder: Element) -> list[Child]:
     """The text with each formula in it as a node."""
     names = f"{holder.tag!s} {holder.get('class', '')}"
-    is_math = not len(holder) and _MATH_CLASS.search(names) is not None
-    if not is_math and not is_typeset(page):
+    is_math = _MATH_CLASS.search(names) is not None
+    # A library that is bundled with other scripts cannot be seen, so plain TeX speaks for itself.
+    is_expected = is_math or is_typeset(page)
+    if not is_expected and not _SURELY_TEX.search(text):
         return [text]
     pieces: list[Child] = []
     end = position = 0
@@ -66,11 +75,15 @@ def split_tex(page: Page, text: str, holder: Element) -> list[Child]:
         kind, position = match.lastgroup or "", match.end()
         if kind == "dollar" and _is_between_prices(match[kind]) and match[0] != text.strip():
             position -= 1  # its second dollar may open a formula
-        elif tex := clean_tex(match[kind]) if "\n" in match[kind] else tidy(match[kind]):
+        elif not is_expected and not _SURELY_TEX.search(match[kind]):
+            continue
+        elif tex := clean_tex(match[kind]) if "\n" in match[kind] else tidy(match[kind].strip("`")):
             pieces += [text[end : match.start()], math_node(tex, kind not in ("inline", "dollar"))]
             end = position
-    if not pieces and is_math and (mode := _MODE_CLASS.search(names)) and clean_tex(text):
-        return [math_node(clean_tex(text), mode[0] in ("display", "block"))]
+    if not pieces and is_math and not len(holder) and (tex := clean_tex(text)):
+        mode = _MODE_CLASS.search(names)
+        if mode or _TEX_SIGN.search(tex) or _RELATION.search(tex):
+            return [math_node(tex, mode[0] != "inline" if mode else holder.tag == "div")]
     return [*pieces, text[end:]]
 
 
@@ -80,9 +93,12 @@ def pictured_tex(image: Element) -> Node | None:
         return None
     alt, src = image.get("alt", "").strip(), image.get("src", "")[:LONGEST_URL]
     is_named = not _PICTURE_CLASSES.isdisjoint(image.get("class", "").split())
-    is_tex = _DELIMITED.fullmatch(alt) or ("\\" in alt and _RENDERER.search(src[:100]))
-    tex = clean_tex(_addressed_tex(src) or (alt if is_named or is_tex else ""))
-    return math_node(tex, alt.startswith(("$$", "\\["))) if tex else None
+    is_drawn = _TEX_SIGN.search(alt) and _RENDERER.search(src[:100])
+    is_tex = is_named or is_drawn or _DELIMITED.fullmatch(alt) or _SURELY_TEX.search(alt)
+    tex = _addressed_tex(src) or (alt if is_tex else "")
+    return (
+        math_node(tex, alt.startswith(("$$", "\\["))) if tex and (tex := clean_tex(tex)) else None
+    )
 
 
 @once_per_page
@@ -103,9 +119,12 @@ def _is_between_prices(text: str) -> bool:
 def _addressed_tex(src: str) -> str:
     """From the address of a service that draws the TeX in it."""
     service, _, query = src.partition("?")
-    if "%5C" in (last := service.rpartition("/")[2]) and _RENDERER.search(service):
-        return unquote(last)
-    if not query or not _RENDERER.search(service) or is_image_file(service.rpartition("/")[2]):
+    last = service.rpartition("/")[2]
+    if not (query or "%" in last) or is_image_file(last) or not _RENDERER.search(service):
+        return ""
+    if _TEX_SIGN.search(tex := unquote(unquote(last))):
+        return tex
+    if not query:
         return ""
     if "chart" in service and "cht=tx" not in query:
         return ""

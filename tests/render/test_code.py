@@ -1,6 +1,17 @@
 import pytest
 
 CODE = "if a:\n\n    b(1)"
+
+
+def lines(template):
+    """`#N` stands for the number of each line, and `@` for its code."""
+    spaced = CODE.replace("    ", "&nbsp;" * 4).split("\n")
+    return "".join(
+        template.replace("#N", str(number)).replace("@", line)
+        for number, line in enumerate(spaced, 1)
+    )
+
+
 LISTINGS = {
     "plain": "<pre>\n\nif a:\r\n\r\n    b(1)\n\n</pre>",
     "spans": "<pre><span class=k>if</span> a:\n\n    b(<span class=number>1</span>)</pre>",
@@ -25,6 +36,28 @@ LISTINGS = {
     "a button inside": f"<pre><button>Copy</button>{CODE}<span hidden>Copied</span></pre>",
     "a title bar inside": "<pre><div><span>app.py</span><button>Copy</button></div>"
     f"<div><code>{CODE}</code></div></pre>",
+    "numbers that only a style sets apart": "<pre>"
+    + lines("<div><span class=a>#N</span><span class=b>@</span></div>")
+    + "</pre>",
+    "linked numbers": "<pre>"
+    + lines("<span><a href=#l#N>#N</a></span><span>@\n</span>")
+    + "</pre>",
+    "numbers beside": f"<div><div>{lines('<div>#N</div>')}</div><pre>{CODE}</pre></div>",
+    "a code a line": f"<pre>{lines('<code><span>@</span></code>')}</pre>",
+    "a code a line, and no pre": f"<div>{lines('<div><code>@</code></div>')}</div>",
+    "a pre a line": f"<div class=code-block>{lines('<pre class=line>@</pre>')}</div>",
+    "an item a line": f"<div style='font-family:monospace'><ol>{lines('<li>@</li>')}</ol></div>",
+    "a row a line": f"<table class=code>{lines('<tr><td>#N</td><td><code>@</code></td>')}</table>",
+    "a named box of breaks": f"<div class=verbatim>{lines('@<br>')}</div>",
+    "a named box of text": f"<div class=code-block>{CODE}</div>",
+    "typewriter text": f"<p><tt>{lines('@<br>')}</tt></p>",
+    "code around pre": f"<code><pre>{CODE}</pre></code>",
+    "pasted from an editor": "<div style='font-family:monospace;white-space:pre'>"
+    "<div>if a:</div><br><div>    b(1)</div></div>",
+    "CodeMirror": f"<div class=cm-content>{lines('<div class=cm-line>@<br></div>')}</div>",
+    "Monaco": f"<div class=view-lines>{lines('<div style=top:#N0px class=view-line>@</div>')}</div>",
+    "a light and a dark theme": f"<pre class=dark:hidden>{CODE}</pre>"
+    f"<pre class='hidden dark:block'>{CODE}</pre>",
     "a button beside": f"<div><span class=copy-button>Copy</span><pre>{CODE}</pre></div>",
     "a wrapper named for its button": f"<div class=has-copy-button><pre>{CODE}</pre></div>",
 }
@@ -44,6 +77,7 @@ def test_code_keeps_its_lines_and_nothing_else(kept, name):
         ("<div class='highlight-python3'><div class=highlight><pre>x</pre></div></div>", "python3"),
         ("<div class=highlight-c><table><tr><td><div><pre>x</pre></div></table></div>", "c"),
         ("<pre class='brush: js notranslate'>x</pre>", "js"),
+        ("<div><div><span>Python</span><button>Copy</button></div><pre>x</pre></div>", "python"),
         ("<pre data-lang='Rust'>x</pre>", "rust"),
         ("<pre data-enlighter-language=go>x</pre>", "go"),
         ("<pre class='sourceCode haskell'>x</pre>", "haskell"),
@@ -56,12 +90,33 @@ def test_language(kept, html, language):
     assert kept(html).markdown == f"```{language}\nx\n```"
 
 
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<div class=cm-content><div class=headline>Ferry returns</div><div>It runs (daily).</div></div>",
+        "<div class=promo-code>Use SPRING at the till<br>It is valid until May</div>",
+        "<div class=language-picker><ul><li>English</li><li>Deutsch</li></ul></div>",
+        "<div style='font-family:monospace'>The tide goes out,<br>the tide comes in.</div>",
+        "<div class=code-of-conduct><p>Be kind = be heard.</p><p>Ask first.</p></div>",
+    ],
+)
+def test_prose_is_no_listing_whatever_its_box_is_called(kept, html):
+    assert "```" not in kept(html).markdown
+
+
+def test_control_characters_do_not_reach_the_terminal(kept):
+    doc = kept("<pre>a\x1b[2J\x9b2J\x85b</pre><pre><b>c\x90</b>\x7fd</pre>")
+    assert doc.text == "a[2J2Jb\n\ncd"
+    assert (doc.markdown + doc.content_html).replace("\n", "").isprintable()
+
+
 def test_a_fence_is_longer_than_any_in_the_code(kept):
     assert kept("<pre>```\nx\n```</pre>").markdown == "````\n```\nx\n```\n````"
 
 
 def test_numbers_that_are_the_listing_stay(kept):
     assert kept("<pre>1\n2\n3</pre><pre>print(n)</pre>").text == "1\n2\n3\n\nprint(n)"
+    assert kept("<pre><b>1</b> apple\n<b>2</b> pears</pre>").text == "1 apple\n2 pears"
     samples = "<table><tr><th>In<th>Out<tr><td><pre>1</pre><td><pre>2</pre></table>"
     assert kept(samples).text == "In\tOut\n1\t2"
 
