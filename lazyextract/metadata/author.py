@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..page.items import IN_MARKUP, JSON_LD, of_type
 from ..page.page import Page, once_per_page
-from ..page.site import is_site_name, letters
+from ..page.site import is_masthead_name, is_site_name, letters
 from ..page.tree import Element, plain
 from . import byline
 from .byline_words import LABEL
@@ -33,6 +33,7 @@ def _names(page: Page, bylines: list[str]) -> list[str]:
     found = list(names.values())
     if len(found) > 1:  # the site or a company beside a person is that person's employer
         own = [name for name in found if not (is_site_name(page, name) or is_organisation(name))]
+        own[1:] = (name for name in own[1:] if not is_masthead_name(page, name))
         return own if any(map(looks_personal, own)) else found
     return found
 

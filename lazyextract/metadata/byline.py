@@ -16,7 +16,7 @@ from ..page.tree import Element, tidy
 from .byline_markup import is_marked, is_name_tag, line, names_of_authors, text_before
 from .byline_words import LABEL, OTHER_CREDIT, YEAR, label_end
 from .choice import Found
-from .people import is_capitalised, looks_personal, names_in
+from .people import is_capitalised, long_organisation, looks_personal, names_in
 from .subjects import is_about_other
 
 _AFTER, _BEFORE, _BESIDE = 50, 25, 15  # elements that count as near the headline, or next to it
@@ -103,7 +103,7 @@ def _ranked(page: Page, bylines: Iterable[tuple[Element, Found]]) -> Iterator[Fo
         ):
             found = found.doubted(0, "the author of another item")
         elif found.weight and (names := names_in(found.raw[0])):
-            if " " in names[0] and not is_capitalised(names[0]):
+            if " " in names[0] and not (is_capitalised(names[0]) or long_organisation(names[0])):
                 found = found.doubted(0, "not written like a name")
             elif (first := first or names) != names:
                 found = found.doubted(_LATER, "not the first byline")
@@ -240,6 +240,8 @@ def _opens_with_name(text: str, name: str, is_bare: bool, is_dated: bool) -> boo
     """A bare "By" also opens prose, as in "By Monday we", so it takes more than "Posted by"."""
     if looks_personal(name):
         return text.startswith(name.split()[0]) or (not is_bare and name.lower() == name.upper())
+    if long_organisation(name):
+        return text.removeprefix("the ").startswith(name)
     if is_bare:
         return text == name and (is_dated or not name.islower())
     return text == name or (is_dated and " " not in name)

@@ -18,7 +18,7 @@ _ADDRESS = re.compile(
     r"|(?<![^\s(<])(?:[^\s@]*+@|/*+[a-z\d-]++\.(?:com|org|net)/|/[a-z]++/)\S++"
 )
 _BRACKETS = re.compile(r"\([^()]*+\)?|\[[^\[\]]*+\]|（[^（）]*+）|<[^<>]*+>?")
-_PARTS = re.compile(r"( ?¦ [|•·] ¦ ?|[¦|•»►│｜—]| [-–~] |//| ·|· )")
+_PARTS = re.compile(r"( ?¦ [|•·] ¦ ?|[¦|•»►│｜／—]| [-–~] |//| ·|· )")
 _JOINER = Template(r"(?-i:( ?[,，、،/] ?(?:(?:<and>|And|AND) )?| (?:<and>|And|AND) ))")
 # Ways to write a byline that would mislead the splitting, and what to write in their place.
 _REWRITES = (
@@ -83,6 +83,14 @@ def is_organisation(name: str) -> bool:
     return bool(pattern("organisation").search(name.lower()))
 
 
+def long_organisation(text: str) -> str | None:
+    """A name such as "Centre for Canal Studies", whose "for" would end the name of a person."""
+    if (opening := _ORGANISATION.match(text)) and is_capitalised(text[: text.index(" ")]):
+        name = (opening[0] + before_details(text[opening.end() :])).strip(" ,")
+        return name if _is_name(name) else None
+    return None
+
+
 def given_name_first(name: str) -> str:
     """For a source that is known to write one person as "Gil Vega, Ana María"."""
     family, _, given = re.sub(r", \d{4}-\d*+\.?$", "", name).partition(",")
@@ -99,10 +107,8 @@ def _names_in(byline: str) -> list[str]:
         part = _without_label(part)
         if OTHER_CREDIT.match(part):
             break
-        if (opening := _ORGANISATION.match(part)) and is_capitalised(part[: part.index(" ")]):
-            name = (opening[0] + before_details(part[opening.end() :])).strip(" ,")
-            if _is_name(name):
-                return [name]
+        if name := long_organisation(part.removeprefix("the ")):
+            return [name]
         credit = before_details(part)
         if not is_credit and credit != part and _opens_dateline(credit, part):
             continue

@@ -26,6 +26,7 @@ _LAST_RESORT = 0.1  # the masthead
 
 _ENOUGH_OVERLAP = 0.3  # the share of words that makes a heading similar to a title
 _MOST_TOP_HEADINGS, _MOST_LOWER_HEADINGS, _MOST_PIECES, _MOST_COPIES = 12, 60, 12, 12
+_MOST_NAMED = 800  # elements whose names are read
 _LONGEST_HEADLINE = 300  # characters
 _LONGEST_SECTION = 20  # bytes of the letters in a section's name: three words, or six in Chinese
 _OPENING = 12  # characters of a title that are searched for in the page
@@ -109,7 +110,8 @@ def _lower_headings(page: Page) -> Iterator[Heading]:
 
 
 def _plain_headings(page: Page) -> Iterator[Heading]:
-    """Any element that shows the title; or, if that is only a section's name, one named `title`."""
+    """Any element that shows the title; or, if that is a section's name or a stock word, one that
+    is named `title`."""
     title = without_site_name(page, _titles(page)[0]) if _titles(page) else ""
     is_section = not title or is_site_name(page, title) or title.lower() in phrases("home")
     search = "descendant::text()[contains(., $text)][position() <= $most]"
@@ -119,16 +121,22 @@ def _plain_headings(page: Page) -> Iterator[Heading]:
             if _could_be_headline(element):
                 yield Heading(element, title, _SHOWN, "repeats a declared title")
             is_section |= element.tag == "a" and _is_short(title)
-    if is_section:
-        for element in islice(page.tree.iter("h2", "div", "p", "td"), 10 * _MOST_LOWER_HEADINGS):
-            names = element.get("class") or element.get("id")
-            if element.tag == "h2" or (names and _is_named_title(names)):
-                text = _text(element)
-                is_other = (
-                    _is_short(text) or is_site_name(page, text) or len(text) > _LONGEST_HEADLINE
-                )
-                if not is_other and _could_be_headline(element) and _is_dated(element):
-                    yield Heading(element, text, _UNCONFIRMED, "the title names only the section")
+    if is_section or _is_short(title):
+        yield from _named_headings(page, needs_date=not is_section)
+
+
+def _named_headings(page: Page, needs_date: bool) -> Iterator[Heading]:
+    for element in islice(page.tree.iter("h2", "div", "p", "span", "td"), _MOST_NAMED):
+        names = element.get("itemprop") or element.get("class") or element.get("id") or ""
+        is_top = element.get("aria-level") == "1"
+        if not (is_top or element.tag == "h2" or _is_named_title(names)):
+            continue
+        text = _text(element)
+        if _is_short(text) or is_site_name(page, text) or len(text) > _LONGEST_HEADLINE:
+            continue
+        is_plain = not needs_date and (is_top or kind.meaning(names) & kind.ARTICLE)
+        if _could_be_headline(element) and (is_plain or _is_dated(element)):
+            yield Heading(element, text, _UNCONFIRMED, "the title names only the section")
 
 
 def _is_named_title(names: str) -> bool:

@@ -45,6 +45,11 @@ def is_site_name(page: Page, text: str) -> bool:
     return len(text) <= _LONGEST_NAME and _key(text) in _declared_names(page)
 
 
+def is_masthead_name(page: Page, text: str) -> bool:
+    """By the links to the home page and the declared publisher."""
+    return _key(text) in _other_names(page)
+
+
 def without_site_name(page: Page, title: str) -> str:
     """A dash or colon may be the headline's own, so it takes a known name to cut there."""
     parts = split_title(title)

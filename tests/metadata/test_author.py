@@ -184,3 +184,20 @@ def test_any_form_of_reference_leads_to_the_person(author):
     person = script(**{"@type": "Person", "@id": "#ada", "name": "Ada Reed"})
     canonical = "<link rel=canonical href=https://example.com/ferry>"
     assert page(head=canonical + script(author=author) + person).author == ["Ada Reed"]
+
+
+@pytest.mark.parametrize(
+    ("byline", "names"),
+    [
+        ("By Centre for Canal Studies", ["Centre for Canal Studies"]),
+        ("By the Institute for Fiscal Tides", ["Institute for Fiscal Tides"]),
+        ("Von Institut für Wasserbau", ["Institut für Wasserbau"]),
+        ("By Ada Reed for the Fen Courier", ["Ada Reed"]),
+        ("Ada Reed | Fen Courier", ["Ada Reed"]),
+        ("By Ada Reed, Acme Technologies", ["Ada Reed"]),
+        ("記者王小明／台北報導", ["王小明"]),
+    ],
+)
+def test_an_organisation_is_whole_as_the_author_and_left_out_as_the_employer(byline, names):
+    html = f"<a href='/'>Fen Courier</a><h1>New gates for the lock</h1><p class=byline>{byline}</p>"
+    assert Document(html).author == names

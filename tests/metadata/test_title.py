@@ -64,3 +64,21 @@ def test_the_headline_shows_which_part_of_a_shared_title_is_an_undeclared_site(s
     title = "The ferry returns to the river"
     doc = Document(f"<meta property=og:title content='{shared.format(title)}'><h1>{title}</h1>")
     assert doc.soft_title == title
+
+
+@pytest.mark.parametrize(
+    ("title", "markup"),
+    [
+        ("Untitled Document", "<div class=titulo>{}</div><div>5 March 2024</div>"),
+        ("Home", "<span class=entry-title>{}</span>"),
+        ("Home", "<div role=heading aria-level=1>{}</div>"),
+    ],
+)
+def test_a_named_element_beats_a_stock_title(title, markup):
+    headline = "New oak gates for the town lock"
+    assert Document(f"<title>{title}</title>{markup.format(headline)}").title == headline
+
+
+def test_a_short_title_beats_a_box_that_has_no_date():
+    html = "<title>Opening hours</title><div class=post-title>What else to see in the town</div>"
+    assert Document(html).title == "Opening hours"
