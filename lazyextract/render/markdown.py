@@ -20,6 +20,7 @@ _MARKED_LEAVES = {
 }
 _CLOSING_HASHES = re.compile(r"(?<![^ ])(?=#++$)")
 _LIKE_A_DEFINITION = re.compile(r"\\?<|\S++ *+(?:$|[\"'(])", re.MULTILINE)
+_LONE_ADDRESS = re.compile(r"<https?://[^\s>]++>")
 
 
 def render_markdown(page: Page, *, links: bool = True, images: bool = True) -> str:
@@ -135,7 +136,9 @@ def _note(node: Node) -> str:
     text = write_blocks(node.nodes)
     label = f"[^{node.attributes['label']}]:"
     # A reader without footnotes would take "[^1]: Ibid." for a link's definition, and hide it.
-    if _LIKE_A_DEFINITION.match(text) or not node.children or node.nodes[0].tag != "p":
+    # A lone address is safe: such a reader makes the mark a link to it.
+    is_hidden = _LIKE_A_DEFINITION.match(text) and not _LONE_ADDRESS.fullmatch(text)
+    if is_hidden or not node.children or node.nodes[0].tag != "p":
         return f"{label}\n\n{_prefixed(text, '    ', '    ')}".rstrip()
     return _prefixed(text, f"{label} ", "    ")
 

@@ -220,6 +220,12 @@ def test_a_citation_may_name_several_notes(kept):
     assert markdown.count("]: Source number") == 4
 
 
+def test_a_note_that_is_only_an_address_stays_on_its_line(kept):
+    address = "https://example.org/tides"
+    doc = kept(f"<p>Tides<sup>1</sup></p><p><sup>1</sup> <a href={address}>{address}</a></p>")
+    assert doc.markdown == f"Tides[^1]\n\n[^1]: <{address}>"
+
+
 def test_a_note_keeps_all_its_blocks(kept):
     doc = kept(
         "<p>Tides<sup><a href=#n>1</a></sup></p>"
