@@ -125,22 +125,17 @@ def _by_words(one: Amount, own: list[Element], line: str) -> Iterator[Doubt]:
         yield _UNNAMED, "not called a price"
     if len(line) > _LONGEST_PRICE_LINE and not names & kind.PRICE:
         yield _IN_PROSE, "in a sentence"
-    other = max((found.end() for found in pattern("other amount").finditer(one.before)), default=0)
     after = one.after.lstrip(" *)")
     if any(map(_is_struck, own)):
         yield _STRUCK
-    elif _OPERATOR.search(one.before) or (other and not _is_new_label(one.before[other:])):
+    elif _OPERATOR.search(one.before) or pattern("other amount").search(
+        one.before.rpartition("!")[2]
+    ):
         yield _EXTRA
     elif after.startswith("/") or pattern("per").match(after):
         yield _PER_UNIT, "a rate, a fee or a saving"
     elif names & kind.OTHER_AMOUNT:
         yield _PER_UNIT, "named as another amount"
-
-
-def _is_new_label(rest: str) -> bool:
-    """As in "Free shipping! Now", but not in "Shipping price"."""
-    found = pattern("price").search(rest)
-    return bool(found and rest[: found.start()].strip())
 
 
 def _by_place(page: Page, one: Amount, values: dict[Element, set[Decimal]]) -> Iterator[Doubt]:

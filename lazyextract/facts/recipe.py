@@ -34,6 +34,7 @@ _TEXTS = ("text", "description", "name")
 _RANGE = ("maxValue", "value", "minValue")
 _BARE_NAMES = 0.5  # the weight of declared ingredients without amounts, which the page may show
 _TAG = re.compile(r"</?[a-zA-Z][a-zA-Z\d]*+(?:\s[^<>]*+)?/?>")
+_LONG_WORD = re.compile(r"[^\W\d]{4,20}")
 _BULLET = re.compile(r"[-–•*·▢☐□]\s*+")
 
 
@@ -53,7 +54,9 @@ def _evidence(page: Page) -> str:
     amounts = [text for text in texts if has_amount(text)]
     measured = sum(map(is_measured, amounts))
     headings = {row.heading for row in page_rows(page)} & {"ingredients", "steps"}
-    if not headings and step_lists(page)[0].rows[0].item is None:
+    steps = " ".join(row.text for row in step_lists(page)[0].rows).lower()
+    used = sum(any(word in steps for word in _LONG_WORD.findall(text.lower())) for text in texts)
+    if not headings and 2 * used <= len(texts):  # then it is a list of sizes, and some prose
         return ""
     fewest_amounts, fewest_measured = _NEEDED[len(headings)]
     is_recipe = len(amounts) >= fewest_amounts and measured >= fewest_measured and len(texts) > 1

@@ -10,7 +10,6 @@ from ..page import vocabulary as kind
 from ..page.languages import pattern
 from ..page.page import Page, once_per_page
 from ..page.regions import heading_kind, region
-from ..page.tree import Element
 from .recipe_rows import (
     AMOUNT,
     HEADINGS,
@@ -26,12 +25,11 @@ _MOST_LISTS = 20  # of each kind
 _MOST_ROWS = 200  # of one list
 _MOST_CELLS = 5  # lines of one ingredient
 _SENTENCE = 25  # characters of a line that is more than a label
-_LONGEST_GAP = 8  # rows of another shape, such as captions and buttons, inside a list
+_FIRST_SENTENCES = 8  # that say what shape the steps have
 _FEWEST_MEASURES = 3  # in a list without a heading
 _UNHEADED_INGREDIENTS, _UNHEADED_STEPS = 0.7, 0.4  # the weights of such lists
 _HALF_DISTANCE = 100  # rows from the ingredients that halve the weight of steps
 _BEFORE_INGREDIENTS = 30  # rows added for steps above them, which are mostly a post's telling
-_NO_STEP = kind.COMMENTS | kind.RELATED | kind.CAPTION | kind.SHARE | kind.AD
 _BARE_AMOUNT = re.compile(rf"{AMOUNT}(?:{AMOUNT}|[ .,/⁄–-])*+(?:[^\W\d]{{1,12}}\.?)?")
 
 
@@ -73,8 +71,7 @@ def step_lists(page: Page) -> list[Listed]:
         end = _section_end(every, after, "steps", None)
         sections.append(_Section(after, end, "follows the ingredients", _UNHEADED_STEPS))
     for start, end, note, weight in sections:
-        own = [row for row in every[start:end] if not region(page, row.block).kinds & _NO_STEP]
-        if rows := _steps(own) or _steps(every[start:end]):
+        if rows := _steps(every[start:end]):
             size = sum(len(row.text) for row in rows)
             distance = start - after if start >= after - 1 else _BEFORE_INGREDIENTS + after - start
             weight *= size / (size + 2 * SHORT) / (1 + distance / _HALF_DISTANCE)
@@ -89,9 +86,6 @@ def _ingredients(section: list[Row]) -> list[Row]:
         rows = [row for row in rows if 3 * shapes[row.shape] > max(shapes.values())]
     else:
         rows = [row for row in rows if row.item is not None]
-    rows = _until_gap(section, rows)
-    while rows and rows[-1].item is None and _is_prose(rows[-1].text):
-        rows.pop()
     texts = [row.text for row in rows]
     if 3 * sum(bool(pattern("nutrients").match(text.lower())) for text in texts) > len(texts):
         return []
@@ -102,14 +96,15 @@ def _ingredients(section: list[Row]) -> list[Row]:
 def _steps(section: list[Row]) -> list[Row]:
     """The rows that are shaped like the first few sentences; a list item counts for more."""
     rows = [row for row in section if not row.heading and any(map(str.isalpha, row.text))]
-    sentences = (row for row in rows if len(row.text) >= _SENTENCE and _may_be_step(row))
+    sentences = (
+        row for row in rows if len(row.text) >= _SENTENCE and row.block.tag not in HEADINGS
+    )
     sizes: dict[tuple[object, ...], float] = {}
-    for place, row in enumerate(islice(sentences, _LONGEST_GAP), 3):
+    for place, row in enumerate(islice(sentences, _FIRST_SENTENCES), 3):
         size = len(row.text) * (1 if row.item is None else 3) / place
         sizes[row.shape] = sizes.get(row.shape, 0) + size
     shape = max(sizes, key=sizes.__getitem__, default=None)
-    rows = _until_gap(section, [row for row in rows if row.shape == shape])
-    return list({row.text: row for row in rows}.values())
+    return list({row.text: row for row in rows if row.shape == shape}.values())
 
 
 def _sections(page: Page, heading: str, name: int) -> Iterator[_Section]:
@@ -137,26 +132,17 @@ def _section_end(rows: list[Row], start: int, part: str, opener: Row | None) -> 
         if row.heading == part and opener and row.shape == opener.shape and row.text != opener.text:
             first, box = row, None  # "Method for the sauce" goes on from "Method for the filling"
         elif box is None:
-            if row.heading not in ("", part, "recipe notes") or _opens_other(row):
+            if row.heading not in ("", part, "recipe notes"):
                 return at
             if _is_member(row, part):
-                box = next((e for e in _upwards(first.block) if e in around), None)
+                box = next(
+                    (e for e in (first.block, *first.block.iterancestors()) if e in around), None
+                )
         elif box in around and row.item is not None and row.item is rows[at - 1].item:
             continue  # a step may hold a tip or a teaser, with its heading
-        elif box not in around or row.heading not in ("", part) or _opens_other(row):
-            return at
-        if box is not None and _is_peer(row, opener) and not _is_subheading(rows, at, part):
+        elif box not in around or row.heading not in ("", part) or heading_kind(row.text):
             return at
     return end
-
-
-def _upwards(element: Element) -> Iterator[Element]:
-    yield element
-    yield from element.iterancestors()
-
-
-def _opens_other(row: Row) -> bool:
-    return len(row.text) <= SHORT and bool(heading_kind(row.text))
 
 
 def _is_member(row: Row, part: str) -> bool:
@@ -165,32 +151,15 @@ def _is_member(row: Row, part: str) -> bool:
     return has_amount(row.text) and not _is_label(row)
 
 
-def _is_peer(row: Row, opener: Row | None) -> bool:
-    """Whether it is a heading of the opener's rank or a higher one."""
-    if opener is None:
-        return False
-    rank = HEADINGS.index(opener.block.tag) if opener.block.tag in HEADINGS else 1
-    return row.block.tag in HEADINGS[: rank + 1]
-
-
-def _is_subheading(rows: list[Row], at: int, part: str) -> bool:
-    text = rows[at].text.lower()
-    if part == "steps":
-        return text[0].isdigit() or bool(pattern("step").match(text))
-    return any(has_amount(row.text) for row in rows[at + 1 : at + 3])
-
-
 def _measured_runs(rows: list[Row]) -> Iterator[_Section]:
-    """Neighbours of one shape, many of them with a measure. Nutrition facts look so too."""
+    """Neighbours of one shape, many of them with a measure."""
     start = 0
     for _, group in groupby(
         rows, lambda row: (row.shape, row.heading or len(row.text) > 2 * SHORT)
     ):
         texts = [row.text for row in group]
         measured = sum(has_amount(text) and is_measured(text) for text in texts)
-        above = rows[max(start - _LONGEST_GAP, 0) : start]
-        heading = next((row.heading for row in reversed(above) if row.heading), "")
-        if measured >= max(_FEWEST_MEASURES, len(texts) / 4) and heading != "recipe notes":
+        if measured >= max(_FEWEST_MEASURES, len(texts) / 4) and rows[start].block.tag != "pre":
             yield _Section(start, start + len(texts), "a run of measures", _UNHEADED_INGREDIENTS)
         start += len(texts)
 
@@ -227,25 +196,8 @@ def _is_bare_amount(row: Row) -> bool:
     return bool(found) and not has_amount(row.text)
 
 
-def _until_gap(section: list[Row], rows: list[Row]) -> list[Row]:
-    places = {id(row): at for at, row in enumerate(section)}
-    for count in range(1, len(rows)):
-        if places[id(rows[count])] - places[id(rows[count - 1])] > _LONGEST_GAP:
-            return rows[:count]
-    return rows
-
-
 def _is_label(row: Row) -> bool:
     """A subheading, a time or the number of servings."""
     is_heading = row.block.tag in HEADINGS and row.item is None and not has_amount(row.text)
     is_fact = len(row.text) <= _SENTENCE and pattern("servings", "minutes").search(row.text.lower())
     return bool(row.heading or row.text.endswith(":") or is_heading or is_fact)
-
-
-def _may_be_step(row: Row) -> bool:
-    return row.block.tag not in HEADINGS and (_is_prose(row.text) or not has_amount(row.text))
-
-
-def _is_prose(text: str) -> bool:
-    is_sentence = text.endswith((".", "!", "。"))
-    return (is_sentence or len(text) > SHORT) and not (has_amount(text) and not is_sentence)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from ..page import vocabulary as kind
-from ..page.headline import declared_titles, headings, headline
+from ..page.headline import headings, headline
 from ..page.languages import pattern
 from ..page.lines import Line, following, lines
 from ..page.page import Page, once_per_page
@@ -24,12 +24,10 @@ MOST_BUTTONS = 3  # to buy with; a page with more sells several things
 
 _MOST_LINES = 5000
 _BUTTON = 10  # lines from the name that the button to buy counts as, at most
-_LONG_PAGE = 500  # lines; on such a page, a heading unlike the title is as likely a menu's
 _ABOVE = 4  # a line above the name counts as this many below it
 _UNKNOWN = 60  # the distance of a line where the name was not found
 _PAST_OTHERS = 200  # lines that the heading of other products counts for
 _LONGEST_HEADING = 70  # characters
-_SHORTEST_NAME = 6
 _CONFIRMED = 0.6  # the weight of a heading that a declared title bears out
 _HIDING_CLASSES = frozenset(("hidden", "hide", "d-none", "is-hidden"))
 
@@ -48,7 +46,10 @@ def near_lines(page: Page) -> Placed:
 @once_per_page
 def all_lines(page: Page) -> Placed:
     found = list(islice(lines([page.tree], is_unseen), _MOST_LINES))
-    start = _name_line(page, found)
+    name = _name_element(page)
+    inside = set() if name is None else set(name.iter())
+    holders = (at for at, line in enumerate(found) for _, e in line.pieces if e in inside)
+    start = next(holders, None if len(found) > _UNKNOWN else 0)
     if start is None:
         placed = [(_UNKNOWN + at // _UNKNOWN, line) for at, line in enumerate(found)]
     else:
@@ -87,21 +88,8 @@ def _name_element(page: Page) -> Element | None:
     if (found := headings(page)) and found[0].weight >= _CONFIRMED:
         return found[0].element
     product = product_item(page)
-    return next((e for e in product.elements("name") if e.tag != "meta"), None) if product else None
-
-
-def _name_line(page: Page, found: list[Line]) -> int | None:
-    """Without a sure heading, the name is the longest line that the page's title repeats."""
-    titles = ""
-    if (name := _name_element(page)) is None:
-        titles = " ".join(title.casefold() for title, _ in declared_titles(page))
-        sizes = [len(line.text) * (line.text.casefold() in titles) for line in found]
-        if (longest := max(sizes, default=0)) >= max(_SHORTEST_NAME, len(titles) / 8):
-            return sizes.index(longest)
-        name = headline(page)
-    inside = set() if name is None or (titles and len(found) > _LONG_PAGE) else set(name.iter())
-    holders = (at for at, line in enumerate(found) for _, e in line.pieces if e in inside)
-    return next(holders, None if len(found) > _UNKNOWN else 0)
+    marked = (e for e in (product.elements("name") if product else ()) if e.tag != "meta")
+    return next(marked, headline(page))
 
 
 def is_unseen(element: Element) -> bool:

@@ -14,8 +14,6 @@ from .parts import stated
 from .scripts import script_values
 
 _LONGEST_CODE = 50  # characters
-_LONGEST_LINE = 120
-_MOST_INPUTS = 300
 _CODE = re.compile(r"(?=[\w./-]{0,40}\d)[A-Za-z\d][A-Za-z\d_./-]{1,40}[A-Za-z\d]")
 _ID_NAME = re.compile(r"sku|asin|pid|(?:products?|item|article)[-_]?(?:id|code|number|sku)", re.I)
 _ID_IN_PATH = re.compile(
@@ -28,14 +26,6 @@ def _in_offers(page: Page) -> Iterator[Found]:
     for item in (*variants(page), *offers(page)):
         if text := item.text("sku"):
             yield Found(text, item.source("sku"))
-
-
-def _in_form(page: Page) -> Iterator[Found]:
-    """What the form that buys the product sends."""
-    for element in islice(page.tree.iter("input"), _MOST_INPUTS):
-        name, value = element.get("name", ""), element.get("value", "")
-        if _ID_NAME.fullmatch(name) and _CODE.fullmatch(value):
-            yield Found(value, Origin(page, [element], "value"))
 
 
 def _in_scripts(page: Page) -> Iterator[Found]:
@@ -59,15 +49,8 @@ def shown_codes(page: Page) -> list[Found]:
     return sorted(found, key=lambda one: str(one.raw) not in (page.address or ""))
 
 
-def _product_id(page: Page) -> Iterator[Found]:
-    """Shops append a name to it, or put its scheme in front."""
-    for found in stated(product_item, "productID", "productGroupID")(page):
-        code = _CODE.search(str(found.raw)[:_LONGEST_LINE])
-        yield found._replace(raw=code[0]) if code else found
-
-
 def _code(page: Page, raw: str) -> str:
-    code = re.sub(r"(?i)^sku ?[:#] ?", "", clean_text(page, raw))
+    code = re.sub(r"(?i)^(?:sku|mpn|isbn|upc) ?[:#] ?", "", clean_text(page, raw))
     if not 0 < len(code) <= _LONGEST_CODE or code == "0":
         raise Rejected("not a code")
     return code
@@ -79,10 +62,9 @@ SKU = Field(
     (0.9, stated(product_item, "sku")),
     (0.8, shown_codes),
     (0.7, _in_offers),
-    (0.6, _product_id),
+    (0.6, stated(product_item, "productID")),
     (0.6, meta("product:retailer_item_id", "product:sku", "og:sku", "sku")),
     (0.4, _in_address),
-    (0.35, _in_scripts),
-    (0.3, _in_form),
+    (0.3, _in_scripts),
     clean=_code,
 )

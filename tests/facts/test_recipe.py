@@ -150,6 +150,13 @@ def test_other_lists_make_no_recipe(html):
     assert Document(f"<h1>Soap</h1>{html}").recipe is None
 
 
+def test_a_recipe_without_headings_is_known_by_steps_that_use_its_ingredients():
+    listed = ["200 g oats", "2 tbsp butter", "50 g sugar", "100 ml milk", "1 tsp salt"]
+    html = f"<h1>Oat cakes</h1><ul>{each('li', listed)}</ul>"
+    assert Document(html + each("p", STEPS)).recipe.ingredients == listed
+    assert Document(html + "<p>All of it is packed in a box that is easy to carry.").recipe is None
+
+
 def test_rules_correct_each_part():
     rules = Rules.from_dict({"*": {"recipe.steps": ".do", "recipe.minutes": "time"}})
     html = declared(recipeInstructions="Stir.") + "<p class=do>Mix.<p class=do>Bake.<time>1h</time>"
