@@ -34,24 +34,29 @@ def _names(page: Page, raw: list[str]) -> list[str]:
         is_name = any(map(str.isalpha, name)) and len(name) <= _LONGEST_NAME and "://" not in name
         if is_name and name.lower() not in phrases("home", "no category"):
             names.setdefault(name.casefold(), name)
-    if not names:
+    found = list(names.values())
+    if len(found) > 1:  # a trail, which may begin with the site and end with this page
+        found = found[is_site_name(page, found[0]) : len(found) - _is_title(page, found[-1])]
+    if not found:
         raise Rejected("names no section")
-    return list(names.values())
+    return found
 
 
-def _sections(page: Page, crumbs: list[tuple[str, str]]) -> list[str]:
-    """The names in a trail of names and addresses, without the home page and this page."""
-    if crumbs and (is_home_page(crumbs[0][1]) or is_site_name(page, crumbs[0][0])):
-        crumbs = crumbs[1:]
-    if crumbs and _is_this_page(page, *crumbs[-1]):
-        crumbs = crumbs[:-1]
-    return [name for name, _ in crumbs]
+def _sections(page: Page, crumbs: list[tuple[str, str]]) -> slice:
+    """In a trail of names and addresses, what is neither the home page nor this page."""
+    if not crumbs:
+        return slice(0)
+    is_home = is_home_page(crumbs[0][1]) or is_site_name(page, crumbs[0][0])
+    return slice(is_home, len(crumbs) - _is_this_page(page, *crumbs[-1]))
 
 
 def _is_this_page(page: Page, name: str, href: str) -> bool:
     address = (page.absolute(href) or "").partition("#")[0].rstrip("/")
-    if not address or href.startswith("#") or address == (page.address or "").rstrip("/"):
-        return True
+    is_own = not address or href.startswith("#") or address == (page.address or "").rstrip("/")
+    return is_own or _is_title(page, name)
+
+
+def _is_title(page: Page, name: str) -> bool:
     own = letters(plain(name))
     titles = [TITLE.read(page) or "", *(title for title, _ in declared_titles(page))]
     # A long title is often cut short.
@@ -69,7 +74,8 @@ def _declared_trails(page: Page) -> Iterator[Found]:
             named = [(crumb.text("name", "item"), _address(crumb)) for crumb in crumbs]
             if not any(address for _, address in named):
                 named = [(name, "?") for name, _ in named]
-            yield Found(_sections(page, named), trail.source("itemListElement"))
+            names = [name for name, _ in named[_sections(page, named)]]
+            yield Found(names, trail.source("itemListElement"))
 
 
 def _position(crumb: Item) -> int:
@@ -98,8 +104,8 @@ def _shown_trail(page: Page) -> Iterator[Found]:
     for box in islice(filter(_is_trail, boxes), _MOST_CRUMBS):
         links = list(islice(box.iter("a"), _MOST_CRUMBS + 1))
         if 0 < len(links) <= _MOST_CRUMBS:
-            crumbs = [(shown_text(a), a.get("href", "")) for a in links]
-            yield Found(_sections(page, crumbs), Origin(page, links))
+            if links := links[_sections(page, [(shown_text(a), a.get("href", "")) for a in links])]:
+                yield Found([shown_text(a) for a in links], Origin(page, links))
             return
 
 

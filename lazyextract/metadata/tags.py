@@ -8,7 +8,7 @@ from itertools import islice
 from ..page import vocabulary as kind
 from ..page.headline import headline
 from ..page.languages import pattern, phrases
-from ..page.page import Page, once_per_page
+from ..page.page import Page
 from ..page.regions import ELSEWHERE, IN_STORY, region, region_name
 from ..page.selectors import Origin
 from ..page.shown import shown_text
@@ -60,7 +60,7 @@ def _listed(page: Page) -> Iterator[Found]:
 
 def _topic_lists(page: Page) -> Iterator[Element]:
     seen = set()
-    for link in _links(page):
+    for link in _story_box(page).iter("a"):
         item = link.getparent()
         if item is None or item in seen:
             continue
@@ -72,17 +72,28 @@ def _topic_lists(page: Page) -> Iterator[Element]:
                 yield holder
 
 
-@once_per_page
-def _links(page: Page) -> list[Element]:
-    """Those of the page's main part, where it marks one: most links are in its menus."""
+def _main_part(page: Page) -> Element:
+    """Where the page marks one, since most links are in its menus."""
     start = headline(page)
-    around = [] if start is None else list(start.iterancestors("main"))
-    return list((around[-1] if around else page.tree).iter("a"))
+    return [page.tree, *(() if start is None else start.iterancestors("main"))][-1]
+
+
+def _story_box(page: Page) -> Element:
+    """The headline's outermost `<article>`, or a box some steps around it if that is wider."""
+    if (start := headline(page)) is None:
+        return page.tree
+    box, main = start, _main_part(page)
+    for climb, element in enumerate(start.iterancestors(), 1):
+        if climb <= _MOST_CLIMB or element.tag == "article":
+            box = element
+        if element is main:
+            break
+    return box
 
 
 def _tag_links(page: Page) -> Iterator[Element]:
     is_tag_address = _tag_address().search
-    for link in _links(page):
+    for link in _main_part(page).iter("a"):
         if (relations := link.get("rel")) and "tag" in (relations := relations.lower()).split():
             if "category" not in relations:
                 yield link
@@ -107,7 +118,7 @@ def _is_topic_list(holder: Element, first: Element, link: Element) -> bool:
         if kind.may_mean(names, kind.TAGS) and kind.meaning(names) & kind.TAGS:
             return True
         if _is_topic_folder(folder):
-            return all(_last_folder(other) == folder for other in holder.iter("a"))
+            return all(f"/{folder}" in other.get("href", "") for other in holder.iter("a"))
     elif link.text is None and after is None:
         return False  # a picture or a button, as most lone links are
     return (
@@ -136,10 +147,8 @@ def _is_label(text: str | None) -> bool:
 
 
 def _is_near_story(page: Page, holder: Element) -> bool:
-    kinds, climb = region(page, holder)
-    return bool(kinds & IN_STORY) or (
-        climb <= _MOST_CLIMB and not kinds & (kind.FOOTER | kind.MENU)
-    )
+    kinds = region(page, holder).kinds
+    return bool(kinds & IN_STORY) or not kinds & (kind.FOOTER | kind.MENU)
 
 
 def _sorted(page: Page, links: list[Element], ignored: int = 0) -> tuple[list[Found], list[Found]]:

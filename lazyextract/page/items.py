@@ -168,8 +168,8 @@ def rule_values(page: Page, selector: Selector) -> list[str]:
     if not (path := re.fullmatch(_PATH, selector.css)) or "." not in path[2]:
         return selector.values(page.tree)
     *steps, key = path[2].split(".")
-    is_address = re.search("image|url|logo|license", key, re.IGNORECASE)
-    inner = ("contentUrl", "url") if is_address else ("name", "text")
+    is_address = re.search("image|url|logo|license|video|audio", key, re.IGNORECASE)
+    inner = ("contentUrl", "embedUrl", "url") if is_address else ("name", "text", "item")
     found = (item.texts(key, inner) for item in _along(page, path[1], *steps))
     return next(filter(None, found), [])
 

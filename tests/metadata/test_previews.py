@@ -126,6 +126,27 @@ def test_licence(in_head, in_body, licence):
     assert page(in_head, in_body).license == licence
 
 
+@pytest.mark.parametrize(
+    ("name", "html"),
+    [
+        ("video", script("Article", video={"name": "Locks", "embedUrl": "/a"})),
+        (
+            "categories",
+            "<meta property=og:site_name content='Fen Courier'>"
+            + script("BreadcrumbList", itemListElement=TRAIL),
+        ),
+        (
+            "categories",
+            "<p class=crumbs><a href=/>Start</a><a href=/news>News</a><a href=#>Here</a>",
+        ),
+    ],
+)
+def test_explain_names_a_source_that_works_as_a_rule(name, html):
+    winner = page(body=html).explain(name).candidates[0]
+    ruled = page(body=html, rules=Rules.from_dict({"*": {name: winner.source}})).explain(name)
+    assert (ruled.value, ruled.candidates[0].score) == (winner.value, 1)
+
+
 def test_rules_correct_them():
     rules = {"feeds": "a::attr(href)", "icons": "img", "video": "video::attr(src)"}
     rules |= {"audio": "a::attr(href)", "categories": "b", "license": "i"}
