@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from .code import code_text
 from .formulas import TEX_ATTRIBUTES, formula_text, is_formula_holder
-from .furniture import is_furniture
+from .furniture import FURNITURE_TAGS, is_furniture, may_name_furniture
 from .listings import bare_listing, listing_roles
 from .page import Page, once_per_page
 from .roles import (
@@ -22,7 +23,6 @@ from .roles import (
     INSET_TAGS,
     LINK,
     MAYBE_CODE,
-    SCRIPT,
     SKIP,
     TAG_ROLES,
     class_role,
@@ -36,9 +36,14 @@ from .tree import Element, tidy
 LINE_BREAK = "\0"  # marks a <br> among the pieces of a block; no tree can hold this character
 _SWALLOWING_TAGS = ("embed", "source", "track", "wbr")  # libxml2 puts what follows inside them
 _SENTENCE = 60  # characters
-_TELLING_ATTRIBUTES = frozenset(
-    ("class", "hidden", "id", "itemprop", "name", "popover", "role", "style", *TEX_ATTRIBUTES)
-)
+_HIDING_ATTRIBUTES = frozenset(("hidden", "popover", "style"))
+_TELLING_ATTRIBUTES = _HIDING_ATTRIBUTES | {"id", "itemprop", "name", "role", *TEX_ATTRIBUTES}
+_COMMON_ROLES = {
+    tag: TAG_ROLES.get(tag, INLINE)
+    for tag in {*TAG_ROLES, "span", "code", "font", "small", "source", "sup", "time", "u"}
+    - {*INSET_TAGS, *FURNITURE_TAGS, "button", "script"}
+}
+"""Of the tags that ask for no closer look."""
 
 
 @dataclass(slots=True, eq=False)
@@ -159,113 +164,118 @@ def read_layout(
 
     ancestors: list[tuple[Element, int]] = []
     element: Any = root
-    holder: Any = root  # of `text`
-    is_entering = True
+    parent: Any = None
     is_abutting = False  # whether an element has just ended, with no text after it
     while True:
-        if is_entering:
-            tag = element.tag
-            role = TAG_ROLES.get(tag, INLINE)
-            classes = labels = ""
-            hidden = is_target = False
-            if role == SKIP or tag.__class__ is not str:  # comments have a function for a tag
-                role = SKIP
-            elif role == SCRIPT:
-                role = FORMULA if element.get("type", "").startswith("math/") else SKIP
+        tag = element.tag
+        role = _COMMON_ROLES.get(tag)
+        is_rare = role is None
+        if role is None:
+            role = _rare_role(element, bool(pieces), box)
+        classes = labels = ""
+        hidden = is_target = is_suspect = False
+        for name in element.keys() if role != SKIP else ():  # noqa: SIM118 (an element is no dict)
+            if name == "class":
+                classes = element.get("class")
+                named, is_suspect = _class_traits(classes)
+                if not named:
+                    continue
+                if named == HIDDEN:
+                    hidden = True
+                elif named != MAYBE_CODE:
+                    role = settled_role(element, role) if named == DOUBTFUL else named
+                elif role == BOX:
+                    overrides |= bare_listing(element)
+            elif name not in _TELLING_ATTRIBUTES:
+                continue
+            elif name in _HIDING_ATTRIBUTES:
+                hidden = hidden or is_hidden(element)
+                if role == BOX and may_style_code(element.get("style", "")):
+                    overrides |= bare_listing(element)
+            elif name in TEX_ATTRIBUTES:
+                role = FORMULA if is_formula_holder(element) else role
+            elif name == "role" and element.get(name) == "math":
+                role = FORMULA
             else:
-                if not role and not pieces and "-" in tag and _wraps_boxes(element):
-                    role = BOX
-                for name in element.keys():  # noqa: SIM118 (an element iterates over its children)
-                    if name not in _TELLING_ATTRIBUTES:
-                        continue
-                    if name == "class":
-                        classes = element.get("class")
-                        if not (named := class_role(classes)):
-                            continue
-                        if named == HIDDEN:
-                            hidden = True
-                        elif named == MAYBE_CODE:
-                            overrides |= bare_listing(element) if role == BOX else {}
-                        else:
-                            role = settled_role(element, role) if named == DOUBTFUL else named
-                    elif name == "style" or name == "hidden" or name == "popover":
-                        hidden = hidden or is_hidden(element)
-                        if role == BOX and may_style_code(element.get("style", "")):
-                            overrides |= bare_listing(element)
-                    elif name in TEX_ATTRIBUTES:
-                        role = FORMULA if is_formula_holder(element) else role
-                    elif name == "role" and element.get(name) == "math":
-                        role = FORMULA
-                    else:
-                        is_target = is_target or name == "id" or name == "name"
-                        if role == BOX and name != "name":
-                            labels += element.get(name) + " "
-            if overrides:
-                role = overrides.get(element, role) if role != SKIP else SKIP
-            if tag == "button" and pieces and box.tag in HEADINGS:
-                role = SKIP
-            if role == SKIP or (hidden and role != BOX):
-                is_read = tag in _SWALLOWING_TAGS or (element is root and skip == "nothing")
-                role = INLINE if is_read else SKIP
+                is_target = is_target or name == "id" or name == "name"
+                if role == BOX and name != "name":
+                    labels += element.get(name) + " "
+        if element in overrides and role != SKIP:
+            role = overrides[element]
+        if role == SKIP or (hidden and role != BOX):
+            is_read = tag in _SWALLOWING_TAGS or (element is root and skip == "nothing")
+            role = INLINE if is_read else SKIP
 
-            text = children = None
-            if role == BOX:
-                text, children = element.text, len(element)
-                may_skip = children and skip_dialogs and not pieces
-                if may_skip and is_furniture(element, tag, classes + labels, skip_menus):
+        text = children = None
+        if role == BOX:
+            children = len(element)
+            if (
+                (is_suspect or is_rare or (labels and may_name_furniture(labels)))
+                and children and skip_dialogs and not pieces
+                and is_furniture(element, tag, classes + labels, skip_menus)
+            ):  # fmt: skip
+                role, children = SKIP, None
+            else:
+                if pieces:
+                    flush()
+                after, text = element, element.text
+                box = Box(element, tag, classes, box, len(blocks), 0, hidden or box.hidden, labels)
+                boxes.append(box)
+        elif role < BREAK:
+            text, children = element.text, len(element)
+            if role == LINK:
+                if (not text or len(text.strip()) < 3) and is_permalink(element):
                     role, text, children = SKIP, None, None
                 else:
-                    if pieces:
-                        flush()
-                    after = element
-                    hidden = hidden or box.hidden
-                    box = Box(element, tag, classes, box, len(blocks), 0, hidden, labels)
-                    boxes.append(box)
-            elif role < BREAK:
-                text, children = element.text, len(element)
-                if role == LINK:
-                    if (not text or len(text.strip()) < 3) and is_permalink(element):
-                        role, text, children = SKIP, None, None
-                    else:
-                        in_link += 1
-                elif role == EMPHASIS:
-                    in_emphasis += 1
-                elif tag == "img":
-                    images += 1
-                if text and not pieces:
-                    inline_classes, inline_tag = classes, tag
-                elif text and is_abutting and _are_two_words(pieces[-2], text):
-                    pieces += " ", ancestors[-1][0]  # the page leaves the gap to its style sheet
-            elif role == BREAK:
-                if pieces and pieces[-2] == LINE_BREAK:
-                    flush()
-                    after = element
-                elif pieces:
-                    pieces += LINE_BREAK, element
-            elif role == CODE:
+                    in_link += 1
+            elif role == EMPHASIS:
+                in_emphasis += 1
+            elif tag == "img":
+                images += 1
+            if text and not pieces:
+                inline_classes, inline_tag = classes, tag
+            elif text and is_abutting and _are_two_words(pieces[-2], text):
+                pieces += " ", parent  # the page leaves the gap to its style sheet
+        elif role == BREAK:
+            if pieces and pieces[-2] == LINE_BREAK:
                 flush()
                 after = element
-                if code := code_text(element):
-                    count = len(blocks)
-                    boxes.append(Box(element, "pre", classes, box, count, count + 1, box.hidden))
-                    blocks.append(TextBlock(code, boxes[-1], element, 0, 0, ""))
-            elif role == FORMULA:
-                text = formula_text(element)
-                layout.formulas.add(element)
-            if tag in INSET_TAGS and element not in removed:
-                insets.append(Inset(element, box, after, len(blocks), len(pieces)))
-            if role == SKIP:
-                layout.skipped.add(element)
-            elif is_target and role != CODE:
-                layout.targets[element] = len(blocks)
+            elif pieces:
+                pieces += LINE_BREAK, element
+        elif role == CODE:
+            flush()
+            after, is_target = element, False
+            if code := code_text(element):
+                count = len(blocks)
+                boxes.append(Box(element, "pre", classes, box, count, count + 1, box.hidden))
+                blocks.append(TextBlock(code, boxes[-1], element, 0, 0, ""))
+        elif role == FORMULA:
+            text = formula_text(element)
+            layout.formulas.add(element)
+        if is_rare and tag in INSET_TAGS and element not in removed:
+            insets.append(Inset(element, box, after, len(blocks), len(pieces)))
+        if role == SKIP:
+            layout.skipped.add(element)
+        elif is_target:
+            layout.targets[element] = len(blocks)
 
-            holder = element
-            if children:
-                ancestors.append((element, role))
-                element = element[0]
-            else:
-                is_entering = False
-        else:
+        if text:
+            is_abutting = False
+            if not text.isspace():
+                pieces += text, element
+                if in_link:
+                    link_length += len(text.strip())
+                if in_emphasis:
+                    emphasis_length += len(text.strip())
+            elif pieces and pieces[-2] != LINE_BREAK:
+                pieces += " ", element
+        if children:
+            ancestors.append((parent, role))
+            parent = element
+            element = element[0]
+            continue
+
+        while True:  # leave the element, and each around it of which it is the last child
             if role == BOX:
                 if pieces:
                     flush()
@@ -278,31 +288,44 @@ def read_layout(
                 in_link -= 1
             elif role == EMPHASIS:
                 in_emphasis -= 1
-            if not ancestors:
-                break
-            if text := element.tail:
-                holder = ancestors[-1][0]
+            if parent is None:
+                flush()
+                box.end = len(blocks)
+                return layout
+            text = element.tail
             is_abutting = not text
+            if text and not text.isspace():
+                pieces += text, parent
+                if in_link:
+                    link_length += len(text.strip())
+                if in_emphasis:
+                    emphasis_length += len(text.strip())
+            elif text and pieces and pieces[-2] != LINE_BREAK:
+                pieces += " ", parent
             element = element.getnext()
-            if element is None:
-                element, role = ancestors.pop()
-            else:
-                is_entering = True
+            if element is not None:
+                break
+            element = parent
+            parent, role = ancestors.pop()
 
-        if not text:
-            continue
-        is_abutting = False
-        if not text.isspace():
-            pieces += text, holder
-            if in_link:
-                link_length += len(text.strip())
-            if in_emphasis:
-                emphasis_length += len(text.strip())
-        elif pieces and pieces[-2] != LINE_BREAK:
-            pieces += " ", holder
-    flush()
-    box.end = len(blocks)
-    return layout
+
+def _rare_role(element: Element, is_in_text: bool, box: Box) -> int:
+    """By its tag, where that is not enough or is not a usual one."""
+    tag = element.tag
+    if not isinstance(tag, str):  # comments have a function for a tag
+        return SKIP
+    if tag == "script":
+        return FORMULA if element.get("type", "").startswith("math/") else SKIP
+    if tag == "button" and is_in_text and box.tag in HEADINGS:
+        return SKIP
+    if "-" in tag and tag not in TAG_ROLES and not is_in_text and _wraps_boxes(element):
+        return BOX
+    return TAG_ROLES.get(tag, INLINE)
+
+
+@lru_cache(maxsize=8192)
+def _class_traits(classes: str) -> tuple[int, bool]:
+    return class_role(classes), may_name_furniture(classes)
 
 
 def _wraps_boxes(custom: Element) -> bool:

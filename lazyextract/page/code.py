@@ -14,7 +14,7 @@ from .tree import Element, tidy
 _PREFORMATTED = ("pre", "listing", "xmp")
 _LINE_TAGS = frozenset(("div", "li", "p", "pre", "tr"))
 _TABLE_TAGS = frozenset(("table", "tbody", "tr", "td"))
-_TOOL_TAGS = frozenset(("button", "script", *(t for t, role in TAG_ROLES.items() if role == SKIP)))
+_TOOL_TAGS = frozenset(("button", *(t for t, role in TAG_ROLES.items() if role == SKIP)))
 _LINE_NAME = re.compile(
     r"(?:^|\s)(?:(?:code|token|highlight|cm|ec|view|ace)[-_]?)?line(?:\s|$)", re.I
 )

@@ -11,17 +11,30 @@ LONG_PARAGRAPH = 120  # characters
 MOST_LONG_PARAGRAPHS = 1  # a footer may say who the publisher is; a wrapper says more
 _SAMPLE = 24  # links and paragraphs; the rest of a menu is more of the same
 _MENU_TAGS = frozenset(("nav", "header", "footer", "aside"))
+FURNITURE_TAGS = _MENU_TAGS | {"dialog"}
 _MENU = kind.MENU | kind.FOOTER
 
 
-def is_furniture(element: Element, tag: str, names: str, skip_menus: bool) -> bool:
+def may_name_furniture(names: str) -> bool:
     """Asked of every box, so a few letters sift its names before their meaning is looked up."""
-    may_be_menu = tag in _MENU_TAGS or "menu" in names or "nav" in names or "footer" in names
-    may_be_dialog = tag == "dialog" or "dialog" in names or "ookie" in names or "onsent" in names
+    return _may_name_menu(names) or _may_name_dialog(names)
+
+
+def is_furniture(element: Element, tag: str, names: str, skip_menus: bool) -> bool:
+    may_be_menu = tag in _MENU_TAGS or _may_name_menu(names)
+    may_be_dialog = tag == "dialog" or _may_name_dialog(names)
     return (
         (may_be_menu and skip_menus and _is_menu(element))
         or (may_be_dialog and _is_dialog(element))
     ) and next(element.iter("article", "body", "h1", "main", "pre"), None) is None
+
+
+def _may_name_menu(names: str) -> bool:
+    return "menu" in names or "nav" in names or "footer" in names
+
+
+def _may_name_dialog(names: str) -> bool:
+    return "dialog" in names or "ookie" in names or "onsent" in names
 
 
 def _is_menu(element: Element) -> bool:

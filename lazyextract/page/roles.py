@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from .tree import Element, tidy
 
-INLINE, BOX, LINK, EMPHASIS, BREAK, SKIP, CODE, FORMULA, SCRIPT = range(9)
-HIDDEN, DOUBTFUL, MAYBE_CODE = 9, 10, 11  # what only a class can say
+INLINE, BOX, LINK, EMPHASIS, BREAK, SKIP, CODE, FORMULA = range(8)
+HIDDEN, DOUBTFUL, MAYBE_CODE = 8, 9, 10  # what only a class can say
 
 _TAGS = {
     BOX: """address article aside blockquote body caption center dd details dialog dir div dl dt
@@ -16,10 +16,9 @@ _TAGS = {
     EMPHASIS: "b strong em i",
     BREAK: "br",
     SKIP: """audio canvas clipboard-copy datalist iframe link meta noembed noframes object rp rt rtc
-        select style svg template textarea title video""",
+        script select style svg template textarea title video""",
     CODE: "listing pre xmp",
     FORMULA: "math m:math mml:math mjx-container d-math",
-    SCRIPT: "script",
 }
 TAG_ROLES = {tag: role for role, tags in _TAGS.items() for tag in tags.split()}
 INSET_TAGS = frozenset(
@@ -61,7 +60,6 @@ HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 PERMALINK_SIGNS = frozenset("¶#§🔗⚓↩↑")
 
 
-@lru_cache(maxsize=8192)
 def class_role(classes: str) -> int:
     """The role that overrides the tag's, or 0."""
     names = classes.split()
