@@ -28,5 +28,6 @@ def test_the_tour_runs():
     NotebookClient(notebook, timeout=120, resources={"metadata": {"path": EXAMPLES}}).execute()
     outputs = [str(cell.outputs) for cell in notebook.cells if cell.cell_type == "code"]
     assert "Not computed yet" in outputs[0]
-    assert "**coot**" in outputs[-2]
+    assert "**coot**" in "".join(outputs)
+    assert "46.50" in outputs[-2]
     assert "Outboard stalls when cold" in outputs[-1]
