@@ -124,7 +124,7 @@ def document_class(choice: object) -> type[Document]:
     """Given as itself, as `package.module:Story`, or as `folder/module.py:Story`."""
     found = _imported(choice) if isinstance(choice, str) else choice
     if not (isinstance(found, type) and issubclass(found, Document)):
-        raise ValueError(f"--document must be a subclass of Document, and {choice!r} is none")
+        raise ValueError(f"--document must be a subclass of Document, not {choice!r}")
     return found
 
 

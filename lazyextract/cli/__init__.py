@@ -7,8 +7,7 @@ from collections.abc import Sequence
 
 # Nothing slow is imported before `main` is ready for Ctrl-C.
 from ..errors import LazyExtractError, ModelError, RulesError
-
-PAGE_FAILED, WRONG_CALL, INTERRUPTED = 1, 2, 130
+from .status import INTERRUPTED, PAGE_FAILED, WRONG_CALL, error_line
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -30,11 +29,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(error_line(_describe(error)), file=sys.stderr)
         return WRONG_CALL if isinstance(error, RulesError | ModelError) else PAGE_FAILED
     return status
-
-
-def error_line(message: str) -> str:
-    """Without control characters, since a server must not be able to command the terminal."""
-    return "lazyextract: " + "".join(c if c.isprintable() else " " for c in message)
 
 
 def _run(argv: list[str]) -> int:

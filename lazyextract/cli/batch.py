@@ -9,7 +9,6 @@ from ..batch.folder import SUFFIXES
 from ..batch.jobs import Record
 from ..batch.run import Batch
 from ..batch.state import OutputError
-from . import INTERRUPTED, PAGE_FAILED, WRONG_CALL, error_line
 from .arguments import (
     Parser,
     add_download_arguments,
@@ -19,6 +18,7 @@ from .arguments import (
     positive,
     seconds,
 )
+from .status import INTERRUPTED, PAGE_FAILED, WRONG_CALL, error_line
 
 _SOURCES = {
     "batch": "a file, folder, glob, archive or URL, or a text file that lists them (- for stdin)",

@@ -2,7 +2,7 @@
 
 from urllib.parse import urldefrag
 
-from ..document import Document
+from ..document import Document, page_of
 from ..page.urls import host_of, is_web_url
 from .addresses import referrer_of
 from .fetcher import Fetcher, download_page
@@ -17,7 +17,7 @@ def follow_pages(doc: Document, fetcher: Fetcher | None = None, limit: int = 20)
     if limit < 1:
         raise ValueError(f"limit must be at least 1, not {limit!r}")
     fetcher = fetcher or Fetcher()
-    first = doc._page
+    first = page_of(doc)
     site = _site(first.address or doc.next_page)
     pages = [doc]
     seen = {urldefrag(first.address or "").url}
@@ -29,7 +29,7 @@ def follow_pages(doc: Document, fetcher: Fetcher | None = None, limit: int = 20)
         referrer = referrer or referrer_of(doc.url)
         response = download_page(url, fetcher, first.options, referrer)
         # Past the last page, sites redirect to the first or serve the last one again.
-        repeated = response.url in seen or response.content == pages[-1]._page.source
+        repeated = response.url in seen or response.content == page_of(pages[-1]).source
         if repeated or _site(response.url) != site:
             break
         seen |= {url, response.url}

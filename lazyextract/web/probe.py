@@ -10,7 +10,7 @@ from io import BytesIO
 from urllib3 import BaseHTTPResponse
 
 from ..content.lead_image import lead_image_candidates
-from ..document import Document
+from ..document import Document, page_of
 from ..errors import FetchError
 from ..extras import needs_extra
 from ..metadata.addresses import IMAGE
@@ -40,7 +40,7 @@ def probe_image(doc: Document, fetcher: Fetcher | None = None) -> Image | None:
         import imagesize  # noqa: F401
 
     fetcher = fetcher or Fetcher()
-    page, referrer = doc._page, referrer_of(doc.url)
+    page, referrer = page_of(doc), referrer_of(doc.url)
     shown = {} if page.options.head_only else {image.src: image for image in doc.images}
     declared = _worth_probing(found.value for found in IMAGE.explain(page).candidates)
     for src in declared:
