@@ -62,7 +62,7 @@ def _bodies(page: Page) -> list[str]:
 
 def _markup_in_scripts(page: Page) -> Iterator[str]:
     """The strings of HTML paragraphs that a framework would put on the page."""
-    for script in page.tree.iter("script"):
+    for script in page.elements("script"):
         if script.text and _PARAGRAPH_END.search(script.text):
             for string in _STRING.findall(script.text):
                 if len(_PARAGRAPH_END.findall(string)) >= FEWEST_PARAGRAPHS:

@@ -109,7 +109,7 @@ def _main_candidates(page: Page) -> Iterator[Candidate]:
 
 def _named_metas(page: Page) -> Iterator[tuple[str, Element]]:
     ruled = (selector.elements(page.tree) for selector in page.selectors("meta"))
-    for element in next(filter(None, ruled), None) or page.tree.iter("meta"):
+    for element in next(filter(None, ruled), None) or page.elements("meta"):
         if element.get("content") is not None:
             names = [*element.get("property", "").split(), element.get("name", "").strip()]
             yield from ((name, element) for name in dict.fromkeys(map(str.lower, names)) if name)

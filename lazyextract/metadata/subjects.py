@@ -202,19 +202,19 @@ def _is_site(page: Page, item: Item) -> bool:
 @once_per_page
 def _around_headline(page: Page) -> set[Element]:
     """Where a page has several `<h1>`, they may head its teasers."""
-    found = list(islice(page.tree.iter("h1"), 2))
+    found = list(islice(page.elements("h1"), 2))
     return set(found[0].iterancestors()) if len(found) == 1 else set()
 
 
 @once_per_page
 def _headlines(page: Page) -> list[set[str]]:
-    return [_words(shown_text(heading)) for heading in islice(page.tree.iter("h1"), 2)]
+    return [_words(shown_text(heading)) for heading in islice(page.elements("h1"), 2)]
 
 
 @once_per_page
 def _titles(page: Page) -> list[set[str]]:
     """The words of each of the page's titles, whole and part by part."""
-    texts = [title.text or "" for title in islice(page.tree.iter("title"), 1)]
+    texts = [title.text or "" for title in islice(page.elements("title"), 1)]
     texts.append(page.meta_content("og:title") or "")
     parts = [part for text in texts for part in re.split(r" [-–—] |[|:]", text[:_LONGEST_NAME])]
     return list(filter(None, (*map(_words, (*texts, *parts)), *_headlines(page))))

@@ -54,8 +54,9 @@ _RAW_TEXT_ENDS = {name: re.compile(rb"</%b[\s/>]" % name.encode(), re.I) for nam
 _RAW_TEXT_ENDS["script"] = re.compile(rb"<(?:/script[\s/>]|(!--))", re.I)
 _IN_SCRIPT_COMMENT = re.compile(rb"-->|<(/?)script[\s/>]", re.I)
 _SELECT_TAG = re.compile(rb"<(/?)select[\s/>]", re.I)
+_UP_TO_TAG = re.compile(rb"(?s)(?:[^<]++|<!\[CDATA\[.*?(?:\]\]>|\Z)|<(?![a-zA-Z/]))*+")
 _COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
-_PARAGRAPH_SCOPE = SCOPE | {"button"}
+_PARAGRAPH_SCOPE = SCOPE | {"button", "select"}
 _LIST_SCOPE = SCOPE | {"ol", "ul"}
 _TABLE_SCOPE = frozenset(("table", "template"))
 _PAGE_PARTS = frozenset(("html", "head", "body", "frameset"))
@@ -234,9 +235,8 @@ class _Balancer:
 
     def _raw_text_end(self, name: str, start: int, is_foreign: bool) -> int:
         data = self._data
-        if is_foreign and name == "title":  # which holds tags there, and may be left open
-            end = data.find(b"<", start)
-            return len(data) if end < 0 else end
+        if is_foreign and (text := _UP_TO_TAG.match(data, start)):  # nothing is raw text there
+            return text.end()
         while end_tag := name != "plaintext" and _RAW_TEXT_ENDS[name].search(data, start):
             if not end_tag.lastindex:
                 return end_tag.start()

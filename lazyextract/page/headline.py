@@ -66,7 +66,7 @@ def declared_titles(page: Page) -> list[tuple[str, Element]]:
 def headings(page: Page) -> list[Heading]:
     """The elements that could be the headline, the likeliest first."""
     found = []
-    for element in islice(page.tree.iter("h1"), _MOST_TOP_HEADINGS):
+    for element in islice(page.elements("h1"), _MOST_TOP_HEADINGS):
         found.append(_heading(page, element))
         if found[-1].weight >= _TITLED:
             break

@@ -33,6 +33,7 @@ _JOINS_WORDS = (
 _BOX_TAG = rb"""(?isx) <(?: (/?)(div|table|%b)(?=[\s>]) | !--(?:-?>|.*?(?:-->|\Z))
     | script[\s>](?:[^<]++|<(?!/script))*+ | textarea[\s>](?:[^<]++|<(?!/textarea))*+ )"""
 _LAST_BLOCK_TAG = rb"(?is).*<(/?(?:%b))\b[^<>]*+>" % "|".join(BLOCKS | TABLE_PARTS).encode()
+_LINK_TAG = rb"<(/?)[aA][\s>]"
 _LOOKED_BACK = 2000  # bytes, for the start of a paragraph
 _MOST_OPEN_BOXES = 64  # compared with one end tag
 
@@ -55,7 +56,9 @@ _CLOSERS = {
     **dict.fromkeys(HEADINGS, HEADINGS),
     **dict.fromkeys(FOREIGN, LEAVES_FOREIGN),
 }
-WATCHED = (*_USUAL_PARENTS, *_CLOSERS, "table", "title")
+# In SVG these hold tags, but for libxml2 they hold text up to their own end tag.
+_RAW_IN_SVG = ("script", "style", "title")
+WATCHED = (*_USUAL_PARENTS, *_CLOSERS, *_RAW_IN_SVG, "table")
 
 
 def patched(data: bytes, messages: Iterable[str]) -> bytes | None:
@@ -114,7 +117,7 @@ def needs_balancing(data: bytes, root: Element, by_tag: Mapping[str, list[Elemen
     return (
         any(_has_stray_content(row, 0) for row in by_tag["tr"])
         or any(_has_stray_content(table, -1) for table in by_tag["table"])
-        or any("</svg" in (title.text or "") for title in by_tag["title"])
+        or any(_has_swallowed_svg_end(inner) for tag in _RAW_IN_SVG for inner in by_tag[tag])
         or any(_holds_closer(tag, by_tag[tag]) for tag in _CLOSERS if by_tag[tag])
         or _has_unclosed_link(data, root)
     )
@@ -122,8 +125,16 @@ def needs_balancing(data: bytes, root: Element, by_tag: Mapping[str, list[Elemen
 
 def _has_unclosed_link(data: bytes, root: Element) -> bool:
     """A link within a link does no harm if both are closed, as in many teasers."""
-    is_nested = root.xpath("descendant::a[descendant::a][1]")  # links are too many to index
-    return bool(is_nested and root.xpath("count(descendant::a)") > data.count(b"</a>"))
+    # Links are too many to index. In a predicate, the search stops at the first match.
+    if not root.xpath("self::*[descendant::a/descendant::a]"):
+        return False
+    # Both are counted in the markup, so that the links in scripts and comments cancel out.
+    tags = re.findall(_LINK_TAG, data)
+    return 2 * tags.count(b"/") < len(tags)
+
+
+def _has_swallowed_svg_end(element: Element) -> bool:
+    return next(element.iterancestors("svg"), None) is not None and "</svg" in (element.text or "")
 
 
 def _holds_closer(tag: str, elements: list[Element]) -> bool:

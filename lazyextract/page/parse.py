@@ -12,7 +12,7 @@ from .misnesting import WATCHED, needs_balancing, patched
 from .shadow import attach_shadow_roots, is_shadow_root
 from .tree import Element
 
-_INDEXED = (*WATCHED, "base", "link", "meta", "script", "template")
+_INDEXED = (*WATCHED, "base", "link", "meta", "template")
 _PAGE_END = re.compile(rb"</(?:body|html)\s*+>", re.IGNORECASE)
 _LAST_BYTES = 4096
 _MOST_LOGGED = 100  # errors; libxml2 keeps quiet about the rest

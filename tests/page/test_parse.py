@@ -30,7 +30,8 @@ def test_the_capped_tree_climbs_back_out():
     tree = parse(f"<html lang=de><main>{'<div>' * 3000}in{'</div>' * 3000}<p>out".encode())
     assert tree.get("lang") == "de"
     assert tree.find(".//p").getparent().tag == "main"
-    assert max(len(list(div.iterancestors())) for div in tree.iter("div")) <= limits.MAX_DEPTH
+    leaves = (div for div in tree.iter("div") if not len(div))
+    assert max(len(list(div.iterancestors())) for div in leaves) <= limits.MAX_DEPTH
 
 
 def test_the_capped_tree_takes_names_and_characters_that_xml_forbids():

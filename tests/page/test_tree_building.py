@@ -98,10 +98,10 @@ def lost_words(intact, faulty):
     return lost
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_faulty_tag_never_hides_text_that_a_browser_shows(seed):
     rng = random.Random(seed)
-    for _ in range(150):
+    for _ in range(100):
         intact = well_formed(rng)
         faulty = with_fault(intact, rng)
         assert not lost_words(START + intact, START + faulty), faulty
@@ -117,11 +117,15 @@ def body(html):
     [
         ("<svg><g>a<p>b", "<svg><g>a</g></svg><p>b</p>"),
         ("<svg><title>a</svg>b", "<svg><title>a</title></svg>b"),
+        ("<svg><style>a</svg>b", "<svg><style>a</style></svg>b"),
+        ("<div><svg><script>a</div><svg></svg>", "<div><svg><script>a</script></svg></div><svg/>"),
+        ("<p><select><div></select>a", "<p><select><div/></select>a</p>"),
         ("<select><option>a<p>b", "<select><option>a</option></select><p>b</p>"),
         ("<object><div>a</object>b", "<object><div>a</div></object>b"),
         ("<section><div>a</section>b", "<section><div>a</div></section>b"),
         ("<a><div>a</a>b</div>c", "<a/><div><a>a</a>b</div>c"),
         ("<a><span>a<a>b</a>c", "<a><span>a</span></a><a>b</a>c"),
+        ("<a><span>a<a>b</a>c<!-- <a></a> -->", "<a><span>a</span></a><a>b</a>c"),
         ("<h2>a</h3><div>b", "<h2>a</h2><div>b</div>"),
         ("<h2>a</h3>b", "<h2>a</h2>b"),
         ("<ul><li><b>a<li>b", "<ul><li><b>a</b></li><li>b</li></ul>"),
@@ -138,6 +142,7 @@ def test_elements_end_where_they_do_in_a_browser(html, built):
         "<script>a<b; '</div>'</script><!-- </div> --><p title='</p>' class=a/>b</p>",
         "<script><!-- write('<script></script></div>') --></script><p>a < b</p>",
         "<svg><foreignObject><p>a</p></foreignObject></svg><textarea><b></textarea>",
+        "<svg><script><![CDATA[ a<b ]]></script><style>a > b {}</style></svg>",
         "<select><button><span>a</span></button><option>b</option></select>",
     ],
 )

@@ -126,7 +126,7 @@ def _names_member(lines: list[TextBlock]) -> bool:
 
 
 def _is_called_forum(page: Page) -> bool:
-    title = next(page.tree.iter("title"), page.tree).text or ""
+    title = next(page.elements("title"), page.tree).text or ""
     names = (title[-_SITE_NAME:], page.meta_content("og:site_name"), page.meta_content("generator"))
     return bool(pattern("forum").search(" ".join(filter(None, names))[:_LONGEST_ADDRESS].lower()))
 

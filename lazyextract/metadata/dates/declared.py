@@ -67,7 +67,7 @@ def hinted(page: Page) -> Iterator[DateCandidate]:
     for image in page.meta.get("og:image", [])[:1]:
         # A query holds the version of a file, or the time of a build.
         yield from _in_address(image.get("content", "").partition("?")[0], "image_url", image)
-    scripts = (script for script in page.tree.iter("script") if "ld+" not in script.get("type", ""))
+    scripts = (script for script in page.elements("script") if "ld+" not in script.get("type", ""))
     matches = (found for script in scripts for found in _IN_SCRIPT.finditer(script.text or ""))
     dates = [
         date
