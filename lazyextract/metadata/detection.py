@@ -37,8 +37,9 @@ _LOADING = threading.Lock()
 def sample(page: Page) -> str:
     """The page's longest runs of text, which are the least likely to be menus."""
     texts = [page.meta_content("description"), page.meta_content("og:description")]
-    for element in islice(page.tree.iter("*"), _MOST_ELEMENTS):
-        texts += [element.tail, None if element.tag in _UNREAD else element.text]
+    for element in islice(page.tree.iter(), _MOST_ELEMENTS):
+        is_read = isinstance(element.tag, str) and element.tag not in _UNREAD  # and no comment
+        texts += [element.tail, element.text if is_read else None]
     runs = dict.fromkeys(
         tidy(text[: _SAMPLE // 4]) for text in texts if text and not text.isspace()
     )

@@ -96,7 +96,7 @@ def language_header(listing: Element) -> Element | None:
 
 def _placed_lines(editor: Element) -> list[Element]:
     """An editor that reuses its lines keeps them in any order, and gives each its place."""
-    if "top:" not in editor[0].get("style", ""):
+    if "top:" not in next(editor.iterchildren("*"), editor).get("style", ""):
         return []
     tops = {line: _TOP.search(line.get("style", "")) for line in editor.iterchildren("*")}
     places = {line: int(top[1]) for line, top in tops.items() if top}

@@ -94,7 +94,8 @@ def settled_role(element: Element, role: int) -> int:
     """For an element with a `DOUBTFUL` class, which means something only with a closer look."""
     names = element.get("class", "").split()
     if _OF_LINES.intersection(names):
-        return CODE if len(element) and _LINE.search(element[0].get("class", "")) else role
+        first = next(element.iterchildren("*"), None)
+        return CODE if first is not None and _LINE.search(first.get("class", "")) else role
     if "dropcap" in names or "drop-cap" in names:  # the letter itself, or its whole paragraph
         return INLINE if not len(element) and len((element.text or "").strip()) < 3 else role
     if "anchor" in names:

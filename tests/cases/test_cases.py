@@ -8,9 +8,11 @@ import json
 import re
 from pathlib import Path
 
+import lxml.html
 import pytest
 
 from lazyextract import Document
+from lazyextract.fields import exported_fields
 from lazyextract.page.decode import to_utf8
 
 FOLDER = Path(__file__).parent
@@ -92,3 +94,13 @@ def test_the_same_page_saved_in_other_ways_gives_the_same_values(case):
     expected = values(original)
     for way, save in SAVED_AS.items():
         assert values(save(page)) == expected, way
+
+
+@every_case
+def test_every_field_reads_a_callers_tree_with_comments_everywhere(case):
+    root = lxml.html.document_fromstring(to_utf8(saved(case)))
+    for element in list(root.iter("*")):
+        if element.tag not in ("script", "style", "title"):
+            element.insert(0, lxml.html.HtmlComment("unseen"))
+        element.addnext(lxml.html.HtmlComment("unseen"))
+    assert "unseen" not in str(Document(root).to_dict(exported_fields(Document)))
