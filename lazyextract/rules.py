@@ -33,6 +33,9 @@ class Rule:
         return f"{self.css}::attr({self.attribute})" if self.attribute else self.css
 
 
+Selector = Rule  # its name in rules that version 0.1 pickled
+
+
 @dataclass(frozen=True)
 class Rules:
     """Site rules for `Options(rules=...)`, from `Rules.load` or `Rules.from_dict`.

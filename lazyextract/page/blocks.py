@@ -174,7 +174,7 @@ def read_layout(
             role = _rare_role(element, bool(pieces), box)
         classes = labels = ""
         hidden = is_target = is_suspect = False
-        for name in element.keys() if role != SKIP else ():  # noqa: SIM118 (an element is no dict)
+        for name in element.keys() if role != SKIP else ():
             if name == "class":
                 classes = element.get("class")
                 named, is_suspect = _class_traits(classes)

@@ -1,6 +1,7 @@
 """Site rules: loading a file, matching a host, and correcting a field."""
 
 import pickle
+from pathlib import Path
 
 import pytest
 
@@ -130,3 +131,10 @@ def test_rules_pickle_and_hash_after_use(load):
     copy = pickle.loads(pickle.dumps(rules))
     assert len({Options(rules=rules), Options(rules=copy)}) == 1
     assert read(copy).author == authors
+
+
+def test_rules_pickled_by_the_first_release_still_apply():
+    rules = pickle.loads(Path(__file__).with_name("rules_0.1.pickle").read_bytes())
+    html = "<meta name=author content='Li Wei'><p class=byline><a>Ada Reed</a></p>"
+    doc = Document(html, url="https://example.com/", options=Options(rules=rules))
+    assert doc.explain("author").candidates[0].source == "rule .byline a"
