@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
+from ..page.blocks import LINE_BREAK
 from ..page.page import Page, once_per_page
 from ..page.tree import Element, tidy
 from ..records import Image, Link, Video
@@ -21,10 +22,12 @@ def content_links(page: Page) -> list[Link]:
     for block in selection.blocks:
         if block.link_length:
             previous = None
-            for kind, text, (_, link, _), _ in reader.text_spans(block):
+            pieces = block.pieces or (block.text, block.box.element)
+            for text, holder in zip(pieces[::2], pieces[1::2], strict=True):
+                link = None if text == LINE_BREAK else reader.style(holder).link
                 if link is not None:
                     texts.setdefault(link, []).append(text if link is previous else f" {text}")
-                previous = None if kind == "break" else link
+                previous = link
     return [
         Link(text, href)
         for link, pieces in texts.items()

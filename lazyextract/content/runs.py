@@ -122,8 +122,10 @@ class RunReader:
 
     def style(self, element: Element) -> Style:
         """The style inside the element."""
-        styles, unknown = self._styles, []
-        outer: Element | None = element
+        styles = self._styles
+        if style := styles.get(element):
+            return style
+        unknown, outer = [element], element.getparent()
         while outer is not None and outer not in styles:
             unknown.append(outer)
             outer = outer.getparent()

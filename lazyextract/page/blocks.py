@@ -9,10 +9,12 @@ from .code import code_text
 from .formulas import TEX_ATTRIBUTES, formula_text, is_formula_holder
 from .furniture import FURNITURE_TAGS, is_furniture, may_name_furniture
 from .listings import bare_listing, listing_roles
+from .long_tables import JUDGED_ROWS, Bulk, table_bulk
 from .page import Page, once_per_page
 from .roles import (
     BOX,
     BREAK,
+    BULK,
     CODE,
     DOUBTFUL,
     EMPHASIS,
@@ -109,6 +111,8 @@ class Layout:
     """Elements that gave no text, nor did their descendants."""
     formulas: set[Element] = field(default_factory=set)
     """Elements whose whole subtree was read as one string."""
+    bulks: dict[Element, Bulk] = field(default_factory=dict)
+    """By table."""
 
 
 @once_per_page
@@ -221,6 +225,9 @@ def read_layout(
                 after, text = element, element.text
                 box = Box(element, tag, classes, box, len(blocks), 0, hidden or box.hidden, labels)
                 boxes.append(box)
+                if children > JUDGED_ROWS and not removed and (long := table_bulk(element)):
+                    table, layout.bulks[table] = long
+                    overrides[layout.bulks[table].first] = BULK
         elif role < BREAK:
             text, children = element.text, len(element)
             if role == LINK:
@@ -252,6 +259,8 @@ def read_layout(
         elif role == FORMULA:
             text = formula_text(element)
             layout.formulas.add(element)
+        elif role == BULK:
+            element = parent[-1]
         if is_rare and tag in INSET_TAGS and element not in removed:
             insets.append(Inset(element, box, after, len(blocks), len(pieces)))
         if role == SKIP:

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from .tree import Element, tidy
 
-INLINE, BOX, LINK, EMPHASIS, BREAK, SKIP, CODE, FORMULA = range(8)
-HIDDEN, DOUBTFUL, MAYBE_CODE = 8, 9, 10  # what only a class can say
+INLINE, BOX, LINK, EMPHASIS, BREAK, SKIP, CODE, FORMULA, BULK = range(9)
+HIDDEN, DOUBTFUL, MAYBE_CODE = 9, 10, 11  # what only a class can say
 
 _TAGS = {
     BOX: """address article aside blockquote body caption center dd details dialog dir div dl dt

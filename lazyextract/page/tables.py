@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import takewhile
 
 from .blocks import Box, Layout, TextBlock
+from .long_tables import Bulk
 from .roles import is_hidden
 from .tree import Element
 
@@ -20,6 +22,8 @@ class Table:
     texts: dict[Element, range]
     """For each cell with text, the indices of its blocks."""
     has_header: bool
+    bulk: Bulk | None
+    """What follows `rows`."""
 
 
 def data_tables(layout: Layout, wanted: Callable[[Box], object] = bool) -> list[Table]:
@@ -28,40 +32,45 @@ def data_tables(layout: Layout, wanted: Callable[[Box], object] = bool) -> list[
     if not tables:
         return []
     boxes = {box.element: box for box in layout.boxes if box.tag in ("td", "th", "caption")}
-    return [table for box in tables if (table := _read_table(box, boxes, layout.blocks))]
+    return [table for box in tables if (table := _read_table(box, boxes, layout))]
 
 
-def _read_table(box: Box, boxes: dict[Element, Box], blocks: list[TextBlock]) -> Table | None:
-    element = box.element
-    if element.get("role") in ("presentation", "none"):
-        return None
+def _read_table(box: Box, boxes: dict[Element, Box], layout: Layout) -> Table | None:
+    element, bulk = box.element, layout.bulks.get(box.element)
     inner_rows: set[Element] = set()
     for inner in element.iterdescendants("table"):
-        if next(inner.iterdescendants("table"), None) is not None:
+        if next(inner.iterdescendants("table"), None) is not None and not bulk:
             return None
         inner_rows.update(inner.iter("tr"))
+    read = takewhile(lambda row: not (bulk and row is bulk.first), element.iter("tr"))
     rows = [
         [cell for cell in row if cell in boxes or (cell.tag in _CELLS and not is_hidden(cell))]
-        for row in element.iter("tr")
+        for row in read
         if row not in inner_rows
     ]
     cells = [boxes[cell] for row in rows for cell in row if cell in boxes]
+    texts = {cell.element: range(cell.start, cell.end) for cell in cells}
+    table = Table(box, rows, texts, any(cell.tag == "th" for cell in cells), bulk)
     captions = [boxes[caption] for caption in element.iterchildren("caption") if caption in boxes]
-    if sum(part.end - part.start for part in cells + captions) != box.end - box.start:
-        return None  # text outside any cell, or cells within cells
-    has_header = any(cell.tag == "th" for cell in cells)
+    # Not so with text outside any cell, or cells within cells.
+    is_whole = sum(part.end - part.start for part in cells + captions) == box.end - box.start
+    is_data = bulk or (is_whole and _holds_data(table, layout.blocks, bool(inner_rows)))
+    return table if is_data else None
+
+
+def _holds_data(table: Table, blocks: list[TextBlock], is_nesting: bool) -> bool:
+    rows, has_header = table.rows, table.has_header
+    if table.box.element.get("role") in ("presentation", "none"):
+        return False
     if max(map(len, rows), default=0) < 2 and not has_header:
-        return None
-    if sum(map(bool, rows)) < 2 or len(cells) < 2:
-        return None
-    if inner_rows and not (has_header or _is_regular(rows)):
-        return None
-    is_doubtful = not has_header or (inner_rows and any(cell.tag != "th" for cell in rows[0]))
-    if is_doubtful and any(_is_page_part(blocks[cell.start : cell.end]) for cell in cells):
-        return None
-    return Table(
-        box, rows, {cell.element: range(cell.start, cell.end) for cell in cells}, has_header
-    )
+        return False
+    if sum(map(bool, rows)) < 2 or len(table.texts) < 2:
+        return False
+    if is_nesting and not (has_header or _is_regular(rows)):
+        return False
+    is_doubtful = not has_header or (is_nesting and any(cell.tag != "th" for cell in rows[0]))
+    cells = (blocks[within.start : within.stop] for within in table.texts.values())
+    return not (is_doubtful and any(map(_is_page_part, cells)))
 
 
 def _is_regular(rows: list[list[Element]]) -> bool:

@@ -20,6 +20,8 @@ def without_invisible(text: str) -> str:
 
 def tidy(text: str) -> str:
     """The text on one line, with single spaces and no invisible characters."""
+    if "  " not in text and text.isprintable():
+        return text.strip()
     text = " ".join(text.split())
     return text if text.isprintable() else " ".join(without_invisible(text).split())
 

@@ -24,7 +24,7 @@ _ALONE = frozenset("note tip hint important warning caution danger".split())  # 
 _BESIDE_KIND = frozenset("aside block box panel macro message".split())  # as in `tip-box`
 _PARTS = frozenset("title heading header label icon body content text link inner".split())
 _TAGS = frozenset(("div", "aside", "section", "blockquote", "details", "p", "figure"))
-_HINT = re.compile("|".join(sorted(_FRAMES | _ALONE | {"info"})), re.IGNORECASE)
+_HINT = re.compile("|".join(sorted(_FRAMES | _ALONE | {"info"})))
 _TYPED = re.compile(r"\[!([A-Za-z]{3,12})\][+-]?\s*+")
 
 
@@ -70,7 +70,7 @@ def ticks(runs: list[Run]) -> dict[Box, bool]:
 @lru_cache(maxsize=1024)
 def _named_kind(classes: str) -> str | None:
     """Empty for a callout whose classes do not give its kind."""
-    if not _HINT.search(classes):
+    if not _HINT.search(classes.lower()):
         return None
     names = [
         words for name in classes.split() if NEGATIONS.isdisjoint((words := name_words(name))[:1])

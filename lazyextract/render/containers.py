@@ -127,6 +127,8 @@ class Containers:
                 cells = [_cell_node(element, in_head) for element in row]
                 self.cells.update(zip(row, cells, strict=True))
                 node.add(Node("tr", [*cells]))
+            if table.bulk:
+                node.children += (Node("tr", [*texts]) for texts in table.bulk.rows)
         return self.cells[cell]
 
 

@@ -76,8 +76,9 @@ def find_footnotes(page: Page, reader: RunReader, runs: list[Run]) -> Footnotes:
     marks: list[Mark] = []
     for run in runs:
         if (block := run.block) and run.box.tag != "pre":
-            is_typed = TYPED_MARK.search(block.text)
-            if is_typed or block.pieces:
+            may_be_typed = "[" in block.text or not block.text.isascii()
+            is_typed = may_be_typed and TYPED_MARK.search(block.text)
+            if is_typed or any(reader.style(holder).cues for holder in block.pieces[1::2]):
                 spans = reader.spans(run)
                 spans = found.spans[run.position] = with_typed_marks(spans) if is_typed else spans
                 marks += read_marks(spans, run.position)

@@ -10,6 +10,7 @@ from ..page.roles import HEADINGS
 from .anchors import heading_anchor
 from .nodes import Child, Node
 from .structure import content_tree
+from .tables import is_bulk
 
 _LEAVES = HEADINGS | {"p", "dt", "header", "caption", "figcaption"}
 _MARKS = {"a", "code", "del", "em", "strong", "sub", "sup"}
@@ -73,6 +74,9 @@ def _blocks(nodes: list[Node]) -> str:
 
 
 def _block(node: Node) -> str:
+    if is_bulk(node):
+        texts = escape("\t".join(map(str, node.children)), quote=False)
+        return "<tr><td>{}</td></tr>".format(texts.replace("\t", "</td><td>"))
     if node.tag in HEADINGS:
         anchor = heading_anchor(node.box) if node.box else None
         return _wrap(node.tag, _children(node.children), {"id": anchor} if anchor else {})

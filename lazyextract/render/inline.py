@@ -37,12 +37,31 @@ class InlineReader:
                     for mark in reversed(self._marks(style, is_heading)):
                         children = [self._marked(mark, children)]
                 return children
-        if any("$" in span.text or "\\" in span.text for span in spans) and is_typeset(self.page):
+        whole = "".join([span.text for span in spans])
+        if "$" not in whole and "\\" not in whole:
+            if "  " not in whole.strip() and (atoms := self._tidy_atoms(spans, is_heading)):
+                return self._nested(atoms, 0)
+        elif (whole.count("$") > 1 or "\\" in whole) and is_typeset(self.page):
             spans = _with_formulas_whole(spans)
         atoms = self._atoms(spans, is_heading)
         if self.footnotes.references:
             atoms = _without_brackets(atoms)
         return self._nested(_spaced(atoms), 0)
+
+    def _tidy_atoms(self, spans: list[Span], is_heading: bool) -> list[Atom] | None:
+        """A short cut for text whose spaces are already where they belong, as is usual."""
+        atoms: list[Atom] = []
+        last = len(spans) - 1
+        for index, (kind, text, style, holder) in enumerate(spans):
+            text = text if index else text.lstrip()
+            text = text.rstrip() if index == last else text
+            if kind != "text" or style.cues or not text.isprintable() or may_hold_tex("", holder):
+                return None
+            is_inner = text[:1] != " " != text[-1:] or (not style.marks and text != " ")
+            if not (text and is_inner):
+                return None
+            atoms.append((self._marks(style, is_heading) if style.marks else (), text))
+        return atoms
 
     def _atoms(self, spans: list[Span], is_heading: bool) -> list[Atom]:
         references, citations = self.footnotes.references, self.footnotes.citations
@@ -85,7 +104,8 @@ class InlineReader:
         if style.link is None and len(style.marks) < 2:
             return style.marks
         marks: list[str | Element] = []
-        for mark in sorted(style.marks, key="code".__eq__):
+        is_sorted = "code" not in style.marks
+        for mark in style.marks if is_sorted else sorted(style.marks, key="code".__eq__):
             if mark != "a":
                 marks.append(mark)
             elif self.links and style.link is not None:
@@ -211,5 +231,7 @@ def _spaced(atoms: list[Atom]) -> list[Atom]:
 def _common(first: Marks, second: Marks) -> Marks:
     if first == second:
         return first
+    if not second:
+        return second
     pairs = takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))
     return tuple(mark for mark, _ in pairs)

@@ -2,14 +2,15 @@
 
 import re
 from itertools import groupby
+from typing import cast
 
 from ..page.page import Page
 from ..page.roles import HEADINGS
 from .inline import merged
-from .markdown_inline import backticks, line, marked, paragraph, safe_tex
+from .markdown_inline import backticks, is_verbatim, line, marked, paragraph, safe_tex
 from .nodes import LISTS, Child, Node
 from .structure import content_tree
-from .tables import WIDEST, grid, has_listing
+from .tables import WIDEST, cells, grid, has_listing, is_bulk
 
 _MARKED_LEAVES = {
     "p": "",
@@ -55,29 +56,28 @@ def _flattened(nodes: list[Node]) -> list[Node]:
 
 
 def _block(node: Node) -> str:
+    if node.tag == "p":
+        has_formula = any(map(_is_display, node.children))
+        return _with_formulas_apart(node.children) if has_formula else paragraph(node.children)
     if node.tag in HEADINGS:
         text = _CLOSING_HASHES.sub(r"\\", line(node.children, " "))
         return f"{'#' * int(node.tag[1])} {text}"
-    match node.tag, node.children:
-        case "p", [str()]:
-            return paragraph(node.children)
-        case "p", _:
-            return _with_formulas_apart(node.children)
-        case "callout", _:
+    match node.tag:
+        case "callout":
             text = f"[!{node.get('kind')}]\n{write_blocks(node.nodes)}"
             return _prefixed(text, "> ", "> ") if node.children else ""
-        case "pre", _:
+        case "pre":
             fence = backticks(node.text, at_least=3)
             return f"{fence}{node.attributes.get('language', '')}\n{node.text}\n{fence}"
-        case "blockquote", _:
+        case "blockquote":
             return _prefixed(write_blocks(node.nodes), "> ", "> ")
-        case "note", _:
+        case "note":
             return _note(node)
-        case "table", _:
+        case "table":
             return _table(node)
-        case "article", _:
+        case "article":
             return write_blocks(node.nodes)
-        case "hr", _:
+        case "hr":
             return "---"
     return paragraph(marked(node.children, _MARKED_LEAVES[node.tag]))
 
@@ -90,7 +90,7 @@ def _with_formulas_apart(children: list[Child]) -> str:
         if is_formula:
             pieces += [f"$${safe_tex(tex.text)}$$" for tex in Node("p", members).nodes]
         else:
-            pieces.append(paragraph(children if len(members) == len(children) else _bare(members)))
+            pieces.append(paragraph(_bare(members)))
     return "\n\n".join(filter(None, pieces))
 
 
@@ -145,7 +145,7 @@ def _note(node: Node) -> str:
 
 def squared(table: Node) -> Node:
     """The table as Markdown can hold it: a header row, perhaps blank, and no spans."""
-    placed = grid([row.nodes for row in table.nodes])
+    placed = grid([cells(row) for row in table.nodes])
     rows = [row for row in placed if any(cell and cell.children for cell in row)]
     has_header = rows and all(cell is None or _is_header(cell) for cell in rows[0])
     rows = rows if has_header else [[], *rows]
@@ -160,17 +160,23 @@ def squared(table: Node) -> Node:
 
 
 def _table(node: Node) -> str:
-    rows = grid([row.nodes for row in node.nodes])
+    rows = grid([row.nodes for row in node.nodes if not is_bulk(row)])
     lines = [[_cell(cell) if cell else "" for cell in row] for row in rows]
     first = next((row for row, texts in zip(rows, lines, strict=True) if any(texts)), None)
     if first is None:
         return ""
+    lines += map(_bulk_row, filter(is_bulk, node.nodes))
     body = list(filter(any, lines))
     width = max(map(len, body))
     header = body.pop(0) if all(cell is None or _is_header(cell) for cell in first) else []
     table = [header + [""] * (width - len(header)), ["---"] * width]
     table += [texts + [""] * (min(width, WIDEST) - len(texts)) for texts in body]
     return "\n".join(f"| {' | '.join(texts)} |" for texts in table)
+
+
+def _bulk_row(row: Node) -> list[str]:
+    texts = cast(list[str], row.children)
+    return texts if is_verbatim(" ".join(texts)) else [_in_cell([text]) for text in texts]
 
 
 def _is_header(cell: Node) -> bool:
@@ -183,7 +189,10 @@ def _is_header(cell: Node) -> bool:
 
 def _cell(node: Node) -> str:
     only = node.last("p") if len(node.children) == 1 else None
-    children = only.children if only else merged(_on_one_line(node))
+    return _in_cell(only.children if only else merged(_on_one_line(node)))
+
+
+def _in_cell(children: list[Child]) -> str:
     return line(children, "<br>").replace("|", r"\|")
 
 
@@ -195,7 +204,7 @@ def _on_one_line(node: Node) -> list[Child]:
         return marked(node.children, _MARKED_LEAVES.get(node.tag, "strong"))
     children: list[Child] = []
     joint: Child = "; " if node.tag == "tr" else Node("br")
-    parts = filter(None, map(_on_one_line, node.nodes))
+    parts = filter(None, map(_on_one_line, cells(node) if node.tag == "tr" else node.nodes))
     for number, part in enumerate(parts, int(node.attributes.get("start", 1))):
         marker = {"ol": [f"{number}. "], "ul": ["• "]}.get(node.tag, [])
         children += [joint, *marker, *part]

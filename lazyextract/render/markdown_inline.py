@@ -16,6 +16,7 @@ _SPECIAL = re.compile(
     r"[\\`*\[\]~<&_]"  # one class first, which the engine finds far faster than alternatives
     r"(?:(?<![<&_])|(?<=<)(?! )|(?<=&)(?=#?\w{1,32};)|(?<=_)(?:(?<![^\W_]_)|(?![^\W_])))"
 )
+_MAY_BE_SPECIAL = re.compile(r"[\\`*\[\]~<&_$|]")
 _ENTITY = re.compile(r"&(?=#?\w{1,32};)")
 _BLOCK_START = re.compile(r"\n(?:\d{1,9}(?=[.)](?: |$))|(?=[#>+=|:-]))")
 _UNSAFE_IN_URL = re.compile(r"""[\s<>()\[\]\\`"|]""")
@@ -31,14 +32,25 @@ _DELIMITERS = {"strong": ("**", "__"), "em": ("*", "_"), "del": ("~~", "~~")}
 
 
 def paragraph(children: list[Child]) -> str:
-    return _BLOCK_START.sub(lambda found: found[0] + "\\", "\n" + line(children, _HARD_BREAK))[1:]
+    text = line(children, _HARD_BREAK)
+    if text[:1].isalpha() and "\n" not in text:
+        return text
+    return _BLOCK_START.sub(lambda found: found[0] + "\\", "\n" + text)[1:]
 
 
 def line(children: list[Child], line_break: str) -> str:
     """The content of a heading or a cell, where no block can begin."""
-    if len(children) == 1 and isinstance(text := children[0], str) and "$" not in text:
-        return _Writer(line_break, False).prose(text) if _may_hold_address(text) else _escaped(text)
-    return _Writer(line_break, escapes_dollars=_dollars(children) > 1).write(children, False)
+    if len(children) == 1 and isinstance(text := children[0], str) and is_verbatim(text):
+        return text
+    written = _Writer(line_break, escapes_dollars=False).write(children, False)
+    if "$" in written and _dollars(children) > 1:
+        return _Writer(line_break, escapes_dollars=True).write(children, False)
+    return written
+
+
+def is_verbatim(text: str) -> bool:
+    """Whether it needs no escape within a line, even in a table."""
+    return not _MAY_BE_SPECIAL.search(text) and not _may_hold_address(text)
 
 
 def marked(children: list[Child], mark: str) -> list[Child]:
@@ -50,8 +62,8 @@ def _may_hold_address(text: str) -> bool:
     return "://" in text or "www." in text
 
 
-def _escaped(text: str) -> str:
-    return _SPECIAL.sub(lambda found: "\\" + found[0], text)
+def _with_backslash(found: re.Match[str]) -> str:
+    return "\\" + found[0]
 
 
 def _code_span(code: str) -> str:
@@ -77,6 +89,8 @@ class _Writer:
         self.in_link = False
 
     def write(self, children: list[Child], in_stars: bool) -> str:
+        if len(children) == 1 and isinstance(only := children[0], str):
+            return self.prose(only)
         pieces = [""]
         for child, following in zip(children, [*children[1:], ""], strict=False):
             if isinstance(child, str):
@@ -87,9 +101,10 @@ class _Writer:
                 piece = self._emphasis(child, pieces[-1][-1:], after, in_stars)
             else:
                 piece = self._node(child, in_stars)
-            if piece.startswith("[") and pieces[-1].endswith(("!", "^")):
-                pieces[-1] = f"{pieces[-1][:-1]}\\{pieces[-1][-1]}"
-            if piece.startswith(("(", ":")) and pieces[-1].endswith("]"):
+            joint = pieces[-1][-1:] + piece[:1]
+            if joint in ("![", "^["):
+                pieces[-1] = f"{pieces[-1][:-1]}\\{joint[0]}"
+            elif joint in ("](", "]:"):
                 piece = "\\" + piece
             pieces.append(piece)
         return "".join(pieces)
@@ -124,7 +139,7 @@ class _Writer:
         return f"[{self._text(address)}]({_url(href)})"
 
     def _text(self, text: str) -> str:
-        text = _escaped(text)
+        text = _SPECIAL.sub(_with_backslash, text)
         return text.replace("$", r"\$") if self.escapes_dollars else text
 
     def _node(self, node: Node, in_stars: bool) -> str:
@@ -171,6 +186,8 @@ def _is_bare_address(link: Node) -> bool:
 
 
 def _url(address: str) -> str:
+    if "&" not in address and not _UNSAFE_IN_URL.search(address):
+        return address
     return _ENTITY.sub("&amp;", _UNSAFE_IN_URL.sub(lambda m: quote(m[0]), address))
 
 

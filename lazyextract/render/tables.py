@@ -44,8 +44,22 @@ def grid(rows: list[list[Cell]]) -> list[list[Cell | None]]:
     return [[cell for column, cell in enumerate(line) if column in used] for line in placed]
 
 
+def cells(row: Node) -> list[Node]:
+    """A row of a table's bulk has only their texts."""
+    return [
+        cell if isinstance(cell, Node) else Node("td", [Node("p", [cell])] if cell else [])
+        for cell in row.children
+    ]
+
+
+def is_bulk(row: Node) -> bool:
+    return row.tag == "tr" and bool(row.children) and isinstance(row.children[0], str)
+
+
 def has_listing(node: Node) -> bool:
     """Whether it holds several lines of code, which one line of a table cannot."""
+    if node.tag == "table" and (last := node.last("tr")) and is_bulk(last):
+        return False  # a listing is not worth breaking it up
     return "\n" in node.text if node.tag == "pre" else any(map(has_listing, node.nodes))
 
 

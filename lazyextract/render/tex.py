@@ -65,18 +65,14 @@ def split_tex(page: Page, text: str, holder: Element) -> list[Child]:
     """The text with each formula in it as a node."""
     names = f"{holder.tag!s} {holder.get('class', '')}"
     is_math = _MATH_CLASS.search(names) is not None
-    # A library that is bundled with other scripts cannot be seen, so plain TeX speaks for itself.
-    is_expected = is_math or is_typeset(page)
-    if not is_expected and not _SURELY_TEX.search(text):
-        return [text]
     pieces: list[Child] = []
     end = position = 0
     while match := _DELIMITED.search(text, position):
         kind, position = match.lastgroup or "", match.end()
         if kind == "dollar" and _is_between_prices(match[kind]) and match[0] != text.strip():
             position -= 1  # its second dollar may open a formula
-        elif not is_expected and not _SURELY_TEX.search(match[kind]):
-            continue
+        elif not (is_math or _SURELY_TEX.search(match[kind]) or is_typeset(page)):
+            continue  # a library that is bundled with other scripts cannot be seen
         elif tex := clean_tex(match[kind]) if "\n" in match[kind] else tidy(match[kind].strip("`")):
             pieces += [text[end : match.start()], math_node(tex, kind not in ("inline", "dollar"))]
             end = position
@@ -108,7 +104,7 @@ def is_typeset(page: Page) -> bool:
         _TYPESETTER.search(f"{tag.get('src')} {tag.get('href')} {tag.get('type')}")
         or "MathJax" in (opening := (tag.text or "")[:1000])
         or "renderMathInElement" in opening
-        for tag in page.tree.iter("script", "link")
+        for tag in (*page.elements("script"), *page.elements("link"))
     )
 
 

@@ -1,5 +1,7 @@
 """The content as plain text, and as blocks for a formatter of one's own."""
 
+from itertools import chain
+
 from ..content.selection import Selection
 from ..page.blocks import Box, TextBlock
 from ..page.roles import HEADINGS
@@ -7,7 +9,7 @@ from ..page.tables import Table
 from ..page.tree import Element, tidy
 from ..records import Block
 from .nodes import LEAVES, LISTS, Child, Node, is_unclosed, meant_tag
-from .tables import grid, has_listing, kept_tables
+from .tables import cells, grid, has_listing, kept_tables
 
 _KINDS = {"pre": "code", "li": "list_item", "blockquote": "quote"}
 _KINDS |= dict.fromkeys(HEADINGS, "heading")
@@ -56,7 +58,7 @@ def _node_text(node: Node) -> str:
     if node.tag in LEAVES:
         return inline_text(node.children) if node.shown is None else node.shown
     if node.tag == "table" and not has_listing(node):
-        rows = grid([row.nodes for row in node.nodes])
+        rows = grid([cells(row) for row in node.nodes])
         lines = ("\t".join(map(_cell_text, row)).rstrip() for row in rows)
         return "\n".join(filter(None, lines))
     is_tight = node.tag in LISTS or (
@@ -70,17 +72,25 @@ def _cell_text(cell: Node | None) -> str:
 
 
 def public_blocks(selection: Selection) -> list[Block]:
-    cells = {cell for table in kept_tables(selection) for cell in table.texts}
+    tables = kept_tables(selection)
+    in_tables = {cell for table in tables for cell in table.texts}
     kinds: dict[Box | None, str] = {None: "paragraph"}
     for box in selection.layout.boxes:
-        kind = "table_cell" if box.element in cells else _KINDS.get(meant_tag(box))
+        kind = "table_cell" if box.element in in_tables else _KINDS.get(meant_tag(box))
         if kind in ("list_item", "quote") and _is_frame(box, selection.kept):
             kind = None
         inherited = kinds.get(box.parent, "paragraph")
         if inherited == "heading" and is_unclosed(box.parent):
             inherited = "paragraph"
         kinds[box] = kind or inherited
-    return [Block(block.text, kinds[block.box], block.box.element) for block in selection.blocks]
+    found = [Block(block.text, kinds[block.box], block.box.element) for block in selection.blocks]
+    for table in reversed(tables):
+        if bulk := table.bulk:
+            elements = chain(bulk.first, *bulk.first.itersiblings())
+            pairs = zip(chain(*bulk.rows), elements, strict=True)
+            end = selection.count_kept(0, table.box.end)
+            found[end:end] = [Block(text, "table_cell", cell) for text, cell in pairs if text]
+    return found
 
 
 def _is_frame(box: Box, kept: list[int]) -> bool:
@@ -91,14 +101,16 @@ def _is_frame(box: Box, kept: list[int]) -> bool:
 def _gather_table(table: Table, texts: dict[int, str], blocks: list[TextBlock]) -> None:
     """Move the text of all cells to the first one's place, unless it has lines of code."""
     indices = [index for cell in table.texts.values() for index in cell if index in texts]
-    if not indices or any(blocks[i].box.tag == "pre" and "\n" in texts[i] for i in indices):
+    has_code = any(blocks[i].box.tag == "pre" and "\n" in texts[i] for i in indices)
+    if not indices or (has_code and not table.bulk):
         return
-    cells: dict[Element | None, str] = {
+    joined: dict[Element | None, str] = {
         cell: " ".join([texts[i] for i in within if texts.get(i)])
         .replace("\n", " ")
         .replace("\t", " ")
         for cell, within in table.texts.items()
     }
-    lines = ("\t".join([cells.get(at, "") for at in row]).rstrip() for row in grid(table.rows))
+    rows = [[joined.get(at, "") for at in row] for row in grid(table.rows)]
+    lines = ("\t".join(row).rstrip() for row in chain(rows, table.bulk.rows if table.bulk else ()))
     texts.update(dict.fromkeys(indices, ""))
     texts[indices[0]] = "\n".join(filter(None, lines))

@@ -54,3 +54,18 @@ def test_front_matter_reads_back_as_given(title):
     assert record.pop("date").isoformat() == "2024-03-05"
     assert record == {"title": title, "author": [title]}
     assert "<" not in text
+
+
+@pytest.mark.parametrize("last", ["<td>a|b<td><td>*", "<td class=sum>a|b<td><td><b>*</b>"])
+def test_a_long_table_is_whole_in_every_format(kept, last):
+    rows = "".join(f"<tr><td>Pier {n}<td>{n}<td> 4\n" for n in range(600))
+    doc = kept(f"<table><tr><th>Stop<th>Time<th>Fare{rows}<tr>{last}</table><p>Ends.</p>")
+    lines = ["Stop\tTime\tFare", *(f"Pier {n}\t{n}\t4" for n in range(600)), "a|b\t\t*"]
+    assert doc.text == doc.sections[0].text == "\n".join(lines) + "\n\nEnds."
+    assert "| Pier 599 | 599 | 4 |\n| a\\|b |  | " in doc.markdown
+    assert doc.content_html.count("<td>") == 3 * 601
+    assert [block.text for block in doc.blocks[-4:]] == ["4", "a|b", "*", "Ends."]
+    assert doc.blocks[-3].element.text == "a|b"
+    chunks = [chunk.markdown for chunk in doc.chunks(4000)]
+    assert sum(chunk.count("| Pier") for chunk in chunks) == 600
+    assert all(chunk.startswith("| Stop |") for chunk in chunks)
