@@ -26,6 +26,7 @@ from .files import (
     tally,
 )
 from .jobs import Job
+from .table import Table
 from .warc import located_captures, streamed_captures
 
 _TAR_DAMAGED = "the tar file is damaged or truncated"
@@ -69,8 +70,12 @@ def _pages(
             yield from streamed_captures(reader, max_bytes, passed_over)
             return
         is_zip = kind == "ZIP" or (not kind and path.lower().endswith(".zip"))
+        names = Table()
         for member, opener in _zip_members(path, max_bytes) if is_zip else _tar_members(reader):
-            yield from _member_pages(member, opener, max_bytes, passed_over)
+            for job in _member_pages(member, opener, max_bytes, passed_over):
+                # An archive that was added to may hold a name twice, with two pages.
+                number = names.add(job.source)
+                yield job if number == 1 else replace(job, source=f"{job.source}#{number}")
 
 
 def _member_pages(

@@ -15,6 +15,7 @@ from ..extras import needs_extra
 from ..page.compression import decompressed, joined, pieces_of
 from ..page.decode import header_charset
 from ..page.formats import as_ascii
+from ..page.response import is_partial
 from ..page.source import too_large
 from .files import ReaderUpToDamage
 from .jobs import Job
@@ -168,6 +169,8 @@ def _classified(record: Any) -> tuple[str, Job | None, bool]:
         job = replace(job, skipped=f"revisit: the same as an earlier capture of {earlier}")
     elif not status.startswith("2"):
         job = replace(job, error=f"archived with HTTP status {status}")
+    elif http and is_partial(status, http.get_header("Content-Range")):
+        job = replace(job, error="archived only in part: HTTP status 206")
     elif reason := header("WARC-Truncated") or (header("WARC-Segment-Number") and "segmented"):
         job = replace(job, error=f"archived only in part: the record is truncated ({reason})")
     return "pages", job, says_html and not is_revisit

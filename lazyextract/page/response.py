@@ -1,5 +1,7 @@
 """HTTP responses of any client library, by duck typing."""
 
+import re
+
 from ..errors import InputError
 from .decode import header_charset
 
@@ -25,6 +27,12 @@ def read_response(response: object) -> tuple[bytes, str | None, str | None, str 
         refusal = media_type_refusal(content_type or "", body)
     # From the header, since requests invents a charset for its `encoding`.
     return body, str(url) if url else None, header_charset(content_type), refusal
+
+
+def is_partial(status: int | str, content_range: str | None) -> bool:
+    """Some servers answer 206 Partial Content with the whole, which its range then shows."""
+    span = re.search(r"\b0-(\d{1,18})/(\d{1,18})", content_range or "")
+    return str(status) == "206" and not (span and int(span[1]) + 1 == int(span[2]))
 
 
 def media_type_refusal(content_type: str, start: bytes | bytearray) -> str | None:

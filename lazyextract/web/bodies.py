@@ -10,7 +10,7 @@ from ..extras import MissingExtraError
 from ..options import Options
 from ..page.compression import decompressed, joined
 from ..page.parse import head_end
-from ..page.response import media_type_refusal
+from ..page.response import is_partial, media_type_refusal
 from ..page.source import refuse_binary
 
 _PIECE = 2**16
@@ -48,6 +48,8 @@ def read_page(reply: BaseHTTPResponse, options: Options) -> bytes:
 
 def body_pieces(reply: BaseHTTPResponse, size: int = _PIECE) -> Iterator[bytes]:
     """The body as it arrives. urllib3's own decompression takes a cut-off stream for complete."""
+    if is_partial(reply.status, reply.headers.get("Content-Range")):
+        raise InputError("the server sent only a part (HTTP 206)")
     pieces = iter(partial(reply.read1, size, decode_content=False), b"")
     try:
         yield from decompressed(pieces, reply.headers.get("Content-Encoding", ""))

@@ -12,6 +12,7 @@ from io import BytesIO
 from typing import BinaryIO
 
 from ..errors import InputError
+from ..metadata.dates.parse import parse_value
 from ..metadata.dates.times import time_beside
 from ..options import Options
 from ..page.compression import joined, pieces_of, unpacked
@@ -90,7 +91,7 @@ def without_hidden_markup(xml: bytes) -> bytes:
 
 
 def iso_date(text: str) -> str | None:
-    """A date in the form of ISO 8601 or of e-mail, in the time zone that it was written in."""
+    """In the time zone that it was written in. None where day and month could be either way."""
     text = text.strip()
     clock = _CLOCK.search(text)
     with suppress(ValueError):
@@ -101,7 +102,11 @@ def iso_date(text: str) -> str | None:
         # The standard library knows only American zones, and no colon in an offset.
         time = clock and time_beside(text, clock.start(), clock.start(), moment.date())
         return moment.replace(tzinfo=(time and time.tzinfo) or moment.tzinfo).isoformat()
-    return None
+    if not (stamp := parse_value(text)) or stamp.swapped:
+        return None
+    return (
+        stamp.day if stamp.time is None else datetime.combine(stamp.day, stamp.time)
+    ).isoformat()
 
 
 def _unpacked(stream: BinaryIO, name: str = "") -> bytes:

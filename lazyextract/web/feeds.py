@@ -4,8 +4,6 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
-from datetime import UTC, datetime
 from html import unescape
 from io import BytesIO
 from typing import Any
@@ -100,13 +98,8 @@ def _title(item: Any) -> str | None:
 
 
 def _item_date(item: Any) -> str | None:
-    for key in ("published", "updated"):
-        if key in item:
-            if as_written := iso_date(item[key]):
-                return as_written
-            with suppress(TypeError, ValueError):
-                return datetime(*item[f"{key}_parsed"][:6]).replace(tzinfo=UTC).isoformat()
-    return None
+    dates = (iso_date(item[key]) for key in ("published", "updated") if key in item)
+    return next(filter(None, dates), None)
 
 
 def _json_entries(data: bytes, listing: Listing) -> list[Entry] | None:

@@ -19,6 +19,7 @@ from .robots import DisallowedError
 
 _ROOT = re.compile(rb"<(?P<prefix>\w{1,20}:)?(?:urlset|sitemapindex)[\s/>]")
 _TAG_END = rb"(?:\s[^<>]*+)?(?<!/)>"
+_MENTIONS_LOC = re.compile(rb"loc\s*+>", re.IGNORECASE)
 _LOC_END = re.compile(rb"</(?:\w{1,20}:)?loc\s*+>")
 _OWN_ENTITY = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});)")
 _ENTITY = re.compile(r"&[\w.-]++;")
@@ -73,7 +74,7 @@ def _parse_xml(data: bytes, root: re.Match[bytes]) -> Sitemap:
         if name in (b"urlset", b"sitemapindex"):
             open_roots += -1 if closes else 1
             is_index = name == b"sitemapindex"
-        if b"loc>" not in inside:
+        if not _MENTIONS_LOC.search(inside):
             continue
         entries = _item_entries(inside, parser)
         sitemap.damaged |= entries is None

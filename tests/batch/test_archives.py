@@ -128,3 +128,15 @@ KINDS = [
 def test_a_page_is_never_a_list(name, data, kind):
     Path(name).write_bytes(data)
     assert kind_of(name) == kind
+
+
+def test_a_name_that_comes_twice_is_two_pages(cli, records):
+    for title in ("Ferry", "Crew"):
+        Path("a.html").write_text(article(title))
+        with tarfile.open("added.tar", "a") as archive:
+            archive.add("a.html")
+        assert cli("batch added.tar -o out.jsonl --fields title --workers 1") == 0
+    assert [(record["source"], record["title"]) for record in records()] == [
+        ("added.tar#a.html", "Ferry"),
+        ("added.tar#a.html#2", "Crew"),
+    ]

@@ -91,6 +91,14 @@ def test_every_page_is_accounted_for(read):
     assert "truncated (length)" in records[3]["error"]
 
 
+@pytest.mark.parametrize(("span", "is_whole"), [("0-5/900", False), ("0-5/6", True)])
+def test_partial_content_fails_unless_its_range_is_everything(read, span, is_whole):
+    reply = capture("/a", "<p>The", "206 Partial Content", f"Content-Range: bytes {span}")
+    Path("a.warc").write_bytes(reply)
+    (record,) = read("a.warc")
+    assert record["error"] == (None if is_whole else "archived only in part: HTTP status 206")
+
+
 @pytest.mark.parametrize(
     ("body", "headers"),
     [

@@ -105,6 +105,7 @@ def test_dripping_reply_meets_the_deadline(server, route):
         (raw(b""), "closed before the reply was complete"),
         (raw(b"nonsense\r\n"), "BadStatusLine"),
         (reply("not gzip", Content_Encoding="gzip"), "compressed reply is damaged"),
+        (reply("<p>The", 206, Content_Range="bytes 0-5/900"), "only a part"),
         (reply(b"", 302), "HTTP 302"),
         (redirect("/"), "more than 10 redirects"),
         (redirect("file:///story.html"), "only http:// and https://"),

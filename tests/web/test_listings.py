@@ -59,12 +59,18 @@ def saved(tmp_path):
         urlset(*URLS).replace("</url><url>", "</url>", 1),
         urlset(*URLS).replace("</lastmod>", "\x01 & <br>"),
         urlset(URLS[0], "<!-- <url><loc>/old</loc></url> -->", *URLS[1:], "<url/>"),
+        urlset(*URLS).replace("loc>", "loc\n>"),
         urlset(*URLS) + "<b>Warning</b>: out of memory",
         urlset(*URLS).replace("<", "<s:").replace("<s:/", "</s:").replace("xmlns", "xmlns:s"),
     ],
 )
 def test_sitemap_with_stray_markup_gives_every_page(saved, text):
     assert outcome(read_sitemap(saved(text))) == PAGES
+
+
+def test_address_in_capitals_is_not_passed_over(saved):
+    text = urlset(URLS[0], URLS[1].replace("loc>", "LOC>"), URLS[2])
+    assert outcome(read_sitemap(saved(text))) == [A, C, "failure"]
 
 
 @pytest.mark.parametrize("address", ["https://example.com/<b/story</loc>", "https://exam"])
@@ -110,7 +116,8 @@ def test_untidy_feed_is_not_damaged(saved, title):
     ids=["sitemap", "feed as sitemap", "rss", "atom", "json"],
 )
 def test_every_cut_is_a_failure_and_gives_no_half_address(saved, read, text):
-    for length in range(10, len(text)):
+    # Every cut of the last item; the earlier ones differ in nothing.
+    for length in (*range(10, len(text) * 2 // 3, 7), *range(len(text) * 2 // 3, len(text))):
         *pages, last = outcome(read(saved(text[:length])))
         assert (pages, last) == (PAGES[: len(pages)], "failure"), text[:length]
 
@@ -144,6 +151,20 @@ def test_an_id_is_a_link_only_where_it_is_an_address(server):
 def test_zone_of_a_feed_date(saved, zone, offset):
     item = f"<item><link>{A}</link><pubDate>Tue, 05 Mar 2024 23:30:00 {zone}</pubDate></item>"
     assert read_feed(saved(rss(item)))[0].date == f"2024-03-05T23:30:00{offset}"
+
+
+@pytest.mark.parametrize(
+    ("written", "date"),
+    [
+        ("2024-03-05 10:00:00 CET", "2024-03-05T10:00:00+01:00"),
+        ("Di, 05 Mär 2024 10:00:00 +0100", "2024-03-05T10:00:00+01:00"),
+        ("5 March 2024", "2024-03-05"),
+        ("05/03/2024", None),
+    ],
+)
+def test_feed_date_in_another_form(saved, written, date):
+    item = f"<item><link>{A}</link><pubDate>{written}</pubDate></item>"
+    assert read_feed(saved(rss(item)))[0].date == date
 
 
 def test_news_sitemap_gives_title_and_date(saved):
