@@ -183,7 +183,8 @@ def _kind(element: Element) -> int:
     if is_token and not (element.text or "").strip().isdecimal():
         return _PLAIN  # as most elements are
     if kind == _GUTTER:
-        is_numbers = all(not text.strip("0123456789.:| \t\n\xa0") for text in element.itertext())
+        texts = islice(element.itertext(), _SAMPLE)
+        is_numbers = all(not text.strip("0123456789.:| \t\n\xa0") for text in texts)
         kind = _TOOL if is_numbers else _PLAIN
     if element.tag in _TOOL_TAGS or is_hidden(element) or _is_unnamed_number(element):
         return _TOOL

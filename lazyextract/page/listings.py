@@ -50,7 +50,7 @@ def bare_listing(box: Element) -> dict[Element, int]:
     inside = list(islice(box.iterdescendants("*"), _SAMPLE))
     if any(inner.tag in _PROSE_TAGS and not _is_one_of_lines(inner) for inner in inside):
         return {}
-    if _AS_TYPED.search(looks) and (is_named or "monospace" in looks or "\n" in code_text(box)):
+    if _AS_TYPED.search(looks) and (is_named or "monospace" in looks or _has_lines(box, inside)):
         return {box: CODE}
     for holder in (box, *inside):
         lines = list(islice(holder.iterchildren("*"), _SAMPLE))
@@ -59,6 +59,15 @@ def bare_listing(box: Element) -> dict[Element, int]:
             is_inline = TAG_ROLES.get(str(holder.tag)) != BOX and holder.tag != "code"
             return {box if is_inline else holder: CODE}
     return {}
+
+
+def _has_lines(box: Element, inside: list[Element]) -> bool:
+    tags = [inner.tag for inner in inside]
+    return "br" in tags or tags.count("div") > 1 or "\n" in _opening(box).strip()
+
+
+def _opening(element: Element) -> str:
+    return "".join(islice(element.itertext(), _SAMPLE))[: _SAMPLE * _PER_SIGN]
 
 
 def _is_one_of_lines(element: Element) -> bool:
@@ -88,7 +97,7 @@ def _is_typed(holder: Element, children: list[Element]) -> bool:
         return False  # a bar, and the listing under it
     if not (is_rows or "br" in tags or "\n" in own):
         return False
-    text = "".join(islice(holder.itertext(), _SAMPLE))[: _SAMPLE * _PER_SIGN]
+    text = _opening(holder)
     return len(_CODE_SIGN.findall(text)) * _PER_SIGN > len("".join(text.split()))
 
 

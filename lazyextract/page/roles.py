@@ -36,7 +36,7 @@ _ANCHORS = """headerlink hash-link anchorjs-link doc-anchor mw-editsection footn
 _CODE_TOOLS = """linenos linenodiv rouge-gutter line-numbers-rows line-numbers-wrapper blob-num
     crayon-nums crayon-toolbar urvanov-syntax-highlighter-nums CodeMirror-gutter-wrapper
     CodeMirror-gutters CodeMirror-measure cm-gutters md-clipboard btn-clipboard language-name
-    MathJax_Preview copybtn copy-to-clipboard-button"""
+    ace_gutter MathJax_Preview copybtn copy-to-clipboard-button"""
 # Editors and Doxygen. Themes use the same names for wrappers, so lines must follow.
 _OF_LINES = frozenset(("cm-content", "view-lines", "ace_text-layer", "fragment"))
 _CLASSES = {

@@ -145,12 +145,16 @@ class _Finder:
             if mark.is_evident
             and not all(isinstance(places.get((mark, label)), Opening) for label in mark.labels)
         ]
-        for key, listed in numbered_notes(self.reader, unlisted).items() if unlisted else ():
+        numbered = numbered_notes(self.reader, unlisted, set(places.values())) if unlisted else {}
+        for key, listed in numbered.items():
             if key not in places or self._repeats(places[key], listed):
                 places[key] = listed
         for mark in unlisted:
             if (tooltip := _tooltip(mark)) is not None:
                 places.setdefault((mark, mark.labels[0]), tooltip)
+        unread = {place for place in places.values() if not isinstance(place, Opening)}
+        inner = {place for place in unread if not unread.isdisjoint(place.iterancestors())}
+        places = {key: place for key, place in places.items() if place not in inner}
         whole = (m for m in marks if all((m, label) in places for label in m.labels or [""]))
         return {(m, label): places[m, label] for m in whole for label in m.labels or [""]}
 
@@ -273,7 +277,8 @@ def _tooltip(mark: Mark) -> Element | None:
     if fragment(mark.element) or not any(NOTE_NAME.search(c.get("class", "")) for c in mark.cues):
         return None
     for name, value in (item for cue in mark.cues for item in cue.items()):
-        is_prose = value.count(" ") + 1 >= _FEWEST_WORDS and not value.startswith(("{", "["))
+        fewest = 2 if name.endswith("note") else _FEWEST_WORDS
+        is_prose = value.count(" ") + 1 >= fewest and not value.startswith(("{", "["))
         if is_prose and (name == "title" or name.startswith("data-")):
             note = etree.Element("p")
             note.text = plain(value)
@@ -299,6 +304,8 @@ def _trimmed(passages: list[Passage], label: str, backs: set[str]) -> list[Passa
     """Without links back to the mark and the note's own label, which the formats write anyway."""
     trimmed: list[Passage] = []
     for run, spans in passages:
+        if run.box.tag == "dt" and len(passages) > 1 and spans and spans[0].text.startswith("..."):
+            continue  # the words before the mark, which LaTeX2HTML repeats
         if not trimmed:
             spans = _without_label(spans, label, is_item=run.box.tag == "li")
         spans = [span for span in spans if not _leads_back(span, backs)]

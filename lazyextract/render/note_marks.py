@@ -61,7 +61,10 @@ def with_typed_marks(spans: list[Span]) -> list[Span]:
 
 
 def read_marks(spans: list[Span], position: int) -> list[Mark]:
-    """In one block. A number that opens a line is the label of a note, and no mark."""
+    """In one block. A number that opens a line is the label of a note, and no mark.
+
+    The dash in a range of linked numbers becomes a mark too, which changes its span.
+    """
     places: dict[Element, list[int]] = {}
     for index, span in enumerate(spans):
         for cue in span.style.cues:
@@ -89,6 +92,9 @@ def read_marks(spans: list[Span], position: int) -> list[Mark]:
                 marks.append(Mark(cue, position, labels_in(spans[first].text)[:1], [], True))
             marks[-1].body = cue
         elif mark := _mark(cue, texts[cue], before, spans[first], position):
+            if marks and first == end + 1 and (between := _between(marks[-1], spans[end], mark)):
+                spans[end] = spans[end]._replace(style=spans[end].style._replace(cues=between.cues))
+                marks.append(between)
             marks.append(mark)
         else:
             continue
@@ -133,8 +139,18 @@ def _mark(cue: Element, text: str, before: str, span: Span, position: int) -> Ma
     is_bracketed = text[0] == "[" or before.rfind("[") > before.rfind("]")
     pointers = (v for each in cues for k, v in each.items() if k.startswith(("data-", "aria-")))
     ids = [fragment(cue), *(value.lstrip("#") for value in pointers if not value.isdigit())]
-    is_evident = bool(is_raised or is_bracketed or is_named)
+    is_opener = text[0] in "*†‡" or cue.get("popovertarget")
+    is_evident = bool(is_raised or is_bracketed or is_named or is_opener)
     return Mark(cue, position, labels, list(filter(None, ids)), is_evident, cues)
+
+
+def _between(first: Mark, dash: Span, last: Mark) -> Mark | None:
+    """A stand-in for the numbers that "1–4" leaves out."""
+    if dash.text.strip("[] ") not in ("-", "–") or not (first.labels and last.labels):
+        return None
+    labels = labels_in(f"{first.labels[-1]}-{last.labels[0]}")[1:-1]
+    stand_in = etree.Element("sup")
+    return Mark(stand_in, first.position, labels, [], True, (stand_in,)) if labels else None
 
 
 def _is_body(cue: Element, text: str) -> bool:

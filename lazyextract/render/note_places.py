@@ -43,8 +43,13 @@ def without_opening(text: str) -> str:
     return text[found.end() :].lstrip() if found else text
 
 
-def numbered_notes(reader: RunReader, marks: list[Mark]) -> dict[tuple[Mark, str], Opening]:
-    """For marks that link to nothing: the next note on the page with the same number."""
+def numbered_notes(
+    reader: RunReader, marks: list[Mark], known: Collection[object]
+) -> dict[tuple[Mark, str], Opening]:
+    """For marks that link to nothing: the next note on the page with the same number.
+
+    `known` has the notes that other marks link to.
+    """
     first_marks: dict[str, int] = {}
     for mark in reversed(marks):
         first_marks |= dict.fromkeys(mark.labels, mark.position)
@@ -56,6 +61,7 @@ def numbered_notes(reader: RunReader, marks: list[Mark]) -> dict[tuple[Mark, str
         is_set_off = start.line or start.position in rules or _follows_title(reader.layout, start)
         # Any numbered list follows a heading, so most of its items must have a mark.
         is_notes = is_set_off and 2 * cited > len(series)
+        is_notes = is_notes or any(note.opening in known for note in series)
         for note in series:
             if is_notes or note.is_evident:
                 by_label.setdefault(note.label, []).append(note.opening)
@@ -88,7 +94,7 @@ def note_ends(layout: Layout, starts: list[int], marked: Collection[int]) -> dic
             if is_other or stop in rules or block.box.tag in HEADINGS:
                 break
             stop += 1
-        if end == start + 1 < stop and is_only_label(blocks[start]):
+        if end == start + 1 < stop and (box.tag == "dt" or is_only_label(blocks[start])):
             end = max(blocks[end].box.end if blocks[end].box.start == end else 0, end + 1)
         is_last = start == starts[-1]
         if end < stop and (has_long_notes if is_last else stop == following):

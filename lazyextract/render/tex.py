@@ -19,9 +19,10 @@ _PICTURE_CLASSES = frozenset(
 _TYPESETTER = re.compile(r"mathjax|katex|temml", re.IGNORECASE)
 _DELIMITED = re.compile(
     r"\\\((?P<inline>(?:(?!\\[()]).)++)\\\)"
-    r"|\\\[(?P<display>(?:\\\\|(?!\\[\[\]]).)++)\\\]"
+    r"|(?<!\\)\\\[(?P<display>(?:\\\\|(?!\\[\[\]]).)++)\\\]"
     r"|\$\$(?P<dollars>[^$]++)\$\$"
-    r"|(?P<bare>\\begin\{(?P<name>[a-zA-Z*]{1,20})\}(?:(?!\\(?:begin|end)\{(?P=name)\}).)*+\\end\{(?P=name)\})"
+    r"|(?P<bare>\\begin\{(?P<name>[a-zA-Z*]{1,20})\}"
+    r"(?:(?:\\begin)?(?:(?!\\begin|\\end\{(?P=name)\}).)++){1,20}+\\end\{(?P=name)\})"
     r"|(?<![\\$])\$(?P<dollar>(?:\\.|[^$\\])++)\$(?!\d)",
     re.DOTALL,
 )
@@ -70,7 +71,7 @@ def split_tex(page: Page, text: str, holder: Element) -> list[Child]:
     while match := _DELIMITED.search(text, position):
         kind, position = match.lastgroup or "", match.end()
         if kind == "dollar" and _is_between_prices(match[kind]) and match[0] != text.strip():
-            position -= 1  # its second dollar may open a formula
+            position = match.start() + 1  # a formula may open after its first dollar
         elif not (is_math or _SURELY_TEX.search(match[kind]) or is_typeset(page)):
             continue  # a library that is bundled with other scripts cannot be seen
         elif tex := clean_tex(match[kind]) if "\n" in match[kind] else tidy(match[kind].strip("`")):

@@ -14,6 +14,10 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
     [
         ("own_formatter.py", "  * Tickets can be paid for by card as well as in cash.\n"),
         ("to_markdown.py", "```python\ndef total(days):\n    millimetres = 0\n"),
+        (
+            "table_of_chunks.py",
+            "totals.html#depth,Summing a rain gauge log > From volume to depth,",
+        ),
         ("list_bylines.py", "2024-03-05\tRiver ferry returns after winter repairs\tAda Reed\n"),
     ],
 )

@@ -89,6 +89,11 @@ GENERATORS = {
         '<p data-type="footnote" id="id7#N"><sup><a href="ch01.html#id7#N-marker">#N</a></sup> @</p>',
         '<div data-type="footnotes">{}</div>',
     ),
+    "LaTeX2HTML": page(
+        '<a name="tex2html#N" href="#foot4#N"><sup>#N</sup></a>',
+        '<dt><a name="foot4#N">... turns</a><a href="#tex2html#N"><sup>#N</sup></a><dd>@</dd>',
+        "<dl>{}</dl>",
+    ),
     "LaTeXML": page(
         '<span class="ltx_note ltx_role_footnote"><sup class="ltx_note_mark">#N</sup>'
         '<span class="ltx_note_outer"><span class="ltx_note_content"><sup class="ltx_note_mark">#N'
@@ -154,9 +159,7 @@ GENERATORS = {
         'aria-describedby="mfn-#N">#N</a></sup><span id="mfn-#N" role="tooltip" '
         'class="modern-footnotes-footnote__note">@</span>'
     ),
-    "a popover": page(
-        '<button popovertarget="n#N"><sup>#N</sup></button><span popover id="n#N">@</span>'
-    ),
+    "a popover": page('<button popovertarget="n#N">#N</button><span popover id="n#N">@</span>'),
     "a note in an attribute": page('<sup class="footnote" title="@">#N</sup>'),
     "Tufte CSS": page(
         '<label for="sn-#N" class="margin-toggle sidenote-number"></label>'
@@ -218,6 +221,19 @@ def test_a_citation_may_name_several_notes(kept):
     markdown = kept(f"{text}<h2>Sources</h2><ol>{notes}</ol>").markdown
     assert markdown.startswith("Known [^1][^2] well[^2][^3][^4].")
     assert markdown.count("]: Source number") == 4
+
+
+def test_a_range_of_links_names_the_notes_between(kept):
+    notes = "".join(f"<li id=r{n}>Source number {n}.</li>" for n in range(1, 4))
+    text = "<p>Known<sup><a href=#r1>1</a>–<a href=#r3>3</a></sup>.</p>"
+    markdown = kept(f"{text}<h2>Sources</h2><ol>{notes}</ol>").markdown
+    assert markdown.startswith("Known[^1][^2][^3].")
+    assert "[^2]: Source number 2." in markdown
+
+
+def test_a_star_gets_a_number(kept):
+    doc = kept("<p>Tides<a href=#n>*</a> turn.</p><p id=n>* At the quay.</p>")
+    assert doc.markdown == "Tides[^1] turn.\n\n[^1]: At the quay."
 
 
 def test_a_note_that_is_only_an_address_stays_on_its_line(kept):

@@ -72,6 +72,16 @@ def test_mathml_with_a_prefix(kept):
     assert kept(f"<p>So {math} holds.</p>").markdown == "So $x^{2}$ holds."
 
 
+def test_a_formula_between_prices(kept):
+    doc = kept(rf"{TYPESET}<p>At $5 or $10, where \(z_1\) and $w_2$ are known.</p>")
+    assert doc.markdown == r"At \$5 or \$10, where $z_1$ and $w_2$ are known."
+
+
+def test_an_environment_needs_no_delimiters(kept):
+    tex = r"\begin{align}a&=\begin{matrix}1\end{matrix}\end{align}"
+    assert kept(f"{TYPESET}<p>{tex}</p>").markdown == f"$${tex}$$"
+
+
 def test_unmistakable_tex_needs_no_library(kept):
     assert kept(r"<p>So \(\frac{a}{b}\) holds.</p>").markdown == r"So $\frac{a}{b}$ holds."
 
