@@ -80,7 +80,7 @@ class TextBlock:
     """How many stand in the block, or between it and the one before."""
     pieces: Sequence[Any] = ()
     """Its strings as they stand in the tree, each followed by the element that holds it.
-    Empty where the box has no child elements."""
+    Empty where the block is one string, with no markup or inset."""
 
 
 class Inset(NamedTuple):
@@ -154,7 +154,8 @@ def read_layout(
             lines = text.split(LINE_BREAK)
             text = tidy(text) if len(lines) == 1 else "\n".join(filter(None, map(tidy, lines)))
         if text:
-            is_plain = is_simple and not len(box.element) and pieces[1] is box.element
+            has_insets = insets and insets[-1].box is box
+            is_plain = is_simple and pieces[1] is box.element and not has_insets
             blocks.append(
                 TextBlock(
                     text, box, after, link_length, emphasis_length, inline_classes, inline_tag,

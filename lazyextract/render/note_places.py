@@ -55,20 +55,23 @@ def numbered_notes(
         first_marks |= dict.fromkeys(mark.labels, mark.position)
     rules = {inset.position for inset in reader.layout.insets if inset.element.tag == "hr"}
     by_label: dict[str, list[Opening]] = {}
+    beside_known: dict[str, list[Opening]] = {}
     for series in _series(_numbered_lines(reader, marks[0].position + 1)):
         start = series[0].opening
         cited = sum(first_marks.get(note.label, start.position) < start.position for note in series)
         is_set_off = start.line or start.position in rules or _follows_title(reader.layout, start)
         # Any numbered list follows a heading, so most of its items must have a mark.
         is_notes = is_set_off and 2 * cited > len(series)
-        is_notes = is_notes or any(note.opening in known for note in series)
+        is_known = any(note.opening in known for note in series)
         for note in series:
             if is_notes or note.is_evident:
                 by_label.setdefault(note.label, []).append(note.opening)
+            elif is_known:
+                beside_known.setdefault(note.label, []).append(note.opening)
     found = {}
     for mark in marks:
         for label in mark.labels:
-            openings = by_label.get(label, [])
+            openings = by_label.get(label) or ([] if mark.names else beside_known.get(label, []))
             index = bisect_right(openings, mark.position, key=lambda opening: opening.position)
             if index < len(openings):
                 found[mark, label] = openings[index]

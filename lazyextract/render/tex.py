@@ -77,7 +77,7 @@ def split_tex(page: Page, text: str, holder: Element) -> list[Child]:
         elif tex := clean_tex(match[kind]) if "\n" in match[kind] else tidy(match[kind].strip("`")):
             pieces += [text[end : match.start()], math_node(tex, kind not in ("inline", "dollar"))]
             end = position
-    if not pieces and is_math and not len(holder) and (tex := clean_tex(text)):
+    if not pieces and is_math and next(iter(holder), None) is None and (tex := clean_tex(text)):
         mode = _MODE_CLASS.search(names)
         if mode or _TEX_SIGN.search(tex) or _RELATION.search(tex):
             return [math_node(tex, mode[0] != "inline" if mode else holder.tag == "div")]
