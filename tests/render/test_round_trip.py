@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from html import escape
+from itertools import count
 
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
@@ -156,3 +157,53 @@ def test_chunks_fit_and_lose_nothing(kept, body, size, measure):
             assert not Counter(characters(doc.text)) - Counter(found)
         else:
             assert characters(found) == characters(doc.text)
+
+
+# Each W becomes a word that stands nowhere else, and each N the number of a note.
+LEAVES = [
+    "W",
+    "W W. W",
+    "W<sup><a href=#nN>N</a></sup>",
+    "W<sup>N</sup>",
+    "W<span class=sidenote>W W</span>",
+    "W <math><mi>W</mi></math>",
+    "<span class='math display'>W</span>",
+    "<a href=/to>W</a> <img src=/N.jpg>",
+    "<pre>W\n  W</pre>",
+    "<h2 id=a>W</h2>",
+    "<hr>",
+]
+FRAMES = [
+    "<p>{}</p>",
+    "<div class='admonition tip'><p class=admonition-title>W</p>{}</div>",
+    "<ul><li><input type=checkbox checked> W<div>{}</div></li><li>W</li></ul>",
+    "<table><tr><th>W</th><th>W</th></tr><tr><td>W</td><td>{}</td></tr></table>",
+    "<blockquote>{}</blockquote>",
+    "<ol><li id=nN>{}</li><li id=nN>W</li></ol>",
+    "<p><sup>N</sup> {}</p>",
+]
+technical_pages = several(
+    st.recursive(
+        st.sampled_from(LEAVES).map(" {} ".format),
+        lambda content: st.builds(str.format, st.sampled_from(FRAMES), several(content)),
+        max_leaves=8,
+    )
+)
+
+
+@settings(SEEDED, max_examples=150)
+@given(technical_pages, st.integers(30, 200), st.randoms(use_true_random=False))
+def test_notes_callouts_and_formulas_lose_no_word(kept, template, size, random):
+    numbers = count(100)
+    body = re.sub("W", lambda _: f"word{next(numbers)}", template)
+    doc = kept(re.sub("N", lambda _: random.choice("12"), body))
+    chunks = [chunk.markdown for chunk in doc.chunks(size)]
+    sections = [section.markdown for section in doc.sections]
+    wanted = set(re.findall(r"word\d{3}", body))
+    for written in (doc.markdown, doc.content_html, " ".join(sections), " ".join(chunks)):
+        assert set(re.findall(r"word\d{3}", written)) == wanted
+    assert all(len(chunk) <= size for chunk in chunks)
+    for markdown in (doc.markdown, *sections):
+        assert set(re.findall(r"\[\^(\w+)\]", markdown)) == set(
+            re.findall(r"\[\^(\w+)\]:", markdown)
+        )
