@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..page import vocabulary as kind
+from ..page.languages import pattern
 from ..page.lines import Line
 from ..page.page import Page
 from ..page.tree import Element
@@ -42,9 +43,9 @@ class _Node(NamedTuple):
 
 
 def amounts_in(page: Page, lines: list[Line]) -> Iterator[Amount]:
-    """Each number that has a currency's sign, or stands alone in an element named as a price."""
+    """Each number that has a currency's sign, or stands alone and is named a price or ends ":-"."""
     nodes = [_Node(text.strip(), e, at) for at, line in enumerate(lines) for text, e in line.pieces]
-    cents_at = -1
+    cents_at, last = -1, None
     for index, (text, element, line) in enumerate(nodes):
         for number in islice(NUMBER.finditer(text), _MOST_NUMBERS):
             if index <= cents_at and not any(map(str.isalnum, text[: number.start()])):
@@ -67,7 +68,16 @@ def amounts_in(page: Page, lines: list[Line]) -> Iterator[Amount]:
                 after = after.partition(sign)[2]
             if value and ((sign and is_money(page, sign)) or _is_bare_price(element, text, after)):
                 label = _LAST_NUMBER.split(before.lower())[-1].strip()
-                yield Amount(value, sign, element, line, label, " ".join(after.lower().split()))
+                # No fee exceeds its price: in "£5 ex VAT £6", the words are about the first.
+                if (
+                    last
+                    and last.line == line
+                    and last.value < value
+                    and pattern("per").match(label)
+                ):
+                    label = ""
+                last = Amount(value, sign, element, line, label, " ".join(after.lower().split()))
+                yield last
 
 
 def _beside(lines: list[Line], own: int, nodes: list[_Node]) -> list[str]:
@@ -94,8 +104,7 @@ def _is_taken(before: str, sign: str, after: str) -> bool:
 
 
 def _is_bare_price(element: Element, text: str, after: str) -> bool:
-    if not NUMBER.fullmatch(text.strip(" *")) or after.lstrip().startswith("%"):
+    if not NUMBER.fullmatch(text := text.strip(" *")) or after.lstrip().startswith("%"):
         return False
-    return any(
-        kind.meaning_of(e) & kind.PRICE for e in (element, *islice(element.iterancestors(), 1))
-    )
+    around = (element, *islice(element.iterancestors(), 1))
+    return not text[-1].isdigit() or any(kind.meaning_of(e) & kind.PRICE for e in around)

@@ -10,7 +10,7 @@ from ..metadata.sources import clean_text, meta
 from ..page import vocabulary as kind
 from ..page.items import rule_values
 from ..page.languages import pattern
-from ..page.page import Page
+from ..page.page import Page, once_per_page
 from ..page.regions import region, region_name
 from ..page.selectors import Origin
 from ..page.shown import shown_text
@@ -38,7 +38,6 @@ _SEEN_APART = 0.1  # and one with this weight can be the product's, if it is dec
 _MOST_LABEL_WORDS = 3  # in front of it, as in "Only 2 left in stock"
 _MOST_CONTROLS = 300
 _MAYBE_PRODUCT = 0.15  # the chance of that page type which is enough, where a price is shown
-_SOLD_AT = 0.5  # the weight of a price that shows a page to be a product's
 _BRAND = re.compile(r"[^|]{2,40}\Z")
 
 
@@ -62,8 +61,7 @@ def _evidence(page: Page) -> str:
     buttons = sum(1 for found in _buy_buttons(page) if found.weight)
     if buttons <= MOST_BUTTONS and len({one.raw for one in shown_codes(page) if one.weight}) == 1:
         return "shows a price, and one product code"
-    is_plain = any(price.weight >= _SOLD_AT for price in shown_prices(page))
-    return "shows a price, and a button to buy" if is_plain and 0 < buttons <= MOST_BUTTONS else ""
+    return "shows a price, and a button to buy" if 0 < buttons <= MOST_BUTTONS else ""
 
 
 def _price(page: Page, raw: str) -> Decimal:
@@ -73,6 +71,7 @@ def _price(page: Page, raw: str) -> Decimal:
     return value
 
 
+@once_per_page
 def _declared_prices(page: Page) -> list[Found]:
     """Of several offers, the one that the page shows most plainly comes first."""
     found = [(_support(page, str(one.raw)), one) for one in declared_prices(page)]

@@ -120,7 +120,7 @@ def _texts(recipe: Item, key: str) -> Iterator[str]:
         if isinstance(entry, etree._Element):
             yield value_of(recipe.page, entry, as_text=True)
         elif not isinstance(entry, Item):
-            yield str(entry)
+            yield entry if isinstance(entry, str) else ""
         elif entry.is_a("PropertyValue"):
             yield " ".join(map(entry.text, ("value", "unitText", "name")))
         else:

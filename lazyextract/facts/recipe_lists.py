@@ -96,9 +96,7 @@ def _ingredients(section: list[Row]) -> list[Row]:
 def _steps(section: list[Row]) -> list[Row]:
     """The rows that are shaped like the first few sentences; a list item counts for more."""
     rows = [row for row in section if not row.heading and any(map(str.isalpha, row.text))]
-    sentences = (
-        row for row in rows if len(row.text) >= _SENTENCE and row.block.tag not in HEADINGS
-    )
+    sentences = (row for row in rows if _is_sentence(row) and row.block.tag not in HEADINGS)
     sizes: dict[tuple[object, ...], float] = {}
     for place, row in enumerate(islice(sentences, _FIRST_SENTENCES), 3):
         size = len(row.text) * (1 if row.item is None else 3) / place
@@ -132,7 +130,7 @@ def _section_end(rows: list[Row], start: int, part: str, opener: Row | None) -> 
         if row.heading == part and opener and row.shape == opener.shape and row.text != opener.text:
             first, box = row, None  # "Method for the sauce" goes on from "Method for the filling"
         elif box is None:
-            if row.heading not in ("", part, "recipe notes"):
+            if row.heading not in ("", part, "recipe notes") or heading_kind(row.text):
                 return at
             if _is_member(row, part):
                 box = next(
@@ -194,6 +192,10 @@ def _is_bare_amount(row: Row) -> bool:
     """Such as "2" or "200 g"."""
     found = row.item is None and _BARE_AMOUNT.fullmatch(row.text)
     return bool(found) and not has_amount(row.text)
+
+
+def _is_sentence(row: Row) -> bool:
+    return len(row.text) >= _SENTENCE or row.text.endswith("。")
 
 
 def _is_label(row: Row) -> bool:

@@ -49,8 +49,15 @@ def shown_codes(page: Page) -> list[Found]:
     return sorted(found, key=lambda one: str(one.raw) not in (page.address or ""))
 
 
+def _product_id(page: Page) -> Iterator[Found]:
+    """Shops append a name to it, or put its scheme in front."""
+    for found in stated(product_item, "productID")(page):
+        if code := _CODE.search(str(found.raw)[:_LONGEST_CODE]):
+            yield found._replace(raw=code[0])
+
+
 def _code(page: Page, raw: str) -> str:
-    code = re.sub(r"(?i)^(?:sku|mpn|isbn|upc) ?[:#] ?", "", clean_text(page, raw))
+    code = re.sub(r"(?i)^sku ?[:#] ?", "", clean_text(page, raw))
     if not 0 < len(code) <= _LONGEST_CODE or code == "0":
         raise Rejected("not a code")
     return code
@@ -62,7 +69,7 @@ SKU = Field(
     (0.9, stated(product_item, "sku")),
     (0.8, shown_codes),
     (0.7, _in_offers),
-    (0.6, stated(product_item, "productID")),
+    (0.6, _product_id),
     (0.6, meta("product:retailer_item_id", "product:sku", "og:sku", "sku")),
     (0.4, _in_address),
     (0.3, _in_scripts),

@@ -98,7 +98,8 @@ def judged_items(page: Page, syntax: str) -> list[Judged]:
 
 
 def _ranked(page: Page, top: Iterable[Item]) -> list[Judged]:
-    items = list(_with_main_parts(islice(top, _MOST_ITEMS)))
+    if not (items := list(_with_main_parts(islice(top, _MOST_ITEMS)))):
+        return []
     ranks = [_rank(item) for item, _ in items]
     shared = {rank for rank, count in Counter(ranks).items() if count > 1 and rank > _PAGE}
     names = {(r, _name(item)) for r, (item, _) in zip(ranks, items, strict=True) if r in shared}

@@ -134,8 +134,10 @@ def _borrowers(tree: Element, scopes: dict[Element, Scope]) -> dict[Element, tup
     for element, scope in scopes.items():
         for identifier in element.get("itemref", "").split():
             by_id.setdefault(identifier, []).append(scope)
+    if not by_id:
+        return {}
     targets = (element for element in _with(tree, "id") if element.get("id") in by_id)
-    return {e: tuple(by_id.pop(e.get("id", ""))) for e in targets} if by_id else {}
+    return {element: tuple(by_id.pop(element.get("id", ""))) for element in targets}
 
 
 def _with(tree: Element, attribute: str) -> Iterator[Element]:

@@ -157,6 +157,14 @@ def test_a_recipe_without_headings_is_known_by_steps_that_use_its_ingredients():
     assert Document(html + "<p>All of it is packed in a box that is easy to carry.").recipe is None
 
 
+def test_short_steps_end_at_the_comments():
+    html = """<p><b>材料（2人分）</b><br>じゃがいも 2個<br>水 400ml</p>
+        <h2>作り方</h2><p>野菜を切る。<p>鍋で20分煮る。<h2>コメント</h2><p>おいしい。"""
+    found = Document(html).recipe
+    assert found.ingredients == ["じゃがいも 2個", "水 400ml"]
+    assert found.steps == ["野菜を切る。", "鍋で20分煮る。"]
+
+
 def test_rules_correct_each_part():
     rules = Rules.from_dict({"*": {"recipe.steps": ".do", "recipe.minutes": "time"}})
     html = declared(recipeInstructions="Stir.") + "<p class=do>Mix.<p class=do>Bake.<time>1h</time>"
