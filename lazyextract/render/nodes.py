@@ -21,7 +21,8 @@ class Node:
     children: list[Child] = field(default_factory=list)
     attributes: dict[str, str] = field(default_factory=dict)
     shown: str | None = None
-    """For a leaf, what `text` has of it, where that is known: nothing, for a caption."""
+    """For a leaf, what `text` has of it, where that is known: nothing, for a caption.
+    For a callout, the line that only gave its kind."""
     box: Box | None = None
     """For a heading, where it stands on the page."""
 
@@ -45,6 +46,8 @@ class Node:
         copy = Node(self.tag, [], self.attributes, None if self.shown else self.shown, self.box)
         if self.tag == "ol":
             copy.attributes = {"start": str(int(self.get("start", "1")) + index)}
+        elif self.tag == "callout" and not index:
+            copy.shown = self.shown
         elif self.tag == "table":
             copy.children = self.children[:1]
         elif self.tag == "tr":

@@ -53,6 +53,9 @@ def outline(page: Page) -> tuple[list[Part], dict[str, Node]]:
                 titles = [tidy(inline_text(outer.children, marks=False)) for outer in path]
                 parts.append(Part(list(filter(None, titles)), heading_anchor(heading.box), []))
             parts[-1].nodes.append(piece)
+    cited = {node for part in parts for node in with_notes(part.nodes, notes)}
+    # Those that only a chain of other notes leads to.
+    parts[-1].nodes.extend(note for note in notes.values() if note not in cited)
     return parts, notes
 
 
@@ -60,10 +63,11 @@ def with_notes(nodes: list[Node], notes: dict[str, Node]) -> list[Node]:
     """The nodes, followed by the footnotes that they refer to."""
     labels: dict[str, None] = {}
     citing = nodes if notes else []
+    present = set(citing)
     for _ in range(_NOTE_LEVELS):
         labels |= dict.fromkeys(label for label in _references(citing) if label in notes)
         citing = [notes[label] for label in labels]
-    return nodes + citing
+    return nodes + [note for note in citing if note not in present]
 
 
 def _references(nodes: list[Node]) -> Iterator[str]:

@@ -193,7 +193,7 @@ def _without_callout_kind(spans: list[Span], text: str, frame: Node) -> list[Spa
     if frame.tag == "callout":
         kind = KINDS.get(text.rstrip(":").lower())
         if kind and text.rstrip(":").upper() == kind:
-            frame.attributes["kind"] = kind
+            frame.attributes["kind"], frame.shown = kind, text
             return []
     elif spans and (typed := typed_kind(spans[0].text.lstrip())):
         frame.tag, frame.attributes["kind"] = "callout", typed[0]

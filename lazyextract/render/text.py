@@ -61,6 +61,8 @@ def _node_text(node: Node) -> str:
         rows = grid([cells(row) for row in node.nodes])
         lines = ("\t".join(map(_cell_text, row)).rstrip() for row in rows)
         return "\n".join(filter(None, lines))
+    if node.tag == "callout" and node.shown:
+        return f"{node.shown}\n\n{write_text(node.nodes)}"
     is_tight = node.tag in LISTS or (
         node.tag == "li" and len(node.children) == 2 and node.last(*LISTS)
     )

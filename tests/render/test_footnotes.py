@@ -231,6 +231,13 @@ def test_a_range_of_links_names_the_notes_between(kept):
     assert "[^2]: Source number 2." in markdown
 
 
+def test_sections_keep_a_note_at_the_end_of_a_chain(kept):
+    notes = "".join(f"<li id=n{n}>See<sup><a href=#n{n + 1}>{n + 1}</a></sup>" for n in (1, 2, 3))
+    doc = kept(f"<p>Tides<sup><a href=#n1>1</a></sup></p><ol>{notes}<li id=n4>The last one.</ol>")
+    assert doc.sections[0].markdown.count("[^4]: The last one.") == 1
+    assert any("The last one." in chunk.markdown for chunk in doc.chunks(60))
+
+
 def test_a_star_gets_a_number(kept):
     doc = kept("<p>Tides<a href=#n>*</a> turn.</p><p id=n>* At the quay.</p>")
     assert doc.markdown == "Tides[^1] turn.\n\n[^1]: At the quay."

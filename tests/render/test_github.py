@@ -33,6 +33,7 @@ def test_callouts(kept, html, opening):
     doc = kept("<p>Walk.</p>" + html.format("<p>It is wet.</p>"))
     assert doc.markdown == f"Walk.\n\n> {opening}\n> It is wet."
     assert '<aside class="callout ' in doc.content_html
+    assert doc.sections[0].text == doc.text.replace("[!important]\n\n", "")
 
 
 @pytest.mark.parametrize("name", ["no-callout", "has-warning", "release-notes", "legal-notice"])
