@@ -82,10 +82,12 @@ def _separator(head: list[str]) -> str:
 
 def _repaired(line: str) -> str:
     """A line that is not UTF-8 is a file's raw name, or else was saved by Windows."""
-    if line.isascii() or os.path.exists(line.strip()):
+    if line.isascii():
         return line
     raw = line.encode(errors="surrogateescape")
     try:
+        if os.path.exists(raw.strip()):
+            return os.fsdecode(raw)
         return raw.decode()
     except UnicodeDecodeError:
         return raw.decode("cp1252", "replace")

@@ -1,6 +1,7 @@
 """From what the user names to one job for each page."""
 
 import glob
+import io
 import os
 import re
 from collections import Counter
@@ -23,6 +24,7 @@ Sources = str | os.PathLike[str] | bytes | Document | Iterable[Source]
 
 _SCHEME = re.compile(r"[a-z][a-z\d+.-]+://", re.IGNORECASE)
 _HOST_AND_PATH = re.compile(r"www\.[\w.-]+(?:[/?].*)?", re.IGNORECASE)
+_MARKUP = re.compile(r"\A[\s\ufeff]*+<|</[a-zA-Z]\w*+>")
 _BYTES = (bytes, bytearray, memoryview)
 
 
@@ -91,7 +93,7 @@ class Finder:
                 yield from self._file(path, in_list)
             elif _HOST_AND_PATH.fullmatch(source):
                 yield Job(source, url=f"https://{source}")
-            elif source.lstrip().startswith("<"):
+            elif _is_html(source):
                 raise InputError("this is HTML, not a path or a URL: give bytes or (html, url)")
             else:
                 yield from self._matches(path, in_list)
@@ -141,13 +143,23 @@ class Finder:
 
 
 def _several(sources: Any) -> Iterable[Source]:
-    is_pair = isinstance(sources, tuple) and len(sources) == 2 and _is_html(sources[0])
-    is_one = is_pair or isinstance(sources, (str, os.PathLike, Document, *_BYTES))
+    if isinstance(sources, io.BufferedIOBase | io.RawIOBase):  # or each line would be a page
+        raise TypeError("an open binary file is no source: give its path, or its bytes")
+    is_one = _is_pair(sources) or isinstance(sources, (str, os.PathLike, Document, *_BYTES))
     return [sources] if is_one else sources
 
 
+def _is_pair(sources: object) -> bool:
+    """One page and its address, as against two sources, whose second would be downloaded."""
+    if not isinstance(sources, tuple) or len(sources) != 2:
+        return False
+    html, url = sources
+    is_address = url is None or (isinstance(url, str) and is_web_url(url))
+    return _is_html(html) or (isinstance(html, _BYTES) and is_address)
+
+
 def _is_html(text: object) -> bool:
-    return isinstance(text, str) and text.lstrip().startswith("<")
+    return isinstance(text, str) and _MARKUP.search(text) is not None
 
 
 def _in_memory(source: Any) -> Job:

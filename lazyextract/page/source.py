@@ -2,14 +2,11 @@
 
 import os
 import re
-from typing import BinaryIO
 
 from lxml import etree
 
 from ..errors import InputError
-from .compression import joined, pieces_of, unpacked
-from .formats import SNIFFED, refuse_other_text
-from .formats import refuse_binary as refuse_binary
+from .formats import SNIFFED, refuse_binary, refuse_other_text
 from .tree import Element
 
 Source = str | bytes | Element
@@ -47,15 +44,6 @@ def checked(html: object, max_bytes: int) -> Source:
 
 def too_large(max_bytes: int) -> InputError:
     return InputError(f"the page is larger than max_bytes ({max_bytes:,} bytes)")
-
-
-def read_file(path: str | os.PathLike[str], max_bytes: int) -> bytes:
-    with open(os.path.expanduser(path), "rb") as file:
-        return read_stream(file, max_bytes, os.fspath(path))
-
-
-def read_stream(stream: BinaryIO, max_bytes: int, name: str = "") -> bytes:
-    return joined(pieces_of(unpacked(stream, name)), max_bytes)
 
 
 def _is_larger(html: str | bytes, max_bytes: int) -> bool:

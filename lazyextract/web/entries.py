@@ -104,9 +104,7 @@ def iso_date(text: str) -> str | None:
         return moment.replace(tzinfo=(time and time.tzinfo) or moment.tzinfo).isoformat()
     if not (stamp := parse_value(text)) or stamp.swapped:
         return None
-    return (
-        stamp.day if stamp.time is None else datetime.combine(stamp.day, stamp.time)
-    ).isoformat()
+    return (datetime.combine(stamp.day, stamp.time) if stamp.time else stamp.day).isoformat()
 
 
 def _unpacked(stream: BinaryIO, name: str = "") -> bytes:

@@ -156,3 +156,16 @@ extract_to("out.jsonl", "pages", fields=["shout"], document=Story, workers=1).do
     nbclient.execute(nbformat.v4.new_notebook(cells=[cell]), timeout=60)
     assert "/6" in str(cell.outputs) and "Warning" not in str(cell.outputs)
     assert "STORY 5" in Path("out.jsonl").read_text()
+
+
+@pytest.mark.parametrize(
+    "html", [article("Ferry").encode(), "\ufeff" + article("Ferry"), "Warning\n" + article("Ferry")]
+)
+def test_one_pair_is_one_page_and_no_download(server, html):
+    (record,) = extract_many((html, server.url), fields=["title"])
+    assert (record["url"], record["title"], server.paths) == (server.url, "Ferry", [])
+
+
+def test_the_lines_of_an_open_file_are_not_pages(pages):
+    with open("pages/0.html", "rb") as file, pytest.raises(TypeError, match="give its path"):
+        list(extract_many(file))
