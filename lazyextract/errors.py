@@ -28,3 +28,9 @@ class FetchError(LazyExtractError):
 
     def __str__(self) -> str:
         return f"{self.url}: {self.cause}"
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    """lxml calls that an "unknown error", and gives the cause only in its log."""
+    last = getattr(getattr(error, "error_log", None), "last_error", None)
+    return isinstance(error, MemoryError) or getattr(last, "type_name", "") == "ERR_NO_MEMORY"

@@ -6,9 +6,7 @@ from dataclasses import dataclass, replace
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from lxml import etree
-
-from ..errors import FetchError, LazyExtractError
+from ..errors import FetchError, LazyExtractError, is_out_of_memory
 
 if TYPE_CHECKING:
     from ..document import Document
@@ -88,7 +86,7 @@ def describe(error: BaseException) -> str:
     """The cause on one line. The record already says which input it was."""
     if isinstance(error, FetchError):
         text = error.cause
-    elif _is_out_of_memory(error):
+    elif is_out_of_memory(error):
         text = "ran out of memory"
     elif isinstance(error, OSError) and error.strerror:
         text = error.strerror
@@ -97,10 +95,3 @@ def describe(error: BaseException) -> str:
     else:
         text = f"{type(error).__name__}: {error}"
     return " ".join(text.split())
-
-
-def _is_out_of_memory(error: BaseException) -> bool:
-    if isinstance(error, etree.LxmlError):  # which it calls an "unknown error"
-        last = error.error_log.last_error
-        return last is not None and last.type == etree.ErrorTypes.ERR_NO_MEMORY
-    return isinstance(error, MemoryError)

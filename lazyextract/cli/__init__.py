@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 
 # Nothing slow is imported before `main` is ready for Ctrl-C.
-from ..errors import LazyExtractError, ModelError, RulesError
+from ..errors import LazyExtractError, ModelError, RulesError, is_out_of_memory
 from .status import INTERRUPTED, PAGE_FAILED, WRONG_CALL, error_line
 
 
@@ -61,7 +61,7 @@ def _is_interruption(error: BaseException | None) -> bool:
 
 
 def _describe(error: BaseException) -> str:
-    if isinstance(error, MemoryError):
+    if is_out_of_memory(error):
         return "ran out of memory"
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror

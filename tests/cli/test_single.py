@@ -237,3 +237,16 @@ sys.addaudithook(lambda event, args: event == "import" and args[0] == {module!r}
 runpy.run_module("lazyextract", run_name="__main__")"""
     done = subprocess.run([sys.executable, "-c", script], input=PAGE, capture_output=True, cwd=ROOT)
     assert (done.returncode, done.stderr) == (130, b"lazyextract: interrupted\n")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_a_parser_that_runs_out_of_memory_says_so():
+    script = """if True:
+        import resource, sys
+        import lazyextract.cli.single
+        size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (size + 60_000_000,) * 2)
+        sys.exit(lazyextract.cli.main(["--fields", "title"]))"""
+    page = b"<p>a<b>c</b> d" * 400_000
+    result = subprocess.run([sys.executable, "-c", script], input=page, capture_output=True)
+    assert (result.returncode, result.stderr) == (1, b"lazyextract: ran out of memory\n")
