@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import groupby, takewhile
+from itertools import groupby, islice, takewhile
 
 from ..content.images import LONGEST_URL
 from ..content.runs import PLAIN, Span, Style
@@ -13,6 +13,7 @@ from .nodes import Child, Node
 from .tex import drawn_formula, is_typeset, may_hold_tex, pictured_tex, split_tex
 
 LONGEST_EMOJI = 10  # code points, as in a family or a flag
+_MOST_WRAPPERS = 6  # a link, a <picture> and its sources
 _EMOJI = re.compile("[\u2600-\u27bf\U0001f000-\U0001faff]")
 
 Marks = tuple[str | Element, ...]
@@ -97,7 +98,8 @@ class InlineReader:
         if span.kind == "formula":
             return [drawn_formula(span.element, span.text)]
         node = pictured_tex(span.element) or self.media.get(span.element)
-        return [node] if node else _pictured_emoji(span.element)
+        children: list[Child] = [node] if node else _pictured_emoji(span.element)
+        return children and [*children, *_gap_after(span.element)]
 
     def _marks(self, style: Style, is_heading: bool) -> Marks:
         """Code comes last, since it can hold no other markup."""
@@ -195,6 +197,17 @@ def _without_brackets(atoms: list[Atom]) -> list[Atom]:
 
 def _is_reference(child: Child) -> bool:
     return isinstance(child, Node) and child.tag == "noteref"
+
+
+def _gap_after(medium: Element) -> list[Child]:
+    """The block pass records no space or break before the first word, which a picture may be."""
+    for element in islice((medium, *medium.iterancestors()), _MOST_WRAPPERS):
+        following, tail = element.getnext(), element.tail or ""
+        if following is not None and following.tag == "br" and not tail.strip():
+            return [Node("br")]
+        if tail or following is not None:
+            return [" "] if tail[:1].isspace() else []
+    return []
 
 
 def _pictured_emoji(image: Element) -> list[Child]:

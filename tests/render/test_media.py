@@ -169,3 +169,9 @@ def test_the_content_is_not_scored_for_its_lead_image(monkeypatch):
 )
 def test_srcset_reads_back(offers):
     assert parse_srcset(",".join(f"{address} {width}w" for address, width in offers)) == offers
+
+
+@pytest.mark.parametrize(("gap", "written"), [("<br>", "  \n"), ("\n", " "), ("", "")])
+def test_the_gap_after_an_opening_picture_stays(kept, gap, written):
+    doc = kept(f"<p><span><img src=/a.jpg></span>{gap}<b>At dawn</b></p>", url=None)
+    assert doc.markdown == f"![](/a.jpg){written}**At dawn**"
