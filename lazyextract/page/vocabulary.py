@@ -155,6 +155,8 @@ _PREFIXES = frozenset("tag category format type tone text font bg".split())
 # A name that ends so gives a setting, as in `sidebar-none` and `comments-enabled`.
 _SETTINGS = frozenset("none off enabled disabled layout".split())
 _WORD = re.compile(r"[A-Z]?[a-z]++|[A-Z]+(?![a-z])")
+# The end of a generated name, as in `element-07a6ad9`, whose letters spell words by chance.
+_HASH = re.compile(r"[-_](?=[a-f]*+\d++[a-f])[\da-f]{4,}+(?![^\W_])")
 _LONGEST_NAMES = 400  # characters of an attribute that are read
 _SHORTEST_PART = 3  # letters of words that are run together
 
@@ -196,7 +198,8 @@ def name_words(name: str) -> list[str]:
 
 def word_meanings(name: str) -> list[int]:
     """Of each word of one name that says what the element is, in order; 0 for an unknown word."""
-    words, table = [] if "[" in name or ":" in name else name_words(name), known_words()
+    words = [] if "[" in name or ":" in name else name_words(_HASH.sub("-", name))
+    table = known_words()
     if not words or words[-1] in _SETTINGS:
         return []
     if len(words) > 1 and words[0] in _PREFIXES and words[0] + words[1] not in table:

@@ -175,3 +175,10 @@ def test_srcset_reads_back(offers):
 def test_the_gap_after_an_opening_picture_stays(kept, gap, written):
     doc = kept(f"<p><span><img src=/a.jpg></span>{gap}<b>At dawn</b></p>", url=None)
     assert doc.markdown == f"![](/a.jpg){written}**At dawn**"
+
+
+@pytest.mark.parametrize(("name", "count"), [("element-07a6ad9", 1), ("slot-ad300", 0)])
+def test_letters_in_a_generated_name_mean_nothing(kept, name, count):
+    assert (
+        len(kept(f"<p>One</p><div class={name}><img src=/a.jpg></div><p>Two</p>").images) == count
+    )
