@@ -274,10 +274,12 @@ class _Finder:
 
 def _tooltip(mark: Mark) -> Element | None:
     """A stand-in for the note that an attribute of the mark holds."""
-    if fragment(mark.element) or not any(NOTE_NAME.search(c.get("class", "")) for c in mark.cues):
+    if not any(NOTE_NAME.search(c.get("class", "")) for c in mark.cues):
         return None
     for name, value in (item for cue in mark.cues for item in cue.items()):
-        fewest = 2 if name.endswith("note") else _FEWEST_WORDS
+        if "note" not in name and fragment(mark.element):
+            continue  # it says where the link leads
+        fewest = 2 if "note" in name else _FEWEST_WORDS
         is_prose = value.count(" ") + 1 >= fewest and not value.startswith(("{", "["))
         if is_prose and (name == "title" or name.startswith("data-")):
             note = etree.Element("p")

@@ -90,7 +90,7 @@ def read_marks(spans: list[Span], position: int) -> list[Mark]:
             is_marked = marks and first - end < 3 and not _text_of(spans[end:first])
             if not is_marked or marks[-1].body is not None:
                 marks.append(Mark(cue, position, labels_in(spans[first].text)[:1], [], True))
-            marks[-1].body = cue
+            marks[-1].body, marks[-1].is_evident = cue, True
         elif mark := _mark(cue, texts[cue], before, spans[first], position):
             if marks and first == end + 1 and (between := _between(marks[-1], spans[end], mark)):
                 spans[end] = spans[end]._replace(style=spans[end].style._replace(cues=between.cues))

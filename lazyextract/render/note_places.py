@@ -60,8 +60,8 @@ def numbered_notes(
         start = series[0].opening
         cited = sum(first_marks.get(note.label, start.position) < start.position for note in series)
         is_set_off = start.line or start.position in rules or _follows_title(reader.layout, start)
-        # Any numbered list follows a heading, so most of its items must have a mark.
-        is_notes = is_set_off and 2 * cited > len(series)
+        # Any numbered list follows a heading, so most of its items must have a mark; else all.
+        is_notes = 2 * cited > len(series) if is_set_off else cited == len(series) > 1
         is_known = any(note.opening in known for note in series)
         for note in series:
             if is_notes or note.is_evident:

@@ -73,6 +73,7 @@ GENERATORS = {
     "Org mode, with side notes too": page(
         '<label for="fn.#N" class="footref">#N</label><input id="fn.#N" type="checkbox" '
         'class="footref-toggle"><span class="sidenote"><sup>#N</sup> @</span>',
+        '<div class="footdef"><sup><a href="#fnr.#N">#N</a></sup><div><p>@</p></div></div>',
     ),
     "Texinfo": page(
         '<a class="footnote" id="DOCF#N" href="#FOOT#N"><sup>#N</sup></a>',
@@ -161,6 +162,9 @@ GENERATORS = {
     ),
     "a popover": page('<button popovertarget="n#N">#N</button><span popover id="n#N">@</span>'),
     "a note in an attribute": page('<sup class="footnote" title="@">#N</sup>'),
+    "markup in an attribute": page(
+        '<a class="footnote" href="#fn-#N" data-footnote-content="&lt;p>@&lt;/p>"><sup>#N</sup></a>'
+    ),
     "Tufte CSS": page(
         '<label for="sn-#N" class="margin-toggle sidenote-number"></label>'
         '<input type="checkbox" id="sn-#N" class="margin-toggle"><span class="sidenote">@</span>'
@@ -190,6 +194,7 @@ GENERATORS = {
     "by hand, raised": page("<sup>#N</sup>", "<p><sup>#N</sup> @</p>"),
     "by hand, in bold": page("<sup>#N</sup>", "<p><strong>#N</strong> @</p>", "<hr>{}"),
     "by hand, in a list": page("<sup>#N</sup>", "<li>@</li>", "<hr><ol>{}</ol>"),
+    "by hand, in a list with no title": page("<sup>#N</sup>", "<li>@</li>", "<ol>{}</ol>"),
     "by hand, in a bulleted list": page("[#N]", "<li>[#N] @</li>", "<ul>{}</ul>"),
     "by hand, on lines": page("<sup>#N</sup>", "#N) @<br>", "<hr><p><small>{}</small></p>"),
     "by hand, after a row of stars": page("<sup>#N</sup>", "<p>#N. @</p>", "<p data-drop>* * *{}"),
