@@ -15,6 +15,7 @@ PLUS = " + "  # between durations that add up
 _LONGEST_LINE = 150  # characters, with several labels
 _LONGEST_DURATION = 25
 _SUMMED, _UNLABELLED = 0.7, 0.5  # the weights of what is not called the total
+_LAST_WORD = re.compile(r"\b([^\W\d]{3,20})[ -]\Z")
 _DURATION_START = re.compile(r"\W*+(?:\w++\W++)?[\d¼-¾]")  # after a word such as "about"
 
 
@@ -50,8 +51,12 @@ def _labelled_times(rows: list[Row]) -> Iterator[tuple[str, str, Row]]:
         text = row.text.lower().lstrip(" •*-")
         if len(text) > _LONGEST_LINE or not (":" in text or _time_label().match(text)):
             continue
-        _, *cut = _time_label().split(text)
-        for label, rest in zip(cut[::2], cut[1::2], strict=True):
+        cut = _time_label().split(text)
+        for before, label, rest in zip(cut[::2], cut[1::2], cut[2::2], strict=False):
+            # "Time" is the total, but "Active time" is a part.
+            word = _LAST_WORD.search(before)
+            if word and " " not in label and not has_unit(word[1]):
+                label = word[1] if pattern("total time").fullmatch(label) else label
             below = "".join(cell.text for cell in rows[at + 1 : at + 2])
             value = rest.strip(" :.") or below
             is_duration = len(value) <= SHORT and _DURATION_START.match(value) and has_unit(value)

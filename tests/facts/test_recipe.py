@@ -129,6 +129,7 @@ def test_a_shown_recipe(html):
     [
         ("<p>Prep time: 10 min | Cooking time: 25 min | Serves 4</p>", "4"),
         ("<dl><dt>Prep<dd>10 min<dt>Total time<dd>35 min<dt>Makes<dd>12 cakes</dl>", "12 cakes"),
+        ("<p>Active time: 10 min</p><p>Time: 35 min</p><p>Serves 4</p>", "4"),
         ("<p>35 minutes</p><p>4 servings</p>", "4 servings"),
     ],
 )
