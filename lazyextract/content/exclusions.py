@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from ..page import vocabulary as kind
 from ..page.blocks import Box
+from ..page.roles import HEADINGS
 from ..page.tables import data_tables
 from .bylines import is_byline
 from .draft import Draft
@@ -19,6 +20,7 @@ BYLINE_REACH = 5  # blocks from the headline
 # scripts reveal.
 MOST_IN_CAPTIONS, MOST_HIDDEN = 0.5, 0.75
 STORY = 600  # bytes; beside this much text, even longer captions are not the page
+_FOLDED = kind.COLLAPSED | kind.CALLOUT
 
 
 def exclusions(draft: Draft, *, keep_comments: bool = False) -> dict[int, str]:
@@ -36,6 +38,7 @@ def exclusions(draft: Draft, *, keep_comments: bool = False) -> dict[int, str]:
         reasons |= dict.fromkeys(hidden, Reason.HIDDEN)
     if not keep_comments:
         reasons |= dict.fromkeys(discussion.section, Reason.COMMENT)
+    reasons |= dict.fromkeys(discussion.outside, Reason.AROUND_POST)
     for post in discussion.posts:
         whole = range(post.start, post.end)
         if discussion.is_thread:
@@ -85,7 +88,7 @@ def _hidden(draft: Draft) -> list[int]:
         if draft.holds_headline(box) or opener.text[-1] in "?？" or opener.inline_tag == "button":
             return True
         names = (box.classes, box.labels, parent.classes) if draft.size(box.start, box.end) else ()
-        return "answer" in box.classes or any(kind.meaning(name) & kind.COLLAPSED for name in names)
+        return "answer" in box.classes or any(kind.meaning(name) & _FOLDED for name in names)
 
     return [
         index
@@ -99,5 +102,6 @@ def _bylines(draft: Draft) -> Iterator[int]:
     if draft.headline is not None:
         end = min(draft.headline + BYLINE_REACH + 1, len(draft.blocks))
         for index in range(max(draft.headline - BYLINE_REACH, 0), end):
-            if index != draft.headline and is_byline(draft.blocks[index]):
+            block = draft.blocks[index]
+            if (draft.size(index, index + 1) or block.box.tag in HEADINGS) and is_byline(block):
                 yield index

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...page.page import Page
-from .hashing import TABLE_SIZE, Floats, Ints, Strings
+from .hashing import TABLE_SIZE, Floats, Strings
 from .measures import Measures
 
 _LONGEST_DECLARED = 20_000  # characters of a declared text that are compared with the blocks
@@ -35,17 +35,6 @@ def said_in(m: Measures, declared: str) -> Floats | float:
     is_declared = np.zeros(TABLE_SIZE, bool)
     is_declared[Strings([declared[:_LONGEST_DECLARED]]).words().trigrams()] = True
     return words.sums(is_declared.take(words.trigrams())) / np.maximum(words.counts - 2, 1)
-
-
-def first_copies(m: Measures) -> Ints:
-    """For each block, the index of the first with the same text."""
-    first: dict[str, int] = {}
-    return np.array([first.setdefault(block.text, i) for i, block in enumerate(m.layout.blocks)])
-
-
-def copies(m: Measures) -> Ints:
-    firsts = first_copies(m)
-    return np.bincount(firsts).take(firsts)
 
 
 def description(page: Page) -> str:

@@ -13,7 +13,7 @@ from .centre import NOTHING, Centre
 from .cues import NAME_KINDS, PAGE_KINDS
 from .hashing import Floats
 from .measures import FAR, Measures
-from .outline import LEVELS, after, before
+from .outline import LEVELS, after, before, mean_by
 from .word_scores import EDGES, WordScores
 
 T = TypeVar("T")
@@ -40,6 +40,8 @@ def _of_centre(prefix: str) -> Table[Any]:
 
 
 _LEVELS = range(LEVELS)  # of containers, from the innermost
+_REACH = 3  # blocks on either side whose word scores are summed
+_WINDOW = np.ones(2 * _REACH + 1)
 
 _TEXT: Table[Measures] = {
     "words": lambda m: m.words,
@@ -156,6 +158,8 @@ _PATHS: Table[Measures] = {
     "link_density": lambda m: m.outline.path_totals(m.linked) / m.path_words,
     "words_per_block": lambda m: m.path_words / m.path_blocks,
     "image_rate": lambda m: m.outline.path_totals(m.images > 0) / m.path_blocks,
+    "repeat_rate": lambda m: m.outline.path_totals(m.first_copies < m.index) / m.path_blocks,
+    "prose_before_first": lambda m: m.since_headline(m.sums.prose).take(m.outline.path_starts),
     "mean_ending": lambda m: m.outline.path_totals(m.ending) / m.path_blocks,
     # Near 1 for the summaries of teasers, and near 0 for the paragraphs of a story.
     "scatter": lambda m: (
@@ -170,8 +174,8 @@ _ECHOES: Table[Measures] = {
     "path_in_headline": lambda m: (
         m.outline.path_totals(echoes.said_within(m, m.start, m.start + 1) * m.words) / m.path_words
     ),
-    "is_repeat": lambda m: echoes.first_copies(m) < m.index,
-    "copies": echoes.copies,
+    "is_repeat": lambda m: m.first_copies < m.index,
+    "copies": lambda m: np.bincount(m.first_copies).take(m.first_copies),
     "in_declared_body": lambda m: echoes.said_in(m, echoes.declared_text(m.page, "articleBody")),
     "in_description": lambda m: echoes.said_in(m, echoes.description(m.page)),
 }
@@ -220,7 +224,10 @@ _WORDS: Table[WordScores] = {
     "next_text": lambda s: after(s.text, 0),
     "heading_text": lambda s: s.text.take(s.section),
     "page_text": lambda s: s.group_text[0],
-    "path_text": lambda s: s.outline.path_totals(s.words * s.text) / s.outline.path_totals(s.words),
+    "window_text": lambda s: np.convolve(s.text, _WINDOW)[_REACH:-_REACH],
+    "path_text": lambda s: mean_by(s.outline.paths, s.text, s.words),
+    "path_guess": lambda s: mean_by(s.outline.paths, s.first_guess, s.words),
+    "section_guess": lambda s: mean_by(s.section, s.first_guess, s.words),
     "edges": lambda s: s.weights[EDGES].take(s.outline.edges).sum(axis=0),
     "first_guess": lambda s: s.first_guess,
     **_each(_LEVELS, _WORDS_BY_LEVEL),

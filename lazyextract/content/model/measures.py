@@ -194,6 +194,12 @@ class Measures:
         return np.concatenate((prose, (0,))), shared
 
     @lazy
+    def first_copies(self) -> Ints:
+        """For each block, the index of the first with the same text."""
+        first: dict[str, int] = {}
+        return np.fromiter(map(first.setdefault, self.outline.lines, range(self.count)), np.intp)
+
+    @lazy
     def cues(self) -> Ints:
         return count_cues(self.outline.words)
 

@@ -43,7 +43,8 @@ class Outline:
         self.containers = np.array(levels)
         """For each level from the innermost, and each block: the group that it shares."""
 
-        self.texts = Strings([block.text for block in blocks])
+        self.lines = [block.text for block in blocks]
+        self.texts = Strings(self.lines)
         self.words = self.texts.words()
         names = [f"{box.tag} {box.classes} {box.labels}" for box in boxes]
         names += [f"{block.inline_tag} {block.inline_classes}" for block in blocks]
@@ -58,6 +59,13 @@ class Outline:
     def depth(self) -> Floats:
         """For each block, the number of boxes around it."""
         return self.inherited(None)
+
+    @lazy
+    def path_starts(self) -> Ints:
+        """For each block, the first with the same path."""
+        firsts = np.empty(self.size, np.intp)
+        firsts[self.paths[::-1]] = self.index[::-1]
+        return firsts.take(self.paths)
 
     @lazy
     def edges(self) -> Ints:
@@ -106,6 +114,13 @@ def prefix_sums(rows: Floats) -> Floats:
     sums = np.zeros((*rows.shape[:-1], rows.shape[-1] + 1))
     rows.cumsum(axis=-1, out=sums[..., 1:])
     return sums
+
+
+def mean_by(groups: Ints, values: Floats, weights: Floats) -> Floats:
+    """For each block, the weighted mean over the blocks with the same number in `groups`."""
+    totals = np.bincount(groups, weights * values).take(groups)
+    mean: Floats = totals / np.bincount(groups, weights).take(groups)
+    return mean
 
 
 def before(values: NDArray[Any], missing: float) -> NDArray[Any]:
