@@ -4,6 +4,7 @@ from ..metadata.byline_words import YEAR, opens_byline
 from ..page import vocabulary as kind
 from ..page.blocks import TextBlock
 from ..page.languages import pattern
+from .draft import meaning_of_box
 
 LONGEST = 120  # characters
 SENTENCE_WORDS = 9  # with as many, and a full stop, a line is running text
@@ -17,7 +18,7 @@ def is_byline(block: TextBlock) -> bool:
         return False
     if block.inline_tag == "time" or kind.meaning(block.inline_classes) & _NAMES:
         return True
-    if box.end - box.start <= 2 and (kind.meaning(box.classes) | kind.meaning(box.labels)) & _NAMES:
+    if box.end - box.start <= 2 and meaning_of_box(box) & _NAMES:
         return True
     is_dated = any(map(str.isdigit, text)) and pattern("published", "updated").match(text.lower())
     return bool(is_dated) or opens_byline(text)

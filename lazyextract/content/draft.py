@@ -8,6 +8,8 @@ from ..page import vocabulary as kind
 from ..page.blocks import Box, Layout
 from ..page.page import Page
 
+MARGIN = 6  # blocks, such as from a banner's text to its buttons
+
 
 class Draft:
     """`likely` is the ascending indices of the blocks that may be content.
@@ -26,6 +28,9 @@ class Draft:
             sizes[index] = len(text) if text.isascii() else len(text.encode(errors="replace"))
         self._sums = [0, *accumulate(sizes)]
         self.total = self._sums[-1]
+        start, end = (likely[0] - MARGIN, likely[-1] + 1 + MARGIN) if likely else (0, 0)
+        self.span = range(max(start, 0), min(end, len(self.blocks)))
+        """From the first likely block to the last, with a margin."""
 
     def size(self, start: int, end: int) -> int:
         """Of the likely text in these blocks: in bytes, which tell as much in any script."""
@@ -33,6 +38,9 @@ class Draft:
 
     def holds_headline(self, box: Box) -> bool:
         return self.headline is not None and box.start <= self.headline < box.end
+
+    def tagged(self, *tags: str) -> list[Box]:
+        return [box for box in self.layout.boxes if box.tag in tags]
 
     def named(self, kinds: int) -> Iterator[Box]:
         """The boxes of one of these kinds that hold likely text, but not the headline."""
@@ -54,5 +62,9 @@ class Draft:
             (box, meaning)
             for box in self.boxes
             if (box.classes or box.labels) and box.tag not in ("p", "li", "td", "body", "html")
-            if (meaning := kind.meaning(box.classes) | kind.meaning(box.labels))
+            if (meaning := meaning_of_box(box))
         ]
+
+
+def meaning_of_box(box: Box) -> int:
+    return kind.meaning(box.classes) | kind.meaning(box.labels)

@@ -7,7 +7,7 @@ from ..page.blocks import Box
 from ..page.roles import HEADINGS
 from ..page.tables import data_tables
 from .bylines import is_byline
-from .draft import Draft
+from .draft import Draft, meaning_of_box
 from .notices import notices
 from .other_stories import other_stories
 from .posts import find_discussion
@@ -76,7 +76,7 @@ def _captions(draft: Draft) -> set[int]:
 
 
 def _is_named_caption(box: Box) -> bool:
-    is_named = (kind.meaning(box.classes) | kind.meaning(box.labels)) & kind.CAPTION
+    is_named = meaning_of_box(box) & kind.CAPTION
     return bool(is_named) and "table" not in box.classes
 
 

@@ -7,7 +7,7 @@ from functools import cache
 from ..page import vocabulary as kind
 from ..page.blocks import Box, TextBlock
 from ..page.languages import phrases
-from .draft import Draft
+from .draft import Draft, meaning_of_box
 from .reasons import Reason
 
 LONGEST_LABEL = 40  # characters
@@ -33,7 +33,8 @@ def notices(draft: Draft) -> dict[int, str]:
         for blocks in boxes:
             found |= dict.fromkeys(blocks, reason)
     labels = phrases("ad", "copy")
-    for index, block in enumerate(draft.blocks):
+    for index in draft.span:
+        block = draft.blocks[index]
         if len(block.text) > LONGEST_LABEL or block.box.tag in _NEVER_LABELS:
             continue
         text = block.text.lower()
@@ -73,13 +74,12 @@ def _is_small(draft: Draft, box: Box) -> bool:
 
 def _players(draft: Draft) -> Iterator[range]:
     """A name is not enough, since a player may be a footballer: it has media, or shows a time."""
-    players = set(draft.named(kind.PLAYER))
     for box in draft.named(kind.PLAYER | kind.FIGURE):
         if not _is_small(draft, box) or draft.size(box.start, box.end) == draft.total:
             continue
         blocks = draft.blocks[box.start : box.end]
         signs = (
-            box in players,
+            bool(meaning_of_box(box) & kind.PLAYER),
             next(box.element.iter("video", "audio"), None) is not None,
             any(_PLAYING_TIME.search(b.text) for b in blocks if len(b.text) < LONGEST_LABEL),
         )
@@ -91,8 +91,8 @@ def _players(draft: Draft) -> Iterator[range]:
 def _tables_of_contents(draft: Draft) -> Iterator[range]:
     """Lists of links to places further down the page, with their titles."""
     blocks, end = draft.blocks, 0
-    for box in draft.layout.boxes:
-        if box.tag not in ("ul", "ol") or box.start < end or box.end - box.start < FEWEST_ENTRIES:
+    for box in draft.tagged("ul", "ol"):
+        if box.start < end or box.end - box.start < FEWEST_ENTRIES or box.start not in draft.span:
             continue
         if not _leads_down_the_page(draft, box):
             continue
@@ -142,12 +142,7 @@ def _notice_at(draft: Draft, index: int) -> range:
 
 def _for_readers_without_scripts(draft: Draft) -> dict[int, str]:
     """A `<noscript>` may hold the whole content, but more often a warning or a second copy."""
-    inside = {
-        index
-        for box in draft.layout.boxes
-        if box.tag == "noscript"
-        for index in range(box.start, box.end)
-    }
+    inside = {index for box in draft.tagged("noscript") for index in range(box.start, box.end)}
     if not inside:
         return {}
     blocks = draft.blocks

@@ -16,16 +16,23 @@ from .notices import label_of
 PARAGRAPH = 80  # bytes
 SHORTEST_STORY = 200  # bytes of paragraphs under the headline; less may only introduce a list
 REACH = 3  # blocks from a heading to its byline or date
-FEWEST_SLIDES = 6
+FEWEST_SLIDES, FEWEST_TEASERS = 6, 3
+TEASER_BLOCKS, LONGEST_TEASER = 6, 1600  # the second in bytes
+MOSTLY = 0.8  # the share of a line that makes it a link, and of a list that must be teasers
+MOST_LEVELS = 30  # of boxes between a heading and its <article>
 
 
 def other_stories(draft: Draft) -> set[int]:
     found = set(_links_to_others(draft))
-    if draft.headline is None or (story := _story(draft, draft.headline)) is None:
+    if (headline := draft.headline) is None:
+        return found
+    teasers = _teasers(draft, headline)
+    if (story := _story(draft, headline, teasers[0].start if teasers else None)) is None:
         return found
     body, end = story
-    others = [*_under_own_headlines(draft, draft.headline, body, end), *_galleries(draft, end)]
-    if others and _is_one_story(draft, draft.headline, body):
+    others = [*_under_own_headlines(draft, headline, body, end), *_galleries(draft, end)]
+    others += [blocks for blocks in teasers if blocks.start >= body.end]
+    if others and _is_one_story(draft, headline, body):
         # A recipe's card has a title and a byline of its own, too.
         recipe = ingredients(draft.page)
         found.update(*(blocks for blocks in others if not (recipe and recipe[-1] in blocks)))
@@ -40,10 +47,39 @@ def _links_to_others(draft: Draft) -> Iterator[int]:
             yield index
 
 
-def _story(draft: Draft, headline: int) -> tuple[Box, int] | None:
-    """The container of the story's first paragraphs, and the index after them."""
+def _teasers(draft: Draft, headline: int) -> list[range]:
+    """Lists of small boxes that each open with a link, and go on with a summary."""
+    siblings: dict[tuple[Box | None, str], list[Box]] = {}
+    for box in draft.boxes:
+        if box.start > headline and 1 < box.end - box.start <= TEASER_BLOCKS:
+            opening = draft.blocks[box.start : box.start + 2]
+            is_brief = draft.size(box.start, box.end) < LONGEST_TEASER
+            if is_brief and any(b.link_length > MOSTLY * len(b.text) for b in opening):
+                siblings.setdefault((box.parent, box.tag), []).append(box)
+    lists = (cards for cards in siblings.values() if len(cards) >= FEWEST_TEASERS)
+    return [range(cards[0].start, cards[-1].end) for cards in lists if _are_teasers(draft, cards)]
+
+
+def _are_teasers(draft: Draft, cards: list[Box]) -> bool:
+    """Not the entries of a ranking, which stand in the story's `<article>` or between its text."""
+    inside = sum(draft.size(card.start, card.end) for card in cards)
+    if inside < MOSTLY * draft.size(cards[0].start, cards[-1].end):
+        return False
+    if draft.size(cards[-1].end, len(draft.blocks)) > inside / 2:
+        return False
+    return not any(box.tag == "article" and draft.holds_headline(box) for box in _around(cards[0]))
+
+
+def _story(draft: Draft, headline: int, teasers: int | None) -> tuple[Box, int] | None:
+    """The container of the story's first paragraphs, and the index after them.
+
+    A single paragraph above the `teasers` is the story if the page declares that it has one.
+    """
     sizes: dict[Box, int] = {}
+    last = None
     for index in draft.likely:
+        if teasers is not None and index >= teasers:
+            return last if any(of_type(draft.page, "Article", syntaxes=JSON_LD)) else None
         block = draft.blocks[index]
         size = draft.size(index, index + 1)
         if index > headline and size >= PARAGRAPH and block.box.tag not in HEADINGS:
@@ -51,16 +87,17 @@ def _story(draft: Draft, headline: int) -> tuple[Box, int] | None:
             while box.parent and box.end - box.start == 1:
                 box = box.parent
             sizes[box] = sizes.get(box, 0) + size
+            last = box, index + 1
             if sizes[box] >= SHORTEST_STORY and sizes[box] > size:
-                return box, index + 1
+                return last
     return None
 
 
 def _under_own_headlines(draft: Draft, headline: int, body: Box, end: int) -> Iterator[range]:
     """What follows each later heading that has a byline, date or address of its own."""
     own = draft.blocks[headline].box
-    for heading in draft.layout.boxes:
-        if heading.tag not in HEADINGS or heading.start < end:
+    for heading in draft.tagged(*HEADINGS):
+        if heading.start < end or not draft.size(heading.start, len(draft.blocks)):
             continue
         if _has_title_of(draft.blocks[heading.start].text, draft.blocks[headline].text):
             continue
@@ -99,7 +136,7 @@ def _in_other_article(draft: Draft, heading: Box) -> bool:
 
 
 def _around(box: Box) -> Iterator[Box]:
-    for _ in range(30):
+    for _ in range(MOST_LEVELS):
         if not box.parent:
             return
         yield (box := box.parent)

@@ -42,7 +42,7 @@ def boosted_trees(bins: Floats, y: Floats, weights: Floats, count: int, seed: in
         "max_depth": 6,
         "min_data_in_leaf": min(40, 1 + len(y) // 100),
         "min_data_in_bin": 1,
-        "feature_fraction": 0.2,
+        "feature_fraction": 0.3,
         "lambda_l2": min(50, len(y) / 1000),
         "use_missing": False,
         "deterministic": True,

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
+from ...page.items import JSON_LD, of_type
 from . import echoes
 from .centre import NOTHING, Centre
 from .cues import NAME_KINDS, PAGE_KINDS
@@ -199,6 +200,9 @@ _PAGE: Table[Measures] = {
     "headline_length": lambda m: 0 if m.headline is None else m.length[m.headline],
     "dollar_signs": lambda m: m.outline.texts.data.count(b"$"),
     "digit_density": lambda m: m.bytes.digits.sum() / m.all.words,
+    "is_shared_as_article": lambda m: m.page.meta_content("og:type") == "article",
+    "is_declared_article": lambda m: any(of_type(m.page, "Article", syntaxes=JSON_LD)),
+    "is_declared_product": lambda m: any(of_type(m.page, "Product", syntaxes=JSON_LD)),
     "is_dated": lambda m: "article:published_time" in m.page.meta,
 }
 
