@@ -5,6 +5,7 @@ from ..page.blocks import page_layout
 from ..page.page import Page
 from ..records import Comment
 from .posts import Post, find_comments
+from .posts.parts import is_signed_line
 from .posts.signatures import leading_name, post_author, post_date
 
 __all__ = ["post_author", "read_comments"]
@@ -20,4 +21,6 @@ def _comment(page: Page, post: Post) -> Comment:
     author, opening = post_author(page, post), leading_name(page, post)
     if author and commenter(opening) == author:
         text = text.removeprefix(opening).lstrip(":： \n") or text
+    elif author and is_signed_line(blocks[post.start].box):
+        text = text.rpartition(author)[0].rstrip("–—- ") or text
     return Comment(text, author, post_date(page, post))

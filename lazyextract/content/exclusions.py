@@ -45,6 +45,8 @@ def exclusions(draft: Draft, *, keep_comments: bool = False) -> dict[int, str]:
             reasons |= dict.fromkeys(set(whole).difference(post.body), Reason.AROUND_POST)
         elif not keep_comments:
             reasons |= dict.fromkeys(whole, Reason.COMMENT)
+    for remark in () if keep_comments else discussion.remarks:
+        reasons |= dict.fromkeys(range(remark.start, remark.end), Reason.COMMENT)
     if not draft.page.options.include_tables:
         for table in data_tables(draft.layout):
             reasons |= dict.fromkeys(range(table.box.start, table.box.end), Reason.TABLE)
@@ -88,7 +90,9 @@ def _hidden(draft: Draft) -> list[int]:
         if draft.holds_headline(box) or opener.text[-1] in "?？" or opener.inline_tag == "button":
             return True
         names = (box.classes, box.labels, parent.classes) if draft.size(box.start, box.end) else ()
-        return "answer" in box.classes or any(kind.meaning(name) & _FOLDED for name in names)
+        return kind.ANSWER_STEM in box.classes or any(
+            kind.meaning(name) & _FOLDED for name in names
+        )
 
     return [
         index

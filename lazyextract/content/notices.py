@@ -7,6 +7,7 @@ from functools import cache
 from ..page import vocabulary as kind
 from ..page.blocks import Box, TextBlock
 from ..page.languages import phrases
+from ..page.roles import HEADINGS
 from .draft import Draft, meaning_of_box
 from .reasons import Reason
 
@@ -15,10 +16,12 @@ BANNER_BLOCKS = 25  # a box with more is not just a banner, a player or a notice
 LONGEST_MESSAGE = 200  # characters of a player's
 FEWEST_ENTRIES = 3  # in a table of contents
 SHORTEST_POST = 80  # bytes; with less beside it, small print is what the page is there for
-STORY_COPY = 300  # characters in a <textarea>, from which it offers the story for republishing
 
 _NEVER_LABELS = frozenset(("h1", "h2", "h3", "li", "pre", "td", "th"))
 _LABEL = re.compile(rf"\W{{0,3}}([^:：】\]]{{2,{LONGEST_LABEL}}}+)(?:[:：】\]]|\Z)")
+# These words are the same in most languages.
+_PLAYER_ERROR = re.compile(r"javascript|html5|browser", re.IGNORECASE)
+_LICENCE = re.compile(r"Creative[ -]Commons")
 _PLAYING_TIME = re.compile(r"(?<![\d:])0?0:\d\d(?!\d)")
 
 
@@ -74,6 +77,12 @@ def _is_small(draft: Draft, box: Box) -> bool:
 
 def _players(draft: Draft) -> Iterator[range]:
     """A name is not enough, since a player may be a footballer: it has media, or shows a time."""
+    for media in draft.layout.insets:
+        if media.element.tag in ("video", "audio") and media.position < media.box.end:
+            text = draft.blocks[media.position].text
+            is_alone = media.box.end - media.box.start == 1 and len(text) < LONGEST_MESSAGE
+            if is_alone and _PLAYER_ERROR.search(text):
+                yield range(media.position, media.position + 1)
     for box in draft.named(kind.PLAYER | kind.FIGURE):
         if not _is_small(draft, box) or draft.size(box.start, box.end) == draft.total:
             continue
@@ -125,11 +134,22 @@ def _small_print(draft: Draft) -> Iterator[range]:
     found = [range(box.start, box.end) for box in named]
     labels = phrases("disclaimer")
     found += [_notice_at(draft, i) for i in draft.likely if label_of(draft.blocks[i]) in labels]
+    found += _licence_terms(draft)
     start = draft.headline or 0
     for blocks in found:
         is_after_story = draft.size(start, blocks.start) >= SHORTEST_POST
         if is_after_story or 2 * draft.size(blocks.start, blocks.stop) < draft.total:
             yield blocks
+
+
+def _licence_terms(draft: Draft) -> list[range]:
+    """The last paragraph, if it names a licence that the story itself does not speak of."""
+    if not draft.likely or not _LICENCE.search(draft.blocks[last := draft.likely[-1]].text):
+        return []
+    if any(_LICENCE.search(draft.blocks[index].text) for index in draft.likely[:-1]):
+        return []
+    has_title = last and draft.blocks[last - 1].box.tag in HEADINGS
+    return [range(last - bool(has_title), last + 1)]
 
 
 def _notice_at(draft: Draft, index: int) -> range:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..metadata.byline_words import opens_byline
 from ..page import vocabulary as kind
 from ..page.blocks import Box
 from ..page.items import JSON_LD, of_type
@@ -95,7 +96,7 @@ def _story(draft: Draft, headline: int, teasers: int | None) -> tuple[Box, int] 
 
 def _under_own_headlines(draft: Draft, headline: int, body: Box, end: int) -> Iterator[range]:
     """What follows each later heading that has a byline, date or address of its own."""
-    own = draft.blocks[headline].box
+    own, paragraph = draft.blocks[headline].box, draft.blocks[end - 1].box
     for heading in draft.tagged(*HEADINGS):
         if heading.start < end or not draft.size(heading.start, len(draft.blocks)):
             continue
@@ -104,14 +105,23 @@ def _under_own_headlines(draft: Draft, headline: int, body: Box, end: int) -> It
         card = _opened_by(draft, heading, body)
         is_peer = heading.tag == "h1" or (heading.tag, heading.classes) == (own.tag, own.classes)
         if card.end == heading.end:
-            if is_peer and card.parent and _is_signed(draft, heading, card.parent):
+            is_signed = is_peer and card.parent and _is_signed(draft, heading, card.parent)
+            if card.parent and (is_signed or _has_full_byline(draft, heading)):
                 end = card.parent.end
                 yield range(heading.start, end)
         elif draft.size(card.start, card.end) and (is_peer or card.start >= body.end):
             is_apart = is_peer or _in_other_article(draft, heading)
+            if not is_peer and _goes_on(draft, card, paragraph):
+                continue
             if _has_address(draft, heading) or (is_apart and _is_signed(draft, heading, card)):
                 end = card.end
                 yield range(card.start, end)
+
+
+def _goes_on(draft: Draft, card: Box, paragraph: Box) -> bool:
+    """Whether a box has paragraphs with the very names of the story's."""
+    boxes = (block.box for block in draft.blocks[card.start : card.end])
+    return bool(paragraph.classes) and any(box.classes == paragraph.classes for box in boxes)
 
 
 def _has_title_of(heading: str, headline: str) -> bool:
@@ -149,6 +159,13 @@ def _is_signed(draft: Draft, heading: Box, within: Box) -> bool:
     return any(
         is_byline(line) or is_dateline(line) for line in lines if line.box.tag not in HEADINGS
     )
+
+
+def _has_full_byline(draft: Draft, heading: Box) -> bool:
+    """Both an author and a day, which a chapter or a book in a list seldom has."""
+    lines = draft.blocks[heading.end : heading.end + 2]
+    is_high = heading.tag in ("h1", "h2")
+    return is_high and any(map(is_dateline, lines)) and opens_byline(lines[0].text)
 
 
 def _has_address(draft: Draft, heading: Box) -> bool:

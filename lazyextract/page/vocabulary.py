@@ -148,6 +148,13 @@ CARD = _kind("card", "card cards item items")
 LIST = _kind("list", "list grid area section thread")
 BOX = _kind("box", "wrap wrapper container box block node row holder inner outer")
 
+# Parts of names that tell the kind of the whole page, wherever they stand in it.
+ARTICLE_STEMS = ("hentry", "entry-content", "articlebody", "article-body", "article__")
+FORUM_STEMS = ("signature", "vote")  # articles have these too
+TOPIC_STEMS = ("topic", "thread", "question", "bbs", "forum")
+REVIEW_STEMS = ("feedback", "product", "price")
+ANSWER_STEM = "answer"
+
 # What follows one of these is what the element has or lacks, as in `post-with-sidebar`.
 NEGATIONS = frozenset("has have no not non with without is".split())
 # A name that begins so gives a post's subject or a style, as in `tag-cookies` and `text-caption`.

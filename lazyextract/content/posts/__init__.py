@@ -10,13 +10,23 @@ from ...page.page import Page, once_per_page
 from ..headline import headline_index
 from .bodies import Post, drop_echoes, read_messages, read_posts
 from .families import Family, best_family, conversations, named_families, sibling_families, spans
-from .parts import LONGEST_BYLINE, WHEN, WRITER, Names, line_kinds, prose_length
+from .parts import (
+    LONGEST_BYLINE,
+    WHEN,
+    WRITER,
+    Names,
+    in_noscript,
+    is_signed_line,
+    line_kinds,
+    prose_length,
+)
 from .sections import comments_section, holds_headline, is_chapter, loose_spans, outweighs_article
 from .threads import forum_thread, is_article, plain_thread, story_as_thread
 
 __all__ = ["Discussion", "Post", "find_comments", "find_discussion"]
 
 _MANY_COMMENTS = 3  # fewer could be a comment form or a share bar, so they need a clear byline
+_OPENING_BLOCKS = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,9 +57,9 @@ def find_discussion(page: Page) -> Discussion:
     posts = _merged(thread, remarks)
     drop_echoes(layout, posts)
     # Without a headline, the opening post may have been missed.
-    start = 0 if headline_index(page, layout) is None else thread[0].start
+    start = thread[0].start - _OPENING_BLOCKS * (headline_index(page, layout) is None)
     outside = [*range(start), *range(posts[-1].end, len(layout.blocks))]
-    if names.mention(["answer"]):
+    if names.mention([kind.ANSWER_STEM]):
         return Discussion(thread, is_thread=True, remarks=remarks, outside=outside)
     return Discussion(posts, is_thread=True, outside=outside)
 
@@ -59,8 +69,14 @@ def find_comments(page: Page) -> list[Post]:
     discussion = find_discussion(page)
     if posts := discussion.posts[discussion.is_thread :] + discussion.remarks:
         return sorted(posts, key=lambda post: post.start)
+    if discussion.is_thread:
+        return []
+    from .unnamed import signed_messages  # it reads names and dates, which `text` never needs
+
     layout = page_layout(page)
-    return [] if discussion.is_thread else _comments(layout, [], _conversation(Names(layout))).posts
+    story = (i for i, block in enumerate(layout.blocks) if prose_length(block) > LONGEST_BYLINE)
+    found = _comments(layout, [], _conversation(Names(layout))).posts
+    return found or signed_messages(page, next(story, len(layout.blocks)))
 
 
 def _conversation(names: Names) -> Family:
@@ -99,10 +115,14 @@ def _remarks(names: Names, posts: list[Post]) -> list[Post]:
         box
         for box in names.boxes_of(nouns)
         if openings[0] < box.start <= posts[-1].end
+        and in_noscript(box) == in_noscript(layout.blocks[openings[0]].box)
         and bisect_left(openings, box.start) == bisect_left(openings, box.end)
     )
-    family = best_family(layout, named_families(under, nouns))
-    return [post for post in read_messages(layout, spans(family)) if _is_signed(layout, post)]
+    families = named_families(under, nouns)
+    family = best_family(layout, families)
+    signed = [post for post in read_messages(layout, spans(family)) if _is_signed(layout, post)]
+    lines = (box for boxes in families for box in boxes if is_signed_line(box))
+    return signed or [Post(i, i + 1, [i]) for i in sorted({box.start for box in lines})]
 
 
 def _merged(posts: list[Post], remarks: list[Post]) -> list[Post]:

@@ -36,7 +36,7 @@ _NESTING_TAGS = ("li", "details", "article")
 # Below 1, so that several posts outweigh the box around them; near 1, so that a few long answers
 # outweigh the many remarks under them.
 _LENGTH_EXPONENT = 0.7
-_REVIEW = re.compile(r"(?<![a-z])rating|feedback|product|price|★|\bstars\b|out of 5")
+_REVIEW = re.compile("|".join((*kind.REVIEW_STEMS, r"(?<![a-z])rating|★|\bstars\b|out of 5")))
 _FIRST_NAME = re.compile(r"[^\s\d]*+")  # up to its number
 _MOST_BYLINE_BLOCKS = 8
 _ALONE = 0.3  # what a lone box weighs: it is more often the wrapper of the posts than one of them
@@ -140,7 +140,7 @@ def conversations(layout: Layout, posts: list[Box]) -> list[Family]:
         return []
     families = sibling_families([box for box in layout.boxes if box.parent in holders])
     signed = (_signed_boxes(layout, family) for family in families)
-    return [family for family in signed if family and not _is_review(layout, family[0])]
+    return [family for family in signed if family and not is_review(layout, family[0])]
 
 
 def _may_hold_message(layout: Layout, earlier: Box, later: Box) -> bool:
@@ -156,7 +156,7 @@ def _may_hold_message(layout: Layout, earlier: Box, later: Box) -> bool:
     return any(prose_length(line) > SENTENCE // 2 for line in lines[2:])
 
 
-def _is_review(layout: Layout, box: Box) -> bool:
+def is_review(layout: Layout, box: Box) -> bool:
     """By the names in and around it, or by a line of stars."""
     elements = (*islice(box.element.iterancestors(), 2), *box.element.iter("*"))
     names = [e.get(key, "") for e in elements for key in ("class", "id", "itemprop")]
@@ -181,7 +181,7 @@ def _writer(layout: Layout, box: Box) -> str:
     lines = layout.blocks[box.start : min(box.end, box.start + _MOST_BYLINE_BLOCKS)]
     if box.end - box.start > len(lines):
         lines.append(layout.blocks[box.end - 1])
-    if any(map(_is_title, lines[:4])) or box.hidden:
+    if any(map(is_title, lines[:4])) or box.hidden:
         return ""
     found = list(map(line_kinds, lines))
     told = reduce(or_, found, box_kinds(box))
@@ -205,7 +205,7 @@ def are_teasers(layout: Layout, family: Family) -> bool:
     return len(titles) > max(2, len(family) // 2)
 
 
-def _is_title(block: TextBlock) -> bool:
+def is_title(block: TextBlock) -> bool:
     is_link = block.link_length >= len(block.text) - block.text.count(" ")
     is_heading = block.box.tag in HEADINGS
     if not (is_link or is_heading) or block.text.startswith("Re:"):

@@ -30,7 +30,7 @@ _FEW_WORDS = 4  # a name has no more
 _MOST_BYLINE_WORDS = 12  # a longer sentence only mentions a date
 _MOST_LEVELS = 8  # of boxes between a line and its post
 _MOST_INLINE = 3  # elements looked at in a line: an avatar, a name and a date
-_SENTENCE_ENDS = (".", "!", "?", "…", "。", "！", "？")
+SENTENCE_ENDS = (".", "!", "?", "…", "。", "！", "？")
 _NAME_TAGS = ("h3", "h4", "h5", "h6", "dt", "summary", "th")
 _TAG_KINDS = {"cite": kind.NAME, "time": kind.DATE}
 _NAME_END = re.compile(r":[^\d/]|：.|\n| [–—-] ")
@@ -127,6 +127,10 @@ def around(box: Box | None) -> Iterator[Box]:
             box = box.parent
 
 
+def in_noscript(box: Box) -> bool:
+    return any(outer.tag == "noscript" for outer in around(box))
+
+
 def length(text: str) -> int:
     """A Chinese, Japanese or Korean character says as much as two or three letters."""
     return len(text) if text[len(text) // 2] < "\u2e80" else len(text) * 5 // 2
@@ -144,7 +148,7 @@ def line_kinds(block: TextBlock) -> int:
     found = inline_kinds(block) | (kind.DATE if has_date(text) else 0)
     if block.link_length and not found & WHEN and _NAME_END.match(text[block.link_length :][:2]):
         found = 0  # a name in front of its message
-    elif text.endswith(_SENTENCE_ENDS):
+    elif text.endswith(SENTENCE_ENDS):
         most_words = _MOST_BYLINE_WORDS if found & WHEN else _FEW_WORDS
         if text.count(" ") >= most_words or not text[-1].isascii():
             found = 0
@@ -192,7 +196,7 @@ def is_button(block: TextBlock) -> bool:
 def is_name(block: TextBlock) -> bool:
     """Whether the block is a few words and no sentence."""
     text = block.text
-    is_sentence = text.endswith(_SENTENCE_ENDS) and not text[-2:].isupper()
+    is_sentence = text.endswith(SENTENCE_ENDS) and not text[-2:].isupper()
     return length(text) <= _LONGEST_NAME and text.count(" ") < _FEW_WORDS and not is_sentence
 
 
@@ -208,6 +212,15 @@ def opens_with_name(block: TextBlock) -> bool:
         return True
     name, *message = _NAME_END.split(block.text[:_LONGEST_NAME], maxsplit=1)
     return bool(block.inline_tag and message) and name.count(" ") < _FEW_WORDS
+
+
+def is_signed_line(box: Box) -> bool:
+    """Whether the box is one block, in which a name and a date follow the message."""
+    if box.end - box.start > 1:
+        return False
+    parts = [kinds(part.get("class", "")) for part in islice(box.element.iter("a", "span"), 12)]
+    is_signed = all(any(part & wanted for part in parts[1:]) for wanted in (WRITER, WHEN))
+    return is_signed and not parts[0] & BYLINE
 
 
 def inline_kinds(block: TextBlock) -> int:

@@ -23,6 +23,7 @@ from .parts import (
     box_kinds,
     has_date,
     is_byline,
+    is_signed_line,
     kinds,
 )
 
@@ -110,6 +111,8 @@ def _frame(page: Page, post: Post) -> list[TextBlock]:
     """The short lines before and after the message that speak of this post."""
     blocks = page_layout(page).blocks
     first, last = post.body[0], post.body[-1]
+    if post.end - post.start == 1 and is_signed_line(blocks[first].box):
+        return [blocks[first]]
     opens_with_name = bool(kinds(blocks[first].inline_classes) & WRITER)
     lines = blocks[post.start : first + opens_with_name] + blocks[last + 1 : post.end]
     short = (line for line in lines if len(line.text) <= 2 * LONGEST_BYLINE)

@@ -20,7 +20,7 @@ from .families import (
     spans,
 )
 from .opening import with_opening
-from .parts import PROFILE_LINK, SENTENCE, Names, around, box_kinds, prose_length
+from .parts import PROFILE_LINK, SENTENCE, Names, around, box_kinds, in_noscript, prose_length
 
 _THREAD_TYPES = ("DiscussionForumPosting", "QAPage")
 _STORY_TYPES = ("NewsArticle", "BlogPosting", "HowTo", "Product")
@@ -31,9 +31,6 @@ _THREAD_ADDRESS = re.compile(
 )
 _LONGEST_ADDRESS = 500
 _SITE_NAME = 25  # characters at the end of a title
-_FORUM_HINTS = ("signature", "vote")  # articles have these too
-_ARTICLE_NAMES = ("hentry", "entry-content", "articlebody", "article-body", "article__")
-_TOPIC_NAME = re.compile(r"(?:^| )(?:topic|thread|question|bbs|forum)", re.IGNORECASE)
 # The share of a page's prose that its posts must hold to be a thread, by what else says so.
 _SHARE_ON_FORUM, _SHARE_WITH_NAMES, _SHARE_WITHOUT_SIGNS = 0.4, 0.7, 0.8
 _SMALL_PRINT = 200  # characters of a footer, which would outweigh a short thread
@@ -52,7 +49,7 @@ def forum_thread(page: Page, names: Names) -> list[Post]:
         nouns = kind.POST
     elif not (is_declared := _declares_thread(page, names)) and not has_address:
         is_called_forum = _is_called_forum(page)
-        if not (is_called_forum or names.mention(_FORUM_HINTS) or names.boxes_of(kind.FORUM)):
+        if not (is_called_forum or names.mention(kind.FORUM_STEMS) or names.boxes_of(kind.FORUM)):
             return []
     named = names.boxes_of(nouns)
     families = [f for f in named_families(named, nouns) if not are_teasers(layout, f)]
@@ -66,7 +63,7 @@ def forum_thread(page: Page, names: Names) -> list[Post]:
         )
         family = best_family(layout, families + [f for f in unnamed if not are_teasers(layout, f)])
     # A page that was saved after its scripts ran has each post a second time, in <noscript>.
-    family = [box for box in family if not any(b.tag == "noscript" for b in around(box))] or family
+    family = [box for box in family if not in_noscript(box)] or family
     if not (posts := read_posts(layout, spans(family))):
         return []
     thread = with_opening(page, posts)
@@ -86,7 +83,8 @@ def plain_thread(page: Page, family: Family) -> list[Post]:
     family = best_family(layout, [family, *named_families(within, kind.POST)])
     posts = read_posts(layout, spans(family))
     fills_page = len(posts) > 1 and _prose_share(layout, posts, _SMALL_PRINT) > _SHARE_WITHOUT_SIGNS
-    return posts if fills_page and _story_length(page, posts) < 2 * SENTENCE else []
+    is_thread = fills_page and _story_length(page, posts) < 2 * SENTENCE
+    return with_opening(page, posts) if is_thread else []
 
 
 def story_as_thread(page: Page, names: Names, comments: list[Post]) -> list[Post]:
@@ -101,9 +99,10 @@ def story_as_thread(page: Page, names: Names, comments: list[Post]) -> list[Post
     lines = layout.blocks[headline : min(headline + _NEAR, first.start)]
     longest = max(layout.blocks[headline : first.start], key=prose_length, default=None)
     holders = (box for line in (*lines[:1], longest) if line for box in around(line.box))
-    if any(_TOPIC_NAME.search(f"{box.classes} {box.labels}") for box in holders):
+    said_of_story = " ".join(f"{box.classes} {box.labels}" for box in holders).lower().split()
+    if any(name.startswith(kind.TOPIC_STEMS) for name in said_of_story):
         return with_opening(page, comments)
-    if names.mention(_ARTICLE_NAMES):
+    if names.mention(kind.ARTICLE_STEMS):
         return []
     said = sum(prose_length(layout.blocks[index]) for post in comments for index in post.body)
     own = [box for box in around(layout.blocks[first.body[0]].box) if box.start >= first.start]
@@ -133,7 +132,7 @@ def _is_called_forum(page: Page) -> bool:
 
 def is_article(page: Page, names: Names) -> bool:
     declared = of_type(page, *_STORY_TYPES, syntaxes=JSON_LD)
-    return names.mention(_ARTICLE_NAMES) or any(declared)
+    return names.mention(kind.ARTICLE_STEMS) or any(declared)
 
 
 def _declares_thread(page: Page, names: Names) -> bool:
