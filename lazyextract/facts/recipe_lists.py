@@ -157,7 +157,7 @@ def _measured_runs(rows: list[Row]) -> Iterator[_Section]:
     ):
         texts = [row.text for row in group]
         measured = sum(has_amount(text) and is_measured(text) for text in texts)
-        if measured >= max(_FEWEST_MEASURES, len(texts) / 4) and rows[start].block.tag != "pre":
+        if measured >= max(_FEWEST_MEASURES, len(texts) / 4):
             yield _Section(start, start + len(texts), "a run of measures", _UNHEADED_INGREDIENTS)
         start += len(texts)
 

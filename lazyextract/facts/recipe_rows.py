@@ -20,6 +20,7 @@ _LONGEST_SIZE = 20  # characters of an amount that names nothing, as "4 oz" does
 _MOST_LINES, _TOP_LINES = 5000, 40
 _ROW_DEPTH = 6  # elements between a text and its list item
 _OPENS_WITH_AMOUNT = re.compile(rf"\W{{0,4}}{AMOUNT}(?!\d?[.)] )")
+_NAME_WITH_DIGIT = re.compile(r"\b[a-z]\d")  # "L2" is no litre
 _WORD = re.compile(r"[^\W\d]{2}|[^\W\x00-\xff]")
 _AROUND_HEADING = re.compile(r"^[\W\d]++|\(.*|[\W\d]{1,20}+\Z")
 
@@ -66,7 +67,8 @@ def has_amount(text: str) -> bool:
 
 
 def is_measured(text: str) -> bool:
-    return bool(re.search(AMOUNT, text) and pattern("measures").search(text.lower()))
+    text = _NAME_WITH_DIGIT.sub("", text.lower())
+    return bool(re.search(AMOUNT, text) and pattern("measures").search(text))
 
 
 def _is_aside(element: Element) -> bool:

@@ -143,6 +143,7 @@ def test_shown_times_and_servings(html, servings):
     [
         f"<h2>Ingredients</h2><ul><li>Water<li>Glycerin</ul>{METHOD}",
         f"<h2>Ingredients</h2><ul><li>Fat 4 g<li>Protein 2 g<li>Fibre 1 g</ul>{METHOD}",
+        f"<ul>{each('li', [f'L{n}: check the cache' for n in range(6)])}</ul>{METHOD}",
         f"<h2>What you need</h2><ul><li>Python<li>A terminal</ul>{METHOD}",
         "",
     ],
