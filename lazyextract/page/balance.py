@@ -293,7 +293,7 @@ def _end_tag_scope(name: str) -> Set[str]:
     if name in ("select", "template"):
         return {"template"}
     if name in FOREIGN:
-        return SPECIAL - HOLDS_HTML
+        return SPECIAL & LEAVES_FOREIGN
     if name in ("p", "li"):
         return _PARAGRAPH_SCOPE if name == "p" else _LIST_SCOPE
     return SCOPE if name in SPECIAL else SPECIAL

@@ -51,7 +51,7 @@ _CLOSERS = {
     "p": BLOCKS,
     "button": {"button"},
     "form": {"form"},
-    "select": (LEAVES_FOREIGN | {"a", "input", "select", "textarea"}) - OPTIONS,
+    "select": (LEAVES_FOREIGN | SPECIAL | {"a", "input", "textarea"}) - OPTIONS - {"button"},
     **dict.fromkeys(("rp", "rt"), frozenset(("rb", "rp", "rt"))),
     **dict.fromkeys(HEADINGS, HEADINGS),
     **dict.fromkeys(FOREIGN, LEAVES_FOREIGN),

@@ -26,7 +26,7 @@ HOLDS_HTML = _tags("annotation-xml desc foreignobject mi mn mo ms mtext")
 """Within those two."""
 LEAVES_FOREIGN = HEADINGS | _tags("""b big blockquote body br center code dd div dl dt em embed head
     hr i img li listing menu meta nobr ol p pre ruby s small span strike strong sub sup table tt u
-    ul var article aside figure footer form header main nav section td th tr""")
+    ul var td th tr""")
 
 BLOCKS = HEADINGS | _tags("""address article aside blockquote center dd details dialog dir div dl dt
     fieldset figcaption figure footer form header hgroup hr li listing main menu nav ol p plaintext

@@ -117,6 +117,7 @@ def body(html):
     [
         ("<svg><g>a<p>b", "<svg><g>a</g></svg><p>b</p>"),
         ("<svg><title>a</svg>b", "<svg><title>a</title></svg>b"),
+        ("<p><svg><form></svg>a", "<p><svg><form/></svg>a</p>"),
         ("<svg><style>a</svg>b", "<svg><style>a</style></svg>b"),
         ("<div><svg><script>a</div><svg></svg>", "<div><svg><script>a</script></svg></div><svg/>"),
         ("<p><select><div></select>a", "<p><select><div/></select>a</p>"),
