@@ -116,7 +116,7 @@ def needs_balancing(data: bytes, root: Element, by_tag: Mapping[str, list[Elemen
                 return True
     return (
         any(_has_stray_content(row, 0) for row in by_tag["tr"])
-        or any(_has_stray_content(table, -1) for table in by_tag["table"])
+        or any(_has_stray_content(table, end) for table in by_tag["table"] for end in (0, -1))
         or any(_has_swallowed_svg_end(inner) for tag in _RAW_IN_SVG for inner in by_tag[tag])
         or any(_holds_closer(tag, by_tag[tag]) for tag in _CLOSERS if by_tag[tag])
         or _has_unclosed_link(data, root)

@@ -130,6 +130,7 @@ def body(html):
         ("<h2>a</h3><div>b", "<h2>a</h2><div>b</div>"),
         ("<h2>a</h3>b", "<h2>a</h2>b"),
         ("<ul><li><b>a<li>b", "<ul><li><b>a</b></li><li>b</li></ul>"),
+        ("<table><b>a</b><tr><td>b", "<b>a</b><table><tr><td>b</td></tr></table>"),
         ("<table><tr><td>a</tr><p>b", "<p>b</p><table><tr><td>a</td></tr></table>"),
     ],
 )
