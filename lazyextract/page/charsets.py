@@ -27,6 +27,7 @@ _CORRECTIONS = {
     "euc_jp": str.maketrans("〜‖−¢£¬", "～∥－￠￡￢"),
     "koi8-u": str.maketrans("╝╬", "ўЎ"),
 }
+_WINDOWS = re.compile(r"cp125\d|cp874")
 _JIS_RUN = re.compile(rb"\x1b(\$[B@]|\$\(D|\([BIJ])([^\x1b]*+)")
 _HIGH_BIT = bytes(byte | 0x80 if 0x20 < byte < 0x7F else byte for byte in range(256))
 
@@ -57,7 +58,8 @@ def decoded(data: bytes, codec: str) -> str:
     if codec == "big5hkscs":
         text = data.decode(codec, _error_handler()).translate(_big5_corrections())
     else:
-        text = data.decode(codec, _error_handler() if codec in _LEAD_BYTES else "replace")
+        is_web_charset = codec in _LEAD_BYTES or _WINDOWS.fullmatch(codec)
+        text = data.decode(codec, _error_handler() if is_web_charset else "replace")
     return text.translate(_CORRECTIONS[codec]) if codec in _CORRECTIONS else text
 
 
@@ -93,6 +95,8 @@ def _recover(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeDecodeError)
     codec, start = error.encoding, error.start
     pair = error.object[start : start + 2]
+    if codec not in _LEAD_BYTES:  # the bytes that Windows left unused are control characters
+        return chr(pair[0]) if pair[0] < 0xA0 else "\ufffd", start + 1
     if codec == "gb18030" and pair[0] == 0x80:
         return "€", start + 1
     if len(pair) < 2 or pair[0] not in _LEAD_BYTES[codec]:

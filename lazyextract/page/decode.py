@@ -21,9 +21,10 @@ _LABEL_LANDMARK = rb"""(?isx) <!--(?:-?>|.*?(?:-->|\Z))
 _ATTRIBUTE = re.compile(r"""([^\s/=]++)\s*+(?:=\s*+("[^"]*+"|'[^']*+'|\S*+))?""")
 _XML_LABEL = re.compile(rb"""\s*+<\?xml\s[^<>]{0,100}?encoding\s*+=\s*+["']([\w:.-]++)""")
 _OTHER_LABEL = re.compile(rb"""charset=["']?+(?!utf-?8)""", re.IGNORECASE)
-_WIDE_START = re.compile(rb"((?:[\t\n\r ]\0)*+<\0)|(?:\0[\t\n\r ])*+\0<")
+_WIDE_START = re.compile(rb"((?:\s\0)*+<\0)|(?:\0\s)*+\0<")
 _NON_ASCII_RUN = re.compile(rb"(?<![^<>])[^<>\x80-\xff]*+[\x80-\xff][^<>]*+")
 _JIS_ESCAPE = re.compile(rb"\x1b(?:\$[B@]|\(I)")  # ISO-2022-JP is all ASCII, so also valid UTF-8
+_ASCII_SAMPLE = r"<meta \u0041 +AEE->"
 _HEAD = 1024  # bytes, within which the standard wants the label
 _PIECE = 8192  # bytes; most pieces of a page are pure ASCII, which is checked much faster
 _DETECTION_SAMPLE = 200_000
@@ -78,9 +79,14 @@ def _unlabelled_codec(data: bytes) -> str | None:
         return "iso2022_jp"
     if _is_damaged_utf8(data):
         return "utf-8"
-    declared = next(filter(None, map(codec_for, _labels(data))), None)
-    # A label that could be read as ASCII is not UTF-16, and UTF-8 has just been ruled out.
+    declared = next(filter(_keeps_ascii, map(codec_for, _labels(data))), None)
+    # UTF-8 has just been ruled out.
     return declared if declared and not declared.startswith("utf") else _detect(data)
+
+
+def _keeps_ascii(codec: str | None) -> bool:
+    """A label that could be read as ASCII is not UTF-16, EBCDIC or one of Python's escapes."""
+    return codec is not None and _ASCII_SAMPLE.encode().decode(codec, "replace") == _ASCII_SAMPLE
 
 
 def _labels(data: bytes) -> Iterator[str | None]:

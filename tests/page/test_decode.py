@@ -160,3 +160,13 @@ def test_utf16_without_a_mark_may_start_with_white_space(codec):
 @pytest.mark.parametrize("before", ["", "</x>" * 200, "<div>" * 300, "<a><div></a>"])
 def test_invalid_utf8_is_noticed_whatever_else_is_wrong(before):
     assert paragraph(f"{before}<p>{RUSSIAN}".encode("cp1251")) == RUSSIAN
+
+
+@pytest.mark.parametrize("label", ["cp037", "unicode_escape", "utf-7"])
+def test_a_label_that_could_not_have_been_read_as_ascii_is_skipped(label):
+    page = f"<meta charset={label}><meta charset=koi8-r><title>Паром</title>"
+    assert Document(page.encode("koi8-r")).title == "Паром"
+
+
+def test_an_unused_byte_of_a_windows_charset_is_not_shown():
+    assert Document(b"<meta charset=latin1><title>Caf\xe9 \x81open</title>").title == "Café open"
