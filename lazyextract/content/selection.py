@@ -4,6 +4,7 @@ import logging
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise, takewhile
 
 from lxml import etree
 
@@ -118,8 +119,24 @@ def _by_model(page: Page) -> Selection:
     draft = Draft(page, layout, headline, likely.nonzero()[0].tolist())
     excluded = exclusions(draft, keep_comments=model.keeps_comments)
     kept, f1 = decide(measures, draft, probabilities, excluded, page.options.focus)
+    kept += _formulas_after(layout, kept)
     kept = _allowed([*kept, *_thread_blocks(page), *ingredients(page)], excluded)
     return Selection(layout, kept, "model", headline, excluded, probabilities.tolist(), f1)
+
+
+def _formulas_after(layout: Layout, kept: list[int]) -> list[int]:
+    """A displayed formula has no words to score, and belongs to the text that leads up to it."""
+    found: list[int] = []
+    for index, following in pairwise([*kept, len(layout.blocks)]):
+        found += takewhile(
+            lambda i: _is_formula(layout, layout.blocks[i]), range(index + 1, following)
+        )
+    return found
+
+
+def _is_formula(layout: Layout, block: TextBlock) -> bool:
+    is_drawn = block.pieces and block.pieces[1] in layout.formulas
+    return bool(is_drawn) or block.text.startswith(("\\[", "$$\\"))
 
 
 def _all_of(layout: Layout, method: str) -> Selection:

@@ -1,5 +1,7 @@
 import pytest
 
+from lazyextract import Document
+
 TYPESET = "<script src=/mathjax.js></script>"
 SQUARE = "<msup><mi>x</mi><mn>2</mn></msup>"
 SOURCES = {
@@ -99,3 +101,12 @@ def test_unmistakable_tex_needs_no_library(kept):
 )
 def test_a_price_stays_a_price(kept, html):
     assert 'class="math"' not in kept(f"{TYPESET}<p>See: {html}</p>").content_html
+
+
+def test_a_formula_that_ends_the_article_is_kept():
+    prose = (
+        "<p>The area of the basin grows with its side, as the harbour's own tables show.</p>" * 3
+    )
+    formula = f"<figure><div><math display=block>{SQUARE}</math></div></figure>"
+    doc = Document(f"<article><h1>Areas</h1>{prose}{formula}</article><footer>© Harbour</footer>")
+    assert doc.markdown.endswith("show.\n\n$$x^{2}$$")
