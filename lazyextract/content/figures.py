@@ -55,8 +55,9 @@ def content_figures(
 ) -> Iterator[tuple[Figure, Medium]]:
     """The content's elements with one of these tags that `read` accepts, in reading order."""
     selection = select_content(page)
-    if not selection.kept or not any(i.element.tag in tags for i in selection.layout.insets):
-        return
+    media = (inset.element for inset in selection.layout.insets if inset.element.tag in tags)
+    if not selection.kept or not any(read(page, element) for element in media):
+        return  # most frames are trackers, and need no place in the text
     judge = _Judge(page, selection, content_reader(page))
     for run in content_runs(page):
         for element, *_ in run.insets:

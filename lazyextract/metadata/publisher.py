@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from lxml import etree
+
 from ..page import vocabulary as kind
 from ..page.headline import declared_titles
 from ..page.items import IN_MARKUP, JSON_LD, of_type
@@ -26,6 +28,7 @@ _UNDATED = 0.7  # the weight of a notice without a year, which often credits a p
 _NEVER = kind.CODE | kind.UNSEEN
 _YEAR = r"\b(?:19|20)\d\d(?!\d)"
 _SIGN = re.compile(r"[©ⓒCc](?:(?<=[©ⓒ])|(?i:opyrights?\b(?=\W{0,3}(?:\d{4}|c\)|by\b)|\s?[©ⓒ:])))")
+_SIFTED_DEPTHS = range(2, 8)  # where a quick look at a box's whole text may spare walking it
 _SOFTWARE = Template(r"software|powered by|theme\b")
 _BEFORE_HOLDER = Template(
     rf"(?:[\s©ⓒ®.,:|/–—\ufe0f-]++|\(c\)|{_YEAR}(?:[-–]\d\d\b)?|(?:copyrights?|by|present)\b"
@@ -114,6 +117,11 @@ def _notices(page: Page) -> Iterator[Found]:
         yield found
 
 
+def _may_hold_sign(element: Element) -> bool:
+    text = etree.tostring(element, method="text", encoding=str, with_tail=False)
+    return "©" in text or "ⓒ" in text or "opyright" in text or "OPYRIGHT" in text
+
+
 def _with_sign(root: Element) -> Iterator[Element]:
     """From the end backwards, so that a notice in the footer spares reading the rest."""
     pending = [(root, root.iterchildren(reversed=True))]
@@ -122,7 +130,8 @@ def _with_sign(root: Element) -> Iterator[Element]:
         for child in children:
             if (tail := child.tail) and _SIGN.search(tail):
                 yield parent
-            if isinstance(tag := child.tag, str) and tag not in ("script", "style", "svg"):
+            is_shown = isinstance(tag := child.tag, str) and tag not in ("script", "style", "svg")
+            if is_shown and (len(pending) not in _SIFTED_DEPTHS or _may_hold_sign(child)):
                 pending.append((child, child.iterchildren(reversed=True)))
                 break
         else:
