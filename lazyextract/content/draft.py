@@ -7,8 +7,10 @@ from ..lazy import lazy
 from ..page import vocabulary as kind
 from ..page.blocks import Box, Layout
 from ..page.page import Page
+from ..page.roles import HEADINGS
 
 MARGIN = 6  # blocks, such as from a banner's text to its buttons
+_TAGS = HEADINGS | {"dl", "noscript", "ol", "pre", "table", "ul"}  # that rules look for
 
 
 class Draft:
@@ -40,7 +42,8 @@ class Draft:
         return self.headline is not None and box.start <= self.headline < box.end
 
     def tagged(self, *tags: str) -> list[Box]:
-        return [box for box in self.layout.boxes if box.tag in tags]
+        """Of those in `_TAGS`, in page order."""
+        return [box for box in self._tagged if box.tag in tags]
 
     def named(self, kinds: int) -> Iterator[Box]:
         """The boxes of one of these kinds that hold likely text, but not the headline."""
@@ -55,6 +58,10 @@ class Draft:
             for box in self.layout.boxes
             if sums[box.end] > sums[box.start] and not box.start <= headline < box.end
         ]
+
+    @lazy
+    def _tagged(self) -> list[Box]:
+        return [box for box in self.layout.boxes if box.tag in _TAGS]
 
     @lazy
     def _meanings(self) -> list[tuple[Box, int]]:

@@ -90,9 +90,8 @@ def _hidden(draft: Draft) -> list[int]:
         if draft.holds_headline(box) or opener.text[-1] in "?？" or opener.inline_tag == "button":
             return True
         names = (box.classes, box.labels, parent.classes) if draft.size(box.start, box.end) else ()
-        return kind.ANSWER_STEM in box.classes or any(
-            kind.meaning(name) & _FOLDED for name in names
-        )
+        is_folded = any(kind.meaning(name) & _FOLDED for name in names)
+        return is_folded or kind.ANSWER_STEM in box.classes
 
     return [
         index

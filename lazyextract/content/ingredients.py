@@ -63,9 +63,8 @@ def _is_title(layout: Layout, index: int) -> bool:
 
 
 def _under_heading(layout: Layout) -> range:
-    titles = phrases("ingredients")
     for index, block in enumerate(layout.blocks):
-        if len(block.text) < _TITLE and block.text.lower().rstrip(":： ") in titles:
+        if len(block.text) < _TITLE and not block.link_length and _is_title(layout, index):
             box = _list_after(layout, index)
             lines = layout.blocks[index + 1 : box.end] if box else []
             amounts = sum(bool(_AMOUNT.search(line.text)) for line in lines)

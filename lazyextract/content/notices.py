@@ -78,10 +78,10 @@ def _is_small(draft: Draft, box: Box) -> bool:
 def _players(draft: Draft) -> Iterator[range]:
     """A name is not enough, since a player may be a footballer: it has media, or shows a time."""
     for media in draft.layout.insets:
-        if media.element.tag in ("video", "audio") and media.position < media.box.end:
+        is_above_one_block = media.box.start == media.position == media.box.end - 1
+        if is_above_one_block and media.element.tag in ("video", "audio"):
             text = draft.blocks[media.position].text
-            is_alone = media.box.end - media.box.start == 1 and len(text) < LONGEST_MESSAGE
-            if is_alone and _PLAYER_ERROR.search(text):
+            if len(text) < LONGEST_MESSAGE and _PLAYER_ERROR.search(text):
                 yield range(media.position, media.position + 1)
     for box in draft.named(kind.PLAYER | kind.FIGURE):
         if not _is_small(draft, box) or draft.size(box.start, box.end) == draft.total:

@@ -55,7 +55,7 @@ def _settle_wholes(
 ) -> None:
     """Keep or drop each table, list and listing as a whole, since half of one would mislead."""
     first, last = map(int, is_kept.nonzero()[0][[0, -1]])
-    for box, has_header in _wholes(m, draft, first, last):
+    for box, has_header in _wholes(draft, first, last):
         start, end = box.start, box.end
         words = m.words[start:end]
         share = 1 + (likely[start:end] / threshold - 1) @ words / words.sum()
@@ -68,21 +68,16 @@ def _settle_wholes(
         is_kept[start:end] = box.tag == "pre" or share >= NEEDED_SHARES[signs]
 
 
-def _wholes(m: Measures, draft: Draft, first: int, last: int) -> Iterator[tuple[Box, bool]]:
+def _wholes(draft: Draft, first: int, last: int) -> Iterator[tuple[Box, bool]]:
     """The outermost ones near the kept blocks, and whether each has header cells."""
     blocks = draft.blocks
-    near = [
-        box
-        for box in m.layout.boxes
-        if box.tag in ("table", "ul", "ol", "dl", "pre")
-        and box.start <= last + 1
-        and box.end >= first
-    ]
-    tables = {
-        table.box: table.has_header for table in data_tables(m.layout, set(near).__contains__)
-    }
-    infoboxes = [box for box in near if box.tag == "table" and box not in tables]
-    infoboxes = [box for box in infoboxes if box.element.find(".//th") is not None]
+    boxes = draft.tagged("table", "ul", "ol", "dl", "pre")
+    near = [box for box in boxes if box.start <= last + 1 and box.end >= first]
+    grids = {box for box in near if box.tag == "table"}
+    found = data_tables(draft.layout, grids.__contains__) if grids else []
+    tables = {table.box: table.has_header for table in found}
+    others = (box for box in near if box in grids and box not in tables)
+    infoboxes = [box for box in others if box.element.find(".//th") is not None]
     for box in (*infoboxes, *draft.named(kind.CALLOUT)):
         is_brief = all(len(block.text) < LONGEST_CELL for block in blocks[box.start : box.end])
         if is_brief and not draft.holds_headline(box):
