@@ -1,6 +1,6 @@
 """A first choice of the content, which the rules then correct."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import accumulate
 
 from ..lazy import lazy
@@ -14,14 +14,20 @@ _TAGS = HEADINGS | {"dl", "noscript", "ol", "pre", "table", "ul"}  # that rules 
 
 
 class Draft:
-    """`likely` is the ascending indices of the blocks that may be content.
+    """`likely` is the ascending indices of the blocks that may be content; `sure` is the best.
 
-    The slower rules read only those, and the boxes around them.
+    The slower rules read only the likely ones, and the boxes around them.
     """
 
     def __init__(
-        self, page: Page, layout: Layout, headline: int | None, likely: Sequence[int]
+        self,
+        page: Page,
+        layout: Layout,
+        headline: int | None,
+        likely: Sequence[int],
+        sure: Sequence[int] | None = None,
     ) -> None:
+        self.sure = likely if sure is None else sure
         self.page, self.layout, self.headline, self.likely = page, layout, headline, likely
         self.blocks = layout.blocks
         sizes = [0] * len(self.blocks)
@@ -37,6 +43,13 @@ class Draft:
     def size(self, start: int, end: int) -> int:
         """Of the likely text in these blocks: in bytes, which tell as much in any script."""
         return self._sums[end] - self._sums[start] if start < end else 0
+
+    def sure_sizes(self, indices: Container[int]) -> tuple[int, int]:
+        """Of the sure text: that in these blocks, and the rest."""
+        sizes = [0, 0]
+        for index in self.sure:
+            sizes[index not in indices] += self.size(index, index + 1)
+        return sizes[0], sizes[1]
 
     def holds_headline(self, box: Box) -> bool:
         return self.headline is not None and box.start <= self.headline < box.end

@@ -1,6 +1,6 @@
 """Blocks that are not content whatever they score, each with the reason."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from ..page import vocabulary as kind
 from ..page.blocks import Box
@@ -16,10 +16,8 @@ from .reasons import Reason
 CAPTION_BLOCKS = 4  # a box with more is not a caption, whatever it is called
 CAPTION_LENGTH = 600  # characters
 BYLINE_REACH = 5  # blocks from the headline
-# With more than this share of the content, they are the page itself: a gallery, or a page that
-# scripts reveal.
-MOST_IN_CAPTIONS, MOST_HIDDEN = 0.5, 0.75
-STORY = 600  # bytes; beside this much text, even longer captions are not the page
+MOST_HIDDEN = 0.75  # of the content; with more, scripts reveal the page
+STORY = 600  # bytes; captions are the page only if they outweigh a shorter text
 _FOLDED = kind.COLLAPSED | kind.CALLOUT
 
 
@@ -31,11 +29,14 @@ def exclusions(draft: Draft, *, keep_comments: bool = False) -> dict[int, str]:
         reasons |= dict.fromkeys(other_stories(draft), Reason.OTHER_STORY)
         reasons |= dict.fromkeys(_bylines(draft), Reason.BYLINE)
     reasons |= notices(draft)
-    captions, hidden = _captions(draft), _hidden(draft)
-    if _size(draft, captions) <= max(MOST_IN_CAPTIONS * draft.total, draft.total - STORY):
-        reasons |= dict.fromkeys(captions, Reason.CAPTION)
-    if _size(draft, hidden) <= MOST_HIDDEN * draft.total:
-        reasons |= dict.fromkeys(hidden, Reason.HIDDEN)
+    if captions := _captions(draft):
+        inside, rest = draft.sure_sizes(captions)
+        if rest >= min(inside, STORY):
+            reasons |= dict.fromkeys(captions, Reason.CAPTION)
+    if hidden := _hidden(draft):
+        inside, rest = draft.sure_sizes(hidden)
+        if inside <= MOST_HIDDEN * (inside + rest):
+            reasons |= dict.fromkeys(hidden, Reason.HIDDEN)
     if not keep_comments:
         reasons |= dict.fromkeys(discussion.section, Reason.COMMENT)
     reasons |= dict.fromkeys(discussion.outside, Reason.AROUND_POST)
@@ -55,13 +56,11 @@ def exclusions(draft: Draft, *, keep_comments: bool = False) -> dict[int, str]:
     return reasons
 
 
-def _size(draft: Draft, indices: Collection[int]) -> int:
-    return sum(draft.size(index, index + 1) for index in indices)
-
-
 def _captions(draft: Draft) -> set[int]:
-    def is_small(box: Box) -> bool:
+    def could_be_caption(box: Box) -> bool:
         blocks = draft.blocks[box.start : min(box.end, box.start + CAPTION_BLOCKS + 1)]
+        if len(blocks) > 1 and blocks[0].link_length >= len(blocks[0].text):
+            return False  # a product's card, or a teaser
         return len(blocks) <= CAPTION_BLOCKS and sum(len(b.text) for b in blocks) < CAPTION_LENGTH
 
     # Other names for a caption, such as "credit", count only under a picture.
@@ -72,7 +71,7 @@ def _captions(draft: Draft) -> set[int]:
     return {
         index
         for box in found
-        if box.tag == "figcaption" or (_is_named_caption(box) and is_small(box))
+        if box.tag == "figcaption" or (_is_named_caption(box) and could_be_caption(box))
         for index in range(box.start, box.end)
     }
 
@@ -82,23 +81,33 @@ def _is_named_caption(box: Box) -> bool:
     return bool(is_named) and "table" not in box.classes
 
 
-def _hidden(draft: Draft) -> list[int]:
+def _hidden(draft: Draft) -> set[int]:
     """Those that stay hidden: not the tabs and accordions that open at a click."""
 
     def is_revealed(box: Box, parent: Box) -> bool:
         opener = draft.blocks[box.start - 1]
         if draft.holds_headline(box) or opener.text[-1] in "?？" or opener.inline_tag == "button":
             return True
-        names = (box.classes, box.labels, parent.classes) if draft.size(box.start, box.end) else ()
+        if not draft.size(box.start, box.end):
+            return False
+        if "tabpanel" in box.labels or _is_labelled_panel(box):
+            return True
+        names = box.classes, box.labels, parent.classes
         is_folded = any(kind.meaning(name) & _FOLDED for name in names)
         return is_folded or kind.ANSWER_STEM in box.classes
 
-    return [
+    return {
         index
         for box in draft.layout.boxes
         if box.hidden and box.parent and not box.parent.hidden and not is_revealed(box, box.parent)
         for index in range(box.start, box.end)
-    ]
+    }
+
+
+def _is_labelled_panel(box: Box) -> bool:
+    """An accordion's panel names the control that opens it. So does a dialog, its title."""
+    is_labelled = box.element.get("aria-labelledby") is not None
+    return is_labelled and not meaning_of_box(box) & (kind.DIALOG | kind.MENU)
 
 
 def _bylines(draft: Draft) -> Iterator[int]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..metadata.byline_words import opens_byline
 from ..page import vocabulary as kind
-from ..page.blocks import Box
+from ..page.blocks import Box, TextBlock
 from ..page.items import JSON_LD, of_type
 from ..page.languages import phrases
 from ..page.roles import HEADINGS
@@ -55,10 +55,15 @@ def _teasers(draft: Draft, headline: int) -> list[range]:
         if box.start > headline and 1 < box.end - box.start <= TEASER_BLOCKS:
             opening = draft.blocks[box.start : box.start + 2]
             is_brief = draft.size(box.start, box.end) < LONGEST_TEASER
-            if is_brief and any(b.link_length > MOSTLY * len(b.text) for b in opening):
+            if is_brief and any(map(_is_link, opening)):
                 siblings.setdefault((box.parent, box.tag), []).append(box)
     lists = (cards for cards in siblings.values() if len(cards) >= FEWEST_TEASERS)
     return [range(cards[0].start, cards[-1].end) for cards in lists if _are_teasers(draft, cards)]
+
+
+def _is_link(block: TextBlock) -> bool:
+    """Not a question that unfolds its answer."""
+    return block.link_length > MOSTLY * len(block.text) and block.text[-1] not in "?？"
 
 
 def _are_teasers(draft: Draft, cards: list[Box]) -> bool:

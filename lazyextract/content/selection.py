@@ -109,14 +109,13 @@ def _by_model(page: Page) -> Selection:
         return Selection(layout, [], "model")
     from .model import block_probabilities, chosen_model
     from .model.measures import Measures
-    from .model.verdict import LIKELY, decide
+    from .model.verdict import decide, first_choice
 
     model = chosen_model(page.options.model)
     measures = Measures(page, layout)
     probabilities = block_probabilities(model, measures)
     headline = measures.headline
-    likely = probabilities >= LIKELY * probabilities.max()
-    draft = Draft(page, layout, headline, likely.nonzero()[0].tolist())
+    draft = Draft(page, layout, headline, *first_choice(probabilities))
     excluded = exclusions(draft, keep_comments=model.keeps_comments)
     kept, f1 = decide(measures, draft, probabilities, excluded, page.options.focus)
     kept += _formulas_after(layout, kept)

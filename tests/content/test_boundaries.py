@@ -97,8 +97,9 @@ def test_ingredients_are_kept_although_they_look_like_a_menu(is_declared):
         ("<pre>gates.open()</pre>", "gates.open()"),
         ("<p><script type='math/tex; mode=display'>h = 3</script></p>", "h = 3"),
         ("<div class=callout><p>Note</p><p hidden>" + POOL.format(1) + "</p></div>", "pool 1"),
+        (f"<div hidden aria-labelledby=more><p>{POOL.format(2)}</p></div>", "pool 2"),
     ],
-    ids=["listing", "formula", "folded callout"],
+    ids=["listing", "formula", "folded callout", "folded panel"],
 )
 def test_a_story_may_end_in_other_things_than_paragraphs(markup, expected):
     assert expected in story(end=markup).text

@@ -19,11 +19,18 @@ _ITEM_TAGS = ("li", "dt", "dd", "pre")
 # between kept blocks; it has header cells, or a colon introduces it.
 NEEDED_SHARES = (1.0, 0.6, 0.0)
 SURE = 0.85  # a block this likely may vouch for the list that it introduces
-LIKELY = 0.25  # from this probability, the rules take a closer look at a block
+# Of the highest probability: from which the rules look at a block, and from which they rely on it.
+LIKELY, RELIABLE = 0.25, 0.6
 HEADING_REACH = 2  # blocks, such as a picture's caption, between a heading and its kept text
 # What a heading must score to stay above kept text, and above none.
 INTRODUCING_HEADING, LONE_HEADING = 0.05, 0.7
 LONGEST_CELL = 300  # characters in an infobox
+
+
+def first_choice(probabilities: Floats) -> list[list[int]]:
+    """The likely blocks, and the sure ones."""
+    shares = probabilities / (probabilities.max() or 1)
+    return [(shares >= least).nonzero()[0].tolist() for least in (LIKELY, RELIABLE)]
 
 
 def decide(
