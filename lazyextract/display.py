@@ -33,7 +33,7 @@ def explanation_text(field: str, value: object, candidates: Sequence[Candidate])
         return heading
     rows: list[tuple[str, ...]] = [("", "score", "value", "source", "note", "snippet")]
     for rank, candidate in enumerate(candidates):
-        rows.append(("*" if rank == 0 and bool(value) else "", *_cells(candidate)))
+        rows.append(("*" if rank == 0 and shown(value) else "", *_cells(candidate)))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
     return "\n".join([heading, *lines])
@@ -43,7 +43,8 @@ def shown(value: object, width: int = WIDTH) -> str:
     """Any field's value on one line of at most `width` characters."""
     if isinstance(value, list | tuple):
         value = ", ".join(map(str, value[:width]))
-    text = "" if value is None else _CONTROLS.sub("", " ".join(str(value)[: 4 * width].split()))
+    is_empty = value is None or (isinstance(value, dict) and not value)
+    text = "" if is_empty else _CONTROLS.sub("", " ".join(str(value)[: 4 * width].split()))
     return text if len(text) <= width else text[: width - 1] + "…"
 
 
@@ -65,7 +66,7 @@ def explanation_html(field: str, value: object, candidates: Sequence[Candidate])
         summary = shown(value, 200) or "nothing found"
         header = ["", "score", "value", "source", "note", "snippet"]
         rows = [
-            _candidate_row(candidate, rank == 0 and bool(value))
+            _candidate_row(candidate, rank == 0 and bool(shown(value)))
             for rank, candidate in enumerate(candidates[:MOST_ROWS])
         ]
     parts = [text_html("code", "font-weight:600", field), " ", text_html("span", "", summary)]

@@ -16,7 +16,6 @@ from .fields import (
     checked_fields,
     chosen,
     content_fields,
-    declarations,
     exported_fields,
     field,
 )
@@ -431,24 +430,19 @@ class Document:
         """Where the value of `text` or a metadata field came from, and what it beat."""
         if field not in (known := explained_fields(type(self))):
             raise ValueError(f"cannot explain {field!r}; try {', '.join(known)}")
-        value, candidates = getattr(self, field), []
-        lineage = declarations(type(self), field)
+        value, built_in = deepcopy(getattr(self, field)), vars(Document).get(field)
+        found = Explanation(field, None, [])
         if field == "text":
             from .content.explain import text_candidates
 
-            candidates = text_candidates(self._page, built_in_value := Document.text.__get__(self))
-        elif lineage and isinstance(built_in := lineage[-1], chosen):
+            text = Document.text.__get__(self)
+            found = Explanation(field, text, text_candidates(self._page, text))
+        elif isinstance(built_in, chosen):
             found = built_in.explain(self)
-            candidates, built_in_value = found.candidates, found.value
-        else:
-            built_in_value = None
-        if value != built_in_value:
-            source = f"{type(self).__name__}.{field}"
-            candidates = [
-                Candidate(deepcopy(value), source, score=1.0, note="computed"),
-                *candidates,
-            ]
-        return Explanation(field, deepcopy(value), candidates)
+        if type(value) is type(found.value) and value == found.value:
+            return Explanation(field, value, found.candidates)
+        own = Candidate(value, f"{type(self).__name__}.{field}", score=1.0, note="computed")
+        return Explanation(field, value, [own, *found.candidates])
 
     def to_dict(self, fields: Iterable[str] | None = None) -> dict[str, Any]:
         """A fresh dict, ready for JSON, that computes only the named fields."""

@@ -5,16 +5,19 @@ from collections.abc import Mapping, Set
 from dataclasses import fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
+from math import isfinite
 from os import PathLike, fspath
 from typing import Any
 
-_JSON_SCALARS = frozenset({str, int, float, bool, type(None)})
+_JSON_SCALARS = frozenset({str, int, bool, type(None)})
 
 
 def plain(value: Any) -> Any:
     """Raises `TypeError` for a value that has no such form."""
     if type(value) in _JSON_SCALARS:
         return value
+    if isinstance(value, float):
+        return float(value) if isfinite(value) else None  # JSON has no NaN
     if is_dataclass(value) and not isinstance(value, type):
         return {part.name: plain(getattr(value, part.name)) for part in fields(value)}
     if isinstance(value, tuple) and hasattr(value, "_asdict"):
@@ -45,6 +48,6 @@ def _uncommon(value: Any) -> Any:
         return plain(value.tolist())
     if isinstance(value, str | UUID):  # a string from XPath would keep its whole tree alive
         return str(value)
-    if isinstance(value, int | float):
+    if isinstance(value, int):
         return value
     raise TypeError(f"JSON cannot hold a value of type {type(value).__name__}")

@@ -51,7 +51,8 @@ def shown_images(page: Page) -> list[Found]:
         weight *= ELSEWHERE if kinds & _DOUBTFUL else 1
         if weight >= ENOUGH and not _is_counter(element, image):
             size = f"{image.width} × {image.height}" if image.width and image.height else ""
-            found.append(Found(image.src, Origin(page, [element]), weight, size))
+            lazy = (k for k, v in element.items() if "data-" in k and page.absolute(v) == image.src)
+            found.append(Found(image.src, Origin(page, [element], next(lazy, None)), weight, size))
             best = max(best, weight)
     return sorted(found, key=lambda one: -one.weight)
 

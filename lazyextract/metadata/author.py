@@ -15,9 +15,12 @@ from .subjects import STORIES, subjects
 
 _SITE_WEIGHT = 0.5  # the site is the author only where nobody else is named
 _HANDLE_WEIGHT = 0.75  # lets a full name in the byline beat the name of an account
-_NAME_METAS = """author authors article:author og:article:author dc.creator dcterms.creator
-    parsely-author sailthru.author cxenseparse:author shareaholic:article_author_name byl""".split()
-_CATALOGUES = ("citation_author", "dc.creator", "dcterms.creator")
+_DUBLIN_CORE = ("dc.creator", "dcterms.creator", "dc.creator.personalname", "dc.contributor.author")
+_CATALOGUES = ("citation_author", *_DUBLIN_CORE)
+_NAME_METAS = (
+    *("author", "authors", "article:author", "og:article:author", *_DUBLIN_CORE, "parsely-author"),
+    *("sailthru.author", "cxenseparse:author", "shareaholic:article_author_name", "byl"),
+)
 
 
 def _names(page: Page, bylines: list[str]) -> list[str]:

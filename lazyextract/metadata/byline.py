@@ -250,7 +250,9 @@ def _opens_with_name(text: str, name: str, is_bare: bool, is_dated: bool) -> boo
 def _unless_other_credit(found: Found, element: Element) -> Found:
     if found.raw[0].startswith(("–", "—")) and not LABEL.match(found.raw[0][1:].lstrip(" ¦")):
         return found.doubted(0, "follows a quotation")
-    if OTHER_CREDIT.search(text_before(element)):
+    credit = OTHER_CREDIT.search(before := text_before(element))
+    # After "Photo: Li Wei", a "By" begins a credit of its own.
+    if credit and not (LABEL.match(found.raw[0]) and names_in(before[credit.end() :])):
         return found.doubted(0, "credited with something else")
     return found
 

@@ -83,6 +83,8 @@ def text_before(element: Element) -> str:
     """The few words in front of an element, such as "Reviewed by"."""
     for step in (element, *islice(element.iterancestors(), 2)):
         previous, parent = step.getprevious(), step.getparent()
+        if previous is not None and previous.tag == "figure":
+            return ""
         if previous is None:
             text = "" if parent is None else (parent.text or "").strip()
         elif not (text := (previous.tail or "").strip()) and isinstance(previous.tag, str):

@@ -18,6 +18,7 @@ _ADDRESS = re.compile(
     r"|(?<![^\s(<])(?:[^\s@]*+@|/*+[a-z\d-]++\.(?:com|org|net)/|/[a-z]++/)\S++"
 )
 _BRACKETS = re.compile(r"\([^()]*+\)?|\[[^\[\]]*+\]|（[^（）]*+）|<[^<>]*+>?")
+_BRACKETED_LABEL = re.compile(r"^【(\w{1,4})】")
 _PARTS = re.compile(r"( ?¦ [|•·] ¦ ?|[¦|•»►│｜／—]| [-–~] |//| ·|· )")
 _JOINER = Template(r"(?-i:( ?[,，、،/] ?(?:(?:<and>|And|AND) )?| (?:<and>|And|AND) ))")
 # Ways to write a byline that would mislead the splitting, and what to write in their place.
@@ -34,7 +35,8 @@ _REWRITES = (
 )
 _JOB = Template(r"(?:<rank> ){0,3}<job>|\b(?:head|chief) \w++")
 _ORGANISATION = Template(
-    r"(?:[^ ,]++ ){0,3}?<organisation> <of|particle> |[^ ,]++ <of> (?-i:[A-Z])"
+    r"(?:[^ ,]++ ){0,3}?<organisation> <of|particle> |[^ ,]++ <of> (?:the )?(?-i:[A-Z])"
+    r"|[^ ,]++ <and> [^ ,]++ <organisation>$"
 )
 _SUFFIX = re.compile(r"(?:[JS]n?r|II|III|IV|Inc|Ltd|LLC)\.?", re.IGNORECASE)
 _DEGREE = re.compile(r"(?:Ph\.?D|[MB]\.?Sc|Psy\.?D|Pharm\.?D|Esq|M\.?Ed|[A-Z][A-Z.-]{1,6}+)[.®™]?")
@@ -84,7 +86,7 @@ def is_organisation(name: str) -> bool:
 
 
 def long_organisation(text: str) -> str | None:
-    """A name such as "Centre for Canal Studies", whose "for" would end the name of a person."""
+    """A name such as "Centre for Canal Studies", whose "for" or "and" would end a person's."""
     if (opening := _ORGANISATION.match(text)) and is_capitalised(text[: text.index(" ")]):
         name = (opening[0] + before_details(text[opening.end() :])).strip(" ,")
         return name if _is_name(name) else None
@@ -160,7 +162,7 @@ def _without_reporters(text: str) -> str:
 
 
 def _without_label(text: str) -> str:
-    text = text.lstrip(" -–—|¦•·,:")
+    text = _BRACKETED_LABEL.sub(r"\1：", text.lstrip(" -–—|¦•·,:"))
     return text[label_end(text) :].lstrip(" ¦:")
 
 

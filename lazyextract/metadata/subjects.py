@@ -70,11 +70,11 @@ def main_item_with(page: Page, key: str, *types: str) -> Item | None:
 
 
 def is_about_other(page: Page, element: Element) -> bool:
-    """Whether an element's `itemprop` describes something else, such as a review or the site."""
-    item = None if element.get("itemprop") is None else item_around(page, element)
+    """Whether an element is a property of something else, such as a review or the site."""
+    item = item_around(page, element)
     if item is None or not item.types:
         return False
-    return not any(item.node is subject.node for subject in subjects(page, ("microdata",)))
+    return not any(item.node is subject.node for subject in subjects(page, (item.syntax,)))
 
 
 @once_per_page

@@ -25,6 +25,7 @@ _LONGEST_LABEL = 40  # characters
 _MOST_LISTS = 8
 _MOST_CLIMB = 4  # steps up from the headline, to a box that holds the story's list as well
 _MARKS = " :：#»›→>…."
+_COUNT_OF_REST = re.compile(r"\+ ?\d")  # as in "+3 more"
 _IN_STORY_TOO = kind.TAG_CLOUD | kind.MENU | kind.ASIDE  # what a story's own list may be called
 _declared = meta(
     *"article:tag og:article:tag video:tag book:tag parsely-tags sailthru.tags".split(), many=True
@@ -175,7 +176,11 @@ def _stray(page: Page, link: Element) -> str:
     text = shown_text(link).lower()
     words = text.strip(_MARKS).split()
     is_onward = text.endswith(("»", "›", "→", ">", "…", "...")) or _is_label(text)
-    if is_onward or (pattern("more").match(text) and _is_about_more(words)):
+    if (
+        is_onward
+        or _COUNT_OF_REST.match(text)
+        or (pattern("more").match(text) and _is_about_more(words))
+    ):
         return "leads to more tags"
     is_marked = "tag" in link.get("rel", "")
     if not is_marked and (len(words) > _MOST_TAG_WORDS or (text[-1:] in ".!。" and len(words) > 3)):

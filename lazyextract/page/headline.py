@@ -6,6 +6,7 @@ from itertools import combinations, islice
 from typing import NamedTuple
 
 from . import vocabulary as kind
+from .items import JSON_LD, of_type
 from .languages import phrases
 from .page import Page, once_per_page
 from .roles import SKIP, role_of
@@ -20,7 +21,7 @@ _TITLED = 0.9  # it is the <title>, which ends the search as well
 _SIMILAR = 0.7  # and up to a tenth more, by the words in common
 _LOWER_RANK = 0.65  # a declared title in another tag, where an <h1> says otherwise
 _UNCONFIRMED = 0.55
-_SHOWN = 0.45  # a declared title in a plain element: the headline's place, but no better a text
+_SHOWN = 0.45  # a plain element that shows a declared title: it only locates the headline
 _DOUBTFUL = 0.4  # a slogan, a section's name or a breadcrumb
 _LAST_RESORT = 0.1  # the masthead
 
@@ -29,6 +30,7 @@ _MOST_TOP_HEADINGS, _MOST_LOWER_HEADINGS, _MOST_PIECES, _MOST_COPIES = 12, 60, 1
 _MOST_NAMED = 800  # elements whose names are read
 _LONGEST_HEADLINE = 300  # characters
 _LONGEST_SECTION = 20  # bytes of the letters in a section's name: three words, or six in Chinese
+_MOST_SECTION_WORDS = 4  # in a longer name, which then shares no word with the title
 _OPENING = 12  # characters of a title that are searched for in the page
 _WORD = r"[\u3041-\u9fff]|\w+"  # slow to compile, and most pages never need it
 _ORNAMENT = kind.KICKER | kind.LABEL | kind.CONTROL
@@ -110,8 +112,7 @@ def _lower_headings(page: Page) -> Iterator[Heading]:
 
 
 def _plain_headings(page: Page) -> Iterator[Heading]:
-    """Any element that shows the title; or, if that is a section's name or a stock word, one that
-    is named `title`."""
+    """An element that shows the declared title; where that says little, one named as a title."""
     title = without_site_name(page, _titles(page)[0]) if _titles(page) else ""
     is_section = not title or is_site_name(page, title) or title.lower() in phrases("home")
     search = "descendant::text()[contains(., $text)][position() <= $most]"
@@ -140,7 +141,8 @@ def _named_headings(page: Page, needs_date: bool) -> Iterator[Heading]:
 
 
 def _is_named_title(names: str) -> bool:
-    return "tit" in names.lower() or bool("head" in names and kind.meaning(names) & kind.TITLE)
+    """`tit` begins the word in most European languages, and is its usual short form in China."""
+    return "tit" in names.lower() or bool(kind.meaning(names) & kind.TITLE)
 
 
 def _is_dated(element: Element) -> bool:
@@ -160,7 +162,7 @@ def _could_be_headline(element: Element) -> bool:
 
 
 def _meaning(around: list[Element]) -> int:
-    """Of the nearest elements only: a region is told by the headline, which is not yet known."""
+    """`region` cannot be asked here, since it starts from the headline."""
     kinds = 0
     for element in around:
         kinds |= 0 if element.tag in ("body", "html") else kind.meaning_of(element)
@@ -197,8 +199,8 @@ def _weigh(page: Page, element: Element, text: str) -> tuple[float, str]:
         return 0, "not in the story"
     is_named = "article" in tags or kinds & kind.ARTICLE
     is_story = is_named or (len(words) > 1 and not page.meta_content("og:title"))
-    if _is_short(text) and _titles_agree(page):
-        is_story = False
+    is_label = _is_short(text) or (not overlap and len(words) <= _MOST_SECTION_WORDS)
+    is_story = is_story and not (is_label and _titles_agree(page))
     return (_UNCONFIRMED if is_story else _DOUBTFUL) + overlap / 10, "unlike the declared titles"
 
 
@@ -224,12 +226,13 @@ def _names_section(page: Page, text: str) -> bool:
 
 
 def _titles_agree(page: Page) -> bool:
-    """Whether the title for sharing is also the `<title>`, and more than the site's name."""
+    """Whether the `<title>` repeats another declared title that is more than the site's name."""
     found = declared_titles(page)
-    if len(found) < 2 or found[-1][1].tag != "title":
+    if not found or found[-1][1].tag != "title":
         return False
-    title = without_site_name(page, found[0][0])
-    return letters(title) in letters(found[-1][0]) and not is_site_name(page, title)
+    stories = (item.text("headline") for item in of_type(page, "Article", syntaxes=JSON_LD))
+    title = without_site_name(page, found[0][0] if len(found) > 1 else plain(next(stories, "")))
+    return bool(title) and letters(title) in letters(found[-1][0]) and not is_site_name(page, title)
 
 
 def _is_short(text: str) -> bool:

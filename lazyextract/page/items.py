@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 from weakref import ProxyType, proxy
 
@@ -10,7 +11,7 @@ from lxml import etree
 from ..lazy import lazy
 from .css import Selector
 from .json_ld import read_json_ld
-from .microdata import Scope, microdata_scopes, rdfa_scopes, value_of
+from .microdata import MICRODATA, RDFA, Scope, microdata_scopes, rdfa_scopes, value_of
 from .page import Page, once_per_page
 from .schema_types import LONGEST_NAME, is_schema, lineage, split_name, type_name
 from .tree import Element
@@ -140,16 +141,24 @@ def of_type(page: Page, *types: str, syntaxes: tuple[str, ...] = SYNTAXES) -> It
 
 
 def item_around(page: Page, element: Element) -> Item | None:
-    """The item of microdata that an element's `itemprop` belongs to."""
-    scope = next((e for e in element.iterancestors() if e.get("itemscope") is not None), None)
-    node = None if scope is None else microdata_scopes(page).get(scope)
+    """The item of microdata or RDFa that has this element as a schema.org property."""
+    if element.get("itemprop") is not None:
+        syntax, scopes = MICRODATA, microdata_scopes
+    elif (name := element.get("property")) and ":" not in name.removeprefix("schema:"):
+        syntax, scopes = RDFA, rdfa_scopes
+    else:
+        return None
+    scope = next((e for e in element.iterancestors() if e.get(syntax.scope) is not None), None)
+    node = None if scope is None else scopes(page).get(scope)
     return None if node is None else Item(page, node)
 
 
 def rule_items(page: Page, selector: Selector) -> list[Item]:
     """The items of a path such as `json-ld Product`, or of the scripts and scopes selected."""
     if path := re.fullmatch(_PATH, selector.css):
-        return _along(page, path[1], *path[2].split("."))
+        kind, *steps = path[2].split(".")
+        parts = (part for item in _of_kind(page, path[1], kind) for part in _down(item, steps))
+        return list(islice(parts, MOST_VALUES))
     scopes = microdata_scopes(page) | rdfa_scopes(page)
     nodes: list[Node] = []
     covered: set[Element] = set()
@@ -167,21 +176,29 @@ def rule_values(page: Page, selector: Selector) -> list[str]:
     """The texts at a path such as `json-ld Product.offers.price`, or of the elements selected."""
     if not (path := re.fullmatch(_PATH, selector.css)) or "." not in path[2]:
         return selector.values(page.tree)
-    *steps, key = path[2].split(".")
+    kind, *steps, key = path[2].split(".")
     is_address = re.search("image|url|logo|license|video|audio", key, re.IGNORECASE)
     inner = ("contentUrl", "embedUrl", "url") if is_address else ("name", "text", "item")
-    found = (item.texts(key, inner) for item in _along(page, path[1], *steps))
+    found = (
+        [text for part in _down(item, steps) for text in part.texts(key, inner)][:MOST_VALUES]
+        for item in _of_kind(page, path[1], kind)
+    )
     return next(filter(None, found), [])
 
 
-def _along(page: Page, syntax: str, kind: str, *steps: str) -> list[Item]:
+def _of_kind(page: Page, syntax: str, kind: str) -> Iterator[Item]:
     every = (Item(page, node) for node in _nodes(page, syntax))
-    items = [
-        item for item in every if item.is_a(type_name(kind)) or item.selector().endswith(f" {kind}")
-    ]
+    found = (
+        one for one in every if one.is_a(type_name(kind)) or one.selector().endswith(f" {kind}")
+    )
+    return islice(found, MOST_VALUES)
+
+
+def _down(item: Item, steps: list[str]) -> list[Item]:
+    items = [item]
     for step in steps:
-        items = [one for item in items[:MOST_VALUES] for one in item.items(step)]
-    return items[:MOST_VALUES]
+        items = list(islice((part for one in items for part in one.items(step)), MOST_VALUES))
+    return items
 
 
 def properties(node: Node) -> Node:

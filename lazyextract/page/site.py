@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _SEPARATOR = re.compile(
     r"( [-–—|·•»«›>/~:‹]{1,2} | ?[|｜ㅣ] ?|: "
-    r"|(?<=[^\x00-\u06ff])(?: ?_|--?(?![A-Za-z]))|[_-](?=[^\x00-\u06ff]))"  # CJK has no spaces
+    r"|(?<=[^\x00-\u06ff])(?: ?_|[-－]-?(?![A-Za-z]))|[_-](?=[^\x00-\u06ff]))"  # CJK has no spaces
 )
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _SITE_METAS = ("og:site_name", "application-name", "apple-mobile-web-app-title", "twitter:site")

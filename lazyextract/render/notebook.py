@@ -62,4 +62,4 @@ def _summary(value: Any) -> str:
         return f"{len(value)} found"
     if isinstance(value, float):
         return f"{value:.2f}"
-    return shown(None if isinstance(value, dict) and not value else value, 160) or "none"
+    return shown(value, 160) or "none"

@@ -123,3 +123,8 @@ def test_a_missing_or_unknown_weight_is_an_error(name, tmp_path, monkeypatch):
     clues.weights.cache_clear()
     with pytest.raises(ModelError, match=name):
         page(TIME).explain("date")
+
+
+def test_a_teaser_in_an_aside_under_the_headline():
+    teaser = "<a href=/locks>New gates for the old lock</a> <time datetime=2021-03-05>Friday</time>"
+    assert Document(f"<article><h1>Ferry returns</h1><aside>{teaser}</aside>").date is None

@@ -232,3 +232,15 @@ def test_a_response_that_is_no_page_is_read_with_a_warning(
         doc = Document.from_response(response)
     assert doc.title == Document(body).title
     assert warning in caplog.text and bool(caplog.text) == bool(warning)
+
+
+def test_an_array_with_nan_is_explained_and_exported():
+    class Measured(Document):
+        @field
+        def shares(self):
+            return np.array([0.5, np.nan])
+
+    doc = Measured("<p>Ferry")
+    assert "Measured.shares" in repr(doc.explain("shares"))
+    assert "Measured.shares" in doc.explain("shares")._repr_html_()
+    assert doc.to_dict(["shares"]) == {"shares": [0.5, None]}

@@ -201,3 +201,19 @@ def test_any_form_of_reference_leads_to_the_person(author):
 def test_an_organisation_is_whole_as_the_author_and_left_out_as_the_employer(byline, names):
     html = f"<a href='/'>Fen Courier</a><h1>New gates for the lock</h1><p class=byline>{byline}</p>"
     assert Document(html).author == names
+
+
+@pytest.mark.parametrize(
+    ("markup", "name"),
+    [
+        ("<p class=byline>By Canal and River Trust</p>", "Canal and River Trust"),
+        ("<p class=byline>By Walkers for the Valley</p>", "Walkers for the Valley"),
+        ("<p class=byline>Par Ada Reed avec AFP</p>", "Ada Reed"),
+        ("<p class=byline>【作者】王小明</p>", "王小明"),
+        ("<meta name=DC.contributor.author content='Reed, Ada'>", "Ada Reed"),
+        ("<p>Photo: Li Wei</p><p class=byline>By Ada Reed</p>", "Ada Reed"),
+        ("<figure><img src=a.jpg>Photo: Li Wei</figure><p class=byline>Ada Reed</p>", "Ada Reed"),
+    ],
+)
+def test_one_whole_name(markup, name):
+    assert page(markup).author == [name]

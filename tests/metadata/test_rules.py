@@ -138,3 +138,10 @@ def test_rules_pickled_by_the_first_release_still_apply():
     html = "<meta name=author content='Li Wei'><p class=byline><a>Ada Reed</a></p>"
     doc = Document(html, url="https://example.com/", options=Options(rules=rules))
     assert doc.explain("author").candidates[0].source == "rule .byline a"
+
+
+def test_the_source_of_a_lazy_image_works_as_a_rule():
+    html = "<h1>Ferry</h1><img src=/blank.gif data-src=/ferry.jpg width=900 height=600>"
+    source = Document(html).explain("image").candidates[0].source
+    rules = Rules.from_dict({"*": {"image": source}})
+    assert Document(html, options=Options(rules=rules)).image == "/ferry.jpg"

@@ -185,3 +185,19 @@ def test_a_source_from_explain_works_as_a_rule():
     chosen, loser, _ = Document(html).explain("main_entity").candidates
     assert (chosen.source, loser.source) == ("json-ld NewsArticle", "json-ld Organization")
     assert ruled(html, main_entity=loser.source).main_entity == SITE[0]
+
+
+@pytest.mark.parametrize("prefix", ["", "schema:"])
+def test_a_review_in_rdfa_does_not_speak_for_the_page(prefix):
+    said = {"author": "Wei", "description": "Bad", "datePublished": "2021-03-05", "image": "/a.jpg"}
+    review = "".join(f"<meta property={prefix}{key} content={said[key]}>" for key in said)
+    doc = Document(
+        f"<div vocab={SCHEMA} typeof={prefix}Product><h1 property={prefix}name>Gate</h1>"
+        f"<div property={prefix}review typeof={prefix}Review>{review}</div></div>"
+    )
+    assert (doc.author, doc.description, doc.date, doc.image) == ([], None, None, None)
+
+
+def test_a_path_through_a_list_gives_every_value():
+    html = script(item("Book", editor=[{"name": "Ada Reed"}, {"name": "Li Wei"}]))
+    assert ruled(html, author="json-ld Book.editor.name").author == ["Ada Reed", "Li Wei"]

@@ -14,6 +14,7 @@ CANALS, LOCKS = "<a href=/{0}/canals>Canals</a>", "<a href=/{0}/locks>Locks</a>"
         (f"<p>Themen: {CANALS}, {LOCKS}</p>", "t"),
         (f"<div class=story-tags>{CANALS} {LOCKS}</div>", "t"),
         (f"<p>{CANALS} {LOCKS} <a href=/tag/all>See all tags</a></p>", "tag"),
+        (f"<p>{CANALS} {LOCKS} <a href=/tag/all>+3 more</a></p>", "tag"),
         (f"<p>{CANALS} {LOCKS}<p><a href=/tag/oak>The town has voted for new gates.</a>", "tag"),
         (f"<p>{CANALS} {LOCKS} <a href=https://other.co.uk/tag/oak>Oak</a></p>", "tag"),
     ],

@@ -82,3 +82,25 @@ def test_a_named_element_beats_a_stock_title(title, markup):
 def test_a_short_title_beats_a_box_that_has_no_date():
     html = "<title>Opening hours</title><div class=post-title>What else to see in the town</div>"
     assert Document(html).title == "Opening hours"
+
+
+@pytest.mark.parametrize("section", ["Local news", "Press releases and statements", "新闻中心"])
+@pytest.mark.parametrize(
+    "declared",
+    [
+        '<meta property=og:title content="Ferry returns">',
+        '<script type=application/ld+json>{"@type":"Article","headline":"Ferry returns"}</script>',
+    ],
+)
+def test_titles_that_agree_beat_a_sections_name(section, declared):
+    html = f"{TITLE}{declared}<div class=post><h1>{section}</h1></div>"
+    assert Document(html).title == "Ferry returns"
+
+
+def test_a_headline_under_a_foreign_class_name():
+    html = "<title>Aktuelles</title><div class=ueberschrift>Neue Tore für die alte Schleuse</div>"
+    assert Document(f"{html}<p>05.03.2024</p>").title == "Neue Tore für die alte Schleuse"
+
+
+def test_channels_after_a_full_width_dash():
+    assert Document("<title>渡轮十年后重返大河－社会－河谷网</title>").title == "渡轮十年后重返大河"

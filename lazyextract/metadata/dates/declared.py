@@ -11,7 +11,7 @@ from ...page.page import Page, once_per_page
 from ...page.regions import DISCUSSION
 from ...page.tree import Element
 from ...page.vocabulary import OTHER_DATE, RELATED, TEASER, meaning
-from ..subjects import STORIES, judged_items
+from ..subjects import STORIES, is_about_other, judged_items
 from .candidates import DateCandidate, Kind, Role, locale
 from .parse import LONGEST_VALUE, parse_value
 
@@ -113,6 +113,8 @@ def _in_meta(page: Page) -> Iterator[DateCandidate]:
         element = page.meta[name][0]
         # Microdata may describe a teaser or a comment, so in the body it is judged by its region.
         if name in element.get("itemprop", "").lower().split() and not is_in_head(element):
+            continue
+        if element.get("property") and is_about_other(page, element):
             continue
         # Servers and caches write http-equiv, often with the time of the request.
         kind: Kind = "header" if element.get("http-equiv") else "declared" if role else "meta"

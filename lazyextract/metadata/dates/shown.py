@@ -8,6 +8,7 @@ from itertools import islice, takewhile
 from ...page import regions
 from ...page import vocabulary as kind
 from ...page.headline import declared_titles
+from ...page.items import item_around
 from ...page.languages import entries, pattern
 from ...page.page import Page, once_per_page
 from ...page.roles import HEADINGS
@@ -157,7 +158,8 @@ def _by_markup(date: DateCandidate, context: Context) -> str:
         )
         if not date.role and any(one & kind.DATE and one & kind.OTHER_DATE for one in names):
             return "named as another kind of date"
-        if is_about_other(page, element) and not _opens_thread(context):
+        item = item_around(page, element) if is_about_other(page, element) else None
+        if item and (item.is_a("Review") or not _opens_thread(context)):
             return "a property of another item, such as a review"
     boxes = takewhile(_is_small, context.around if context.has_headline and context.climb else ())
     return "beside the link to another story" if any(_is_teaser(b, context) for b in boxes) else ""
@@ -209,9 +211,8 @@ def _is_teaser(box: Element, context: Context) -> bool:
             continue
         if not [*islice(link.iter(*HEADINGS), 1), *islice(link.iterancestors(*HEADINGS), 1)]:
             # A byline is largely links too, and a date may be a link to its own page.
-            is_dateline = (
-                abs(context.distance) <= _BY_HEADLINE or context.label or YEAR.search(title)
-            )
+            is_near = abs(context.distance) <= _BY_HEADLINE and not context.kinds & kind.ASIDE
+            is_dateline = is_near or context.label or YEAR.search(title)
             if is_dateline or context.has_byline or 3 * len(title) < len(shown_text(box)):
                 continue
         about = kind.meaning_of(link) | kind.meaning(href.rstrip("/").rpartition("/")[0])
