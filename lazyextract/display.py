@@ -118,7 +118,7 @@ def frame_html(content: str) -> str:
 
 
 def text_html(tag: str, style: str, text: str) -> str:
-    """The only way in for a page's text."""
+    """Escapes the text. All text from a page must go through here."""
     return element_html(tag, style, escape(text))
 
 

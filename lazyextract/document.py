@@ -503,7 +503,7 @@ def page_of(document: Document) -> Page:
 
 
 def explained_fields(document: type[Document]) -> tuple[str, ...]:
-    """All but the built-in views of the content, for which `text` speaks."""
+    """The exported fields, but for `markdown` and the like: `explain("text")` covers those."""
     views = set(content_fields(Document)) - {"text"}
     return tuple(name for name in exported_fields(document) if name not in views)
 

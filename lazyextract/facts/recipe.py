@@ -24,7 +24,6 @@ from .recipe_labels import PLUS, shown_servings, shown_times
 from .recipe_lists import Listed, ingredient_lists, step_lists
 from .recipe_rows import Row, has_amount, is_measured, page_rows, top_rows
 
-_LONGEST_LABEL = 120  # characters of a line that gives times or servings
 _LONGEST_STEP = 20_000
 # By how many of a recipe's two headings a page shows: the amounts that its list must have, and
 # how many of those with a measure. A shop's "Ingredients" have no amounts.

@@ -54,7 +54,7 @@ def _declares(page: Page, *types: str) -> bool:
 
 
 def _is_signed(page: Page, site: str) -> bool:
-    """A site may sign its stories, or be a person's. Elsewhere its name is only a setting."""
+    """Whether the site's name can be the author: on a story, or where it is a person's name."""
     is_story = page.meta_content("og:type") != "website" or _declares(page, *STORIES)
     is_personal = looks_personal(site) and not is_organisation(site)
     return (is_story or is_personal) and not _is_shop_or_list(page)
@@ -73,7 +73,7 @@ def _on_stories(source: Source) -> Source:
 
 
 def _meta_text(page: Page, element: Element) -> str:
-    """A catalogue has a tag for each person, with the family name first, however long that is."""
+    """Library tags write one person as "Gil Vega, Ana María", which is turned round here."""
     text, name = element.get("content", "")[:2000], element.get("name", "").lower()
     if name not in _CATALOGUES:
         return text

@@ -8,7 +8,7 @@ from ..page import vocabulary as kind
 from ..page.headline import headline
 from ..page.languages import pattern, phrases
 from ..page.page import Page, once_per_page
-from ..page.regions import ELSEWHERE, IN_STORY, elsewhere, region, region_name
+from ..page.regions import ELSEWHERE, IN_STORY, elsewhere, main_part, region, region_name
 from ..page.roles import HEADINGS
 from ..page.selectors import Origin
 from ..page.shown import shown_text
@@ -41,10 +41,8 @@ def near_headline(page: Page) -> Iterator[Found]:
 
 
 def anywhere(page: Page) -> Iterator[Found]:
-    """In the page's main part, where it marks one: reading every class costs a third of a parse."""
-    start = headline(page)
-    around = [] if start is None else list(start.iterancestors("main"))
-    scope = around[-1] if around else page.tree
+    """Marked or labelled bylines at any distance from the headline."""
+    scope = main_part(page)
     classes = set(scope.xpath("descendant::*/@class", smart_strings=False))
     wanted = names_of_authors(classes)
     marked = (e for e in scope.iter("*") if e.get("class") in wanted) if wanted else ()
@@ -82,7 +80,7 @@ def _is_only_names(text: str) -> bool:
 
 
 def _is_beside_date(element: Element) -> bool:
-    """Not for a link, which would more likely name a section."""
+    """A link beside a date does not count, since it more likely names a section."""
     parent = element.getparent()
     if parent is None or "a" in (element.tag, parent.tag) or len(parent) > 6:
         return False
@@ -261,7 +259,7 @@ def _coauthors(element: Element) -> list[Element]:
     """Name tags like this one, in short wrappers like its own that follow it."""
     wrappers = (element, *islice(element.iterancestors(), 3)) if is_name_tag(element) else ()
     for wrapper in wrappers:
-        if _look(wrapper) not in map(_look, islice(wrapper.itersiblings("*"), 3)):
+        if _shape(wrapper) not in map(_shape, islice(wrapper.itersiblings("*"), 3)):
             continue
         if len(text := line(wrapper)) > _LONGEST_COAUTHOR or YEAR.search(text):
             break
@@ -273,18 +271,18 @@ def _coauthors(element: Element) -> list[Element]:
 def _twins(element: Element, wrapper: Element) -> Iterator[Element]:
     for sibling in islice(wrapper.itersiblings("*"), _MOST_COAUTHORS):
         text = line(sibling)
-        if _look(sibling) != _look(wrapper):
+        if _shape(sibling) != _shape(wrapper):
             if len(text) > len("and"):
                 return
             continue
         inside = islice(sibling.iter("*"), _LARGEST_BYLINE)
-        twin = next((e for e in inside if _look(e) == _look(element) and is_name_tag(e)), None)
+        twin = next((e for e in inside if _shape(e) == _shape(element) and is_name_tag(e)), None)
         if twin is None or OTHER_CREDIT.search(f"{text_before(twin)} {text}"):
             return
         yield twin
 
 
-def _look(element: Element) -> tuple[object, str | None]:
+def _shape(element: Element) -> tuple[object, str | None]:
     return element.tag, element.get("class")
 
 

@@ -18,11 +18,6 @@ _DETAILS = (
     kind.AVATAR | kind.FIGURE | kind.BIO | kind.SUMMARY | kind.DATE | kind.SHARE | kind.CONTROL
 ) | kind.LABEL
 _FOLDER = re.compile(r"[/?&]_?([a-z]++)(?=[/=]([^?#]++))")
-# These hold the pages of all kinds of people, so that the link must bear the name of its page.
-_ANYONE = frozenset(
-    """by contributor contributors writer writers journalist journalists staff profile profiles
-    people member members user users u creator poster username nick""".split()
-)
 _SOCIAL_SITE = re.compile(r"youtube\.|bsky\.|facebook\.|creativecommons\.")
 _LONGEST_VALUE = 300  # characters of an attribute that are read
 _LONGEST_LINE = 600
@@ -102,7 +97,7 @@ def _is_profile_link(element: Element) -> bool:
     """Whether it leads to an author's page, or to a member's that has the link's text in it."""
     href = element.get("href", "")[:_LONGEST_VALUE]
     for folder, name in _FOLDER.findall(href):
-        if folder in _ANYONE:
+        if folder in phrases("people folder"):  # not only authors, so the name must match
             words, address = [letters(word) for word in line(element).split()], letters(name)
             if len(words) > 4 or not any(len(word) > 2 and word in address for word in words):
                 continue
@@ -130,7 +125,7 @@ def _names_author(names: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _named_role(names: str) -> _Role:
-    """In `author-card__name`, the last word tells."""
+    """The last word of a name decides, so `author-card__name` is a name and not a card."""
     of_author = of_other = 0
     is_author = False
     for name in names.split():

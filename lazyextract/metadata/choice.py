@@ -12,7 +12,7 @@ from ..records import Candidate, Explanation
 
 RULE_TRUST = 1.0
 LONGEST_SNIPPET = 300
-_SETTLED = 0.75  # a value with this weight is its source's answer, so reading on can be spared
+_SETTLED = 0.75  # a source is not read past its first value of this weight
 
 
 class Found(NamedTuple):
@@ -87,7 +87,7 @@ class Field:
     def _scored(
         self, page: Page, trust: float, source: Source
     ) -> Iterator[tuple[float, Any, Found]]:
-        ceiling = trust  # what follows a settled value must not beat it: `read` never gets there
+        ceiling = trust  # `read` stops at a settled value, so in `explain` no later one may win
         for found in source(page):
             value = None
             try:
@@ -114,6 +114,18 @@ class Field:
         if self.text_of and not selector.attribute and (elements := selector.elements(page.tree)):
             return [text for element in elements if (text := self.text_of(page, element))]
         return rule_values(page, selector)
+
+
+class Assembled(NamedTuple):
+    """A field whose value is put together from its candidates, where a `Field` chooses one."""
+
+    name: str
+    read: Callable[[Page], Any]
+    candidates: Callable[[Page], Iterable[Candidate]]
+
+    def explain(self, page: Page) -> Explanation:
+        candidates = sorted(self.candidates(page), key=lambda candidate: -candidate.score)
+        return Explanation(self.name, self.read(page), candidates)
 
 
 def _candidate(score: float, value: Any, found: Found) -> Candidate:

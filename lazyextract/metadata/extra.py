@@ -4,19 +4,12 @@ from collections.abc import Iterator
 
 from ..page.items import rule_values
 from ..page.page import Page
-from ..records import Candidate, Explanation
+from ..records import Candidate
+from .choice import Assembled
 
 
-class _Extra:
-    def read(self, page: Page) -> dict[str, str]:
-        values: dict[str, str] = {}
-        for candidate in _candidates(page):
-            values |= candidate.value or {}
-        return values
-
-    def explain(self, page: Page) -> Explanation:
-        candidates = sorted(_candidates(page), key=lambda candidate: -candidate.score)
-        return Explanation("extra", self.read(page), candidates)
+def _values(page: Page) -> dict[str, str]:
+    return {name: text for one in _candidates(page) for name, text in (one.value or {}).items()}
 
 
 def _candidates(page: Page) -> Iterator[Candidate]:
@@ -28,4 +21,4 @@ def _candidates(page: Page) -> Iterator[Candidate]:
             yield Candidate(None, f"rule {selector}", note=f"the rule for {name} found nothing")
 
 
-EXTRA = _Extra()
+EXTRA = Assembled("extra", _values, _candidates)

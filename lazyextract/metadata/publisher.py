@@ -29,7 +29,7 @@ _NEVER = kind.CODE | kind.UNSEEN
 _YEAR = r"\b(?:19|20)\d\d(?!\d)"
 _SIGN = re.compile(r"[©ⓒCc](?:(?<=[©ⓒ])|(?i:opyrights?\b(?=\W{0,3}(?:\d{4}|c\)|by\b)|\s?[©ⓒ:])))")
 _SIFTED_DEPTHS = range(2, 8)  # where a quick look at a box's whole text may spare walking it
-_SOFTWARE = Template(r"software|powered by|theme\b")
+_SOFTWARE = Template("<software>")
 _BEFORE_HOLDER = Template(
     rf"(?:[\s©ⓒ®.,:|/–—\ufe0f-]++|\(c\)|{_YEAR}(?:[-–]\d\d\b)?|(?:copyrights?|by|present)\b"
     r"|all rights reserved)*+"

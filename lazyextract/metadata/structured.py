@@ -1,9 +1,9 @@
 """What the page declares, as plain data: `structured_data`, `main_entity` and `meta`."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from lxml import etree
 
@@ -12,25 +12,14 @@ from ..page.microdata import value_of
 from ..page.page import Page
 from ..page.selectors import selector_for
 from ..page.tree import Element
-from ..records import Candidate, Explanation
-from .choice import LONGEST_SNIPPET
+from ..records import Candidate
+from .choice import LONGEST_SNIPPET, Assembled
 from .sources import MOST_OF_A_KIND
 from .subjects import judged_items, main_item
 
 DEEPEST = 30  # items inside one another; copying hundreds would overflow the stack
 MOST_REPEATED = 500_000  # characters of items filled in again, which could else grow exponentially
 _VALUE_SIZE = 20  # what a value counts for, besides its text
-
-
-class Table(NamedTuple):
-    """A field whose value is put together from its candidates, where a `Field` chooses one."""
-
-    name: str
-    read: Callable[[Page], Any]
-    candidates: Callable[[Page], Iterable[Candidate]]
-
-    def explain(self, page: Page) -> Explanation:
-        return Explanation(self.name, self.read(page), list(self.candidates(page)))
 
 
 def plain_items(items: Iterable[Item]) -> list[dict[str, Any]]:
@@ -128,10 +117,10 @@ def _meta_candidates(page: Page) -> Iterator[Candidate]:
         yield Candidate(element.get("content", "").strip(), source, name, 1, "chosen")
 
 
-STRUCTURED_DATA = Table(
+STRUCTURED_DATA = Assembled(
     "structured_data",
     lambda page: plain_items(_items(page)),
     lambda page: (_candidate(item, 1, "chosen") for item in _items(page)),
 )
-MAIN_ENTITY = Table("main_entity", _main_entity, _main_candidates)
-META = Table("meta", _meta, _meta_candidates)
+MAIN_ENTITY = Assembled("main_entity", _main_entity, _main_candidates)
+META = Assembled("meta", _meta, _meta_candidates)

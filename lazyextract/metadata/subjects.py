@@ -111,7 +111,7 @@ def _ranked(page: Page, top: Iterable[Item]) -> list[Judged]:
         if reason:
             found.append(Judged(item, 0, reason))
         else:
-            # What is named like the page, or called its main entity, comes before the page itself.
+            # An item of low rank that has passed the checks outranks the bare WebPage.
             found.append(Judged(item, (rank if rank >= _PAGE else _PAGE + 0.5) / 10, ""))
     return sorted(found, key=lambda judged: -judged.score)
 
@@ -202,7 +202,7 @@ def _is_site(page: Page, item: Item) -> bool:
 
 @once_per_page
 def _around_headline(page: Page) -> set[Element]:
-    """Where a page has several `<h1>`, they may head its teasers."""
+    """The ancestors of a lone `<h1>`. Several may each head a teaser, so they count as none."""
     found = list(islice(page.elements("h1"), 2))
     return set(found[0].iterancestors()) if len(found) == 1 else set()
 

@@ -9,7 +9,7 @@ from ..page import vocabulary as kind
 from ..page.headline import headline
 from ..page.languages import pattern, phrases
 from ..page.page import Page
-from ..page.regions import ELSEWHERE, IN_STORY, region, region_name
+from ..page.regions import ELSEWHERE, IN_STORY, main_part, region, region_name
 from ..page.selectors import Origin
 from ..page.shown import shown_text
 from ..page.site import same_site
@@ -35,7 +35,7 @@ _declared = meta(
 def _tagged(page: Page) -> Iterator[Found]:
     """Tag metadata and tag links add up, where other fields' sources compete."""
     links = islice(_tag_links(page), _MOST_TAG_LINKS)
-    own, rejected = _sorted(page, list(links))
+    own, rejected = _own_and_rejected(page, list(links))
     texts: list[str] = []
     elements: list[Element] = []
     for found in [*_declared(page), *own]:
@@ -53,7 +53,9 @@ def _listed(page: Page) -> Iterator[Found]:
     """Links side by side, under a label such as "Topics", or in a box or a folder named so."""
     lists = [holder for holder in _topic_lists(page) if _is_near_story(page, holder)]
     for holder in lists[:_MOST_LISTS]:
-        own, rejected = _sorted(page, list(islice(holder.iter("a"), _MOST_TAG_LINKS)), kind.RELATED)
+        own, rejected = _own_and_rejected(
+            page, list(islice(holder.iter("a"), _MOST_TAG_LINKS)), kind.RELATED
+        )
         is_index = sum(other.get("class") == holder.get("class") for other in lists) > 2
         yield from (one.doubted(0, "one of the site's lists") if is_index else one for one in own)
         yield from rejected
@@ -73,17 +75,11 @@ def _topic_lists(page: Page) -> Iterator[Element]:
                 yield holder
 
 
-def _main_part(page: Page) -> Element:
-    """Where the page marks one, since most links are in its menus."""
-    start = headline(page)
-    return [page.tree, *(() if start is None else start.iterancestors("main"))][-1]
-
-
 def _story_box(page: Page) -> Element:
     """The headline's outermost `<article>`, or a box some steps around it if that is wider."""
     if (start := headline(page)) is None:
         return page.tree
-    box, main = start, _main_part(page)
+    box, main = start, main_part(page)
     for climb, element in enumerate(start.iterancestors(), 1):
         if climb <= _MOST_CLIMB or element.tag == "article":
             box = element
@@ -94,7 +90,7 @@ def _story_box(page: Page) -> Element:
 
 def _tag_links(page: Page) -> Iterator[Element]:
     is_tag_address = _tag_address().search
-    for link in _main_part(page).iter("a"):
+    for link in main_part(page).iter("a"):
         if (relations := link.get("rel")) and "tag" in (relations := relations.lower()).split():
             if "category" not in relations:
                 yield link
@@ -152,8 +148,10 @@ def _is_near_story(page: Page, holder: Element) -> bool:
     return bool(kinds & IN_STORY) or not kinds & (kind.FOOTER | kind.MENU)
 
 
-def _sorted(page: Page, links: list[Element], ignored: int = 0) -> tuple[list[Found], list[Found]]:
-    """The story's own tags, if any; and the other links, by the reason against them."""
+def _own_and_rejected(
+    page: Page, links: list[Element], ignored: int = 0
+) -> tuple[list[Found], list[Found]]:
+    """The story's own tags, and the other links grouped by the reason against them."""
     by_reason: dict[str, list[Element]] = {}
     for link in links:
         kinds = region(page, link).kinds

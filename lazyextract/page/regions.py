@@ -14,7 +14,7 @@ from .roles import is_hidden
 from .shown import shown_text
 from .tree import Element
 
-# What no name says, but only an element's position. These bits follow the vocabulary's.
+# Kinds that come from an element's position, not its names. Their bits follow the vocabulary's.
 IN_STORY, IN_MAIN, OTHER_STORY, UNDER_HEADING, HIDDEN = (
     1 << len(kind.KINDS) + place for place in range(5)
 )
@@ -74,6 +74,12 @@ def elsewhere(page: Page, element: Element, kinds: int = ELSEWHERE) -> str:
     return region_name(region(page, element).kinds & kinds)
 
 
+def main_part(page: Page) -> Element:
+    """The `<main>` around the headline, else the whole page. A scan of it passes over the menus."""
+    start = headline(page)
+    return [page.tree, *(() if start is None else start.iterancestors("main"))][-1]
+
+
 def region_name(kinds: int) -> str:
     """For explanations, such as "in a sidebar"; empty for no kind at all."""
     if not kinds:
@@ -106,7 +112,7 @@ def _counted_comments() -> re.Pattern[str]:
 
 @once_per_page
 def _known(page: Page) -> tuple[dict[Element, Region], bool]:
-    """To begin with, the headline and its ancestors; and whether one is an `<article>`."""
+    """The regions so far, seeded with the headline's ancestors; and if one is an `<article>`."""
     start = headline(page)
     around = [] if start is None else [start, *start.iterancestors()]
     known, kinds = {}, 0

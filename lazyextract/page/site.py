@@ -51,7 +51,7 @@ def is_masthead_name(page: Page, text: str) -> bool:
 
 
 def without_site_name(page: Page, title: str) -> str:
-    """A dash or colon may be the headline's own, so it takes a known name to cut there."""
+    """It is cut at a dash only before a known name, since headlines have dashes too."""
     parts = split_title(title)
     if not 1 < len(parts) < _MOST_PARTS:
         return title

@@ -129,7 +129,7 @@ CONTROL = _kind(
 )  # fmt: skip
 UNSEEN = _kind("unseen", tags="template select svg script style")
 
-# Shops and recipes. The two kinds after PRICE mean something only around an amount.
+# Shops and recipes. FORMER and OTHER_AMOUNT mean something only around an amount.
 PRICE = _kind("price", "price* *price pricing prc amount money cost")
 FORMER = _kind(
     "former", "old was compare strike* struck crossed rrp msrp mrp uvp original previous before"

@@ -209,6 +209,7 @@ def test_an_organisation_is_whole_as_the_author_and_left_out_as_the_employer(byl
         ("<p class=byline>By Canal and River Trust</p>", "Canal and River Trust"),
         ("<p class=byline>By Walkers for the Valley</p>", "Walkers for the Valley"),
         ("<p class=byline>Par Ada Reed avec AFP</p>", "Ada Reed"),
+        ("<a href=/profil/ada-reed>Ada Reed</a>", "Ada Reed"),
         ("<p class=byline>【作者】王小明</p>", "王小明"),
         ("<meta name=DC.contributor.author content='Reed, Ada'>", "Ada Reed"),
         ("<p>Photo: Li Wei</p><p class=byline>By Ada Reed</p>", "Ada Reed"),

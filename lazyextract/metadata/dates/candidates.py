@@ -31,7 +31,7 @@ _LOCALE = re.compile(r"\s*([a-z]{2,3})\b(?:-([a-z]{2})\b)?")
 class DateCandidate:
     stamp: Stamp
     kind: Kind
-    """Of source. A "declared" date is one that the markup plainly gives as this page's own."""
+    """The kind of source. "declared" means that the markup plainly gives it as this page's."""
     source: str | Element
     snippet: str
     role: Role = ""

@@ -137,7 +137,7 @@ def _overrules(dateline: DateCandidate, stated: DateCandidate, dates: Dates) -> 
 
 
 def _is_updated(stated: DateCandidate, dates: Dates) -> bool:
-    """A site that declares a later update does keep that apart from the time of publication."""
+    """Whether a later update is declared, which shows that `stated` is no time of a rebuild."""
     updates = (date for date in dates if date.role == "modified" and date.kind == "declared")
     # As text, a day and a moment with or without a zone can all be compared.
     return any(str(one.moment or one.day) > str(stated.moment or stated.day) for one in updates)

@@ -58,7 +58,7 @@ def _month_in(address: str | None) -> str | None:
 
 
 def _is_date_published(element: Element) -> bool:
-    """By microdata or RDFa. That of another item has been rejected by now."""
+    """By microdata or RDFa. Dates of other items, such as reviews, are rejected earlier."""
     return "datePublished" in f"{element.get('itemprop')} {element.get('property')}"
 
 
