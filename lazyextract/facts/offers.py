@@ -13,6 +13,7 @@ from ..page.page import Page, once_per_page
 from .money import NUMBER, amount, decimals, meanings
 
 _MOST_OFFERS = 100
+_MOST_DETAILS = 20  # prices of one offer, for each quantity or kind of buyer
 _ALSO_SOLD = ("Book", "SoftwareApplication", "Game", "MusicAlbum", "Movie")
 _NOT_PAID_NOW = re.compile("list|strike|msrp|srp|installment|regular|advertised", re.IGNORECASE)
 _WITH_POINT = re.compile(r"\d{1,12}\.\d{1,20}")
@@ -59,7 +60,7 @@ def offers(page: Page) -> list[Item]:
 
 def declared_prices(page: Page) -> Iterator[Found]:
     for offer in offers(page):
-        details = offer.items("priceSpecification")[:_MOST_OFFERS]
+        details = offer.items("priceSpecification")[:_MOST_DETAILS]
         for item in (offer, *filter(_is_paid_now, details)):
             keys = ("price", "lowPrice", "minPrice")
             yield from (Found(text, item.source(key)) for key in keys if (text := item.text(key)))

@@ -112,7 +112,8 @@ def _declared_ingredients(page: Page) -> Iterator[Found]:
 def _texts(recipe: Item, key: str) -> Iterator[str]:
     """The texts in a property, through sections and lists at any depth."""
     pending = recipe.entries(key)[::-1]
-    for _ in range(4 * MOST_VALUES):  # which ends a cycle of references
+    followed: set[str] = set()
+    for _ in range(4 * MOST_VALUES):
         if not pending:
             return
         entry = pending.pop()
@@ -120,9 +121,12 @@ def _texts(recipe: Item, key: str) -> Iterator[str]:
             yield value_of(recipe.page, entry, as_text=True)
         elif not isinstance(entry, Item):
             yield entry if isinstance(entry, str) else ""
+        elif entry.is_reference and entry.identifier in followed:
+            continue  # a cycle, or a repeat
         elif entry.is_a("PropertyValue"):
             yield " ".join(map(entry.text, ("value", "unitText", "name")))
         else:
+            followed |= {entry.identifier} - {""}
             # A section's own text is its heading or its summary.
             keys = (
                 _MEMBERS + _TEXTS if entry.is_a("HowToSection") else (_TEXTS[0], *_MEMBERS, *_TEXTS)
@@ -130,9 +134,7 @@ def _texts(recipe: Item, key: str) -> Iterator[str]:
             parts = next(
                 (found for key in keys if (found := entry.entries(key)) not in ([], [""])), []
             )
-            pending += parts[:MOST_VALUES][::-1] or (
-                [] if entry.element is None else [entry.element]
-            )
+            pending += parts[::-1] or ([] if entry.element is None else [entry.element])
 
 
 def _shown(lists: Callable[[Page], list[Listed]]) -> Source:

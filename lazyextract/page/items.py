@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, TypeAlias
 from weakref import ProxyType, proxy
 
 from lxml import etree
@@ -19,12 +19,13 @@ from .tree import Element
 JSON_LD = ("json-ld",)
 IN_MARKUP = ("microdata", "rdfa")
 SYNTAXES = (*JSON_LD, *IN_MARKUP)
-MOST_VALUES = 500  # texts of one property; a paper may have hundreds of authors
+MOST_VALUES = 500  # of one property; a paper may have hundreds of authors
 _MOST_HOPS = 4  # from a value to its text, which also ends any cycle
 _ALIASES = {"type": "@type", "id": "@id"}  # by schema.org's context
 _PATH = r"(json-ld|microdata|rdfa) (\w++(?:\.\w++)*+)"
 
 Node = dict[str, Any]
+Entry: TypeAlias = "Item | Element | str | float"
 _NOTHING: Node = {}
 
 
@@ -73,16 +74,20 @@ class Item:
         """Whether it gives a property itself, which is known without looking up its `@id`."""
         return key.lower() in self._own or self.is_reference
 
-    def entries(self, key: str) -> list["Item | Element | str | float"]:
+    def entries(self, key: str) -> list[Entry]:
         """A property's values as one flat list. An element's value is left unread."""
+        return list(self._each(key))
+
+    def _each(self, key: str) -> Iterator[Entry]:
+        """Lazy, since every reference to an item would otherwise read all its values again."""
         key = key.lower()
         value = self._own.get(key)
         if value in (None, "", []) and self.identifier:
             value = self._elsewhere.get(key)
-        return self.wrapped(value)
+        return islice(self.wrapped(value), MOST_VALUES) if value is not None else iter(())
 
-    def wrapped(self, value: Any) -> list["Item | Element | str | float"]:
-        return [Item(self.page, one) if isinstance(one, dict) else one for one in _flat(value)]
+    def wrapped(self, value: Any) -> Iterator[Entry]:
+        return (Item(self.page, one) if isinstance(one, dict) else one for one in _flat(value))
 
     def items(self, key: str) -> list["Item"]:
         return [entry for entry in self.entries(key) if isinstance(entry, Item)]
@@ -94,12 +99,12 @@ class Item:
 
     def texts(self, key: str, inner: tuple[str, ...] = ("name",)) -> list[str]:
         """The text of each of a property's values. Of an item, the first `inner` key is read."""
-        found = (self._text(entry, inner) for entry in self.entries(key)[:MOST_VALUES])
+        found = (self._text(entry, inner) for entry in self._each(key))
         return [text for text in found if text.strip()]
 
     def text(self, *keys: str, inner: tuple[str, ...] = ("name",)) -> str:
         """The first text of the first of these properties that has one."""
-        found = (self._text(entry, inner) for key in keys for entry in self.entries(key))
+        found = (self._text(entry, inner) for key in keys for entry in self._each(key))
         return next((text for text in found if text.strip()), "")
 
     def source(self, key: str) -> str:
@@ -117,12 +122,12 @@ class Item:
                 entry = Item(self.page, found) if found else entry
             if not isinstance(entry, Item):
                 break
-            item, values = entry, (one for key in inner for one in entry.entries(key))
+            item, values = entry, (one for key in inner for one in entry._each(key))
             entry = next(filter(lambda one: one != "", values), None)
             if entry is None and wants_name and item.is_reference:
                 entry = item.element  # `<span itemprop=author itemscope>Ada Reed</span>`
             if entry is None and wants_name:
-                names = (item.entries(key)[:1] for key in ("givenName", "familyName"))
+                names = (islice(item._each(key), 1) for key in ("givenName", "familyName"))
                 parts = [one for name in names for one in name if not isinstance(one, Item)]
                 return " ".join(self._text(part, ()) for part in parts)
         if isinstance(entry, etree._Element):
@@ -214,18 +219,15 @@ def properties(node: Node) -> Node:
     return found
 
 
-def _flat(value: Any) -> list[Any]:
-    """The values in nested lists, `@list`, `@set` and `@value`."""
-    found, pending = [], [value]
-    while pending:
-        value = pending.pop()
-        if isinstance(value, list):
-            pending += reversed(value)
-        elif isinstance(value, dict) and (keys := value.keys() & ("@list", "@set", "@value")):
-            pending.append(value[min(keys)])
-        elif value is not None:
-            found.append(value)
-    return found
+def _flat(value: Any) -> Iterator[Any]:
+    """The values in nested lists, `@list`, `@set` and `@value`. `json_ld` bounds their depth."""
+    if isinstance(value, list):
+        for member in value:
+            yield from _flat(member)
+    elif isinstance(value, dict) and (keys := value.keys() & ("@list", "@set", "@value")):
+        yield from _flat(value[min(keys)])
+    elif value is not None:
+        yield value
 
 
 def _uses_aliases(node: Node) -> bool:

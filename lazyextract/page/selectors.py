@@ -36,12 +36,12 @@ def selector_for(page: Page, *elements: Element, attribute: str | None = None) -
 def _shared(page: Page, elements: list[Element]) -> str | None:
     """One simple selector for them all: on the whole page, or below a unique ancestor."""
     first, wanted = elements[0], set(elements)
-    counts = _counts(page)
+    counts, unique = _index(page)
     names = [name for name in _names(first) if all(name in _names(e) for e in elements[1:])]
     if whole := next((name for name in names if counts[name] == len(wanted)), None):
         return whole
     for outer in first.iterancestors():
-        if anchor := _unique_name(page, outer):
+        if anchor := unique.get(outer):
             for name in names:
                 inside = (e for e in outer.iterdescendants(str(first.tag)) if name in _names(e))
                 if name != "*" and set(islice(inside, len(wanted) + 1)) == wanted:
@@ -53,18 +53,13 @@ def _shared(page: Page, elements: list[Element]) -> str | None:
 
 def _path(page: Page, element: Element) -> str:
     """From the nearest ancestor that is unique, child by child."""
-    steps = []
+    steps, unique = [], _index(page)[1]
     for step in (element, *element.iterancestors()):
-        if (name := _unique_name(page, step)) or step is page.tree:
+        if (name := unique.get(step)) or step is page.tree:
             steps.append(name or _names(step)[-1])
             break
-        place, is_alone = _positions(page)[step]
-        steps.append(_names(step)[0] + ("" if is_alone else f":nth-child({place})"))
+        steps.append(_steps(page)[step])
     return " > ".join(reversed(steps))
-
-
-def _unique_name(page: Page, element: Element) -> str | None:
-    return next((name for name in _names(element) if _counts(page)[name] == 1), None)
 
 
 def _names(element: Element) -> list[str]:
@@ -87,20 +82,21 @@ def _marks(element: Element) -> Iterator[str]:
 
 
 @once_per_page
-def _counts(page: Page) -> Counter[str]:
-    """How many elements each simple selector matches."""
-    counts = Counter(name for element in page.tree.iter("*") for name in _names(element))
+def _index(page: Page) -> tuple[Counter[str], dict[Element, str]]:
+    """How many elements each simple selector matches, and the elements that have a unique one."""
+    named = {element: _names(element) for element in page.tree.iter("*")}
+    counts = Counter(name for names in named.values() for name in names)
     counts["*"] = 0
-    return counts
+    return counts, {e: name for e in named for name in reversed(named[e]) if counts[name] == 1}
 
 
 @once_per_page
-def _positions(page: Page) -> dict[Element, tuple[int, bool]]:
-    """Each element's place among its siblings, and whether its first name tells it from them."""
+def _steps(page: Page) -> dict[Element, str]:
+    """For each element, a selector that tells it from its siblings."""
     found = {}
     for parent in page.tree.iter("*"):
         children = {child: _names(child) for child in parent.iterchildren("*")}
         counts = Counter(name for names in children.values() for name in {*names, "*"})
-        for place, (child, names) in enumerate(children.items(), 1):
-            found[child] = place, counts[names[0]] == 1
+        for place, (child, (name, *_)) in enumerate(children.items(), 1):
+            found[child] = name if counts[name] == 1 else f"{name}:nth-child({place})"
     return found

@@ -6,6 +6,7 @@ from lazyextract import Document
 
 SENTENCE = "The ferry is back in service, and it will run on every day of the week from now on. "
 LAST = "The last boat of the evening leaves the east bank at ten"
+SELF = ", ".join(['{"@id": "#a"}'] * 10_000)
 
 
 def page(head="", before="", inside=""):
@@ -42,6 +43,11 @@ PAGES = {
     "circular JSON-LD": page(
         head=json_ld("""{"@graph": [{"@type": "Article", "@id": "#a", "author": {"@id": "#b"}},
             {"@id": "#b", "name": {"@id": "#b"}, "author": {"@id": "#a"}}]}""")
+    ),
+    "wide circular JSON-LD": page(
+        head=json_ld(
+            f"""{{"@type": "Article", "@id": "#a", "author": [{SELF}], "name": [{SELF}]}}"""
+        )
     ),
     "runs of spaces and digits": page(
         before=f"<p class=byline>By{' ' * 50_000}x{'a, ' * 10_000}</p><time>{'1' * 50_000}</time>"

@@ -179,3 +179,11 @@ def test_explain_gives_each_parts_source():
     chosen = {c.note.partition(":")[0]: c.source for c in found.candidates if ": chosen" in c.note}
     assert chosen["ingredients"] == "json-ld Recipe.recipeIngredient"
     assert [element.text for element in Document(METHOD).select(chosen["steps"])] == STEPS
+
+
+def test_a_section_that_holds_itself_is_read_once():
+    again = [{"@id": "#dough"}] * 3000
+    section = {"@type": "HowToSection", "@id": "#dough", "itemListElement": [*again[:99], "Knead."]}
+    recipe = {"@type": "Recipe", "recipeInstructions": [section, "Bake.", *again]}
+    doc = Document(f"<script type=application/ld+json>{json.dumps(recipe)}</script>")
+    assert doc.recipe.steps == ["Knead.", "Bake."]
