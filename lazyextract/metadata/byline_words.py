@@ -37,6 +37,7 @@ def opens_byline(text: str) -> bool:
         return False
     words = text[label.end() :].split()[:2]
     is_bare = label[0].strip().isalpha() and len(words) == 2 and words[1].islower()
+    is_bare = is_bare and words[1] not in phrases("particle")
     return bool(words) and words[0][0].isalpha() and not words[0].islower() and not is_bare
 
 
