@@ -201,3 +201,12 @@ def test_a_review_in_rdfa_does_not_speak_for_the_page(prefix):
 def test_a_path_through_a_list_gives_every_value():
     html = script(item("Book", editor=[{"name": "Ada Reed"}, {"name": "Li Wei"}]))
     assert ruled(html, author="json-ld Book.editor.name").author == ["Ada Reed", "Li Wei"]
+
+
+@pytest.mark.parametrize("kind", ["Product", "Car", "schema:Product"])
+def test_the_pages_type_knows_the_hierarchy(kind):
+    declared = script(item(kind, name="Oak cart", offers=item("Offer", price=5)))
+    shown = (
+        "<h1>Oak cart</h1><p>£5</p><p>A fine cart, made by hand.</p><button>Add to cart</button>"
+    )
+    assert Document(f"<title>Oak cart | Shop</title>{declared}{shown}").page_type == "product"

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from ...metadata.subjects import main_item
 from ...page.blocks import Box, page_layout
 from ...page.page import Page
 from .measures import SHORT_LINE, headline_or_start, measures
@@ -90,6 +91,8 @@ def _declared_types(page: Page) -> set[str]:
     names = [name for one in written for name in (one if isinstance(one, list) else [one])]
     names += map(str, page.tree.xpath("descendant-or-self::*/@itemtype"))
     counts = Counter(name.rpartition("/")[2] for name in names if isinstance(name, str))
+    if "Product" not in counts and main_item(page, "Product"):  # a subtype, or in RDFa
+        counts["Product"] = 1
     types = {name if count < _MANY else f"many {name}" for name, count in counts.items()}
     return types | {f"og:{page.meta_content('og:type') or 'none'}".lower()}
 
