@@ -57,12 +57,14 @@ def names_in(byline: str) -> list[str]:
 def commenter(line: str) -> str | None:
     """The one name over a comment, which may be any handle, "admin" included.
 
-    >>> commenter("xX_bob42 says:"), commenter("Reply")
-    ('xX_bob42', None)
+    >>> commenter("xX_bob42 says:"), commenter("Guest 6381"), commenter("Reply")
+    ('xX_bob42', 'Guest 6381', None)
     """
     text = _without_label(" ".join(line[: 2 * _LONGEST_NAME].split())).lstrip("@")
     text = re.split(r" ?[:：(]", _PARTS.split(text)[0], maxsplit=1)[0]
     name = before_details(text).strip(" ,")
+    if name and re.fullmatch(r"\w++ \d++", text):  # a handle with a number, not a name and a date
+        name = text
     is_short = 1 < len(name) <= _LONGEST_NAME and name.count(" ") < _MOST_COMMENTER_WORDS
     is_label = name.lower() in phrases("button", "author", "by", "today", "yesterday")
     is_name = is_short and any(map(str.isalpha, name)) and not _NEVER_IN_NAMES.search(name)

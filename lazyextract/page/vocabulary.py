@@ -159,8 +159,8 @@ ANSWER_STEM = "answer"
 NEGATIONS = frozenset("has have no not non with without is".split())
 # A name that begins so gives a post's subject or a style, as in `tag-cookies` and `text-caption`.
 _PREFIXES = frozenset("tag category format type tone text font bg".split())
-# A name that ends so gives a setting, as in `sidebar-none` and `comments-enabled`.
-_SETTINGS = frozenset("none off enabled disabled layout".split())
+# A name that ends so gives a setting, as in `sidebar-none`, `ad-free` and `comments-enabled`.
+_SETTINGS = frozenset("none off free enabled disabled layout".split())
 _WORD = re.compile(r"[A-Z]?[a-z]++|[A-Z]+(?![a-z])")
 # The end of a generated name, as in `element-07a6ad9`, whose letters spell words by chance.
 _HASH = re.compile(r"[-_](?=[a-f]*+\d++[a-f])[\da-f]{4,}+(?![^\W_])")
