@@ -79,4 +79,5 @@ def _part() -> re.Pattern[str]:
 @cache
 def _joint() -> re.Pattern[str]:
     """What may stand between the hours and the minutes."""
-    return re.compile(rf"[\s.,]*+(?:{'|'.join(map(re.escape, sorted(phrases('and'))))})?\s*+")
+    words = "|".join(map(re.escape, sorted(phrases("and", "and in names"))))
+    return re.compile(rf"[\s.,]*+(?:{words})?\s*+")

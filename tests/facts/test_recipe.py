@@ -187,3 +187,10 @@ def test_a_section_that_holds_itself_is_read_once():
     recipe = {"@type": "Recipe", "recipeInstructions": [section, "Bake.", *again]}
     doc = Document(f"<script type=application/ld+json>{json.dumps(recipe)}</script>")
     assert doc.recipe.steps == ["Knead.", "Bake."]
+
+
+@pytest.mark.parametrize("time", ["1 hora y media", "1 hora y 30 minutos", "1 ora e 30 minuti"])
+def test_hours_and_minutes_joined_by_a_single_letter(time):
+    recipe = {"@type": "Recipe", "recipeInstructions": "Bake.", "totalTime": time}
+    doc = Document(f"<script type=application/ld+json>{json.dumps(recipe)}</script>")
+    assert doc.recipe.minutes == 90
