@@ -25,21 +25,10 @@ from .page.response import read_response
 from .page.source import Source, checked
 from .page.tree import Element
 from .plain import plain
-from .records import (
-    Block,
-    Candidate,
-    Comment,
-    Explanation,
-    Image,
-    Link,
-    Product,
-    Recipe,
-    Section,
-    Video,
-)
 
 if TYPE_CHECKING:
     from .content.selection import Selection
+    from .records import Block, Comment, Explanation, Image, Link, Product, Recipe, Section, Video
     from .web.fetcher import Fetcher
 
 
@@ -428,6 +417,8 @@ class Document:
 
     def explain(self, field: str) -> Explanation:
         """Where the value of `text` or a metadata field came from, and what it beat."""
+        from .records import Candidate, Explanation
+
         if field not in (known := explained_fields(type(self))):
             raise ValueError(f"cannot explain {field!r}; try {', '.join(known)}")
         value, built_in = deepcopy(getattr(self, field)), vars(Document).get(field)

@@ -1,10 +1,25 @@
 """How a field is declared. Exports, rules, batches and displays all ask these declarations."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, Generic, Protocol, Self, TypeVar, get_args, get_type_hints, overload
+from importlib import import_module
+from inspect import unwrap
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Generic,
+    Protocol,
+    Self,
+    TypeVar,
+    get_args,
+    get_type_hints,
+    overload,
+)
 
-from .records import Explanation
+if TYPE_CHECKING:
+    from .records import Explanation
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -61,8 +76,10 @@ class Declaration(Generic[T_co]):
     @property
     def value_type(self) -> Any:
         """As annotated; `Any` without an annotation that can be resolved."""
+        records = import_module(".records", __package__)  # document.py starts sooner without them
+        names = vars(records) | getattr(unwrap(self.method), "__globals__", {})
         try:
-            return get_type_hints(self.method).get("return", Any)
+            return get_type_hints(self.method, names).get("return", Any)
         except (NameError, TypeError):
             return Any
 

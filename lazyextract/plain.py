@@ -3,7 +3,6 @@
 import datetime as dt
 from collections.abc import Mapping, Set
 from dataclasses import fields, is_dataclass
-from decimal import Decimal
 from enum import Enum
 from math import isfinite
 from os import PathLike, fspath
@@ -32,6 +31,7 @@ def plain(value: Any) -> Any:
 
 
 def _uncommon(value: Any) -> Any:
+    from decimal import Decimal
     from uuid import UUID
 
     if isinstance(value, Decimal):

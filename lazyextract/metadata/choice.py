@@ -1,14 +1,18 @@
 """How a field gets its value: sources yield candidates, and the one with the best score wins."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..page.css import Selector
 from ..page.items import rule_values
 from ..page.page import Page
 from ..page.selectors import Origin
 from ..page.tree import Element
-from ..records import Candidate, Explanation
+
+if TYPE_CHECKING:
+    from ..records import Candidate, Explanation
 
 RULE_TRUST = 1.0
 LONGEST_SNIPPET = 300
@@ -25,7 +29,11 @@ class Found(NamedTuple):
     """The share of its source's trust that it earns; 0 rejects it."""
     note: str = ""
 
-    def doubted(self, weight: float, note: str) -> "Found":
+    @property
+    def snippet(self) -> str:
+        return (self.raw if isinstance(self.raw, str) else "; ".join(self.raw))[:LONGEST_SNIPPET]
+
+    def doubted(self, weight: float, note: str) -> Found:
         return self._replace(weight=self.weight * weight, note=note if self.weight else self.note)
 
 
@@ -72,17 +80,15 @@ class Field:
         return value
 
     def explain(self, page: Page) -> Explanation:
-        candidates = [_candidate(*one) for row in self.sources for one in self._scored(page, *row)]
-        candidates.sort(key=lambda candidate: -candidate.score)
-        distinct: dict[tuple[str, str], Candidate] = {}
-        for candidate in candidates:  # two sources may come upon the same thing
-            distinct.setdefault((candidate.source, candidate.snippet), candidate)
-        candidates = list(distinct.values())
-        if not candidates or not candidates[0].score:
-            return Explanation(self.name, [] if self.many else None, candidates)
-        winner, *others = candidates
-        ranked = [_noted(winner, "chosen"), *(_noted(c, _verdict(c, winner)) for c in others)]
-        return Explanation(self.name, winner.value, ranked)
+        from ..records import Candidate  # records are slow to load, and `read` needs none
+        from .verdicts import explanation
+
+        candidates = (
+            Candidate(value, str(found.source), found.snippet, score, found.note)
+            for row in self.sources
+            for score, value, found in self._scored(page, *row)
+        )
+        return explanation(self.name, candidates, [] if self.many else None)
 
     def _scored(
         self, page: Page, trust: float, source: Source
@@ -124,25 +130,7 @@ class Assembled(NamedTuple):
     candidates: Callable[[Page], Iterable[Candidate]]
 
     def explain(self, page: Page) -> Explanation:
+        from ..records import Explanation
+
         candidates = sorted(self.candidates(page), key=lambda candidate: -candidate.score)
         return Explanation(self.name, self.read(page), candidates)
-
-
-def _candidate(score: float, value: Any, found: Found) -> Candidate:
-    snippet = found.raw if isinstance(found.raw, str) else "; ".join(found.raw)
-    return Candidate(value, str(found.source), snippet[:LONGEST_SNIPPET], score, found.note)
-
-
-def _verdict(loser: Candidate, winner: Candidate) -> str:
-    if not loser.score:
-        return ""
-    if loser.value == winner.value:
-        return "agrees"
-    return "outranked" if loser.score < winner.score else "comes later"
-
-
-def _noted(candidate: Candidate, verdict: str) -> Candidate:
-    note = "; ".join(filter(None, (verdict, candidate.note)))
-    return Candidate(
-        candidate.value, candidate.source, candidate.snippet, round(candidate.score, 3), note
-    )

@@ -11,6 +11,7 @@ from ..page.items import SYNTAXES, Item, item_around, rule_items, top_items
 from ..page.page import Page, once_per_page
 from ..page.schema_types import lineage
 from ..page.shown import shown_text
+from ..page.site import title_words
 from ..page.tree import Element
 
 STORIES = ("Article", "HowTo", "Question", "Blog")
@@ -35,7 +36,6 @@ _MOST_ITEMS = 200
 _MOST_SUBJECTS = 8
 _MOST_HOPS = 3  # from a page down to its main entity
 _LONGEST_NAME = 300
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]++")  # Chinese and Japanese have no spaces
 
 
 class Judged(NamedTuple):
@@ -222,4 +222,4 @@ def _titles(page: Page) -> list[set[str]]:
 
 
 def _words(text: str) -> set[str]:
-    return set(_WORD.findall(text[:_LONGEST_NAME].casefold()))
+    return title_words(text[:_LONGEST_NAME])

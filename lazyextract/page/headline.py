@@ -11,7 +11,14 @@ from .languages import phrases
 from .page import Page, once_per_page
 from .roles import SKIP, role_of
 from .shown import is_unseen, pieces, shown_text
-from .site import is_site_name, letters, split_title, without_site_name, without_site_suffix
+from .site import (
+    is_site_name,
+    letters,
+    split_title,
+    title_words,
+    without_site_name,
+    without_site_suffix,
+)
 from .tree import Element, plain
 from .urls import is_home_page
 
@@ -32,7 +39,6 @@ _LONGEST_HEADLINE = 300  # characters
 _LONGEST_SECTION = 20  # bytes of the letters in a section's name: three words, or six in Chinese
 _MOST_SECTION_WORDS = 4  # in a longer name, which then shares no word with the title
 _OPENING = 12  # characters of a title that are searched for in the page
-_WORD = r"[\u3041-\u9fff]|\w+"  # slow to compile, and most pages never need it
 _ORNAMENT = kind.KICKER | kind.LABEL | kind.CONTROL
 _NOTICE = kind.DIALOG | kind.CONSENT | kind.APPEAL | kind.FOOTER
 _NO_PLACE = _NOTICE | kind.MENU | kind.BREADCRUMB | kind.UNSEEN | kind.CAPTION | kind.SHARE
@@ -189,7 +195,7 @@ def _weigh(page: Page, element: Element, text: str) -> tuple[float, str]:
             return _SHARED if title is titles[0] else _TITLED, "repeats a declared title"
     if titles and _names_section(page, text):
         return _DOUBTFUL, "a section's name"
-    words = set(re.findall(_WORD, text.casefold()))
+    words = title_words(text)
     overlap = max((_overlap(words, title) for title in titles), default=1)
     if overlap >= _ENOUGH_OVERLAP:
         note = "resembles a declared title" if titles else "no title is declared"
@@ -263,7 +269,7 @@ def _is_main_part(key: str, title: str) -> bool:
 
 
 def _overlap(words: set[str], title: str) -> float:
-    others = set(re.findall(_WORD, title.casefold()))
+    others = title_words(title)
     return 2 * len(words & others) / (len(words) + len(others))
 
 

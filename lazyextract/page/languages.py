@@ -21,9 +21,9 @@ def entries() -> dict[str, dict[str, str]]:
     """By language code and kind: the phrases, with commas between them."""
     text = Path(__file__).with_name("languages.txt").read_text("utf-8")
     found = {}
-    for entry in text.replace(",\n    ", ", ").split("\n[")[1:]:
-        code, _, lines = entry.partition("]\n")
-        found[code] = dict(line.split(": ", 1) for line in lines.splitlines() if line)
+    for entry in text.split("\n[")[1:]:
+        code, _, lines = entry.replace(",\n    ", ", ").partition("]\n")
+        found[code] = dict([line.split(": ", 1) for line in lines.split("\n") if line])
     return found
 
 

@@ -20,6 +20,7 @@ _SEPARATOR = re.compile(
     r"|(?<=[^\x00-\u06ff])(?: ?_|[-－]-?(?![A-Za-z]))|[_-](?=[^\x00-\u06ff]))"  # CJK has no spaces
 )
 _NOT_A_LETTER = re.compile(r"[\W_]+")
+_UNSPACED_WORD = r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]++"  # slow to compile, so only at need
 _SITE_METAS = ("og:site_name", "application-name", "apple-mobile-web-app-title", "twitter:site")
 _NOT_THE_NAME = frozenset(("www", "com", "org", "net", "gov", "edu", "blog", "news", "docs"))
 _BARS = ("|", "｜", "ㅣ", "::", "_")  # no headline has these of its own
@@ -33,6 +34,12 @@ _SHORTEST_STEM = 5  # letters; a shorter name could begin any text by chance
 def letters(text: str) -> str:
     """The text as it is compared: without case, spaces and punctuation."""
     return _NOT_A_LETTER.sub("", text.casefold())
+
+
+def title_words(text: str) -> set[str]:
+    """Without case. Each Chinese or Japanese character is one."""
+    is_spaced = max(text, default="") < "\u3040"
+    return set(re.findall(r"\w+" if is_spaced else _UNSPACED_WORD, text.casefold()))
 
 
 def split_title(title: str) -> list[str]:

@@ -12,9 +12,7 @@ from .tree import Element
 Source = str | bytes | Element
 
 _URL = re.compile(r"(?:https?://|www\.)[^\s<]+", re.IGNORECASE)
-_PATH = re.compile(
-    r"(?:file:|~?/|\.\.?[/\\]|[a-z]:\\)\S*|.*\.(?:[msx]?html?|mht|webarchive|gz)", re.IGNORECASE
-)
+_PATH = r"(?i)(?:file:|~?/|\.\.?[/\\]|[a-z]:\\)\S*|.*\.(?:[msx]?html?|mht|webarchive|gz)"
 _LONGEST_ADDRESS = 4096
 
 
@@ -59,5 +57,5 @@ def _refuse_address(html: str | bytes) -> None:
     if _URL.fullmatch(text):
         raise InputError(f"{text!r} is a URL, not HTML: use Document.from_url")
     # Bytes may come from a stranger's server, who must not learn which files exist here.
-    if isinstance(html, str) and (_PATH.fullmatch(text) or os.path.isfile(text)):
+    if isinstance(html, str) and (re.fullmatch(_PATH, text) or os.path.isfile(text)):
         raise InputError(f"{text!r} is a file path, not HTML: use Document.from_file")
