@@ -19,20 +19,11 @@ SHARES = (1.0, 0.6, 0.3)  # of a paragraph's score, for its parent, grandparent 
 GOOD_SIBLING = 0.25  # a sibling with this share of the winner's score joins it
 LINK_HEAVY = 0.6  # a block with more of its text in links is a leftover
 
-_NOT_CONTENT = (
-    *(
-        kind.AD,
-        kind.APPEAL,
-        kind.AUTHOR,
-        kind.BREADCRUMB,
-        kind.CAPTION,
-        kind.COMMENT,
-        kind.COMMENTS,
-    ),
-    *(kind.CONSENT, kind.DIALOG, kind.FOOTER, kind.META, kind.RELATED, kind.SHARE, kind.SIDEBAR),
-    *(kind.TAGS, kind.TEASER),
-)
-_ASIDE_NAMES = sum(_NOT_CONTENT)
+_ASIDE_NAMES = (
+    kind.AD | kind.APPEAL | kind.AUTHOR | kind.BREADCRUMB | kind.CAPTION | kind.COMMENT
+    | kind.COMMENTS | kind.CONSENT | kind.DIALOG | kind.FOOTER | kind.META | kind.RELATED
+    | kind.SHARE | kind.SIDEBAR | kind.TEASER
+)  # fmt: skip
 _ASIDE_TAGS = _ASIDE_NAMES | kind.ASIDE | kind.MENU
 
 
@@ -115,14 +106,18 @@ def _wider(box: Box, size: int) -> Box:
 
 
 class _AsideTest:
-    """Whether a box or one around it says by tag or name that it is not the content."""
+    """Whether a box or one around it says by tag or name that it is not the content.
+
+    Those around the `trusted` box or the first `<h1>` never do.
+    """
 
     def __init__(self, layout: Layout, trusted: Box | None = None) -> None:
         self._half_page = len(layout.blocks) / 2
         self._known: dict[Box | None, bool] = {None: False}
-        while trusted:
-            self._known[trusted] = False
-            trusted = trusted.parent
+        for box in (trusted, next((box for box in layout.boxes if box.tag == "h1"), None)):
+            while box:
+                self._known[box] = False
+                box = box.parent
 
     def __call__(self, box: Box) -> bool:
         unknown = []

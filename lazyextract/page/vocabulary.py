@@ -113,13 +113,13 @@ ONWARD = _kind("onward", "prev previous next more readmore also pagination pager
 CAROUSEL = _kind("carousel", "carousel slider")
 TAG_CLOUD = _kind("tag cloud", "tagcloud cloud")
 AD = _kind("ad", "ad ads advert adverts advertis* sponsor sponsors sponsored promo promotion")
-APPEAL = _kind("appeal", "newsletter* subscri* signup login paywall donate donation cta")
+APPEAL = _kind("appeal", "newsletter* subscri* signup login donate donation cta")
 SHARE = _kind("share", "share sharing sharedaddy social follow")
 DIALOG = _kind(
     "dialog", "dialog modal popup popover overlay lightbox drawer flyout offcanvas toast", "dialog",
     "dialog alertdialog",
 )  # fmt: skip
-CONSENT = _kind("consent", "cookie* consent* cookieconsent gdpr cmp onetrust")
+CONSENT = _kind("consent", "cookie* consent* cookieconsent gdpr cmpbox onetrust")
 BANNER = _kind("banner", "banner* bar notice notification wall manager law sdk cookieconsent")
 LEGAL = _kind("legal", "copyright disclaimer disclosure legal privacy republish*")
 CONTROL = _kind(
@@ -163,7 +163,8 @@ _PREFIXES = frozenset("tag category format type tone text font bg".split())
 _SETTINGS = frozenset("none off free enabled disabled layout".split())
 _WORD = re.compile(r"[A-Z]?[a-z]++|[A-Z]+(?![a-z])")
 # The end of a generated name, as in `element-07a6ad9`, whose letters spell words by chance.
-_HASH = re.compile(r"[-_](?=[a-f]*+\d++[a-f])[\da-f]{4,}+(?![^\W_])")
+# Generated names spell short words by chance, as in `box-4ad7e1` and `jX9ad`.
+_HASH = re.compile(r"(?:^|[-_])(?=[a-f]*+\d++[a-f])[\da-f]{4,}+(?![^\W_])|\d[a-z]{2}(?![a-z])")
 _LONGEST_NAMES = 400  # characters of an attribute that are read
 _SHORTEST_PART = 3  # letters of words that are run together
 
