@@ -234,7 +234,10 @@ def test_bars_make_a_date_only_with_a_full_year(line, day):
 def test_the_time_comes_from_the_element_whose_text_gave_the_day():
     story = "<p>The ferry is back in service, and it will run on every day of the week.</p>" * 200
     stamp = '<time datetime="2024-03-05T19:59:21Z">Mar 5, 2024</time>'
-    note = f"<div class=last-modified>This page was last modified on {stamp}</div>"
+    note = (
+        f"<p class=last-modified>This page was last modified on {stamp} by one of its editors.</p>"
+    )
+    note = f"<footer><div class=sources>{note}</div></footer>"
     doc = Document(
         f"<div><div><div><div><div><h1>Ferry</h1></div></div></div></div></div>{story}{note}"
     )
