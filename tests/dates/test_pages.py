@@ -237,7 +237,7 @@ def test_the_time_comes_from_the_element_whose_text_gave_the_day():
     note = (
         f"<p class=last-modified>This page was last modified on {stamp} by one of its editors.</p>"
     )
-    note = f"<footer><div class=sources>{note}</div></footer>"
+    note = f"<footer>{note}</footer>"
     doc = Document(
         f"<div><div><div><div><div><h1>Ferry</h1></div></div></div></div></div>{story}{note}"
     )
