@@ -12,6 +12,7 @@ from ..page.blocks import Box, TextBlock
 from ..page.page import Page
 from ..page.roles import HEADINGS
 from ..page.tree import Element
+from .draft import meaning_of_box
 from .images import is_image_file
 from .posts import find_discussion
 from .reasons import Reason
@@ -191,5 +192,4 @@ def _is_caption(block: TextBlock) -> bool:
 
 
 def _is_foreign(box: Box) -> bool:
-    named = kind.meaning(box.classes) | kind.meaning(box.labels)
-    return bool(kind.tag_meaning(box.tag) & _FOREIGN_TAGS or named & _FOREIGN)
+    return bool(kind.tag_meaning(box.tag) & _FOREIGN_TAGS or meaning_of_box(box) & _FOREIGN)

@@ -9,7 +9,6 @@ class Reason(StrEnum):
     HEADLINE = "headline"
     BYLINE = "byline"
     CAPTION = "caption"
-    GALLERY = "gallery"
     HIDDEN = "hidden"
     LABEL = "label"
     CONSENT = "consent banner"

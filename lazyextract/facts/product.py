@@ -51,10 +51,10 @@ def _evidence(page: Page) -> str:
         return ""
     from ..content.page_type import PAGE_TYPE  # which loads numpy
 
-    types = PAGE_TYPE.explain(page)
-    if types.value == "product" and (PRICE.read(page) or SKU.read(page)):
+    types, price = PAGE_TYPE.explain(page), PRICE.read(page)
+    if types.value == "product" and (price or SKU.read(page)):
         return "looks like a product's page"
-    if not PRICE.read(page):
+    if not price:
         return ""
     if any(one.value == "product" and one.score >= _MAYBE_PRODUCT for one in types.candidates):
         return "may be a product's page, and shows a price"

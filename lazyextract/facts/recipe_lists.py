@@ -10,9 +10,9 @@ from ..page import vocabulary as kind
 from ..page.languages import pattern
 from ..page.page import Page, once_per_page
 from ..page.regions import heading_kind, region
+from ..page.roles import HEADINGS
 from .recipe_rows import (
     AMOUNT,
-    HEADINGS,
     LONGEST_INGREDIENT,
     SHORT,
     Row,

@@ -8,12 +8,11 @@ from ..page.headline import headline
 from ..page.languages import pattern, phrases
 from ..page.lines import Line, following, lines
 from ..page.page import Page, once_per_page
-from ..page.roles import BOX, TAG_ROLES
+from ..page.roles import BOX, HEADINGS, TAG_ROLES
 from ..page.tree import Element
 
 SHORT = 60  # characters of a heading, or of an ingredient without remarks
 LONGEST_INGREDIENT = 200
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 AMOUNT = r"[\d¼-¾⅐-⅞]"
 
 _LONGEST_SIZE = 20  # characters of an amount that names nothing, as "4 oz" does

@@ -63,7 +63,7 @@ def declared_titles(page: Page) -> list[tuple[str, Element]]:
     """The titles for sharing, then the `<title>`, each with its element."""
     sharing = [*page.meta.get("og:title", ()), *page.meta.get("twitter:title", ())]
     found = [(element.get("content", ""), element) for element in sharing[:4]]
-    for element in islice(_title_tags(page.tree), 20):
+    for element in islice(page.elements("title"), 20):
         if (element.text or "").strip() and next(element.iterancestors("svg"), None) is None:
             found.append((element.text or "", element))
             break
@@ -92,13 +92,6 @@ def heading_text(page: Page, element: Element) -> str:
     if len(text) > _LONGEST_HEADLINE:
         return text
     return _spelled_out(page, element, text) or without_site_suffix(page, text)
-
-
-def _title_tags(root: Element) -> Iterator[Element]:
-    """The head's first: lxml looks one match ahead, which on the root means the whole page."""
-    for head in islice(root.iterchildren("head"), 1):
-        yield from head.iterchildren("title")
-    yield from root.iter("title")
 
 
 @once_per_page

@@ -162,7 +162,6 @@ _PREFIXES = frozenset("tag category format type tone text font bg".split())
 # A name that ends so gives a setting, as in `sidebar-none`, `ad-free` and `comments-enabled`.
 _SETTINGS = frozenset("none off free enabled disabled layout".split())
 _WORD = re.compile(r"[A-Z]?[a-z]++|[A-Z]+(?![a-z])")
-# The end of a generated name, as in `element-07a6ad9`, whose letters spell words by chance.
 # Generated names spell short words by chance, as in `box-4ad7e1` and `jX9ad`.
 _HASH = re.compile(r"(?:^|[-_])(?=[a-f]*+\d++[a-f])[\da-f]{4,}+(?![^\W_])|\d[a-z]{2}(?![a-z])")
 _LONGEST_NAMES = 400  # characters of an attribute that are read

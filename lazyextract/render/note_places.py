@@ -53,7 +53,7 @@ def numbered_notes(
     first_marks: dict[str, int] = {}
     for mark in reversed(marks):
         first_marks |= dict.fromkeys(mark.labels, mark.position)
-    rules = {inset.position for inset in reader.layout.insets if inset.element.tag == "hr"}
+    rules = _after_rules(reader.layout)
     by_label: dict[str, list[Opening]] = {}
     beside_known: dict[str, list[Opening]] = {}
     for series in _series(_numbered_lines(reader, marks[0].position + 1)):
@@ -82,7 +82,7 @@ def note_ends(layout: Layout, starts: list[int], marked: Collection[int]) -> dic
     """For the block that opens each note, the index after its last. `marked` blocks have marks."""
     blocks, ends = layout.blocks, {}
     targets = set(layout.targets.values())
-    rules = {inset.position for inset in layout.insets if inset.element.tag == "hr"}
+    rules = _after_rules(layout)
     has_long_notes = False
     for start, following in zip(starts, [*starts[1:], len(blocks)], strict=True):
         limit = min(following, start + LONGEST_NOTE)
@@ -109,6 +109,11 @@ def note_ends(layout: Layout, starts: list[int], marked: Collection[int]) -> dic
 def is_named_as_note(box: Box) -> bool:
     names = (f"{outer.classes} {outer.labels}" for outer in islice(_outwards(box), 4))
     return NOTE_NAME.search(" ".join(names)) is not None
+
+
+def _after_rules(layout: Layout) -> set[int]:
+    """The indices of the blocks that follow an `<hr>`."""
+    return {inset.position for inset in layout.insets if inset.element.tag == "hr"}
 
 
 def _outwards(box: Box | None) -> Iterator[Box]:
