@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from lazyextract.page.decode import to_utf8
+from lazyextract.source.decode import to_utf8
 
 Readers = dict[str, Callable[[bytes], Any]]
 

@@ -26,7 +26,7 @@ from lxml import etree
 from resiliparse.extract.html2text import extract_plain_text
 
 import lazyextract
-from lazyextract.page.decode import to_utf8
+from lazyextract.source.decode import to_utf8
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 RELEASE = "9b9e539"

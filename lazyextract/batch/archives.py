@@ -12,10 +12,10 @@ from functools import partial
 from typing import IO, Any, Self, cast
 
 from ..errors import InputError
-from ..page.compression import pieces_of, unpacked
-from ..page.formats import archive_format
-from ..page.saved import read_page_stream
-from ..page.source import too_large
+from ..source.checks import too_large
+from ..source.compression import pieces_of, unpacked
+from ..source.formats import archive_format
+from ..source.saved import read_page_stream
 from .files import (
     PAGE_SUFFIX,
     WARC_SUFFIX,

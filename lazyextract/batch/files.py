@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from typing import Literal
 
 from ..errors import InputError, LazyExtractError
-from ..page.compression import unpacked
-from ..page.formats import archive_format, as_ascii, is_mhtml, is_web_archive, refuse_binary
+from ..source.compression import unpacked
+from ..source.formats import archive_format, as_ascii, is_mhtml, is_web_archive, refuse_binary
 
 Kind = Literal["page", "archive", "list", "other"]
 

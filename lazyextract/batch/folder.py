@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from ..page.urls import is_web_url
+from ..urls import is_web_url
 from .files import PAGE_SUFFIX
 from .jobs import Record, digest
 from .output import RecordFile

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from ..errors import InputError
-from ..page.urls import is_web_url
+from ..urls import is_web_url
 from .files import TABLE_SUFFIX, kind_by_start, open_unpacked, text_encoding
 
 _COMMENT = re.compile(r"(?:^|\s)#")

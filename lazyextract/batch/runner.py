@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING
 
 from ..document import Document
 from ..errors import FetchError
-from ..page.response import read_response
+from ..source.response import read_response
 from ..web.hosts import host_key
 from ..web.robots import DisallowedError
 from ..web.threads import in_thread

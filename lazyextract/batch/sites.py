@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice
 
 from ..errors import FetchError, InputError
-from ..page.urls import is_web_url
+from ..urls import is_web_url
 from ..web.entries import Entry, open_listing
 from ..web.feeds import feed_entries
 from ..web.fetcher import Fetcher

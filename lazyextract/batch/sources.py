@@ -13,7 +13,7 @@ from lxml import etree
 
 from ..document import Document, page_of
 from ..errors import InputError
-from ..page.urls import is_web_url
+from ..urls import is_web_url
 from .archives import archive_jobs
 from .files import kind_of, suffix_of, tally
 from .jobs import Job, digest

@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 
 from ..errors import InputError
 from ..extras import needs_extra
-from ..page.compression import decompressed, joined, pieces_of
-from ..page.decode import header_charset
-from ..page.formats import as_ascii
-from ..page.response import is_partial
-from ..page.source import too_large
+from ..source.checks import too_large
+from ..source.compression import decompressed, joined, pieces_of
+from ..source.decode import header_charset
+from ..source.formats import as_ascii
+from ..source.response import is_partial
 from .files import ReaderUpToDamage
 from .jobs import Job
 

@@ -19,8 +19,8 @@ from ..batch.settings import BODY_FIELDS, DOWNLOAD_FLAGS, Settings, new_fetcher,
 from ..document import Document, explained_fields
 from ..errors import InputError
 from ..fields import DEFAULT_FIELDS
-from ..page.saved import read_page_stream
-from ..page.urls import is_web_url
+from ..source.saved import read_page_stream
+from ..urls import is_web_url
 from ..version import __version__
 from .arguments import (
     Parser,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ..content.model.features import FEATURE_GROUPS
 from ..errors import InputError
 from ..options import Options
-from ..page.source import checked
+from ..source.checks import checked
 from .arguments import Parser
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ from lxml import etree
 
 from ..page.blocks import Layout, TextBlock, read_layout
 from ..page.page import Page
-from ..page.parse import parse
-from ..page.tree import Element, without_invisible
+from ..source.parse import parse
+from ..source.tree import Element, without_invisible
 
 SHORTEST = 100  # characters
 LONGER = 2  # times the shown content, which has the structure that a declared body lacks

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from ..elements.tables import data_tables
 from ..page import vocabulary as kind
 from ..page.blocks import Box
 from ..page.roles import HEADINGS
-from ..page.tables import data_tables
 from .bylines import is_byline
 from .draft import Draft, meaning_of_box
 from .notices import notices

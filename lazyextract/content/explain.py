@@ -1,8 +1,8 @@
 """Why each block is in `text` or not."""
 
 from ..page.page import Page
-from ..page.tree import describe
 from ..records import Candidate
+from ..source.tree import describe
 from .confidence import confidence
 from .selection import select_content
 

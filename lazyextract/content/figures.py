@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
+from ..elements.pictures import is_image_file
 from ..page import vocabulary as kind
 from ..page.blocks import Box, TextBlock
 from ..page.page import Page
 from ..page.roles import HEADINGS
-from ..page.tree import Element
+from ..source.tree import Element
 from .draft import meaning_of_box
-from .images import is_image_file
 from .posts import find_discussion
 from .reasons import Reason
 from .runs import (

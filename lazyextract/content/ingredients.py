@@ -4,9 +4,9 @@ import re
 
 from ..page import vocabulary as kind
 from ..page.blocks import Box, Layout, page_layout
-from ..page.items import JSON_LD, of_type
 from ..page.languages import phrases
 from ..page.page import Page, once_per_page
+from ..schema.items import JSON_LD, of_type
 from .draft import meaning_of_box
 
 FEWEST = 3  # lines with an amount

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from functools import cache
 
+from ..elements.pictures import IMAGE_TAGS, read_image
 from ..page.blocks import LINE_BREAK
 from ..page.page import Page, once_per_page
-from ..page.tree import Element, tidy
 from ..records import Image, Link, Video
+from ..source.tree import Element, tidy
 from .figures import Figure, content_figures
-from .images import IMAGE_TAGS, read_image
 from .runs import content_reader
 from .selection import select_content
 from .videos import VIDEO_TAGS, read_video

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from ..metadata.byline_words import opens_byline
 from ..page import vocabulary as kind
 from ..page.blocks import Box, TextBlock
-from ..page.items import JSON_LD, of_type
 from ..page.languages import phrases
 from ..page.roles import HEADINGS
-from ..page.urls import host_of
+from ..schema.items import JSON_LD, of_type
+from ..urls import host_of
 from .bylines import is_byline, is_dateline
 from .draft import Draft
 from .ingredients import ingredients

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from ..page.blocks import LINE_BREAK, Box, Inset, Layout, TextBlock
 from ..page.page import Page, once_per_page
 from ..page.roles import BOX, TAG_ROLES, is_unseen
-from ..page.tree import Element
+from ..source.tree import Element
 from .selection import Selection, select_content
 
 HEADER_BLOCKS = 15  # between headline and body; more, and what lies there is not the story's header

@@ -8,11 +8,11 @@ from itertools import pairwise, takewhile
 
 from lxml import etree
 
+from ..elements.tables import data_tables
 from ..page.blocks import Layout, TextBlock, page_layout, read_layout
 from ..page.page import Page, once_per_page
-from ..page.parse import parse
-from ..page.tables import data_tables
-from ..page.tree import Element, tidy
+from ..source.parse import parse
+from ..source.tree import Element, tidy
 from .declared_body import declared_body
 from .draft import Draft
 from .exclusions import exclusions

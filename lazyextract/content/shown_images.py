@@ -4,16 +4,16 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
+from ..elements.pictures import IMAGE_TAGS, is_image_file, read_image
 from ..metadata.choice import Found
 from ..page import vocabulary as kind
 from ..page.headline import headline
 from ..page.page import Page
 from ..page.regions import DISCUSSION, HIDDEN, OTHER_STORY, UNDER_HEADING, region
 from ..page.selectors import Origin
-from ..page.tree import Element
-from ..page.urls import is_home_page
 from ..records import Image
-from .images import IMAGE_TAGS, is_image_file, read_image
+from ..source.tree import Element
+from ..urls import is_home_page
 
 FULL_SIZE = 600  # pixels on the longer side; a larger picture is no likelier to lead
 UNKNOWN_SIZE = 0.7  # what a picture earns that does not say how large it is

@@ -4,10 +4,10 @@ import re
 from math import isclose
 from urllib.parse import quote
 
+from ..elements.pictures import THIN, declared_size, is_image_file, media_url
 from ..page.page import Page
-from ..page.tree import Element
 from ..records import Video
-from .images import THIN, declared_size, is_image_file, media_url
+from ..source.tree import Element
 
 # Custom elements that name a video by its id alone.
 _PLAYERS = {

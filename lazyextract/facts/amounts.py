@@ -10,7 +10,7 @@ from ..page import vocabulary as kind
 from ..page.languages import pattern
 from ..page.lines import Line
 from ..page.page import Page
-from ..page.tree import Element
+from ..source.tree import Element
 from .money import NUMBER, amount, currency_of, is_money, sign_after, sign_before
 from .offers import declared_currency
 

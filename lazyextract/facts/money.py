@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..page.page import Page, once_per_page
-from ..page.urls import host_of
+from ..urls import host_of
 
 # Thousands come in threes, but for India's lakhs. "19.–" is a price without cents.
 NUMBER = re.compile(

@@ -7,9 +7,9 @@ from itertools import islice
 
 from ..metadata.choice import Found
 from ..metadata.sources import meta
-from ..metadata.subjects import main_item, main_item_with
-from ..page.items import Item, of_type
 from ..page.page import Page, once_per_page
+from ..schema.items import Item, of_type
+from ..schema.main_item import main_item, main_item_with
 from .money import NUMBER, amount, decimals, meanings
 
 _MOST_OFFERS = 100

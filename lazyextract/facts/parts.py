@@ -6,9 +6,9 @@ from typing import Any
 
 from ..metadata.choice import Field, Found, Source
 from ..metadata.title import TITLE
-from ..page.items import Item, rule_values
 from ..page.page import Page
 from ..records import Candidate, Explanation
+from ..schema.items import Item, rule_values
 
 
 class Parts:

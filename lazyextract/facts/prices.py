@@ -13,7 +13,7 @@ from ..page import vocabulary as kind
 from ..page.languages import pattern, phrases
 from ..page.page import Page, once_per_page
 from ..page.regions import region, region_name
-from ..page.tree import Element
+from ..source.tree import Element
 from .amounts import Amount, amounts_in
 from .scripts import script_values
 from .shop_lines import OTHER_REGIONS, Placed, all_lines, near_lines

@@ -8,13 +8,13 @@ from itertools import islice
 from ..metadata.choice import Field, Found, Rejected
 from ..metadata.sources import clean_text, meta
 from ..page import vocabulary as kind
-from ..page.items import rule_values
 from ..page.languages import pattern
 from ..page.page import Page, once_per_page
 from ..page.regions import region, region_name
 from ..page.selectors import Origin
 from ..page.shown import shown_text
 from ..records import Product
+from ..schema.items import rule_values
 from .labelled import labelled
 from .money import currency_of, meanings, sign_in
 from .offers import (

@@ -8,16 +8,16 @@ from lxml import etree
 
 from ..metadata.choice import Field, Found, Rejected, Source
 from ..metadata.sources import clean_text
-from ..metadata.subjects import main_item_with
-from ..page.items import MOST_VALUES, Item, of_type
 from ..page.languages import any_of
 from ..page.lines import text_of
-from ..page.microdata import value_of
 from ..page.page import Page, once_per_page
-from ..page.parse import parse
 from ..page.selectors import Origin
-from ..page.tree import tidy
 from ..records import Recipe
+from ..schema.items import MOST_VALUES, Item, of_type
+from ..schema.main_item import main_item_with
+from ..schema.microdata import value_of
+from ..source.parse import parse
+from ..source.tree import tidy
 from .durations import minutes_in
 from .parts import Parts, stated, title
 from .recipe_labels import PLUS, shown_servings, shown_times

@@ -9,7 +9,7 @@ from ..page.languages import pattern, phrases
 from ..page.lines import Line, following, lines
 from ..page.page import Page, once_per_page
 from ..page.roles import BOX, HEADINGS, TAG_ROLES
-from ..page.tree import Element
+from ..source.tree import Element
 
 SHORT = 60  # characters of a heading, or of an ingredient without remarks
 LONGEST_INGREDIENT = 200

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..page.page import Page
-from ..page.tree import Element
+from ..source.tree import Element
 
 _VALUE = r"""["']? ?[:=] ?\[?["']?((?=[a-z]{0,9}\d)[\w.-]{2,40}+)(?![\w.-])"""
 

@@ -10,7 +10,7 @@ from ..page.lines import Line, following, lines
 from ..page.page import Page, once_per_page
 from ..page.regions import DISCUSSION, UNDER_HEADING, region
 from ..page.roles import is_hidden
-from ..page.tree import Element
+from ..source.tree import Element
 from .offers import product_item
 
 NEAR = 30  # lines below the name; reading more would cost a page that declares its price a parse

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from ..page.items import IN_MARKUP, JSON_LD, of_type
 from ..page.page import Page, once_per_page
 from ..page.site import is_masthead_name, is_site_name, letters
-from ..page.tree import Element, plain
+from ..schema.items import IN_MARKUP, JSON_LD, of_type
+from ..schema.main_item import STORIES, subjects
+from ..source.tree import Element, plain
 from . import byline
 from .byline_words import LABEL
 from .choice import Field, Found, Rejected, Source
 from .people import given_name_first, is_organisation, looks_personal, names_in
 from .sources import declared, meta
-from .subjects import STORIES, subjects
 
 _SITE_WEIGHT = 0.5  # the site is the author only where nobody else is named
 _HANDLE_WEIGHT = 0.75  # lets a full name in the byline beat the name of an account

@@ -12,12 +12,12 @@ from ..page.regions import ELSEWHERE, IN_STORY, elsewhere, main_part, region, re
 from ..page.roles import HEADINGS
 from ..page.selectors import Origin
 from ..page.shown import shown_text
-from ..page.tree import Element, tidy
+from ..schema.main_item import is_about_other
+from ..source.tree import Element, tidy
 from .byline_markup import is_marked, is_name_tag, line, names_of_authors, text_before
 from .byline_words import LABEL, OTHER_CREDIT, YEAR, label_end
 from .choice import Found
 from .people import is_capitalised, long_organisation, looks_personal, names_in
-from .subjects import is_about_other
 
 _AFTER, _BEFORE, _BESIDE = 50, 25, 15  # elements that count as near the headline, or next to it
 _MOST_LINES = 400  # elements further away that are searched for a "By"

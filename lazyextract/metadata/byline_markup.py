@@ -9,7 +9,7 @@ from ..page import vocabulary as kind
 from ..page.languages import phrases
 from ..page.shown import is_unseen, pieces
 from ..page.site import letters
-from ..page.tree import Element, tidy
+from ..source.tree import Element, tidy
 from .byline_words import BREAK
 from .people import names_in
 

@@ -6,18 +6,18 @@ from itertools import islice
 
 from ..page import vocabulary as kind
 from ..page.headline import declared_titles
-from ..page.items import Item, of_type
 from ..page.languages import phrases
 from ..page.page import Page
 from ..page.regions import DISCUSSION, OTHER_STORY, region
 from ..page.selectors import Origin
 from ..page.shown import shown_text
 from ..page.site import is_site_name, letters
-from ..page.tree import Element, plain
-from ..page.urls import is_home_page
+from ..schema.items import Item, of_type
+from ..schema.main_item import subjects
+from ..source.tree import Element, plain
+from ..urls import is_home_page
 from .choice import Field, Found, Rejected
 from .sources import declared, meta
-from .subjects import subjects
 from .title import TITLE
 
 _LONGEST_NAME = 80  # characters

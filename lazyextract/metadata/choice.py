@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..page.css import Selector
-from ..page.items import rule_values
 from ..page.page import Page
 from ..page.selectors import Origin
-from ..page.tree import Element
+from ..schema.items import rule_values
+from ..source.tree import Element
 
 if TYPE_CHECKING:
     from ..records import Candidate, Explanation

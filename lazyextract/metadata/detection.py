@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from ..page.page import Page
-from ..page.tree import tidy
+from ..source.tree import tidy
 
 _SAMPLE = 2000  # characters; more cost time and seldom change the answer
 _MOST_ELEMENTS = 5000

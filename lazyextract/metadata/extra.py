@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..page.items import rule_values
 from ..page.page import Page
 from ..records import Candidate
+from ..schema.items import rule_values
 from .choice import Assembled
 
 

@@ -13,7 +13,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from ..page.languages import Template, pattern
 from ..page.page import Page
 from ..page.selectors import Origin
-from ..page.tree import Element, tidy
+from ..source.tree import Element, tidy
 from .choice import Field, Found
 
 _PAGE_KEY = Template(r"(?!c(?:omment|page))(?:\w*?page|\w*?<page>)[_-]?(?:d|no|nr|num|number)?$")

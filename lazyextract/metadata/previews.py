@@ -7,17 +7,17 @@ from contextlib import suppress
 from itertools import islice
 
 from ..page import vocabulary as kind
-from ..page.items import Item, of_type
 from ..page.page import Page
 from ..page.regions import DISCUSSION, region, region_name
 from ..page.selectors import Origin
-from ..page.tree import Element
-from ..page.urls import is_web_url
 from ..records import Image
+from ..schema.items import Item, of_type
+from ..schema.main_item import subjects
+from ..source.tree import Element
+from ..urls import is_web_url
 from .addresses import clean_address
 from .choice import Field, Found, Rejected, Source
 from .sources import MOST_OF_A_KIND, clean_text, declared, link, meta
-from .subjects import subjects
 
 _FEED_TYPE = re.compile(r"(?:rss|atom|rdf)\+xml|feed\+json|\bjsonfeed")
 _ICON_RELATIONS = ("icon", "apple-touch-icon", "apple-touch-icon-precomposed", "mask-icon")

@@ -8,14 +8,14 @@ from lxml import etree
 
 from ..page import vocabulary as kind
 from ..page.headline import declared_titles
-from ..page.items import IN_MARKUP, JSON_LD, of_type
 from ..page.languages import Template
 from ..page.page import Page
 from ..page.regions import ELSEWHERE, region, region_name
 from ..page.selectors import Origin
 from ..page.shown import shown_text
 from ..page.site import split_title
-from ..page.tree import Element
+from ..schema.items import IN_MARKUP, JSON_LD, of_type
+from ..source.tree import Element
 from .choice import Field, Found, Rejected
 from .sources import clean_text, declared, meta
 from .title import bare_title

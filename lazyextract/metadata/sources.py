@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 
-from ..page.items import SYNTAXES
 from ..page.page import Page
 from ..page.selectors import Origin
-from ..page.tree import Element, plain
+from ..schema.items import SYNTAXES
+from ..schema.main_item import is_about_other, subjects
+from ..source.tree import Element, plain
 from .choice import Found, Rejected, Source
-from .subjects import is_about_other, subjects
 
 MOST_OF_A_KIND = 500  # tags of one name that are read; a paper may have hundreds of authors
 _LONGEST_TERM = 100  # characters; anything longer is a sentence

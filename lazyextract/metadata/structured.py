@@ -7,15 +7,15 @@ from typing import Any
 
 from lxml import etree
 
-from ..page.items import SYNTAXES, Item, properties, rule_items, top_items
-from ..page.microdata import value_of
 from ..page.page import Page
 from ..page.selectors import selector_for
-from ..page.tree import Element
 from ..records import Candidate
+from ..schema.items import SYNTAXES, Item, properties, rule_items, top_items
+from ..schema.main_item import judged_items, main_item
+from ..schema.microdata import value_of
+from ..source.tree import Element
 from .choice import LONGEST_SNIPPET, Assembled
 from .sources import MOST_OF_A_KIND
-from .subjects import judged_items, main_item
 
 DEEPEST = 30  # items inside one another; copying hundreds would overflow the stack
 MOST_REPEATED = 500_000  # characters of items filled in again, which could else grow exponentially

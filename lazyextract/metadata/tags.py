@@ -13,8 +13,8 @@ from ..page.regions import ELSEWHERE, IN_STORY, main_part, region, region_name
 from ..page.selectors import Origin
 from ..page.shown import shown_text
 from ..page.site import same_site
-from ..page.tree import Element
-from ..page.urls import host_of
+from ..source.tree import Element
+from ..urls import host_of
 from .choice import Field, Found, Rejected
 from .sources import meta, terms
 

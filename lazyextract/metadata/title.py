@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from ..page.headline import declared_titles, heading_text, headings
-from ..page.items import JSON_LD
 from ..page.languages import phrases
 from ..page.page import Page
 from ..page.selectors import Origin
 from ..page.site import is_site_name, letters, split_title, without_site_name
-from ..page.tree import Element, plain
+from ..schema.items import JSON_LD
+from ..schema.main_item import subjects
+from ..source.tree import Element, plain
 from .choice import Field, Found, Source
 from .sources import clean_text, declared, meta
-from .subjects import subjects
 
 _SITE_NAME_WEIGHT = 0.3  # it is the title only of a page that has no other
 _MOST_NAME_WORDS = 4  # a longer part of a title is its subtitle

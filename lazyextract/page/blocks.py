@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-from .code import code_text
-from .formulas import TEX_ATTRIBUTES, formula_text, is_formula_holder
+from ..elements.bare_code import bare_listing, listing_roles
+from ..elements.code import code_text
+from ..elements.formulas import TEX_ATTRIBUTES, formula_text, is_formula_holder
+from ..elements.long_tables import JUDGED_ROWS, Bulk, table_bulk
+from ..source.tree import Element, tidy
 from .furniture import FURNITURE_TAGS, is_furniture, may_name_furniture
-from .listings import bare_listing, listing_roles
-from .long_tables import JUDGED_ROWS, Bulk, table_bulk
 from .page import Page, once_per_page
 from .roles import (
     BOX,
@@ -33,7 +34,6 @@ from .roles import (
     may_style_code,
     settled_role,
 )
-from .tree import Element, tidy
 
 LINE_BREAK = "\0"  # marks a <br> among the pieces of a block; no tree can hold this character
 _SWALLOWING_TAGS = ("embed", "source", "track", "wbr")  # libxml2 puts what follows inside them

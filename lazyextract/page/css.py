@@ -1,9 +1,9 @@
 """Reading a page through CSS selectors."""
 
 from ..rules import Rule
+from ..source.tree import Element, tidy
 from ..xpaths import xpaths
 from .shown import shown_text
-from .tree import Element, tidy
 
 _VALUE_ATTRIBUTES = {"meta": "content", "link": "href", "img": "src"}  # these hold no text
 

@@ -2,8 +2,8 @@
 
 from itertools import islice
 
+from ..source.tree import Element
 from . import vocabulary as kind
-from .tree import Element
 
 FEWEST_LINKS = 8  # fewer may be a byline, or the buttons of a post
 LINKS_PER_PARAGRAPH = 3

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from itertools import combinations, islice
 from typing import NamedTuple
 
+from ..schema.items import JSON_LD, of_type
+from ..source.tree import Element, plain
+from ..urls import is_home_page
 from . import vocabulary as kind
-from .items import JSON_LD, of_type
 from .languages import phrases
 from .page import Page, once_per_page
 from .roles import SKIP, role_of
@@ -19,8 +21,6 @@ from .site import (
     without_site_name,
     without_site_suffix,
 )
-from .tree import Element, plain
-from .urls import is_home_page
 
 # The weights of a heading. A title that the page declares counts for about 0.5.
 _SHARED = 1.0  # it is the title for sharing, too

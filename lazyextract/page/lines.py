@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from ..source.tree import Element, tidy
 from .roles import BOX, BREAK, CODE, TAG_ROLES
-from .tree import Element, tidy
 
 _LINE_TAGS = frozenset(tag for tag, role in TAG_ROLES.items() if role in (BOX, BREAK, CODE))
 _NO_TEXT = frozenset(("script", "style", "svg", "template", "select", "textarea", "iframe"))

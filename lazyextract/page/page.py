@@ -8,13 +8,13 @@ from lxml import etree
 
 from ..lazy import lazy
 from ..options import Options
+from ..schema.json_ld import read_json_ld
+from ..source.checks import Source
+from ..source.decode import to_utf8
+from ..source.parse import Parsed, head_end, indexed, parse_indexed
+from ..source.tree import Element
+from ..urls import absolute, host_of, is_web_url
 from .css import Selector
-from .decode import to_utf8
-from .json_ld import read_json_ld
-from .parse import Parsed, head_end, indexed, parse_indexed
-from .source import Source
-from .tree import Element
-from .urls import absolute, host_of, is_web_url
 
 T = TypeVar("T")
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from .tree import Element, tidy
+from ..source.tree import Element, tidy
 
 INLINE, BOX, LINK, EMPHASIS, BREAK, SKIP, CODE, FORMULA, BULK = range(9)
 HIDDEN, DOUBTFUL, MAYBE_CODE = 9, 10, 11  # what only a class can say

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from ..source.tree import Element
 from .page import Page, once_per_page
-from .tree import Element
 
 _ATTRIBUTES = ("property", "name", "itemprop", "rel", "http-equiv")
 # A name with a long number in it is one post's, and of no use on the site's other pages.

@@ -5,7 +5,7 @@ from itertools import islice
 
 from lxml import etree
 
-from .tree import Element, tidy
+from ..source.tree import Element, tidy
 
 MOST_ELEMENTS = 200  # read in one element, so that a wrapper around the page costs no more
 LONGEST_PIECE = 5000  # characters of one text node

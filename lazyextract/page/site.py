@@ -6,11 +6,11 @@ from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from .items import JSON_LD, top_items
+from ..schema.items import JSON_LD, top_items
+from ..source.tree import plain
+from ..urls import host_of, is_home_page
 from .page import Page, once_per_page
 from .shown import shown_text
-from .tree import plain
-from .urls import host_of, is_home_page
 
 if TYPE_CHECKING:
     from publicsuffixlist import PublicSuffixList

@@ -7,8 +7,8 @@
 import re
 from functools import cache, lru_cache
 
+from ..source.tree import Element
 from .languages import entries
-from .tree import Element
 
 KINDS: dict[str, int] = {}
 """Each kind's bit, by its name. A language adds words of its own as `class <name>`."""

@@ -6,7 +6,7 @@ from itertools import islice
 from urllib.parse import unquote
 
 from ..page.blocks import Box
-from ..page.tree import Element
+from ..source.tree import Element
 
 _NEAR = 3  # wrappers around a heading, or empty elements before it, that may carry its id
 _MOST_CHILDREN = 12

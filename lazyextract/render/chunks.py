@@ -12,8 +12,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..page.page import Page
-from ..page.tree import tidy
 from ..records import Section
+from ..source.tree import tidy
 from .inline import merged
 from .markdown import squared, write_blocks
 from .nodes import LEAVES, Child, Node

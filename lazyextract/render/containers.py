@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from itertools import islice
 
+from ..elements.tables import Table
 from ..page.blocks import Box
 from ..page.roles import HEADINGS
-from ..page.tables import Table
-from ..page.tree import Element
+from ..source.tree import Element
 from .callouts import callout_kind, is_callout_title
 from .nodes import LISTS, Node, is_unclosed, meant_tag
 from .tables import span

@@ -16,7 +16,7 @@ from ..lazy import lazy
 from ..page.blocks import read_layout
 from ..page.page import Page
 from ..page.roles import HEADINGS, is_unseen
-from ..page.tree import Element, plain
+from ..source.tree import Element, plain
 from .note_marks import (
     NOTE_NAME,
     RAISED_DIGITS,

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field
 from itertools import groupby, islice, takewhile
 
-from ..content.images import LONGEST_URL
 from ..content.runs import PLAIN, Span, Style
+from ..elements.pictures import LONGEST_URL
 from ..page.page import Page
-from ..page.tree import Element, tidy
+from ..source.tree import Element, tidy
 from .footnotes import Footnotes
 from .nodes import Child, Node
 from .tex import drawn_formula, is_typeset, may_hold_tex, pictured_tex, split_tex

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from lxml import etree
 
 from ..content.runs import Span
-from ..page.tree import Element, tidy
+from ..source.tree import Element, tidy
 
 LABEL = r"\d{1,4}[a-z]?|[a-zA-Z]|[ivx]{2,5}|[*†‡§]{1,3}"
 RAISED_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")

@@ -17,7 +17,7 @@ from ..display import (
     text_html,
 )
 from ..fields import exported_fields
-from ..page.urls import host_of
+from ..urls import host_of
 
 _IN_HEADER = ("url", "title", "author", "date", "publisher")
 _CHIP = f"{MONO};display:inline-block;margin:4px 4px 0 0;padding:0 7px;border-radius:10px"

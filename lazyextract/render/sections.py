@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from ..page.page import Page, once_per_page
 from ..page.roles import HEADINGS
-from ..page.tree import tidy
 from ..records import Section
+from ..source.tree import tidy
 from .anchors import heading_anchor
 from .markdown import write_blocks
 from .nodes import LISTS, Node

@@ -8,12 +8,12 @@ from ..content.media import placed_images, placed_videos
 from ..content.posts import Post, find_discussion
 from ..content.runs import Run, Span, content_reader, content_runs
 from ..content.selection import select_content
-from ..page.code import code_language
-from ..page.formulas import clean_tex
+from ..elements.code import code_language
+from ..elements.formulas import clean_tex
 from ..page.page import Page, once_per_page
 from ..page.roles import HEADINGS
-from ..page.tree import Element, tidy
 from ..records import Image, Video
+from ..source.tree import Element, tidy
 from .callouts import KINDS, ticks, typed_kind
 from .containers import Containers, Place
 from .footnotes import Note, find_footnotes

@@ -4,9 +4,9 @@ import re
 from typing import TypeVar
 
 from ..content.selection import Selection
+from ..elements.tables import Table, data_tables
 from ..page.blocks import Box
-from ..page.tables import Table, data_tables
-from ..page.tree import Element
+from ..source.tree import Element
 from .nodes import Node
 
 WIDEST = 60  # columns that spans may fill, so that a hostile span costs nothing

@@ -3,10 +3,10 @@
 import re
 from urllib.parse import unquote, unquote_plus
 
-from ..content.images import LONGEST_URL, is_image_file
-from ..page.formulas import clean_tex, formula_mathml, formula_tex, is_display
+from ..elements.formulas import clean_tex, formula_mathml, formula_tex, is_display
+from ..elements.pictures import LONGEST_URL, is_image_file
 from ..page.page import Page, once_per_page
-from ..page.tree import Element, tidy
+from ..source.tree import Element, tidy
 from .nodes import Child, Node
 
 _MATH_CLASS = re.compile(
@@ -46,7 +46,7 @@ def math_node(tex: str, is_display: bool) -> Node:
 def drawn_formula(element: Element, text: str) -> Node:
     """For an element that the block pass read as a formula with this text."""
     if not (tex := formula_tex(element)):
-        from .mathml import characters_tex, mathml_tex
+        from ..elements.mathml import characters_tex, mathml_tex
 
         math = formula_mathml(element)
         tex = (mathml_tex(math) if math is not None else "") or characters_tex(text).strip()

@@ -3,11 +3,11 @@
 from itertools import chain
 
 from ..content.selection import Selection
+from ..elements.tables import Table
 from ..page.blocks import Box, TextBlock
 from ..page.roles import HEADINGS
-from ..page.tables import Table
-from ..page.tree import Element, tidy
 from ..records import Block
+from ..source.tree import Element, tidy
 from .nodes import LEAVES, LISTS, Child, Node, is_unclosed, meant_tag
 from .tables import cells, grid, has_listing, kept_tables
 

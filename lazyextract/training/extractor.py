@@ -23,9 +23,9 @@ from ..content.selection import select_content
 from ..errors import InputError
 from ..options import Options
 from ..page.page import Page
-from ..page.source import Source, checked
-from ..page.urls import host_of
 from ..render.text import render_text
+from ..source.checks import Source, checked
+from ..urls import host_of
 from .classifiers import CLASSIFIERS
 from .examples import make_example
 from .fit import fit_model

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from ..errors import InputError
-from ..page.decode import to_utf8
+from ..source.decode import to_utf8
 from .extractor import COMMENTS_LINE
 from .labels import Segments
 

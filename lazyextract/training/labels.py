@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from ..page.tree import tidy
+from ..source.tree import tidy
 
 # Chinese, Japanese and Thai count character by character, as they have no spaces to split on.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"

@@ -5,7 +5,7 @@ import socket
 from collections import deque
 from typing import NamedTuple
 
-from ..page.urls import host_of
+from ..urls import host_of
 from .threads import in_thread
 
 # IPv6 addresses that stand for the IPv4 address in their last 32 bits: mapped, and NAT64.

@@ -8,10 +8,10 @@ from urllib3 import BaseHTTPResponse
 from ..errors import InputError
 from ..extras import MissingExtraError
 from ..options import Options
-from ..page.compression import decompressed, joined
-from ..page.formats import refuse_binary
-from ..page.parse import head_end
-from ..page.response import is_partial, media_type_refusal
+from ..source.compression import decompressed, joined
+from ..source.formats import refuse_binary
+from ..source.parse import head_end
+from ..source.response import is_partial, media_type_refusal
 
 _PIECE = 2**16
 _HEAD_PIECE = 2**12  # smaller, so that little more than the head is read

@@ -15,8 +15,8 @@ from ..errors import InputError
 from ..metadata.dates.parse import parse_value
 from ..metadata.dates.times import time_beside
 from ..options import Options
-from ..page.compression import joined, pieces_of, unpacked
-from ..page.urls import absolute, is_web_url
+from ..source.compression import joined, pieces_of, unpacked
+from ..urls import absolute, is_web_url
 from .addresses import Referrer
 from .bodies import read_all
 from .fetcher import Fetcher, fetch

@@ -11,10 +11,10 @@ from urllib.parse import urljoin
 
 from ..errors import FetchError, InputError
 from ..extras import needs_extra
-from ..page.decode import header_charset, to_utf8
 from ..page.page import Page
-from ..page.tree import tidy
-from ..page.urls import is_web_url
+from ..source.decode import header_charset, to_utf8
+from ..source.tree import tidy
+from ..urls import is_web_url
 from .entries import Entry, Listing, download_listing, iso_date, without_hidden_markup
 from .fetcher import Fetcher
 

@@ -20,8 +20,8 @@ from urllib3.util import Url
 
 from ..errors import FetchError, InputError
 from ..options import Options
-from ..page.compression import readable_codings
-from ..page.urls import host_of
+from ..source.compression import readable_codings
+from ..urls import host_of
 from ..version import __version__
 from . import robots
 from .addresses import Referrer, recent_public_hosts

@@ -3,7 +3,7 @@
 from urllib.parse import urldefrag
 
 from ..document import Document, page_of
-from ..page.urls import host_of, is_web_url
+from ..urls import host_of, is_web_url
 from .addresses import referrer_of
 from .fetcher import Fetcher, download_page
 

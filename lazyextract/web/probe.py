@@ -14,8 +14,8 @@ from ..document import Document, page_of
 from ..errors import FetchError
 from ..extras import needs_extra
 from ..metadata.addresses import IMAGE
-from ..page.urls import is_web_url
 from ..records import Image
+from ..urls import is_web_url
 from .addresses import Referrer, referrer_of
 from .bodies import body_pieces
 from .fetcher import Fetcher, fetch

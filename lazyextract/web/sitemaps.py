@@ -8,9 +8,9 @@ from urllib.parse import urljoin, urlsplit
 from lxml import etree
 
 from ..errors import FetchError, InputError
-from ..page.decode import to_utf8
-from ..page.tree import Element, tidy
-from ..page.urls import is_web_url
+from ..source.decode import to_utf8
+from ..source.tree import Element, tidy
+from ..urls import is_web_url
 from .addresses import Referrer
 from .entries import Entry, Listing, download_listing, iso_date, open_listing, without_hidden_markup
 from .feeds import parse_feed

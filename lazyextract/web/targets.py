@@ -5,7 +5,7 @@ from urllib.parse import quote
 from urllib3.util import Url, parse_url
 
 from ..errors import FetchError
-from ..page.urls import absolute, host_of, is_web_url
+from ..urls import absolute, host_of, is_web_url
 
 
 def parse_target(url: str) -> Url:

@@ -13,7 +13,7 @@ import pytest
 
 from lazyextract import Document
 from lazyextract.fields import exported_fields
-from lazyextract.page.decode import to_utf8
+from lazyextract.source.decode import to_utf8
 
 FOLDER = Path(__file__).parent
 CASES = [json.loads(line) for line in (FOLDER / "cases.jsonl").read_bytes().splitlines()]

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lazyextract import Document
-from lazyextract.page.json_ld import DEEPEST
-from lazyextract.page.json_repair import salvage
+from lazyextract.schema.json_ld import DEEPEST
+from lazyextract.schema.json_repair import salvage
 
 
 def page(*scripts):

@@ -11,7 +11,13 @@ import brotli
 import pytest
 
 from lazyextract import InputError
-from lazyextract.page.compression import decompressed, joined, pieces_of, readable_codings, unpacked
+from lazyextract.source.compression import (
+    decompressed,
+    joined,
+    pieces_of,
+    readable_codings,
+    unpacked,
+)
 
 zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
 

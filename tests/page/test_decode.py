@@ -3,7 +3,7 @@ import codecs
 import pytest
 
 from lazyextract import Document
-from lazyextract.page.decode import header_charset, to_utf8
+from lazyextract.source.decode import header_charset, to_utf8
 
 FRENCH = "Le café près de l’église a rouvert, et la crème brûlée y coûte 4 € cet été."
 RUSSIAN = "Паром снова ходит через реку каждый день, и первый рейс отправляется рано утром."

@@ -3,9 +3,9 @@
 import pytest
 
 from lazyextract import Document, InputError
-from lazyextract.page import balance, limits
 from lazyextract.page.blocks import read_layout
-from lazyextract.page.parse import head_end, parse
+from lazyextract.source import balance, limits
+from lazyextract.source.parse import head_end, parse
 
 
 def texts(html):

@@ -9,8 +9,8 @@ import pytest
 from lxml import etree
 
 from lazyextract import Document
-from lazyextract.page.balance import balanced
-from lazyextract.page.parse import parse
+from lazyextract.source.balance import balanced
+from lazyextract.source.parse import parse
 
 HIDING = {"audio", "object", "rt", "script", "select", "svg", "textarea", "title", "video"}
 # Each "_" becomes a word of its own, "%" more inline markup, and "*" more blocks.

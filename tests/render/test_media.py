@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from lazyextract import Document, Image, Link, Video
 from lazyextract.content import selection
-from lazyextract.content.images import parse_srcset
+from lazyextract.elements.pictures import parse_srcset
 
 SITE = "https://example.com"
 

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from ...page.items import JSON_LD, of_type
+from ...schema.items import JSON_LD, of_type
 from . import echoes
 from .centre import NOTHING, Centre
 from .cues import NAME_KINDS, PAGE_KINDS

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from ...elements.tables import data_tables
 from ...page import vocabulary as kind
 from ...page.blocks import Box
-from ...page.tables import data_tables
 from ..draft import Draft
 from .hashing import Floats
 from .measures import Measures

@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from ...metadata.subjects import main_item
 from ...page.blocks import Box, page_layout
 from ...page.page import Page
+from ...schema.main_item import main_item
 from .measures import SHORT_LINE, headline_or_start, measures
 
 Features = dict[str, float]

@@ -8,11 +8,11 @@ from collections import Counter
 
 from ...page import vocabulary as kind
 from ...page.blocks import TextBlock, page_layout
-from ...page.items import JSON_LD, of_type
 from ...page.languages import pattern, phrases
 from ...page.page import Page
 from ...page.regions import HIDDEN, region
 from ...page.roles import HEADINGS
+from ...schema.items import JSON_LD, of_type
 from ..declared_body import declared_body
 from ..posts import find_discussion
 from ..posts.parts import SENTENCE, around, has_date, length, prose_length

@@ -11,7 +11,7 @@ from ...page import vocabulary as kind
 from ...page.blocks import Box, TextBlock, page_layout
 from ...page.languages import pattern
 from ...page.page import Page
-from ...page.tree import Element, tidy
+from ...source.tree import Element, tidy
 from .bodies import Post, is_edit_note
 from .parts import (
     CONTROLS,

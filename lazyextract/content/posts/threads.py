@@ -5,9 +5,9 @@ from itertools import islice
 
 from ...page import vocabulary as kind
 from ...page.blocks import Layout, TextBlock, page_layout
-from ...page.items import JSON_LD, of_type
 from ...page.languages import pattern
 from ...page.page import Page
+from ...schema.items import JSON_LD, of_type
 from ..headline import headline_index
 from .bodies import Post, read_posts
 from .families import (

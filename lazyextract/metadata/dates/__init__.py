@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from math import exp
 from typing import Any
 
-from ...page.items import rule_values
 from ...page.page import Page
 from ...page.selectors import selector_for
 from ...records import Candidate, Explanation
+from ...schema.items import rule_values
 from .candidates import DateCandidate, Role, checked, locale
 from .choice import BELIEVABLE, FIELDS, all_dates, choose
 from .clues import CLUES, weights

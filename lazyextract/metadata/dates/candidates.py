@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ...page.page import Page, once_per_page
-from ...page.tree import Element
-from ...page.urls import host_of
+from ...source.tree import Element
+from ...urls import host_of
 from .parse import Stamp
 from .text import Context
 

@@ -13,9 +13,9 @@ from typing import Any
 from ...errors import ModelError
 from ...page import regions
 from ...page import vocabulary as kind
-from ...page.items import JSON_LD, of_type
 from ...page.page import Page
-from ...page.tree import Element
+from ...schema.items import JSON_LD, of_type
+from ...source.tree import Element
 from .candidates import DateCandidate, checked
 from .shown import BYLINE
 from .text import Context

@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
-from ...page.items import JSON_LD, rule_values
 from ...page.page import Page, once_per_page
 from ...page.regions import DISCUSSION
-from ...page.tree import Element
 from ...page.vocabulary import OTHER_DATE, RELATED, TEASER, meaning
-from ..subjects import STORIES, is_about_other, judged_items
+from ...schema.items import JSON_LD, rule_values
+from ...schema.main_item import STORIES, is_about_other, judged_items
+from ...source.tree import Element
 from .candidates import DateCandidate, Kind, Role, locale
 from .parse import LONGEST_VALUE, parse_value
 

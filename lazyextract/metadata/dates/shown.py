@@ -8,13 +8,13 @@ from itertools import islice, takewhile
 from ...page import regions
 from ...page import vocabulary as kind
 from ...page.headline import declared_titles
-from ...page.items import item_around
 from ...page.languages import entries, pattern
 from ...page.page import Page, once_per_page
 from ...page.roles import HEADINGS
 from ...page.shown import shown_text
-from ...page.tree import Element
-from ..subjects import is_about_other
+from ...schema.items import item_around
+from ...schema.main_item import is_about_other
+from ...source.tree import Element
 from .calendars import weekday
 from .candidates import DateCandidate, Kind, Role, locale
 from .declared import event_days, is_in_head

@@ -16,7 +16,7 @@ from ...page import vocabulary as kind
 from ...page.headline import headline
 from ...page.languages import any_of, pattern
 from ...page.page import Page
-from ...page.tree import Element
+from ...source.tree import Element
 
 YEAR = re.compile(r"\d{4}")
 LABEL_REACH = 36  # characters before a date

@@ -8,7 +8,7 @@ from itertools import islice
 
 from lxml import etree
 
-from .tree import Element, tidy
+from ..source.tree import Element, tidy
 
 TEX_ATTRIBUTES = tuple(
     f"data-{name}" for name in "latex tex math formula equation expr expression katex".split()

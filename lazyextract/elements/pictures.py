@@ -7,8 +7,8 @@ from itertools import islice
 from operator import itemgetter
 
 from ..page.page import Page
-from ..page.tree import Element, tidy
 from ..records import Image
+from ..source.tree import Element, tidy
 
 IMAGE_TAGS = frozenset(("img", "amp-img"))
 ICON = 64  # pixels; no larger on its longer side, a picture is an icon

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import takewhile
 
-from .blocks import Box, Layout, TextBlock
+from ..page.blocks import Box, Layout, TextBlock
+from ..page.roles import is_hidden
+from ..source.tree import Element
 from .long_tables import Bulk
-from .roles import is_hidden
-from .tree import Element
 
 LONGEST_CELL = 800  # characters; without header cells, a longer one is a column of the page
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from .tree import Element
+from ..source.tree import Element
 
 if TYPE_CHECKING:
     from json import JSONDecoder

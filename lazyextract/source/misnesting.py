@@ -174,7 +174,7 @@ def _has_stray_content(element: Element, index: int) -> bool:
 
 def _hides_elements(paragraph: Element) -> bool:
     """Many pages have blocks in a paragraph. That does no harm unless something there hides."""
-    from .roles import SKIP, TAG_ROLES, class_role, is_hidden
+    from ..page.roles import SKIP, TAG_ROLES, class_role, is_hidden
 
     return any(
         TAG_ROLES.get(str(element.tag)) == SKIP

@@ -9,12 +9,12 @@ from weakref import ProxyType, proxy
 from lxml import etree
 
 from ..lazy import lazy
-from .css import Selector
+from ..page.css import Selector
+from ..page.page import Page, once_per_page
+from ..source.tree import Element
 from .json_ld import read_json_ld
 from .microdata import MICRODATA, RDFA, Scope, microdata_scopes, rdfa_scopes, value_of
-from .page import Page, once_per_page
-from .schema_types import LONGEST_NAME, is_schema, lineage, split_name, type_name
-from .tree import Element
+from .types import LONGEST_NAME, is_schema, lineage, split_name, type_name
 
 JSON_LD = ("json-ld",)
 IN_MARKUP = ("microdata", "rdfa")

@@ -5,8 +5,8 @@ Such a table is judged by its first rows, and the rest go with them at a tenth o
 
 from typing import NamedTuple
 
-from .roles import BOX, is_unseen, role_of
-from .tree import Element, tidy
+from ..page.roles import BOX, is_unseen, role_of
+from ..source.tree import Element, tidy
 
 JUDGED_ROWS = 500  # enough to outweigh the rest of a page, as the whole table would
 

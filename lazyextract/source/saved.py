@@ -5,10 +5,10 @@ from contextlib import suppress
 from typing import IO, NamedTuple
 
 from ..errors import InputError, LazyExtractError
+from ..urls import is_web_url
+from .checks import too_large
 from .compression import decompressed, joined, pieces_of, unpacked
 from .formats import is_mhtml, is_web_archive
-from .source import too_large
-from .urls import is_web_url
 
 
 class SavedPage(NamedTuple):

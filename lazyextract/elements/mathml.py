@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from ..page.formulas import is_stack
-from ..page.tree import Element, tidy
+from ..source.tree import Element, tidy
+from .formulas import is_stack
 
 _DEEPEST = 40  # levels that are read for their structure
 

@@ -6,10 +6,10 @@ from itertools import islice
 
 from lxml import etree
 
-from .languages import phrases
-from .roles import HEADINGS, SKIP, TAG_ROLES, class_role, is_hidden
-from .shown import shown_text
-from .tree import Element, tidy
+from ..page.languages import phrases
+from ..page.roles import HEADINGS, SKIP, TAG_ROLES, class_role, is_hidden
+from ..page.shown import shown_text
+from ..source.tree import Element, tidy
 
 _PREFORMATTED = ("pre", "listing", "xmp")
 _LINE_TAGS = frozenset(("div", "li", "p", "pre", "tr"))

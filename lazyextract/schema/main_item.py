@@ -7,12 +7,12 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from ..page.items import SYNTAXES, Item, item_around, rule_items, top_items
 from ..page.page import Page, once_per_page
-from ..page.schema_types import lineage
 from ..page.shown import shown_text
 from ..page.site import title_words
-from ..page.tree import Element
+from ..source.tree import Element
+from .items import SYNTAXES, Item, item_around, rule_items, top_items
+from .types import lineage
 
 STORIES = ("Article", "HowTo", "Question", "Blog")
 """The types of a page that someone wrote, as a shop or a list is not."""

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from ..page.roles import BOX, CODE, HEADINGS, SKIP, TAG_ROLES
+from ..source.tree import Element
 from .code import code_text, counts_up, is_line, language_header
-from .roles import BOX, CODE, HEADINGS, SKIP, TAG_ROLES
-from .tree import Element
 
 _ONE_LINE_TAGS = HEADINGS | {"a", "th"}
 _PROSE_TAGS = ("pre", "p", "img", "ul", "dl", "input", "blockquote", "th", *HEADINGS)

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from .lines import text_of
-from .page import Page, once_per_page
-from .tree import Element
+from ..page.lines import text_of
+from ..page.page import Page, once_per_page
+from ..source.tree import Element
 
 MOST_ITEMREFS = 100_000  # properties shared through `itemref`, which could else be quadratic
 MOST_NESTED = 12  # properties inside one another, each of which holds the text of the next

@@ -1,0 +1,1 @@
+"""Code, formulas, tables, pictures and footnotes: how each is recognised and read."""

@@ -1,0 +1,1 @@
+"""What a page declares about itself in JSON-LD, microdata and RDFa."""
