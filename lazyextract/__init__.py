@@ -30,11 +30,13 @@ if TYPE_CHECKING:
         Video,
     )
     from .rules import Rules
+    from .source.reader import COMPILED
     from .web.fetcher import Fetcher
     from .web.pagination import follow_pages
     from .web.probe import probe_image
 
 __all__ = [
+    "COMPILED",
     "Block",
     "Candidate",
     "Comment",
@@ -71,6 +73,7 @@ _MODULES = {
     **dict.fromkeys((name for name in __all__ if name.endswith("Error")), ".errors"),
     **dict.fromkeys(("Document", "extract"), ".document"),
     **dict.fromkeys(("extract_many", "extract_to"), ".batch.api"),
+    "COMPILED": ".source.reader",
     "Fetcher": ".web.fetcher",
     "Model": ".content.model",
     "Options": ".options",

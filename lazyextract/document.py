@@ -379,6 +379,7 @@ class Document:
         """The main content piece by piece, for your own formatter."""
         from .render.text import public_blocks
 
+        self._page.share_tree()
         return public_blocks(self._selection)
 
     @field(needs_content=True)
@@ -391,11 +392,12 @@ class Document:
     @field(export=False)
     def tree(self) -> Element:
         """The parsed page. Every property reads it, so do not change it."""
-        return self._page.tree
+        return self._page.share_tree()
 
     @field(needs_content=True, export=False)
     def top_node(self) -> Element | None:
         """The container of the main content."""
+        self._page.share_tree()
         return self._selection.top_node
 
     def chunks(self, size: int = 2000, measure: Callable[[str], int] = len) -> list[Section]:

@@ -84,7 +84,7 @@ def _by_method(page: Page) -> Selection:
         return selection
     if not callable(options.fallback):
         return replace(_by_gravity(page), method="gravity, as the fallback")
-    return _by_function(page, options.fallback(page.tree))
+    return _by_function(page, options.fallback(page.share_tree()))
 
 
 def _by_function(page: Page, found: object) -> Selection:

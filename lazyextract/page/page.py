@@ -11,6 +11,7 @@ from ..options import Options
 from ..schema.json_ld import read_json_ld
 from ..source.checks import Source
 from ..source.decode import to_utf8
+from ..source.nodes import Nodes
 from ..source.parse import Parsed, head_end, indexed, parse_indexed
 from ..source.tree import Element
 from ..urls import absolute, host_of, is_web_url
@@ -67,6 +68,18 @@ class Page:
     @property
     def tree(self) -> Element:
         return self._parsed.root
+
+    @lazy
+    def nodes(self) -> Nodes:
+        nodes = Nodes(self.tree)
+        if isinstance(self.source, etree._Element):
+            nodes.pin()
+        return nodes
+
+    def share_tree(self) -> Element:
+        """The tree, for a user. Call this before any element leaves the package."""
+        self.nodes.pin()
+        return self.tree
 
     def elements(self, tag: str) -> Iterator[Element]:
         """Like `tree.iter(tag)`, but with no scan for the tags that parsing has indexed."""

@@ -1,0 +1,90 @@
+"""A tree as a flat table, in which an element is a number. Such a number is called a node."""
+
+from bisect import bisect_left
+from collections.abc import Collection
+
+from .reader import Reader
+from .tree import Element
+
+
+class Nodes(Reader):
+    """Adds to the reader's columns the ways to get from one element to others.
+
+    Where there is no such element, a method returns -1.
+    """
+
+    def __init__(self, root: Element) -> None:
+        super().__init__(root)
+        self._by_tag: dict[str, list[int]] = {}
+        for node, tag in enumerate(self.tags):
+            found = self._by_tag.get(tag)
+            if found is None:
+                self._by_tag[tag] = [node]
+            else:
+                found.append(node)
+
+    def find(self, tags: Collection[str], within: int = 0) -> list[int]:
+        """The nodes with one of these tags, in document order: `within` and its descendants."""
+        found: list[int] = []
+        for tag in tags:
+            nodes = self._by_tag.get(tag)
+            if nodes is not None:
+                found += nodes[bisect_left(nodes, within) : bisect_left(nodes, self.ends[within])]
+        if len(tags) > 1:
+            found.sort()
+        return found
+
+    def first(self, tags: Collection[str], within: int = 0) -> int:
+        """The first node that `find` would give, at a cost that does not grow with the rest."""
+        end = first = self.ends[within]
+        for tag in tags:
+            nodes = self._by_tag.get(tag)
+            if nodes is not None:
+                place = bisect_left(nodes, within)
+                if place < len(nodes) and nodes[place] < first:
+                    first = nodes[place]
+        return first if first < end else -1
+
+    def holds(self, outer: int, inner: int) -> bool:
+        """Whether `inner` is `outer` or one of its descendants."""
+        return outer <= inner < self.ends[outer]
+
+    def is_leaf(self, node: int) -> bool:
+        end: int = self.ends[node]
+        return end == node + 1
+
+    def children(self, node: int) -> list[int]:
+        found = []
+        child, end = node + 1, self.ends[node]
+        while child < end:
+            found.append(child)
+            child = self.ends[child]
+        return found
+
+    def next(self, node: int) -> int:
+        """The next sibling."""
+        return self.ends[node] if node and self.ends[node] < self.ends[self.parents[node]] else -1
+
+    def previous(self, node: int) -> int:
+        """The previous sibling."""
+        parent, before = self.parents[node], node - 1
+        if before == parent:
+            return -1
+        while self.parents[before] != parent:
+            before = self.parents[before]
+        return before
+
+    def ancestors(self, node: int, most: int = -1) -> list[int]:
+        """From the parent upwards: all of them, or only the nearest `most`."""
+        found: list[int] = []
+        node = self.parents[node]
+        while node >= 0 and len(found) != most:
+            found.append(node)
+            node = self.parents[node]
+        return found
+
+    def closest(self, node: int, tags: Collection[str]) -> int:
+        """The node itself or its nearest ancestor that has one of these tags."""
+        while node >= 0 and self.tags[node] not in tags:
+            node = self.parents[node]
+        return node
