@@ -11,7 +11,7 @@ from collections.abc import Callable
 from corpus import pages, sets
 
 from lazyextract import Document, LazyExtractError
-from lazyextract.batch.near_duplicates import NearDuplicates, signature
+from lazyextract.batch.seen import NearDuplicates, signature
 
 SETS = ("wcxb", "trafilatura", "htmldate", "fundus", "magic")
 SHORTEST = 500  # characters of a story that is edited; shorter texts are only compared

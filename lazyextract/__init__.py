@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from .version import __version__
 
 if TYPE_CHECKING:
-    from .batch.api import extract_many, extract_to
+    from .batch.run import extract_many, extract_to
     from .content.model import Model
     from .document import Document, extract
     from .errors import FetchError, InputError, LazyExtractError, ModelError, RulesError
@@ -32,8 +32,7 @@ if TYPE_CHECKING:
     from .rules import Rules
     from .source.reader import COMPILED
     from .web.fetcher import Fetcher
-    from .web.pagination import follow_pages
-    from .web.probe import probe_image
+    from .web.linked import follow_pages, probe_image
 
 __all__ = [
     "COMPILED",
@@ -72,15 +71,14 @@ _MODULES = {
     **dict.fromkeys(__all__, ".records"),
     **dict.fromkeys((name for name in __all__ if name.endswith("Error")), ".errors"),
     **dict.fromkeys(("Document", "extract"), ".document"),
-    **dict.fromkeys(("extract_many", "extract_to"), ".batch.api"),
+    **dict.fromkeys(("extract_many", "extract_to"), ".batch.run"),
     "COMPILED": ".source.reader",
     "Fetcher": ".web.fetcher",
     "Model": ".content.model",
     "Options": ".options",
     "Rules": ".rules",
     "field": ".fields",
-    "follow_pages": ".web.pagination",
-    "probe_image": ".web.probe",
+    **dict.fromkeys(("follow_pages", "probe_image"), ".web.linked"),
 }
 
 if not TYPE_CHECKING:  # so that a type checker still finds a mistyped name

@@ -23,7 +23,7 @@ from .options import Options, checked_options
 from .page.page import Page
 from .plain import plain
 from .source.checks import Source, checked
-from .source.response import read_response
+from .source.loading import read_response
 from .source.tree import Element
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class Document:
     @classmethod
     def from_file(cls, path: str | PathLike[str], **keywords: Unpack[_Keywords]) -> Self:
         """Read a saved page: HTML, MHTML or a .webarchive, compressed or not."""
-        from .source.saved import read_page_file
+        from .source.loading import read_page_file
 
         page = read_page_file(path, checked_options(keywords.get("options")).max_bytes)
         return cls(page.content, **_completed(keywords, page.url, page.encoding))

@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
+import logging
 import os
+import re
+import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .folder import SUFFIXES, Folder
-from .jobs import Job, Record
-from .output import RecordFile
-from .progress import Bar, is_watched, log_to_stderr
-from .runner import check_workers, run_jobs, watched
-from .settings import DOWNLOAD_FLAGS, Settings, check_count, new_fetcher, taken
-from .sources import Finder, Sources
-from .state import stored
+from ..document import Document
+from ..options import Options
+from .execution.runner import check_workers, run_jobs, watched
+from .inputs.sources import Finder, Sources
+from .jobs import Job, Record, duplicate_of, emptied
+from .outputs.folder import SUFFIXES, Folder
+from .outputs.records import RecordFile
+from .seen import Table
+from .settings import DOWNLOAD_FLAGS, Settings, check_count, log_to_stderr, new_fetcher, taken
+from .state import OutputError, stored
 from .task import Task
 
 if TYPE_CHECKING:
@@ -29,6 +36,57 @@ _RECORD_SUFFIXES = (".jsonl", ".csv", ".parquet")
 _OTHER_SUFFIXES = (
     *(".json", ".ndjson", ".tsv", ".md", ".txt", ".html", ".xml", ".xlsx", ".gz", ".zip", ".db"),
 )
+logger = logging.getLogger(__name__)
+_FLAG = re.compile(r"(?<!\S)--([a-z-]+)")
+
+
+def extract_many(
+    sources: Sources,
+    *,
+    fields: Iterable[str] | None = None,
+    document: type[Document] = Document,
+    chunks: int | None = None,
+    options: Options | None = None,
+    fetcher: Fetcher | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+) -> Iterator[dict[str, Any]]:
+    """One record for each page, in input order, computed as you iterate.
+
+    A source is a file, a folder, a glob, an archive, a URL, or a text file that lists them; or a
+    page in memory: `bytes`, a `Document`, or a pair `(html, url)`. Every record has the keys
+    `source`, `url`, `error`, `skipped`, `feed_title`, `feed_date` and `lastmod`, then the fields.
+    A page that fails has its cause in `error`; it never raises.
+
+    Pages are read in this process, unless you give a number of `workers` or an `executor`.
+
+    >>> pages = [("<title>Ferry returns</title>", "https://example.com/ferry")]
+    >>> [(record["url"], record["title"]) for record in extract_many(pages, fields=["title"])]
+    [('https://example.com/ferry', 'Ferry returns')]
+    """
+    with _flags_as_keywords():
+        task = Task(
+            Settings.from_flags(fields=fields, document=document, chunks=chunks, options=options)
+        )
+        check_workers(task, workers, executor)
+    return _records(sources, task, fetcher, workers, executor)
+
+
+def extract_to(output: str | PathLike[str], sources: Sources, **keywords: Any) -> Counts:
+    """Write a record for each page to a .jsonl, .csv or .parquet file, or to a folder.
+
+    This is the `batch` command: the same call again resumes, and its flags are the keywords, such
+    as `fields`, `limit`, `only_lang` and `retry_failed`. It also takes the sources and keywords of
+    `extract_many`, and `progress=False` hides the progress bar.
+
+    Returns the output's counts: `.done`, `.skipped` and `.failed`.
+    """
+    with _flags_as_keywords():
+        batch = Batch(output, **keywords)
+    with _flags_as_keywords(OutputError):
+        counts = batch.run(sources)
+    _warn_of_no_page(batch.finder)
+    return counts
 
 
 @dataclass(frozen=True)
@@ -126,7 +184,7 @@ class Batch:
         if command == "batch":
             return self.finder.jobs(sources, executor)
         from ..web.fetcher import for_batch
-        from .sites import feed_jobs, sitemap_jobs
+        from .inputs.sites import feed_jobs, sitemap_jobs
 
         listed = feed_jobs if command == "feed" else sitemap_jobs
         return listed(sources, for_batch(self._fetcher()))
@@ -156,7 +214,77 @@ def _output(path: Path, settings: Settings) -> RecordFile:
     if settings.format:
         return Folder(path, settings)
     if path.suffix.lower() == ".parquet":
-        from .parquet import ParquetFile
+        from .outputs.parquet import ParquetFile
 
         return ParquetFile(path, settings)
     return RecordFile(path, settings)
+
+
+def _records(
+    sources: Sources,
+    task: Task,
+    fetcher: Fetcher | None,
+    workers: int | None,
+    executor: Executor | None,
+) -> Iterator[dict[str, Any]]:
+    finder, originals = Finder(task.settings.options.max_bytes), Table()
+    with watched(task, executor) as executor:
+        jobs = finder.jobs(sources, executor)
+        results = run_jobs(jobs, task, lambda: fetcher or new_fetcher(), workers, executor)
+        with closing(results):
+            for record, fingerprint, _ in results:
+                original = fingerprint and originals.first(fingerprint, record["source"])
+                yield emptied(record, skipped=duplicate_of(original)) if original else record
+    _warn_of_no_page(finder)
+
+
+def _warn_of_no_page(finder: Finder) -> None:
+    if finder.complaint:
+        logger.warning("%s", finder.complaint)
+
+
+@contextmanager
+def _flags_as_keywords(kind: type[Exception] = ValueError) -> Iterator[None]:
+    """Messages are worded for the command line: make `--only-lang` read `only_lang`."""
+    try:
+        yield
+    except kind as error:
+        error.args = (_FLAG.sub(lambda flag: flag[1].replace("-", "_"), str(error)),)
+        raise
+
+
+def is_watched() -> bool:
+    return _in_notebook() or bool(sys.stderr and sys.stderr.isatty())
+
+
+class Bar:
+    def __init__(self, earlier: int, total: int | None) -> None:
+        with warnings.catch_warnings(action="ignore"):  # without ipywidgets, a text bar will do
+            from tqdm.auto import tqdm
+
+        tqdm.monitor_interval = 0  # no thread of its own, since workers are about to fork
+        stays = _in_notebook()  # on a terminal, the closing count takes its place
+        self._bar = tqdm(initial=earlier, total=total, unit=" pages", leave=stays, miniters=1)
+
+    def counted(self, jobs: Iterable[Job]) -> Iterator[Job]:
+        """The same jobs. Once they have all been listed, the bar knows its end."""
+        total = 0
+        for job in jobs:
+            total += 1
+            yield job
+        self._bar.total = total
+
+    def advance(self, counts: str) -> None:
+        self._bar.set_postfix_str(counts, refresh=False)
+        self._bar.update()
+
+    def clear(self) -> None:
+        """Make room for a line of text. The next step draws the bar again."""
+        self._bar.clear()
+
+    def close(self) -> None:
+        self._bar.close()
+
+
+def _in_notebook() -> bool:
+    return "IPython" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel")

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from dataclasses import fields as parts_of
 from datetime import date, datetime
@@ -13,10 +14,11 @@ from importlib import import_module
 from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Any, Self, Union, get_args, get_origin
 
-from ..document import Document
+from ..document import Document, page_of
 from ..fields import HEAD_FIELDS, checked_fields, content_fields, declarations
 from ..lazy import lazy
 from ..options import Options, checked_options
+from ..plain import plain
 from ..records import Section
 from ..rules import Rules
 
@@ -135,6 +137,12 @@ def new_fetcher(*, insecure: bool = False, ignore_robots: bool = False, **keywor
     return Fetcher(verify=not insecure, obey_robots=False if ignore_robots else None, **keywords)
 
 
+def log_to_stderr() -> None:
+    """Turn on the logging that `--verbose` asks for."""
+    logging.basicConfig(format="%(name)s: %(message)s")
+    logging.getLogger("lazyextract").setLevel(logging.DEBUG)
+
+
 def taken(flags: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
     """Remove these flags, and return those of them that were given."""
     return {name: flags.pop(name) for name in names if name in flags}
@@ -209,3 +217,33 @@ def _imported(name: str) -> object:
         return getattr(import_module(module), attribute)
     except Exception as error:  # the module is the user's own code
         raise ValueError(f"cannot load {name}: {type(error).__name__}: {error}") from error
+
+
+def exported(settings: Settings, first: Document, further: Sequence[Document]) -> dict[str, Any]:
+    """The content of all the pages, and the other fields of the first."""
+    record = {name: _value(settings, first, name) for name in settings.fields}
+    for page in further:
+        for name in record.keys() & JOINED_FIELDS:
+            record[name] = _joined(record[name], _value(settings, page, name))
+    return record
+
+
+def _value(settings: Settings, doc: Document, name: str) -> Any:
+    if name == "chunks" and settings.chunks:
+        return plain(doc.chunks(settings.chunks))
+    if name in MARKUP_FIELDS and (settings.no_links or settings.no_images):
+        from ..render.html import render_html
+        from ..render.markdown import render_markdown
+
+        render = render_markdown if name == "markdown" else render_html
+        return render(page_of(doc), links=not settings.no_links, images=not settings.no_images)
+    value = doc.to_dict([name])[name]
+    if value and settings.date_format and name in settings.date_fields:
+        return datetime.fromisoformat(value).strftime(settings.date_format)
+    return value
+
+
+def _joined(old: Any, new: Any) -> Any:
+    if isinstance(old, list):
+        return old + [item for item in new if item not in old]
+    return "\n\n".join(filter(None, (old, new)))

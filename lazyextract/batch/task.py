@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from ..document import Document, page_of
 from ..errors import LazyExtractError, ModelError, RulesError
 from ..options import Options
-from .export import exported
+from .inputs.warc import load_capture
 from .jobs import RECORD_KEYS, Job, Result, digest
-from .settings import Settings
-from .warc import load_capture
+from .seen import signature
+from .settings import Settings, exported
 
 logger = logging.getLogger(__name__)
 
@@ -75,8 +75,6 @@ class Task:
             words = " ".join(doc.text.casefold().split())
             result = result._replace(fingerprint=digest(words) if words else None)
         if settings.near_duplicates:
-            from .near_duplicates import signature
-
             result = result._replace(signature=signature(doc.text))
         return result
 

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 # Nothing slow is imported before `main` is ready for Ctrl-C.
 from ..errors import LazyExtractError, ModelError, RulesError, is_out_of_memory
-from .status import INTERRUPTED, PAGE_FAILED, WRONG_CALL, error_line
+
+PAGE_FAILED, WRONG_CALL, INTERRUPTED = 1, 2, 130  # These are the exit statuses.
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -29,6 +30,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(error_line(_describe(error)), file=sys.stderr)
         return WRONG_CALL if isinstance(error, RulesError | ModelError) else PAGE_FAILED
     return status
+
+
+def error_line(message: str) -> str:
+    """Control characters are removed, so that a server cannot send commands to the terminal."""
+    return "lazyextract: " + "".join(c if c.isprintable() else " " for c in message)
 
 
 def _run(argv: list[str]) -> int:

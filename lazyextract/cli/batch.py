@@ -5,10 +5,11 @@ import sys
 from collections.abc import Sequence
 from itertools import count
 
-from ..batch.folder import SUFFIXES
 from ..batch.jobs import Record
+from ..batch.outputs.folder import SUFFIXES
 from ..batch.run import Batch
 from ..batch.state import OutputError
+from . import INTERRUPTED, PAGE_FAILED, WRONG_CALL, error_line
 from .arguments import (
     Parser,
     add_download_arguments,
@@ -18,7 +19,6 @@ from .arguments import (
     positive,
     seconds,
 )
-from .status import INTERRUPTED, PAGE_FAILED, WRONG_CALL, error_line
 
 _SOURCES = {
     "batch": "a file, folder, glob, archive or URL, or a text file that lists them (- for stdin)",
@@ -35,7 +35,7 @@ def run(command: str, argv: Sequence[str]) -> int:
     if "dask" not in flags:
         flags.setdefault("workers", _cores())
     elif "verbose" not in flags:
-        from ..batch.cluster import silence_dask
+        from ..batch.execution.cluster import silence_dask
 
         silence_dask()
     try:

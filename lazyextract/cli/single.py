@@ -13,13 +13,19 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from ..batch.export import exported
-from ..batch.progress import log_to_stderr
-from ..batch.settings import BODY_FIELDS, DOWNLOAD_FLAGS, Settings, new_fetcher, taken
+from ..batch.settings import (
+    BODY_FIELDS,
+    DOWNLOAD_FLAGS,
+    Settings,
+    exported,
+    log_to_stderr,
+    new_fetcher,
+    taken,
+)
 from ..document import Document, explained_fields
 from ..errors import InputError
 from ..fields import DEFAULT_FIELDS
-from ..source.saved import read_page_stream
+from ..source.loading import read_page_stream
 from ..urls import is_web_url
 from ..version import __version__
 from .arguments import (
@@ -187,12 +193,12 @@ def _record(
 ) -> dict[str, Any]:
     further = []
     if args.follow_pages:
-        from ..web.pagination import follow_pages
+        from ..web.linked import follow_pages
 
         further = follow_pages(doc, fetcher())[1:]
     record = exported(settings, doc, further)
     if args.probe_images:
-        from ..web.probe import probe_image
+        from ..web.linked import probe_image
 
         image = probe_image(doc, fetcher())
         record["image"] = image.src if image else None

@@ -6,7 +6,8 @@ import re
 from lxml import etree
 
 from ..errors import InputError
-from .formats import SNIFFED, refuse_binary, refuse_other_text
+from .compression import compression_of
+from .decode import signed_codec
 from .tree import Element
 
 Source = str | bytes | Element
@@ -59,3 +60,101 @@ def _refuse_address(html: str | bytes) -> None:
     # Bytes may come from a stranger's server, who must not learn which files exist here.
     if isinstance(html, str) and (re.fullmatch(_PATH, text) or os.path.isfile(text)):
         raise InputError(f"{text!r} is a file path, not HTML: use Document.from_file")
+
+
+SNIFFED = 4096  # bytes that are enough for every test here
+
+_OPENED_BY_FROM_FILE = "not HTML: Document.from_file opens it"
+_OPENED_BY_BATCH = "`lazyextract batch` reads the pages in one"
+_SIGNATURES = {
+    rb"\s*+%PDF-": "a PDF",
+    rb"\x89PNG\r\n": "a PNG image",
+    rb"\xff\xd8\xff": "a JPEG image",
+    rb"GIF8[79]a": "a GIF image",
+    rb"RIFF....WEBP": "a WebP image",
+    rb"II\*\x00|MM\x00\*": "a TIFF image",
+    rb"BM....\x00{4}": "a BMP image",
+    rb"\x00\x00\x01\x00": "an icon image",
+    rb"<\?xml[^<>]*+>\s*+(?:<![^<>]*+>\s*+)*+<svg\s": "an SVG image",
+    rb"\x00...ftyp": "a video or an AVIF or HEIC image",
+    rb"RIFF....(?:WAVE|AVI )|OggS\x00|ID3[\x02-\x04]|\x1aE\xdf\xa3": "audio or video",
+    rb"\xd0\xcf\x11\xe0|\{\\rtf1": "an office document",
+    rb"filedesc://": "an ARC archive (`warcio recompress` makes a WARC file of it)",
+    rb"7z\xbc\xaf|Rar!\x1a\x07": "a 7z or RAR archive",
+}
+_ANY_SIGNATURE = re.compile(b"|".join(b"(%b)" % start for start in _SIGNATURES), re.DOTALL)
+_ARCHIVE = re.compile(
+    rb"(?P<ZIP>PK\x03\x04|PK\x05\x06)|(?P<WARC>\s*+WARC/\d)|(?s:.{257})(?P<tar>ustar[\0 ])"
+)
+_MIME_HEADERS = re.compile(
+    rb"""(?:\xef\xbb\xbf)?\s*+ (?:[\w-]++:.*+\n(?:[ \t].*+\n)*+)*?
+    (?:MIME-Version:|Content-Type:\s*+multipart/related)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_PROPERTY_LIST = re.compile(rb"bplist00|<\?xml[^<>]*+>\s*+<(?:!DOCTYPE )?plist\s")
+_LISTING = re.compile(
+    rb"""\s*+(?:(?:<!--.*?-->|<[?!][^<>]*+>)\s*+)*+
+        <(?:\w++:)?(?:rss|feed|RDF|(urlset|sitemapindex))[\s>]
+    | \s*+\{.{0,200}?"version"\s*+:\s*+"https?:[\\/]++jsonfeed\.org""",
+    re.DOTALL | re.VERBOSE,
+)
+# As Firefox, Chrome and Safari write it.
+_SOURCE_VIEW = re.compile(
+    rb"""<(?:body\ [^<>]{0,200}?id="viewsource"
+        | div\ class="(?:webkit-)?line-gutter-backdrop"
+        | td\ class="(?:webkit-)?line-content">(?:<br>|<span\ class="(?:webkit-)?html-))""",
+    re.VERBOSE,
+)
+_COMMON_TAG = re.compile(rb"<(?:!doctype|html|head|body|meta|title|div|p>)", re.IGNORECASE)
+_CONTROLS = bytes((*range(1, 9), *range(14, 27), *range(28, 32)))  # a tenth of all bytes
+_MOST_CONTROLS = 40  # among 1,024 bytes; compressed data has about 100, and text none
+
+
+def archive_format(start: bytes) -> str | None:
+    """One of "ZIP", "tar" and "WARC", for a file that holds many pages."""
+    match = _ARCHIVE.match(start)
+    return match.lastgroup if match else None
+
+
+def is_mhtml(start: bytes) -> bool:
+    return _MIME_HEADERS.match(start, 0, SNIFFED) is not None
+
+
+def is_web_archive(start: bytes) -> bool:
+    return _PROPERTY_LIST.match(start, 0, SNIFFED) is not None
+
+
+def as_ascii(start: bytes) -> bytes:
+    """Without a byte-order mark or the zeros of UTF-16, so that tags can be looked for."""
+    return start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+
+
+def refuse_binary(start: bytes) -> None:
+    """Raise if these are the first bytes of something other than text."""
+    if (match := _ANY_SIGNATURE.match(start)) and match.lastindex:
+        raise InputError(
+            f"the input is {list(_SIGNATURES.values())[match.lastindex - 1]}, not HTML"
+        )
+    if method := compression_of(start):
+        raise InputError(f"the input is {method} data, {_OPENED_BY_FROM_FILE}")
+    if kind := archive_format(start):
+        also = " or office document" if kind == "ZIP" else ""
+        raise InputError(f"the input is a {kind} archive{also}, not HTML: {_OPENED_BY_BATCH}")
+    if is_web_archive(start):
+        raise InputError(f"the input is a web archive, {_OPENED_BY_FROM_FILE}")
+    start = start[:1024]
+    controls = len(start) - len(start.translate(None, _CONTROLS))
+    if controls > _MOST_CONTROLS and not signed_codec(start) and not _COMMON_TAG.search(start):
+        raise InputError("the input is binary or compressed data, not HTML")
+
+
+def refuse_other_text(start: bytes) -> None:
+    """Raise if these are the first bytes of text that would pass for a page, and give nonsense."""
+    start = as_ascii(start)
+    if is_mhtml(start):
+        raise InputError(f"the input is MHTML, {_OPENED_BY_FROM_FILE}")
+    if listing := _LISTING.match(start):
+        kind = "sitemap" if listing[1] else "feed"
+        raise InputError(f"a {kind}, not a page: `lazyextract {kind}` reads its pages")
+    if _SOURCE_VIEW.search(start):
+        raise InputError('the input is a browser\'s "view source" display: save the page itself')

@@ -3,10 +3,12 @@
 import ipaddress
 import socket
 from collections import deque
-from typing import NamedTuple
+from collections.abc import Callable
+from concurrent.futures import Future
+from threading import Thread
+from typing import Any, NamedTuple, TypeVar
 
 from ..urls import host_of
-from .threads import in_thread
 
 # IPv6 addresses that stand for the IPv4 address in their last 32 bits: mapped, and NAT64.
 _IPV4_CARRIERS = [ipaddress.ip_network(net) for net in ("::ffff:0:0/96", "64:ff9b::/96")]
@@ -66,3 +68,20 @@ def referrer_of(url: str | None) -> Referrer:
     except (OSError, ValueError):
         return Referrer(url, private=False)
     return Referrer(url, private=not any(address.public for address in found))
+
+
+T = TypeVar("T")
+
+
+def in_thread(function: Callable[..., T], *args: Any) -> Future[T]:
+    """Like `ThreadPoolExecutor.submit`, whose threads Ctrl-C would have to wait for."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(function(*args))
+        except BaseException as error:
+            future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return future

@@ -11,21 +11,20 @@ from dataclasses import dataclass, field
 from functools import partial
 from http.client import HTTPException
 from http.cookiejar import CookieJar
-from urllib.parse import unquote_to_bytes
+from urllib.parse import quote, unquote_to_bytes
 from urllib.request import Request
 
 from urllib3 import BaseHTTPResponse, HTTPHeaderDict, make_headers
 from urllib3.exceptions import HTTPError
-from urllib3.util import Url
+from urllib3.util import Url, parse_url
 
 from ..errors import FetchError, InputError
 from ..options import Options
 from ..source.compression import readable_codings
-from ..urls import host_of
+from ..urls import absolute, host_of, is_web_url
 from ..version import __version__
 from . import robots
 from .addresses import Referrer, recent_public_hosts
-from .bodies import read_all, read_page, read_start
 from .failures import (
     NotPublicError,
     PassingError,
@@ -33,10 +32,8 @@ from .failures import (
     network_failure,
     status_failure,
 )
-from .hosts import Hosts
-from .robots import Robots
-from .targets import is_same_site, parse_target, redirect_target
-from .transport import Exchange, Transport
+from .robots import Hosts, Robots
+from .transport import Exchange, Transport, read_all, read_page, read_start
 
 logger = logging.getLogger(__name__)
 
@@ -267,3 +264,41 @@ def download_page(
 ) -> Response:
     """Like `Fetcher.get`, but only HTML, and only as much of it as `options` ask for."""
     return fetch(url, fetcher or Fetcher(), partial(read_page, options=options), referrer)
+
+
+def parse_target(url: str) -> Url:
+    """Escaped, and without its fragment."""
+    if not is_web_url(url):
+        raise FetchError(url, "only http:// and https:// URLs can be downloaded")
+    try:
+        parsed = parse_url(_with_ascii_host(url))
+    except ValueError:
+        parsed = Url()
+    if not parsed.host:
+        raise FetchError(url, "not a valid URL")
+    return parsed._replace(fragment=None, path=parsed.path or "/")
+
+
+def redirect_target(url: str, location: str) -> str:
+    # Headers arrive as Latin-1, but servers write UTF-8 into this one.
+    raw = location.strip().encode("latin-1", "replace")
+    if target := absolute(quote(raw, safe="%/:?#[]@!$&'()*+,;=~\\"), url):
+        return target
+    raise FetchError(url, "redirected to an invalid URL: only http:// and https:// are followed")
+
+
+def is_same_site(home: str, url: Url) -> bool:
+    """The same host and port, and no step down from https."""
+    try:
+        start = parse_target(home)
+    except FetchError:
+        return False
+    return start.netloc == url.netloc and url.scheme in (start.scheme, "https")
+
+
+def _with_ascii_host(url: str) -> str:
+    host = host_of(url) or ""
+    if host.isascii():
+        return url
+    start = url.lower().index(host)
+    return url[:start] + host.encode("idna").decode() + url[start + len(host) :]

@@ -1,7 +1,11 @@
 """A site's robots.txt, read as RFC 9309 says."""
 
 import re
+import threading
 import time
+from collections import OrderedDict
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 
 from ..errors import FetchError
 from ..extras import needs_extra
@@ -83,3 +87,45 @@ def _renamed(line: str, token: str) -> str:
     if not (group := _GROUP_LINE.match(line)) or group[1] == "*":
         return "User-agent: *" if group else line
     return f"User-agent: {_OURS if group[1].lower() == token else _OTHERS}"
+
+
+_REMEMBERED = 2000  # hosts; a forgotten one is asked for its robots.txt again
+
+
+@dataclass
+class Host:
+    turn: threading.Lock = field(default_factory=threading.Lock)
+    """Held during a polite request, so that the host gets one at a time."""
+    last_request: float = float("-inf")
+    busy_until: float = float("-inf")
+    """As the host said itself, with Retry-After."""
+    public: bool = True
+    robots: dict[str | None, Robots] = field(default_factory=dict)
+    """By scheme."""
+
+    def wait_needed(self, pause: float) -> float:
+        return max(0, max(self.last_request + pause, self.busy_until) - time.monotonic())
+
+
+class Hosts:
+    """The most recently used hosts."""
+
+    def __init__(self) -> None:
+        self._hosts: OrderedDict[str, Host] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def of(self, url: str) -> Host:
+        key = host_key(url)
+        with self._lock:
+            host = self._hosts[key] = self._hosts.pop(key) if key in self._hosts else Host()
+            if len(self._hosts) > _REMEMBERED:
+                self._hosts.popitem(last=False)
+        return host
+
+
+def host_key(url: str) -> str:
+    """The host's name, and its port where the URL has one."""
+    try:
+        return urlsplit(url).netloc.rpartition("@")[2].lower()
+    except ValueError:
+        return ""

@@ -12,8 +12,15 @@ from ..source.decode import to_utf8
 from ..source.tree import Element, tidy
 from ..urls import is_web_url
 from .addresses import Referrer
-from .entries import Entry, Listing, download_listing, iso_date, open_listing, without_hidden_markup
-from .feeds import parse_feed
+from .feeds import (
+    Entry,
+    Listing,
+    download_listing,
+    iso_date,
+    open_listing,
+    parse_feed,
+    without_hidden_markup,
+)
 from .fetcher import Fetcher, robots_of
 from .robots import DisallowedError
 

@@ -12,7 +12,7 @@ import brotli
 import pytest
 
 from lazyextract import Options, extract_many
-from lazyextract.batch.files import kind_of
+from lazyextract.batch.inputs.files import kind_of
 from tests.batch.test_warc import capture
 from tests.page.test_saved import SAVES, URL
 from tests.web.server import article

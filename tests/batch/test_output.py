@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lazyextract import Document, extract_many, extract_to
-from lazyextract.batch.folder import file_stem
-from lazyextract.batch.formats import Csv, JsonLines
-from lazyextract.batch.near_duplicates import signature
+from lazyextract.batch.outputs.folder import file_stem
+from lazyextract.batch.outputs.records import Csv, JsonLines
+from lazyextract.batch.seen import signature
 from tests.web.server import article
 
 seeded = settings(derandomize=True, database=None, deadline=None)

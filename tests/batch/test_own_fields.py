@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from lazyextract import Document, extract_many, extract_to, field
-from lazyextract.batch import workers
+from lazyextract.batch.execution import workers
 from tests.web.server import article
 
 MODULE = '''
@@ -102,7 +102,7 @@ def test_plain_document_is_read_as_the_class():
 def test_class_in_a_script_reaches_the_workers(pages, method):
     Path("script.py").write_text(f"""{MODULE}
 from lazyextract import extract_many
-from lazyextract.batch import workers
+from lazyextract.batch.execution import workers
 workers._START_METHOD = {method!r}
 if __name__ == "__main__":
     print(next(extract_many("pages", fields=["shout"], document=Story, workers=1))["shout"])

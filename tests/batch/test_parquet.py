@@ -114,7 +114,7 @@ def test_killed_at_any_step_it_resumes(pages, rows, moment):
 import itertools, os
 from pathlib import Path
 from lazyextract import extract_to
-from lazyextract.batch.parquet import ParquetFile
+from lazyextract.batch.outputs.parquet import ParquetFile
 
 def dying(function, at=4, calls=itertools.count(1)):
     return lambda *a, **k: os._exit(9) if next(calls) == at else function(*a, **k)

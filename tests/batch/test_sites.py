@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from lazyextract.web.entries import Listing
-from lazyextract.web.feeds import parse_feed
+from lazyextract.web.feeds import Listing, parse_feed
 from lazyextract.web.sitemaps import parse_sitemap
 from tests.web.server import article
 

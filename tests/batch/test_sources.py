@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from lazyextract import ModelError, Options, extract_many
-from lazyextract.batch.sources import Finder
+from lazyextract.batch.inputs.sources import Finder
 from tests.web.server import article
 
 KEYS = ["source", "url", "error", "skipped", "feed_title", "feed_date", "lastmod"]

@@ -8,7 +8,7 @@ import brotli
 import pytest
 
 from lazyextract import LazyExtractError, Options, extract_many
-from lazyextract.batch import warc
+from lazyextract.batch.inputs import warc
 from tests.web.server import article
 
 

@@ -8,7 +8,7 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolEx
 import pytest
 
 from lazyextract import Document, Model, extract_many
-from lazyextract.batch import workers
+from lazyextract.batch.execution import workers
 
 forks = pytest.mark.skipif(sys.platform != "linux", reason="workers must inherit the fault")
 

@@ -11,7 +11,7 @@ import brotli
 import pytest
 
 from lazyextract import Document, InputError
-from lazyextract.source.saved import read_page_file
+from lazyextract.source.loading import read_page_file
 
 URL = "https://example.com/news/ferry"
 PAGE = "<title>Паром</title><p>Паром снова ходит через реку.".encode("koi8-r")

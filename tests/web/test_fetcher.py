@@ -15,7 +15,7 @@ import pytest
 
 from lazyextract import Document, Fetcher, FetchError, InputError, Options
 from lazyextract.cli import main
-from lazyextract.web.targets import parse_target
+from lazyextract.web.fetcher import parse_target
 from tests.web.server import article, in_turn, raw, redirect, reply
 
 zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")

@@ -6,8 +6,7 @@ import json
 import pytest
 
 from lazyextract import Fetcher
-from lazyextract.web.entries import open_listing
-from lazyextract.web.feeds import feed_entries
+from lazyextract.web.feeds import feed_entries, open_listing
 from lazyextract.web.sitemaps import sitemap_entries
 
 A, B, C = PAGES = [f"https://example.com/{name}/story" for name in "abc"]

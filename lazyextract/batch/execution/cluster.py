@@ -10,11 +10,11 @@ from importlib.util import find_spec
 from threading import Event
 from typing import Any
 
-from ..document import Document
-from ..errors import LazyExtractError
-from ..extras import needs_extra
-from ..web.threads import in_thread
-from .task import SETUP_ERRORS, ClusterError, Task
+from ...document import Document
+from ...errors import LazyExtractError
+from ...extras import needs_extra
+from ...web.addresses import in_thread
+from ..task import SETUP_ERRORS, ClusterError, Task
 
 with needs_extra("dask"):
     import cloudpickle  # type: ignore[import-untyped]

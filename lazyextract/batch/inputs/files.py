@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
 
-from ..errors import InputError, LazyExtractError
-from ..source.compression import unpacked
-from ..source.formats import archive_format, as_ascii, is_mhtml, is_web_archive, refuse_binary
+from ...errors import InputError, LazyExtractError
+from ...source.checks import archive_format, as_ascii, is_mhtml, is_web_archive, refuse_binary
+from ...source.compression import unpacked
 
 Kind = Literal["page", "archive", "list", "other"]
 

@@ -11,11 +11,12 @@ from dataclasses import replace
 from functools import partial
 from typing import IO, Any, Self, cast
 
-from ..errors import InputError
-from ..source.checks import too_large
-from ..source.compression import pieces_of, unpacked
-from ..source.formats import archive_format
-from ..source.saved import read_page_stream
+from ...errors import InputError
+from ...source.checks import archive_format, too_large
+from ...source.compression import pieces_of, unpacked
+from ...source.loading import read_page_stream
+from ..jobs import Job
+from ..seen import Table
 from .files import (
     PAGE_SUFFIX,
     WARC_SUFFIX,
@@ -25,8 +26,6 @@ from .files import (
     suffix_of,
     tally,
 )
-from .jobs import Job
-from .table import Table
 from .warc import located_captures, streamed_captures
 
 _TAR_DAMAGED = "the tar file is damaged or truncated"

@@ -16,18 +16,17 @@ from itertools import islice
 from threading import Event
 from typing import TYPE_CHECKING
 
-from ..document import Document
-from ..errors import FetchError
-from ..source.response import read_response
-from ..web.hosts import host_key
-from ..web.robots import DisallowedError
-from ..web.threads import in_thread
-from .jobs import Job, Result
-from .settings import check_count
-from .task import SETUP_ERRORS, ClusterError, Task
+from ...document import Document
+from ...errors import FetchError
+from ...source.loading import read_response
+from ...web.addresses import in_thread
+from ...web.robots import DisallowedError, host_key
+from ..jobs import Job, Result
+from ..settings import check_count
+from ..task import SETUP_ERRORS, ClusterError, Task
 
 if TYPE_CHECKING:
-    from ..web.fetcher import Fetcher
+    from ...web.fetcher import Fetcher
 
 _LOCAL = "local pages"  # no host has this name
 _LANES_AT_ONCE = 32
@@ -177,7 +176,7 @@ class _Runner:
         self._progress.set()
 
     def _download(self, fetcher: Fetcher, job: Job) -> Job:
-        from ..web.fetcher import download_page
+        from ...web.fetcher import download_page
 
         try:
             response = download_page(
@@ -195,7 +194,7 @@ class _Runner:
             return job.failed(error)
 
     def _with_further_pages(self, fetcher: Fetcher, job: Job) -> Job:
-        from ..web.pagination import follow_pages
+        from ...web.linked import follow_pages
 
         try:
             return replace(job, further=tuple(follow_pages(self._task.document(job), fetcher)[1:]))
@@ -214,7 +213,7 @@ class _Runner:
 
 
 def _polite(fetcher: Fetcher) -> Fetcher:
-    from ..web.fetcher import for_batch
+    from ...web.fetcher import for_batch
 
     return for_batch(fetcher)
 

@@ -7,16 +7,15 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
-from ..errors import FetchError, InputError
-from ..urls import is_web_url
-from ..web.entries import Entry, open_listing
-from ..web.feeds import feed_entries
-from ..web.fetcher import Fetcher
-from ..web.robots import DisallowedError
-from ..web.sitemaps import sitemap_entries
+from ...errors import FetchError, InputError
+from ...urls import is_web_url
+from ...web.feeds import Entry, feed_entries, open_listing
+from ...web.fetcher import Fetcher
+from ...web.robots import DisallowedError
+from ...web.sitemaps import sitemap_entries
+from ..jobs import Job
 from .files import kind_of
-from .jobs import Job
-from .lists import listed_sources
+from .sources import listed_sources
 
 _SITES_AT_ONCE = 16  # each holds one sitemap in memory
 _BARE_SITE = re.compile(r"(?:[\w-]+\.)+(?!(?:xml|txt|gz|json|rss|atom|html?)$)[a-z]{2,}(?:/.*)?")

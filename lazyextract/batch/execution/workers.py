@@ -11,9 +11,9 @@ from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
 from queue import SimpleQueue
 
-from ..errors import LazyExtractError
-from .jobs import Job, Result
-from .task import Task
+from ...errors import LazyExtractError
+from ..jobs import Job, Result
+from ..task import Task
 
 PAGE_TIMEOUT = 60.0  # seconds; the largest page that max_bytes allows takes a fraction of it
 

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from ..urls import is_web_url
-from .files import PAGE_SUFFIX
-from .jobs import Record, digest
-from .output import RecordFile
-from .settings import BODY_FIELDS, Settings
-from .table import Table
+from ...urls import is_web_url
+from ..inputs.files import PAGE_SUFFIX
+from ..jobs import Record, digest
+from ..seen import Table
+from ..settings import BODY_FIELDS, Settings
+from .records import RecordFile
 
 INDEX = "records.jsonl"
 SUFFIXES = {"markdown": ".md", "txt": ".txt", "html": ".html", "json": ".json"}
@@ -86,7 +86,7 @@ class Folder(RecordFile):
             title = escape(str(record.get("title") or record["source"]))
             opening = f'<!doctype html>\n<meta charset="utf-8">\n<title>{title}</title>\n'
         elif self._front_matter:
-            from ..render.front_matter import front_matter
+            from ...render.front_matter import front_matter
 
             opening = front_matter({key: record[key] for key in self._index_keys})
         return f"{opening}{record[BODY_FIELDS[self._kind]]}\n"

@@ -10,15 +10,14 @@ from hashlib import blake2b
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from ..errors import InputError
-from ..extras import needs_extra
-from ..source.checks import too_large
-from ..source.compression import decompressed, joined, pieces_of
-from ..source.decode import header_charset
-from ..source.formats import as_ascii
-from ..source.response import is_partial
+from ...errors import InputError
+from ...extras import needs_extra
+from ...source.checks import as_ascii, too_large
+from ...source.compression import decompressed, joined, pieces_of
+from ...source.decode import header_charset
+from ...source.loading import is_partial
+from ..jobs import Job
 from .files import ReaderUpToDamage
-from .jobs import Job
 
 _SLICE = 500  # records that one task on a cluster looks at
 _BLANK_LINES = 16  # bytes that may follow the last record

@@ -1,0 +1,120 @@
+"""What a run has seen so far, kept on disk so that memory stays flat however long it is."""
+
+import re
+import sqlite3
+from collections.abc import Iterable
+from hashlib import shake_128
+from itertools import pairwise
+from zlib import crc32
+
+_CACHE_KB = 512
+
+
+class Database:
+    """A temporary database of one table, which vanishes with the process."""
+
+    def __init__(self, columns: str) -> None:
+        self._connection = sqlite3.connect("", check_same_thread=False)
+        self.execute = self._connection.execute
+        self.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
+        self.execute(f"CREATE TABLE t ({columns}) WITHOUT ROWID")
+
+    def __del__(self) -> None:
+        self._connection.close()
+
+
+class Table(Database):
+    """A mapping of strings. Keys are stored escaped, since a path need not be valid Unicode."""
+
+    def __init__(self) -> None:
+        super().__init__("key PRIMARY KEY, value")
+
+    def get(self, key: str) -> str | None:
+        row = self.execute("SELECT value FROM t WHERE key = ?", (ascii(key),)).fetchone()
+        return row[0] if row else None
+
+    def count(self, key: str) -> int:
+        return int(self.get(key) or 0)
+
+    def add(self, key: str) -> int:
+        """Count `key` once more, and return its count."""
+        total = self.count(key) + 1
+        self.execute("REPLACE INTO t VALUES (?, ?)", (ascii(key), total))
+        return total
+
+    def first(self, key: str, value: str) -> str | None:
+        """The value that `key` already had. If it had none, it gets this one."""
+        if (known := self.get(key)) is None:
+            self.execute("INSERT INTO t VALUES (?, ?)", (ascii(key), value))
+        return known
+
+
+_SIMILAR = 0.6  # lower finds heavier edits; higher keeps apart stories from one template
+_HASHES = 384  # one byte each; the estimate is off by about 0.025
+_BAND = 6  # bytes that two signatures must share in a row; longer bands give fewer candidates
+_MOST_IN_BAND = 8  # texts listed under one band, so that no text is compared with very many
+
+# Scripts without spaces have a word for each character. Other words may hold combining marks.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W{_UNSPACED}]|[\u0300-\u036f\u0900-\u0dff])++")
+# From a hash and not a random generator, since stored signatures must mean the same for good.
+_SEED = shake_128(b"lazyextract").digest(8 * _HASHES)
+# One large integer holds a 64-bit number for each hash function, so that a single operation
+# computes them all. Each number has a slot of 12 bytes, which is room for its product with a CRC.
+_SLOT = 12
+_ONES = sum(1 << 8 * _SLOT * slot for slot in range(_HASHES))
+_FACTORS = _ONES | int.from_bytes(
+    b"".join(_SEED[at : at + 8].ljust(_SLOT, b"\0") for at in range(0, len(_SEED), 8)), "little"
+)
+
+
+def signature(text: str) -> bytes | None:
+    """Return the MinHash of the text's word pairs, or None if it has no words."""
+    if not (words := _WORD.findall(text.casefold())):
+        return None
+    carries = _ONES << 64
+    least = low_bits = carries - _ONES
+    for pair in {crc32(f"{a} {b}".encode()) for a, b in pairwise([*words, ""])}:
+        hashes = (_FACTORS * pair) & low_bits
+        # The subtraction leaves a slot's carry bit set where the new hash is not the larger one.
+        if smaller := ((least | carries) - hashes) & carries:
+            least ^= (least ^ hashes) & (smaller - (smaller >> 64))
+    # A byte from the middle is kept, because the top byte of a minimum is nearly always zero.
+    return least.to_bytes(_SLOT * _HASHES, "little")[4::_SLOT]
+
+
+def similarity(one: bytes, other: bytes) -> float:
+    return (int.from_bytes(one) ^ int.from_bytes(other)).to_bytes(_HASHES).count(0) / _HASHES
+
+
+class NearDuplicates:
+    """The signatures of the texts that were kept."""
+
+    def __init__(self) -> None:
+        self._texts = Database("number PRIMARY KEY, source, signature")
+        self._bands = Database("band, number, PRIMARY KEY (band, number)")
+        self._count = 0
+
+    def first(self, signature: bytes, source: str) -> str | None:
+        """The source of the most similar text, if any is similar. If none is, this one is kept."""
+        bands = [
+            int.from_bytes(signature[at : at + _BAND]) * _HASHES + at
+            for at in range(0, _HASHES, _BAND)
+        ]
+        room, numbers = dict.fromkeys(bands, _MOST_IN_BAND), set()
+        for band, number in self._bands.execute(f"SELECT * FROM t WHERE {_among('band', bands)}"):
+            room[band] -= 1
+            numbers.add(number)
+        texts = self._texts.execute(f"SELECT * FROM t WHERE {_among('number', numbers)}")
+        scores = {known: similarity(signature, other) for _, known, other in texts}
+        if scores and max(scores.values()) >= _SIMILAR:
+            return str(max(scores, key=scores.__getitem__))
+        self._count += 1
+        self._texts.execute("INSERT INTO t VALUES (?, ?, ?)", (self._count, source, signature))
+        if rows := ",".join(f"({band}, {self._count})" for band in bands if room[band]):
+            self._bands.execute(f"INSERT INTO t VALUES {rows}")
+        return None
+
+
+def _among(column: str, numbers: Iterable[int]) -> str:
+    return f"{column} IN ({','.join(map(str, numbers))})"
