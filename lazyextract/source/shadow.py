@@ -1,71 +1,110 @@
-"""Declarative shadow roots, put where a browser shows them. This is the last step of parsing."""
+"""Move the content of declarative shadow roots to where a browser shows it.
+
+This is the last step of parsing, and the only one that changes the tree.
+"""
 
 from itertools import groupby
 
 from lxml import etree
 
+from .nodes import Nodes
 from .tree import Element, without_invisible
 
-# The standard's name, its predecessor, and the one in Chrome's MHTML.
-_MODES = ("shadowrootmode", "shadowroot", "shadowmode")
+# These are the standard's attribute, its predecessor, and the one that Chrome writes into MHTML.
+_MODE_ATTRIBUTES = ("shadowrootmode", "shadowroot", "shadowmode")
+# Only these elements and custom ones can have a shadow root.
+_HOSTS = frozenset(
+    "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split()
+)
 
-Node = Element | str
+Content = list[Element | str]
 
 
-def is_shadow_root(template: Element) -> bool:
-    return any(template.get(name, "").lower() in ("open", "closed") for name in _MODES)
+def attach_shadow_roots(nodes: Nodes) -> bool:
+    """Show each shadow root in its host, with the host's own children in the root's slots.
+
+    Returns whether the tree has changed, in which case `nodes` is out of date.
+    """
+    templates: dict[int, int] = {}
+    for template in nodes.find(("template",)):
+        if _is_shadow_root(nodes, template):
+            # A host has only one shadow root, so a second one stays a template.
+            templates.setdefault(nodes.parents[template], template)
+    if not templates:
+        return False
+    slots: dict[int, list[Element]] = {template: [] for template in templates.values()}
+    for slot in nodes.find(("slot",)):
+        if (owner := nodes.closest(slot, ("template",))) in slots:
+            slots[owner].append(nodes.element(slot))
+    # `nodes` must not be read once the tree starts to change.
+    root = nodes.root
+    shadow_roots = [
+        (nodes.element(host), nodes.element(template), slots[template])
+        for host, template in templates.items()
+    ]
+    for host_element, template_element, its_slots in reversed(shadow_roots):
+        _attach(host_element, template_element, its_slots)
+    # lxml's strip_tags would leave runs of text nodes, which it reads in quadratic time.
+    for parent in dict.fromkeys(slot.getparent() for slot in reversed(list(root.iter("slot")))):
+        if parent is not None and parent.tag != "slot":
+            _fill(parent, _without_slots(_take_content(parent)))
+    return True
 
 
-def attach_shadow_roots(root: Element) -> None:
-    """Each host shows its shadow root, with the host's own children in the root's slots."""
-    slots: dict[Element, list[Element]] = {
-        template: [] for template in root.iter("template") if is_shadow_root(template)
-    }
-    for slot in root.iter("slot"):
-        if (owner := next(slot.iterancestors("template"), None)) in slots:
-            slots[owner].append(slot)
-    hosts: dict[Element | None, Element] = {}
-    for template in slots:
-        hosts.setdefault(template.getparent(), template)  # a second one stays a template
-    for host, template in reversed(hosts.items()):
-        if host is not None:
-            _attach(host, template, slots[template])
-    etree.strip_tags(root, "slot")
+def _is_shadow_root(nodes: Nodes, template: int) -> bool:
+    host = nodes.tags[nodes.parents[template]]
+    return (host in _HOSTS or "-" in host) and any(
+        nodes.get(template, name).lower() in ("open", "closed") for name in _MODE_ATTRIBUTES
+    )
 
 
 def _attach(host: Element, template: Element, slots: list[Element]) -> None:
-    assigned: dict[str, list[Node]] = {}
-    for node in _taken_from(host):
-        if node is not template:
-            assigned.setdefault("" if isinstance(node, str) else node.get("slot", ""), []).append(
-                node
-            )
-    _fill(host, _taken_from(template))
+    by_slot_name: dict[str, Content] = {}
+    for part in _take_content(host):
+        if part is not template:
+            name = "" if isinstance(part, str) else part.get("slot", "")
+            by_slot_name.setdefault(name, []).append(part)
+    _fill(host, _take_content(template))
     for slot in slots:
-        if nodes := assigned.pop(slot.get("name", ""), None):
-            _taken_from(slot)  # its fallback
-            _fill(slot, nodes)
-    if assigned:  # no slot shows these, but they may hold metadata
-        _fill(etree.SubElement(host, "template"), [n for nodes in assigned.values() for n in nodes])
+        if content := by_slot_name.pop(slot.get("name", ""), None):
+            _take_content(slot)  # The slot's own content is only a fallback.
+            _fill(slot, content)
+    if by_slot_name:  # No slot shows these children, but they may hold metadata.
+        unshown = [part for content in by_slot_name.values() for part in content]
+        _fill(etree.SubElement(host, "template"), unshown)
 
 
-def _taken_from(parent: Element) -> list[Node]:
-    """Empty the element, and give its children and the text between them."""
-    nodes: list[Node | None] = [parent.text]
+def _without_slots(content: Content) -> Content:
+    """Replace each slot by its content."""
+    result: Content = []
+    pending = content[::-1]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, str) or part.tag != "slot":
+            result.append(part)
+        else:
+            pending += reversed(_take_content(part))
+    return result
+
+
+def _take_content(parent: Element) -> Content:
+    """Empty the element, and return its children and the text between them."""
+    parts: list[Element | str | None] = [parent.text]
     parent.text = None
     for child in list(parent):
-        nodes += child, child.tail
+        parts += child, child.tail
         child.tail = None
         parent.remove(child)
-    return [node for node in nodes if node is not None]
+    return [part for part in parts if part is not None]
 
 
-def _fill(parent: Element, nodes: list[Node]) -> None:
-    for is_text, run in groupby(nodes, lambda node: isinstance(node, str)):
+def _fill(parent: Element, content: Content) -> None:
+    """Put the content into an empty element."""
+    for is_text, run in groupby(content, lambda part: isinstance(part, str)):
         if not is_text:
-            parent.extend(node for node in run if not isinstance(node, str))
+            parent.extend(part for part in run if not isinstance(part, str))
             continue
-        text = without_invisible("".join(map(str, run)))  # lxml refuses control characters
+        text = without_invisible("".join(map(str, run)))  # lxml refuses control characters.
         if (last := next(reversed(parent), None)) is None:
             parent.text = text
         else:

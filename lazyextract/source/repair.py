@@ -1,0 +1,179 @@
+"""Repair broken markup with lexbor, a parser that builds the tree as browsers do.
+
+lexbor's tree is written out as well-formed markup, which libxml2 then reads without going wrong.
+Before that, one pass over the tags takes out what would stall either parser, and closes the
+elements in which a browser would hide text that the page's author meant to show.
+"""
+
+import re
+from collections import Counter
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+
+from ..errors import InputError
+from .faults import ATTRIBUTE, FORMATTING
+
+MAX_DEPTH = 512  # Chrome has the same limit.
+MAX_ATTRIBUTES = 200
+MAX_STRAY_END_TAGS = 250_000
+
+
+def _tags(names: bytes) -> frozenset[bytes]:
+    return frozenset(names.split())
+
+
+_VOID = _tags(b"""area base basefont bgsound br col embed frame hr image img input keygen link meta
+    param source track wbr""")
+_FORMATTING = frozenset(map(str.encode, FORMATTING))
+_PAGE_PARTS = _tags(b"html head body")
+_SELECT_CONTENT = _tags(b"hr optgroup option script template")
+# For each start tag, the open elements that it closes because their end tags are optional.
+_IMPLIED_ENDS = {
+    b"p": _tags(b"p"),
+    b"li": _tags(b"li p"),
+    b"option": _tags(b"option"),
+    b"tr": _tags(b"tr td th p"),
+    **dict.fromkeys((b"td", b"th"), _tags(b"td th p")),
+    **dict.fromkeys((b"dd", b"dt"), _tags(b"dd dt p")),
+}
+
+# Text and comments, and then a tag. It always matches, so no byte is searched twice.
+_NEXT_TAG = re.compile(
+    rb"""( (?: [^<]++ | <(?![a-zA-Z/!?])
+        | <!--(?:-?>|.*?(?:--!?>|\Z)) | <(?:[!?]|/(?![a-zA-Z]))[^>]*+ )*+ )
+    (?: ( <(/?) ([^\s/>]++)
+        (?: [^>=/]++ | =\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+) | /(?!>) )*+ (/?)> ) | .* )""",
+    re.DOTALL | re.VERBOSE,
+)
+# The content of each element that holds text in which tags mean nothing.
+_RAW_TEXT = {
+    name: re.compile(rb"(?i)(?:[^<]++|<(?!/%b[\s/>]))*+" % name)
+    for name in _tags(b"iframe noembed noframes style textarea title xmp")
+}
+# Within a comment in a script, "<script>" turns the next "</script>" into text.
+_RAW_TEXT[b"script"] = re.compile(
+    rb"""(?ix) (?: [^<]++
+    | <!(?=--) (?: [^<-]++ | -(?!->) | <(?!/?script[\s/>])
+        | <script[\s/>] (?:[^<-]++|-(?!->)|<(?!/script[\s/>]))*+ (?:</script)?+ )*+
+    | <(?!/script[\s/>]) )*+"""
+)
+_FIRST_ATTRIBUTES = re.compile(rb"</?[^\s/>]++(?:[\s/]*+%b){%d}" % (ATTRIBUTE, MAX_ATTRIBUTES))
+_SELECT_TAG = re.compile(rb"(?i)<(/?)select[\s/>]")
+# libxml2 does not know that these elements are empty, and would nest what follows in them.
+_NEWER_VOID_TAG = re.compile(rb"(<(?:bgsound|embed|keygen|source|track|wbr)(?: [^<>]*+)?)(?<!/)>")
+
+# Each misnested element may stay open in the parser, on top of the MAX_DEPTH that are counted.
+_MAX_MISNESTED = 500
+# Browsers copy an open formatting tag into each later block, which can multiply the page's size.
+_MAX_COPIED_BYTES = 10_000_000
+# Each further <html> or <body> adds its attributes to the first, in quadratic time.
+_MAX_PAGE_PARTS = 12
+
+
+def repaired(data: bytes) -> bytes:
+    """Return the page with no stray, missing or misnested tag, and within libxml2's limits."""
+    guard = _Guard()
+    data = guard.rewrite(data)
+    if guard.copied_bytes <= _MAX_COPIED_BYTES:
+        tree = LexborHTMLParser(data, options=LexborDocumentOptions.WO_EVENTS)
+        data = (tree.html or "").encode().removesuffix(b"</body></html>")
+    return _NEWER_VOID_TAG.sub(rb"\1/>", data)
+
+
+class _Guard:
+    """Rewrites a page in linear time, following roughly which elements are open."""
+
+    def __init__(self) -> None:
+        self.copied_bytes = 0
+        """An upper estimate of the formatting tags that lexbor would copy."""
+        self._output: list[bytes] = []
+        self._open = [(b"", b"", 0)]
+        """Each open element's name and start tag, and the bytes of formatting tags open there."""
+        self._open_count: Counter[bytes] = Counter()
+        self._folded: list[bytes] = []
+        """The names of the elements that were closed early to stay within MAX_DEPTH."""
+        self._misnested = self._strays = self._page_parts = 0
+        self._in_unclosed_select = False
+
+    def rewrite(self, data: bytes) -> bytes:
+        output, opened, open_count = self._output, self._open, self._open_count
+        position = 0
+        while (token := _NEXT_TAG.match(data, position)) and token[2]:
+            text, tag, is_end, name, is_empty = token.groups()
+            name, position = name.lower(), token.end()
+            output.append(text)
+            if len(tag) > 2 * MAX_ATTRIBUTES and (first := _FIRST_ATTRIBUTES.match(tag)):
+                tag = first[0] + b">"
+            if self._in_unclosed_select and name not in _SELECT_CONTENT:
+                self._in_unclosed_select = False
+                self._end(b"select", b"</select>")
+            if name not in _FORMATTING or is_end and name != opened[-1][0]:
+                self.copied_bytes += opened[-1][2]
+            if is_end:
+                self._end(name, tag)
+            elif name in _VOID:
+                output.append(tag)
+            elif name in _PAGE_PARTS or name == b"frameset":
+                # A browser drops all the text of a page that has a frameset.
+                self._page_parts += 1
+                if self._page_parts <= _MAX_PAGE_PARTS and name != b"frameset":
+                    output.append(tag)
+            elif is_empty:
+                # A browser ignores the slash, so `<script/>` would swallow the rest of the page.
+                output.append(b"%b></%b>" % (tag.removesuffix(b">").removesuffix(b"/"), name))
+            else:
+                self._start(name, tag)
+                if name == b"select":
+                    following = _SELECT_TAG.search(data, position)
+                    self._in_unclosed_select = not (following and following[1])
+                elif name in _RAW_TEXT and not (open_count[b"svg"] or open_count[b"math"]):
+                    raw_text = _RAW_TEXT[name].match(data, position)
+                    assert raw_text
+                    output.append(raw_text[0])
+                    position = raw_text.end()
+        output.append(data[position:])
+        return b"".join(output)
+
+    def _start(self, name: bytes, tag: bytes) -> None:
+        opened = self._open
+        while opened[-1][0] in _IMPLIED_ENDS.get(name, ()):
+            self._pop()
+        if len(opened) >= MAX_DEPTH:
+            self._fold()
+        formatting_bytes = opened[-1][2] + (len(tag) if name in _FORMATTING else 0)
+        opened.append((name, tag, formatting_bytes))
+        self._open_count[name] += 1
+        self._output.append(tag)
+
+    def _fold(self) -> None:
+        """Close half of the open elements, so that what follows has room for its own structure."""
+        parent, parent_tag, _ = self._open[-1]
+        closed = [self._pop() for _ in range(len(self._open) - MAX_DEPTH // 2)]
+        self._output += [b"</%b>" % name for name in closed]
+        self._folded += closed[:0:-1]
+        self._start(parent, parent_tag if len(parent_tag) < MAX_DEPTH else b"<%b>" % parent)
+
+    def _end(self, name: bytes, tag: bytes) -> None:
+        if self._folded and len(self._open) <= MAX_DEPTH // 2 and name == self._folded[-1]:
+            self._folded.pop()
+            return
+        if self._open_count[name]:
+            while (inner := self._pop()) != name:
+                # A browser would carry an unclosed link on into all the text that follows.
+                if inner in _FORMATTING or self._misnested >= _MAX_MISNESTED:
+                    self._output.append(b"</%b>" % inner)
+                else:
+                    self._misnested += 1
+        else:
+            self._strays += 1
+            if self._strays > MAX_STRAY_END_TAGS:
+                raise InputError(
+                    f"the page has over {MAX_STRAY_END_TAGS:,} end tags that close nothing"
+                )
+        if name not in (b"body", b"html"):
+            self._output.append(tag)
+
+    def _pop(self) -> bytes:
+        name = self._open.pop()[0]
+        self._open_count[name] -= 1
+        return name
