@@ -12,7 +12,7 @@ from ..schema.json_ld import read_json_ld
 from ..source.checks import Source
 from ..source.decode import to_utf8
 from ..source.nodes import Nodes
-from ..source.parse import Parsed, head_end, indexed, parse_indexed
+from ..source.parse import head_end, parse_nodes
 from ..source.tree import Element
 from ..urls import absolute, host_of, is_web_url
 from .css import Selector
@@ -51,30 +51,25 @@ class Page:
         return Page, arguments, {"refusal": self.refusal}
 
     @lazy
-    def _parsed(self) -> Parsed:
+    def nodes(self) -> Nodes:
         source = self.source
         if isinstance(source, etree._Element):
             if not str(source.tag).startswith("{"):
-                return indexed(source)
+                nodes = Nodes(source)
+                nodes.pin()
+                return nodes
             # Parsed as XHTML: the passes know tags by their plain names.
             source = _markup(source)
         if not self.options.head_only:
-            return parse_indexed(source, self.encoding)
+            return parse_nodes(source, self.encoding)
         # Cut before decoding to save time, and after it too, for str and UTF-16.
         head = source[: head_end(source)] if isinstance(source, bytes) else source
         data = to_utf8(head, self.encoding)
-        return parse_indexed(data if len(head) < len(source) else data[: head_end(data)], "utf-8")
+        return parse_nodes(data if len(head) < len(source) else data[: head_end(data)], "utf-8")
 
     @property
     def tree(self) -> Element:
-        return self._parsed.root
-
-    @lazy
-    def nodes(self) -> Nodes:
-        nodes = Nodes(self.tree)
-        if isinstance(self.source, etree._Element):
-            nodes.pin()
-        return nodes
+        return self.nodes.root
 
     def share_tree(self) -> Element:
         """The tree, for a user. Call this before any element leaves the package."""
@@ -82,9 +77,8 @@ class Page:
         return self.tree
 
     def elements(self, tag: str) -> Iterator[Element]:
-        """Like `tree.iter(tag)`, but with no scan for the tags that parsing has indexed."""
-        found = self._parsed.by_tag.get(tag)
-        return self.tree.iter(tag) if found is None else iter(found)
+        """Like `tree.iter(tag)`, but without a search of the tree."""
+        return map(self.nodes.element, self.nodes.find((tag,)))
 
     @lazy
     def meta(self) -> dict[str, list[Element]]:

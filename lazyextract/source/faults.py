@@ -27,9 +27,9 @@ _HTML_WITHIN_FOREIGN = _tags("annotation-xml desc foreignobject mi mn mo ms mtex
 # No tag within one of these closes an element outside it.
 _SCOPES = _CELLS | _HTML_WITHIN_FOREIGN | _tags("applet marquee object table template")
 _CONTAINERS = _BLOCKS | _SCOPES | _TABLE_PARTS | _tags("button noscript select")
-_NEVER_FOREIGN = (_HEADINGS | _tags("""b big blockquote br center code dd div dl dt em embed hr i
+_NEVER_FOREIGN = _HEADINGS | _tags("""b big blockquote br center code dd div dl dt em embed hr i
     img li listing menu meta nobr ol p pre ruby s small span strike strong sub sup table tt u ul var
-    td th tr"""))
+    td th tr""")
 
 # ----- Before parsing -----
 
@@ -65,7 +65,9 @@ def may_have_crowded_tag(data: bytes) -> bool:
 
 _IGNORED_END_TAG = re.compile(r"(?:Opening and ending tag (mismatch)|Unexpected end tag ): (\S+)")
 # libxml2 ignores these end tags while a <div> within is open. A browser closes both elements.
-_CLOSE_INNER_ELEMENTS = (_CONTAINERS - _TABLE_PARTS - _tags("div p table")) | FORMATTING | _tags("math svg")
+_CLOSE_INNER_ELEMENTS = (
+    (_CONTAINERS - _TABLE_PARTS - _tags("div p table")) | FORMATTING | _tags("math svg")
+)
 # These patterns are seldom needed, so they are compiled at first use.
 _WRONG_HEADING_END = rb"(?i)<h([1-6])(?:[^<]++|<(?!/?h[1-6]))*+</h(?!\1)"
 _INLINE_TAG = rb"(?i:</?(?:[abiu]|em|font|span|strong)\b[^<>]*+>)"
@@ -77,7 +79,8 @@ _LOOK_BACK = 2000  # The start of a paragraph is looked for within this many byt
 
 def has_ignored_end_tag(data: bytes, messages: Iterable[str]) -> bool:
     """Whether libxml2 reports that it ignored an end tag which a browser would act on."""
-    blocked, strays = set(), set()
+    blocked: set[str] = set()
+    strays: set[str] = set()
     for message in messages:
         if match := _IGNORED_END_TAG.match(message):
             (blocked if match[1] else strays).add(match[2])
@@ -181,7 +184,7 @@ def _may_be_unclosed(nodes: Nodes, node: int) -> bool:
 
 
 def _is_hidden_by_paragraph(nodes: Nodes, node: int) -> bool:
-    """Many pages have a block in a paragraph, which does no harm unless something there hides it."""
+    """A block in a paragraph is common, and does no harm unless something there hides it."""
     while True:
         tag = nodes.tags[node]
         if tag in _HIDING_TAGS or "hidden" in nodes.keys(node):

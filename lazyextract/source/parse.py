@@ -109,7 +109,7 @@ def _parser(huge_tree: bool) -> etree.HTMLParser:
 
 
 def _without_page_end(data: bytes) -> bytes:
-    """Many pages go on after `</body>` or `</html>`, and libxml2 would put that outside the body."""
+    """Many pages go on after `</body>` or `</html>`, which libxml2 would put outside the body."""
     if (start := data.rfind(b"</body>")) < 0:
         start = max(0, len(data) - _LAST_BYTES)
     rest = _PAGE_END.sub(b"", data[start:])

@@ -6,7 +6,7 @@ elements in which a browser would hide text that the page's author meant to show
 """
 
 import re
-from collections import Counter
+from collections import defaultdict
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
@@ -25,7 +25,7 @@ def _tags(names: bytes) -> frozenset[bytes]:
 _VOID = _tags(b"""area base basefont bgsound br col embed frame hr image img input keygen link meta
     param source track wbr""")
 _FORMATTING = frozenset(map(str.encode, FORMATTING))
-_PAGE_PARTS = _tags(b"html head body")
+_PAGE_PARTS = _tags(b"body frameset head html")
 _SELECT_CONTENT = _tags(b"hr optgroup option script template")
 # For each start tag, the open elements that it closes because their end tags are optional.
 _IMPLIED_ENDS = {
@@ -37,15 +37,15 @@ _IMPLIED_ENDS = {
     **dict.fromkeys((b"dd", b"dt"), _tags(b"dd dt p")),
 }
 
-# Text and comments, and then a tag. It always matches, so no byte is searched twice.
+# This matches any text and comments, and the tag that follows them.
 _NEXT_TAG = re.compile(
     rb"""( (?: [^<]++ | <(?![a-zA-Z/!?])
         | <!--(?:-?>|.*?(?:--!?>|\Z)) | <(?:[!?]|/(?![a-zA-Z]))[^>]*+ )*+ )
-    (?: ( <(/?) ([^\s/>]++)
-        (?: [^>=/]++ | =\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+) | /(?!>) )*+ (/?)> ) | .* )""",
+    ( <(/?) ([^\s/>]++)
+        (?: [^>=/]++ | =\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+) | /(?!>) )*+ (/?)> )""",
     re.DOTALL | re.VERBOSE,
 )
-# The content of each element that holds text in which tags mean nothing.
+# These match the content of the elements in which tags are only text.
 _RAW_TEXT = {
     name: re.compile(rb"(?i)(?:[^<]++|<(?!/%b[\s/>]))*+" % name)
     for name in _tags(b"iframe noembed noframes style textarea title xmp")
@@ -66,6 +66,8 @@ _NEWER_VOID_TAG = re.compile(rb"(<(?:bgsound|embed|keygen|source|track|wbr)(?: [
 _MAX_MISNESTED = 500
 # Browsers copy an open formatting tag into each later block, which can multiply the page's size.
 _MAX_COPIED_BYTES = 10_000_000
+# By the standard, a formatting element stays open if its end tag comes this many blocks deep.
+_MAX_BLOCKS_CROSSED = 8
 # Each further <html> or <body> adds its attributes to the first, in quadratic time.
 _MAX_PAGE_PARTS = 12
 
@@ -87,18 +89,21 @@ class _Guard:
         self.copied_bytes = 0
         """An upper estimate of the formatting tags that lexbor would copy."""
         self._output: list[bytes] = []
-        self._open = [(b"", b"", 0)]
-        """Each open element's name and start tag, and the bytes of formatting tags open there."""
-        self._open_count: Counter[bytes] = Counter()
-        self._folded: list[bytes] = []
-        """The names of the elements that were closed early to stay within MAX_DEPTH."""
+        self._open = [(b"", b"", 0, b"")]
+        """For each open element: its name, its start tag, the bytes of all formatting tags that are
+        open there, and the name of the innermost element there that is not for formatting."""
+        self._open_count: defaultdict[bytes, int] = defaultdict(int)
+        self._folded: list[tuple[bytes, int]] = []
+        """The name of each element that was closed to stay within MAX_DEPTH, and the depth left."""
+        self._lingering_bytes = 0
+        """The bytes of the formatting tags that stay open in lexbor in spite of their end tags."""
         self._misnested = self._strays = self._page_parts = 0
         self._in_unclosed_select = False
 
     def rewrite(self, data: bytes) -> bytes:
         output, opened, open_count = self._output, self._open, self._open_count
         position = 0
-        while (token := _NEXT_TAG.match(data, position)) and token[2]:
+        while token := _NEXT_TAG.match(data, position):
             text, tag, is_end, name, is_empty = token.groups()
             name, position = name.lower(), token.end()
             output.append(text)
@@ -107,20 +112,25 @@ class _Guard:
             if self._in_unclosed_select and name not in _SELECT_CONTENT:
                 self._in_unclosed_select = False
                 self._end(b"select", b"</select>")
-            if name not in _FORMATTING or is_end and name != opened[-1][0]:
-                self.copied_bytes += opened[-1][2]
+            if is_end and name == opened[-1][0]:
+                del opened[-1]
+                open_count[name] -= 1
+                output.append(tag)
+                continue
+            if is_end or name not in _FORMATTING:
+                self.copied_bytes += opened[-1][2] + self._lingering_bytes
             if is_end:
                 self._end(name, tag)
             elif name in _VOID:
                 output.append(tag)
-            elif name in _PAGE_PARTS or name == b"frameset":
-                # A browser drops all the text of a page that has a frameset.
+            elif name in _PAGE_PARTS:
                 self._page_parts += 1
+                # A browser drops all the text of a page that has a frameset.
                 if self._page_parts <= _MAX_PAGE_PARTS and name != b"frameset":
                     output.append(tag)
             elif is_empty:
                 # A browser ignores the slash, so `<script/>` would swallow the rest of the page.
-                output.append(b"%b></%b>" % (tag.removesuffix(b">").removesuffix(b"/"), name))
+                output.append(b"%b></%b>" % (tag[:-1].removesuffix(b"/"), name))
             else:
                 self._start(name, tag)
                 if name == b"select":
@@ -136,34 +146,48 @@ class _Guard:
 
     def _start(self, name: bytes, tag: bytes) -> None:
         opened = self._open
-        while opened[-1][0] in _IMPLIED_ENDS.get(name, ()):
-            self._pop()
+        if name in _IMPLIED_ENDS:
+            while opened[-1][3] in _IMPLIED_ENDS[name]:
+                if (inner := self._pop()) in _FORMATTING:
+                    self._output.append(b"</%b>" % inner)
         if len(opened) >= MAX_DEPTH:
             self._fold()
-        formatting_bytes = opened[-1][2] + (len(tag) if name in _FORMATTING else 0)
-        opened.append((name, tag, formatting_bytes))
+        _, _, formatting_bytes, container = opened[-1]
+        if name in _FORMATTING:
+            opened.append((name, tag, formatting_bytes + len(tag), container))
+        else:
+            opened.append((name, tag, formatting_bytes, name))
         self._open_count[name] += 1
         self._output.append(tag)
 
     def _fold(self) -> None:
         """Close half of the open elements, so that what follows has room for its own structure."""
-        parent, parent_tag, _ = self._open[-1]
-        closed = [self._pop() for _ in range(len(self._open) - MAX_DEPTH // 2)]
-        self._output += [b"</%b>" % name for name in closed]
-        self._folded += closed[:0:-1]
-        self._start(parent, parent_tag if len(parent_tag) < MAX_DEPTH else b"<%b>" % parent)
+        # A shadow root is never parted from its host, neither here nor where the two are reopened.
+        depth = MAX_DEPTH // 2 - (self._open[MAX_DEPTH // 2][0] == b"template")
+        closed = self._open[depth:]
+        self._output += [b"</%b>" % self._pop() for _ in closed]
+        reopened = 2 if closed[-1][0] == b"template" else 1
+        self._folded += [(element[0], depth) for element in closed[:-reopened]]
+        for name, tag, _, _ in closed[-reopened:]:
+            self._start(name, tag)
 
     def _end(self, name: bytes, tag: bytes) -> None:
-        if self._folded and len(self._open) <= MAX_DEPTH // 2 and name == self._folded[-1]:
+        opened = self._open
+        if self._folded and self._folded[-1] == (name, len(opened)):
             self._folded.pop()
             return
         if self._open_count[name]:
-            while (inner := self._pop()) != name:
+            depth = len(opened)
+            while opened[-1][0] != name:
+                inner = self._pop()
                 # A browser would carry an unclosed link on into all the text that follows.
-                if inner in _FORMATTING or self._misnested >= _MAX_MISNESTED:
+                if inner in _FORMATTING or name == b"select" or self._misnested >= _MAX_MISNESTED:
                     self._output.append(b"</%b>" % inner)
                 else:
                     self._misnested += 1
+            if name in _FORMATTING and depth - len(opened) >= _MAX_BLOCKS_CROSSED:
+                self._lingering_bytes += len(opened[-1][1])
+            self._pop()
         else:
             self._strays += 1
             if self._strays > MAX_STRAY_END_TAGS:

@@ -14,7 +14,8 @@ from .tree import Element, without_invisible
 _MODE_ATTRIBUTES = ("shadowrootmode", "shadowroot", "shadowmode")
 # Only these elements and custom ones can have a shadow root.
 _HOSTS = frozenset(
-    "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split()
+    """article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section
+    span""".split()
 )
 
 Content = list[Element | str]

@@ -29,13 +29,13 @@ DECLARED = """<html lang=en><title>Café reopens</title><meta property=og:image 
 
 @pytest.fixture
 def parses(monkeypatch):
-    calls, parse = [], page_module.parse_indexed
+    calls, parse = [], page_module.parse_nodes
 
     def counted(data, encoding):
         calls.append(data)
         return parse(data, encoding)
 
-    monkeypatch.setattr(page_module, "parse_indexed", counted)
+    monkeypatch.setattr(page_module, "parse_nodes", counted)
     return calls
 
 
@@ -156,6 +156,6 @@ def test_no_cache_keeps_a_document_alive():
 
 
 def test_an_attribute_error_inside_a_property_is_not_swallowed(monkeypatch):
-    monkeypatch.setattr(page_module, "parse_indexed", lambda data, _: data.missing)
+    monkeypatch.setattr(page_module, "parse_nodes", lambda data, _: data.missing)
     with pytest.raises(AttributeError, match="missing"):
         Document(ARTICLE).to_dict(["title"])

@@ -4,7 +4,7 @@ import pytest
 
 from lazyextract import Document, InputError
 from lazyextract.page.blocks import read_layout
-from lazyextract.source import balance, limits
+from lazyextract.source import repair
 from lazyextract.source.parse import head_end, parse
 
 
@@ -31,7 +31,7 @@ def test_the_capped_tree_climbs_back_out():
     assert tree.get("lang") == "de"
     assert tree.find(".//p").getparent().tag == "main"
     leaves = (div for div in tree.iter("div") if not len(div))
-    assert max(len(list(div.iterancestors())) for div in leaves) <= limits.MAX_DEPTH
+    assert max(len(list(div.iterancestors())) for div in leaves) <= repair.MAX_DEPTH
 
 
 def test_the_capped_tree_takes_names_and_characters_that_xml_forbids():
@@ -47,21 +47,51 @@ def test_a_node_over_ten_megabytes(shape):
 def test_a_tag_with_thousands_of_attributes_keeps_the_first(shape):
     attributes = " ".join(map(shape.format, range(20_000)))
     div = parse(f"<div id=first {attributes}>text</div>".encode()).find(".//div")
-    assert (div.get("id"), div.text, len(div.attrib)) == ("first", "text", limits.MAX_ATTRIBUTES)
+    assert (div.get("id"), div.text, len(div.attrib)) == ("first", "text", repair.MAX_ATTRIBUTES)
 
 
 @pytest.mark.parametrize("stray", ["</span>", "<br></x>"])
 def test_a_flood_of_stray_end_tags_is_refused_at_the_first_read(stray, monkeypatch):
-    monkeypatch.setattr(balance, "MAX_STRAY_END_TAGS", 1000)
+    monkeypatch.setattr(repair, "MAX_STRAY_END_TAGS", 1000)
     doc = Document("<div>" * 2000 + stray * 1001)
     with pytest.raises(InputError, match="end tags that close nothing"):
         _ = doc.title
 
 
-def test_a_flood_of_tags_that_search_a_deep_stack_is_refused(monkeypatch):
-    monkeypatch.setattr(balance, "MAX_COMPARISONS", 10_000)
-    with pytest.raises(InputError, match="too many misnested tags"):
-        parse("<p><object>" + "<span>" * 400 + "<div></div>" * 100)
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "<span><div></span>",
+        "<div/>",
+        "<wbr>",
+        "<table><td>",
+        "<rt>",
+        "<li><div>",
+        "<b><p></b>",
+        "<svg><g>",
+    ],
+)
+def test_every_way_to_nest_deeply_keeps_the_rest_of_the_page(opening):
+    assert parse(f"{opening * 5000}<h2>end").findtext(".//h2") == "end"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f'<a href="{"x" * 100_000}">' + ("<div>" * 9 + "</a>") * 100,
+        "<p>" + "".join(f"<b id={number}>" for number in range(400)) + "<p>x" * 5000,
+        "<p>" + "<a href='" + "x" * 100_000 + "'>" + "<p>x" * 5000 + "</br>y",
+    ],
+    ids=["a long link around blocks", "many bold tags", "a long link before paragraphs"],
+)
+def test_copies_of_formatting_tags_do_not_multiply_the_page(html):
+    assert len(repair.repaired(html.encode())) < 3 * len(html)
+
+
+def test_repeated_body_tags_do_not_pile_up_attributes():
+    html = "".join(f"<body a{number}=1>" for number in range(1000)) + "text"
+    body = parse(html).find("body")
+    assert (body.text, body.get("a0"), body.get("a999")) == ("text", "1", None)
 
 
 @pytest.mark.parametrize("end", ["</body>", "</html>", "</BODY ></HTML>", "</html><html><body>"])
@@ -98,7 +128,7 @@ def test_text_that_only_looks_like_the_pages():
 @pytest.mark.parametrize("stray", ["</p>", "</P >", "</br>"])
 @pytest.mark.parametrize("after", ["two", "<b>two</b>"])
 def test_a_stray_end_tag_does_not_glue_words(stray, after):
-    assert texts(f"<div>one{stray}{after}</div>")[0].split() == ["one", "two"]
+    assert " ".join(texts(f"<div>one{stray}{after}</div>")).split() == ["one", "two"]
 
 
 def test_control_characters_leave_the_text():

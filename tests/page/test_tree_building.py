@@ -9,8 +9,8 @@ import pytest
 from lxml import etree
 
 from lazyextract import Document
-from lazyextract.source.balance import balanced
 from lazyextract.source.parse import parse
+from lazyextract.source.repair import repaired
 
 HIDING = {"audio", "object", "rt", "script", "select", "svg", "textarea", "title", "video"}
 # Each "_" becomes a word of its own, "%" more inline markup, and "*" more blocks.
@@ -130,8 +130,8 @@ def body(html):
         ("<h2>a</h3><div>b", "<h2>a</h2><div>b</div>"),
         ("<h2>a</h3>b", "<h2>a</h2>b"),
         ("<ul><li><b>a<li>b", "<ul><li><b>a</b></li><li>b</li></ul>"),
-        ("<table><b>a</b><tr><td>b", "<b>a</b><table><tr><td>b</td></tr></table>"),
-        ("<table><tr><td>a</tr><p>b", "<p>b</p><table><tr><td>a</td></tr></table>"),
+        ("<table><b>a</b><tr><td>b", "<b>a</b><table><tbody><tr><td>b</td></tr></tbody></table>"),
+        ("<table><tr><td>a</tr><p>b", "<p>b</p><table><tbody><tr><td>a</td></tr></tbody></table>"),
     ],
 )
 def test_elements_end_where_they_do_in_a_browser(html, built):
@@ -144,13 +144,38 @@ def test_elements_end_where_they_do_in_a_browser(html, built):
         "<script>a<b; '</div>'</script><!-- </div> --><p title='</p>' class=a/>b</p>",
         "<script><!-- write('<script></script></div>') --></script><p>a < b</p>",
         "<svg><foreignObject><p>a</p></foreignObject></svg><textarea><b></textarea>",
-        "<svg><script><![CDATA[ a<b ]]></script><style>a > b {}</style></svg>",
+        "<svg><g><g/><path d=a /></g></svg><script src=a /><p hidden/><wbr/>a",
         "<select><button><span>a</span></button><option>b</option></select>",
     ],
 )
 def test_repair_leaves_good_markup_alone(html):
-    repaired = balanced(f"<div>{html}</div>".encode())
-    assert etree.tostring(etree.HTML(repaired)) == etree.tostring(etree.HTML(f"<div>{html}</div>"))
+    html = f"<head></head><div>{html}</div>".encode()
+    assert etree.tostring(etree.HTML(repaired(html))) == etree.tostring(etree.HTML(html))
+
+
+def test_a_link_ends_with_its_block_although_a_browser_would_carry_it_on():
+    assert body("<h2>a</h3><p><a>b<p>c<div><a>d</div>e") == (
+        "<h2>a</h2><p><a>b</a></p><p>c</p><div><a>d</a></div>e"
+    )
+
+
+def test_repair_keeps_the_text_of_a_page_with_a_frameset():
+    assert parse("<frameset></frameset><h2>a</h3><p>b").findtext(".//p") == "b"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<p><span><div>a</div></span></p>",
+        "<a><div><a>a</a></div></a>",
+        "<ul><li>a<ul><li>b</ul></ul>",
+        "<table><input type=hidden><tr><td>a</table>",
+        "<p>a<br></br>b</p></p>",
+    ],
+)
+def test_a_harmless_fault_is_not_repaired(html, monkeypatch):
+    monkeypatch.delattr("lazyextract.source.repair.repaired")
+    assert "a" in "".join(parse(html).itertext())
 
 
 def host(shadow, light="", mode="shadowrootmode=open"):
@@ -172,3 +197,19 @@ def host(shadow, light="", mode="shadowrootmode=open"):
 )
 def test_a_shadow_root_is_shown_with_its_slots_filled(html, shown):
     assert Document(f"<p>It reads: {html}.</p>").text == f"It reads: {shown}."
+
+
+def test_an_element_that_cannot_host_a_shadow_root_keeps_its_text():
+    html = "<ul><li><template shadowrootmode=open>no</template>It reads: one.</ul>"
+    assert Document(html).text.endswith("It reads: one.")
+
+
+def test_the_text_around_many_slots_is_joined():
+    paragraph = parse(host(f"<p>{'<slot></slot>a' * 1000}</p>")).find(".//p")
+    assert paragraph.xpath("node()") == ["a" * 1000]
+
+
+@pytest.mark.parametrize("count", [100, 260, 300, 1000])
+def test_the_text_within_nested_shadow_roots_is_shown(count):
+    html = "<x-a><template shadowrootmode=open>" * count + "<p>It reads: one.</p>"
+    assert Document(html + "</template></x-a>" * count).text == "It reads: one."
