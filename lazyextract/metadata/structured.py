@@ -18,25 +18,36 @@ from .choice import LONGEST_SNIPPET, Assembled
 from .sources import MOST_OF_A_KIND
 
 DEEPEST = 30  # items inside one another; copying hundreds would overflow the stack
-MOST_REPEATED = 500_000  # characters of items filled in again, which could else grow exponentially
-_VALUE_SIZE = 20  # what a value counts for, besides its text
+# Shared items and texts are copied for each use, so without a limit the output could explode.
+MOST_REPEATED = 500_000  # characters
+_SHORT_TEXT = 100  # characters of an element's text that may always be repeated
+_VALUE_SIZE = 20  # characters that each value counts for, in addition to its text
 
 
 def plain_items(items: Iterable[Item]) -> list[dict[str, Any]]:
     """The items as fresh dicts. A reference that cannot be filled in keeps its `@id` alone."""
     pending: deque[tuple[Item, dict[str, Any], tuple[object, ...]]] = deque()
+    seen: set[object] = set()
+    spare = MOST_REPEATED
 
     def plain(entry: Any, around: tuple[object, ...]) -> Any:
+        nonlocal spare
         if isinstance(entry, Item):
             copy: dict[str, Any] = {}
             pending.append((entry, copy, around))
             return copy
-        return value_of(item.page, entry) if isinstance(entry, etree._Element) else entry
+        if not isinstance(entry, etree._Element):
+            return entry
+        text = value_of(item.page, entry)
+        if entry in seen and len(text) > _SHORT_TEXT:
+            if spare <= 0:
+                return None
+            spare -= len(text)
+        seen.add(entry)
+        return text
 
     found = [plain(item, ()) for item in items]
-    seen: set[object] = set()
-    spare = MOST_REPEATED
-    while pending:  # level by level, so that it is the deepest references that stay unfilled
+    while pending:  # Going level by level leaves only the deepest references unfilled.
         item, copy, around = pending.popleft()
         if item.identifier:
             copy["@id"] = item.identifier
@@ -54,7 +65,8 @@ def plain_items(items: Iterable[Item]) -> list[dict[str, Any]]:
         inside = (*around, id(item.node), id(item.definition))
         size = 0
         for name, value in written.items():
-            values = [plain(entry, inside) for entry in item.wrapped(value)]
+            copies = (plain(entry, inside) for entry in item.wrapped(value))
+            values = [one for one in copies if one is not None]
             is_list = item.syntax == "json-ld" and _is_list(value)
             if values or is_list:
                 copy[name] = values if is_list or len(values) > 1 else values[0]

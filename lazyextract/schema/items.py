@@ -19,34 +19,40 @@ from .types import LONGEST_NAME, is_schema, lineage, split_name, type_name
 JSON_LD = ("json-ld",)
 IN_MARKUP = ("microdata", "rdfa")
 SYNTAXES = (*JSON_LD, *IN_MARKUP)
-MOST_VALUES = 500  # of one property; a paper may have hundreds of authors
-_MOST_HOPS = 4  # from a value to its text, which also ends any cycle
-_ALIASES = {"type": "@type", "id": "@id"}  # by schema.org's context
+MOST_VALUES = 500  # values that are read of one property; a paper may have hundreds of authors
+_MOST_HOPS = 4  # nested items between a value and its text; the limit also ends any cycle
+_MOST_TYPES = 4  # types that are read of one item
+_ALIASES = ("type", "id")  # schema.org lets these stand for "@type" and "@id".
 _PATH = r"(json-ld|microdata|rdfa) (\w++(?:\.\w++)*+)"
 
 Node = dict[str, Any]
-Entry: TypeAlias = "Item | Element | str | float"
+Value: TypeAlias = "Item | Element | str | float"
 _NOTHING: Node = {}
 
 
 class Item:
-    """One item, such as an Article or its author. Names of properties are plain, in any case."""
+    """One item, such as an Article or its author. Get it from `item_of`.
+
+    Ask for a property by its name without a prefix. Case does not matter.
+    """
 
     def __init__(self, page: Page, node: Node) -> None:
         # The page remembers its items, and a cycle would keep its tree until the next collection.
         self.page: Page = page if isinstance(page, ProxyType) else proxy(page)
         self.node = node
-        self.syntax = node.syntax.name if isinstance(node, Scope) else "json-ld"
-        self.element: Element | None = node.element if isinstance(node, Scope) else None
+        self.syntax = "json-ld"
+        self.element: Element | None = None
+        if isinstance(node, Scope):
+            self.syntax, self.element = node.syntax.name, node.element
         self.identifier = _identifier(node)
-
-    @lazy
-    def types(self) -> list[str]:
-        return _types(self.node) or _types(self.definition)
+        self.types = _types(node)
+        if not self.types and self.identifier:
+            self.types = _types(self.definition)
+        self._lineage = lineage(*self.types)
 
     @lazy
     def definition(self) -> Node:
-        """All that the page says under this item's `@id`."""
+        """The merged properties of all the nodes that have this item's `@id`."""
         found = _defined(self.page, self.syntax, self.identifier) if self.identifier else None
         return found if found and (self.is_reference or _agree(found, self.node)) else _NOTHING
 
@@ -55,45 +61,43 @@ class Item:
         return self.node.keys() <= {"@id", "@type"}
 
     @lazy
-    def _lineage(self) -> frozenset[str]:
-        return frozenset().union(*map(lineage, self.types))
-
-    @lazy
     def _own(self) -> Node:
-        return {name.lower(): value for name, value in properties(self.node).items()}
-
-    @lazy
-    def _elsewhere(self) -> Node:
-        return {name.lower(): value for name, value in properties(self.definition).items()}
+        node = self.node
+        if "@type" not in node or ":" in "".join(node):  # Few nodes use aliases or prefixes.
+            node = properties(node)
+        return {name.lower(): value for name, value in node.items()}
 
     def is_a(self, *types: str) -> bool:
         """Whether it has one of these types, or a subtype of one."""
         return not self._lineage.isdisjoint(types)
 
     def has(self, key: str) -> bool:
-        """Whether it gives a property itself, which is known without looking up its `@id`."""
+        """Whether it may have a property. This is quick, since it does not look up the `@id`."""
         return key.lower() in self._own or self.is_reference
 
-    def entries(self, key: str) -> list[Entry]:
+    def entries(self, key: str) -> list[Value]:
         """A property's values as one flat list. An element's value is left unread."""
         return list(self._each(key))
 
-    def _each(self, key: str) -> Iterator[Entry]:
-        """Lazy, since every reference to an item would otherwise read all its values again."""
+    def _each(self, key: str) -> Iterator[Value]:
+        """Yield values one by one, because many references may each want only the first."""
         key = key.lower()
         value = self._own.get(key)
-        if value in (None, "", []) and self.identifier:
-            value = self._elsewhere.get(key)
-        return islice(self.wrapped(value), MOST_VALUES) if value is not None else iter(())
+        if value in (None, "", []) and self.identifier and self.definition:
+            value = item_of(self.page, self.definition)._own.get(key)
+        if value is None or type(value) is str:
+            return iter(() if value is None else (value,))
+        return islice(self.wrapped(value), MOST_VALUES)
 
-    def wrapped(self, value: Any) -> Iterator[Entry]:
-        return (Item(self.page, one) if isinstance(one, dict) else one for one in _flat(value))
+    def wrapped(self, value: Any) -> Iterator[Value]:
+        """The members of a property's value, with an `Item` in place of each node."""
+        return (item_of(self.page, one) if isinstance(one, dict) else one for one in _flat(value))
 
     def items(self, key: str) -> list["Item"]:
         return [entry for entry in self.entries(key) if isinstance(entry, Item)]
 
     def elements(self, key: str) -> list[Element]:
-        """Where a property stands in the page; nowhere, for JSON-LD."""
+        """The elements that hold a property. JSON-LD has none."""
         found = (one.element if isinstance(one, Item) else one for one in self.entries(key))
         return [element for element in found if isinstance(element, etree._Element)]
 
@@ -104,8 +108,11 @@ class Item:
 
     def text(self, *keys: str, inner: tuple[str, ...] = ("name",)) -> str:
         """The first text of the first of these properties that has one."""
-        found = (self._text(entry, inner) for key in keys for entry in self._each(key))
-        return next((text for text in found if text.strip()), "")
+        for key in keys:
+            for entry in self._each(key):
+                if (text := self._text(entry, inner)).strip():
+                    return text
+        return ""
 
     def source(self, key: str) -> str:
         """How `explain` and site rules name a property: `json-ld Article.author`."""
@@ -116,10 +123,12 @@ class Item:
 
     def _text(self, entry: Any, inner: tuple[str, ...]) -> str:
         wants_name = "name" in inner
+        if type(entry) is str and not entry.startswith(("#", "http")):
+            return entry
         for _ in range(_MOST_HOPS):
             if wants_name and isinstance(entry, str) and entry.startswith(("#", "http")):
                 found = _defined(self.page, self.syntax, entry)
-                entry = Item(self.page, found) if found else entry
+                entry = item_of(self.page, found) if found else entry
             if not isinstance(entry, Item):
                 break
             item, values = entry, (one for key in inner for one in entry._each(key))
@@ -135,8 +144,15 @@ class Item:
         return str(entry) if type(entry) in (str, int, float) else ""
 
 
+def item_of(page: Page, node: Node) -> Item:
+    """The one `Item` of a node, so that a node with many references is still read only once."""
+    key = Item, id(node)
+    item: Item = page.results.get(key) or page.results.setdefault(key, Item(page, node))
+    return item
+
+
 def top_items(page: Page, syntaxes: tuple[str, ...] = SYNTAXES) -> Iterator[Item]:
-    """The items that are no property of another. A syntax is read only once it is reached."""
+    """The items that are not inside another. A syntax is read only when the caller gets to it."""
     for syntax in syntaxes:
         yield from _TOP_ITEMS[syntax](page)
 
@@ -155,14 +171,14 @@ def item_around(page: Page, element: Element) -> Item | None:
         return None
     scope = next((e for e in element.iterancestors() if e.get(syntax.scope) is not None), None)
     node = None if scope is None else scopes(page).get(scope)
-    return None if node is None else Item(page, node)
+    return None if node is None else item_of(page, node)
 
 
 def rule_items(page: Page, selector: Selector) -> list[Item]:
     """The items of a path such as `json-ld Product`, or of the scripts and scopes selected."""
     if path := re.fullmatch(_PATH, selector.css):
         kind, *steps = path[2].split(".")
-        parts = (part for item in _of_kind(page, path[1], kind) for part in _down(item, steps))
+        parts = (part for item in _of_kind(page, path[1], kind) for part in _follow(item, steps))
         return list(islice(parts, MOST_VALUES))
     scopes = microdata_scopes(page) | rdfa_scopes(page)
     nodes: list[Node] = []
@@ -174,7 +190,7 @@ def rule_items(page: Page, selector: Selector) -> list[Item]:
             covered.update(inside := list(element.iter()))
             nodes += read_json_ld(element.iter("script"))
             nodes += [scopes[e] for e in inside if e in scopes and scopes[e].is_top]
-    return [Item(page, node) for node in {id(node): node for node in nodes}.values()]
+    return [item_of(page, node) for node in {id(node): node for node in nodes}.values()]
 
 
 def rule_values(page: Page, selector: Selector) -> list[str]:
@@ -185,21 +201,22 @@ def rule_values(page: Page, selector: Selector) -> list[str]:
     is_address = re.search("image|url|logo|license|video|audio", key, re.IGNORECASE)
     inner = ("contentUrl", "embedUrl", "url") if is_address else ("name", "text", "item")
     found = (
-        [text for part in _down(item, steps) for text in part.texts(key, inner)][:MOST_VALUES]
+        [text for part in _follow(item, steps) for text in part.texts(key, inner)][:MOST_VALUES]
         for item in _of_kind(page, path[1], kind)
     )
     return next(filter(None, found), [])
 
 
 def _of_kind(page: Page, syntax: str, kind: str) -> Iterator[Item]:
-    every = (Item(page, node) for node in _nodes(page, syntax))
+    """The items of a type, at any depth."""
+    every = (item_of(page, node) for node in _nodes(page, syntax))
     found = (
         one for one in every if one.is_a(type_name(kind)) or one.selector().endswith(f" {kind}")
     )
     return islice(found, MOST_VALUES)
 
 
-def _down(item: Item, steps: list[str]) -> list[Item]:
+def _follow(item: Item, steps: list[str]) -> list[Item]:
     items = [item]
     for step in steps:
         items = list(islice((part for one in items for part in one.items(step)), MOST_VALUES))
@@ -224,8 +241,8 @@ def _flat(value: Any) -> Iterator[Any]:
     if isinstance(value, list):
         for member in value:
             yield from _flat(member)
-    elif isinstance(value, dict) and (keys := value.keys() & ("@list", "@set", "@value")):
-        yield from _flat(value[min(keys)])
+    elif isinstance(value, dict) and ("@list" in value or "@set" in value or "@value" in value):
+        yield from _flat(value.get("@list", value.get("@set", value.get("@value"))))
     elif value is not None:
         yield value
 
@@ -236,11 +253,13 @@ def _uses_aliases(node: Node) -> bool:
 
 def _written_types(node: Node) -> list[str]:
     written = node.get("type" if _uses_aliases(node) else "@type")
-    names = written[:_MOST_HOPS] if isinstance(written, list) else [written]
+    names = written[:_MOST_TYPES] if isinstance(written, list) else [written]
     return [name for name in names if isinstance(name, str) and 0 < len(name) <= LONGEST_NAME]
 
 
 def _types(node: Node) -> list[str]:
+    if type(written := node.get("@type")) is str and 0 < len(written) <= LONGEST_NAME:
+        return [type_name(written)]
     return [type_name(name) for name in _written_types(node)]
 
 
@@ -250,7 +269,7 @@ def _identifier(node: Node) -> str:
 
 
 def _agree(one: Node, other: Node) -> bool:
-    """Sites give one `@id` to different things, such as to a product and to their shop."""
+    """Whether two nodes can be one thing. Some sites give a product and their shop one `@id`."""
     ours, theirs = _types(one), _types(other)
     related = (a in lineage(b) or b in lineage(a) for a in ours for b in theirs)
     return not ours or not theirs or any(related)
@@ -261,7 +280,7 @@ def _defined(page: Page, syntax: str, identifier: str) -> Node | None:
 
 
 def _key(page: Page, identifier: str) -> str:
-    """An `@id` may be relative to the page."""
+    """An `@id` in absolute form, since it may be written relative to the page."""
     return f"{page.address or ''}{identifier}" if identifier.startswith("#") else identifier
 
 
@@ -279,7 +298,7 @@ def _definitions(page: Page, syntax: str) -> dict[str, Node]:
 
 
 def _nodes(page: Page, syntax: str) -> list[Node]:
-    """Every node at any depth; of JSON-LD, the outermost first."""
+    """Every node at any depth. In JSON-LD, outer nodes come first."""
     if syntax in IN_MARKUP:
         return list((rdfa_scopes if syntax == "rdfa" else microdata_scopes)(page).values())
     pending: list[Any] = list(page.json_ld)
@@ -291,7 +310,7 @@ def _nodes(page: Page, syntax: str) -> list[Node]:
 
 @once_per_page
 def _in_json_ld(page: Page) -> list[Item]:
-    return [Item(page, node) for node in page.json_ld]
+    return [item_of(page, node) for node in page.json_ld]
 
 
 @once_per_page
@@ -305,13 +324,13 @@ def _in_rdfa(page: Page) -> list[Item]:
 
 
 def _schema_items(page: Page, scopes: dict[Element, Scope]) -> list[Item]:
-    items = (Item(page, scope) for scope in scopes.values() if scope.is_top)
-    return [item for item in items if item.is_a("Thing") or _names_schema(item.node)]
-
-
-def _names_schema(node: Node) -> bool:
-    """A type may be newer than our table."""
-    return any("schema.org" in name for name in _written_types(node))
+    items = (item_of(page, scope) for scope in scopes.values() if scope.is_top)
+    # A type that names schema.org counts even if it is newer than our table of types.
+    return [
+        item
+        for item in items
+        if item.is_a("Thing") or any("schema.org" in name for name in _written_types(item.node))
+    ]
 
 
 _TOP_ITEMS = {"json-ld": _in_json_ld, "microdata": _in_microdata, "rdfa": _in_rdfa}

@@ -1,4 +1,4 @@
-"""The page's JSON-LD, as plain data that is safe to copy, pickle and write out as JSON."""
+"""Reads the page's JSON-LD, even if broken, as data that is safe to copy, pickle and write out."""
 
 import math
 import re
@@ -11,10 +11,26 @@ from ..source.tree import Element
 if TYPE_CHECKING:
     from json import JSONDecoder
 
-DEEPEST = 64  # levels; real data has about ten, and copying hundreds would overflow the stack
+# Real data is about ten levels deep. Copying hundreds of levels would overflow the stack.
+DEEPEST = 64
+
+# These patterns are seldom needed, so they are compiled at first use.
 _SURROGATE_ESCAPE = r"\\\\|\\u[dD][89abAB]HH\\u[dD][c-fC-F]HH|(\\u[dD][89a-fA-F]HH)".replace(
     "H", "[0-9a-fA-F]"
 )
+# A quote ends a string only if valid JSON can follow it. Any other quote was left unescaped.
+_TOKEN = r"""(?xs)
+    "(?P<string>(?:[^"\\]++ | \\.? | "(?!
+        [ \t]*+(?:[:}\]\r\n] | /[/*] | \Z)
+        | [ \t]*+,\s*+(?:["'{}\[\],/\d-] | (?:null|true|false)\b | [@\w]++\s*+: | \Z)
+        | \s++"[@\w]++"\s*+:
+    ))*+)"?
+    | '(?P<quoted>(?:[^'\\]++|\\.?)*+)'?
+    | <!\[CDATA\[ | \]\]> | <!-- | --> | //[^\n]*+ | /\*(?:[^*]++|\*(?!/))*+(?:\*/)?
+    | (?P<mark>[{}\[\],])
+    | (?P<bare>[@\w.+-]++)
+"""
+_ESCAPE_OR_QUOTE = r"""(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|\\(')|["\\]"""
 
 
 def read_json_ld(scripts: Iterable[Element]) -> list[dict[str, Any]]:
@@ -23,7 +39,9 @@ def read_json_ld(scripts: Iterable[Element]) -> list[dict[str, Any]]:
     for script in scripts:
         if "ld+json" not in script.get("type", "").lower():
             continue
-        pending = [load(script.text or "")]
+        if next(script.iterancestors("template"), None) is not None:
+            continue  # A template's content is not part of the page.
+        pending = [_load(script.text or "")]
         while pending:
             item = pending.pop()
             if isinstance(item, list):
@@ -36,9 +54,9 @@ def read_json_ld(scripts: Iterable[Element]) -> list[dict[str, Any]]:
     return found
 
 
-def load(text: str) -> Any:
-    """The value of a script, repaired if need be; None if it is nested too deep."""
-    if '"' not in text and "&" in text:  # escaped as if it were the page's text
+def _load(text: str) -> Any:
+    """The value of a script, repaired if necessary, or None if it is nested too deep."""
+    if '"' not in text and "&" in text:  # The site escaped it as if it were HTML text.
         from html import unescape
 
         text = unescape(text)
@@ -49,11 +67,56 @@ def load(text: str) -> Any:
     except RecursionError:
         return None
     except ValueError:
-        from .json_repair import salvage
-
-        value = salvage(text, _decoder())
+        value = salvage(text)
     could_be_deep = text.count("{") + text.count("[") >= DEEPEST - 1
     return None if could_be_deep and _is_too_deep(value) else value
+
+
+def salvage(text: str) -> list[Any]:
+    """Read the values of broken JSON, which has comments, wrong commas or quotes, or no end.
+
+    >>> salvage('{name: "The "Ada" ferry",} // old')
+    [{'name': 'The "Ada" ferry'}]
+    """
+    values: list[Any] = []
+    open_values: list[Any] = [values]
+    key = None
+    for token in re.finditer(_TOKEN, text):
+        kind, parent = token.lastgroup, open_values[-1]
+        if kind is None:
+            continue
+        word = token[kind]
+        if kind == "mark" and word in "]},":
+            key = None
+            if word != "," and parent is not values:
+                open_values.pop()
+            continue
+        if kind == "mark":
+            value: Any = {} if word == "{" else []
+            open_values.append(value)
+        else:
+            value = _literal(word) if kind == "bare" else _string(word)
+        if isinstance(parent, list):
+            parent.append(value)
+        elif key is not None:
+            parent[key], key = value, None
+        elif kind != "mark":
+            key = word if kind == "bare" else value
+    return values
+
+
+def _string(inside: str) -> Any:
+    escaped = re.sub(
+        _ESCAPE_OR_QUOTE, lambda hit: hit[1] or hit[2] or f"\\{hit[0]}", inside
+    )
+    return _decoder().decode(f'"{escaped}"')
+
+
+def _literal(word: str) -> Any:
+    try:
+        return _decoder().decode(word)
+    except ValueError:
+        return None
 
 
 def _finite(number: str) -> float | None:
@@ -61,14 +124,13 @@ def _finite(number: str) -> float | None:
 
 
 def _is_too_deep(value: Any) -> bool:
-    level = [value]
+    level: list[Any] = [[value]]
     for _ in range(DEEPEST):
         level = [
-            child
-            for parent in level
-            if isinstance(parent, (dict, list))
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-            if not isinstance(child, str)
+            child.values() if type(child) is dict else child
+            for children in level
+            for child in children
+            if type(child) is dict or type(child) is list
         ]
         if not level:
             return False
@@ -77,6 +139,6 @@ def _is_too_deep(value: Any) -> bool:
 
 @cache
 def _decoder() -> "JSONDecoder":
-    from json import JSONDecoder  # a title seldom needs it
+    from json import JSONDecoder  # Reading a title seldom needs this import.
 
     return JSONDecoder(strict=False, parse_float=_finite, parse_constant=_finite)

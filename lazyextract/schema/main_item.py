@@ -15,9 +15,9 @@ from .items import SYNTAXES, Item, item_around, rule_items, top_items
 from .types import lineage
 
 STORIES = ("Article", "HowTo", "Question", "Blog")
-"""The types of a page that someone wrote, as a shop or a list is not."""
-# The first row that fits an item's type says how likely such an item is to be what its page is
-# about. An item of rank 0 never is, and one below `_PAGE` only if it is named like the page.
+"""The types of written works, as opposed to shops and lists."""
+# The first row that fits an item's type gives its rank: how likely the page is to be about it.
+# Rank 0 means never. An item ranked below `_PAGE` counts only if it is named like the page.
 _RANKS = (
     (8, ("Recipe", "JobPosting")),
     (7, ("Product",)),
@@ -34,12 +34,12 @@ _PAGE = 3
 _NAMED_LIKE_PAGE = 0.6  # the share of a name's words that a title of the page must have
 _MOST_ITEMS = 200
 _MOST_SUBJECTS = 8
-_MOST_HOPS = 3  # from a page down to its main entity
+_MOST_HOPS = 3  # nested items between a WebPage and its main entity
 _LONGEST_NAME = 300
 
 
 class Judged(NamedTuple):
-    """An item, with a score of 0 if it does not describe the page."""
+    """An item and its score. If it does not describe the page, the score is 0, with a reason."""
 
     item: Item
     score: float
@@ -47,10 +47,11 @@ class Judged(NamedTuple):
 
 
 def subjects(page: Page, syntaxes: tuple[str, ...] = SYNTAXES) -> Iterator[Item]:
-    """The items that describe the page: a syntax at a time, and in each the main one first."""
+    """The items that describe the page, syntax by syntax. Each syntax gives its best first."""
     for syntax in syntaxes:
-        ranked = judged_items(page, syntax)[:_MOST_SUBJECTS]
-        yield from (judged.item for judged in ranked if judged.score)
+        for item, score, _ in judged_items(page, syntax)[:_MOST_SUBJECTS]:
+            if score:
+                yield item
 
 
 def main_item(page: Page, *types: str) -> Item | None:
@@ -64,7 +65,7 @@ def main_item(page: Page, *types: str) -> Item | None:
 
 
 def main_item_with(page: Page, key: str, *types: str) -> Item | None:
-    """The first subject with this property, since plug-ins declare parts of an item once more."""
+    """Like `main_item`, but prefers an item with this property. Plug-ins add partial copies."""
     whole = (item for item in subjects(page) if item.is_a(*types) and item.entries(key))
     return (None if ruled_item(page) else next(whole, None)) or main_item(page, *types)
 
@@ -87,11 +88,12 @@ def ruled_item(page: Page) -> Item | None:
 
 
 def judged_items(page: Page, syntax: str) -> list[Judged]:
-    """The best first."""
+    """The top-level items of one syntax with their scores, best first."""
     if (judged_items, syntax) not in page.results:
         ranked = _ranked(page, top_items(page, (syntax,)))
         if (ruled := ruled_item(page)) and ruled.syntax == syntax:
-            ranked.insert(0, Judged(ruled, 1, "named by a site rule"))
+            others = [judged for judged in ranked if judged.item is not ruled]
+            ranked = [Judged(ruled, 1, "named by a site rule"), *others]
         page.results[judged_items, syntax] = ranked
     found: list[Judged] = page.results[judged_items, syntax]
     return found
@@ -103,11 +105,11 @@ def _ranked(page: Page, top: Iterable[Item]) -> list[Judged]:
     ranks = [_rank(item) for item, _ in items]
     shared = {rank for rank, count in Counter(ranks).items() if count > 1 and rank > _PAGE}
     names = {(r, _name(item)) for r, (item, _) in zip(ranks, items, strict=True) if r in shared}
-    kinds = Counter(rank for rank, name in names if name)
+    distinct_names = Counter(rank for rank, name in names if name)
     has_story = any(item.is_a("Article") for item, _ in items)
     found = []
     for rank, (item, is_main) in zip(ranks, items, strict=True):
-        reason = _doubt(page, item, rank, is_main, kinds[rank] > 1, has_story)
+        reason = _why_not_subject(page, item, rank, is_main, distinct_names[rank] > 1, has_story)
         if reason:
             found.append(Judged(item, 0, reason))
         else:
@@ -137,29 +139,28 @@ def _rank(item: Item) -> int:
 
 @lru_cache(maxsize=1024)
 def _rank_of(*names: str) -> int:
-    every = frozenset().union(*map(lineage, names))
-    return next((rank for rank, types in _RANKS if not every.isdisjoint(types)), 0)
+    return next((rank for rank, types in _RANKS if not lineage(*names).isdisjoint(types)), 0)
 
 
-def _doubt(
+def _why_not_subject(
     page: Page, item: Item, rank: int, is_main: bool, has_rivals: bool, has_story: bool
 ) -> str:
-    """Why the item is not what the page is about."""
+    """Why the page is not about this item, or "" if it may be."""
     if not rank:
         return "a part of the site or of another item"
     if is_main or rank == _PAGE:
         return ""
     if rank < _PAGE:
-        if has_story:  # then it is the story's author, publisher or picture
+        if has_story:  # Then it is the story's author, publisher or picture.
             return "describes a part of the story"
         name = _words(_name(item))
         is_subject = name and name in _headlines(page)
         return "" if is_subject and not _is_site(page, item) else "not named like the page"
-    # An article or a recipe is seldom declared on another's page. A film or a product often is.
+    # Pages seldom declare articles or recipes other than their own, but often films or products.
     is_trusted = item.is_a("Article", "Question", "Recipe", "JobPosting") or (
         item.is_a("Product") and not has_story
     )
-    if is_trusted and not has_rivals and not _stands_elsewhere(page, item):
+    if is_trusted and not has_rivals and not _has_other_address(page, item):
         return ""
     if not _titles(page) or not (_name(item) or has_rivals or item.is_a("Review")):
         return ""
@@ -170,13 +171,13 @@ def _name(item: Item) -> str:
     return item.text(*filter(item.has, ("headline", "name", "title")))[:_LONGEST_NAME]
 
 
-def _stands_elsewhere(page: Page, item: Item) -> bool:
-    own = _last_step(item.text("url", inner=())) if item.has("url") else ""
+def _has_other_address(page: Page, item: Item) -> bool:
+    own = _last_segment(item.text("url", inner=())) if item.has("url") else ""
     return bool(own and page.address and own not in page.address.lower())
 
 
-def _last_step(address: str) -> str:
-    """Variants of one address differ in scheme, host and query, but seldom in this."""
+def _last_segment(address: str) -> str:
+    """The end of the path, which stays the same when the scheme, host or query varies."""
     path = address.partition("#")[0].partition("?")[0].rstrip("/")
     return path.rpartition("/")[2].lower()
 
@@ -202,7 +203,7 @@ def _is_site(page: Page, item: Item) -> bool:
 
 @once_per_page
 def _around_headline(page: Page) -> set[Element]:
-    """The ancestors of a lone `<h1>`. Several may each head a teaser, so they count as none."""
+    """The ancestors of the page's only `<h1>`. With several, each may be a teaser's heading."""
     found = list(islice(page.elements("h1"), 2))
     return set(found[0].iterancestors()) if len(found) == 1 else set()
 

@@ -1,14 +1,17 @@
 """Microdata and RDFa Lite, read into the shape of JSON-LD."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..page.lines import text_of
 from ..page.page import Page, once_per_page
+from ..source.nodes import Nodes
 from ..source.tree import Element
 
-MOST_ITEMREFS = 100_000  # properties shared through `itemref`, which could else be quadratic
-MOST_NESTED = 12  # properties inside one another, each of which holds the text of the next
+# Without these limits, a page could make the work grow with the square of its size.
+MOST_ITEMREFS = 100_000  # properties shared through `itemref`
+MOST_NESTED = 12  # properties inside one another, each of which repeats the text of the next
+_MOST_SHARED_NAMES = 8  # names of one property that several items share
 _ADDRESS_ATTRIBUTES = {
     **dict.fromkeys(("a", "area", "link"), "href"),
     **dict.fromkeys(("audio", "embed", "iframe", "img", "source", "track", "video"), "src"),
@@ -32,7 +35,7 @@ RDFA = Syntax("rdfa", "typeof", "typeof", "resource", "property")
 
 
 class Scope(dict[str, Any]):
-    """One item. A property is a list of scopes, and of elements whose value is read on demand."""
+    """One item. Each property is a list of scopes and elements, whose values are read on demand."""
 
     def __init__(self, element: Element, syntax: Syntax) -> None:
         self.element, self.syntax = element, syntax
@@ -45,16 +48,24 @@ class Scope(dict[str, Any]):
 
 @once_per_page
 def microdata_scopes(page: Page) -> dict[Element, Scope]:
-    return _scopes(page.tree, MICRODATA)
+    return _scopes(page.nodes, MICRODATA)
 
 
 @once_per_page
 def rdfa_scopes(page: Page) -> dict[Element, Scope]:
-    return _scopes(page.tree, RDFA)
+    return _scopes(page.nodes, RDFA)
 
 
 def value_of(page: Page, element: Element, as_text: bool = False) -> str:
-    """What a property's element says. With `as_text`, a link gives its text before its address."""
+    """The value of a property's element. With `as_text`, a link gives its text if it has any."""
+    key = value_of, element, as_text
+    if key not in page.results:  # Many items and property names can share one long element.
+        page.results[key] = _read_value(page, element, as_text)
+    value: str = page.results[key]
+    return value
+
+
+def _read_value(page: Page, element: Element, as_text: bool) -> str:
     tag = str(element.tag)
     if (content := element.get("content")) is not None:
         return content.strip()
@@ -67,79 +78,73 @@ def value_of(page: Page, element: Element, as_text: bool = False) -> str:
     return text or page.absolute(address) or ""
 
 
-def _scopes(tree: Element, syntax: Syntax) -> dict[Element, Scope]:
-    """Every item by its element, in the page's order."""
-    scopes = {element: Scope(element, syntax) for element in _with(tree, syntax.scope)}
-    if not scopes:
-        return scopes
-    named = dict.fromkeys(_with(tree, syntax.property))
-    borrowers = _borrowers(tree, scopes)
-    place_of = _places(scopes, named, borrowers)
-    spare = MOST_ITEMREFS
-    for element in named:
-        place = place_of(element.getparent())
-        owners = [place.scope] if place.scope is not None else []
-        if spare > 0:
-            owners += borrowers.get(element) or place.borrowers
-            spare -= max(len(owners) - 1, 0)
-        if place.depth > MOST_NESTED:
-            continue
-        value = scopes.get(element, element)
-        for owner in {id(owner): owner for owner in owners if owner is not value}.values():
-            for name in dict.fromkeys(element.get(syntax.property, "").split()):
-                if not name.startswith("@"):
-                    owner.setdefault(name, []).append(value)
-                    if isinstance(value, Scope):
-                        value.is_top = False
-    return scopes
+class _Owners(NamedTuple):
+    """The items that own the properties inside an element."""
 
-
-class _Place(NamedTuple):
-    """Whom the properties inside an element belong to."""
-
+    end: int
     scope: Scope | None = None
-    borrowers: tuple[Scope, ...] = ()
+    borrowers: Sequence[Scope] = ()
+    """The items that name this element, or one around it, in their `itemref`."""
     depth: int = 0
+    """The number of properties around this place."""
 
 
-def _places(
-    scopes: dict[Element, Scope],
-    named: dict[Element, None],
-    borrowers: dict[Element, tuple[Scope, ...]],
-) -> Callable[[Element | None], _Place]:
-    """Each ancestor is visited once, so that deep pages take linear time."""
-    known: dict[Element | None, _Place] = {None: _Place()}
+def _scopes(nodes: Nodes, syntax: Syntax) -> dict[Element, Scope]:
+    """Every item by its element, in page order."""
+    scopes = {node: Scope(nodes.element(node), syntax) for node in _having(nodes, syntax.scope)}
+    if not scopes:
+        return {}
+    named = set(_having(nodes, syntax.property))
+    borrowers = _borrowers(nodes, scopes)
+    stack, spare = [_Owners(len(nodes.tags))], MOST_ITEMREFS
+    for node in sorted({*scopes, *named, *borrowers}):
+        while stack[-1].end <= node:
+            stack.pop()
+        _, scope, shared, depth = stack[-1]
+        shared = borrowers.get(node, shared)
+        if node in named and depth <= MOST_NESTED:
+            owners = [] if scope is None else [scope]
+            if spare > 0:
+                owners += shared
+                spare -= len(shared)
+            value = scopes[node] if node in scopes else nodes.element(node)
+            _add_property(owners, nodes.get(node, syntax.property), value)
+        if node in scopes:
+            stack.append(_Owners(nodes.ends[node], scopes[node], (), depth))
+        else:
+            stack.append(_Owners(nodes.ends[node], scope, shared, depth + (node in named)))
+    return {scope.element: scope for scope in scopes.values()}
 
-    def place_of(element: Element | None) -> _Place:
-        path = []
-        while element is not None and element not in known:
-            path.append(element)
-            element = element.getparent()
-        place = known[element]
-        for step in reversed(path):
-            if step in scopes:
-                place = _Place(scopes[step], (), place.depth)
-            elif step in borrowers or step in named:
-                shared = borrowers.get(step, place.borrowers)
-                place = _Place(place.scope, shared, place.depth + (step in named))
-            known[step] = place
-        return place
 
-    return place_of
+def _add_property(owners: list[Scope], names: str, value: Scope | Element) -> None:
+    distinct = [name for name in dict.fromkeys(names.split()) if not name.startswith("@")]
+    if len(owners) > 1:
+        owners = list({id(owner): owner for owner in owners}.values())
+        distinct = distinct[:_MOST_SHARED_NAMES]
+    for owner in owners:
+        for name in distinct if owner is not value else ():
+            owner.setdefault(name, []).append(value)
+            if isinstance(value, Scope):
+                value.is_top = False
 
 
-def _borrowers(tree: Element, scopes: dict[Element, Scope]) -> dict[Element, tuple[Scope, ...]]:
+def _borrowers(nodes: Nodes, scopes: dict[int, Scope]) -> dict[int, list[Scope]]:
     """The elements that an `itemref` names, each with the items that name it."""
     by_id: dict[str, list[Scope]] = {}
-    for element, scope in scopes.items():
-        for identifier in element.get("itemref", "").split():
+    for node, scope in scopes.items():
+        for identifier in nodes.get(node, "itemref").split():
             by_id.setdefault(identifier, []).append(scope)
-    if not by_id:
-        return {}
-    targets = (element for element in _with(tree, "id") if element.get("id") in by_id)
-    return {element: tuple(by_id.pop(element.get("id", ""))) for element in targets}
+    targets = _having(nodes, "id") if by_id else ()
+    return {node: found for node in targets if (found := by_id.pop(nodes.get(node, "id"), None))}
 
 
-def _with(tree: Element, attribute: str) -> Iterator[Element]:
-    # Twice as fast as a predicate on elements.
-    return (found.getparent() for found in tree.xpath(f"descendant-or-self::*/@{attribute}"))
+def _having(nodes: Nodes, attribute: str) -> list[int]:
+    """The elements with this attribute, except those in a `<template>`, which are not shown."""
+    get, count = nodes.get, len(nodes.tags)
+    found: list[int] = []
+    start = 0
+    for template in (*nodes.find(("template",)), count):
+        found += [node for node in range(start, template) if get(node, attribute, None) is not None]
+        if template < count:
+            start = max(start, nodes.ends[template])
+    return found

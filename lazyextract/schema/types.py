@@ -3,8 +3,8 @@
 import os
 from functools import cache, lru_cache
 
-LONGEST_NAME = 100  # characters, with the vocabulary's address
-# Sites make up types such as "SportsArticle", which are what their last word says.
+LONGEST_NAME = 100  # characters, including the vocabulary's address
+# Sites make up types such as "SportsArticle". One that ends with a name below is its subtype.
 _OPEN_TYPES = ("NewsArticle", "Article", "BlogPosting", "WebPage", "Organization", "Product")
 _OWN_PREFIXES = ("schema:", "schema.org/", "schema.org#", "data-vocabulary.org/")
 
@@ -30,21 +30,23 @@ def type_name(written: str) -> str:
     """The plain name of a type of schema.org. A type of another vocabulary stays as written."""
     vocabulary, name = split_name(written)
     known = _hierarchy().get(name.lower())
-    if known and (is_schema(vocabulary) or "/" not in vocabulary):  # a page may choose its prefix
+    # A page may give schema.org any prefix.
+    if known and (is_schema(vocabulary) or "/" not in vocabulary):
         return known[0]
     return name if is_schema(vocabulary) else written
 
 
 @lru_cache(maxsize=1024)
-def lineage(name: str) -> frozenset[str]:
-    """A type and all its supertypes.
+def lineage(*names: str) -> frozenset[str]:
+    """These types and all their supertypes.
 
     >>> sorted(lineage("Recipe"))
     ['CreativeWork', 'HowTo', 'Recipe', 'Thing']
     """
-    found = [name]
-    if name.lower() not in _hierarchy() and name.isalnum():
-        found += [known for known in _OPEN_TYPES if name.endswith(known)][:1]
+    found = list(names)
+    for name in names:
+        if name.lower() not in _hierarchy() and name.isalnum():
+            found += [known for known in _OPEN_TYPES if name.endswith(known)][:1]
     for each in found:
         found += _hierarchy().get(each.lower(), ())[1:]
     return frozenset(found)
@@ -52,7 +54,7 @@ def lineage(name: str) -> frozenset[str]:
 
 @cache
 def _hierarchy() -> dict[str, list[str]]:
-    """By lower-case name: the type, then its direct supertypes."""
+    """Maps a type's lower-case name to its proper name, followed by its direct supertypes."""
     found = {"thing": ["Thing"]}
     with open(os.path.splitext(__file__)[0] + ".txt", encoding="utf-8") as table:
         for parent, *children in (line.split() for line in table if not line.startswith("#")):

@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lazyextract import Document
-from lazyextract.schema.json_ld import DEEPEST
-from lazyextract.schema.json_repair import salvage
+from lazyextract.schema.json_ld import DEEPEST, salvage
 
 
 def page(*scripts):
@@ -94,7 +93,7 @@ VALUES = st.recursive(
 
 @given(st.dictionaries(KEYS, VALUES))
 def test_repair_leaves_sound_json_as_it_is(value):
-    assert salvage(json.dumps(value), json.JSONDecoder()) == [value]
+    assert salvage(json.dumps(value)) == [value]
 
 
 @given(VALUES, st.integers(0, 200))

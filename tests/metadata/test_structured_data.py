@@ -210,3 +210,28 @@ def test_the_pages_type_knows_the_hierarchy(kind):
         "<h1>Oak cart</h1><p>£5</p><p>A fine cart, made by hand.</p><button>Add to cart</button>"
     )
     assert Document(f"<title>Oak cart | Shop</title>{declared}{shown}").page_type == "product"
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        "<div itemscope itemtype=https://schema.org/Product><b itemprop=name>{{name}}</b></div>",
+        "<div vocab=https://schema.org/ typeof=Product><b property=name>{{name}}</b></div>",
+        '<script type=application/ld+json>{"@type": "Product", "name": "{{name}}"}</script>',
+    ],
+)
+def test_a_template_declares_nothing(item):
+    html = f"""<div itemscope itemtype=https://schema.org/Article>
+        <template><template></template>{item}<i itemprop=author>{{{{author}}}}</i></template>
+        <h1 itemprop=headline>Gates</h1></div>"""
+    doc = Document(html)
+    assert doc.structured_data == [{"@type": "Article", "headline": "Gates"}]
+    assert doc.product is None
+
+
+def test_a_text_that_many_items_share_is_repeated_only_up_to_a_limit():
+    offers = "<div itemscope itemtype=https://schema.org/Offer itemref='d p'></div>" * 200
+    shared = f"<p id=d itemprop=description>{'word ' * 2000}</p><p id=p itemprop=price>5</p>"
+    items = Document(offers + shared).structured_data
+    assert [item["price"] for item in items] == ["5"] * 200
+    assert 40 < sum("description" in item for item in items) < 60
