@@ -14,6 +14,7 @@ DIRECTIVES = {
     "language_level": 3,
     "annotation_typing": False,
     "infer_types": True,
+    "nonecheck": True,
     "auto_pickle": False,
 }
 # A fused multiply and add would round differently from the build that is not compiled.

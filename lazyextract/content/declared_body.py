@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from lxml import etree
 
-from ..page.blocks import Layout, TextBlock, read_layout
+from ..page.blocks import Layout, TextBlock, layout_of
 from ..page.page import Page
 from ..source.parse import parse
 from ..source.tree import Element, without_invisible
@@ -33,7 +33,7 @@ def declared_body(page: Page, shown: list[TextBlock]) -> tuple[Layout, str] | No
         (SCRIPT_DATA, _markup_in_scripts(page) if shown_length < SHELL else ()),
     ):
         if len(body := max(bodies, key=len, default="")) >= enough:
-            layout = read_layout(_tree(body))
+            layout = layout_of(_tree(body))
             if sum(len(block.text) for block in layout.blocks) >= enough:
                 return layout, source
     return None

@@ -61,7 +61,7 @@ def content_figures(
         return  # most frames are trackers, and need no place in the text
     judge = _Judge(page, selection, content_reader(page))
     for run in content_runs(page):
-        for element, *_ in run.insets:
+        for element in (inset.element for inset in run.insets):
             if element.tag in tags:
                 caption = judge.caption_if_content(run, element)
                 if caption is not None and (medium := read(page, element)):

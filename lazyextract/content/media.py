@@ -18,13 +18,14 @@ def content_links(page: Page) -> list[Link]:
     """Those that have text and lead to another page."""
     selection = select_content(page)
     reader = content_reader(page)
+    element = selection.layout.nodes.element
     texts: dict[Element, list[str]] = {}
     for block in selection.blocks:
         if block.link_length:
             previous = None
-            pieces = block.pieces or (block.text, block.box.element)
+            pieces = block.pieces or (block.text, block.box.node)
             for text, holder in zip(pieces[::2], pieces[1::2], strict=True):
-                link = None if text == LINE_BREAK else reader.style(holder).link
+                link = None if text == LINE_BREAK else reader.style(element(holder)).link
                 if link is not None:
                     texts.setdefault(link, []).append(text if link is previous else f" {text}")
                 previous = link

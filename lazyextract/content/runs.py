@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from ..page.blocks import LINE_BREAK, Box, Inset, Layout, TextBlock
 from ..page.page import Page, once_per_page
-from ..page.roles import BOX, TAG_ROLES, is_unseen
+from ..page.roles import BOX, TAG_ROLES
 from ..source.tree import Element
 from .selection import Selection, select_content
 
@@ -86,11 +86,11 @@ class RunReader:
         start, end = max(start, 0), min(end, len(blocks))
         texts = [Run(block.box, i, block) for i, block in enumerate(blocks[start:end], start)]
         low, high = (bisect_left(insets, i, key=attrgetter("position")) for i in (start, end + 1))
-        shown = (inset for inset in insets[low:high] if not is_unseen(inset.element))
+        shown = (inset for inset in insets[low:high] if not self.layout.scan.hides(inset.node))
         others: list[Run] = []
         for (position, box, after), group in groupby(shown, attrgetter("position", "box", "after")):
             block = blocks[position] if position < len(blocks) else None
-            if not (block and block.box is box and block.after is after):
+            if not (block and block.box is box and block.after == after):
                 others.append(Run(box, position, None, tuple(group)))
             elif position < end:
                 texts[position - start].insets = tuple(group)
@@ -112,12 +112,12 @@ class RunReader:
         formulas, styles = self.layout.formulas, self._styles
         return [
             Span(
-                "break" if text == LINE_BREAK else "formula" if holder in formulas else "text",
+                "break" if text == LINE_BREAK else "formula" if node in formulas else "text",
                 "" if text == LINE_BREAK else text,
-                styles.get(holder) or self.style(holder),
+                styles.get(holder := self.layout.nodes.element(node)) or self.style(holder),
                 holder,
             )
-            for text, holder in zip(block.pieces[::2], block.pieces[1::2], strict=True)
+            for text, node in zip(block.pieces[::2], block.pieces[1::2], strict=True)
         ]
 
     def style(self, element: Element) -> Style:

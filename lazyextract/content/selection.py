@@ -9,7 +9,7 @@ from itertools import pairwise, takewhile
 from lxml import etree
 
 from ..elements.tables import data_tables
-from ..page.blocks import Layout, TextBlock, page_layout, read_layout
+from ..page.blocks import Layout, TextBlock, layout_of, page_layout
 from ..page.page import Page, once_per_page
 from ..source.parse import parse
 from ..source.tree import Element, tidy
@@ -100,7 +100,7 @@ def _by_function(page: Page, found: object) -> Selection:
         )
     if found is page.tree or page.tree in found.iterancestors():
         return _within(page, [found], method)
-    return _all_of(read_layout(found), method)
+    return _all_of(layout_of(found), method)
 
 
 def _by_model(page: Page) -> Selection:

@@ -82,7 +82,8 @@ def _is_counter(element: Element, image: Image) -> bool:
 
 
 def _is_removed(page: Page, element: Element) -> bool:
-    return bool(page.removed) and not page.removed.isdisjoint((element, *element.iterancestors()))
+    around = map(page.nodes.number, (element, *element.iterancestors())) if page.removed else ()
+    return not page.removed.isdisjoint(around)
 
 
 def _by_link(page: Page, element: Element) -> float:

@@ -1,20 +1,19 @@
 """The text and the language of a code block, whichever highlighter dressed it."""
 
 import re
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import islice
 
-from lxml import etree
-
+from ..page.blocks import shown_text
 from ..page.languages import phrases
-from ..page.roles import HEADINGS, SKIP, TAG_ROLES, class_role, is_hidden
-from ..page.shown import shown_text
-from ..source.tree import Element, tidy
+from ..page.roles import HEADINGS, SKIP
+from ..page.scan import Scan
+from ..source.nodes import Nodes
 
 _PREFORMATTED = ("pre", "listing", "xmp")
 _LINE_TAGS = frozenset(("div", "li", "p", "pre", "tr"))
 _TABLE_TAGS = frozenset(("table", "tbody", "tr", "td"))
-_TOOL_TAGS = frozenset(("button", *(t for t, role in TAG_ROLES.items() if role == SKIP)))
 _LINE_NAME = re.compile(
     r"(?:^|\s)(?:(?:code|token|highlight|cm|ec|view|ace)[-_]?)?line(?:\s|$)", re.I
 )
@@ -25,8 +24,9 @@ _POPUP_NAME = re.compile(r"tooltiptext|twoslash-popup")
 _UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff]")
 _SOURCE_BREAK = re.compile(r"\n[ \t\n]*+")
 _NEWLINES = re.compile(r"\n++")
-_SAMPLE = 200  # elements that are enough to judge a subtree by
-_HEADER_ELEMENTS, _HEADER_LENGTH = 20, 60  # the most in a bar above a listing
+_SAMPLE = 200  # This many elements are enough to judge a subtree by.
+_BAR_ELEMENTS, _BAR_LENGTH = 20, 60  # A bar above the code has at most these.
+# The kinds of element in a code block. A gutter holds line numbers, and a tool is no code.
 _PLAIN, _LINE, _GUTTER, _TOOL = range(4)
 
 _LANGUAGE_ATTRIBUTES = "data-language data-lang data-code-language data-enlighter-language".split()
@@ -48,223 +48,255 @@ _NO_LANGUAGE = frozenset(
 )
 
 
-def code_text(element: Element) -> str:
+def code_text(scan: Scan, block: int, removed: Collection[int] = ()) -> str:
     """The code with its own whitespace, without line numbers, buttons and blank lines around it."""
-    if not len(element):
-        code = _trimmed(element.text or "")
-    elif placed := _placed_lines(element):
-        code = _trimmed("\n".join("".join(line.itertext()) for line in placed))
+    nodes = scan.nodes
+    if nodes.is_leaf(block):
+        code = nodes.text(block)
+    elif placed := _placed_lines(nodes, block):
+        code = "\n".join(["".join(nodes.texts(line)) for line in placed])
     else:
-        code = _trimmed(_read_lines(element))
-    return "" if code[-1:].isdigit() and _is_gutter_column(element, code) else code
-
-
-def is_line(element: Element) -> bool:
-    """Whether a highlighter marks it as one line of code."""
-    return _class_kind(element.get("class", "")) == _LINE or element.get("data-line") is not None
-
-
-def counts_up(words: list[str]) -> bool:
-    """Whether they could be the numbers of lines."""
-    if not words or not all(word.isdecimal() and len(word) < 7 for word in words):
-        return False
-    return all(int(word) == number for number, word in enumerate(words, int(words[0])))
-
-
-def named_language(header: Element) -> str | None:
-    """The language, if its name is all that the element says besides its buttons."""
-    inside = list(islice(header.iter("*"), _HEADER_ELEMENTS + 1))
-    if len(inside) > _HEADER_ELEMENTS or _holds(header, "pre", "code", "p", "a", *HEADINGS):
-        return None
-    words = tidy(shown_text(header)[:_HEADER_LENGTH]).lower().partition(" ")
-    is_alone = not words[2] or words[2] in phrases("copy")
-    return words[0] if words[0] in _LANGUAGES and is_alone else None
-
-
-def language_header(listing: Element) -> Element | None:
-    """The bar just above a listing, in the same frame, that names its language."""
-    for holder in (listing, *islice(listing.iterancestors(), 2)):
-        before = list(islice(holder.itersiblings("*", preceding=True), 3))
-        if before:
-            is_bar = len(before) < 3 and not (before[0].tail or "").strip()
-            bars = (
-                bar for bar in before if is_bar and bar.tag not in ("td", "th", "dt", "summary")
-            )
-            return next((bar for bar in bars if named_language(bar)), None)
-    return None
-
-
-def _placed_lines(editor: Element) -> list[Element]:
-    """An editor that reuses its lines keeps them in any order, and gives each its place."""
-    if "top:" not in next(editor.iterchildren("*"), editor).get("style", ""):
-        return []
-    tops = {line: _TOP.search(line.get("style", "")) for line in editor.iterchildren("*")}
-    places = {line: int(top[1]) for line, top in tops.items() if top}
-    return sorted(places, key=places.__getitem__) if len(places) == len(tops) else []
-
-
-def _trimmed(raw: str) -> str:
-    code = _UNSEEN.sub("", raw.replace("\r\n", "\n").replace("\r", "\n")).replace("\xa0", " ")
+        code = _CodeReader(scan, block, removed).read()
+    code = _UNSEEN.sub("", code.replace("\r\n", "\n").replace("\r", "\n")).replace("\xa0", " ")
     first_line = code.rfind("\n", 0, len(code) - len(code.lstrip())) + 1
-    return code[first_line:].rstrip()
+    code = code[first_line:].rstrip()
+    return "" if code[-1:].isdigit() and _is_gutter_column(scan, block, code) else code
 
 
-def code_language(element: Element) -> str | None:
-    """The language that the block, its `<code>`, a close wrapper or a header names."""
-    own = [*islice(element.iter("code"), 1), element]
-    wrappers = (outer for outer in element.iterancestors() if outer.tag not in _TABLE_TAGS)
-    for holder in (*own, *islice(wrappers, 3)):
-        classes = holder.get("class", "")
-        names = [holder.get(name) for name in _LANGUAGE_ATTRIBUTES]
+def code_language(scan: Scan, block: int) -> str | None:
+    """The language that the block, its `<code>`, a close wrapper or a bar above it names."""
+    nodes = scan.nodes
+    own = [*nodes.find(("code",), block)[:1], block]
+    wrappers = [
+        outer for outer in nodes.ancestors(block, 8) if nodes.tags[outer] not in _TABLE_TAGS
+    ]
+    for holder in own + wrappers[:3]:
+        classes = scan.classes(holder)
+        names = [nodes.get(holder, name) for name in _LANGUAGE_ATTRIBUTES]
         names += _LANGUAGE_CLASS.findall(classes)
         if holder in own or "highlight" in classes:
-            bare = (holder.get("lang", ""), *classes.lower().split())
+            bare = (nodes.get(holder, "lang"), *classes.lower().split())
             names += [name for name in bare if name in _LANGUAGES]
-        for name in (name.lower() for name in names if name):
+        for name in map(str.lower, filter(None, names)):
             # Further out, two letters are more likely the language of the page.
             is_plausible = holder in own or len(name) > 2 or name in _LANGUAGES
             if is_plausible and name not in _NO_LANGUAGE and _LANGUAGE_NAME.fullmatch(name):
                 return name
-    bars = (bar for bar in islice(element.iter("div"), _HEADER_ELEMENTS) if _is_title_bar(bar))
-    header = next(bars, None)
-    header = language_header(element) if header is None else header
-    return None if header is None else named_language(header)
+    bars = [bar for bar in nodes.find(("div",), block)[:_BAR_ELEMENTS] if _is_title_bar(scan, bar)]
+    bars += [*_labels_beside_code(scan, block), language_bar(scan, block)]
+    return next(filter(None, [_named_language(scan, bar) for bar in bars if bar >= 0]), None)
 
 
-def _read_lines(root: Element) -> str:
-    marks_lines = next(root.iterdescendants("br", *_LINE_TAGS), None) is not None
-    keeps_breaks = _holds(root, *_PREFORMATTED) or not marks_lines
-    # Within <code>, spaces after a newline are the writer's; elsewhere they are the template's.
-    source_break = _NEWLINES if root.tag == "code" else _SOURCE_BREAK
-    pieces = ["\n"]
-    openers: list[int] = []  # the pieces that are a number at the start of a line
-    starts: list[int | None] = []  # for each open element that is a line, where its pieces begin
-    walker = etree.iterwalk(root, events=("start", "end", "comment", "pi"))
-    for event, element in walker:
-        text = element.text if event == "start" else element.tail
-        if event == "start":
-            kind = _kind(element) if starts else _PLAIN
-            if kind == _TOOL:
-                walker.skip_subtree()
-                text = None
-            elif element.tag == "br" or (kind == _LINE and not pieces[-1].endswith("\n")):
-                pieces.append("\n")
-            starts.append(len(pieces) if kind == _LINE else None)
-            if len(element) and element[0].tag in _LINE_TAGS and text and text.isspace():
-                text = None
-        elif event == "end":
-            start = starts.pop()
-            if not starts:
-                break
-            if start is not None:
-                if element.tag in _LINE_TAGS and text and text.isspace():
-                    text = None
-                is_open = start == len(pieces) or not pieces[-1].endswith("\n")
-                if is_open and not text and not _is_before_break(element):
-                    pieces.append("\n")
-        if text and not keeps_breaks:
-            text = source_break.sub("" if pieces[-1].endswith("\n") else " ", text)
-            text = text if text != " " or element.tag not in ("td", "tr") else None
-        if text:
-            if event == "start" and pieces[-1].endswith("\n") and text.strip().isdecimal():
-                openers.append(len(pieces))
+def language_bar(scan: Scan, block: int) -> int:
+    """The bar just above a code block, in the same frame, that names its language; else -1."""
+    nodes = scan.nodes
+    for holder in (block, *nodes.ancestors(block, 2)):
+        if (last := nodes.previous(holder)) < 0:
+            continue
+        first = nodes.previous(last)
+        if nodes.tail(last).strip() or (first >= 0 and nodes.previous(first) >= 0):
+            break
+        for bar in (last, first) if first >= 0 else (last,):
+            if nodes.tags[bar] not in ("td", "th", "dt", "summary") and _named_language(scan, bar):
+                return bar
+        break
+    return -1
+
+
+def is_line(scan: Scan, node: int) -> bool:
+    """Whether a highlighter marks the element as one line of code."""
+    is_named = _class_kind(scan.classes(node)) == _LINE
+    return is_named or scan.nodes.get(node, "data-line", None) is not None
+
+
+def counts_up(words: list[str]) -> bool:
+    """Whether the words could be the numbers of lines."""
+    if not words or not all([word.isdecimal() and len(word) < 7 for word in words]):
+        return False
+    return list(map(int, words)) == list(range(int(words[0]), int(words[0]) + len(words)))
+
+
+class _CodeReader:
+    """Puts a newline wherever a browser would start a line, and leaves out what is no code."""
+
+    def __init__(self, scan: Scan, block: int, removed: Collection[int]) -> None:
+        self.scan, self.nodes, self.block = scan, scan.nodes, block
+        self.removed, self.labels = removed, set(_labels_beside_code(scan, block))
+        marks_lines = self.nodes.find(("br", *_LINE_TAGS), block) not in ([], [block])
+        self.keeps_breaks = self.nodes.first(_PREFORMATTED, block) >= 0 or not marks_lines
+        self.pieces = ["\n"]
+        self.numbers: list[int] = []
+        """The indices of the pieces that are a number at the start of a line."""
+
+    def read(self) -> str:
+        nodes, pieces = self.nodes, self.pieces
+        opened: list[tuple[int, int]] = []  # Each open element, and for a line its first piece.
+        node = self.block
+        while node < nodes.ends[self.block]:
+            kind = self._kind(node) if opened else _PLAIN
+            opened.append((node, -1 if kind == _TOOL else self._enter(node, kind)))
+            node = nodes.ends[node] if kind == _TOOL else node + 1
+            while len(opened) > 1 and nodes.ends[opened[-1][0]] == node:
+                closed, line_start = opened.pop()
+                self._leave(closed, line_start)
+        # Numbers that count up and touch the first word are set apart by a style sheet alone.
+        is_touching = any(["".join(pieces[i + 1 : i + 2])[:1].isalpha() for i in self.numbers])
+        numbers = [pieces[index].strip() for index in self.numbers]
+        if is_touching and len(numbers) > 1 and counts_up(numbers):
+            for index in self.numbers:
+                pieces[index] = ""
+        return "".join(pieces)
+
+    def _enter(self, node: int, kind: int) -> int:
+        """For a line, this gives the index of its first piece, and else -1."""
+        nodes, pieces = self.nodes, self.pieces
+        if nodes.tags[node] == "br" or (kind == _LINE and not pieces[-1].endswith("\n")):
+            pieces.append("\n")
+        line_start, text = len(pieces) if kind == _LINE else -1, nodes.text(node)
+        if text.isspace() and not nodes.is_leaf(node) and nodes.tags[node + 1] in _LINE_TAGS:
+            text = ""
+        if text := self._without_source_breaks(text, node):
+            if pieces[-1].endswith("\n") and text.strip().isdecimal():
+                self.numbers.append(len(pieces))
             pieces.append(text)
-    # Numbers that count up and touch the first word are set apart by a style sheet alone.
-    is_touching = any("".join(pieces[i + 1 : i + 2])[:1].isalpha() for i in openers)
-    if is_touching and len(openers) > 1 and counts_up([pieces[i].strip() for i in openers]):
-        for index in openers:
-            pieces[index] = ""
-    return "".join(pieces)
+        return line_start
 
+    def _leave(self, node: int, line_start: int) -> None:
+        nodes, pieces = self.nodes, self.pieces
+        text = nodes.tail(node)
+        if line_start >= 0:
+            is_box = nodes.tags[node] in _LINE_TAGS
+            text = "" if is_box and text.isspace() else text
+            is_open = line_start == len(pieces) or not pieces[-1].endswith("\n")
+            # After a box, a <br> is a blank line. After anything else, it ends the line.
+            is_before_break = not is_box and _has_tag(nodes, nodes.next(node), "br")
+            if is_open and not text and not is_before_break:
+                pieces.append("\n")
+        if text := self._without_source_breaks(text, node):
+            pieces.append(text)
 
-def _kind(element: Element) -> int:
-    kind = _class_kind(element.get("class", ""))
-    is_token = element.tag == "span" and not kind and element.keys() == ["class"]
-    if is_token and not (element.text or "").strip().isdecimal():
-        return _PLAIN  # as most elements are
-    if kind == _GUTTER:
-        texts = islice(element.itertext(), _SAMPLE)
-        is_numbers = all(not text.strip("0123456789.:| \t\n\xa0") for text in texts)
-        kind = _TOOL if is_numbers else _PLAIN
-    if element.tag in _TOOL_TAGS or is_hidden(element) or _is_unnamed_number(element):
-        return _TOOL
-    if element.tag == "div" and _is_title_bar(element):
-        return _TOOL
-    is_own_line = element.tag in _LINE_TAGS or _is_one_of_codes(element)
-    return kind or (
-        _LINE if is_own_line or (element.tag == "span" and is_line(element)) else _PLAIN
-    )
+    def _without_source_breaks(self, text: str, node: int) -> str:
+        if self.keeps_breaks or not text:
+            return text
+        # Within <code>, spaces after a newline are the writer's. Elsewhere they are the template's.
+        source_break = _NEWLINES if self.nodes.tags[self.block] == "code" else _SOURCE_BREAK
+        text = source_break.sub("" if self.pieces[-1].endswith("\n") else " ", text)
+        return "" if text == " " and self.nodes.tags[node] in ("td", "tr") else text
 
-
-def _is_one_of_codes(element: Element) -> bool:
-    """Whether a listing has one `<code>` for each line, which a style sheet sets apart."""
-    if element.tag != "code" or (element.tail or "").strip():
-        return False
-    siblings = (element.getprevious(), element.getnext())
-    is_beside_code = any(other is not None and other.tag == "code" for other in siblings)
-    # SyntaxHighlighter has one for each token, within a box for each line.
-    parent = element.getparent()
-    return is_beside_code and parent is not None and not is_line(parent) and parent.tag != "td"
-
-
-def _holds(element: Element, *tags: str) -> bool:
-    return next(element.iter(*tags), None) is not None
-
-
-def _is_title_bar(element: Element) -> bool:
-    """Whether it holds the copy button and perhaps the language's name, just above the code."""
-    beside = element.getnext()
-    if beside is None or element.getprevious() is not None:
-        return False
-    tags = {inner.tag for inner in islice(element.iter(), _SAMPLE)}
-    if "button" not in tags or "code" in tags or is_line(element):
-        return False
-    return _holds(beside, "code") or (
-        len(shown_text(element)) < _HEADER_LENGTH and element.get("class") != beside.get("class")
-    )
-
-
-def _is_unnamed_number(element: Element) -> bool:
-    """Whether it is a number that opens a line, and is either unselectable or beside a column."""
-    if not (element.text or "").strip().isdecimal() or len(element):
-        return False
-    if _UNSELECTABLE.search(f"{element.get('class')} {element.get('style')}"):
-        return True
-    beside = element.getnext()
-    if element.tail or element.tag in _LINE_TAGS or beside is None:
-        return False
-    is_first = all(before.tag == "style" for before in element.itersiblings(preceding=True))
-    return is_first and beside.tag in ("div", "td")
+    def _kind(self, node: int) -> int:
+        scan, nodes = self.scan, self.nodes
+        tag, classes = nodes.tags[node], scan.classes(node)
+        is_unseen = scan.role(node) == SKIP or scan.hides(node) or tag == "button"
+        if is_unseen or node in self.removed or node in self.labels:
+            return _TOOL
+        kind = _class_kind(classes)
+        if kind == _GUTTER:
+            texts = islice(nodes.texts(node), _SAMPLE)
+            kind = _PLAIN if "".join(texts).strip("0123456789.:| \t\n\xa0") else _TOOL
+        if _is_unnamed_number(scan, node) or (tag == "div" and _is_title_bar(scan, node)):
+            return _TOOL
+        is_own_line = tag in _LINE_TAGS or (tag == "code" and _is_one_of_codes(scan, node))
+        return kind or (_LINE if is_own_line or (tag == "span" and is_line(scan, node)) else _PLAIN)
 
 
 @lru_cache(maxsize=1024)
 def _class_kind(classes: str) -> int:
-    if class_role(classes) == SKIP or _POPUP_NAME.search(classes):
+    if _POPUP_NAME.search(classes):
         return _TOOL
     if _LINE_NAME.search(classes):
         return _LINE
     return _GUTTER if _GUTTER_NAME.search(classes) else _PLAIN
 
 
-def _is_before_break(element: Element) -> bool:
-    """After a box, a `<br>` is a blank line; after anything else, it ends the line."""
-    following = element.getnext()
-    return following is not None and following.tag == "br" and element.tag not in _LINE_TAGS
+def _named_language(scan: Scan, bar: int) -> str | None:
+    """The language, if its name is all that the element says besides its buttons."""
+    nodes = scan.nodes
+    is_small = nodes.ends[bar] - bar <= _BAR_ELEMENTS
+    if not is_small or nodes.first(("pre", "code", "p", "a", *HEADINGS), bar) >= 0:
+        return None
+    name, _, rest = _text_beside_buttons(scan, bar)[:_BAR_LENGTH].lower().partition(" ")
+    return name if name in _LANGUAGES and (not rest or rest in phrases("copy")) else None
 
 
-def _is_gutter_column(element: Element, code: str) -> bool:
+def _text_beside_buttons(scan: Scan, node: int) -> str:
+    return shown_text(scan, node, scan.nodes.find(("button",), node).__contains__)
+
+
+def _labels_beside_code(scan: Scan, block: int) -> Iterator[int]:
+    """The short boxes and links in a `<pre>` that stand outside its only `<code>`."""
+    nodes = scan.nodes
+    codes = nodes.find(("code",), block)
+    if len(codes) != 1 or codes[0] == block:
+        return
+    for parent in nodes.ancestors(codes[0], 3):
+        for node in nodes.children(parent) if parent >= block else ():
+            if nodes.holds(node, codes[0]) or is_line(scan, node):
+                continue
+            is_box = nodes.tags[node] in ("a", "div", "header", "label", "p")
+            if _named_language(scan, node) or (
+                is_box and len(shown_text(scan, node)) < _BAR_LENGTH
+            ):
+                yield node
+
+
+def _placed_lines(nodes: Nodes, editor: int) -> list[int]:
+    """An editor that reuses its lines keeps them in any order, and gives each its place."""
+    if "top:" not in nodes.get(editor + 1, "style"):
+        return []
+    tops = {line: _TOP.search(nodes.get(line, "style")) for line in nodes.children(editor)}
+    places = {line: int(top[1]) for line, top in tops.items() if top}
+    return sorted(places, key=places.__getitem__) if len(places) == len(tops) else []
+
+
+def _has_tag(nodes: Nodes, node: int, tag: str) -> bool:
+    return node >= 0 and nodes.tags[node] == tag
+
+
+def _is_one_of_codes(scan: Scan, code: int) -> bool:
+    """Whether a block has one `<code>` for each line, which a style sheet sets apart."""
+    nodes = scan.nodes
+    siblings = (nodes.previous(code), nodes.next(code))
+    if nodes.tail(code).strip() or not any([_has_tag(nodes, other, "code") for other in siblings]):
+        return False
+    # SyntaxHighlighter has one for each token, within a box for each line.
+    parent = nodes.parents[code]
+    return not is_line(scan, parent) and nodes.tags[parent] != "td"
+
+
+def _is_title_bar(scan: Scan, node: int) -> bool:
+    """Whether it holds the copy button and perhaps the language's name, just above the code."""
+    nodes = scan.nodes
+    beside = nodes.next(node)
+    if beside < 0 or nodes.parents[node] != node - 1 or nodes.first(("button",), node) < 0:
+        return False
+    if nodes.first(("code",), node) >= 0 or is_line(scan, node):
+        return False
+    is_short = len(_text_beside_buttons(scan, node)) < _BAR_LENGTH
+    is_different = scan.classes(node) != scan.classes(beside)
+    return nodes.first(("code",), beside) >= 0 or (is_short and is_different)
+
+
+def _is_unnamed_number(scan: Scan, node: int) -> bool:
+    """Whether it is a number that opens a line, and is either unselectable or beside a column."""
+    nodes = scan.nodes
+    if not nodes.is_leaf(node) or not nodes.text(node).strip().isdecimal():
+        return False
+    if _UNSELECTABLE.search(f"{scan.classes(node)} {nodes.get(node, 'style')}"):
+        return True
+    beside, before = nodes.next(node), nodes.previous(node)
+    if nodes.tail(node) or nodes.tags[node] in _LINE_TAGS or beside < 0:
+        return False
+    return (before < 0 or nodes.tags[before] == "style") and nodes.tags[beside] in ("div", "td")
+
+
+def _is_gutter_column(scan: Scan, block: int, code: str) -> bool:
     """Whether the block only counts up, and stands beside another block."""
-    if not counts_up(code.split()):
-        return False
-    for holder in (element, *islice(element.iterancestors(), 3)):
-        is_column = _opens_only_row(holder) or _GUTTER_NAME.search(holder.get("class", ""))
-        if is_column and (beside := holder.getnext()) is not None:
-            return _holds(beside, "pre")
+    nodes = scan.nodes
+    for holder in (block, *nodes.ancestors(block, 3)) if counts_up(code.split()) else ():
+        row = nodes.parents[holder]
+        opens_row = nodes.tags[holder] == "td" and row == holder - 1 and row >= 0
+        opens_only_row = opens_row and nodes.previous(row) < 0 and nodes.next(row) < 0
+        is_column = opens_only_row or _GUTTER_NAME.search(scan.classes(holder))
+        if is_column and (beside := nodes.next(holder)) >= 0:
+            return nodes.first(("pre",), beside) >= 0
     return False
-
-
-def _opens_only_row(cell: Element) -> bool:
-    row = cell.getparent()
-    if cell.tag != "td" or row is None:
-        return False
-    return cell.getprevious() is None and row.getprevious() is None and row.getnext() is None

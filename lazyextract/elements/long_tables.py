@@ -5,39 +5,42 @@ Such a table is judged by its first rows, and the rest go with them at a tenth o
 
 from typing import NamedTuple
 
-from ..page.roles import BOX, is_unseen, role_of
-from ..source.tree import Element, tidy
+from ..page.roles import BOX
+from ..page.scan import Scan
+from ..source.tree import tidy
 
-JUDGED_ROWS = 500  # enough to outweigh the rest of a page, as the whole table would
+JUDGED_ROWS = 500  # These are enough to outweigh the rest of a page, as the whole table would.
 
 
 class Bulk(NamedTuple):
-    first: Element
-    """Its first row."""
+    table: int
+    first: int
+    """The node of its first row."""
     rows: list[list[str]]
 
 
-def table_bulk(holder: Element) -> tuple[Element, Bulk] | None:
-    """The table and its bulk, for an element with more than `JUDGED_ROWS` children."""
-    table = holder.getparent() if holder.tag == "tbody" and holder.getnext() is None else holder
-    if table is None or table.tag != "table":
+def table_bulk(scan: Scan, holder: int) -> Bulk | None:
+    """The rows after the first `JUDGED_ROWS`, if `holder` is a table or its last `<tbody>`."""
+    nodes = scan.nodes
+    is_body = nodes.tags[holder] == "tbody" and nodes.next(holder) < 0
+    table = nodes.parents[holder] if is_body else holder
+    if nodes.tags[table] != "table" or not (later := nodes.children(holder)[JUDGED_ROWS:]):
         return None
-    first = holder[JUDGED_ROWS]
     rows = []
-    for row in (first, *first.itersiblings()):
-        texts = [tidy(cell.text or "") for cell in row if _is_plain(cell)]
-        if row.tag != "tr" or not 1 < len(texts) == len(row) or not _is_ordinary(row):
+    for row in later:
+        cells = range(row + 1, nodes.ends[row])
+        if len(cells) < 2 or not _is_plain(scan, row, "tr"):
             return None
-        rows.append(texts)
-    return table, Bulk(first, rows)
+        if not all(nodes.is_leaf(cell) and _is_plain(scan, cell, "td") for cell in cells):
+            return None
+        rows.append([tidy(nodes.text(cell)) for cell in cells])
+    return Bulk(table, later[0], rows)
 
 
-def _is_plain(cell: Element) -> bool:
-    return cell.tag == "td" and not len(cell) and _is_ordinary(cell)
-
-
-def _is_ordinary(element: Element) -> bool:
-    if not (names := element.keys()):
+def _is_plain(scan: Scan, node: int, tag: str) -> bool:
+    if scan.nodes.tags[node] != tag:
+        return False
+    if not (names := scan.nodes.keys(node)):
         return True
     is_spanning = "colspan" in names or "rowspan" in names
-    return not is_spanning and role_of(element) == BOX and not is_unseen(element)
+    return not is_spanning and scan.role(node) == BOX and not scan.hides(node)

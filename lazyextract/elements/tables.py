@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from ..page.blocks import Box, Layout, TextBlock
-from ..page.roles import is_hidden
 from ..source.tree import Element
 from .long_tables import Bulk
 
@@ -36,15 +35,20 @@ def data_tables(layout: Layout, wanted: Callable[[Box], object] = bool) -> list[
 
 
 def _read_table(box: Box, boxes: dict[Element, Box], layout: Layout) -> Table | None:
-    element, bulk = box.element, layout.bulks.get(box.element)
+    element, bulk = box.element, layout.bulks.get(box.node)
+    number = layout.nodes.number
     inner_rows: set[Element] = set()
     for inner in element.iterdescendants("table"):
         if next(inner.iterdescendants("table"), None) is not None and not bulk:
             return None
         inner_rows.update(inner.iter("tr"))
-    read = takewhile(lambda row: not (bulk and row is bulk.first), element.iter("tr"))
+    read = takewhile(lambda row: not (bulk and number(row) == bulk.first), element.iter("tr"))
     rows = [
-        [cell for cell in row if cell in boxes or (cell.tag in _CELLS and not is_hidden(cell))]
+        [
+            cell
+            for cell in row
+            if cell in boxes or (cell.tag in _CELLS and not layout.scan.hides(number(cell)))
+        ]
         for row in read
         if row not in inner_rows
     ]

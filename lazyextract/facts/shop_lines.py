@@ -9,7 +9,7 @@ from ..page.languages import pattern
 from ..page.lines import Line, following, lines
 from ..page.page import Page, once_per_page
 from ..page.regions import DISCUSSION, UNDER_HEADING, region
-from ..page.roles import is_hidden
+from ..page.shown import is_hidden
 from ..source.tree import Element
 from .offers import product_item
 

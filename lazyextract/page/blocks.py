@@ -1,351 +1,496 @@
-"""The one pass that turns the tree into text blocks."""
+"""The one walk that reads text: all of a page's blocks, or what a single element shows."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from collections.abc import Callable, Collection
+from typing import Any, NamedTuple
 
-from ..elements.bare_code import bare_listing, listing_roles
-from ..elements.code import code_text
-from ..elements.formulas import TEX_ATTRIBUTES, formula_text, is_formula_holder
+from ..elements.exponents import is_exponent
+from ..elements.formulas import formula_text
 from ..elements.long_tables import JUDGED_ROWS, Bulk, table_bulk
+from ..source.nodes import Nodes
 from ..source.tree import Element, tidy
-from .furniture import FURNITURE_TAGS, is_furniture, may_name_furniture
+from .furniture import FURNITURE_TAGS, is_furniture
 from .page import Page, once_per_page
 from .roles import (
     BOX,
     BREAK,
-    BULK,
     CODE,
-    DOUBTFUL,
     EMPHASIS,
     FORMULA,
     HEADINGS,
-    HIDDEN,
+    HIDES,
     INLINE,
     INSET_TAGS,
+    IS_FLEX,
+    IS_LABELLED,
+    IS_TARGET,
     LINK,
-    MAYBE_CODE,
+    MAY_BE_CODE,
+    MAY_BE_FURNITURE,
+    ROLE_BITS,
     SKIP,
     TAG_ROLES,
-    class_role,
-    is_hidden,
-    is_permalink,
-    may_style_code,
-    settled_role,
 )
+from .scan import Scan
+from .vocabulary import meaning
 
-LINE_BREAK = "\0"  # marks a <br> among the pieces of a block; no tree can hold this character
-_SWALLOWING_TAGS = ("embed", "source", "track", "wbr")  # libxml2 puts what follows inside them
+LINE_BREAK = "\0"  # It marks a <br> among the pieces of a block; no tree can hold this character.
+MOST_SHOWN = 200  # `shown_text` reads this many elements, so a wrapper of the page costs no more.
+_LONGEST_SHOWN = 5000  # characters
+_SWALLOWING_TAGS = ("embed", "source", "track", "wbr")  # libxml2 puts what follows inside them.
+_NO_TEXT_TAGS = frozenset(tag for tag, role in TAG_ROLES.items() if role == SKIP)
 _SENTENCE = 60  # characters
-_HIDING_ATTRIBUTES = frozenset(("hidden", "popover", "style"))
-_TELLING_ATTRIBUTES = _HIDING_ATTRIBUTES | {"id", "itemprop", "name", "role", *TEX_ATTRIBUTES}
-_COMMON_ROLES = {
-    tag: TAG_ROLES.get(tag, INLINE)
-    for tag in {*TAG_ROLES, "span", "code", "font", "small", "source", "sup", "time", "u"}
-    - {*INSET_TAGS, *FURNITURE_TAGS, "button", "script"}
-}
-"""Of the tags that ask for no closer look."""
+_LONGEST_ICON_LABEL, _WIDEST_ICON = 40, 32  # characters and pixels
+# These two roles exist only during the walk: the rest of a long table, and a box that was already
+# open where the walk began.
+_BULK, _OPEN_BOX = ROLE_BITS - 1, ROLE_BITS
 
 
-@dataclass(slots=True, eq=False)
 class Box:
     """A block-level element. It holds `layout.blocks[start:end]`, its descendants' included."""
 
-    element: Element
+    __slots__ = (
+        "classes", "end", "hidden", "labels", "node", "number", "parent", "scan", "start", "tag",
+    )  # fmt: skip
+    scan: Scan
+    node: int
     tag: str
     classes: str
-    parent: "Box | None"
-    start: int
-    end: int = 0
-    hidden: bool = False
-    labels: str = ""
+    labels: str
     """Its id, role and itemprop."""
+    parent: "Box | None"
+    number: int
+    """Its index in `layout.boxes`, if it holds text."""
+    start: int
+    end: int
+    hidden: bool
+
+    @property
+    def element(self) -> Element:
+        return self.scan.nodes.element(self.node)
+
+    @property
+    def meaning(self) -> int:
+        """The kinds of the vocabulary that its class and labels name, whatever its tag."""
+        return meaning(self.classes) | meaning(self.labels)
 
 
-@dataclass(slots=True, eq=False)
 class TextBlock:
     """A run of text between two boundaries: a box's start or end, or two `<br>` in a row."""
 
+    __slots__ = (
+        "after", "box", "emphasis_length", "images", "inline_classes", "inline_tag", "link_length",
+        "pieces", "text",
+    )  # fmt: skip
     text: str
     box: Box
-    after: Element
-    """The run begins at the start of this element if it is `box.element`, else at its end."""
+    after: int
+    """The run begins at the start of this node if it is `box.node`, and else at its end."""
     link_length: int
     emphasis_length: int
+    inline_tag: str
+    """The tag of the inline element that the text opens with, if any."""
     inline_classes: str
-    """Those of the inline element that the text opens with."""
-    inline_tag: str = ""
-    images: int = 0
-    """How many stand in the block, or between it and the one before."""
-    pieces: Sequence[Any] = ()
-    """Its strings as they stand in the tree, each followed by the element that holds it.
-    Empty where the block is one string, with no markup or inset."""
+    images: int
+    """How many pictures stand in the block, or between it and the one before."""
+    pieces: tuple[Any, ...]
+    """Its strings as they stand in the tree, each followed by the node that holds it.
+    It is empty where the block is one string, with no markup or inset."""
+
+    @property
+    def link_density(self) -> float:
+        """The share of its text that stands in links."""
+        return min(self.link_length / len(self.text), 1.0)
+
+    @property
+    def parts(self) -> list[tuple[str, int]]:
+        """Its strings that are not blank, each with the node that holds it."""
+        if not self.pieces:
+            return [(self.text, self.box.node)]
+        pairs = zip(self.pieces[::2], self.pieces[1::2], strict=True)
+        return [pair for pair in pairs if pair[0] != " " and pair[0] != LINE_BREAK]
 
 
 class Inset(NamedTuple):
     """An element that has no text but a place in it: a picture, a player, a checkbox or a rule."""
 
-    element: Element
+    node: int
     box: Box
-    after: Element
+    after: int
     """As in `TextBlock`. The inset stands in the block with the same `box` and `after`, if any."""
     position: int
     """The index of that block, or of the next."""
     offset: int
-    """In that block's `pieces`."""
+    """Its place in that block's `pieces`."""
+
+    @property
+    def element(self) -> Element:
+        return self.box.scan.nodes.element(self.node)
 
 
-@dataclass(slots=True, eq=False)
 class Layout:
-    """A page's text in reading order."""
+    """The text of a page, or of one element, in reading order."""
 
-    root: Element
-    blocks: list[TextBlock] = field(default_factory=list)
-    boxes: list[Box] = field(default_factory=list)
-    """Those that hold text, parents before their children."""
-    insets: list[Inset] = field(default_factory=list)
-    targets: dict[Element, int] = field(default_factory=dict)
-    """For each element with an id or a name, the index of the block that it begins in or before."""
-    skipped: set[Element] = field(default_factory=set)
-    """Elements that gave no text, nor did their descendants."""
-    formulas: set[Element] = field(default_factory=set)
-    """Elements whose whole subtree was read as one string."""
-    bulks: dict[Element, Bulk] = field(default_factory=dict)
-    """By table."""
+    def __init__(self, scan: Scan, node: int) -> None:
+        self.scan, self.nodes, self.node = scan, scan.nodes, node
+        self.blocks: list[TextBlock] = []
+        self.boxes: list[Box] = []
+        """The boxes that hold text, parents before their children. The first one holds all."""
+        self.insets: list[Inset] = []
+        self.targets: dict[int, int] = {}
+        """For each node with an id or a name, the index of the first block that it touches."""
+        self.skipped: list[int] = []
+        """The nodes that gave no text, nor did their descendants, in document order."""
+        self.formulas: set[int] = set()
+        """The nodes whose whole subtree was read as one formula."""
+        self.bulks: dict[int, Bulk] = {}
+        """The unread rows of each long table, by the table's node."""
+
+    @property
+    def root(self) -> Element:
+        return self.nodes.element(self.node)
 
 
 @once_per_page
 def page_layout(page: Page) -> Layout:
-    if page.selectors("content"):  # a rule may point to anything
-        return read_layout(page.tree, page.removed)
-    layout = read_layout(page.tree, page.removed, "menus and dialogs")
-    if all(len(block.text) - block.link_length < _SENTENCE for block in layout.blocks):
-        # An unclosed <nav> may have swallowed the page.
-        return read_layout(page.tree, page.removed, "dialogs")
-    return layout
+    """The page's blocks, without its menus, footers and dialogs."""
+    if page.selectors("content"):  # A site rule may point to anything.
+        return read_layout(page.scan, 0, page.removed)
+    layout = _Walk(page.scan, 0).read_all(page.removed, skips_dialogs=True, skips_menus=True)
+    for block in layout.blocks:
+        if len(block.text) - block.link_length >= _SENTENCE:
+            return layout
+    # An unclosed <nav> may have swallowed the page.
+    return _Walk(page.scan, 0).read_all(page.removed, skips_dialogs=True, skips_menus=False)
 
 
-def read_layout(
-    root: Element,
-    removed: Collection[Element] = (),
-    skip: Literal["nothing", "dialogs", "menus and dialogs"] = "nothing",
-) -> Layout:
-    """Walk the tree once, without recursion, and record all that rendering will need.
+def read_layout(scan: Scan, node: int = 0, removed: Collection[int] = ()) -> Layout:
+    """All the blocks in an element, which is read even if it is hidden itself."""
+    return _Walk(scan, node).read_all(removed, skips_dialogs=False, skips_menus=False)
 
-    This is the hottest code of the package, so it is one loop that calls as little as it can.
+
+def layout_of(root: Element) -> Layout:
+    """The blocks of a tree that is not the page's own."""
+    nodes = Nodes(root)
+    nodes.pin()
+    return read_layout(Scan(nodes))
+
+
+def shown_text(
+    scan: Scan, node: int, skip: Callable[[int], object] | None = None, hidden: bool = False
+) -> str:
+    """What a small element, such as a headline or a byline, shows, on one line.
+
+    The element itself is always read. Descendants for which `skip` is true are left out, and so
+    are those that no reader sees, unless `hidden` is true.
     """
-    skip_dialogs, skip_menus = "dialogs" in skip, "menus" in skip
-    layout = Layout(root)
-    blocks, boxes, insets = layout.blocks, layout.boxes, layout.insets
-    overrides = listing_roles(root) | dict.fromkeys(removed, SKIP)
-    box = Box(root, "", "", None, 0)
-    boxes.append(box)
-    after = root
-    pieces: list[Any] = []
-    in_link = in_emphasis = link_length = emphasis_length = images = 0
-    inline_classes = inline_tag = ""
+    if scan.nodes.is_leaf(node):
+        return tidy(scan.nodes.text(node)[:_LONGEST_SHOWN])
+    lines = shown_lines(scan, node, skip, hidden, False, MOST_SHOWN)
+    return tidy(" ".join([line.text[:_LONGEST_SHOWN] for line in lines]))
 
-    def flush() -> None:
-        nonlocal link_length, emphasis_length, inline_classes, inline_tag, images
-        is_simple = len(pieces) == 2
-        text = (pieces[0] if is_simple else "".join(pieces[::2])).strip()
-        if "  " in text or not text.isprintable():
-            lines = text.split(LINE_BREAK)
-            text = tidy(text) if len(lines) == 1 else "\n".join(filter(None, map(tidy, lines)))
-        if text:
-            has_insets = insets and insets[-1].box is box
-            is_plain = is_simple and pieces[1] is box.element and not has_insets
-            blocks.append(
-                TextBlock(
-                    text, box, after, link_length, emphasis_length, inline_classes, inline_tag,
-                    images, () if is_plain else tuple(pieces),
-                )
-            )  # fmt: skip
-            images = 0
-        pieces.clear()
-        link_length = emphasis_length = 0
-        inline_classes = inline_tag = ""
 
-    ancestors: list[tuple[Element, int]] = []
-    element: Any = root
-    parent: Any = None
-    is_abutting = False  # whether an element has just ended, with no text after it
-    while True:
-        tag = element.tag
-        role = _COMMON_ROLES.get(tag)
-        is_rare = role is None
-        if role is None:
-            role = _rare_role(element, bool(pieces), box)
-        classes = labels = ""
-        hidden = is_target = is_suspect = False
-        for name in element.keys() if role != SKIP else ():
-            if name == "class":
-                classes = element.get("class")
-                named, is_suspect = _class_traits(classes)
-                if not named:
-                    continue
-                if named == HIDDEN:
-                    hidden = True
-                elif named != MAYBE_CODE:
-                    role = settled_role(element, role) if named == DOUBTFUL else named
-                elif role == BOX:
-                    overrides |= bare_listing(element)
-            elif name not in _TELLING_ATTRIBUTES:
+def shown_lines(
+    scan: Scan,
+    node: int,
+    skip: Callable[[int], object] | None = None,
+    hidden: bool = False,
+    onward: bool = False,
+    most: int = -1,
+) -> list[TextBlock]:
+    """As `shown_text`, but with a block for each line, which also ends at a single `<br>`.
+
+    With `onward`, the lines go on past the element to the end of the page. The walk stops after
+    `most` elements, if that is given.
+    """
+    return _Walk(scan, 0 if onward else node).read_lines(node, skip, hidden, most)
+
+
+class _Walk:
+    """Goes through the nodes in order, without recursion, and records what rendering will need."""
+
+    def __init__(self, scan: Scan, top: int) -> None:
+        self.scan, self.nodes, self.top = scan, scan.nodes, top
+        self.layout = Layout(scan, top)
+        self.removed: Collection[int] = ()
+        self.overrides: dict[int, int] = {}
+        self.skip: Callable[[int], object] | None = None
+        self.skips_dialogs = self.skips_menus = self.by_lines = self.reads_hidden = False
+        self.start = self.after = top
+        self.bulk_start = -1
+        self.box = self._new_box(top, "", None)
+        # The rest describes the block that is being read.
+        self.pieces: list[Any] = []
+        self.texts: list[str] = []
+        self.in_link = self.in_emphasis = self.link_length = self.emphasis_length = self.images = 0
+        self.inline_classes = self.inline_tag = ""
+        self.is_abutting = False  # An element has just ended, with no text after it.
+
+    def read_all(self, removed: Collection[int], skips_dialogs: bool, skips_menus: bool) -> Layout:
+        self.removed, self.skips_dialogs, self.skips_menus = removed, skips_dialogs, skips_menus
+        self.overrides = dict.fromkeys(removed, SKIP)
+        if self.nodes.first(("pre", "code", "tt"), self.top) >= 0:
+            from ..elements.bare_code import code_roles
+
+            self.overrides = code_roles(self.scan, self.top) | self.overrides
+        self._run([], -1)
+        return self.layout
+
+    def read_lines(
+        self, start: int, skip: Callable[[int], object] | None, hidden: bool, most: int
+    ) -> list[TextBlock]:
+        self.start, self.skip, self.reads_hidden, self.by_lines = start, skip, hidden, True
+        around = [] if start == self.top else self.nodes.ancestors(start)
+        self._run([_OPEN_BOX if self.scan.role(n) == BOX else INLINE for n in around[::-1]], most)
+        return self.layout.blocks
+
+    def _run(self, opened: list[int], most: int) -> None:
+        """`opened` holds the role of each element that has been entered and not yet left."""
+        nodes, node = self.nodes, self.start
+        while most:
+            most -= 1
+            role = self._enter(node)
+            if role == _BULK:
+                node = nodes.children(nodes.parents[node])[-1]
+            elif role < BREAK and not nodes.is_leaf(node):
+                opened.append(role)
+                node += 1
                 continue
-            elif name in _HIDING_ATTRIBUTES:
-                hidden = hidden or is_hidden(element)
-                if role == BOX and may_style_code(element.get("style", "")):
-                    overrides |= bare_listing(element)
-            elif name in TEX_ATTRIBUTES:
-                role = FORMULA if is_formula_holder(element) else role
-            elif name == "role" and element.get(name) == "math":
-                role = FORMULA
-            else:
-                is_target = is_target or name == "id" or name == "name"
-                if role == BOX and name != "name":
-                    labels += element.get(name) + " "
-        if element in overrides and role != SKIP:
-            role = overrides[element]
-        if role == SKIP or (hidden and role != BOX):
-            is_read = tag in _SWALLOWING_TAGS or (element is root and skip == "nothing")
-            role = INLINE if is_read else SKIP
+            while True:  # Leave the element, and each around it of which it is the last child.
+                self._leave(node, role)
+                if not opened:
+                    most = 0
+                    break
+                parent, following = nodes.parents[node], nodes.ends[node]
+                tail = nodes.tail(node)
+                self.is_abutting = not tail
+                if tail:
+                    self._add(tail, parent)
+                end = nodes.ends[parent]
+                if following < end:
+                    node = following
+                    break
+                node, role = parent, opened.pop()
+        self._end_block()
+        self.box.end = len(self.layout.blocks)
 
-        text = children = None
+    def _enter(self, node: int) -> int:
+        """Read the element's start and its first text, and give the role that it has here."""
+        nodes, layout = self.nodes, self.layout
+        tag = nodes.tags[node]
+        is_unread = tag in _NO_TEXT_TAGS and tag != "script"
+        traits = SKIP if is_unread else self.scan.traits(node)
+        role = self._role(node, tag, traits)
+        text = nodes.text(node) if role < BREAK else ""
         if role == BOX:
-            children = len(element)
-            if (
-                (is_suspect or is_rare or (labels and may_name_furniture(labels)))
-                and children and skip_dialogs and not pieces
-                and is_furniture(element, tag, classes + labels, skip_menus)
-            ):  # fmt: skip
-                role, children = SKIP, None
-            else:
-                if pieces:
-                    flush()
-                after, text = element, element.text
-                box = Box(element, tag, classes, box, len(blocks), 0, hidden or box.hidden, labels)
-                boxes.append(box)
-                if children > JUDGED_ROWS and not removed and (long := table_bulk(element)):
-                    table, layout.bulks[table] = long
-                    overrides[layout.bulks[table].first] = BULK
+            role = self._open_box(node, tag, traits)
         elif role < BREAK:
-            text, children = element.text, len(element)
             if role == LINK:
-                if (not text or len(text.strip()) < 3) and is_permalink(element):
-                    role, text, children = SKIP, None, None
-                else:
-                    in_link += 1
+                self.in_link += 1
             elif role == EMPHASIS:
-                in_emphasis += 1
+                self.in_emphasis += 1
             elif tag == "img":
-                images += 1
-            if text and not pieces:
-                inline_classes, inline_tag = classes, tag
-            elif text and is_abutting and _are_two_words(pieces[-2], text):
-                pieces += " ", parent  # the page leaves the gap to its style sheet
+                self.images += 1
+            if not self.texts:
+                if text:
+                    self.inline_classes, self.inline_tag = self.scan.classes(node), tag
+            elif tag == "sup" and is_exponent(nodes, node, "".join(self.texts[-3:])):
+                self.texts.append("^")
+            elif self.is_abutting and self._stands_apart(node, text):
+                self._add(" ", nodes.parents[node])
         elif role == BREAK:
-            if pieces and pieces[-2] == LINE_BREAK:
-                flush()
-                after = element
-            elif pieces:
-                pieces += LINE_BREAK, element
+            self._break_line(node)
         elif role == CODE:
-            flush()
-            after, is_target = element, False
-            if code := code_text(element):
-                count = len(blocks)
-                boxes.append(Box(element, "pre", classes, box, count, count + 1, box.hidden))
-                blocks.append(TextBlock(code, boxes[-1], element, 0, 0, ""))
+            self._add_code(node)
         elif role == FORMULA:
-            text = formula_text(element)
-            layout.formulas.add(element)
-        elif role == BULK:
-            element = parent[-1]
-        if is_rare and tag in INSET_TAGS and element not in removed:
-            insets.append(Inset(element, box, after, len(blocks), len(pieces)))
+            text = formula_text(nodes.element(node))
+            layout.formulas.add(node)
+        if not self.by_lines:
+            if tag in INSET_TAGS and node not in self.removed:
+                position, offset = len(layout.blocks), len(self.pieces)
+                layout.insets.append(Inset(node, self.box, self.after, position, offset))
+            if role == SKIP:
+                layout.skipped.append(node)
+            elif traits & IS_TARGET and role != CODE:
+                layout.targets[node] = len(layout.blocks)
+        if text and (role < BREAK or role == FORMULA):
+            self.is_abutting = False
+            self._add(text, node)
+        return role
+
+    def _role(self, node: int, tag: str, traits: int) -> int:
+        role = traits & ROLE_BITS
+        if node == self.bulk_start:
+            return _BULK
         if role == SKIP:
-            layout.skipped.add(element)
-        elif is_target:
-            layout.targets[element] = len(blocks)
+            role = INLINE if self.reads_hidden and tag not in _NO_TEXT_TAGS else SKIP
+        elif self.overrides and node in self.overrides:
+            role = self.overrides[node]
+        elif role == LINK and self.texts and tag == "button" and self.box.tag in HEADINGS:
+            role = SKIP
+        elif role == INLINE and not self.texts and "-" in tag and self._wraps_boxes(node, tag):
+            role = BOX
+        # A layout keeps hidden boxes, since a script may reveal them.
+        if traits & HIDES and not self.reads_hidden and (self.by_lines or role != BOX):
+            role = SKIP
+        if role != SKIP and self.skip is not None and node != self.start and self.skip(node):
+            role = SKIP
+        is_asked_for = node == self.start and not self.skips_dialogs
+        return INLINE if role == SKIP and (is_asked_for or tag in _SWALLOWING_TAGS) else role
 
-        if text:
-            is_abutting = False
-            if not text.isspace():
-                pieces += text, element
-                if in_link:
-                    link_length += len(text.strip())
-                if in_emphasis:
-                    emphasis_length += len(text.strip())
-            elif pieces and pieces[-2] != LINE_BREAK:
-                pieces += " ", element
-        if children:
-            ancestors.append((parent, role))
-            parent = element
-            element = element[0]
-            continue
+    def _wraps_boxes(self, node: int, tag: str) -> bool:
+        """Whether a custom element, such as `<user-comment>`, is laid out as a box."""
+        if self.nodes.is_leaf(node) or tag in INSET_TAGS:
+            return False
+        return TAG_ROLES.get(self.nodes.tags[node + 1]) == BOX
 
-        while True:  # leave the element, and each around it of which it is the last child
-            if role == BOX:
-                if pieces:
-                    flush()
-                box.end = len(blocks)
-                if box.end == box.start:
-                    boxes.pop()
-                box = box.parent or box
-                after = element
-            elif role == LINK:
-                in_link -= 1
-            elif role == EMPHASIS:
-                in_emphasis -= 1
-            if parent is None:
-                flush()
-                box.end = len(blocks)
-                return layout
-            text = element.tail
-            is_abutting = not text
-            if text and not text.isspace():
-                pieces += text, parent
-                if in_link:
-                    link_length += len(text.strip())
-                if in_emphasis:
-                    emphasis_length += len(text.strip())
-            elif text and pieces and pieces[-2] != LINE_BREAK:
-                pieces += " ", parent
-            element = element.getnext()
-            if element is not None:
-                break
-            element = parent
-            parent, role = ancestors.pop()
+    def _stands_apart(self, node: int, text: str) -> bool:
+        """Whether a style sheet puts a gap in front of an element that touches the one before."""
+        if self.scan.traits(self.nodes.parents[node]) & IS_FLEX:
+            return True
+        # A brand and a product, for example, each stand in a <span> of their own.
+        last = self.texts[-1][-1]
+        return text[:1].isupper() and (last.islower() or last.isdigit())
 
-
-def _rare_role(element: Element, is_in_text: bool, box: Box) -> int:
-    """By its tag, where that is not enough or is not a usual one."""
-    tag = element.tag
-    if not isinstance(tag, str):  # comments have a function for a tag
-        return SKIP
-    if tag == "script":
-        return FORMULA if element.get("type", "").startswith("math/") else SKIP
-    if tag == "button" and is_in_text and box.tag in HEADINGS:
-        return SKIP
-    if "-" in tag and tag not in TAG_ROLES and not is_in_text and _wraps_boxes(element):
+    def _open_box(self, node: int, tag: str, traits: int) -> int:
+        """Begin a box, unless a closer look gives it another role."""
+        nodes = self.nodes
+        classes, labels = self.scan.classes(node), ""
+        if traits & IS_LABELLED:
+            for name in nodes.keys(node):
+                if name == "id" or name == "role" or name == "itemprop":
+                    labels += nodes.get(node, name) + " "
+        if traits & MAY_BE_CODE and not self.by_lines and self._is_bare_code(node):
+            self._add_code(node)
+            return CODE
+        is_suspect = traits & MAY_BE_FURNITURE or labels or tag in FURNITURE_TAGS
+        may_be_skipped = self.skips_dialogs and is_suspect and not self.texts
+        if may_be_skipped and is_furniture(self.scan, node, classes + labels, self.skips_menus):
+            return SKIP
+        self._end_block()
+        self.after = node
+        self.box = box = self._new_box(node, tag, self.box)
+        box.classes, box.labels = classes, labels
+        box.hidden = box.hidden or traits & HIDES != 0
+        end = nodes.ends[node]
+        may_be_long = end - node > JUDGED_ROWS and not (self.by_lines or self.removed)
+        if may_be_long and (bulk := table_bulk(self.scan, node)):
+            self.layout.bulks[bulk.table], self.bulk_start = bulk, bulk.first
         return BOX
-    return TAG_ROLES.get(tag, INLINE)
 
+    def _is_bare_code(self, box: int) -> bool:
+        """Whether the box is a code block. One that stands deeper in it is noted for later."""
+        from ..elements.bare_code import bare_code
 
-@lru_cache(maxsize=8192)
-def _class_traits(classes: str) -> tuple[int, bool]:
-    return class_role(classes), may_name_furniture(classes)
+        code = bare_code(self.scan, box)
+        if code > box:
+            self.overrides.setdefault(code, CODE)
+        return code == box
 
+    def _new_box(self, node: int, tag: str, parent: Box | None) -> Box:
+        box = Box.__new__(Box)
+        box.scan, box.node, box.tag, box.parent = self.scan, node, tag, parent
+        box.classes = box.labels = ""
+        box.start = box.end = len(self.layout.blocks)
+        box.hidden = parent is not None and parent.hidden
+        box.number = len(self.layout.boxes)
+        self.layout.boxes.append(box)
+        return box
 
-def _wraps_boxes(custom: Element) -> bool:
-    """Whether a custom element, such as `<user-comment>`, is laid out as a box."""
-    first = next(custom.iterchildren("*"), None)
-    return (
-        first is not None and TAG_ROLES.get(str(first.tag)) == BOX and custom.tag not in INSET_TAGS
-    )
+    def _leave(self, node: int, role: int) -> None:
+        if role == BOX:
+            box = self.box
+            if box.tag == "td" and not self.texts and box.start == len(self.layout.blocks):
+                self._add_icon_label(node)
+            self._end_block()
+            box.end = len(self.layout.blocks)
+            if box.end == box.start:
+                self.layout.boxes.pop()
+            self.box, self.after = box.parent or box, node
+        elif role == LINK:
+            self.in_link -= 1
+        elif role == EMPHASIS:
+            self.in_emphasis -= 1
+        elif role == _OPEN_BOX:
+            self._end_block()
 
+    def _add(self, text: str, holder: int) -> None:
+        if text.isspace():
+            if not self.texts or self.texts[-1] == LINE_BREAK:
+                return
+            text = " "
+        elif self.in_link or self.in_emphasis:
+            length = len(text.strip())
+            self.link_length += length if self.in_link else 0
+            self.emphasis_length += length if self.in_emphasis else 0
+        self.texts.append(text)
+        self.pieces.append(text)
+        self.pieces.append(holder)
 
-def _are_two_words(before: str, after: str) -> bool:
-    """For neighbours such as a brand and a product, each in its own `<span>`."""
-    return after[0].isupper() and (before[-1].islower() or before[-1].isdigit())
+    def _break_line(self, node: int) -> None:
+        if self.texts and (self.by_lines or self.texts[-1] == LINE_BREAK):
+            self._end_block()
+            self.after = node
+        elif self.texts:
+            self.texts.append(LINE_BREAK)
+            self.pieces += LINE_BREAK, node
+
+    def _add_code(self, node: int) -> None:
+        from ..elements.code import code_text
+
+        self._end_block()
+        self.after = node
+        if code := code_text(self.scan, node, self.removed):
+            box = self._new_box(node, "pre", self.box)
+            box.classes = self.scan.classes(node)
+            self._new_block(code, box)
+            box.end += 1
+
+    def _add_icon_label(self, cell: int) -> None:
+        """In a table with headers, a cell that is only an icon says what the icon's label says."""
+        nodes = self.nodes
+        for node in range(cell + 1, min(nodes.ends[cell], cell + 5)):
+            label = nodes.get(node, "aria-label") or nodes.get(node, "title")
+            if nodes.tags[node] in ("a", "button", "input") or self.scan.hides(node):
+                return
+            if nodes.tags[node] == "img":
+                width = nodes.get(node, "width")
+                is_small = width.isdecimal() and len(width) < 3 and int(width) <= _WIDEST_ICON
+                is_icon = is_small or nodes.get(node, "src").endswith(".svg")
+                label = (nodes.get(node, "alt") or label) if is_icon else ""
+            elif not label and nodes.tags[node] in ("title", "span"):
+                is_named = nodes.tags[node] == "title" or "icon" not in self.scan.classes(node)
+                label = nodes.text(node) if is_named and node not in self.removed else ""
+            if 0 < len(label.strip()) <= _LONGEST_ICON_LABEL:
+                table = nodes.closest(cell, ("table",))
+                if table >= 0 and nodes.first(("th",), table) >= 0:
+                    self._add(label, cell)
+                return
+
+    def _end_block(self) -> None:
+        if not self.texts:
+            return
+        text = (self.texts[0] if len(self.texts) == 1 else "".join(self.texts)).strip()
+        if LINE_BREAK in text:
+            text = "\n".join(filter(None, map(tidy, text.split(LINE_BREAK))))
+        elif "  " in text or not text.isprintable():
+            text = tidy(text)
+        if text:
+            block, insets = self._new_block(text, self.box), self.layout.insets
+            block.link_length, block.emphasis_length = self.link_length, self.emphasis_length
+            block.inline_tag, block.inline_classes = self.inline_tag, self.inline_classes
+            block.images, self.images = self.images, 0
+            has_markup = len(self.texts) > 1 or self.pieces[1] != self.box.node
+            if has_markup or (insets and insets[-1].box is self.box):
+                block.pieces = tuple(self.pieces)
+        self.texts.clear()
+        self.pieces.clear()
+        self.link_length = self.emphasis_length = 0
+        self.inline_classes = self.inline_tag = ""
+
+    def _new_block(self, text: str, box: Box) -> TextBlock:
+        block = TextBlock.__new__(TextBlock)
+        block.text, block.box, block.after, block.pieces = text, box, self.after, ()
+        block.link_length = block.emphasis_length = block.images = 0
+        block.inline_tag = block.inline_classes = ""
+        self.layout.blocks.append(block)
+        return block

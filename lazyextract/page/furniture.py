@@ -1,58 +1,58 @@
 """Menus, footers and dialogs: about half of a page's blocks, and next to none of its content."""
 
-from itertools import islice
-
-from ..source.tree import Element
 from . import vocabulary as kind
+from .roles import may_name_dialog, may_name_menu
+from .scan import Scan
 
-FEWEST_LINKS = 8  # fewer may be a byline, or the buttons of a post
+FEWEST_LINKS = 8  # A box with fewer may be a byline, or the buttons of a post.
 LINKS_PER_PARAGRAPH = 3
 LONG_PARAGRAPH = 120  # characters
-MOST_LONG_PARAGRAPHS = 1  # a footer may say who the publisher is; a wrapper says more
-_SAMPLE = 24  # links and paragraphs; the rest of a menu is more of the same
+MOST_LONG_PARAGRAPHS = 1  # A footer may say who the publisher is, but a wrapper says more.
+_SAMPLE = 24  # After this many links and paragraphs, the rest of a menu is more of the same.
 _MENU_TAGS = frozenset(("nav", "header", "footer", "aside"))
 FURNITURE_TAGS = _MENU_TAGS | {"dialog"}
-_MENU = kind.MENU | kind.FOOTER
 
 
-def may_name_furniture(names: str) -> bool:
-    """Asked of every box, so a few letters sift its names before their meaning is looked up."""
-    return _may_name_menu(names) or _may_name_dialog(names)
-
-
-def is_furniture(element: Element, tag: str, names: str, skip_menus: bool) -> bool:
-    may_be_menu = tag in _MENU_TAGS or _may_name_menu(names)
-    may_be_dialog = tag == "dialog" or _may_name_dialog(names)
-    return (
-        (may_be_menu and skip_menus and _is_menu(element))
-        or (may_be_dialog and _is_dialog(element))
-    ) and next(element.iter("article", "body", "h1", "main", "pre"), None) is None
-
-
-def _may_name_menu(names: str) -> bool:
-    return "menu" in names or "nav" in names or "footer" in names
-
-
-def _may_name_dialog(names: str) -> bool:
-    return "dialog" in names or "ookie" in names or "onsent" in names
-
-
-def _is_menu(element: Element) -> bool:
-    tags = [found.tag for found in islice(element.iter("a", "p"), _SAMPLE)]
-    links = tags.count("a")
-    fewest = 1 if element.tag == "nav" else FEWEST_LINKS
-    if links < max(fewest, LINKS_PER_PARAGRAPH * (len(tags) - links)):
+def is_furniture(scan: Scan, node: int, names: str, skips_menus: bool) -> bool:
+    """Whether a box with these class names and labels is a dialog, or a menu if those count."""
+    tag = scan.nodes.tags[node]
+    may_be_menu = skips_menus and (tag in _MENU_TAGS or may_name_menu(names))
+    may_be_dialog = tag == "dialog" or may_name_dialog(names)
+    if scan.nodes.is_leaf(node):
         return False
-    if element.tag not in _MENU_TAGS and not kind.meaning_of(element) & _MENU:
+    is_named = (may_be_menu and _is_menu(scan, node)) or (may_be_dialog and _is_dialog(scan, node))
+    return is_named and scan.nodes.first(("article", "body", "h1", "main", "pre"), node) < 0
+
+
+def _is_menu(scan: Scan, box: int) -> bool:
+    nodes = scan.nodes
+    links = paragraphs = 0
+    for node in range(box, nodes.ends[box]):
+        links += nodes.tags[node] == "a"
+        paragraphs += nodes.tags[node] == "p"
+        if links + paragraphs == _SAMPLE:
+            break
+    fewest = 1 if nodes.tags[box] == "nav" else FEWEST_LINKS
+    if links < max(fewest, LINKS_PER_PARAGRAPH * paragraphs):
         return False
-    texts = (found.text or found.tail or "" for found in element.iter("p", "br", "div"))
-    return sum(len(text.strip()) > LONG_PARAGRAPH for text in texts) <= MOST_LONG_PARAGRAPHS
+    if nodes.tags[box] not in _MENU_TAGS and not scan.meaning(box) & (kind.MENU | kind.FOOTER):
+        return False
+    long_paragraphs = 0
+    for node in nodes.find(("p", "br", "div"), box):
+        text = nodes.text(node) or nodes.tail(node)
+        long_paragraphs += len(text) > LONG_PARAGRAPH and len(text.strip()) > LONG_PARAGRAPH
+        if long_paragraphs > MOST_LONG_PARAGRAPHS:
+            return False
+    return True
 
 
-def _is_dialog(element: Element) -> bool:
-    """Whether a box is a pop-up. "Cookie" alone is not enough, since it may be a recipe."""
-    if element.tag == "dialog" or element.get("role") in ("dialog", "alertdialog"):
+def _is_dialog(scan: Scan, box: int) -> bool:
+    """Whether a box is a pop-up. The name "cookie" alone is not enough: it may be a recipe's."""
+    nodes = scan.nodes
+    if nodes.tags[box] == "dialog" or nodes.get(box, "role") in ("dialog", "alertdialog"):
         return True
-    names = f"{element.get('id', '')} {element.get('class', '')}".split()
-    kinds = map(kind.meaning, names)
-    return any(found & kind.CONSENT and found & (kind.DIALOG | kind.BANNER) for found in kinds)
+    for name in f"{nodes.get(box, 'id')} {scan.classes(box)}".split():
+        found = kind.meaning(name)
+        if found & kind.CONSENT and found & (kind.DIALOG | kind.BANNER):
+            return True
+    return False

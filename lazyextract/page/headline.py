@@ -11,7 +11,7 @@ from ..urls import is_home_page
 from . import vocabulary as kind
 from .languages import phrases
 from .page import Page, once_per_page
-from .roles import SKIP, role_of
+from .roles import ROLE_BITS, SKIP, class_traits
 from .shown import is_unseen, pieces, shown_text
 from .site import (
     is_site_name,
@@ -281,4 +281,6 @@ def _is_ornament(element: Element) -> bool:
     if is_unseen(element):
         return True
     names = element.get("class")
-    return bool(names and (kind.meaning(names) & _ORNAMENT or role_of(element) == SKIP))
+    return bool(
+        names and (kind.meaning(names) & _ORNAMENT or class_traits(names) & ROLE_BITS >= SKIP)
+    )

@@ -16,6 +16,7 @@ from ..source.parse import head_end, parse_nodes
 from ..source.tree import Element
 from ..urls import absolute, host_of, is_web_url
 from .css import Selector
+from .scan import Scan
 
 T = TypeVar("T")
 
@@ -71,6 +72,10 @@ class Page:
     def tree(self) -> Element:
         return self.nodes.root
 
+    @lazy
+    def scan(self) -> Scan:
+        return Scan(self.nodes)
+
     def share_tree(self) -> Element:
         """The tree, for a user. Call this before any element leaves the package."""
         self.nodes.pin()
@@ -121,9 +126,10 @@ class Page:
         return declared if declared and len(declared) <= _LONGEST_BASE else self.address
 
     @lazy
-    def removed(self) -> set[Element]:
-        """The elements that the user's site rules keep out of the content."""
-        return {found for rule in self.selectors("remove") for found in rule.elements(self.tree)}
+    def removed(self) -> set[int]:
+        """The nodes that the user's site rules keep out of the content."""
+        found = (one for rule in self.selectors("remove") for one in rule.elements(self.tree))
+        return set(map(self.nodes.number, found))
 
     def meta_content(self, name: str) -> str | None:
         """The content of the first `<meta>` with this lower-case name."""

@@ -11,8 +11,7 @@ from . import vocabulary as kind
 from .headline import headline
 from .languages import any_of, phrases
 from .page import Page, once_per_page
-from .roles import is_hidden
-from .shown import shown_text
+from .shown import is_hidden, shown_text
 
 # Kinds that come from an element's position, not its names. Their bits follow the vocabulary's.
 IN_STORY, IN_MAIN, OTHER_STORY, UNDER_HEADING, HIDDEN = (

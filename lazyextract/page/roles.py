@@ -1,12 +1,17 @@
-"""What a tag or class name means to the block pass."""
+"""What a tag, a class attribute or a style says about an element's part in the text."""
 
 import re
-from functools import lru_cache
 
-from ..source.tree import Element, tidy
-
-INLINE, BOX, LINK, EMPHASIS, BREAK, SKIP, CODE, FORMULA, BULK = range(9)
-HIDDEN, DOUBTFUL, MAYBE_CODE = 9, 10, 11  # what only a class can say
+# The roles. `DOUBTFUL` comes from a class name that needs a look at the element's content.
+INLINE, BOX, LINK, EMPHASIS, BREAK, SKIP, CODE, FORMULA, DOUBTFUL = range(9)
+ROLE_BITS = 15
+# The flags, which share an int with the role.
+HIDES = 1 << 4
+MAY_BE_CODE = 1 << 5
+MAY_BE_FURNITURE = 1 << 6  # Its class hints at a menu, a footer or a dialog.
+IS_FLEX = 1 << 7  # Its children stand apart, even with no space between them in the markup.
+IS_TARGET = 1 << 8  # It has an id or a name, to which a link may point.
+IS_LABELLED = 1 << 9  # It has an id, a role or an itemprop.
 
 _TAGS = {
     BOX: """address article aside blockquote body caption center dd details dialog dir div dl dt
@@ -29,7 +34,7 @@ INSET_TAGS = frozenset(
 # A class overrides the tag, so each of these must be one that no site gives to a wrapper.
 _FOR_SCREEN_READERS = """sr-only visually-hidden visuallyhidden screen-reader-text
     screen-reader-only show-for-sr u-visually-hidden govuk-visually-hidden element-invisible"""
-_ICONS = "material-icons material-icons-outlined material-symbols-outlined"  # their text is a name
+_ICONS = "material-icons material-icons-outlined material-symbols-outlined"  # Their text is a name.
 _ANCHORS = """headerlink hash-link anchorjs-link doc-anchor mw-editsection footnote-backref
     footnote-back footnote-return reversefootnote data-footnote-backref mw-cite-backlink
     ltx_note_type"""
@@ -37,22 +42,30 @@ _CODE_TOOLS = """linenos linenodiv rouge-gutter line-numbers-rows line-numbers-w
     crayon-nums crayon-toolbar urvanov-syntax-highlighter-nums CodeMirror-gutter-wrapper
     CodeMirror-gutters CodeMirror-measure cm-gutters md-clipboard btn-clipboard language-name
     ace_gutter MathJax_Preview copybtn copy-to-clipboard-button"""
-# Editors and Doxygen. Themes use the same names for wrappers, so lines must follow.
-_OF_LINES = frozenset(("cm-content", "view-lines", "ace_text-layer", "fragment"))
+# Editors and Doxygen use these for code. Themes use them for wrappers, so lines must follow.
+EDITOR_CLASSES = frozenset(("cm-content", "view-lines", "ace_text-layer", "fragment"))
 _CLASSES = {
     SKIP: f"{_ICONS} {_ANCHORS} {_CODE_TOOLS}",
-    DOUBTFUL: f"{_FOR_SCREEN_READERS} anchor drop-cap dropcap rt {' '.join(_OF_LINES)}",
-    # Highlighters that build a listing from a table or from one <div> a line.
+    DOUBTFUL: f"{_FOR_SCREEN_READERS} anchor drop-cap dropcap rt {' '.join(EDITOR_CLASSES)}",
+    # These highlighters build a code block from a table, or from one <div> for each line.
     CODE: """syntaxhighlighter crayon-pre urvanov-syntax-highlighter-pre CodeMirror-code
         js-file-line-container w3-code""",
     FORMULA: """katex mwe-math-element MathJax MathJax_CHTML MathJax_SVG MathJax_MathML
         mjx-math latex-rendered""",
-    HIDDEN: "d-none hidden hide is-hidden",
 }
 _CLASS_ROLES = {name: role for role, names in _CLASSES.items() for name in names.split()}
-_LINE = re.compile(r"(?<![a-z])line(?![a-z])")
+_HIDING_CLASSES = frozenset(("d-none", "hidden", "hide", "is-hidden"))
+_FLEX_CLASSES = frozenset(("flex", "inline-flex", "d-flex", "d-inline-flex", "is-flex"))
+_TELLING_CLASSES = frozenset((*_CLASS_ROLES, *_HIDING_CLASSES, *_FLEX_CLASSES))
+_CODE_STEMS = ("code", "highlight", "language-", "hljs", "syntax", "mono", "verbatim", "lstlisting")
+_CODE_NAME = re.compile(
+    r"(?<![a-z])(?:(?:source|block)?code(?:block|box|mirror)?|hljs|highlight(?:er)?|language|syntax"
+    r"|verbatim|lstlisting)(?![a-z])"
+    r"|(?<=[a-z])(?-i:Code)",
+    re.IGNORECASE,
+)
 _COPY_BUTTON = re.compile(r"(?:^|\s)(?:code-?)?copy-?(?:code-?)?(?:btn|button)(?:\s|$)")
-# As in "hidden md:block" or "d-none d-lg-flex": shown on a wider screen.
+# An element of the class "hidden md:block" or "d-none d-lg-flex" is shown on a wider screen.
 _SHOWN_AGAIN = re.compile(r"(?:(?<!dark):|d-\w\w-)(?:block|flex|grid|inline|table|contents)")
 _HIDING_STYLE = re.compile(r"display:none|visibility:(?:hidden|collapse)|(?:left|top):-\d{4}")
 
@@ -60,86 +73,48 @@ HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 PERMALINK_SIGNS = frozenset("¶#§🔗⚓↩↑")
 
 
-def class_role(classes: str) -> int:
-    """The role that overrides the tag's, or 0."""
-    names = classes.split()
-    if _CLASS_ROLES.keys().isdisjoint(names):
-        if "copy" in classes and _COPY_BUTTON.search(classes):
-            return SKIP
-        return MAYBE_CODE if _may_name_code(classes) else 0
-    roles = {_CLASS_ROLES.get(name, 0) for name in names}
-    is_hiding = roles <= {0, HIDDEN} and not _SHOWN_AGAIN.search(classes)
-    return HIDDEN if is_hiding else max(roles - {HIDDEN}, default=0)
+def class_traits(classes: str) -> int:
+    """The role that overrides the tag's, if any, and the flags that the class names raise."""
+    lowered = classes.lower()
+    role = INLINE
+    flags = MAY_BE_FURNITURE if may_name_menu(classes) or may_name_dialog(classes) else 0
+    for name in classes.split():
+        if name in _TELLING_CLASSES:
+            role = max(role, _CLASS_ROLES.get(name, INLINE))
+            if name in _FLEX_CLASSES:
+                flags |= IS_FLEX
+            elif name in _HIDING_CLASSES and not _SHOWN_AGAIN.search(classes):
+                flags |= HIDES
+    if role:
+        return role | flags & ~HIDES
+    if "copy" in classes and _COPY_BUTTON.search(classes):
+        return SKIP
+    # Most class attributes are seen only once, and plain searches cost less than a pattern.
+    for stem in _CODE_STEMS:
+        if stem in lowered and not flags & HIDES:
+            return flags | MAY_BE_CODE
+    return flags
 
 
-def _may_name_code(classes: str) -> bool:
-    """Most class names are seen once, and plain searches cost less than a pattern."""
-    return (
-        "ode" in classes
-        or "ighlight" in classes
-        or "language-" in classes
-        or "hljs" in classes
-        or "yntax" in classes
-        or "mono" in classes
-        or "erbatim" in classes
-        or "lstlisting" in classes
-    )
+def style_traits(style: str) -> int:
+    """The flags that a style attribute raises."""
+    style = "".join(style.split()).lower()
+    flags = HIDES if _HIDING_STYLE.search(style) else 0
+    if "display:flex" in style or "display:inline-flex" in style:
+        flags |= IS_FLEX
+    if "mono" in style or "space:pre" in style or "courier" in style or "consolas" in style:
+        flags |= MAY_BE_CODE
+    return flags
 
 
-def may_style_code(style: str) -> bool:
-    return "mono" in style or "pre" in style or "ourier" in style or "onsolas" in style
+def is_named_code(classes: str) -> bool:
+    return _CODE_NAME.search(classes) is not None
 
 
-def settled_role(element: Element, role: int) -> int:
-    """For an element with a `DOUBTFUL` class, which means something only with a closer look."""
-    names = element.get("class", "").split()
-    if _OF_LINES.intersection(names):
-        first = next(element.iterchildren("*"), None)
-        return CODE if first is not None and _LINE.search(first.get("class", "")) else role
-    if "dropcap" in names or "drop-cap" in names:  # the letter itself, or its whole paragraph
-        return INLINE if not len(element) and len((element.text or "").strip()) < 3 else role
-    if "anchor" in names:
-        is_sign = (element.text or "").strip() in PERMALINK_SIGNS and not len(element)
-        return SKIP if is_sign or element.get("aria-hidden") == "true" else role
-    if "rt" in names:  # a ruby reading, made of spans
-        return (
-            SKIP
-            if any("ruby" in e.get("class", "") for e in element.iterancestors("span"))
-            else role
-        )
-    # Text for screen readers repeats what is shown, unless that is a picture of a formula.
-    return FORMULA if len(element) and element[0].tag == "math" else SKIP
+def may_name_menu(names: str) -> bool:
+    return "menu" in names or "nav" in names or "footer" in names
 
 
-def role_of(element: Element) -> int:
-    """By its tag and class alone."""
-    role, named = TAG_ROLES.get(str(element.tag), INLINE), class_role(element.get("class", ""))
-    if named == DOUBTFUL:
-        return settled_role(element, role)
-    return role if named in (0, HIDDEN, MAYBE_CODE) else named
-
-
-def is_unseen(element: Element) -> bool:
-    """Whether an attribute or a class hides it."""
-    return is_hidden(element) or class_role(element.get("class", "")) == HIDDEN
-
-
-def is_hidden(element: Element) -> bool:
-    if element.get("hidden") not in (None, "until-found"):
-        # React streams the late parts of a page as hidden elements, and then moves them into view.
-        return not element.get("id", "").startswith("S:")
-    return element.get("popover") is not None or _is_hiding(element.get("style", ""))
-
-
-@lru_cache(maxsize=1024)
-def _is_hiding(style: str) -> bool:
-    return _HIDING_STYLE.search("".join(style.split()).lower()) is not None
-
-
-def is_permalink(link: Element) -> bool:
-    """Whether a link is only a sign, such as ¶, that points to a place on the page."""
-    if "#" not in link.get("href", ""):
-        return False
-    text = link[0].text if len(link) == 1 and not link.text else link.text
-    sign = tidy(text or "").rstrip("\ufe0e\ufe0f")
-    return sign in PERMALINK_SIGNS and not (len(link) and (len(link) > 1 or link[0].tail))
+def may_name_dialog(names: str) -> bool:
+    lowered = names.lower()
+    return "dialog" in names or "cookie" in lowered or "consent" in lowered

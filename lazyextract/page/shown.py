@@ -6,6 +6,7 @@ from itertools import islice
 from lxml import etree
 
 from ..source.tree import Element, tidy
+from .roles import HIDES, style_traits
 
 MOST_ELEMENTS = 200  # read in one element, so that a wrapper around the page costs no more
 LONGEST_PIECE = 5000  # characters of one text node
@@ -13,6 +14,14 @@ _UNSEEN = frozenset("script style svg template rt rp select textarea iframe butt
 _INLINE = frozenset(
     "a abbr b bdi cite code em font i mark ruby s span strong sub sup time u wbr".split()
 )
+
+
+def is_hidden(element: Element) -> bool:
+    if element.get("hidden") not in (None, "until-found"):
+        return not element.get("id", "").startswith("S:")
+    return element.get("popover") is not None or bool(
+        style_traits(element.get("style", "")) & HIDES
+    )
 
 
 def is_unseen(element: Element) -> bool:

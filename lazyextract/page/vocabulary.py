@@ -183,6 +183,10 @@ def tag_meaning(tag: object) -> int:
     return _TAGS.get(tag, 0)
 
 
+def role_meaning(role: str) -> int:
+    return _ROLES.get(role, 0)
+
+
 @lru_cache(maxsize=16384)
 def meaning(names: str) -> int:
     """Of all the names in a class attribute, or of an id."""

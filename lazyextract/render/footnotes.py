@@ -13,9 +13,9 @@ from lxml import etree
 
 from ..content.runs import Run, RunReader, Span
 from ..lazy import lazy
-from ..page.blocks import read_layout
+from ..page.blocks import layout_of, read_layout
 from ..page.page import Page
-from ..page.roles import HEADINGS, is_unseen
+from ..page.roles import HEADINGS
 from ..source.tree import Element, plain
 from .note_marks import (
     NOTE_NAME,
@@ -78,7 +78,10 @@ def find_footnotes(page: Page, reader: RunReader, runs: list[Run]) -> Footnotes:
         if (block := run.block) and run.box.tag != "pre":
             may_be_typed = "[" in block.text or not block.text.isascii()
             is_typed = may_be_typed and TYPED_MARK.search(block.text)
-            if is_typed or any(reader.style(holder).cues for holder in block.pieces[1::2]):
+            if is_typed or any(
+                reader.style(reader.layout.nodes.element(holder)).cues
+                for holder in block.pieces[1::2]
+            ):
                 spans = reader.spans(run)
                 spans = found.spans[run.position] = with_typed_marks(spans) if is_typed else spans
                 marks += read_marks(spans, run.position)
@@ -173,14 +176,21 @@ class _Finder:
 
     @lazy
     def _targets(self) -> dict[str | None, Element]:
-        elements = reversed(self.layout.targets)
+        elements = map(self.layout.nodes.element, reversed(self.layout.targets))
         return {element.get(key): element for element in elements for key in ("name", "id")}
+
+    @lazy
+    def _waiting(self) -> set[int]:
+        return set(self.layout.skipped).difference(self._removed)
+
+    @property
+    def _removed(self) -> set[int]:
+        return self.page.removed if self.layout.scan is self.page.scan else set()
 
     @lazy
     def _unread_targets(self) -> dict[str | None, Element]:
         """Those in what the block pass skipped, such as a footer full of links."""
-        skipped = self.layout.skipped - self.page.removed
-        outer = (element for element in self.layout.root.iter("*") if element in skipped)
+        outer = map(self.layout.nodes.element, sorted(self._waiting))
         return {
             inner.get("id"): inner
             for element in outer
@@ -199,12 +209,12 @@ class _Finder:
 
     def _start(self, mark: Mark, target: Element) -> int:
         """The index of the target's block, or of its label where that stands in front."""
-        position = self.layout.targets[target]
+        position = self.layout.targets[self.layout.nodes.number(target)]
         is_labelled = self.layout.blocks[position - 1].text.strip(_BRACKETS) in mark.labels
         return position - 1 if is_labelled and position - 1 > mark.position else position
 
     def _is_note(self, mark: Mark, name: str, target: Element) -> bool:
-        blocks, position = self.layout.blocks, self.layout.targets[target]
+        blocks, position = self.layout.blocks, self.layout.targets[self.layout.nodes.number(target)]
         if position >= len(blocks) or (position <= mark.position and position in self.kept):
             return False
         box = blocks[position].box
@@ -238,9 +248,9 @@ class _Finder:
         outer = mark.cues[0]
         after = islice(outer.itersiblings("*"), 0 if (outer.tail or "").strip() else 2)
         for element in (*islice(outer.iterdescendants("*"), _SAMPLE), *after):
-            is_waiting = element in self.layout.skipped and element not in self.page.removed
+            is_waiting = (node := self.layout.nodes.number(element)) in self._waiting
             words = "".join(islice(element.itertext(), _SAMPLE)).split() if is_waiting else []
-            if len(words) > 1 and is_unseen(element):
+            if len(words) > 1 and self.layout.scan.hides(node):
                 return element
         return None
 
@@ -252,7 +262,10 @@ class _Finder:
             if isinstance(place, Opening):
                 lines.setdefault(place.position, []).append(place.line)
             else:
-                reader = RunReader(read_layout(place, self.page.removed))
+                scan, node = self.layout.scan, self.layout.nodes.number(place)
+                is_made_up = node < 0
+                layout = layout_of(place) if is_made_up else read_layout(scan, node, self._removed)
+                reader = RunReader(layout)
                 runs = reader.runs(0, len(reader.layout.blocks))
                 found[place] = [(run, reader.spans(run)) for run in runs if run.block]
         ends = note_ends(self.layout, sorted(lines), marked) if lines else {}

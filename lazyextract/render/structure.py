@@ -148,7 +148,7 @@ class _Builder:
     def _add_text(self, run: Run, spans: list[Span], place: Place, shown: str | None) -> None:
         text = run.block.text if run.block else ""
         if run.box.tag == "pre":
-            language = code_language(run.box.element)
+            language = code_language(run.box.scan, run.box.node)
             if language == "math" and (tex := clean_tex(text)):
                 place.add(Node("p", [math_node(tex, is_display=True)], {}, shown))
             else:

@@ -88,7 +88,8 @@ def public_blocks(selection: Selection) -> list[Block]:
     found = [Block(block.text, kinds[block.box], block.box.element) for block in selection.blocks]
     for table in reversed(tables):
         if bulk := table.bulk:
-            elements = chain(bulk.first, *bulk.first.itersiblings())
+            first = selection.layout.nodes.element(bulk.first)
+            elements = chain(first, *first.itersiblings())
             pairs = zip(chain(*bulk.rows), elements, strict=True)
             end = selection.count_kept(0, table.box.end)
             found[end:end] = [Block(text, "table_cell", cell) for text, cell in pairs if text]

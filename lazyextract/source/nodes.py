@@ -1,7 +1,7 @@
 """A tree as a flat table, in which an element is a number. Such a number is called a node."""
 
 from bisect import bisect_left
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from .reader import Reader
 from .tree import Element
@@ -82,6 +82,17 @@ class Nodes(Reader):
             found.append(node)
             node = self.parents[node]
         return found
+
+    def texts(self, node: int) -> Iterator[str]:
+        """Every text in the element as it is written, whether a reader sees it or not."""
+        opened: list[int] = []
+        for inner in range(node, self.ends[node]):
+            if text := self.text(inner):
+                yield text
+            opened.append(inner)
+            while len(opened) > 1 and self.ends[opened[-1]] == inner + 1:
+                if text := self.tail(opened.pop()):
+                    yield text
 
     def closest(self, node: int, tags: Collection[str]) -> int:
         """The node itself or its nearest ancestor that has one of these tags."""

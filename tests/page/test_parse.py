@@ -3,14 +3,14 @@
 import pytest
 
 from lazyextract import Document, InputError
-from lazyextract.page.blocks import read_layout
+from lazyextract.page.blocks import layout_of
 from lazyextract.source import repair
 from lazyextract.source.parse import head_end, parse
 
 
 def texts(html):
     return [
-        block.text for block in read_layout(parse(html.encode())).blocks if not block.box.hidden
+        block.text for block in layout_of(parse(html.encode())).blocks if not block.box.hidden
     ]
 
 

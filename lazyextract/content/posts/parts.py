@@ -227,15 +227,19 @@ def inline_kinds(block: TextBlock) -> int:
     """Those of the inline element that the block opens with, and of a `<time>` near it."""
     found = kinds(block.inline_classes) | _TAG_KINDS.get(block.inline_tag, 0)
     is_opening = bool(block.inline_tag)
-    after = block.after
-    following = after if after is block.box.element else after.itersiblings()
-    for element in islice(following, _MOST_INLINE):
-        if TAG_ROLES.get(str(element.tag)) == BOX:
+    nodes, after = block.box.scan.nodes, block.after
+    if after == block.box.node:
+        node = -1 if nodes.is_leaf(after) else after + 1
+    else:
+        node = nodes.next(after)
+    for _ in range(_MOST_INLINE):
+        if node < 0 or TAG_ROLES.get(nodes.tags[node]) == BOX:
             break
-        if element.tag == "time":
+        if nodes.tags[node] == "time":
             found |= kind.DATE
-        elif is_opening and isinstance(element.tag, str) and (element.text or len(element)):
+        elif is_opening and (nodes.text(node) or not nodes.is_leaf(node)):
             is_opening = False
-            found |= kinds(element.get("class", "")) | kinds(element.get("itemprop", ""))
-            found |= kind.AUTHOR if PROFILE_LINK.search(element.get("href", "")[:200]) else 0
+            found |= kinds(nodes.get(node, "class")) | kinds(nodes.get(node, "itemprop"))
+            found |= kind.AUTHOR if PROFILE_LINK.search(nodes.get(node, "href")[:200]) else 0
+        node = nodes.next(node)
     return found
