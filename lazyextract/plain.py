@@ -1,4 +1,4 @@
-"""A field's value as fresh data that JSON can hold."""
+"""Converts a field's value into new, plain data that JSON can hold."""
 
 import datetime as dt
 from collections.abc import Mapping, Set
@@ -12,11 +12,11 @@ _JSON_SCALARS = frozenset({str, int, bool, type(None)})
 
 
 def plain(value: Any) -> Any:
-    """Raises `TypeError` for a value that has no such form."""
+    """A missing value, such as NaN or NaT, becomes None. An unknown type raises `TypeError`."""
     if type(value) in _JSON_SCALARS:
         return value
     if isinstance(value, float):
-        return float(value) if isfinite(value) else None  # JSON has no NaN
+        return float(value) if isfinite(value) else None  # JSON has no NaN or infinity.
     if is_dataclass(value) and not isinstance(value, type):
         return {part.name: plain(getattr(value, part.name)) for part in fields(value)}
     if isinstance(value, tuple) and hasattr(value, "_asdict"):
@@ -26,7 +26,7 @@ def plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {plain(key): plain(item) for key, item in value.items()}
     if isinstance(value, dt.date | dt.time):
-        return value.isoformat()
+        return value.isoformat() if value == value else None  # pandas' NaT is unequal to itself.
     return _uncommon(value)
 
 
@@ -35,7 +35,9 @@ def _uncommon(value: Any) -> Any:
     from uuid import UUID
 
     if isinstance(value, Decimal):
-        return format(value, "f")  # a float would lose cents
+        return format(value, "f") if value.is_finite() else None  # A float would lose cents.
+    if type(value).__name__ == "NAType":  # This is pandas' NA.
+        return None
     if isinstance(value, Enum):
         return plain(value.value)
     if isinstance(value, Set):
@@ -44,9 +46,9 @@ def _uncommon(value: Any) -> Any:
         return value.total_seconds()
     if isinstance(value, PathLike):
         return fspath(value)
-    if hasattr(value, "tolist"):  # numpy's arrays and numbers
+    if hasattr(value, "tolist"):  # numpy's arrays and numbers have this method.
         return plain(value.tolist())
-    if isinstance(value, str | UUID):  # a string from XPath would keep its whole tree alive
+    if isinstance(value, str | UUID):  # A string from XPath would keep its whole tree alive.
         return str(value)
     if isinstance(value, int):
         return value

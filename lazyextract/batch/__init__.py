@@ -1,1 +1,1 @@
-"""Many pages at once."""
+"""Extracts many pages in one run. Start reading at run.py."""

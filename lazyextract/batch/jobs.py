@@ -1,4 +1,4 @@
-"""One input on its way through a batch, and the record that it becomes."""
+"""A job is one input of a batch. Each job becomes one record."""
 
 from __future__ import annotations
 
@@ -19,19 +19,19 @@ RECORD_KEYS = ("source", "url", "error", "skipped", "feed_title", "feed_date", "
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """The page is `content`, else in the file at `path`, else still to be downloaded from `url`."""
+    """The page is in `content`, or else in the file at `path`, or else at `url`."""
 
     source: str
     url: str | None = None
     path: str | None = None
     offset: int | None = None
-    """Of the page's record, where `path` is a WARC file."""
+    """Where the page's record starts, if `path` is a WARC file."""
     content: bytes | str | Document | None = None
     encoding: str | None = None
     identity: str | None = None
-    """Tells this page from another with its `source`, as in a WARC file that was replaced."""
+    """Distinguishes pages that have the same `source`, as when a WARC file has been replaced."""
     further: tuple[Document, ...] = ()
-    """The article's later pages, where they are followed."""
+    """The article's later pages, if --follow-pages is given."""
     referrer: Referrer | None = None
     feed_title: str | None = None
     feed_date: str | None = None
@@ -44,32 +44,32 @@ class Job:
         object.__setattr__(self, "source", self.source.encode(errors="backslashreplace").decode())
 
     @property
-    def settled(self) -> bool:
-        """Whether its record is known without reading the page."""
+    def is_settled(self) -> bool:
+        """Whether the job has failed or is skipped, so that the page need not be read."""
         return bool(self.error or self.skipped)
 
     @property
     def needs_download(self) -> bool:
-        return not self.settled and self.path is None and self.content is None
+        return not self.is_settled and self.path is None and self.content is None
 
     def failed(self, error: BaseException) -> Self:
         return replace(self, error=describe(error), content=None)
 
     def record(self, fields: tuple[str, ...]) -> Record:
-        """With every field still None."""
+        """Return the job's record, with None for every extracted field."""
         return dict.fromkeys((*RECORD_KEYS, *fields)) | {k: getattr(self, k) for k in RECORD_KEYS}
 
 
 class Result(NamedTuple):
     record: Record
     fingerprint: str | None = None
-    """Of the page's text, where duplicates are to be skipped."""
+    """A hash of the page's text, if duplicates are to be skipped."""
     signature: bytes | None = None
-    """Likewise, for near-duplicates."""
+    """The MinHash of the page's text, if near-duplicates are to be skipped."""
 
 
 def emptied(record: Record, **cause: str) -> Record:
-    """The record without its fields' values, and with an `error` or `skipped`."""
+    """Return the record with None for each field, and with the given `error` or `skipped`."""
     return {key: value if key in RECORD_KEYS else None for key, value in record.items()} | cause
 
 
@@ -83,7 +83,7 @@ def digest(data: str | bytes, size: int = 16) -> str:
 
 
 def describe(error: BaseException) -> str:
-    """The cause on one line. The record already says which input it was."""
+    """Put the cause on one line. It omits the input, which the record already names."""
     if isinstance(error, FetchError):
         text = error.cause
     elif is_out_of_memory(error):

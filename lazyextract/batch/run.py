@@ -1,4 +1,4 @@
-"""A batch with an output: `extract_to`, and the commands `batch`, `feed` and `sitemap`."""
+"""Runs a batch, for `extract_many`, `extract_to` and the commands that write an output."""
 
 from __future__ import annotations
 
@@ -13,18 +13,17 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..document import Document
 from ..options import Options
-from .execution.runner import check_workers, run_jobs, watched
+from .execution.runner import check_workers, monitored, run_jobs
 from .inputs.sources import Finder, Sources
 from .jobs import Job, Record, duplicate_of, emptied
 from .outputs.folder import SUFFIXES, Folder
 from .outputs.records import RecordFile
-from .seen import Table
+from .seen import DiskMap
 from .settings import DOWNLOAD_FLAGS, Settings, check_count, log_to_stderr, new_fetcher, taken
 from .state import OutputError, stored
 from .task import Task
@@ -33,9 +32,7 @@ if TYPE_CHECKING:
     from ..web.fetcher import Fetcher
 
 _RECORD_SUFFIXES = (".jsonl", ".csv", ".parquet")
-_OTHER_SUFFIXES = (
-    *(".json", ".ndjson", ".tsv", ".md", ".txt", ".html", ".xml", ".xlsx", ".gz", ".zip", ".db"),
-)
+_OTHER_SUFFIXES = tuple(".json .ndjson .tsv .md .txt .html .xml .xlsx .gz .zip .db".split())
 logger = logging.getLogger(__name__)
 _FLAG = re.compile(r"(?<!\S)--([a-z-]+)")
 
@@ -51,7 +48,7 @@ def extract_many(
     workers: int | None = None,
     executor: Executor | None = None,
 ) -> Iterator[dict[str, Any]]:
-    """One record for each page, in input order, computed as you iterate.
+    """Yield one record for each page, in input order, computed as you iterate.
 
     A source is a file, a folder, a glob, an archive, a URL, or a text file that lists them; or a
     page in memory: `bytes`, a `Document`, or a pair `(html, url)`. Every record has the keys
@@ -65,46 +62,61 @@ def extract_many(
     [('https://example.com/ferry', 'Ferry returns')]
     """
     with _flags_as_keywords():
-        task = Task(
-            Settings.from_flags(fields=fields, document=document, chunks=chunks, options=options)
-        )
+        flags = {"fields": fields, "document": document, "chunks": chunks, "options": options}
+        task = Task(Settings.from_flags(**flags))
         check_workers(task, workers, executor)
-    return _records(sources, task, fetcher, workers, executor)
+
+    def records() -> Iterator[Record]:
+        finder, originals = Finder(task.settings.options.max_bytes), DiskMap()
+        with monitored(task, executor) as pool:
+            jobs = finder.jobs(sources, pool)
+            with closing(run_jobs(jobs, task, _polite_fetcher(fetcher), workers, pool)) as results:
+                for record, fingerprint, _ in results:
+                    original = fingerprint and originals.first(fingerprint, record["source"])
+                    yield emptied(record, skipped=duplicate_of(original)) if original else record
+        if finder.no_page_message:
+            logger.warning("%s", finder.no_page_message)
+
+    return records()
 
 
-def extract_to(output: str | PathLike[str], sources: Sources, **keywords: Any) -> Counts:
+def extract_to(output: str | os.PathLike[str], sources: Sources, **keywords: Any) -> Counts:
     """Write a record for each page to a .jsonl, .csv or .parquet file, or to a folder.
 
     This is the `batch` command: the same call again resumes, and its flags are the keywords, such
     as `fields`, `limit`, `only_lang` and `retry_failed`. It also takes the sources and keywords of
     `extract_many`, and `progress=False` hides the progress bar.
 
-    Returns the output's counts: `.done`, `.skipped` and `.failed`.
+    It returns the output's counts: `.done`, `.skipped` and `.failed`.
     """
     with _flags_as_keywords():
         batch = Batch(output, **keywords)
     with _flags_as_keywords(OutputError):
         counts = batch.run(sources)
-    _warn_of_no_page(batch.finder)
+    if batch.finder.no_page_message:
+        logger.warning("%s", batch.finder.no_page_message)
     return counts
 
 
 @dataclass(frozen=True)
 class Counts:
-    """Of all the records in an output, those of earlier runs included."""
+    """How many of an output's records had each outcome, those of earlier runs included."""
 
     done: int
     skipped: int
     failed: int
     path: Path
-    """The file of records; for a folder, its index."""
+    """The file that holds the records. For a folder, this is its index."""
 
     def __str__(self) -> str:
         return f"{self.done} done, {self.skipped} skipped, {self.failed} failed"
 
 
 class Batch:
-    """Takes the command's flags. A wrong call raises here, before anything is written."""
+    """A run that writes an output. Its keywords are the command's flags.
+
+    A wrong call raises in the constructor, before anything is written.
+    """
 
     def __init__(
         self,
@@ -120,7 +132,7 @@ class Batch:
         verbose: bool = False,
         **flags: Any,
     ) -> None:
-        # None leaves a flag out, but as a fallback it means none, as it does in Options.
+        # None means that a flag was not given, except that `fallback=None` turns the fallback off.
         flags = {name: v for name, v in flags.items() if v is not None or name == "fallback"}
         if verbose:
             log_to_stderr()
@@ -139,11 +151,12 @@ class Batch:
         self._output = _output(Path(output), settings)
         self._limit, self._retry_failed = limit, retry_failed
         self._workers, self._executor, self._dask = workers, executor, dask
-        self._fetcher = cache(lambda: fetcher or new_fetcher(**download))
-        self._progress = is_watched() if progress is None else progress
+        self._fetcher = _polite_fetcher(fetcher, **download)
+        is_interactive = _in_notebook() or bool(sys.stderr and sys.stderr.isatty())
+        self._progress = is_interactive if progress is None else progress
         self.finder = Finder(settings.options.max_bytes, self._output.owns)
         self.earlier: int | None = None
-        """How many records the output had; None until it is open."""
+        """The number of records from earlier runs. It is None until the output has been opened."""
 
     @property
     def counts(self) -> Counts:
@@ -157,7 +170,7 @@ class Batch:
         on_failure: Callable[[Record], None] | None = None,
     ) -> Counts:
         with ExitStack() as stack:
-            executor = stack.enter_context(watched(self._task, self._executor, self._dask))
+            executor = stack.enter_context(monitored(self._task, self._executor, self._dask))
             self._output.open(self._stored, self._retry_failed)
             output = stack.enter_context(closing(self._output))
             self.earlier = output.ledger.counts.total()
@@ -166,37 +179,34 @@ class Batch:
             if self._progress:
                 total = self.finder.count(sources) if command == "batch" else None
                 total = total and min(total, self._limit or total)
-                bar = stack.enter_context(closing(Bar(self.earlier, total)))
-                jobs = bar.counted(jobs)
+                bar = stack.enter_context(_progress_bar(self.earlier, total))
+                jobs = _setting_total(bar, jobs)
             jobs = output.ledger.unfinished(jobs)
             results = run_jobs(jobs, self._task, self._fetcher, self._workers, executor, False)
             for result in stack.enter_context(closing(results)):
                 record = output.write(output.ledger.unless_duplicate(result))
                 if record["error"] and on_failure:
-                    if bar:
+                    if bar is not None:
                         bar.clear()
                     on_failure(record)
-                if bar:
-                    bar.advance(str(self.counts))
+                if bar is not None:
+                    bar.set_postfix_str(str(self.counts), refresh=False)
+                    bar.update()
         return self.counts
 
     def _jobs(self, command: str, sources: Any, executor: Executor | None) -> Iterator[Job]:
         if command == "batch":
             return self.finder.jobs(sources, executor)
-        from ..web.fetcher import for_batch
         from .inputs.sites import feed_jobs, sitemap_jobs
 
-        listed = feed_jobs if command == "feed" else sitemap_jobs
-        return listed(sources, for_batch(self._fetcher()))
+        return (feed_jobs if command == "feed" else sitemap_jobs)(sources, self._fetcher())
 
 
 def _checked_format(output: str, format: str | None, front_matter: bool | None) -> str | None:
-    """Of a folder's files; None if the output is one file."""
+    """Return the format of a folder's files, or None if the output is a single file."""
     if output.lower().endswith(_RECORD_SUFFIXES):
         if format or front_matter:
-            raise ValueError(
-                "--format and --front-matter are for a folder; a file takes --fields markdown"
-            )
+            raise ValueError("--format and --front-matter need a folder; try --fields markdown")
         if os.path.isdir(output):
             raise ValueError(f"{output} is a folder")
         return None
@@ -220,32 +230,20 @@ def _output(path: Path, settings: Settings) -> RecordFile:
     return RecordFile(path, settings)
 
 
-def _records(
-    sources: Sources,
-    task: Task,
-    fetcher: Fetcher | None,
-    workers: int | None,
-    executor: Executor | None,
-) -> Iterator[dict[str, Any]]:
-    finder, originals = Finder(task.settings.options.max_bytes), Table()
-    with watched(task, executor) as executor:
-        jobs = finder.jobs(sources, executor)
-        results = run_jobs(jobs, task, lambda: fetcher or new_fetcher(), workers, executor)
-        with closing(results):
-            for record, fingerprint, _ in results:
-                original = fingerprint and originals.first(fingerprint, record["source"])
-                yield emptied(record, skipped=duplicate_of(original)) if original else record
-    _warn_of_no_page(finder)
+def _polite_fetcher(fetcher: Fetcher | None, **flags: Any) -> Callable[[], Fetcher]:
+    """The fetcher is made at the first URL, so that local pages never import the HTTP stack."""
 
+    def make() -> Fetcher:
+        from ..web.fetcher import for_batch
 
-def _warn_of_no_page(finder: Finder) -> None:
-    if finder.complaint:
-        logger.warning("%s", finder.complaint)
+        return for_batch(fetcher or new_fetcher(**flags))
+
+    return cache(make)
 
 
 @contextmanager
 def _flags_as_keywords(kind: type[Exception] = ValueError) -> Iterator[None]:
-    """Messages are worded for the command line: make `--only-lang` read `only_lang`."""
+    """Error messages name command-line flags. In Python, `--only-lang` must read `only_lang`."""
     try:
         yield
     except kind as error:
@@ -253,37 +251,22 @@ def _flags_as_keywords(kind: type[Exception] = ValueError) -> Iterator[None]:
         raise
 
 
-def is_watched() -> bool:
-    return _in_notebook() or bool(sys.stderr and sys.stderr.isatty())
+def _progress_bar(earlier: int, total: int | None) -> Any:
+    with warnings.catch_warnings(action="ignore"):  # Without ipywidgets, a text bar will do.
+        from tqdm.auto import tqdm
+
+    tqdm.monitor_interval = 0  # It must not start a thread, because the workers are about to fork.
+    # On a terminal, the closing count replaces the bar.
+    return tqdm(initial=earlier, total=total, unit=" pages", leave=_in_notebook(), miniters=1)
 
 
-class Bar:
-    def __init__(self, earlier: int, total: int | None) -> None:
-        with warnings.catch_warnings(action="ignore"):  # without ipywidgets, a text bar will do
-            from tqdm.auto import tqdm
-
-        tqdm.monitor_interval = 0  # no thread of its own, since workers are about to fork
-        stays = _in_notebook()  # on a terminal, the closing count takes its place
-        self._bar = tqdm(initial=earlier, total=total, unit=" pages", leave=stays, miniters=1)
-
-    def counted(self, jobs: Iterable[Job]) -> Iterator[Job]:
-        """The same jobs. Once they have all been listed, the bar knows its end."""
-        total = 0
-        for job in jobs:
-            total += 1
-            yield job
-        self._bar.total = total
-
-    def advance(self, counts: str) -> None:
-        self._bar.set_postfix_str(counts, refresh=False)
-        self._bar.update()
-
-    def clear(self) -> None:
-        """Make room for a line of text. The next step draws the bar again."""
-        self._bar.clear()
-
-    def close(self) -> None:
-        self._bar.close()
+def _setting_total(bar: Any, jobs: Iterable[Job]) -> Iterator[Job]:
+    """Pass the jobs on, and tell the bar their number once they have all been listed."""
+    total = 0
+    for job in jobs:
+        total += 1
+        yield job
+    bar.total = total
 
 
 def _in_notebook() -> bool:

@@ -1,4 +1,4 @@
-"""What a run has seen so far, kept on disk so that memory stays flat however long it is."""
+"""Remembers the names and texts that a run has seen, on disk so that memory does not grow."""
 
 import re
 import sqlite3
@@ -7,24 +7,22 @@ from hashlib import shake_128
 from itertools import pairwise
 from zlib import crc32
 
-_CACHE_KB = 512
-
 
 class Database:
-    """A temporary database of one table, which vanishes with the process."""
+    """A temporary database with one table, `t`. It is deleted when the process ends."""
 
     def __init__(self, columns: str) -> None:
         self._connection = sqlite3.connect("", check_same_thread=False)
         self.execute = self._connection.execute
-        self.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
+        self.execute("PRAGMA cache_size = -512")  # The unit is kilobytes.
         self.execute(f"CREATE TABLE t ({columns}) WITHOUT ROWID")
 
     def __del__(self) -> None:
         self._connection.close()
 
 
-class Table(Database):
-    """A mapping of strings. Keys are stored escaped, since a path need not be valid Unicode."""
+class DiskMap(Database):
+    """Maps strings to strings or counts. Keys are escaped, as a path may not be valid Unicode."""
 
     def __init__(self) -> None:
         super().__init__("key PRIMARY KEY, value")
@@ -43,21 +41,21 @@ class Table(Database):
         return total
 
     def first(self, key: str, value: str) -> str | None:
-        """The value that `key` already had. If it had none, it gets this one."""
+        """Return the value that `key` already has. If it has none, store this one for it."""
         if (known := self.get(key)) is None:
             self.execute("INSERT INTO t VALUES (?, ?)", (ascii(key), value))
         return known
 
 
-_SIMILAR = 0.6  # lower finds heavier edits; higher keeps apart stories from one template
-_HASHES = 384  # one byte each; the estimate is off by about 0.025
-_BAND = 6  # bytes that two signatures must share in a row; longer bands give fewer candidates
-_MOST_IN_BAND = 8  # texts listed under one band, so that no text is compared with very many
+_SIMILAR = 0.6  # A lower threshold finds heavier edits, but confuses stories from one template.
+_HASHES = 384  # With this many hash functions, the estimated similarity is off by about 0.025.
+_BAND = 6  # Two signatures are compared only if they share a run of this many bytes.
+_MOST_IN_BAND = 8  # This limit keeps a text from being compared with very many others.
 
-# Scripts without spaces have a word for each character. Other words may hold combining marks.
+# In scripts without spaces, each character counts as a word. Other words may hold combining marks.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W{_UNSPACED}]|[\u0300-\u036f\u0900-\u0dff])++")
-# From a hash and not a random generator, since stored signatures must mean the same for good.
+# The factors come from a hash, not a random generator, so that stored signatures stay valid.
 _SEED = shake_128(b"lazyextract").digest(8 * _HASHES)
 # One large integer holds a 64-bit number for each hash function, so that a single operation
 # computes them all. Each number has a slot of 12 bytes, which is room for its product with a CRC.
@@ -88,7 +86,12 @@ def similarity(one: bytes, other: bytes) -> float:
 
 
 class NearDuplicates:
-    """The signatures of the texts that were kept."""
+    """Finds texts that are almost the same, by MinHash with locality-sensitive hashing.
+
+    The similarity of two texts is the share of their word pairs that both have (the Jaccard index).
+    A signature estimates it. An index of the signatures' bands, which are short runs of bytes,
+    finds the few texts that are worth comparing.
+    """
 
     def __init__(self) -> None:
         self._texts = Database("number PRIMARY KEY, source, signature")
@@ -96,7 +99,7 @@ class NearDuplicates:
         self._count = 0
 
     def first(self, signature: bytes, source: str) -> str | None:
-        """The source of the most similar text, if any is similar. If none is, this one is kept."""
+        """Return the source of the most similar earlier text. If there is none, store this one."""
         bands = [
             int.from_bytes(signature[at : at + _BAND]) * _HASHES + at
             for at in range(0, _HASHES, _BAND)

@@ -1,4 +1,4 @@
-"""What shapes a record. The command line's flags and `extract_to`'s keywords both end up here."""
+"""The settings that shape a record. They come from flags or from `extract_to`'s keywords."""
 
 from __future__ import annotations
 
@@ -28,16 +28,14 @@ if TYPE_CHECKING:
 BODY_FIELDS = {"txt": "text", "markdown": "markdown", "html": "content_html"}
 """The field that each of these formats holds."""
 MARKUP_FIELDS = ("markdown", "content_html")
-JOINED_FIELDS = (
-    *BODY_FIELDS.values(),
-    *("links", "images", "videos", "comments", "sections", "chunks"),
-)
+JOINED_FIELDS = ("text", *MARKUP_FIELDS, *"links images videos comments sections chunks".split())
+"""With --follow-pages, these fields hold the content of all of an article's pages."""
 DOWNLOAD_FLAGS = ("timeout", "user_agent", "insecure", "public_only", "delay", "ignore_robots")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """Each is named after its flag, and so are they in error messages."""
+    """Each setting has the name of its flag, and error messages call it by that flag."""
 
     fields: tuple[str, ...]
     options: Options
@@ -57,7 +55,7 @@ class Settings:
 
     @classmethod
     def from_flags(cls, **flags: Any) -> Self:
-        """Loads the rules, the model and the class now, so that a bad one stops the run early."""
+        """The rules, model and class are loaded now, so that a bad one stops the run early."""
         options = _options(flags)
         if unknown := flags.keys() - {part.name for part in parts_of(cls)}:
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
@@ -72,13 +70,13 @@ class Settings:
     def __post_init__(self) -> None:
         content = [name for name in self.fields if name in self.content_fields]
         if self.options.head_only and content:
-            raise ValueError(f"--head-only gives no content, so no {', '.join(content)}")
+            raise ValueError(f"--head-only reads no content, so it gives no {', '.join(content)}")
 
     def refuse_conflicts(self) -> None:
         """Raise `ValueError` for a flag that cannot have its effect on these fields."""
         wanted, options = set(self.fields), self.options
         if options.head_only and (options.deduplicate or self.near_duplicates or self.only_type):
-            raise ValueError("--head-only gives metadata, and no content to compare or classify")
+            raise ValueError("--head-only reads no content, so pages cannot be filtered by it")
         if options.model and options.method != "model":
             raise ValueError("--model needs --method model")
         if (self.no_links or self.no_images) and wanted.isdisjoint(MARKUP_FIELDS):
@@ -92,7 +90,7 @@ class Settings:
         if self.front_matter and self.format != "markdown":
             raise ValueError("--front-matter needs --format markdown")
 
-    @property
+    @lazy
     def content_fields(self) -> tuple[str, ...]:
         return (*content_fields(self.document), *(["chunks"] if self.chunks else []))
 
@@ -101,7 +99,7 @@ class Settings:
         return tuple(name for name in self.fields if self.value_type(name) in (date, datetime))
 
     def value_type(self, name: str) -> Any:
-        """As the field is annotated, without `| None`; `Any` where it is not."""
+        """Return the field's annotation without `| None`, or `Any` if it has none."""
         if name == "chunks" and self.chunks:
             return list[Section]
         # An override without an annotation has the type of the field that it overrides.
@@ -109,8 +107,17 @@ class Settings:
         return without_none(next((found for found in types if found is not Any), Any))
 
 
+def exported(settings: Settings, first: Document, further: Sequence[Document]) -> dict[str, Any]:
+    """Return the fields of the first page, with the content of the further pages joined on."""
+    record = {name: _value(settings, first, name) for name in settings.fields}
+    for page in further:
+        for name in record.keys() & JOINED_FIELDS:
+            record[name] = _joined(record[name], _value(settings, page, name))
+    return record
+
+
 def without_none(annotation: Any) -> Any:
-    """`int` for `int | None`."""
+    """Return `int` for `int | None`, and `Any` for a union of several types."""
     if get_origin(annotation) not in (Union, UnionType):
         return annotation
     others = [choice for choice in get_args(annotation) if choice is not NoneType]
@@ -123,7 +130,7 @@ def check_count(flag: str, value: object) -> None:
 
 
 def document_class(choice: object) -> type[Document]:
-    """Given as itself, as `package.module:Story`, or as `folder/module.py:Story`."""
+    """Accept a class, or its name as `package.module:Story` or `folder/module.py:Story`."""
     found = _imported(choice) if isinstance(choice, str) else choice
     if not (isinstance(found, type) and issubclass(found, Document)):
         raise ValueError(f"--document must be a subclass of Document, not {choice!r}")
@@ -131,7 +138,7 @@ def document_class(choice: object) -> type[Document]:
 
 
 def new_fetcher(*, insecure: bool = False, ignore_robots: bool = False, **keywords: Any) -> Fetcher:
-    """From the `DOWNLOAD_FLAGS`. Only now is the HTTP stack imported."""
+    """Make a fetcher from the `DOWNLOAD_FLAGS`. This is what imports the HTTP stack."""
     from ..web.fetcher import Fetcher
 
     return Fetcher(verify=not insecure, obey_robots=False if ignore_robots else None, **keywords)
@@ -149,7 +156,7 @@ def taken(flags: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
 
 
 def _options(flags: dict[str, Any]) -> Options:
-    """Takes out `options`, and the flags that change them."""
+    """Remove `options` and the flags that change it from `flags`, and combine them."""
     changes = taken(flags, (part.name for part in parts_of(Options)))
     if flags.pop("no_tables", False):
         changes["include_tables"] = False
@@ -210,22 +217,13 @@ def _imported(name: str) -> object:
     folder = ""
     if module.endswith(".py"):
         folder, module = os.path.split(module.removesuffix(".py"))
-    # Last, so that a file in this folder cannot stand in for a package that we import later.
+    # The folder goes last, so that its files cannot shadow a package that is imported later.
     if os.path.abspath(folder) not in sys.path:
         sys.path.append(os.path.abspath(folder))
     try:
         return getattr(import_module(module), attribute)
-    except Exception as error:  # the module is the user's own code
+    except Exception as error:  # The module is the user's code, which may raise anything.
         raise ValueError(f"cannot load {name}: {type(error).__name__}: {error}") from error
-
-
-def exported(settings: Settings, first: Document, further: Sequence[Document]) -> dict[str, Any]:
-    """The content of all the pages, and the other fields of the first."""
-    record = {name: _value(settings, first, name) for name in settings.fields}
-    for page in further:
-        for name in record.keys() & JOINED_FIELDS:
-            record[name] = _joined(record[name], _value(settings, page, name))
-    return record
 
 
 def _value(settings: Settings, doc: Document, name: str) -> Any:

@@ -1,4 +1,4 @@
-"""What a worker does with one page."""
+"""Turns one job into its record. This is the part of a batch that runs in a worker."""
 
 import logging
 from concurrent.futures import BrokenExecutor
@@ -20,7 +20,7 @@ class ClusterError(LazyExtractError):
 
 
 SETUP_ERRORS = (ModelError, RulesError, ImportError, ClusterError, BrokenExecutor)
-"""These are no page's fault and would recur with every page, so they stop the run."""
+"""These errors are not caused by a page and would recur with each one, so they stop the run."""
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,12 @@ class Task:
         try:
             if job.offset is not None:
                 job = load_capture(job, self.settings.options.max_bytes)
-            return self.unread(job) if job.settled else self._extract(job)
+            return self.unread(job) if job.is_settled else self._extract(job)
         except SETUP_ERRORS:
             raise
-        except (LazyExtractError, OSError, MemoryError) as error:
-            return self.unread(job.failed(error))
         except Exception as error:
-            logger.debug("%s failed", job.source, exc_info=True)
+            if not isinstance(error, LazyExtractError | OSError | MemoryError):
+                logger.debug("%s failed", job.source, exc_info=True)
             return self.unread(job.failed(error))
 
     def unread(self, job: Job) -> Result:
@@ -56,7 +55,7 @@ class Task:
         return kind(job.content, url=job.url, lang=lang, encoding=job.encoding, options=options)
 
     def _adapted(self, doc: Document) -> Document:
-        """The user's own document, unless the batch asks for another class or other options."""
+        """Return the user's document, or a new one if the batch sets another class or options."""
         settings, page = self.settings, page_of(doc)
         kind = type(doc) if isinstance(doc, settings.document) else settings.document
         asked = {k: v for k, v in vars(settings.options).items() if v != getattr(Options, k)}
@@ -70,13 +69,11 @@ class Task:
         job = replace(job, url=doc.url)
         if reason := self._reason_to_skip(doc):
             return self.unread(replace(job, skipped=reason))
-        result = Result(job.record(settings.fields) | exported(settings, doc, job.further))
-        if settings.options.deduplicate and not settings.options.head_only:
-            words = " ".join(doc.text.casefold().split())
-            result = result._replace(fingerprint=digest(words) if words else None)
-        if settings.near_duplicates:
-            result = result._replace(signature=signature(doc.text))
-        return result
+        record = job.record(settings.fields) | exported(settings, doc, job.further)
+        deduplicates = settings.options.deduplicate and not settings.options.head_only
+        words = " ".join(doc.text.casefold().split()) if deduplicates else ""
+        minhash = signature(doc.text) if settings.near_duplicates else None
+        return Result(record, digest(words) if words else None, minhash)
 
     def _reason_to_skip(self, doc: Document) -> str | None:
         settings = self.settings

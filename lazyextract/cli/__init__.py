@@ -1,4 +1,4 @@
-"""The command line: picks the command, and turns whatever goes wrong into one line."""
+"""The command line. This module picks the command, and reports any error in one line."""
 
 import io
 import os
@@ -40,23 +40,22 @@ def error_line(message: str) -> str:
 def _run(argv: list[str]) -> int:
     import logging
 
-    logging.captureWarnings(True)  # a dependency's warnings then show only with --verbose
+    logging.captureWarnings(True)  # Dependencies' warnings then show only with --verbose.
     if argv[:1] != ["train"]:
-        # Before --model imports numpy: a pool of threads in each worker would only compete.
+        # If a model or a class imports numpy, its threads would only compete with the workers.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     match argv:
         case [("batch" | "feed" | "sitemap") as command, *rest]:
-            from .batch import run as run_batch
+            from . import batch
 
-            return run_batch(command, rest)
+            return batch.run(command, rest)
         case ["train", *rest]:
-            from .train import run as run_train
+            from . import train
 
-            return run_train(rest)
-        case _:
-            from .single import run as run_single
+            return train.run(rest)
+    from . import single
 
-            return run_single(argv)
+    return single.run(argv)
 
 
 def _is_interruption(error: BaseException | None) -> bool:

@@ -1,7 +1,8 @@
-"""The flags that every extracting command shares."""
+"""Declares the flags that all the extracting commands share."""
 
 import argparse
 import math
+from contextlib import suppress
 from datetime import date
 from typing import Any, NoReturn
 
@@ -28,12 +29,12 @@ class Parser(argparse.ArgumentParser):
 
 
 def given(args: argparse.Namespace) -> dict[str, Any]:
-    """The flags that the user typed."""
+    """Return the flags that the user typed."""
     return {name: v for name, v in vars(args).items() if v is not None and v is not False}
 
 
 def add_output_arguments(parser: Parser) -> argparse._ArgumentGroup:
-    """Adds the flags that shape a record, and returns their group."""
+    """Add the flags that shape a record, and return their group."""
 
     def document(name: str) -> type[Document]:
         try:
@@ -46,76 +47,44 @@ def add_output_arguments(parser: Parser) -> argparse._ArgumentGroup:
     group = parser.add_argument_group("output")
     add = group.add_argument
     add("-F", "--fields", metavar="A,B", help="compute only these fields, from the list below")
-    add("--document", type=document, metavar="MODULE:CLASS", help="your subclass of Document")
-    add("--chunks", type=positive, metavar="SIZE", help="add the field chunks, of SIZE characters")
+    add("--document", type=document, metavar="MODULE:CLASS", help="use this Document subclass")
+    add("--chunks", type=positive, metavar="SIZE", help="add chunks of at most SIZE characters")
     add("--front-matter", action="store_true", help="open Markdown with the metadata as YAML")
-    add("--no-links", action="store_true", help="Markdown and HTML keep only a link's text")
+    add("--no-links", action="store_true", help="in Markdown and HTML, write links as text")
     add("--no-images", action="store_true", help="leave images out of Markdown and HTML")
-    add("--date-format", metavar="PATTERN", help="for strftime, such as %%d.%%m.%%Y")
+    add("--date-format", metavar="PATTERN", help="write dates with strftime, as in %%d.%%m.%%Y")
     return group
 
 
 def add_extraction_arguments(parser: argparse.ArgumentParser) -> None:
-    """Adds `--lang` and a flag for each setting of `Options`."""
+    """Add `--lang`, and a flag for each setting of `Options`."""
     add = parser.add_argument_group("extraction").add_argument
-    add("-l", "--lang", metavar="CODE", help="the page's language, whatever it declares")
-    add(
-        "--method",
-        choices=CHOICES["method"],
-        help=f"what selects the main content (default: {Options.method})",
-    )
-    add("-m", "--model", metavar="FILE", help="your own model, from `lazyextract train`")
-    add(
-        "--fallback",
-        choices=("gravity", "none"),
-        help=f"what is used where the model finds nothing (default: {Options.fallback})",
-    )
-    add(
-        "--focus",
-        choices=CHOICES["focus"],
-        help="drop doubtful blocks (precision) or keep them (recall)",
-    )
+
+    def add_choice(name: str, meaning: str) -> None:
+        choices = CHOICES.get(name, ("gravity", "none"))
+        meaning += f" (default: {getattr(Options, name)})"
+        add(f"--{name.replace('_', '-')}", choices=choices, help=meaning)
+
+    add("-l", "--lang", metavar="CODE", help="use this language, whatever the page declares")
+    add_choice("method", "how the main content is selected")
+    add("-m", "--model", metavar="FILE", help="use your own model, from `lazyextract train`")
+    add_choice("fallback", "what to use if the model finds no content")
+    add_choice("focus", "drop doubtful blocks (precision) or keep them (recall)")
     add("--no-tables", action="store_true", help="leave tables out of the content")
     add("--deduplicate", action="store_true", help="drop repeated text")
-    add(
-        "--date-search",
-        choices=CHOICES["date_search"],
-        help=f"fast reads markup and precise patterns only (default: {Options.date_search})",
-    )
-    add(
-        "--max-date",
-        type=_day,
-        metavar="YYYY-MM-DD",
-        help="the latest believable date (default: tomorrow)",
-    )
-    add("-r", "--rules", metavar="FILE", help="site rules, in TOML")
-    add("--head-only", action="store_true", help="read only the page's head: metadata, no content")
-    add(
-        "--max-bytes",
-        type=positive,
-        metavar="N",
-        help=f"refuse larger pages (default: {Options.max_bytes})",
-    )
+    add_choice("date_search", "fast reads only markup and precise patterns")
+    add("--max-date", type=_day, metavar="YYYY-MM-DD", help="ignore later days (default: tomorrow)")
+    add("-r", "--rules", metavar="FILE", help="apply the site rules in this TOML file")
+    add("--head-only", action="store_true", help="read only the metadata in the page's head")
+    add("--max-bytes", type=positive, metavar="N", help="refuse larger pages (default: 64 MiB)")
 
 
 def add_download_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
-    """Adds the flags that govern downloads, and returns their group."""
+    """Add the flags that govern downloads, and return their group."""
     group = parser.add_argument_group("downloads")
     add = group.add_argument
-    add(
-        "-t",
-        "--timeout",
-        type=_positive_seconds,
-        metavar="SECONDS",
-        help="the deadline for one whole download (default: 30)",
-    )
-    add(
-        "-A",
-        "--user-agent",
-        type=_header,
-        metavar="NAME",
-        help="how to introduce ourselves to servers",
-    )
+    add("-t", "--timeout", type=_timeout, metavar="SECONDS", help="limit a download (default: 30)")
+    add("-A", "--user-agent", type=_header, metavar="NAME", help="send this User-Agent header")
     add("-k", "--insecure", action="store_true", help="do not verify TLS certificates")
     add("--public-only", action="store_true", help="refuse loopback and private addresses")
     add("--follow-pages", action="store_true", help="download and join an article's further pages")
@@ -123,15 +92,13 @@ def add_download_arguments(parser: argparse.ArgumentParser) -> argparse._Argumen
 
 
 def seconds(text: str) -> float:
-    try:
+    with suppress(ValueError):
         if 0 <= float(text) < math.inf:
             return float(text)
-    except ValueError:
-        pass
     raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds")
 
 
-def _positive_seconds(text: str) -> float:
+def _timeout(text: str) -> float:
     if not seconds(text):
         raise argparse.ArgumentTypeError("must be more than 0 seconds")
     return seconds(text)

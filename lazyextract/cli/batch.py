@@ -1,5 +1,6 @@
-"""`lazyextract batch|feed|sitemap SOURCE... -o OUT`."""
+"""The commands `batch`, `feed` and `sitemap`, which write many pages to one output."""
 
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -9,23 +10,16 @@ from ..batch.jobs import Record
 from ..batch.outputs.folder import SUFFIXES
 from ..batch.run import Batch
 from ..batch.state import OutputError
-from . import INTERRUPTED, PAGE_FAILED, WRONG_CALL, error_line
-from .arguments import (
-    Parser,
-    add_download_arguments,
-    add_extraction_arguments,
-    add_output_arguments,
-    given,
-    positive,
-    seconds,
-)
+from ..extras import needs_extra
+from . import INTERRUPTED, PAGE_FAILED, WRONG_CALL, arguments, error_line
+from .arguments import Parser, given, positive, seconds
 
 _SOURCES = {
     "batch": "a file, folder, glob, archive or URL, or a text file that lists them (- for stdin)",
     "feed": "an RSS, Atom or JSON feed, a site's address, or a text file that lists them",
     "sitemap": "a sitemap or a site's address",
 }
-_FAILURES_SHOWN = 10  # the output has them all
+_FAILURES_SHOWN = 10  # The output holds all the failures.
 
 
 def run(command: str, argv: Sequence[str]) -> int:
@@ -35,9 +29,11 @@ def run(command: str, argv: Sequence[str]) -> int:
     if "dask" not in flags:
         flags.setdefault("workers", _cores())
     elif "verbose" not in flags:
-        from ..batch.execution.cluster import silence_dask
-
-        silence_dask()
+        # Dask logs a traceback for each task that is cancelled.
+        with needs_extra("dask"):
+            import distributed  # noqa: F401  # Importing it resets its loggers' levels.
+        for name in ("distributed", "distributed.client", "tornado.application"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         batch = Batch(**flags)
     except ValueError as error:
@@ -60,11 +56,13 @@ def run(command: str, argv: Sequence[str]) -> int:
         if isinstance(error, KeyboardInterrupt):
             return INTERRUPTED
         raise
-    if batch.finder.complaint:
-        _say(error_line(batch.finder.complaint))
+    if batch.finder.no_page_message:
+        _say(error_line(batch.finder.no_page_message))
     advice = "; --retry-failed tries the earlier failures again"
     _say(_summary(batch) + (advice if counts.failed > next(failures) else ""))
-    all_passed_over = batch.finder.complaint and batch.finder.passed_over and not batch.earlier
+    all_passed_over = (
+        batch.finder.no_page_message and batch.finder.passed_over and not batch.earlier
+    )
     return PAGE_FAILED if counts.failed or all_passed_over else 0
 
 
@@ -78,34 +76,24 @@ def _parser(command: str) -> Parser:
     add = parser.add_argument
     add("sources", nargs="+", metavar="SOURCE", help=_SOURCES[command])
     add("-v", "--verbose", action="store_true", help="log to standard error")
-    add = add_output_arguments(parser).add_argument
-    add(
-        "-o",
-        "--output",
-        required=True,
-        metavar="OUT",
-        help="a .jsonl, .csv or .parquet file, or a folder",
-    )
-    add("-f", "--format", choices=SUFFIXES, help="of a folder's files (default: markdown)")
-    add("--retry-failed", action="store_true", help="in resuming, try the failed pages again")
+    add = arguments.add_output_arguments(parser).add_argument
+    add("-o", "--output", required=True, metavar="OUT", help="a folder, .jsonl, .csv or .parquet")
+    add("-f", "--format", choices=SUFFIXES, help="format of a folder's files (default: markdown)")
+    add("--retry-failed", action="store_true", help="when resuming, try the failed pages again")
     add = parser.add_argument_group("filters").add_argument
-    add("--only-lang", metavar="A,B", help="skip other languages")
-    add("--only-type", metavar="A,B", help="skip other page types than these, like article,forum")
+    add("--only-lang", metavar="A,B", help="keep only pages in these languages")
+    add("--only-type", metavar="A,B", help="keep only these page types, such as article,forum")
     add("--has-metadata", action="store_true", help="skip pages that lack a title, URL or date")
     add("--near-duplicates", action="store_true", help="skip near copies of an earlier page's text")
     add("-n", "--limit", type=positive, metavar="N", help="take only the first N inputs")
     add = parser.add_argument_group("workers").add_mutually_exclusive_group().add_argument
-    add("-j", "-w", "--workers", type=positive, metavar="N", help="processes (default: one a core)")
+    add("-j", "-w", "--workers", type=positive, metavar="N", help="processes (default: all cores)")
     add("--dask", metavar="ADDRESS", help="extract on the Dask cluster with this scheduler")
-    add_extraction_arguments(parser)
-    add = add_download_arguments(parser).add_argument
-    add(
-        "--delay",
-        type=seconds,
-        metavar="SECONDS",
-        help="the pause between requests to one host (default: 1; none on a private network)",
-    )
-    add("--ignore-robots", action="store_true", help="for your own site: disregard robots.txt")
+    arguments.add_extraction_arguments(parser)
+    add = arguments.add_download_arguments(parser).add_argument
+    pause = "pause between requests to one host (default: 1, or 0 on a private network)"
+    add("--delay", type=seconds, metavar="SECONDS", help=pause)
+    add("--ignore-robots", action="store_true", help="ignore robots.txt (for your own site)")
     return parser
 
 

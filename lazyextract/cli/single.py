@@ -1,4 +1,4 @@
-"""`lazyextract [SOURCE]`: one page, to standard output."""
+"""The command `lazyextract [SOURCE]`, which prints one page."""
 
 from __future__ import annotations
 
@@ -28,13 +28,8 @@ from ..fields import DEFAULT_FIELDS
 from ..source.loading import read_page_stream
 from ..urls import is_web_url
 from ..version import __version__
-from .arguments import (
-    Parser,
-    add_download_arguments,
-    add_extraction_arguments,
-    add_output_arguments,
-    given,
-)
+from . import arguments
+from .arguments import Parser, given
 
 if TYPE_CHECKING:
     from ..web.fetcher import Fetcher
@@ -56,8 +51,8 @@ _EPILOG = """other commands, each with its own --help:
 def run(argv: Sequence[str]) -> int:
     parser = _parser()
     args, unknown = parser.parse_known_args(argv)
-    if complaint := _unwanted(unknown) or _complaint(args):
-        parser.error(complaint)
+    if problem := _problem(args, unknown):
+        parser.error(problem)
     flags = given(args)
     download = taken(flags, DOWNLOAD_FLAGS)
     fetcher = cache(lambda: new_fetcher(**download))
@@ -91,47 +86,31 @@ def _parser() -> Parser:
     add("-u", "--url", help="where the page came from, to make its links absolute")
     add("-v", "--verbose", action="store_true", help="log to standard error")
     add("-V", "--version", action="version", version=f"%(prog)s {__version__}")
-    add = add_output_arguments(parser).add_argument
-    add(
-        "-f",
-        "--format",
-        choices=("json", "unfluff", *BODY_FIELDS),
-        default="json",
-        help="default: json",
-    )
-    add(
-        "-e",
-        "--explain",
-        metavar="FIELD",
-        help="show where this field's value came from, and what it beat",
-    )
-    add_extraction_arguments(parser)
-    add = add_download_arguments(parser).add_argument
+    add = arguments.add_output_arguments(parser).add_argument
+    formats = ("json", "unfluff", *BODY_FIELDS)
+    add("-f", "--format", choices=formats, default="json", help="what to print (default: json)")
+    add("-e", "--explain", metavar="FIELD", help="show the candidates for this field's value")
+    arguments.add_extraction_arguments(parser)
+    add = arguments.add_download_arguments(parser).add_argument
     add("--probe-images", action="store_true", help="choose the lead image by its real size")
     return parser
 
 
-def _unwanted(arguments: list[str]) -> str | None:
-    if not arguments:
-        return None
-    if arguments[0] in ("-o", "--output") or not arguments[0].startswith("-"):
+def _problem(args: argparse.Namespace, unknown: list[str]) -> str | None:
+    """Say what is wrong with these arguments, if anything."""
+    if unknown and (unknown[0] in ("-o", "--output") or not unknown[0].startswith("-")):
         return f"this prints one page; for more, or for -o, use {_BATCH}"
-    return f"unrecognized arguments: {' '.join(arguments)}"
-
-
-def _complaint(args: argparse.Namespace) -> str | None:
-    """What is wrong with this combination of flags, if anything."""
+    if unknown:
+        return f"unrecognized arguments: {' '.join(unknown)}"
     if args.source is None and sys.stdin.isatty():
         return "give a file or a URL, or pipe HTML in"
     if args.source and os.path.isdir(args.source):
         return f"{args.source} is a folder: use {_BATCH}"
     if args.url and "://" not in args.url:
         return "--url needs a whole address, such as https://example.com/story"
-    shaped = (
-        args.fields or args.date_format or args.chunks or args.follow_pages or args.probe_images
-    )
-    if args.explain and (shaped or args.format != "json"):
-        return "--explain shows one page's field as found, so no other output flag goes with it"
+    output_flags = args.fields, args.date_format, args.chunks, args.follow_pages, args.probe_images
+    if args.explain and (any(output_flags) or args.format != "json"):
+        return "--explain cannot be combined with flags that change the output"
     if (args.fields is not None or args.chunks) and args.format != "json" and not args.front_matter:
         return "--fields and --chunks need --format json or --front-matter"
     return None
@@ -177,20 +156,6 @@ def _output(
 ) -> str:
     if args.explain:
         return repr(doc.explain(args.explain))
-    record = _record(doc, args, settings, fetcher)
-    if args.format not in BODY_FIELDS:
-        return _json(_unfluff(record) if args.format == "unfluff" else record)
-    body: str = record.pop(BODY_FIELDS[args.format])
-    if args.front_matter:
-        from ..render.front_matter import front_matter
-
-        return front_matter(record) + body
-    return body
-
-
-def _record(
-    doc: Document, args: argparse.Namespace, settings: Settings, fetcher: Callable[[], Fetcher]
-) -> dict[str, Any]:
     further = []
     if args.follow_pages:
         from ..web.linked import follow_pages
@@ -202,11 +167,18 @@ def _record(
 
         image = probe_image(doc, fetcher())
         record["image"] = image.src if image else None
-    return record
+    if args.format not in BODY_FIELDS:
+        return _json(_unfluff(record) if args.format == "unfluff" else record)
+    body: str = record.pop(BODY_FIELDS[args.format])
+    if args.front_matter:
+        from ..render.front_matter import front_matter
+
+        return front_matter(record, iso_dates=not args.date_format) + body
+    return body
 
 
 def _unfluff(record: dict[str, Any]) -> dict[str, Any]:
-    """The record as node-unfluff spells it."""
+    """Return the record with node-unfluff's keys and value formats."""
     record["date"] = record["published_at"] or record["date"]
     record["keywords"] = ", ".join(record["keywords"]) or None
     return {key: record[_UNFLUFF_RENAMED.get(key, key)] for key in _UNFLUFF_KEYS}

@@ -1,4 +1,4 @@
-"""`lazyextract train`: fit a content model to folders of labelled pages."""
+"""The command `lazyextract train`, which fits a content model to folders of labelled pages."""
 
 import argparse
 import sys
@@ -73,13 +73,8 @@ def _parser() -> argparse.ArgumentParser:
         prog="lazyextract train", description="Fit a content model, for use with --model."
     )
     add = parser.add_argument
-    add(
-        "folders",
-        metavar="FOLDER",
-        nargs="+",
-        type=Path,
-        help="holds labels.jsonl and its pages, or Dragnet's HTML/ and Corrected/",
-    )
+    folder = "a folder with labels.jsonl and its pages, or with Dragnet's HTML/ and Corrected/"
+    add("folders", metavar="FOLDER", nargs="+", type=Path, help=folder)
     add("-o", "--output", type=Path, default=Path("model.npz"), help="default: model.npz")
     add("-c", "--comments", action="store_true", help="count reader comments as content")
     add("--classifier", choices=("boosted_trees", "extra_trees"), default="boosted_trees")
@@ -93,11 +88,5 @@ def _parser() -> argparse.ArgumentParser:
         help=f"some of {', '.join(FEATURE_GROUPS)} (default: all)",
     )
     add("-s", "--seed", type=int, default=0, metavar="N")
-    add(
-        "-t",
-        "--test-fold",
-        type=int,
-        choices=range(5),
-        help="hold out this fifth and print its scores",
-    )
+    add("-t", "--test-fold", type=int, choices=range(5), help="hold out this fifth, and score it")
     return parser

@@ -1,4 +1,4 @@
-"""What may be given as a page."""
+"""Tells what an input is by its first bytes, and refuses with a clear error what is no page."""
 
 import os
 import re
@@ -15,55 +15,8 @@ Source = str | bytes | Element
 _URL = re.compile(r"(?:https?://|www\.)[^\s<]+", re.IGNORECASE)
 _PATH = r"(?i)(?:file:|~?/|\.\.?[/\\]|[a-z]:\\)\S*|.*\.(?:[msx]?html?|mht|webarchive|gz)"
 _LONGEST_ADDRESS = 4096
-
-
-def checked(html: object, max_bytes: int) -> Source:
-    """The page as given, once its type, size and first bytes are those of HTML."""
-    if isinstance(html, etree._ElementTree):
-        html = html.getroot()
-    if isinstance(html, etree._Element):
-        return html
-    if isinstance(html, os.PathLike):
-        raise InputError(f"{html} is a path, not HTML: use Document.from_file")
-    if isinstance(html, bytearray | memoryview):
-        html = bytes(html)
-    if not isinstance(html, str | bytes):
-        raise InputError(f"expected HTML as str, bytes or an lxml tree, got {type(html).__name__}")
-    if _is_larger(html, max_bytes):
-        raise too_large(max_bytes)
-    start = html[:SNIFFED]
-    if isinstance(start, str):
-        start = start.removeprefix("\ufeff").encode("latin-1", "replace")
-    refuse_binary(start)
-    refuse_other_text(start)
-    if len(html) < _LONGEST_ADDRESS:
-        _refuse_address(html)
-    return html
-
-
-def too_large(max_bytes: int) -> InputError:
-    return InputError(f"the page is larger than max_bytes ({max_bytes:,} bytes)")
-
-
-def _is_larger(html: str | bytes, max_bytes: int) -> bool:
-    if isinstance(html, str) and len(html) <= max_bytes < 4 * len(html):
-        html = html.encode(errors="replace")
-    return len(html) > max_bytes
-
-
-def _refuse_address(html: str | bytes) -> None:
-    text = (html if isinstance(html, str) else html.decode(errors="replace")).strip()
-    if "<" in text:
-        return
-    if _URL.fullmatch(text):
-        raise InputError(f"{text!r} is a URL, not HTML: use Document.from_url")
-    # Bytes may come from a stranger's server, who must not learn which files exist here.
-    if isinstance(html, str) and (re.fullmatch(_PATH, text) or os.path.isfile(text)):
-        raise InputError(f"{text!r} is a file path, not HTML: use Document.from_file")
-
-
-SNIFFED = 4096  # bytes that are enough for every test here
-
+_LONGEST_MIME_HEAD = 2**18  # The headers hold the page's URL and title, which can be very long.
+SNIFFED = 4096  # A page given as text or bytes is judged by this much of its start.
 _OPENED_BY_FROM_FILE = "not HTML: Document.from_file opens it"
 _OPENED_BY_BATCH = "`lazyextract batch` reads the pages in one"
 _SIGNATURES = {
@@ -88,17 +41,17 @@ _ARCHIVE = re.compile(
 )
 _MIME_HEADERS = re.compile(
     rb"""(?:\xef\xbb\xbf)?\s*+ (?:[\w-]++:.*+\n(?:[ \t].*+\n)*+)*?
-    (?:MIME-Version:|Content-Type:\s*+multipart/related)""",
+    (?:MIME-Version:|Snapshot-Content-Location:|Content-Type:\s*+multipart/related)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _PROPERTY_LIST = re.compile(rb"bplist00|<\?xml[^<>]*+>\s*+<(?:!DOCTYPE )?plist\s")
-_LISTING = re.compile(
+_FEED_OR_SITEMAP = re.compile(
     rb"""\s*+(?:(?:<!--.*?-->|<[?!][^<>]*+>)\s*+)*+
         <(?:\w++:)?(?:rss|feed|RDF|(urlset|sitemapindex))[\s>]
     | \s*+\{.{0,200}?"version"\s*+:\s*+"https?:[\\/]++jsonfeed\.org""",
     re.DOTALL | re.VERBOSE,
 )
-# As Firefox, Chrome and Safari write it.
+# This is the markup of "view source" in Firefox, Chrome and Safari.
 _SOURCE_VIEW = re.compile(
     rb"""<(?:body\ [^<>]{0,200}?id="viewsource"
         | div\ class="(?:webkit-)?line-gutter-backdrop"
@@ -106,18 +59,64 @@ _SOURCE_VIEW = re.compile(
     re.VERBOSE,
 )
 _COMMON_TAG = re.compile(rb"<(?:!doctype|html|head|body|meta|title|div|p>)", re.IGNORECASE)
-_CONTROLS = bytes((*range(1, 9), *range(14, 27), *range(28, 32)))  # a tenth of all bytes
-_MOST_CONTROLS = 40  # among 1,024 bytes; compressed data has about 100, and text none
+# These are a tenth of all byte values.
+_CONTROLS = bytes((*range(1, 9), *range(14, 27), *range(28, 32)))
+_MOST_CONTROLS = 40  # In 1,024 bytes, compressed data has about 100 controls and text has none.
+
+
+def checked(html: object, max_bytes: int) -> Source:
+    """Return the page as given, after checking its type, size and first bytes."""
+    if isinstance(html, etree._ElementTree):
+        html = html.getroot()
+    if isinstance(html, etree._Element):
+        return html
+    if isinstance(html, os.PathLike):
+        raise InputError(f"{html} is a path, not HTML: use Document.from_file")
+    if isinstance(html, bytearray | memoryview):
+        html = bytes(html)
+    if not isinstance(html, str | bytes):
+        raise InputError(f"expected HTML as str, bytes or an lxml tree, got {type(html).__name__}")
+    if _is_larger(html, max_bytes):
+        raise too_large(max_bytes)
+    start = html[:SNIFFED]
+    if isinstance(start, str):
+        start = start.removeprefix("\ufeff").encode("latin-1", "replace")
+    refuse_binary(start)
+    _refuse_other_text(start)
+    if len(html) < _LONGEST_ADDRESS:
+        _refuse_address(html)
+    return html
+
+
+def too_large(max_bytes: int) -> InputError:
+    return InputError(f"the page is larger than max_bytes ({max_bytes:,} bytes)")
+
+
+def _is_larger(html: str | bytes, max_bytes: int) -> bool:
+    if isinstance(html, str) and len(html) <= max_bytes < 4 * len(html):
+        html = html.encode(errors="replace")
+    return len(html) > max_bytes
+
+
+def _refuse_address(html: str | bytes) -> None:
+    text = (html if isinstance(html, str) else html.decode(errors="replace")).strip()
+    if "<" in text:
+        return
+    if _URL.fullmatch(text):
+        raise InputError(f"{text!r} is a URL, not HTML: use Document.from_url")
+    # Bytes are not checked: they may come from a server, which must not learn which files exist.
+    if isinstance(html, str) and (re.fullmatch(_PATH, text) or os.path.isfile(text)):
+        raise InputError(f"{text!r} is a file path, not HTML: use Document.from_file")
 
 
 def archive_format(start: bytes) -> str | None:
-    """One of "ZIP", "tar" and "WARC", for a file that holds many pages."""
+    """Return "ZIP", "tar" or "WARC" if these are the first bytes of such an archive."""
     match = _ARCHIVE.match(start)
     return match.lastgroup if match else None
 
 
 def is_mhtml(start: bytes) -> bool:
-    return _MIME_HEADERS.match(start, 0, SNIFFED) is not None
+    return _MIME_HEADERS.match(start, 0, _LONGEST_MIME_HEAD) is not None
 
 
 def is_web_archive(start: bytes) -> bool:
@@ -125,16 +124,20 @@ def is_web_archive(start: bytes) -> bool:
 
 
 def as_ascii(start: bytes) -> bytes:
-    """Without a byte-order mark or the zeros of UTF-16, so that tags can be looked for."""
+    """Remove a byte-order mark and the zeros of UTF-16, so that tags can be searched for."""
     return start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+
+
+def has_end_tag(page: bytes) -> bool:
+    """Whether `</html>` stands near the end, which shows that the page was not cut off."""
+    return b"</html" in as_ascii(page[-1024:]).lower()
 
 
 def refuse_binary(start: bytes) -> None:
     """Raise if these are the first bytes of something other than text."""
     if (match := _ANY_SIGNATURE.match(start)) and match.lastindex:
-        raise InputError(
-            f"the input is {list(_SIGNATURES.values())[match.lastindex - 1]}, not HTML"
-        )
+        kind: str | None = list(_SIGNATURES.values())[match.lastindex - 1]
+        raise InputError(f"the input is {kind}, not HTML")
     if method := compression_of(start):
         raise InputError(f"the input is {method} data, {_OPENED_BY_FROM_FILE}")
     if kind := archive_format(start):
@@ -148,13 +151,13 @@ def refuse_binary(start: bytes) -> None:
         raise InputError("the input is binary or compressed data, not HTML")
 
 
-def refuse_other_text(start: bytes) -> None:
-    """Raise if these are the first bytes of text that would pass for a page, and give nonsense."""
+def _refuse_other_text(start: bytes) -> None:
+    """Raise if these are the first bytes of a text format that would give nonsense as HTML."""
     start = as_ascii(start)
     if is_mhtml(start):
         raise InputError(f"the input is MHTML, {_OPENED_BY_FROM_FILE}")
-    if listing := _LISTING.match(start):
-        kind = "sitemap" if listing[1] else "feed"
+    if match := _FEED_OR_SITEMAP.match(start):
+        kind = "sitemap" if match[1] else "feed"
         raise InputError(f"a {kind}, not a page: `lazyextract {kind}` reads its pages")
     if _SOURCE_VIEW.search(start):
         raise InputError('the input is a browser\'s "view source" display: save the page itself')

@@ -1,12 +1,13 @@
-"""Compressed files and replies, unpacked in bounded pieces. Damage never passes for the end."""
+"""Unpacks compressed files and replies in bounded pieces, and raises if they are damaged."""
 
 import io
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from itertools import chain
 from typing import IO, Any
 
@@ -19,58 +20,65 @@ _SIGNATURE = re.compile(
     rb"|(?P<Zstandard>\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)"
 )
 _SIGNATURE_LENGTH = 8
-_HTTP_CODINGS = {
-    "gzip": "gzip",
-    "x-gzip": "gzip",
-    "deflate": "deflate",
-    "br": "Brotli",
-    "zstd": "Zstandard",
-}
+_HTTP_CODINGS = {"gzip": "gzip", "deflate": "deflate", "br": "Brotli", "zstd": "Zstandard"}
+_MOST_CODINGS = 5  # No real reply is compressed more often than this.
+_DICTIONARY_FRAME = b"\x5d\x2a\x4d\x18"  # A .warc.zst file may open with its dictionary.
+_LARGEST_DICTIONARY = 2**25
+_ZSTD_MODULE = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+_BROTLI_TAIL = 1024  # This many stray bytes may follow Brotli data.
 
 
 def compression_of(start: bytes) -> str | None:
-    """The name of the format with these first bytes. Brotli and deflate have no signature."""
+    """Name the compression that these first bytes show. Brotli and deflate have no signature."""
     match = _SIGNATURE.match(start)
     return match.lastgroup if match else None
 
 
 def unpacked(stream: IO[bytes], name: str = "") -> io.BufferedReader:
-    """The stream, unpacked if its first bytes or its file's name say that it is compressed."""
+    """Return the stream, unpacked if its first bytes or its name say that it is compressed."""
     start = stream.read(_SIGNATURE_LENGTH)
     pieces: Iterator[bytes] = chain([start], pieces_of(stream))
-    if method := compression_of(start) or (name.lower().endswith(".br") and "Brotli"):
+    if start.startswith(_DICTIONARY_FRAME):
+        frame = stream.read(min(int.from_bytes(start[4:], "little"), _LARGEST_DICTIONARY))
+        if compression_of(frame):
+            frame = joined(_unpack([frame], "Zstandard"), _LARGEST_DICTIONARY)
+        pieces = _unpack(pieces_of(stream), "Zstandard", dictionary=frame)
+    elif method := compression_of(start) or (name.lower().endswith(".br") and "Brotli"):
         pieces = _unpack(pieces, method)
     return io.BufferedReader(_PieceReader(pieces))
 
 
 def decompressed(pieces: Iterable[bytes], content_encoding: str) -> Iterator[bytes]:
-    """An HTTP body without its `Content-Encoding`.
+    """Undo an HTTP body's `Content-Encoding`.
 
     Like browsers, this ignores an unknown coding, and whatever a server adds after the end.
     """
-    for coding in reversed(content_encoding.lower().split(",")):
-        if method := _HTTP_CODINGS.get(coding.strip()):
-            pieces = _unpack(pieces, method, ignore_rest=True)
+    codings = (coding.strip().removeprefix("x-") for coding in content_encoding.lower().split(","))
+    methods = [_HTTP_CODINGS[coding] for coding in codings if coding in _HTTP_CODINGS]
+    if len(methods) > _MOST_CODINGS:
+        raise InputError(f"the reply names {len(methods):,} content codings")
+    for method in reversed(methods):
+        pieces = _unpack(pieces, method, ignore_rest=True)
     return iter(pieces)
 
 
 def readable_codings() -> list[str]:
-    """For `Accept-Encoding`: those whose package is installed."""
+    """List the codings for `Accept-Encoding`, which are those whose package is installed."""
     codings = ["gzip", "deflate"]
     for coding in ("br", "zstd"):
-        with suppress(ImportError, TypeError):  # an old Brotli cannot limit its output
-            _DECOMPRESSORS[_HTTP_CODINGS[coding]]().decompress(b"", 1)
+        with suppress(ImportError, TypeError):  # An old Brotli cannot limit its output.
+            _decompressor(_HTTP_CODINGS[coding]).decompress(b"", 1)
             codings.append(coding)
     return codings
 
 
 def pieces_of(stream: Any) -> Iterator[bytes]:
-    """Each piece as soon as it has arrived, since a pipe may be slow."""
+    """Yield each piece as soon as it has arrived, because a pipe may be slow."""
     return iter(partial(getattr(stream, "read1", stream.read), _PIECE), b"")
 
 
 def joined(pieces: Iterable[bytes], max_bytes: int) -> bytes:
-    """At most one byte more than `max_bytes`, by which the caller can tell that there were more."""
+    """Join at most `max_bytes` + 1 bytes. The extra byte shows that there were more."""
     kept, room = [], max_bytes + 1
     for piece in pieces:
         kept.append(piece[:room])
@@ -79,37 +87,51 @@ def joined(pieces: Iterable[bytes], max_bytes: int) -> bytes:
     return b"".join(kept)
 
 
-def _unpack(pieces: Iterable[bytes], method: str, ignore_rest: bool = False) -> Iterator[bytes]:
-    decompressor = None
-    for data in filter(None, pieces):
-        while True:
-            if decompressor is not None and decompressor.eof:
-                # Several streams may follow each other. Tools pad them with blank bytes.
-                if not (data := data.lstrip(b"\0\r\n\t ")):
-                    break
-                if len(data) >= _SIGNATURE_LENGTH and compression_of(data) != method:
+def _unpack(
+    pieces: Iterable[bytes], method: str, ignore_rest: bool = False, dictionary: bytes = b""
+) -> Iterator[bytes]:
+    """Several compressed streams may follow each other, and tools pad them with blank bytes."""
+    decompressor, data = None, b""
+    for arrived in chain(filter(None, pieces), [b""]):
+        data += arrived
+        while data or (decompressor and not (decompressor.eof or decompressor.needs_input)):
+            if decompressor and decompressor.eof:
+                data = data.lstrip(b"\0\r\n\t ")
+                if not data or (arrived and len(data) < _SIGNATURE_LENGTH):
+                    break  # More bytes are needed to tell what follows.
+                if compression_of(data) != method:
                     if ignore_rest:
                         return
                     raise InputError(f"the {method} data is damaged: something else follows it")
                 decompressor = None
-            decompressor = decompressor or _DECOMPRESSORS[method]()
             try:
+                decompressor = decompressor or _decompressor(method, dictionary)
                 piece = decompressor.decompress(data, _PIECE)
-            except MemoryError:
+            except (MemoryError, ImportError):
                 raise
-            except Exception as error:  # each library has an error class of its own
+            except Exception as error:  # Each library has an error class of its own.
                 raise InputError(f"the {method} data is damaged") from error
             if piece:
                 yield piece
             data = decompressor.unused_data if decompressor.eof else b""
-            if decompressor.needs_input and not decompressor.eof:
-                break
-    if decompressor is not None and not decompressor.eof:
+    if decompressor and not decompressor.eof:
         raise InputError(f"the {method} data is damaged: it is cut off")
 
 
+def _decompressor(method: str, dictionary: bytes = b"") -> Any:
+    if method == "bzip2":
+        return import_module("bz2").BZ2Decompressor()
+    if method == "xz":
+        return import_module("lzma").LZMADecompressor()
+    with needs_extra("compression"):
+        if method == "Zstandard":
+            zstd = import_module(_ZSTD_MODULE)
+            return zstd.ZstdDecompressor(zstd.ZstdDict(dictionary) if dictionary else None)
+        return _Brotli() if method == "Brotli" else _Zlib(is_gzip=method == "gzip")
+
+
 class _Zlib:
-    """zlib with the interface that the decompressors of bz2, lzma and zstd share."""
+    """Gives zlib the interface that the decompressors of bz2, lzma and zstd share."""
 
     eof, needs_input, unused_data = False, True, b""
 
@@ -117,7 +139,7 @@ class _Zlib:
         self._inner = zlib.decompressobj(16 + zlib.MAX_WBITS) if is_gzip else None
 
     def decompress(self, data: bytes, max_length: int) -> bytes:
-        if self._inner is None:  # servers send "deflate" with and without zlib's header
+        if self._inner is None:  # Servers send "deflate" both with and without zlib's header.
             has_header = data[0] & 0x0F == zlib.DEFLATED
             self._inner = zlib.decompressobj(zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS)
         piece = self._inner.decompress(self._inner.unconsumed_tail + data, max_length)
@@ -127,57 +149,33 @@ class _Zlib:
 
 
 class _Brotli:
-    """Brotli with the same interface."""
+    """Gives Brotli the same interface."""
 
     eof, needs_input, unused_data = False, True, b""
 
     def __init__(self) -> None:
-        with needs_extra("compression"):
-            import brotli
-
-        self._inner = brotli.Decompressor()
+        self._inner = import_module("brotli").Decompressor()
 
     def decompress(self, data: bytes, max_length: int) -> bytes:
-        piece: bytes = self._inner.process(data, output_buffer_limit=max_length)
-        self.eof = self._inner.is_finished()
-        self.needs_input = not piece and self._inner.can_accept_more_data()
-        return piece
-
-
-def _bzip2() -> Any:
-    import bz2
-
-    return bz2.BZ2Decompressor()
-
-
-def _xz() -> Any:
-    import lzma
-
-    return lzma.LZMADecompressor()
-
-
-def _zstandard() -> Any:
-    if sys.version_info >= (3, 14):
-        from compression import zstd
-    else:
-        with needs_extra("compression"):
-            import backports.zstd as zstd
-
-    return zstd.ZstdDecompressor()
-
-
-_DECOMPRESSORS: dict[str, Callable[[], Any]] = {
-    "gzip": partial(_Zlib, is_gzip=True),
-    "deflate": partial(_Zlib, is_gzip=False),
-    "Brotli": _Brotli,
-    "bzip2": _bzip2,
-    "xz": _xz,
-    "Zstandard": _zstandard,
-}
+        waiting = self.unused_data + data
+        output = bytearray()
+        while len(output) < max_length and not self._inner.is_finished():
+            # Brotli fails if it is given a byte past its end, so it gets the last bytes singly,
+            # and only after it has handed out all its output.
+            if not (piece := self._inner.process(b"", output_buffer_limit=max_length)):
+                if not waiting:
+                    break
+                size = max(len(waiting) - _BROTLI_TAIL, 1)
+                piece = self._inner.process(waiting[:size], output_buffer_limit=max_length)
+                waiting = waiting[size:]
+            output += piece
+        self.eof, self.unused_data = self._inner.is_finished(), waiting
+        self.needs_input = len(output) < max_length
+        return bytes(output)
 
 
 class _PieceReader(io.RawIOBase):
-    """Pieces as a file."""
+    """Presents an iterator of pieces as a file."""
 
     def __init__(self, pieces: Iterator[bytes]) -> None:
         self._pieces = pieces

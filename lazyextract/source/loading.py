@@ -1,15 +1,24 @@
-"""Pages as they are saved: compressed, as MHTML, or as Safari's web archive."""
+"""Loads a page with its URL and charset from a saved file, or from any client's HTTP response.
+
+A file may be compressed, and may be MHTML or Safari's web archive.
+"""
 
 import os
 import re
 from contextlib import suppress
-from typing import IO, NamedTuple
+from io import BytesIO
+from typing import IO, Any, NamedTuple
 
 from ..errors import InputError, LazyExtractError
 from ..urls import is_web_url
-from .checks import is_mhtml, is_web_archive, too_large
-from .compression import decompressed, joined, pieces_of, unpacked
-from .decode import header_charset
+from .checks import SNIFFED, as_ascii, is_mhtml, is_web_archive, too_large
+from .compression import joined, pieces_of, unpacked
+from .decode import header_charset, to_utf8
+
+_HTML_START = re.compile(
+    rb"<(?:[!?]|(?:html|head|body|title|meta|link|script|style|div|p|br|h\d|table|main|article)\b)",
+    re.IGNORECASE,
+)
 
 
 class SavedPage(NamedTuple):
@@ -24,7 +33,7 @@ def read_page_file(path: str | os.PathLike[str], max_bytes: int) -> SavedPage:
 
 
 def read_page_stream(stream: IO[bytes], max_bytes: int, name: str = "") -> SavedPage:
-    """Whatever its name, as downloads and pipes rarely have the right one."""
+    """Judge the format by the content, because downloads and pipes rarely have the right name."""
     data = joined(pieces_of(unpacked(stream, name)), max_bytes)
     if not data[:64].lstrip().startswith(b"<"):
         data = _as_brotli(data, max_bytes) or data
@@ -36,9 +45,9 @@ def read_page_stream(stream: IO[bytes], max_bytes: int, name: str = "") -> Saved
 
 
 def _as_brotli(data: bytes, max_bytes: int) -> bytes | None:
-    """Brotli has no signature, so only trying tells."""
+    """Brotli has no signature, so the only test is to try it."""
     with suppress(LazyExtractError):
-        if b"<" in (page := joined(decompressed([data], "br"), max_bytes)):
+        if b"<" in (page := joined(pieces_of(unpacked(BytesIO(data), ".br")), max_bytes)):
             return page
     return None
 
@@ -54,9 +63,10 @@ def _read_mhtml(data: bytes, max_bytes: int) -> SavedPage:
     except RecursionError as error:
         raise InputError("the MHTML file is damaged") from error
     pages = [part for part in parts if part.get_content_subtype() in ("html", "xhtml+xml")]
-    start = message.get_param("start")  # names the main part, where frames may come first
+    start = message.get_param("start")  # This names the main part, as frames may come before it.
     page = min(pages, key=lambda part: bool(start) and part["Content-ID"] != start, default=None)
     is_cut_off = any(isinstance(fault, CloseBoundaryNotFoundDefect) for fault in message.defects)
+    is_cut_off = is_cut_off or (page is message and _is_single_part_cut_off(message, data))
     if page is None or page is parts[-1]:
         if len(data) > max_bytes:
             raise too_large(max_bytes)
@@ -64,9 +74,29 @@ def _read_mhtml(data: bytes, max_bytes: int) -> SavedPage:
             raise InputError(f"the MHTML file {'is cut off' if is_cut_off else 'holds no page'}")
     content = page.get_payload(decode=True)
     assert isinstance(content, bytes)
-    location = page["Content-Location"] or message["Snapshot-Content-Location"] or ""
-    url = "".join(str(location).split())  # a long header is folded into lines
+    url = _url(page["Content-Location"] or message["Snapshot-Content-Location"] or "")
     return SavedPage(content, url if is_web_url(url) else None, page.get_content_charset())
+
+
+def _is_single_part_cut_off(message: Any, data: bytes) -> bool:
+    """A single part has no closing boundary, so the page or its Base64 must show its own end."""
+    page = as_ascii(message.get_payload(decode=True)).lower()
+    is_base64 = "base64" in str(message["Content-Transfer-Encoding"]).lower()
+    if b"</html" in page or (is_base64 and data.rstrip().endswith(b"=")):
+        return False
+    return b"<html" in page or (is_base64 and not data.endswith(b"\n"))
+
+
+def _url(header: Any) -> str:
+    """The header may be folded into lines, and may hold raw UTF-8 or RFC 2047's encoded words."""
+    from email.errors import HeaderParseError
+    from email.header import decode_header
+
+    with suppress(HeaderParseError):
+        parts = (part for part, _ in decode_header(header))
+        header = b"".join(p.encode() if isinstance(p, str) else p for p in parts)
+        header = to_utf8(header).decode()
+    return "".join(str(header).split())
 
 
 def _read_web_archive(data: bytes) -> SavedPage:
@@ -75,21 +105,21 @@ def _read_web_archive(data: bytes) -> SavedPage:
     try:
         main = plistlib.loads(data)["WebMainResource"]
         content = b"" + main["WebResourceData"]
-    except Exception as error:  # plistlib raises whatever its parsing runs into
+    except Exception as error:  # plistlib raises errors of many kinds.
         raise InputError("the file is a damaged web archive, or another property list") from error
     url, encoding = (str(main.get(f"WebResource{key}", "")) for key in ("URL", "TextEncodingName"))
     return SavedPage(content, url if is_web_url(url) else None, encoding or None)
 
 
 def read_response(response: object) -> tuple[bytes, str | None, str | None, str | None]:
-    """The body, the URL, the header's charset, and why it is no page, if it is none."""
+    """Return the body, the URL, the header's charset, and any reason why it is not a page."""
     bodies = (getattr(response, name, None) for name in ("content", "body", "data"))
     body = next((body for body in bodies if isinstance(body, bytes)), None)
     if body is None:
         raise InputError(f"expected a response with a body of bytes, got {type(response).__name__}")
     try:
         url = getattr(response, "url", None)
-    except RuntimeError:  # httpx, for a response that was built without a request
+    except RuntimeError:  # httpx raises this for a response that was built without a request.
         url = None
     headers = getattr(response, "headers", None) or {}
     content_type = headers.get("Content-Type") or headers.get("content-type")
@@ -100,22 +130,25 @@ def read_response(response: object) -> tuple[bytes, str | None, str | None, str 
         refusal: str | None = f"the server answered with HTTP {status}, not with the page"
     else:
         refusal = media_type_refusal(content_type or "", body)
-    # From the header, since requests invents a charset for its `encoding`.
+    # The charset comes from the header, because requests invents one for its `encoding`.
     return body, str(url) if url else None, header_charset(content_type), refusal
 
 
 def is_partial(status: int | str, content_range: str | None) -> bool:
-    """Some servers answer 206 Partial Content with the whole, which its range then shows."""
+    """Some servers answer 206 Partial Content with the whole body, as the range then shows."""
     span = re.search(r"\b0-(\d{1,18})/(\d{1,18})", content_range or "")
     return str(status) == "206" and not (span and int(span[1]) + 1 == int(span[2]))
 
 
 def media_type_refusal(content_type: str, start: bytes | bytearray) -> str | None:
-    """Why a reply with this Content-Type and these first bytes is no page."""
+    """Say why a reply with this Content-Type and these first bytes is not a page, if it is not."""
     media_type = content_type.partition(";")[0].strip().lower()
-    # Servers mislabel pages, so a body that opens with a tag gets the benefit of the doubt.
-    if media_type and "html" not in media_type and media_type != "text/plain":
-        opening = start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
-        if opening and not opening.startswith(b"<"):
-            return f"the server sent {media_type[:80]}, not HTML"
+    opening = as_ascii(bytes(start[:SNIFFED])).lstrip()
+    # Servers mislabel pages, so a body that opens with a tag is accepted. Plain text may open
+    # with "<" too, so its tag must be one of HTML's, unless too little has arrived to tell.
+    is_markup = opening.startswith(b"<") and (
+        media_type != "text/plain" or _HTML_START.match(opening) or opening[1:].isalnum()
+    )
+    if media_type and "html" not in media_type and opening not in (b"", b"<") and not is_markup:
+        return f"the server sent {media_type[:80]}, not HTML"
     return None

@@ -1,1 +1,1 @@
-"""Everything that touches the network."""
+"""This package holds everything that touches the network."""

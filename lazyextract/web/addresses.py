@@ -1,4 +1,4 @@
-"""Which addresses are on the public internet, and who may lead us to the others."""
+"""Looks up host names, and tells public internet addresses from private ones."""
 
 import ipaddress
 import socket
@@ -10,14 +10,15 @@ from typing import Any, NamedTuple, TypeVar
 
 from ..urls import host_of
 
-# IPv6 addresses that stand for the IPv4 address in their last 32 bits: mapped, and NAT64.
+# These IPv6 addresses (mapped and NAT64) stand for the IPv4 address in their last 32 bits.
 _IPV4_CARRIERS = [ipaddress.ip_network(net) for net in ("::ffff:0:0/96", "64:ff9b::/96")]
 _IPV6_UNICAST = ipaddress.ip_network("2000::/3")
-_PROTOCOL_ASSIGNMENTS = ipaddress.ip_network("192.0.0.0/24")  # public to older Pythons
+_PROTOCOL_ASSIGNMENTS = ipaddress.ip_network("192.0.0.0/24")  # Older Pythons call it public.
 _LOOKUP_TIMEOUT = 10.0
 
-# A host that has served us from a public address stays public, whatever its DNS says next.
+# A host that has answered from a public address counts as public, even if its DNS changes.
 recent_public_hosts: deque[str | None] = deque(maxlen=1024)
+T = TypeVar("T")
 
 
 class Address(NamedTuple):
@@ -26,7 +27,7 @@ class Address(NamedTuple):
 
 
 class Referrer(NamedTuple):
-    """How we came by a URL that a remote page supplied."""
+    """Describes the remote page that supplied a URL."""
 
     home: str
     """The URL that the user gave. No other site is sent the user's credentials."""
@@ -52,14 +53,14 @@ def is_public(ip: str) -> bool:
 
 
 def resolve(host: str, port: int | None, timeout: float) -> list[Address]:
-    # The system's resolver takes no timeout, so it is left behind in its thread.
+    # The system's resolver takes no timeout, so it runs in a thread that can be abandoned.
     lookup = in_thread(socket.getaddrinfo, host.strip("[]"), port, 0, socket.SOCK_STREAM)
     ips = dict.fromkeys(str(found[4][0]) for found in lookup.result(timeout))
     return [Address(ip, is_public(ip)) for ip in ips]
 
 
 def referrer_of(url: str | None) -> Referrer:
-    """The standing of a page that came from `url`. One of unknown origin counts as public."""
+    """Describe the page at `url` as a referrer. A page of unknown origin counts as public."""
     host = host_of(url)
     if not url or not host or host in recent_public_hosts:
         return Referrer(url or "", private=False)
@@ -70,11 +71,8 @@ def referrer_of(url: str | None) -> Referrer:
     return Referrer(url, private=not any(address.public for address in found))
 
 
-T = TypeVar("T")
-
-
 def in_thread(function: Callable[..., T], *args: Any) -> Future[T]:
-    """Like `ThreadPoolExecutor.submit`, whose threads Ctrl-C would have to wait for."""
+    """Like `ThreadPoolExecutor.submit`, but Ctrl-C does not have to wait for the thread."""
     future: Future[T] = Future()
 
     def run() -> None:

@@ -1,7 +1,8 @@
-"""What went wrong with a request, in a user's words, and whether to try again."""
+"""Describes why a request failed. Users' pickles name these classes, so they must stay here."""
 
 import socket
 import ssl
+from contextlib import suppress
 from http import HTTPStatus
 from http.client import IncompleteRead, RemoteDisconnected
 
@@ -9,11 +10,11 @@ from urllib3 import BaseHTTPResponse, Retry, exceptions
 
 from ..errors import FetchError, InputError
 
-_PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
+_TEMPORARY_STATUSES = {408, 429, 500, 502, 503, 504}
 
 
 class PassingError(FetchError):
-    """A failure that may well not happen again."""
+    """A temporary failure, after which the request is worth trying again."""
 
     retry_after = 0.0
 
@@ -31,12 +32,13 @@ def status_failure(url: str, reply: BaseHTTPResponse) -> FetchError:
         cause = f"HTTP {reply.status} {HTTPStatus(reply.status).phrase}"
     except ValueError:
         cause = f"HTTP {reply.status}"
-    if reply.status not in _PASSING_STATUSES:
+    if reply.status not in _TEMPORARY_STATUSES:
         return FetchError(url, cause, reply.status)
-    wait = _retry_after(reply)
-    failure = PassingError(
-        url, cause + (f", retry after {wait:.0f} s" if wait else ""), reply.status
-    )
+    wait = 0.0
+    with suppress(exceptions.InvalidHeader, ValueError, OverflowError):
+        wait = Retry().get_retry_after(reply) or 0.0
+    cause += f", retry after {wait:.0f} s" if wait else ""
+    failure = PassingError(url, cause, reply.status)
     failure.retry_after = wait
     return failure
 
@@ -58,10 +60,3 @@ def network_failure(url: str, error: BaseException) -> FetchError:
         case OSError():
             return PassingError(url, f"{prefix}{error.strerror or error}")
     return FetchError(url, f"{prefix}{type(error).__name__}: {str(error)[:200]!r}")
-
-
-def _retry_after(reply: BaseHTTPResponse) -> float:
-    try:
-        return Retry().get_retry_after(reply) or 0.0
-    except (exceptions.InvalidHeader, ValueError, OverflowError):
-        return 0.0

@@ -1,4 +1,4 @@
-"""The pages of an RSS, Atom or JSON feed."""
+"""Reads the pages that an RSS, Atom or JSON feed lists. Sitemaps share its types and helpers."""
 
 import json
 import os
@@ -39,7 +39,7 @@ _TAG = re.compile(r"<[a-zA-Z/][^<>]*+>")
 _FEED_TYPES = ("rss+xml", "atom+xml", "rdf+xml", "feed+json")
 _USUAL_PATHS = ("/feed", "/rss.xml", "/feed.xml", "/atom.xml", "/index.xml", "/feed.json", "/rss")
 _MOST_DECLARED = 5
-_MAX_BYTES = Options.max_bytes  # a little more than the 50 MB that the sitemap protocol allows
+_MAX_BYTES = Options.max_bytes  # This is a little more than the 50 MB that a sitemap may have.
 _HIDDEN_MARKUP = re.compile(
     rb"<!\[CDATA\[(.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|&(?![a-zA-Z]\w{0,31}+;|#\w{1,8}+;)", re.DOTALL
 )
@@ -47,8 +47,8 @@ _CLOCK = re.compile(r"\d\d?:\d\d")
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
-    """A listed page or, with a `failure`, a list that could not be read."""
+class FeedEntry:
+    """A page in a feed or sitemap. With a `failure`, it stands for a list that was unreadable."""
 
     url: str
     title: str | None = None
@@ -59,7 +59,7 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
-class Listing:
+class PageList:
     """A feed or a sitemap, unpacked but not yet parsed."""
 
     content: bytes
@@ -69,41 +69,41 @@ class Listing:
     source: str = ""
     """The URL or path by which it was asked for."""
 
-    def damage(self, kind: str) -> Entry:
-        """Stands for the entries that were lost, so that the rest never pass for all of them."""
-        return Entry(self.source, failure=InputError(f"the {kind} is cut short or damaged"))
+    def damage(self, kind: str) -> FeedEntry:
+        """Return a failure for the lost entries, so that a partial list never looks complete."""
+        return FeedEntry(self.source, failure=InputError(f"the {kind} is cut short or damaged"))
 
-    def located(self, entries: Iterable[Entry]) -> Iterator[Entry]:
-        """The entries with absolute URLs, each marked as supplied by this listing."""
+    def located(self, entries: Iterable[FeedEntry]) -> Iterator[FeedEntry]:
+        """Yield the entries with absolute URLs, and with this list as their referrer."""
         for entry in entries:
             url = absolute(entry.url, self.url) or entry.url
             yield replace(entry, url=url, referrer=self.referrer)
 
 
-def open_listing(source: str, fetcher: Fetcher) -> Listing:
-    """From a URL or a path that the user gave."""
+def open_page_list(source: str, fetcher: Fetcher) -> PageList:
+    """Read the list at a URL or path that the user gave."""
     if is_web_url(source):
-        return download_listing(source, fetcher, None)
+        return download_page_list(source, fetcher, None)
     with open(os.path.expanduser(source), "rb") as file:
-        return Listing(_unpacked(file, source), source=source)
+        return PageList(_unpacked(file, source), source=source)
 
 
-def download_listing(url: str, fetcher: Fetcher, referrer: Referrer | None) -> Listing:
+def download_page_list(url: str, fetcher: Fetcher, referrer: Referrer | None) -> PageList:
     response = fetch(url, fetcher, partial(read_all, max_bytes=_MAX_BYTES), referrer)
     content = _unpacked(BytesIO(response.content))
     content_type = response.headers.get("Content-Type", "")
-    return Listing(content, response.url, content_type, response.as_referrer, url)
+    return PageList(content, response.url, content_type, response.as_referrer, url)
 
 
-def feed_entries(listing: Listing, fetcher: Fetcher) -> list[Entry]:
-    """The entries of this feed or, where it is a web page, of its site's feed."""
-    if (entries := parse_feed(listing)) is not None:
+def feed_entries(feed: PageList, fetcher: Fetcher) -> list[FeedEntry]:
+    """Return the entries of this feed. If it is a web page, use its site's feed."""
+    if (entries := parse_feed(feed)) is not None:
         return entries
-    for url in _likely_feeds(listing):
+    for url in _likely_feeds(feed):
         try:
-            found = download_listing(url, fetcher, listing.referrer)
-        except InputError as error:  # it is there, but damaged or too large
-            return [Entry(url, failure=error)]
+            found = download_page_list(url, fetcher, feed.referrer)
+        except InputError as error:  # The feed exists, but is damaged or too large.
+            return [FeedEntry(url, failure=error)]
         except FetchError:
             continue
         if (entries := parse_feed(found)) is not None:
@@ -111,17 +111,17 @@ def feed_entries(listing: Listing, fetcher: Fetcher) -> list[Entry]:
     raise InputError("not a feed, and none was found through it")
 
 
-def parse_feed(listing: Listing) -> list[Entry] | None:
-    """None where it is no feed. A feed that has lost entries ends with a failure."""
-    data = to_utf8(listing.content, header_charset(listing.content_type)).lstrip()
+def parse_feed(feed: PageList) -> list[FeedEntry] | None:
+    """Return None if this is not a feed. If entries were lost, the last one is a failure."""
+    data = to_utf8(feed.content, header_charset(feed.content_type)).lstrip()
     if data.startswith(b"{"):
-        return _json_entries(data, listing)
+        return _json_entries(data, feed)
     root = _ROOT.search(data)
-    # From the root on: without its DTD, a feed can declare no entities to expand.
-    return _xml_entries(data[root.start() :], listing) if root and not root["html"] else None
+    # The DTD is left out, so that the feed cannot declare entities to expand.
+    return _xml_entries(data[root.start() :], feed) if root and not root["html"] else None
 
 
-def _xml_entries(data: bytes, listing: Listing) -> list[Entry]:
+def _xml_entries(data: bytes, feed: PageList) -> list[FeedEntry]:
     with needs_extra("crawl"):
         import feedparser
 
@@ -131,25 +131,24 @@ def _xml_entries(data: bytes, listing: Listing) -> list[Entry]:
         for tag in _STRUCTURE.finditer(data)
     )
     is_cut = tags[b"root"] > tags[b"/root"] or b">" not in data
-    if is_cut:  # half an address must not pass for a whole one
+    if is_cut:  # A URL that is cut off must not be taken for a whole one.
         data = data[: data.rfind(b">") + 1]
+    parse = partial(feedparser.parse, sanitize_html=False, resolve_relative_uris=False)
+    headers = {"content-type": "application/xml; charset=utf-8"}
     try:
-        items = feedparser.parse(
-            BytesIO(data),
-            response_headers={"content-type": "application/xml; charset=utf-8"},
-            sanitize_html=False,
-            resolve_relative_uris=False,
-        ).entries
-    except Exception:  # its lenient parser has no error of its own
-        return [listing.damage("feed")]
-    entries = [Entry(url, _title(item), _item_date(item)) for item in items if (url := _link(item))]
-    # feedparser objects to harmless faults too, so the tags have to show whether anything is lost.
+        items = parse(BytesIO(data), response_headers=headers).entries
+    except Exception:  # Its lenient parser has no error class of its own.
+        return [feed.damage("feed")]
+    entries = [
+        FeedEntry(url, _title(item), _item_date(item)) for item in items if (url := _link(item))
+    ]
+    # feedparser also reports harmless faults, so counting tags tells whether anything was lost.
     has_lost = len(items) < max(tags[b"item"], tags[b"/item"]) or tags[b"link"] > tags[b"/link"]
-    return [*listing.located(entries), *([listing.damage("feed")] if is_cut or has_lost else [])]
+    return [*feed.located(entries), *([feed.damage("feed")] if is_cut or has_lost else [])]
 
 
 def _link(item: Any) -> str | None:
-    """feedparser gives the id of an entry without a link, even where that is no address."""
+    """If an entry has no link, feedparser gives its id instead, even if that is not a URL."""
     link: str = item.get("link", "")
     is_linked = any(other.get("href") == link for other in item.get("links", ()))
     return link if is_linked or is_web_url(link) or link.startswith("/") else None
@@ -167,11 +166,11 @@ def _item_date(item: Any) -> str | None:
     return next(filter(None, dates), None)
 
 
-def _json_entries(data: bytes, listing: Listing) -> list[Entry] | None:
+def _json_entries(data: bytes, feed: PageList) -> list[FeedEntry] | None:
     try:
         items = json.loads(data).get("items")
     except (ValueError, RecursionError):
-        return [listing.damage("feed")] if b"jsonfeed" in data or b'"items"' in data else None
+        return [feed.damage("feed")] if b"jsonfeed" in data or b'"items"' in data else None
     if not isinstance(items, list):
         return None
     entries = []
@@ -180,12 +179,12 @@ def _json_entries(data: bytes, listing: Listing) -> list[Entry] | None:
         text = {key: value for key, value in pairs if isinstance(value, str)}
         if url := text.get("url") or text.get("external_url"):
             date = iso_date(text.get("date_published") or text.get("date_modified", ""))
-            entries.append(Entry(url, tidy(text.get("title", "")) or None, date))
-    return list(listing.located(entries))
+            entries.append(FeedEntry(url, tidy(text.get("title", "")) or None, date))
+    return list(feed.located(entries))
 
 
-def _likely_feeds(listing: Listing) -> Iterator[str]:
-    page = Page(listing.content, listing.url, encoding=header_charset(listing.content_type))
+def _likely_feeds(feed: PageList) -> Iterator[str]:
+    page = Page(feed.content, feed.url, encoding=header_charset(feed.content_type))
     declared = [
         url
         for link in page.link_tags.get("alternate", ())
@@ -193,14 +192,14 @@ def _likely_feeds(listing: Listing) -> Iterator[str]:
         and (url := page.absolute(link.get("href")))
     ]
     yield from sorted(declared, key=lambda url: "comments" in url)[:_MOST_DECLARED]
-    if listing.url:
-        yield from (urljoin(listing.url, path) for path in _USUAL_PATHS)
+    if feed.url:
+        yield from (urljoin(feed.url, path) for path in _USUAL_PATHS)
 
 
 def without_hidden_markup(xml: bytes) -> bytes:
-    """Without comments, and with CDATA and bare ampersands escaped, so that each "<" opens a tag.
+    """Remove comments, and escape CDATA and bare ampersands, so that each "<" opens a tag.
 
-    Left to recover from a bare ampersand, a parser drops the name of the parameter after it.
+    A parser that recovers from a bare ampersand drops the name of the URL parameter after it.
     """
 
     def plain(found: re.Match[bytes]) -> bytes:
@@ -211,7 +210,7 @@ def without_hidden_markup(xml: bytes) -> bytes:
 
 
 def iso_date(text: str) -> str | None:
-    """In the time zone that it was written in. None where day and month could be either way."""
+    """Return the date in ISO 8601, in its own zone. Return None if day and month are ambiguous."""
     text = text.strip()
     clock = _CLOCK.search(text)
     with suppress(ValueError):

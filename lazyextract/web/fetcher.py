@@ -1,4 +1,4 @@
-"""Downloads that end in time, stay small, and are polite when there are many."""
+"""Downloads pages within limits of time and size, and politely if there are many."""
 
 import logging
 import math
@@ -23,15 +23,9 @@ from ..options import Options
 from ..source.compression import readable_codings
 from ..urls import absolute, host_of, is_web_url
 from ..version import __version__
-from . import robots
+from . import failures, robots
 from .addresses import Referrer, recent_public_hosts
-from .failures import (
-    NotPublicError,
-    PassingError,
-    UnwantedBodyError,
-    network_failure,
-    status_failure,
-)
+from .failures import NotPublicError, PassingError, UnwantedBodyError
 from .robots import Hosts, Robots
 from .transport import Exchange, Transport, read_all, read_page, read_start
 
@@ -41,9 +35,9 @@ Reader = Callable[[BaseHTTPResponse], bytes]
 
 _MAX_REDIRECTS = 10
 _REDIRECTS = {301, 302, 303, 307, 308}
-_FIRST_BACK_OFF = 0.5  # seconds; doubles with each retry
-_BATCH_DELAY = 1.0  # seconds between a batch's requests to one public host
-_LONGEST_CRAWL_DELAY = 600  # seconds; rather than wait longer for each page, we give up
+_FIRST_BACK_OFF = 0.5  # This wait, in seconds, doubles with each retry.
+_BATCH_DELAY = 1.0  # A batch waits this many seconds between requests to one public host.
+_LONGEST_CRAWL_DELAY = 600  # If robots.txt asks for more seconds than this, the pages fail.
 _ANONYMOUS_HEADERS = ("user-agent", "accept", "accept-encoding", "accept-language", "from")
 
 
@@ -60,7 +54,7 @@ class Response:
 
 @dataclass
 class _Download:
-    """What the requests for one URL share."""
+    """The state that the redirects and retries of one download share."""
 
     read: Reader
     obey_robots: bool
@@ -127,7 +121,7 @@ class Fetcher:
         try:
             response = self._follow(url, referrer, download)
         except NotPublicError:
-            raise  # not to be remembered, since the user may yet ask for this host
+            raise  # This is not remembered, because the user may later name the host directly.
         except FetchError as error:
             # A client error or endless redirects mean that the site has no rules.
             unknown = not error.status or error.status >= 500 or error.status == 429
@@ -141,7 +135,7 @@ class Fetcher:
                 response = self._retrying(parse_target(address), referrer, download)
                 if response.status not in _REDIRECTS:
                     return response
-                address = redirect_target(response.url, response.headers["Location"])
+                address = _redirect_target(response.url, response.headers["Location"])
                 referrer = response.as_referrer
         except FetchError as error:
             where = f" (redirected to {address[:200]!r})" if address != url else ""
@@ -194,7 +188,8 @@ class Fetcher:
         download.cookies.add_cookie_header(request)
         if cookies := request.get_header("Cookie"):
             headers["Cookie"] = "; ".join([*headers.getlist("Cookie"), cookies])
-        exchange = Exchange(time.monotonic() + download.time_left, self._allows_private(referrer))
+        allow_private = not self._public_only and (referrer is None or referrer.private)
+        exchange = Exchange(time.monotonic() + download.time_left, allow_private)
         try:
             with self._transport.request(url, headers, exchange) as reply:
                 logger.debug("GET %s: %d", url, reply.status)
@@ -205,43 +200,35 @@ class Fetcher:
                 elif 200 <= reply.status < 300:
                     content = download.read(reply)
                 else:
-                    raise status_failure(url.url, reply)
+                    raise failures.status_failure(url.url, reply)
         except InputError as error:
             raise UnwantedBodyError(url.url, str(error)) from None
         except (HTTPError, HTTPException, OSError, ValueError) as error:
             if exchange.expired:
                 raise FetchError(url.url, f"timed out after {self._timeout:g} s") from error
-            raise network_failure(url.url, error) from error
+            raise failures.network_failure(url.url, error) from error
         finally:
             download.time_left = exchange.time_left
             host = self._hosts.of(url.url)
             host.last_request, host.public = time.monotonic(), exchange.public
         if exchange.public:
             recent_public_hosts.append(host_of(url.url))
-        standing = Referrer(home, private=not exchange.public)
-        return Response(url.url, reply.status, reply.headers, content, standing)
-
-    def _allows_private(self, referrer: Referrer | None) -> bool:
-        return not self._public_only and (referrer is None or referrer.private)
+        as_referrer = Referrer(home, private=not exchange.public)
+        return Response(url.url, reply.status, reply.headers, content, as_referrer)
 
     def _headers_for(self, url: Url, home: str) -> HTTPHeaderDict:
-        """Any of the user's own headers may be a secret, meant for the site that the user named."""
-        if is_same_site(home, url):
+        """Only the site that the user named gets the user's own headers, which may be secrets."""
+        if _is_same_site(home, url):
             return self._headers.copy()
-        return HTTPHeaderDict(
-            {
-                name: value
-                for name, value in self._headers.items()
-                if name.lower() in _ANONYMOUS_HEADERS
-            }
-        )
+        pairs = self._headers.items()
+        return HTTPHeaderDict({k: v for k, v in pairs if k.lower() in _ANONYMOUS_HEADERS})
 
 
-# What the rest of the package needs of a Fetcher. As methods, these would be public interface.
+# These functions are not methods, because they would then be part of the public interface.
 
 
 def for_batch(fetcher: Fetcher) -> Fetcher:
-    """A view that shares connections and hosts, polite wherever the user left it open."""
+    """Return a copy that shares connections and hosts, and is polite unless the user opted out."""
     view = copy(fetcher)
     view._in_batch = True
     view._obey_robots = fetcher._obey_robots is not False
@@ -249,13 +236,13 @@ def for_batch(fetcher: Fetcher) -> Fetcher:
 
 
 def fetch(url: str, fetcher: Fetcher, read: Reader, referrer: Referrer | None = None) -> Response:
-    """`read` takes what it needs of the body. `referrer` is None for a URL that the user gave."""
+    """`read` reads as much of the body as it needs. `referrer` is None for the user's own URL."""
     download = _Download(read, bool(fetcher._obey_robots), fetcher._timeout)
     return fetcher._follow(url, referrer, download)
 
 
 def robots_of(url: str, fetcher: Fetcher) -> Robots:
-    """The robots.txt of a site that the user named."""
+    """Return the robots.txt of a site that the user named."""
     return fetcher._robots(url, None)
 
 
@@ -267,7 +254,7 @@ def download_page(
 
 
 def parse_target(url: str) -> Url:
-    """Escaped, and without its fragment."""
+    """Return the URL as a request needs it: escaped, and without its fragment."""
     if not is_web_url(url):
         raise FetchError(url, "only http:// and https:// URLs can be downloaded")
     try:
@@ -279,7 +266,7 @@ def parse_target(url: str) -> Url:
     return parsed._replace(fragment=None, path=parsed.path or "/")
 
 
-def redirect_target(url: str, location: str) -> str:
+def _redirect_target(url: str, location: str) -> str:
     # Headers arrive as Latin-1, but servers write UTF-8 into this one.
     raw = location.strip().encode("latin-1", "replace")
     if target := absolute(quote(raw, safe="%/:?#[]@!$&'()*+,;=~\\"), url):
@@ -287,8 +274,8 @@ def redirect_target(url: str, location: str) -> str:
     raise FetchError(url, "redirected to an invalid URL: only http:// and https:// are followed")
 
 
-def is_same_site(home: str, url: Url) -> bool:
-    """The same host and port, and no step down from https."""
+def _is_same_site(home: str, url: Url) -> bool:
+    """Whether the URL has the same host and port as `home`, and does not go from https to http."""
     try:
         start = parse_target(home)
     except FetchError:

@@ -1,4 +1,4 @@
-"""An article that is spread over several pages."""
+"""Downloads what a document links to: its further pages, and the first bytes of its images."""
 
 import logging
 import re
@@ -21,9 +21,17 @@ from .addresses import Referrer, referrer_of
 from .fetcher import Fetcher, download_page, fetch
 from .transport import body_pieces
 
+logger = logging.getLogger(__name__)
+_MOST_PROBES = 10  # This many declared images are tried, and as many of the content's.
+_PIECE = 4096
+_LONGEST_HEADER = 2**19  # A JPEG may open with a thumbnail and a colour profile.
+_SHORTEST_SIDE = 120  # An image with fewer pixels on a side is an icon, an avatar or a button.
+_WIDEST_RATIO = 3.5  # This lies between a panorama (3) and the squarest common banner (970 x 250).
+_DECORATION_NAME = re.compile(r"(?<![a-z])(?:logo|favicon|sprite|avatar|placeholder)s?(?![a-z])")
+
 
 def follow_pages(doc: Document, fetcher: Fetcher | None = None, limit: int = 20) -> list[Document]:
-    """`doc` and the pages that its `next_page` leads to on the same site, `limit` in all.
+    """Return `doc` and the pages that `next_page` leads to on its site, at most `limit` in all.
 
     A page that cannot be downloaded raises `FetchError`, so that half an article never passes
     for the whole.
@@ -48,9 +56,8 @@ def follow_pages(doc: Document, fetcher: Fetcher | None = None, limit: int = 20)
             break
         seen |= {url, response.url}
         referrer = response.as_referrer
-        pages.append(
-            type(doc).from_response(response, lang=first.given_lang, options=first.options)
-        )
+        page = type(doc).from_response(response, lang=first.given_lang, options=first.options)
+        pages.append(page)
     return pages
 
 
@@ -58,21 +65,11 @@ def _site(url: str | None) -> str:
     return (host_of(url) or "").removeprefix("www.")
 
 
-logger = logging.getLogger(__name__)
-
-_MOST_PROBES = 10  # of the declared images, and again of the content's
-_PIECE = 4096
-_LONGEST_HEADER = 2**19  # a JPEG may open with a thumbnail and a colour profile
-_SHORTEST_SIDE = 120  # pixels; less is an icon, an avatar or a button
-_WIDEST_RATIO = 3.5  # between a panorama (3) and the squarest common banner (970 x 250)
-_FURNITURE = re.compile(r"(?<![a-z])(?:logo|favicon|sprite|avatar|placeholder)s?(?![a-z])")
-
-
 def probe_image(doc: Document, fetcher: Fetcher | None = None) -> Image | None:
-    """The lead image with its real size, or None. Reads the first bytes of each candidate.
+    """Return the lead image with its real size, or None. Only each image's start is downloaded.
 
-    A declared image wins unless it is a logo, a banner, tiny or gone. Then the content's images
-    compete by area, an early one counting for more.
+    A declared image wins unless it is a logo, a banner, tiny or gone. Otherwise the largest of the
+    content's images wins, with a preference for early ones.
     """
     with needs_extra("crawl"):
         import imagesize  # noqa: F401
@@ -100,12 +97,12 @@ def _worth_probing(sources: Iterable[str]) -> list[str]:
     return [
         src
         for src in dict.fromkeys(sources)
-        if is_web_url(src) and not _FURNITURE.search(src.rpartition("/")[2].lower())
+        if is_web_url(src) and not _DECORATION_NAME.search(src.rpartition("/")[2].lower())
     ][:_MOST_PROBES]
 
 
 def _measured(image: Image, fetcher: Fetcher, referrer: Referrer) -> Image | None:
-    """The image with its real size, if that is the size of a picture."""
+    """Return the image with its real size, unless it is too small, too narrow or missing."""
     try:
         size = _size(fetch(image.src, fetcher, _read_header, referrer).content)
     except FetchError as error:
@@ -128,7 +125,7 @@ def _read_header(reply: BaseHTTPResponse) -> bytes:
 def _size(start: bytes) -> tuple[int, int] | None:
     import imagesize
 
-    with suppress(Exception):  # it raises a different error for each format that is cut short
+    with suppress(Exception):  # It raises a different error for each format that is cut short.
         width, height = imagesize.get(BytesIO(start))
         if width > 0 and height > 0:
             return int(width), int(height)

@@ -1,4 +1,4 @@
-"""A site's robots.txt, read as RFC 9309 says."""
+"""What a polite crawler knows of each host: its robots.txt (RFC 9309) and its last request."""
 
 import re
 import threading
@@ -10,15 +10,16 @@ from urllib.parse import urlsplit
 from ..errors import FetchError
 from ..extras import needs_extra
 
-MAX_BYTES = 512 * 1024  # the RFC's minimum; what follows is ignored
+MAX_BYTES = 512 * 1024  # The RFC asks for at least this much to be read. The rest is ignored.
+_MOST_HOSTS = 2000  # Beyond this, the oldest host is forgotten, along with its robots.txt.
 _LIFETIME = 24 * 3600
-_FAILURE_LIFETIME = 60  # a site that was down gets another chance soon
+_FAILURE_LIFETIME = 60  # A site that was down is asked again soon.
 _OURS, _OTHERS = "ours", "others"
 _TOKEN = re.compile(r"[\w.-]*+")
 _GROUP_LINE = re.compile(r"\s*+user\s*+-?agent\s*+:?\s*+(\*(?![^\s#])|[\w.-]*+)", re.IGNORECASE)
 _COMPATIBLE = re.compile(r"compatible;\s*+([\w.-]++)", re.IGNORECASE)
 _COMMENT = re.compile(r"\([^()]*+\)")
-# Products that a crawler's header names only to pass for a browser.
+# A crawler's User-Agent names these products only to look like a browser.
 _BROWSERS = frozenset(
     "mozilla applewebkit gecko chrome chromium safari firefox version mobile edg opr msie".split()
 )
@@ -64,7 +65,7 @@ class Robots:
 
 
 def _product_token(user_agent: str) -> str:
-    """The crawler's name in a User-Agent header, in lower case.
+    """Return the crawler's name in a User-Agent header, in lower case.
 
     >>> _product_token("Mozilla/5.0 (compatible; Harbour-Bot/1.0)")
     'harbour-bot'
@@ -75,7 +76,7 @@ def _product_token(user_agent: str) -> str:
 
 
 def _lines(content: bytes) -> list[str]:
-    """The whole lines within the limit. Half a line would be a different rule."""
+    """Return the whole lines within the size limit. Half a line would be a different rule."""
     lines = content[: MAX_BYTES + 1].splitlines(keepends=True)
     if len(content) > MAX_BYTES and not lines[-1].endswith((b"\n", b"\r")):
         lines.pop()
@@ -83,25 +84,22 @@ def _lines(content: bytes) -> list[str]:
 
 
 def _renamed(line: str, token: str) -> str:
-    """Protego takes a group for "lazy" as one for "lazyextract", so the matching is done here."""
+    """Match a group's name here, because Protego applies a group for "lazy" to "lazyextract"."""
     if not (group := _GROUP_LINE.match(line)) or group[1] == "*":
         return "User-agent: *" if group else line
     return f"User-agent: {_OURS if group[1].lower() == token else _OTHERS}"
 
 
-_REMEMBERED = 2000  # hosts; a forgotten one is asked for its robots.txt again
-
-
 @dataclass
 class Host:
     turn: threading.Lock = field(default_factory=threading.Lock)
-    """Held during a polite request, so that the host gets one at a time."""
+    """This is held during a polite request, so that the host gets one at a time."""
     last_request: float = float("-inf")
     busy_until: float = float("-inf")
-    """As the host said itself, with Retry-After."""
+    """The host asked with Retry-After not to be contacted before this time."""
     public: bool = True
     robots: dict[str | None, Robots] = field(default_factory=dict)
-    """By scheme."""
+    """The rules for each scheme, http or https."""
 
     def wait_needed(self, pause: float) -> float:
         return max(0, max(self.last_request + pause, self.busy_until) - time.monotonic())
@@ -118,13 +116,13 @@ class Hosts:
         key = host_key(url)
         with self._lock:
             host = self._hosts[key] = self._hosts.pop(key) if key in self._hosts else Host()
-            if len(self._hosts) > _REMEMBERED:
+            if len(self._hosts) > _MOST_HOSTS:
                 self._hosts.popitem(last=False)
         return host
 
 
 def host_key(url: str) -> str:
-    """The host's name, and its port where the URL has one."""
+    """Return the host's name, with its port if the URL has one."""
     try:
         return urlsplit(url).netloc.rpartition("@")[2].lower()
     except ValueError:

@@ -1,4 +1,4 @@
-"""The pages of a sitemap: XML, text, gzipped, or an index of others."""
+"""Reads the pages that a sitemap lists. It may be XML, text, gzipped, or an index of others."""
 
 import re
 from collections.abc import Iterator
@@ -13,11 +13,11 @@ from ..source.tree import Element, tidy
 from ..urls import is_web_url
 from .addresses import Referrer
 from .feeds import (
-    Entry,
-    Listing,
-    download_listing,
+    FeedEntry,
+    PageList,
+    download_page_list,
     iso_date,
-    open_listing,
+    open_page_list,
     parse_feed,
     without_hidden_markup,
 )
@@ -30,46 +30,44 @@ _MENTIONS_LOC = re.compile(rb"loc\s*+>", re.IGNORECASE)
 _LOC_END = re.compile(rb"</(?:\w{1,20}:)?loc\s*+>")
 _OWN_ENTITY = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});)")
 _ENTITY = re.compile(r"&[\w.-]++;")
-_USUAL_PATHS = (
-    *("/sitemap.xml", "/sitemap_index.xml", "/sitemap.xml.gz", "/wp-sitemap.xml", "/sitemap.txt"),
-)
-_DEEPEST_INDEX = 5  # the protocol allows 1; a server can invent new ones for ever
+_USUAL_PATHS = "/sitemap.xml /sitemap_index.xml /sitemap.xml.gz /wp-sitemap.xml /sitemap.txt"
+_DEEPEST_INDEX = 5  # The protocol allows only 1, but a server could invent new ones for ever.
 
 
 @dataclass
 class Sitemap:
-    entries: list[Entry] = field(default_factory=list)
-    sitemaps: list[Entry] = field(default_factory=list)
+    entries: list[FeedEntry] = field(default_factory=list)
+    sitemaps: list[FeedEntry] = field(default_factory=list)
     """The further sitemaps that an index lists."""
     damaged: bool = False
 
 
-def sitemap_entries(source: str, fetcher: Fetcher) -> Iterator[Entry]:
-    """The pages of the sitemap at this URL or path or, given a site's address, of its sitemaps."""
+def sitemap_entries(source: str, fetcher: Fetcher) -> Iterator[FeedEntry]:
+    """Yield the pages of the sitemap at this URL or path, or of all the sitemaps of this site."""
     walk = _Walk(fetcher, seen={source})
     if not is_web_url(source) or urlsplit(source)[2:4] not in (("", ""), ("/", "")):
-        listing = open_listing(source, fetcher)
-        if sitemap := _read(listing):
-            return walk.pages(listing, sitemap)
-        if not listing.url:
+        file = open_page_list(source, fetcher)
+        if sitemap := _read(file):
+            return walk.pages(file, sitemap)
+        if not file.url:
             raise InputError("not a sitemap")
     return walk.site(source)
 
 
 def parse_sitemap(content: bytes) -> Sitemap | None:
-    """None where it is no sitemap."""
+    """Return None if this is not a sitemap."""
     data = to_utf8(content)
     if root := _ROOT.search(data):
         return _parse_xml(data, root)
     lines = map(str.strip, data.decode().splitlines())
     urls = [line for line in lines if line and not line.startswith("#")]
-    return Sitemap([Entry(url) for url in urls]) if urls and is_web_url(urls[0]) else None
+    return Sitemap([FeedEntry(url) for url in urls]) if urls and is_web_url(urls[0]) else None
 
 
 def _parse_xml(data: bytes, root: re.Match[bytes]) -> Sitemap:
-    """Parses each item by itself, so that damage in one cannot take the others with it."""
+    """Parse each item separately, so that damage in one does not lose the others."""
     declares_entities = b"<!ENTITY" in data[: root.start()]
-    # From the root on: without its DTD, a sitemap can declare no entities to expand.
+    # The DTD is left out, so that the sitemap cannot declare entities to expand.
     data = _OWN_ENTITY.sub(b"&amp;", without_hidden_markup(data[root.start() :]))
     prefix = root["prefix"] or b""
     structure = re.compile(rb"<(/?)%b(urlset|sitemapindex|url|sitemap)%b" % (prefix, _TAG_END))
@@ -88,28 +86,28 @@ def _parse_xml(data: bytes, root: re.Match[bytes]) -> Sitemap:
         for entry in entries or ():
             if declares_entities and _ENTITY.search(entry.url):
                 failure = InputError("the sitemap's own XML entities are not expanded")
-                sitemap.entries.append(Entry(entry.url, failure=failure))
+                sitemap.entries.append(FeedEntry(entry.url, failure=failure))
             else:
                 (sitemap.sitemaps if is_index else sitemap.entries).append(entry)
     sitemap.damaged |= open_roots > 0 or (bool(before) and b"/>" not in before)
     return sitemap
 
 
-def _item_entries(inside: bytes, parser: etree.XMLParser) -> list[Entry] | None:
-    """What one `<url>` or `<sitemap>` lists, or None where its address cannot be trusted."""
+def _item_entries(inside: bytes, parser: etree.XMLParser) -> list[FeedEntry] | None:
+    """Return what one `<url>` or `<sitemap>` lists, or None if its address is damaged."""
     item = etree.fromstring(b"<item>%b</item>" % inside, parser)
     locations = _children(item, "loc")
-    # An address that is cut off, or has a tag in it, must not pass for a whole one.
+    # An address that is cut off, or has a tag in it, must not be taken for a whole one.
     if not locations or any(map(len, locations)) or len(_LOC_END.findall(inside)) < len(locations):
         return None
     news = _children(item, "news")
     title, date = (_text(news[0], name) if news else "" for name in ("title", "publication_date"))
     details = tidy(title) or None, iso_date(date), _text(item, "lastmod") or None
-    return [Entry(url, *details) for loc in locations if (url := (loc.text or "").strip())]
+    return [FeedEntry(url, *details) for loc in locations if (url := (loc.text or "").strip())]
 
 
 def _children(parent: Element, name: str) -> list[Element]:
-    """By local name. Out of its file, an item's prefixes are undeclared and stay in the tags."""
+    """Match by local name. An item is parsed alone, so its prefixes are undeclared."""
     return [child for child in parent if str(child.tag).split("}")[-1].split(":")[-1] == name]
 
 
@@ -117,10 +115,10 @@ def _text(parent: Element, name: str) -> str:
     return next(((child.text or "").strip() for child in _children(parent, name)), "")
 
 
-def _read(listing: Listing) -> Sitemap | None:
-    if sitemap := parse_sitemap(listing.content):
+def _read(file: PageList) -> Sitemap | None:
+    if sitemap := parse_sitemap(file.content):
         return sitemap
-    feed = parse_feed(listing)  # the protocol accepts a feed as a sitemap
+    feed = parse_feed(file)  # The protocol accepts a feed as a sitemap.
     return None if feed is None else Sitemap(feed)
 
 
@@ -131,48 +129,48 @@ class _Walk:
     fetcher: Fetcher
     seen: set[str]
 
-    def site(self, url: str) -> Iterator[Entry]:
+    def site(self, url: str) -> Iterator[FeedEntry]:
         robots = robots_of(url, self.fetcher)
         if declared := robots.sitemaps:
-            robots_file = Listing(b"", url, referrer=Referrer(url, robots.private))
-            for entry in robots_file.located(map(Entry, declared)):
+            robots_file = PageList(b"", url, referrer=Referrer(url, robots.private))
+            for entry in robots_file.located(map(FeedEntry, declared)):
                 yield from self.listed(entry, depth=0)
             return
-        for path in _USUAL_PATHS:
+        for path in _USUAL_PATHS.split():
             try:
-                listing = download_listing(urljoin(url, path), self.fetcher, None)
+                file = download_page_list(urljoin(url, path), self.fetcher, None)
             except FetchError as error:
                 if error.status or isinstance(error, DisallowedError):
                     continue
                 raise
-            if sitemap := _read(listing):
-                yield from self.pages(listing, sitemap)
+            if sitemap := _read(file):
+                yield from self.pages(file, sitemap)
                 return
-        raise InputError(f"no sitemap in robots.txt, nor at {', '.join(_USUAL_PATHS)}")
+        raise InputError(f"no sitemap in robots.txt, nor at {_USUAL_PATHS.replace(' ', ', ')}")
 
-    def listed(self, entry: Entry, depth: int) -> Iterator[Entry]:
-        """The pages of a sitemap that robots.txt or an index names."""
+    def listed(self, entry: FeedEntry, depth: int) -> Iterator[FeedEntry]:
+        """Yield the pages of a sitemap that robots.txt or an index names."""
         if entry.url in self.seen:
             return
         self.seen.add(entry.url)
         try:
             if depth > _DEEPEST_INDEX:
                 raise InputError(f"sitemap indexes nest more than {_DEEPEST_INDEX} deep")
-            listing = download_listing(entry.url, self.fetcher, entry.referrer)
-            if not (sitemap := _read(listing)):
+            file = download_page_list(entry.url, self.fetcher, entry.referrer)
+            if not (sitemap := _read(file)):
                 raise InputError("not a sitemap")
         except (FetchError, InputError) as error:
-            yield Entry(entry.url, failure=error)
+            yield FeedEntry(entry.url, failure=error)
         else:
-            yield from self.pages(listing, sitemap, depth)
+            yield from self.pages(file, sitemap, depth)
 
-    def pages(self, listing: Listing, sitemap: Sitemap, depth: int = 0) -> Iterator[Entry]:
-        own_names = {listing.source, listing.url or listing.source}
+    def pages(self, file: PageList, sitemap: Sitemap, depth: int = 0) -> Iterator[FeedEntry]:
+        own_names = {file.source, file.url or file.source}
         self.seen |= own_names
-        for entry in listing.located(sitemap.entries):
+        for entry in file.located(sitemap.entries):
             if entry.failure or entry.url not in own_names:
                 yield entry
-        for entry in listing.located(sitemap.sitemaps):
+        for entry in file.located(sitemap.sitemaps):
             yield from self.listed(entry, depth + 1)
         if sitemap.damaged:
-            yield listing.damage("sitemap")
+            yield file.damage("sitemap")

@@ -1,10 +1,11 @@
-"""One HTTP request, with a real deadline and a check of the address that it connects to.
+"""Makes one HTTP request, with a firm deadline and a check of the address, and reads its body.
 
 urllib3 has no public hook between looking a name up and connecting, so two of its private methods
 are overridden here. That is why setup.cfg bounds its version: run tests/web before raising it.
 """
 
 import http.client
+import re
 import socket
 import threading
 import time
@@ -13,7 +14,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, cast
 from urllib.parse import unquote
 from urllib.request import getproxies, proxy_bypass
 
@@ -32,10 +33,15 @@ from ..source.parse import head_end
 from . import addresses
 from .failures import NotPublicError
 
+_PIECE = 2**16
+_HEAD_PIECE = 2**12  # With smaller pieces, little more than the head is read.
+_LONGEST_HEAD = 2**20  # Beyond this, searching each piece for the head's end costs too much.
+_CHECKED_START = 1024  # A body's type is judged by at most this many bytes.
+
 
 @dataclass
 class Exchange:
-    """One request's limits, and what its connection turned out to be."""
+    """The limits on one request, and what was learned about its connection."""
 
     deadline: float
     allow_private: bool
@@ -52,14 +58,14 @@ class Exchange:
         return time.monotonic() >= self.deadline
 
     def watch(self, connected: socket.socket) -> None:
-        # A duplicate, because TLS takes the original over.
+        # The socket is duplicated, because TLS takes the original over.
         if self.wire is None:
             self.wire = socket.fromfd(connected.fileno(), socket.AF_INET, socket.SOCK_STREAM)
         if self.expired:
             self.cut()
 
     def cut(self) -> None:
-        """Ends a read in another thread. A socket's own timeout restarts with every byte."""
+        """End a read in another thread. A socket's own timeout would restart with every byte."""
         if self.wire:
             with suppress(OSError):
                 self.wire.shutdown(socket.SHUT_RDWR)
@@ -68,14 +74,41 @@ class Exchange:
 _exchange: ContextVar[Exchange] = ContextVar("exchange")
 
 
+class _HeadReader:
+    """Reads a reply's status line, and repairs the header lines that follow it.
+
+    The standard library stops at the first malformed header, and would miss a Content-Length or
+    Transfer-Encoding after it.
+    """
+
+    def __init__(self, file: Any) -> None:
+        self._file, self.close = file, file.close
+        self._in_headers = False
+
+    def readline(self, limit: int) -> bytes:
+        line: bytes = self._file.readline(limit)
+        is_status, self._in_headers = not self._in_headers, line not in (b"\r\n", b"\n")
+        if is_status or not self._in_headers or not line.endswith(b"\n"):
+            return line
+        line = line.replace(b"\r", b" ").rstrip() or b" "
+        if not line.startswith((b" ", b"\t")):  # An indented line continues the one before it.
+            header = re.fullmatch(rb"([!-9;-~]++)\s*+:(.*)", line)
+            line = b"%b:%b" % (header.groups() if header else (b"Malformed-Header", line))
+        return line + b"\r\n"
+
+
 class _FinalResponse(http.client.HTTPResponse):
     """Skips every interim reply, such as 103 Early Hints. The base class skips only 100."""
 
     def begin(self) -> None:
-        super().begin()
-        while http.HTTPStatus.SWITCHING_PROTOCOLS < self.status < http.HTTPStatus.OK:
-            self.headers = None  # type: ignore[assignment]  # or begin() would do nothing
+        file, self.fp = self.fp, cast(Any, _HeadReader(self.fp))
+        try:
             super().begin()
+            while http.HTTPStatus.SWITCHING_PROTOCOLS < self.status < http.HTTPStatus.OK:
+                self.headers = cast(Any, None)  # Otherwise begin() would do nothing.
+                super().begin()
+        finally:
+            self.fp = self.fp and file  # It is None if begin() has closed the connection.
 
 
 class _Connection(HTTPConnection):
@@ -91,7 +124,7 @@ class _Connection(HTTPConnection):
             self.public = address.public
             if not exchange.proxied:
                 exchange.public = address.public
-            # To the very address that was checked: a second lookup could give another.
+            # Connect to the address that was checked, because a second lookup could give another.
             share = exchange.time_left / min(len(allowed) - tried, 3)
             try:
                 connected = socket.create_connection((address.ip, self.port), share)
@@ -142,7 +175,7 @@ class Transport:
     def request(
         self, url: Url, headers: Mapping[str, str], exchange: Exchange
     ) -> Iterator[urllib3.BaseHTTPResponse]:
-        """The reply, its body unread. Raises `TimeoutError` at the deadline."""
+        """Yield the reply with its body unread. Raises `TimeoutError` at the deadline."""
         proxy = self._proxy_for(url)
         timer = threading.Timer(exchange.time_left, exchange.cut)
         timer.daemon = True
@@ -168,9 +201,9 @@ class Transport:
             if exchange.wire:
                 exchange.wire.close()
             if reply:
-                reply.close()  # a connection whose reply was read to its end is back in the pool
+                reply.close()  # If the reply was read to its end, the connection stays in the pool.
                 reply.release_conn()
-        if exchange.expired:  # where a body has no declared length, the cut looks like its end
+        if exchange.expired:  # If a body has no declared length, being cut off looks like its end.
             raise TimeoutError
 
     def _proxy_for(self, url: Url) -> str | None:
@@ -180,20 +213,20 @@ class Transport:
         return proxy if "://" in proxy else f"http://{proxy}"
 
     def _check_behind_proxy(self, url: Url, exchange: Exchange) -> None:
-        """The proxy does the connecting, so our own lookup of the name is all we can check."""
+        """The proxy makes the connection, so only a local lookup of the name can be checked."""
         exchange.proxied = True
         try:
             found = addresses.resolve(url.host or "", url.port, exchange.time_left)
         except socket.gaierror:
             if self._public_only:
                 raise
-            return  # many networks with a proxy resolve only their own, private, names
+            return  # Many networks with a proxy can resolve only their own private names.
         exchange.public = any(address.public for address in found)
         if not exchange.allow_private and (private := [a.ip for a in found if not a.public]):
             raise _not_public(url.url, private[0])
 
     def _manager(self, proxy: str | None, allow_private: bool) -> urllib3.PoolManager:
-        # Apart, so that no restricted request is handed a connection that was not checked.
+        # The pools are separate, so that a restricted request never reuses an unchecked connection.
         key = (proxy, allow_private)
         if key not in self._managers:
             checks = "CERT_REQUIRED" if self._verify else "CERT_NONE"
@@ -212,12 +245,6 @@ def _not_public(target: str, ip: str) -> NotPublicError:
     return NotPublicError(target, f"{ip} is not a public address")
 
 
-_PIECE = 2**16
-_HEAD_PIECE = 2**12  # smaller, so that little more than the head is read
-_LONGEST_HEAD = 2**20  # past this, looking for its end again at every piece costs too much
-_MAGIC_LENGTH = 64
-
-
 def read_all(reply: BaseHTTPResponse, max_bytes: int) -> bytes:
     body = read_start(reply, max_bytes)
     _refuse_size(body, max_bytes)
@@ -225,17 +252,17 @@ def read_all(reply: BaseHTTPResponse, max_bytes: int) -> bytes:
 
 
 def read_start(reply: BaseHTTPResponse, length: int) -> bytes:
-    """At most one byte more than `length`, which shows that the body goes on."""
+    """Return at most `length` + 1 bytes. The extra byte shows that the body goes on."""
     return joined(body_pieces(reply), length)
 
 
 def read_page(reply: BaseHTTPResponse, options: Options) -> bytes:
-    """Stops at the first bytes of what is no page, and after the head if that is all we need."""
+    """Stop at the first bytes if they are not HTML, and after the head if only that is needed."""
     body = bytearray()
     for piece in body_pieces(reply, _HEAD_PIECE if options.head_only else _PIECE):
         body += piece
-        if len(body) - len(piece) < _MAGIC_LENGTH:
-            refuse_binary(bytes(body[:_MAGIC_LENGTH]))
+        if len(body) - len(piece) < _CHECKED_START:
+            refuse_binary(bytes(body[:64]))
             if refusal := media_type_refusal(reply.headers.get("Content-Type", ""), body):
                 raise InputError(refusal)
         if options.head_only and len(body) < _LONGEST_HEAD and (end := head_end(bytes(body))):
@@ -246,7 +273,7 @@ def read_page(reply: BaseHTTPResponse, options: Options) -> bytes:
 
 
 def body_pieces(reply: BaseHTTPResponse, size: int = _PIECE) -> Iterator[bytes]:
-    """The body as it arrives. urllib3's own decompression takes a cut-off stream for complete."""
+    """Yield the body as it arrives. urllib3's decompression would accept a cut-off stream."""
     if is_partial(reply.status, reply.headers.get("Content-Range")):
         raise InputError("the server sent only a part (HTTP 206)")
     pieces = iter(partial(reply.read1, size, decode_content=False), b"")
@@ -254,7 +281,7 @@ def body_pieces(reply: BaseHTTPResponse, size: int = _PIECE) -> Iterator[bytes]:
         yield from decompressed(pieces, reply.headers.get("Content-Encoding", ""))
     except InputError as error:
         raise InputError(f"the compressed reply is damaged ({error})") from error
-    except MissingExtraError as error:  # a coding that we did not ask for fails only this page
+    except MissingExtraError as error:  # This coding was not requested, so only this page fails.
         raise InputError(f"the compressed reply cannot be read: {error}") from error
 
 

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import random
 import tarfile
 import zipfile
 from pathlib import Path
@@ -11,9 +12,9 @@ from pathlib import Path
 import brotli
 import pytest
 
-from lazyextract import Options, extract_many
+from lazyextract import Document, Options, extract_many
 from lazyextract.batch.inputs.files import kind_of
-from tests.batch.test_warc import capture
+from tests.batch.test_warc import capture, joined
 from tests.page.test_saved import SAVES, URL
 from tests.web.server import article
 
@@ -92,6 +93,48 @@ def test_a_tar_file_cut_anywhere_keeps_the_whole_pages_and_says_so():
         assert first["title"] == "Ferry"
         assert all(record["error"] for record in failed)
         assert "truncated" in failed[-1]["error"]
+
+
+def story(seed):
+    words = random.Random(seed).choices(FERRY.decode().partition("<p>")[2].split()[:20], k=400)
+    return article(f"Story {seed}", body=f"<p>{' '.join(words)}</p>").encode()
+
+
+@pytest.mark.parametrize("name", ["a.tar", "a.tgz", "a.warc", "a.warc.gz"])
+@pytest.mark.parametrize("length", [512, None], ids=["sector", "tail"])
+def test_zeros_in_an_archive_give_a_failure_and_no_wrong_text(name, length):
+    pages = {f"{n}.html": story(n) for n in range(8)}
+    texts = {Document(page).text for page in pages.values()}
+    captures = [capture(f"/{path}", page) for path, page in pages.items()]
+    whole = ARCHIVES[name](pages) if name in ARCHIVES else joined(captures, name)
+    starts = [whole.find(b"./1.html")] if name == "a.tar" else []
+    for start in [*starts, *range(1024, len(whole.rstrip(b"\0")) - 512, len(whole) // 11)]:
+        start -= start % 512 if name == "a.tar" else 0
+        rest = whole[start + length :] if length else b""
+        Path(name).write_bytes(whole[:start] + rest.rjust(len(whole) - start, b"\0"))
+        records = list(extract_many(name, fields=["text"]))
+        assert any(record["error"] for record in records), start
+        assert {record["text"] for record in records} - {None} <= texts, start
+
+
+@pytest.mark.parametrize("record_size", [512, 10240, 2**20])
+def test_padding_of_a_tar_file_is_no_damage(monkeypatch, record_size):
+    with monkeypatch.context() as patch:
+        patch.setattr(tarfile, "RECORDSIZE", record_size)
+        archives = [as_tar({"a.html": FERRY.ljust(size)}) for size in (600, 8704, 9216)]
+    for data in archives:
+        assert [record["error"] for record in read("a.tar", data)] == [None]
+
+
+def test_member_names_that_differ_only_as_paths_are_different_pages(cli, records, monkeypatch):
+    names = ["x//b.html", "x/b.html", "x/y/../b.html", "x/./b.html"]
+    Path("a.zip").write_bytes(as_zip({name: article(name) for name in names}))
+    assert cli("batch a.zip -o out.jsonl --fields title --limit 1 -j 1") == 0
+    Path("other").mkdir()
+    monkeypatch.chdir("other")
+    for _ in range(2):
+        assert cli("batch ../a.zip -o ../out.jsonl --fields title -j 1") == 0
+    assert [record["source"].partition("#")[2] for record in records("../out.jsonl")] == names
 
 
 def test_a_damaged_zip_file():

@@ -7,6 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -57,7 +58,7 @@ def test_csv_cells_are_no_formulas(cli):
 def test_any_source_reads_back(sources, kind):
     form = kind(("source",))
     lines = re.findall(rb"[^\n]*\n", b"".join(form.encode({"source": s}) for s in sources))
-    assert [form.decode(chunk)["source"] for chunk in form.split(lines)] == sources
+    assert [form.decode(chunk)["source"] for chunk, _ in form.split(lines)] == sources
 
 
 @pytest.mark.parametrize(
@@ -82,6 +83,16 @@ def test_folder(pages, cli, records, flags, suffix, opening):
     }
     assert Path("out", done[0]["file"]).read_text("utf-8").startswith(opening)
     assert (done[5]["title"], failed["file"]) == ("Story 5", None)
+
+
+@pytest.mark.parametrize("day", ["05", "25"])
+def test_date_in_a_format_of_ones_own_is_text_in_front_matter(cli, capsys, day):
+    dated = f'<meta property="article:published_time" content="2024-03-{day}">'
+    Path("a.html").write_text(article("Ferry", dated))
+    flags = "a.html --format markdown --front-matter --date-format %Y-%d-%m"
+    assert (cli(flags), cli(f"batch {flags} -o out -j 1")) == (0, 0)
+    for markdown in (capsys.readouterr().out, next(Path("out").glob("*.md")).read_text()):
+        assert yaml.safe_load(markdown.split("---")[1])["date"] == f"2024-{day}-03"
 
 
 def test_pages_are_written_as_the_one_page_command_prints_them(cli, records, capsys):

@@ -37,6 +37,27 @@ def test_values_keep_their_types(rows):
     ]
 
 
+def test_missing_values_of_other_libraries_are_null(rows):
+    pandas = pytest.importorskip("pandas")
+
+    class Gaps(Document):
+        @field
+        def cost(self) -> Decimal:
+            return Decimal("NaN")
+
+        @field
+        def sailed(self) -> datetime:
+            return pandas.NaT
+
+        @field
+        def seats(self) -> list[int]:
+            return [1, pandas.NA]
+
+    extract_to("out.parquet", TIMES[0], fields=["cost", "sailed", "seats"], document=Gaps)
+    (row,) = rows("out.parquet")
+    assert (row["error"], row["cost"], row["sailed"], row["seats"]) == (None, None, None, [1, None])
+
+
 def test_schema_is_the_same_whatever_the_pages_and_all_readers_open_it():
     pandas, polars, duckdb = map(pytest.importorskip, ("pandas", "polars", "duckdb"))
     fields = exported_fields(Document)

@@ -1,15 +1,19 @@
 import os
+import pickle
 import shutil
 import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 import lazyextract
+from lazyextract import Document, FetchError, LazyExtractError, extract_to
+from lazyextract.batch.outputs.records import Csv, JsonLines
 from tests.batch.test_warc import capture
 from tests.web.server import article, in_turn, raw, reply
 
@@ -171,6 +175,90 @@ def test_output_of_state_version_1_resumes(cli, rows, released, output):
         assert {path.name for path in Path("out").glob("*.md*")} == {
             row["file"] for row in rows(output) if row["file"]
         }
+
+
+@pytest.mark.parametrize("output", ["out.jsonl", "out.csv", "out", "out.parquet"])
+def test_output_of_state_version_2_resumes(cli, rows, output):
+    """The run that wrote these outputs was killed in its sixth record."""
+    shutil.copytree(Path(__file__).with_name("state_2"), ".", dirs_exist_ok=True)
+    for _ in range(2):
+        assert cli(f"{RELEASED} --near-duplicates -o {output}") == 1
+        assert [(row["source"], row["publisher"] or row["skipped"]) for row in rows(output)] == [
+            ("pages/a.html", "Ferry"),
+            ("pages/b.html", "duplicate of pages/a.html"),
+            ("gone.html", None),
+            *((f"crawl.warc#{n}", "near-duplicate of pages/a.html") for n in (1, 2, 3)),
+            ("late.html", "near-duplicate of pages/a.html"),
+        ]
+
+
+def test_results_that_a_release_pickled_open():
+    stored = Path(__file__).with_name("released_results.pickle").read_bytes()
+    errors, response, counts = pickle.loads(stored)
+    assert [isinstance(error, FetchError) for error in errors] == [True] * 5 + [False] * 2
+    assert all(isinstance(e, LazyExtractError) and str(e).endswith("the cause") for e in errors)
+    assert Document.from_response(response).title == "Ferry"
+    assert str(counts) == "3 done, 2 skipped, 1 failed"
+
+
+@pytest.mark.parametrize("output", ["out.jsonl", "out.csv", "out"])
+@pytest.mark.parametrize("flags", ["", "--retry-failed"])
+def test_last_record_without_its_newline_is_kept(pages, cli, rows, output, flags):
+    cli(f"batch pages -o {output} --fields title --limit 5 -j 1")
+    index = Path(output, "records.jsonl") if output == "out" else Path(output)
+    index.write_bytes(index.read_bytes().rstrip())
+    assert cli(f"batch pages/5.html -o {output} --fields title -j 1 {flags}") == 0
+    assert titles(rows(output)) == pages
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "line"),
+    [
+        ("out.csv", b'Story 1"', b'Story 1 12" deck"', 3),
+        ("out.csv", b'Story 1"', b'Story 1""', 3),
+        ("out.csv", b'Story 1"', b"Story 1", 3),
+        ("out.csv", b'Story 5"', b'Story 5 12" deck"', 7),
+        ("out.csv", b'Story 5"', b"Story 5", 7),
+        ("out.csv", b'Story 5"\r\n', b'Story 5 12"" deck"', 7),  # This may or may not be whole.
+        ("out.jsonl", b'Story 1"', b'Story 1 12" deck"', 2),
+        ("out.jsonl", b'Story 5"}\n', b'Story 5 12" deck"}', 6),
+        ("out.jsonl", b'Story 5"}\n', b'Story 5"}x', 6),
+        (".out.jsonl.state", b'"pages/1.html"', b'"pages/1.html', 3),
+    ],
+)
+def test_edited_file_stops_the_run_and_is_left_alone(pages, cli, capsys, name, old, new, line):
+    output = name.removesuffix(".state").lstrip(".")
+    command = f"batch pages -o {output} --fields title --deduplicate -j 1"
+    cli(command)
+    edited = Path(name).read_bytes().replace(old, new)
+    Path(name).write_bytes(edited)
+    assert cli(command) == 2
+    assert f"line {line} of {name}" in capsys.readouterr().err
+    assert Path(name).read_bytes() == edited
+
+
+@pytest.mark.parametrize("kind", [Csv, JsonLines])
+@pytest.mark.parametrize(
+    "last", [[{"text": 'The "Fähre"\n', "n": -1.5e-9, "a": None, "b": ["x\u2028"]}], "Two\n\nlines"]
+)
+def test_every_start_of_a_record_counts_as_unfinished(kind, last):
+    form = kind(("source", "title", "last"))
+    row = form.encode({"source": "a", "title": 'A 12" deck', "last": last}).rstrip()
+    assert [n for n in range(1, len(row)) if not form.is_unfinished(row[:n], False)] == []
+    assert not form.is_unfinished(row, False)
+
+
+@pytest.mark.parametrize("output", ["out.jsonl", "out.csv", "out", "out.parquet"])
+def test_second_thread_is_locked_out(pages, rows, output):
+    def sources():
+        with ThreadPoolExecutor(1) as pool:
+            second = pool.submit(extract_to, Path(output).absolute(), "pages", fields=["title"])
+        assert "another run is writing" in str(second.exception())
+        yield "pages"
+
+    assert extract_to(output, sources(), fields=["title"]).done == 6
+    assert extract_to(output, "pages", fields=["title"]).done == 6
+    assert titles(rows(output)) == pages
 
 
 def titles(rows):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from lazyextract.web.feeds import Listing, parse_feed
+from lazyextract.web.feeds import PageList, parse_feed
 from lazyextract.web.sitemaps import parse_sitemap
 from tests.web.server import article
 
@@ -69,7 +69,7 @@ def test_feed_again_takes_only_what_is_new(server, run):
 
 def test_feed_entities_are_not_expanded():
     feed = RSS.replace("<rss", f"<!DOCTYPE rss [{LAUGHS}]><rss").replace("&amp;", "&e9;")
-    (entry,) = parse_feed(Listing(feed.encode()))
+    (entry,) = parse_feed(PageList(feed.encode()))
     assert len(entry.title) < 30
 
 

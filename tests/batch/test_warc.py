@@ -9,6 +9,7 @@ import pytest
 
 from lazyextract import LazyExtractError, Options, extract_many
 from lazyextract.batch.inputs import warc
+from tests.page.test_compression import zstd
 from tests.web.server import article
 
 
@@ -146,6 +147,42 @@ def test_sloppy_archive_is_read_in_silence():
 print(*(record["title"] for record in extract_many("crawl.warc", fields=["title"])))"""
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("Ferry Crew\n", "")
+
+
+@pytest.mark.parametrize("name", ["crawl.warc", "crawl.warc.gz"])
+@pytest.mark.parametrize("missing", [2, 4])
+def test_records_without_blank_lines_between_them(read, name, missing):
+    Path(name).write_bytes(joined([capture(f"/{n}", article(n))[:-missing] for n in "ABC"], name))
+    assert [record["title"] for record in read(name)] == list("ABC")
+
+
+@pytest.mark.parametrize("pack", [bytes, zstd.compress])
+def test_zstandard_archive_with_a_dictionary(read, pack):
+    captures = [capture(f"/{n}", article(f"Story {n}")) for n in range(50)]
+    dictionary = zstd.train_dict(captures, 2000)
+    frame = pack(dictionary.dict_content)
+    head = b"\x5d\x2a\x4d\x18" + len(frame).to_bytes(4, "little") + frame
+    body = b"".join(zstd.compress(record, zstd_dict=dictionary) for record in captures[:2])
+    Path("a.warc.zst").write_bytes(head + body)
+    assert [record["title"] for record in read("a.warc.zst")] == ["Story 0", "Story 1"]
+
+
+def test_interim_replies_are_passed_over_and_change_no_number(read):
+    def after(interim, kind, body):
+        reply = f"HTTP/1.1 200 OK\r\nContent-Type: {kind}\r\n\r\n{body}"
+        return capture("/", reply, interim, "Link: </a.css>")
+
+    Path("a.warc").write_bytes(
+        after("100 Continue", "text/html", article("A"))
+        + after("103 Early Hints", "image/png", "")
+        + after("103 Early Hints\r\n\r\nHTTP/1.1 100 Continue", "text/html", article("B"))
+        + capture("/", "", "100 Continue")
+    )
+    assert [(r["source"], r["title"] or r["error"]) for r in read("a.warc")] == [
+        ("a.warc#1", "A"),
+        ("a.warc#3", "B"),
+        ("a.warc#4", "archived with HTTP status 100"),
+    ]
 
 
 def test_not_an_archive(read):

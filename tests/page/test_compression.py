@@ -77,8 +77,21 @@ def test_reading_stops_just_past_the_limit():
     assert joined(pieces_of(unpacked(io.BytesIO(gzip.compress(TEXT)))), 10) == TEXT[:11]
 
 
-def test_what_a_server_adds_after_the_end_is_ignored():
-    assert list(decompressed([gzip.compress(b"page") + b"<!-- cached -->"], "gzip")) == [b"page"]
+@pytest.mark.parametrize("size", [7, 10**6])
+@pytest.mark.parametrize("rest", [b"0", b"\r\n0\r\n", b"\0", b"<!-- cached -->"])
+@pytest.mark.parametrize(("coding", "pack"), CODINGS)
+def test_what_a_server_adds_after_the_end_is_ignored(coding, pack, rest, size):
+    assert b"".join(decompressed(cut_up(pack(TEXT) + rest, size), coding)) == TEXT
+
+
+def test_a_second_stream_that_is_cut_off_is_not_taken_for_stray_bytes():
+    with pytest.raises(InputError, match="cut off"):
+        list(decompressed([gzip.compress(b"one") + gzip.compress(b"two")[:4]], "gzip"))
+
+
+def test_too_many_codings():
+    with pytest.raises(InputError, match="1,500 content codings"):
+        decompressed([gzip.compress(b"page")], ",".join(["gzip"] * 1500))
 
 
 def test_only_installed_codings_are_offered(monkeypatch):

@@ -70,6 +70,34 @@ def test_a_compressed_page_whatever_its_name(read, module, name):
     assert read(module.compress(PAGE), name).content == PAGE
 
 
+@pytest.mark.parametrize("coding", ["base64", "quoted-printable"])
+def test_mhtml_of_one_part_is_whole_or_fails(read, coding):
+    page = b"<html>" + PAGE * 3 + b"</html>"
+    whole = b"MIME-Version: 1.0\r\n" + part(page, coding=coding)
+    assert read(whole).content == page
+    for length in range(whole.index(b"\r\n\r\n") + 14, len(whole) - 12):
+        with pytest.raises(InputError, match="cut off"):
+            read(whole[:length])
+
+
+@pytest.mark.parametrize(
+    ("written", "url"),
+    [
+        (f"{URL}?{'a' * 9000}", f"{URL}?{'a' * 9000}"),
+        (f"{URL}/café/渡船", f"{URL}/café/渡船"),
+        (
+            "=?utf-8?Q?https://example.com/caf=C3=A9?=\r\n =?utf-8?Q?/a?=",
+            "https://example.com/café/a",
+        ),
+    ],
+    ids=["long", "UTF-8", "encoded words"],
+)
+def test_address_of_an_mhtml_file(read, written, url):
+    page = f"Content-Type: text/html\r\nContent-Location: {written}\r\n\r\n".encode() + PAGE
+    saved = read(f"Snapshot-Content-Location: {written}\r\n".encode() + mhtml(page))
+    assert (saved.content, saved.url) == (PAGE, url)
+
+
 def test_only_the_page_of_an_mhtml_file_has_to_fit(read):
     assert read(SAVES["MHTML"], max_bytes=2000).content == PAGE
     with pytest.raises(InputError, match="max_bytes"):

@@ -119,6 +119,43 @@ def test_broken_server(server, route, cause):
     assert caught.value.url == url
 
 
+@pytest.mark.parametrize(
+    "line",
+    [b"X Cache: hit", b"no colon", b": a", b"N\xe4me: a", b"A: b\rc", b"From a", b"HTTP/1.1 200"],
+)
+def test_malformed_header_hides_no_later_one(server, line):
+    head = OK + line + b"\r\n"
+    chunks = b"Transfer-Encoding : chunked \r\n\r\n3\r\n<p>\r\n5\r\nFerry\r\n0\r\n\r\n"
+    assert Fetcher().get(server.add("/", raw(head + chunks))).content == b"<p>Ferry"
+    with pytest.raises(FetchError, match="closed before the reply was complete"):
+        Fetcher().get(server.add("/cut", raw(head + b"Content-Length: 99\r\n\r\n<p>Fer")))
+
+
+@pytest.mark.parametrize("statuses", [[100], [103], [103, 100, 102]])
+def test_interim_replies_are_passed_over(server, statuses):
+    interim = b"".join(b"HTTP/1.1 %d Wait\r\nbad line\r\n\r\n" % status for status in statuses)
+    assert Fetcher().get(server.add("/", raw(interim + OK + b"\r\nok"))).content == b"ok"
+
+
+@pytest.mark.parametrize(
+    "text", ["Use List<int> here.", "<T> stands for a type.", "\n" * 99 + "a<b"]
+)
+def test_plain_text_is_refused(server, text):
+    with pytest.raises(FetchError, match="text/plain, not HTML"):
+        Document.from_url(server.add("/", text, Content_Type="text/plain; charset=utf-8"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_page_mislabelled_as_plain_text_is_read(server, encoding):
+    url = server.add("/", article("Ferry").encode(encoding), Content_Type="text/plain")
+    assert Document.from_url(url).title == "Ferry"
+
+
+def test_too_many_codings_fail_the_download(server):
+    with pytest.raises(FetchError, match=r"codings"):
+        Fetcher().get(server.add("/", "ok", Content_Encoding=",".join(["gzip"] * 1500)))
+
+
 def test_refused_connection():
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))

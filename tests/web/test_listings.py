@@ -6,7 +6,7 @@ import json
 import pytest
 
 from lazyextract import Fetcher
-from lazyextract.web.feeds import feed_entries, open_listing
+from lazyextract.web.feeds import feed_entries, open_page_list
 from lazyextract.web.sitemaps import sitemap_entries
 
 A, B, C = PAGES = [f"https://example.com/{name}/story" for name in "abc"]
@@ -28,7 +28,7 @@ def atom(*entries):
 
 
 def read_feed(source):
-    return feed_entries(open_listing(source, Fetcher()), Fetcher())
+    return feed_entries(open_page_list(source, Fetcher()), Fetcher())
 
 
 def read_sitemap(source):

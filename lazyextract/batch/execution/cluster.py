@@ -1,6 +1,5 @@
-"""A Dask cluster as an executor that notices when the cluster has gone."""
+"""Runs jobs on a Dask cluster, and notices when the cluster is lost."""
 
-import logging
 import pickle
 import sys
 from collections.abc import Callable, Iterator
@@ -20,25 +19,18 @@ with needs_extra("dask"):
     import cloudpickle  # type: ignore[import-untyped]
     from distributed import Client, KilledWorker
 
-_CONNECT_TIMEOUT = 10  # seconds
+
+_LOST = "the connection to the Dask scheduler was lost"
 
 
 @contextmanager
 def connect(address: str, task: Task) -> Iterator[Executor]:
     try:
-        client: Any = Client(  # type: ignore[no-untyped-call]
-            address, timeout=_CONNECT_TIMEOUT, set_as_default=False
-        )
+        client = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise ClusterError(f"no Dask scheduler answers at {address}") from error
-    with client, Cluster(client.get_executor(), task) as cluster:
+    with client, Cluster(client.get_executor(), task) as cluster:  # type: ignore[no-untyped-call]
         yield cluster
-
-
-def silence_dask() -> None:
-    """It logs a traceback for each task that is cancelled."""
-    for name in ("distributed", "distributed.client", "tornado.application"):
-        logging.getLogger(name).setLevel(logging.CRITICAL)
 
 
 class Cluster(Executor):
@@ -52,41 +44,39 @@ class Cluster(Executor):
         self._client = executor._client
         self._pending: set[Future[Any]] = set()
         self._closed = Event()
-        self._sent_whole = None
+        self._copied_module = None
         in_thread(self._watch)
         module = task.settings.document.__module__
-        if (
-            module not in (Document.__module__, "__main__")
-            and not self.submit(_has, module).result()
-        ):
-            self._sent_whole = sys.modules[module]
-            cloudpickle.register_pickle_by_value(self._sent_whole)
+        is_users_module = module not in (Document.__module__, "__main__")
+        if is_users_module and not self.submit(_can_import, module).result():
+            self._copied_module = sys.modules[module]
+            cloudpickle.register_pickle_by_value(self._copied_module)
 
     def submit(self, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Future[Any]:
         if self._client.status != "running":
-            raise _lost()
+            raise ClusterError(_LOST)
         future: Future[Any] = Future()
         self._pending.add(future)
         future.add_done_callback(self._pending.discard)
-        # Packed by us: Dask would try for ever to hand out a task that its workers cannot unpack.
+        # The task is pickled here, because Dask retries for ever if a worker cannot unpickle one.
         packed = cloudpickle.dumps((function, args, keywords))
-        # A pure task is known by a hash of its arguments, but a file may have changed since.
+        # Dask reuses the result of a pure task, but the file may have changed since.
         remote = self._executor.submit(_call, packed, pure=False)
         remote.add_done_callback(lambda remote: _settle(future, remote))
         return future
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._closed.set()
-        if self._sent_whole:
-            with suppress(ValueError):  # another run with this class has ended first
-                cloudpickle.unregister_pickle_by_value(self._sent_whole)
+        if self._copied_module:
+            with suppress(ValueError):  # Another run with this class may have ended first.
+                cloudpickle.unregister_pickle_by_value(self._copied_module)
 
     def _watch(self) -> None:
         while not self._closed.wait(0.5):
             if self._client.status != "running":
                 for future in self._pending.copy():
                     with suppress(InvalidStateError):
-                        future.set_exception(_lost())
+                        future.set_exception(ClusterError(_LOST))
 
 
 def _call(packed: bytes) -> Any:
@@ -94,7 +84,7 @@ def _call(packed: bytes) -> Any:
     return function(*args, **keywords)
 
 
-def _has(module: str) -> bool:
+def _can_import(module: str) -> bool:
     try:
         return module in sys.modules or find_spec(module) is not None
     except ImportError:
@@ -112,7 +102,3 @@ def _settle(future: Future[Any], remote: Future[Any]) -> None:
             future.set_exception(error)
         except Exception as error:
             future.set_exception(ClusterError(f"the Dask cluster failed: {error!r}"))
-
-
-def _lost() -> ClusterError:
-    return ClusterError("the connection to the Dask scheduler was lost")

@@ -1,7 +1,8 @@
-"""Moves jobs through download and extraction, holding only a bounded number at a time.
+"""Moves jobs through download and extraction, and holds only a bounded number at a time.
 
-Each host has a lane of its own, and local pages share one. Lanes advance side by side, and each
-gives its results in order. All of this runs in the caller's thread, between two results.
+A lane is a queue of jobs. Each host has its own lane, and local pages share one. The lanes advance
+side by side, and each gives its results in order. All of this runs in the caller's thread, between
+one result and the next.
 """
 
 from __future__ import annotations
@@ -11,7 +12,6 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future
 from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from dataclasses import dataclass, field, replace
-from functools import cache
 from itertools import islice
 from threading import Event
 from typing import TYPE_CHECKING
@@ -28,13 +28,13 @@ from ..task import SETUP_ERRORS, ClusterError, Task
 if TYPE_CHECKING:
     from ...web.fetcher import Fetcher
 
-_LOCAL = "local pages"  # no host has this name
+_LOCAL = "local pages"  # No host has this name.
 _LANES_AT_ONCE = 32
-_HOST_DEPTH = 2  # one page downloads while one is read; an interruption loses no more
-_WORKER_DEPTH = 32  # for each worker, so that one slow page leaves the others busy
-_EXECUTOR_DEPTH = 512  # an executor does not tell how many workers it has
-_ORDERED_WINDOW = 600  # jobs ahead of the oldest, whose records must wait in memory
-_UNORDERED_WINDOW = 10_000  # URLs read ahead in search of other hosts
+_HOST_DEPTH = 2  # One page downloads while another is read, so an interruption loses at most two.
+_WORKER_DEPTH = 32  # Each worker has this many jobs queued, so a slow page leaves the rest busy.
+_EXECUTOR_DEPTH = 512  # An executor does not tell how many workers it has.
+_ORDERED_WINDOW = 600  # This many records may wait in memory for an earlier one.
+_UNORDERED_WINDOW = 10_000  # This many inputs are read ahead in search of other hosts.
 
 
 @dataclass
@@ -42,12 +42,12 @@ class _Lane:
     depth: int
     waiting: deque[tuple[int, Job]] = field(default_factory=deque)
     download: Future[Job] | None = None
-    """Of the first waiting job."""
+    """The download of the first waiting job."""
     running: deque[tuple[int, Job, Future[Result]]] = field(default_factory=deque)
 
 
 def check_workers(task: Task, workers: int | None, executor: object) -> None:
-    """Raise `ValueError` unless these can run the task."""
+    """Raise `ValueError` unless these workers or this executor can run the task."""
     check_count("--workers", workers)
     if workers and executor:
         raise ValueError("give workers or an executor, not both")
@@ -57,10 +57,10 @@ def check_workers(task: Task, workers: int | None, executor: object) -> None:
         check_reachable(task.settings.document, executor)
 
 
-def watched(
+def monitored(
     task: Task, executor: Executor | None, address: str | None = None
 ) -> AbstractContextManager[Executor | None]:
-    """The executor, or that of the Dask scheduler at `address`; Dask's inside a `Cluster`."""
+    """Return the executor, or connect to `address`. Dask's is wrapped in a `Cluster`."""
     if not address and type(executor).__module__ != "distributed.cfexecutor":
         return nullcontext(executor)
     from .cluster import Cluster, connect
@@ -76,10 +76,7 @@ def run_jobs(
     executor: Executor | None = None,
     ordered: bool = True,
 ) -> Generator[Result, None, None]:
-    """One result for each job. Unless `ordered`, a slow host holds up only its own pages.
-
-    `fetcher` is called at the first URL, so that local pages do without the HTTP stack.
-    """
+    """Yield one result for each job. Unless `ordered`, a slow host delays only its own pages."""
     with ExitStack() as stack:
         submit: Callable[[Job], Future[Result]]
         if executor:
@@ -96,20 +93,14 @@ def run_jobs(
         yield from runner.results(jobs, ordered)
 
 
+@dataclass
 class _Runner:
-    def __init__(
-        self,
-        task: Task,
-        fetcher: Callable[[], Fetcher],
-        submit: Callable[[Job], Future[Result]],
-        depth: int,
-    ) -> None:
-        self._task = task
-        self._fetcher = cache(lambda: _polite(fetcher()))
-        self._submit = submit
-        self._depth = depth
-        self._lanes: dict[str, _Lane] = {}
-        self._progress = Event()
+    _task: Task
+    _fetcher: Callable[[], Fetcher]
+    _submit: Callable[[Job], Future[Result]]
+    _depth: int
+    _lanes: dict[str, _Lane] = field(default_factory=dict)
+    _progress: Event = field(default_factory=Event)
 
     def results(self, jobs: Iterable[Job], ordered: bool) -> Iterator[Result]:
         window = max(_ORDERED_WINDOW if ordered else _UNORDERED_WINDOW, self._depth)
@@ -133,7 +124,7 @@ class _Runner:
                     yield early.pop(given)
                     given += 1
             if before == (taken, given):
-                self._progress.wait(1)  # without a timeout, Windows would not see Ctrl-C
+                self._progress.wait(1)  # Without a timeout, Windows would not notice Ctrl-C.
 
     def cancel(self) -> None:
         for lane in self._lanes.values():
@@ -167,7 +158,7 @@ class _Runner:
                 if not lane.download.done():
                     return
                 job, lane.download = lane.download.result(), None
-            future = _finished(self._task.unread(job)) if job.settled else self._submit(job)
+            future = _finished(self._task.unread(job)) if job.is_settled else self._submit(job)
             future.add_done_callback(self._wake)
             lane.waiting.popleft()
             lane.running.append((number, job, future))
@@ -178,14 +169,12 @@ class _Runner:
     def _download(self, fetcher: Fetcher, job: Job) -> Job:
         from ...web.fetcher import download_page
 
+        settings = self._task.settings
         try:
-            response = download_page(
-                job.url or "", fetcher, self._task.settings.options, job.referrer
-            )
+            response = download_page(job.url or "", fetcher, settings.options, job.referrer)
             content, url, encoding, _ = read_response(response)
             job = replace(job, content=content, url=url, encoding=encoding)
-            follows = self._task.settings.follow_pages
-            return self._with_further_pages(fetcher, job) if follows else job
+            return self._with_further_pages(fetcher, job) if settings.follow_pages else job
         except DisallowedError as error:
             return replace(job, skipped=error.cause)
         except SETUP_ERRORS:
@@ -210,12 +199,6 @@ class _Runner:
             raise ClusterError(f"the executor stopped before reading {job.source}") from error
         except Exception as error:
             return self._task.unread(job.failed(error))
-
-
-def _polite(fetcher: Fetcher) -> Fetcher:
-    from ...web.fetcher import for_batch
-
-    return for_batch(fetcher)
 
 
 def _finished(result: Result) -> Future[Result]:

@@ -1,4 +1,4 @@
-"""Worker processes that a page can kill or hang without harm to the run."""
+"""A pool of worker processes. A page may crash or hang one without harm to the run."""
 
 import multiprocessing
 import os
@@ -9,19 +9,21 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
 from queue import SimpleQueue
+from typing import Any
 
 from ...errors import LazyExtractError
 from ..jobs import Job, Result
 from ..task import Task
 
-PAGE_TIMEOUT = 60.0  # seconds; the largest page that max_bytes allows takes a fraction of it
+PAGE_TIMEOUT = 60.0  # The largest page that max_bytes allows takes a fraction of these seconds.
 
 # A fork needs no `if __name__ == "__main__"` in the user's script, and starts in a millisecond.
 _START_METHOD = "fork" if sys.platform == "linux" else "spawn"
-_OUT_OF_MEMORY = 12  # an exit status of our own
-_KILLED = -9  # the exit status after SIGKILL, with which a system frees memory
-_starting = threading.Lock()  # or one worker would inherit the child's end of another's pipe
+_OUT_OF_MEMORY = 12  # A worker exits with this status when an allocation fails.
+_KILLED = -9  # This is the status after SIGKILL, which the system sends when memory runs out.
+_starting = threading.Lock()  # Workers start one at a time, or one would inherit another's pipe.
 
 
 class WorkerError(LazyExtractError):
@@ -29,14 +31,13 @@ class WorkerError(LazyExtractError):
 
 
 def check_reachable(document: type, executor: object) -> None:
-    """Raise `ValueError` if the workers will not find this class. Dask sends a class whole."""
+    """Raise `ValueError` if the workers cannot import this class. Dask is sent a copy of it."""
     if isinstance(executor, ProcessPoolExecutor):
         method = multiprocessing.get_start_method(allow_none=True) or _START_METHOD
     elif executor or (method := _START_METHOD) == "fork":
         return
-    in_notebook = document.__module__ == "__main__" and not hasattr(
-        sys.modules["__main__"], "__file__"
-    )
+    is_script = hasattr(sys.modules["__main__"], "__file__")
+    in_notebook = document.__module__ == "__main__" and not is_script
     if "<locals>" in document.__qualname__ or (in_notebook and method != "fork"):
         raise ValueError(
             f"worker processes cannot import {document.__qualname__}: "
@@ -45,7 +46,7 @@ def check_reachable(document: type, executor: object) -> None:
 
 
 class WorkerPool:
-    """Unlike `ProcessPoolExecutor`, knows which page each process holds, and replaces just one."""
+    """Unlike `ProcessPoolExecutor`, this knows a dead worker's page, and replaces that worker."""
 
     def __init__(self, task: Task, size: int) -> None:
         self._workers = [_Worker(task) for _ in range(size)]
@@ -78,7 +79,7 @@ class _Worker:
         self._start()
 
     def run(self, job: Job) -> Result:
-        # Twice, because the first death may not have been this page's doing.
+        # The page is tried twice, because something else may have killed the first worker.
         for _ in range(2):
             try:
                 self._pipe.send(job)
@@ -101,37 +102,33 @@ class _Worker:
     def close(self) -> None:
         with _starting:
             self._closed = True
-            self._stop()
+            self._process.kill()
+            self._process.join()
 
     def _start(self) -> None:
-        context = multiprocessing.get_context(_START_METHOD)
+        context: Any = multiprocessing.get_context(_START_METHOD)
         with _starting:
             if self._closed:
                 raise WorkerError("the run has ended")
             self._pipe, far_end = context.Pipe()
-            self._process = context.Process(  # type: ignore[attr-defined]
-                target=_serve, args=(far_end, self._task), daemon=True
-            )
+            self._process: BaseProcess = context.Process(target=_serve, args=(far_end, self._task))
+            self._process.daemon = True
             with _interrupts_held():
                 self._process.start()
             far_end.close()
 
-    def _stop(self) -> int | None:
-        self._process.kill()
-        self._process.join()
-        status: int | None = self._process.exitcode
-        return status
-
     def _restart(self) -> int | None:
+        """Replace the process, and return the old one's exit status."""
         with _starting:
-            status = self._stop()
+            (old := self._process).kill()
+            old.join()
         self._start()
-        return status
+        return old.exitcode
 
 
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
-    """A process started in this block cannot see Ctrl-C before it has said to ignore it."""
+    """Block Ctrl-C, so that a new process cannot receive it before it has set it to be ignored."""
     if sys.platform == "win32":
         yield
         return
@@ -143,8 +140,8 @@ def _interrupts_held() -> Iterator[None]:
 
 
 def _serve(pipe: Connection, task: Task) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the other cores have their own workers
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent process handles Ctrl-C.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The other cores have their own workers.
     threading.Thread(target=_die_with_parent, daemon=True).start()
     try:
         while True:
@@ -156,7 +153,7 @@ def _serve(pipe: Connection, task: Task) -> None:
             pipe.send(answer)
     except (EOFError, OSError):
         os._exit(0)
-    except MemoryError:  # in taking a job or sending its record
+    except MemoryError:  # Memory ran out while a job was received or its record was sent.
         os._exit(_OUT_OF_MEMORY)
 
 

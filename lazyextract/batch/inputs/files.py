@@ -1,4 +1,4 @@
-"""What kind of input a file is."""
+"""Tells whether a file is a page, an archive or a list, and reads it up to any damage."""
 
 import io
 import os
@@ -9,19 +9,27 @@ from contextlib import contextmanager
 from typing import Literal
 
 from ...errors import InputError, LazyExtractError
-from ...source.checks import archive_format, as_ascii, is_mhtml, is_web_archive, refuse_binary
+from ...source.checks import (
+    archive_format,
+    as_ascii,
+    has_end_tag,
+    is_mhtml,
+    is_web_archive,
+    refuse_binary,
+)
 from ...source.compression import unpacked
 
 Kind = Literal["page", "archive", "list", "other"]
 
-SAMPLE = 2**16  # bytes; a server's warnings in front of the markup can be long
+# A server's warnings before the markup can be long, so this many bytes are examined.
+SAMPLE = 2**16
 
 _PACKED = r"(?:\.(?:gz|bz2|xz|br|zstd?))?$"
 PAGE_SUFFIX = re.compile(rf"\.(?:[msx]?html?|mht|webarchive){_PACKED}", re.IGNORECASE)
 WARC_SUFFIX = re.compile(rf"\.warc{_PACKED}", re.IGNORECASE)
 _ARCHIVE_SUFFIX = re.compile(rf"\.(?:warc|zip|tar|tgz){_PACKED}", re.IGNORECASE)
 TABLE_SUFFIX = re.compile(rf"\.[ct]sv{_PACKED}", re.IGNORECASE)
-# These may quote a page's markup, or be a ZIP file inside, and yet hold no page.
+# Files of these types may quote HTML, or be ZIP files inside, but they hold no page.
 _OTHER_SUFFIX = re.compile(
     r"\.(?:[cm]?js|jsonl?|css|md|rst|py|eml|ipynb|docx|xlsx|pptx|od[tsp]|jar|whl|npz)"
     rf"(?:\.download)?{_PACKED}",
@@ -37,10 +45,10 @@ _LIST_COMMENT = re.compile(rb"(?:^|\s)#.{0,200}+$", re.MULTILINE)
 
 
 def kind_of(path: str) -> Kind:
-    """By its name where that settles it, else by its first bytes."""
+    """Judge by the file's name if that is enough, and otherwise by its first bytes."""
     if PAGE_SUFFIX.search(path):
         return "page"
-    if os.path.exists(path) and not os.path.isfile(path):  # a pipe can be read only once
+    if os.path.exists(path) and not os.path.isfile(path):  # A pipe can be read only once.
         return "archive" if WARC_SUFFIX.search(path) else "list"
     if _ARCHIVE_SUFFIX.search(path):
         return "archive"
@@ -54,7 +62,7 @@ def kind_of(path: str) -> Kind:
 
 
 def kind_by_start(name: str, start: bytes) -> Kind:
-    """A file with markup in it is never a list: its addresses would be downloaded."""
+    """A file that holds markup never counts as a list, because its URLs would be downloaded."""
     is_unlikely = _OTHER_SUFFIX.search(name) is not None
     if archive_format(start):
         return "other" if is_unlikely else "archive"
@@ -62,7 +70,7 @@ def kind_by_start(name: str, start: bytes) -> Kind:
         return "other" if is_unlikely else "page"
     text = as_ascii(start).lstrip().lower()
     opens_with_tag = text.startswith(b"<") and not text.startswith(b"<http")
-    if TABLE_SUFFIX.search(name) and not opens_with_tag:  # its cells may hold markup
+    if TABLE_SUFFIX.search(name) and not opens_with_tag:  # A table's cells may hold markup.
         return "list"
     try:
         refuse_binary(start)
@@ -81,12 +89,20 @@ def kind_by_start(name: str, start: bytes) -> Kind:
     return "other" if is_binary or has_markup else "list"
 
 
+def refuse_zeroed(page: bytes) -> None:
+    """Raise if part of an archived page is zeros, as a failed download or disk leaves it."""
+    text = page.rstrip(b"\0")
+    # A page in UTF-32 may end with three zeros.
+    if bytes(512) in text or (len(page) - len(text) > 3 and not has_end_tag(text)):
+        raise InputError("the page is damaged: part of it has been replaced by zeros")
+
+
 def suffix_of(name: str) -> str:
     return os.path.splitext(name)[1].lower()[:20] or "without a suffix"
 
 
 def tally(kinds: Counter[str]) -> str:
-    """The commonest, in words.
+    """List the five commonest kinds with their counts.
 
     >>> tally(Counter(map(suffix_of, ["a.png", "b.PNG", "c.css"])))
     '2 .png, 1 .css'
@@ -97,13 +113,16 @@ def tally(kinds: Counter[str]) -> str:
 
 @contextmanager
 def open_unpacked(path: str) -> Iterator[io.BufferedReader]:
-    """`-` is standard input."""
+    """Open a file that may be compressed. The path `-` means standard input."""
     with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
         yield unpacked(file, path)
 
 
 class ReaderUpToDamage:
-    """Ends where the data is damaged. Raising would lose the last page, as readers read ahead."""
+    """Treats damaged data as the end of the file, and keeps the error in `damage`.
+
+    Raising at once would lose the last good page, because archive readers read ahead.
+    """
 
     def __init__(self, file: io.BufferedReader) -> None:
         self._file = file
@@ -111,7 +130,7 @@ class ReaderUpToDamage:
         self.damage: InputError | None = None
 
     def peek(self) -> bytes:
-        """The first `SAMPLE` bytes, which `read` will give again."""
+        """Return the first `SAMPLE` bytes. `read` will return them again."""
         while (missing := SAMPLE - len(self._ahead)) > 0 and (piece := self._next(missing)):
             self._ahead += piece
         return self._ahead

@@ -1,4 +1,4 @@
-"""From what the user names to one job for each page."""
+"""Expands the files, folders, globs, lists and URLs that the user names into jobs."""
 
 import csv
 import glob
@@ -35,6 +35,13 @@ _SCHEME = re.compile(r"[a-z][a-z\d+.-]+://", re.IGNORECASE)
 _HOST_AND_PATH = re.compile(r"www\.[\w.-]+(?:[/?].*)?", re.IGNORECASE)
 _MARKUP = re.compile(r"\A[\s\ufeff]*+<|</[a-zA-Z]\w*+>")
 _BYTES = (bytes, bytearray, memoryview)
+_COMMENT = re.compile(r"(?:^|\s)#")
+_BEFORE_URL = re.compile(r'([\t;|,]) *+"?https?://', re.IGNORECASE)
+_PADDING = " \t\r\n\xa0\ufeff\u200b\x1a"
+_QUOTES = {'""', "''", "<>", "“”", "‘’"}
+_LINES_CHECKED = 3  # Few lines of a pipe are checked before use, as its writer may be slow.
+# If those are not all sources, more are checked: a page may open with warnings.
+_MOST_LINES_CHECKED = 1000
 
 
 class Archive(NamedTuple):
@@ -43,15 +50,15 @@ class Archive(NamedTuple):
 
 
 class Finder:
-    """Looks through folders, globs and lists, but never into the run's own output."""
+    """Finds the pages in folders, globs and lists, but never those in the run's own output."""
 
     def __init__(self, max_bytes: int, is_output: Callable[[str], bool] | None = None) -> None:
         self._max_bytes = max_bytes
         self._is_output = is_output or (lambda path: False)
         self.passed_over: Counter[str] = Counter()
-        """The files in folders that are no pages, by suffix."""
-        self.complaint: str | None = None
-        """Set once the sources have run out without a page."""
+        """Counts the files in folders that are not pages, by suffix."""
+        self.no_page_message: str | None = None
+        """This is set if all the sources have been read and no page was found."""
 
     def jobs(self, sources: Sources, executor: Executor | None = None) -> Iterator[Job]:
         self.passed_over.clear()
@@ -61,11 +68,13 @@ class Finder:
                 yield job
         if job is None:
             files = tally(self.passed_over)
-            self.complaint = "found no page" + (files and f"; passed over these files: {files}")
+            self.no_page_message = "found no page" + (
+                files and f"; passed over these files: {files}"
+            )
 
     def count(self, sources: Sources) -> int | None:
-        """None where only the run itself can tell: a pipe is read once, and an archive slowly."""
-        if not isinstance(sources := _several(sources), Sequence):
+        """Count the pages. Return None for a pipe, which can be read only once, or an archive."""
+        if not isinstance(sources := _as_iterable(sources), Sequence):
             return None
         names = [source for source in sources if isinstance(source, str | os.PathLike)]
         existing = (name for name in names if name == "-" or os.path.exists(name))
@@ -81,11 +90,12 @@ class Finder:
     def _pages(self, found: Job | Archive, executor: Executor | None) -> Iterable[Job]:
         if isinstance(found, Job):
             return [found]
-        self.passed_over[suffix_of(found.name)] += 1  # which matters only if it holds no page
+        # This count is shown only if no page is found at all.
+        self.passed_over[suffix_of(found.name)] += 1
         return archive_jobs(found.name, self._max_bytes, executor, found.in_folder)
 
     def _find_all(self, sources: Sources) -> Iterator[Job | Archive]:
-        for source in _several(sources):
+        for source in _as_iterable(sources):
             if isinstance(source, str | os.PathLike):
                 yield from self._find(os.fspath(source), in_list=False)
             else:
@@ -121,7 +131,7 @@ class Finder:
             raise InputError("neither a page nor an archive, and a list cannot name other lists")
         else:
             for entry in listed_sources(path):
-                yield from self._find(_beside(path, entry), in_list=True)
+                yield from self._find(_listed_path(path, entry), in_list=True)
 
     def _matches(self, pattern: str, in_list: bool) -> Iterator[Job | Archive]:
         if glob.escape(pattern) == pattern:
@@ -134,7 +144,7 @@ class Finder:
                 yield from self._find(path, in_list)
 
     def _folder(self, top: str) -> Iterator[Job | Archive]:
-        """Its pages and archives, without the styles, scripts and images saved beside them."""
+        """Yield the pages and archives, but not the styles, scripts and images beside them."""
         unreadable: list[OSError] = []
         for folder, subfolders, names in os.walk(top, onerror=unreadable.append):
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
@@ -151,15 +161,16 @@ class Finder:
         yield from (Job(error.filename).failed(error) for error in unreadable)
 
 
-def _several(sources: Any) -> Iterable[Source]:
-    if isinstance(sources, io.BufferedIOBase | io.RawIOBase):  # or each line would be a page
+def _as_iterable(sources: Any) -> Iterable[Source]:
+    # Iterating over it would make a page of each line.
+    if isinstance(sources, io.BufferedIOBase | io.RawIOBase):
         raise TypeError("an open binary file is no source: give its path, or its bytes")
     is_one = _is_pair(sources) or isinstance(sources, (str, os.PathLike, Document, *_BYTES))
     return [sources] if is_one else sources
 
 
 def _is_pair(sources: object) -> bool:
-    """One page and its address, as against two sources, whose second would be downloaded."""
+    """Tell a pair `(html, url)` from two sources, of which the second would be downloaded."""
     if not isinstance(sources, tuple) or len(sources) != 2:
         return False
     html, url = sources
@@ -172,7 +183,7 @@ def _is_html(text: object) -> bool:
 
 
 def _in_memory(source: Any) -> Job:
-    """Named by its URL, else by a hash of the page, so that its place in the input is no matter."""
+    """Name the page by its URL or else its hash, so that the order of inputs does not matter."""
     page: Any
     markup: Any
     if isinstance(source, Document):
@@ -202,7 +213,7 @@ def _in_memory(source: Any) -> Job:
     return Job(url or f"<{identity}>", url=url, content=page, identity=identity if url else None)
 
 
-def _beside(list_path: str, entry: str) -> str:
+def _listed_path(list_path: str, entry: str) -> str:
     """A relative path is tried from the working directory, then from the list's folder."""
     if is_web_url(entry) or os.path.exists(entry):
         return entry
@@ -210,20 +221,12 @@ def _beside(list_path: str, entry: str) -> str:
     return nearby if os.path.exists(nearby) else entry
 
 
-_COMMENT = re.compile(r"(?:^|\s)#")
-_BEFORE_URL = re.compile(r'([\t;|,]) *+"?https?://', re.IGNORECASE)
-_PADDING = " \t\r\n\xa0\ufeff\u200b\x1a"
-_QUOTES = {'""', "''", "<>", "“”", "‘’"}
-_LINES_AWAITED = 3  # of a pipe, before any is used; few, since its writer may be slow
-_MOST_LINES_AWAITED = 1000  # where those are not all sources, as in a page that opens with warnings
-
-
 def listed_sources(path: str) -> Iterator[str]:
-    """The lines of a list, without blank ones and comments; of a table, each row's first URL."""
+    """Yield a list's lines without blanks and comments, or the first URL in each row of a table."""
     try:
         with open_unpacked(path) as file:
             text = io.TextIOWrapper(file, text_encoding(file.peek(4)), errors="surrogateescape")
-            lines = map(_repaired, text)
+            lines = map(_decoded_line, text)
             if TABLE_SUFFIX.search(path):
                 yield from _table_urls(lines)
             else:
@@ -233,13 +236,13 @@ def listed_sources(path: str) -> Iterator[str]:
 
 
 def _unless_page(lines: Iterator[str]) -> Iterator[str]:
-    """The lines of a pipe, whose kind nobody could tell beforehand."""
-    ahead = list(islice(lines, _LINES_AWAITED))
+    """Pass on the lines of a pipe, unless its first lines show that it is not a list."""
+    ahead = list(islice(lines, _LINES_CHECKED))
     are_sources = [is_web_url(entry) or os.path.exists(entry) for entry in _entries(iter(ahead))]
     if not (are_sources and all(are_sources)):
-        ahead += islice(lines, _MOST_LINES_AWAITED)
+        ahead += islice(lines, _MOST_LINES_CHECKED)
     if kind_by_start("", "".join(ahead).encode(errors="replace")) != "list":
-        raise InputError("a page or other data, not a list of sources: give it as a file")
+        raise InputError("this is not a list of sources: to read a page, give it as a file")
     return chain(ahead, lines)
 
 
@@ -271,7 +274,7 @@ def _table_urls(lines: Iterator[str]) -> Iterator[str]:
 
 
 def _separator(head: list[str]) -> str:
-    """From a table's lines up to the first with a URL."""
+    """Guess a table's separator from its lines, up to the first one that holds a URL."""
     if before := _BEFORE_URL.search(head[-1]):
         return before[1]
     # Commas also occur inside URLs, so one counts only if the header has it too.
@@ -279,8 +282,8 @@ def _separator(head: list[str]) -> str:
     return next((mark for mark in "\t;|," if all(mark in line for line in lines)), "\t")
 
 
-def _repaired(line: str) -> str:
-    """A line that is not UTF-8 is a file's raw name, or else was saved by Windows."""
+def _decoded_line(line: str) -> str:
+    """A line that is not UTF-8 is either a file name's raw bytes or text in Windows-1252."""
     if line.isascii():
         return line
     raw = line.encode(errors="surrogateescape")

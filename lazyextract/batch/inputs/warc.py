@@ -1,4 +1,4 @@
-"""The pages in a WARC file."""
+"""Reads the pages in a WARC file, either as a stream or by their offsets on a cluster."""
 
 import logging
 import re
@@ -6,45 +6,38 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from dataclasses import replace
-from hashlib import blake2b
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from ...errors import InputError
 from ...extras import needs_extra
-from ...source.checks import as_ascii, too_large
+from ...source.checks import as_ascii, has_end_tag, too_large
 from ...source.compression import decompressed, joined, pieces_of
 from ...source.decode import header_charset
 from ...source.loading import is_partial
-from ..jobs import Job
-from .files import ReaderUpToDamage
+from ..jobs import Job, digest
+from .files import ReaderUpToDamage, refuse_zeroed
 
-_SLICE = 500  # records that one task on a cluster looks at
-_BLANK_LINES = 16  # bytes that may follow the last record
+_SLICE = 500  # One task on a cluster scans this many records.
+_BLANK_LINES = 16  # This many bytes may follow the last record.
 _CHUNK_SIZE = re.compile(rb"([\da-fA-F]{1,12})[ \t]*+(?:;.*+)?\r?\n")
-_IDENTIFYING = (
-    "WARC-Record-ID",
-    "WARC-Target-URI",
-    "WARC-Date",
-    "WARC-Block-Digest",
-    "Content-Length",
-)
+_IDENTIFYING = "WARC-Record-ID WARC-Target-URI WARC-Date WARC-Block-Digest Content-Length".split()
 _DAMAGED = "the WARC file is damaged or truncated"
 _CUT_OFF = "the archived reply is cut off"
 _TEXT_RECORDS = "records of extracted text"
 
-# Or Python would print a line for each URL that warcio repairs.
+# Without a handler, Python would print a line for each URL that warcio repairs.
 logging.getLogger("warcio").addHandler(logging.NullHandler())
 
 
 class _Record(NamedTuple):
     offset: int
     kind: str
-    """What it holds, for a message."""
+    """What the record holds, in words for a message."""
     job: Job | None = None
-    """None for requests, metadata, redirects, images and whatever else is no page."""
+    """This is None for requests, metadata, redirects, images and all else that is not a page."""
     is_numbered: bool = False
-    """Whether it is a reply that calls itself HTML."""
+    """Whether the record is a reply whose first headers declare HTML, or no type."""
 
 
 def streamed_captures(
@@ -56,22 +49,27 @@ def streamed_captures(
 
 
 def located_captures(path: str, executor: Executor, passed_over: Counter[str]) -> Iterator[Job]:
-    """Workers read the file, and each job holds an offset in place of the page."""
+    """Let the workers scan the file. Each job holds an offset instead of the page."""
     return _numbered(_located(path, executor), passed_over)
 
 
 def load_capture(job: Job, max_bytes: int) -> Job:
     with open(job.path or "", "rb") as file:
         file.seek(job.offset or 0)
-        return _with_content(job, next(_records(file)), max_bytes)
+        _classified(record := next(_records(file)))  # This also reads past interim replies.
+        return _with_content(job, record, max_bytes)
 
 
 def _numbered(records: Iterable[_Record], passed_over: Counter[str]) -> Iterator[Job]:
-    """Stored outputs count the replies that call themselves HTML: 1, 2. Others are 2.1, 2.2."""
+    """Number the replies that declare HTML 1, 2 and so on, and the other pages 2.1, 2.2.
+
+    Outputs of earlier releases hold these numbers, so they must not change.
+    """
     number = addition = 0
     for record in records:
-        if record.job:
+        if record.job or record.is_numbered:
             number, addition = (number + 1, 0) if record.is_numbered else (number, addition + 1)
+        if record.job:
             yield replace(record.job, source=f"{number}.{addition}" if addition else str(number))
         else:
             passed_over[record.kind] += 1
@@ -84,15 +82,14 @@ def _located(path: str, executor: Executor) -> Iterator[_Record]:
     while start is not None:
         records, start, failure = executor.submit(_locate, path, start).result()
         for record in records:
-            yield record._replace(
-                job=record.job and replace(record.job, path=path, offset=record.offset)
-            )
+            job = record.job and replace(record.job, path=path, offset=record.offset)
+            yield record._replace(job=job)
         if failure:
             raise failure
 
 
 def _locate(path: str, start: int) -> tuple[list[_Record], int | None, Exception | None]:
-    """The next slice of records, where the one after it starts, and what ended this one early."""
+    """Return the next slice of records, the offset of the one after it, and any error."""
     records: list[_Record] = []
     try:
         with open(path, "rb") as file:
@@ -104,27 +101,27 @@ def _locate(path: str, start: int) -> tuple[list[_Record], int | None, Exception
 
 
 def _read(file: Any, max_bytes: int | None) -> Iterator[_Record]:
-    """Pages come without their content if `max_bytes` is None."""
+    """Yield every record. If `max_bytes` is None, the pages' content is not loaded."""
     records = _records(file)
     end = records.offset
     try:
         for record in records:
             kind, job, is_numbered = _classified(record)
-            if job and max_bytes and not job.settled:
+            if job and max_bytes and not job.is_settled:
                 job = _with_content(job, record, max_bytes)
-            offset = records.get_record_offset()  # reads the record to its end
+            offset = records.get_record_offset()  # This reads the record to its end.
             end = offset + records.get_record_length()
             if not record.rec_headers.get_header("Content-Length") or record.raw_stream.limit > 0:
                 raise InputError(_DAMAGED)
             yield _Record(offset, kind, job, is_numbered)
-        # warcio takes a record that ends among its headers for the end of the file.
+        # If the file is cut off among a record's headers, warcio reports a normal end.
         if min(records.offset, end + _BLANK_LINES) < records.fh.tell():
             raise InputError(_DAMAGED)
     except (InputError, OSError, ImportError, MemoryError):
         raise
-    except Exception as error:  # warcio raises whatever its parsing runs into
+    except Exception as error:  # warcio raises errors of many kinds.
         if "non-chunked gzip" in str(error):
-            raise InputError("gzipped as a whole: `warcio recompress` lets workers seek") from error
+            raise InputError("the file is gzipped as a whole: run `warcio recompress`") from error
         raise InputError(_DAMAGED) from error
 
 
@@ -133,36 +130,61 @@ def _records(file: Any) -> Any:
         from warcio.archiveiterator import WARCIterator
 
     records = WARCIterator(file)
-    records.INC_RECORD = ""  # a warning that it would print where a length is slightly off
+    records._consume_blanklines = lambda: _skip_to_next_record(records.reader)
     return records
 
 
+def _skip_to_next_record(reader: Any) -> tuple[bytes | None, int]:
+    """Return the next record's first line, and how many bytes came before it.
+
+    This replaces warcio's method, which always drops the first line after a record. That loses the
+    next record where there are no blank lines in between, as in the Internet Archive's files.
+    """
+    stray, skipped = b"", 0
+    while (line := reader.readline(2**16)) and not line.startswith(b"WARC/"):
+        if line.strip() and skipped:
+            break
+        stray, skipped = stray or line, skipped + len(line)
+    # A length that is slightly off leaves a stray line. Anything more means that the record just
+    # read may itself end in garbage, as damaged data decompresses to.
+    is_followed_well = line.startswith(b"WARC/") or (not line and stray.endswith(b"\n"))
+    if stray.strip() and not is_followed_well:
+        raise InputError(_DAMAGED)
+    return line or None, skipped
+
+
 def _classified(record: Any) -> tuple[str, Job | None, bool]:
-    """What the record holds; its job, if it is a page; and whether that page is numbered."""
+    """Return what the record holds, its job if it is a page, and whether it takes a number."""
+    kind, job, is_numbered = _classified_reply(record)
+    # Interim replies, such as 100 Continue and 103 Early Hints, come before the real one.
+    while record.http_headers and record.http_headers.get_statuscode() in ("100", "102", "103"):
+        from warcio.statusandheaders import StatusAndHeadersParser
+
+        if not record.raw_stream.limit:
+            break
+        record.http_headers = StatusAndHeadersParser([], False).parse(record.raw_stream)
+        kind, job, _ = _classified_reply(record)
+    return kind, job, is_numbered
+
+
+def _classified_reply(record: Any) -> tuple[str, Job | None, bool]:
     header, http = record.rec_headers.get_header, record.http_headers
     is_revisit = record.rec_type == "revisit"
-    if record.rec_type == "conversion":
-        return _TEXT_RECORDS, None, False
     if record.rec_type not in ("response", "resource", "revisit"):
-        return f"{record.rec_type} records", None, False
+        is_text = record.rec_type == "conversion"
+        return _TEXT_RECORDS if is_text else f"{record.rec_type} records", None, False
     status = http.get_statuscode() if http else "200"
     if status.startswith("3") and not (is_revisit and status == "304"):
         return "redirects", None, False
-    is_reply = bool(http) or is_revisit  # a revisit may leave the HTTP headers out
+    is_reply = bool(http) or is_revisit  # A revisit may leave the HTTP headers out.
     declared = (http and http.get_header("Content-Type")) or ""
     declared = (declared if is_reply else record.content_type or "").lower()
-    identified = header("WARC-Identified-Payload-Type", "").lower()
     says_html = "html" in declared or (is_reply and not declared)
-    if not says_html and "html" not in identified:
+    if not says_html and "html" not in header("WARC-Identified-Payload-Type", "").lower():
         return declared.partition(";")[0][:40] or "without a type", None, False
 
-    identity = repr([header(name) for name in _IDENTIFYING]).encode()
-    job = Job(
-        "",
-        url=header("WARC-Target-URI"),
-        identity=blake2b(identity, digest_size=16).hexdigest(),
-        encoding=header_charset(declared),
-    )
+    identity = digest(repr([header(name) for name in _IDENTIFYING]))
+    job = Job("", header("WARC-Target-URI"), identity=identity, encoding=header_charset(declared))
     if is_revisit:
         earlier = header("WARC-Refers-To-Target-URI") or job.url
         job = replace(job, skipped=f"revisit: the same as an earlier capture of {earlier}")
@@ -190,17 +212,18 @@ def _with_content(job: Job, record: Any, max_bytes: int) -> Job:
         except InputError:
             if not as_ascii(body[:1024]).lstrip().startswith(b"<"):
                 raise
-        if is_short and b"</html" not in body[-1024:].lower():
+        if is_short and not has_end_tag(body):
             raise InputError(_CUT_OFF)
+        refuse_zeroed(body)
     except InputError as error:
         return job.failed(error)
     return replace(job, content=body)
 
 
 def _unchunked(stream: Any) -> Iterator[bytes]:
-    """warcio's own reader takes a missing chunk for the end."""
+    """Join a chunked body. warcio's own reader would take a missing chunk for the end."""
     line = stream.readline(256)
-    if not _CHUNK_SIZE.fullmatch(line):  # the crawler has joined the chunks
+    if not _CHUNK_SIZE.fullmatch(line):  # The crawler has already joined the chunks.
         yield from chain([line], pieces_of(stream))
         return
     while size_line := _CHUNK_SIZE.fullmatch(line):

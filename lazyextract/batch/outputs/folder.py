@@ -1,4 +1,4 @@
-"""A folder with one file for each page, and an index of all the records."""
+"""Writes a folder with one file for each page, and an index of all the records."""
 
 import json
 import os
@@ -10,17 +10,18 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from ...render.front_matter import front_matter
 from ...urls import is_web_url
 from ..inputs.files import PAGE_SUFFIX
 from ..jobs import Record, digest
-from ..seen import Table
+from ..seen import DiskMap
 from ..settings import BODY_FIELDS, Settings
 from .records import RecordFile
 
 INDEX = "records.jsonl"
 SUFFIXES = {"markdown": ".md", "txt": ".txt", "html": ".html", "json": ".json"}
 _UNFINISHED = ".lazyextract-part"
-_LONGEST_STEM = 120  # bytes; file systems allow 255, and Windows 260 for the whole path
+_LONGEST_STEM = 120  # File systems allow 255 bytes, and Windows allows 260 for the whole path.
 _SCHEME_AND_LOGIN = re.compile(r"^https?://(?:[^/]*@)?(?:www\.)?")
 
 
@@ -33,12 +34,12 @@ class Folder(RecordFile):
             raise ValueError("a folder's index has a key 'file': give the field another name")
         self._folder = path
         self._kind = settings.format or "markdown"
-        self._front_matter = settings.front_matter
+        self._settings = settings
         in_file = settings.content_fields if self._kind == "json" else (BODY_FIELDS[self._kind],)
         self._index_keys = [key for key in self._keys if key not in in_file]
         self._keys = (*self._index_keys, "file")
         self._last_file: str | None = None
-        self._files = Table()
+        self._files = DiskMap()
 
     def open(self, settings: dict[str, Any], retry_failed: bool) -> None:
         super().open(settings, retry_failed)
@@ -56,7 +57,7 @@ class Folder(RecordFile):
         entry = {key: record[key] for key in self._index_keys}
         if record["error"] or record["skipped"]:
             return super().write(entry | {"file": None})
-        # In this order, a run that is killed at any point leaves the next one enough to go on.
+        # In this order, the next run can recover from a kill between any two steps.
         name = self._free_name(record)
         self._files.add(name)
         self._unfinished(name).write_bytes(self._content(record).encode(errors="backslashreplace"))
@@ -85,15 +86,14 @@ class Folder(RecordFile):
         if self._kind == "html":
             title = escape(str(record.get("title") or record["source"]))
             opening = f'<!doctype html>\n<meta charset="utf-8">\n<title>{title}</title>\n'
-        elif self._front_matter:
-            from ...render.front_matter import front_matter
-
-            opening = front_matter({key: record[key] for key in self._index_keys})
+        elif self._settings.front_matter:
+            metadata = {key: record[key] for key in self._index_keys}
+            opening = front_matter(metadata, iso_dates=not self._settings.date_format)
         return f"{opening}{record[BODY_FIELDS[self._kind]]}\n"
 
 
 def file_stem(source: str, url: str | None = None) -> str:
-    """Only letters, digits and hyphens, and different for each source.
+    """Make a file name of letters, digits and hyphens that is different for each source.
 
     >>> file_stem("https://www.example.com/news/../Ferry%20returns.html")
     'example-com-news-ferry-returns-89e06eb3'
@@ -101,7 +101,7 @@ def file_stem(source: str, url: str | None = None) -> str:
     name = source if is_web_url(source) else url or os.path.basename(source)
     name = unicodedata.normalize("NFKC", unquote(name)).lower()
     name = PAGE_SUFFIX.sub("", _SCHEME_AND_LOGIN.sub("", name))
-    # Marks (M) stay, since they are the vowels of Indic scripts.
+    # Marks (M) are kept, because they are the vowels of Indic scripts.
     words = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in name).split()
     readable = "-".join(words).encode()[:_LONGEST_STEM].decode(errors="ignore").rstrip("-")
     return f"{readable or 'page'}-{digest(source, 4)}"

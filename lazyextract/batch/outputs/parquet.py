@@ -1,8 +1,8 @@
-"""One Parquet file, which is whole and readable at every moment.
+"""Writes one Parquet file, which is whole and readable at every moment.
 
-Parquet cannot be added to, so new records wait in a journal of JSON lines beside it. The file is
-written anew with them at the end of a run, and whenever they would double it, which keeps the work
-linear.
+A Parquet file cannot be appended to, so new records wait in a journal of JSON lines beside it. The
+file is rewritten with them at the end of a run, and whenever they would double its rows, which
+keeps the total work linear.
 """
 
 import json
@@ -24,8 +24,9 @@ with needs_extra("parquet"):
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-_GROUP_BYTES = 4 * 2**20  # of a row group in memory; larger ones compress and scan a little better
-_JOURNAL_BYTES = 2**20  # read at once
+_GROUP_BYTES = 4 * 2**20  # This is a row group's size in memory. Larger ones compress a bit better.
+_JOURNAL_BYTES = 2**20  # This much of the journal is read at a time.
+_DIGITS, _PLACES = 38, 9  # Readers accept at most 38 digits, and 9 places fit any price.
 _LEDGER_KEYS = ["source", "url", "error", "skipped"]
 
 
@@ -33,7 +34,7 @@ class ParquetFile(RecordFile):
     def __init__(self, path: Path, settings: Settings) -> None:
         super().__init__(path, settings)
         self._columns = Columns(settings)
-        self._target = path.resolve()  # a symbolic link stays one
+        self._target = path.resolve()  # If the output is a symbolic link, it stays one.
         self._lines_path = beside(self._target, "journal")
         self._ready = beside(self._target, "ready")
         self._stored = 0
@@ -63,7 +64,7 @@ class ParquetFile(RecordFile):
         finally:
             super().close()
 
-    def _read_earlier(self) -> int:
+    def _read_earlier(self) -> tuple[int, bytes]:
         self._finish_rewrite()
         try:
             with pq.ParquetFile(self._target) as file:
@@ -75,7 +76,7 @@ class ParquetFile(RecordFile):
                         self._note(record)
         except pa.ArrowException:
             raise self._foreign() from None
-        return super()._read_earlier() if self._lines_path.exists() else 0
+        return super()._read_earlier() if self._lines_path.exists() else (0, b"")
 
     def _rewrite(self, keep_failed: bool = True) -> None:
         schema = self._columns.schema
@@ -96,28 +97,22 @@ class ParquetFile(RecordFile):
         self._stored = self.ledger.counts.total()
 
     def _finish_rewrite(self) -> None:
-        """A file that is `ready` has the journal's records, however often this is interrupted."""
+        """Move a `ready` file into place. This can safely be repeated after an interruption."""
         if self._ready.exists():
             self._lines_path.write_bytes(b"")
             self._ready.replace(self._target)
 
     def _tables(self) -> Iterator[Any]:
-        """The rows of the file, then those of the journal."""
+        """Yield the rows of the file, then those of the journal."""
         if self._stored:
             with pq.ParquetFile(self._target) as file:
                 for group in range(file.num_row_groups):
                     yield file.read_row_group(group, use_threads=False).cast(self._columns.schema)
         with self._lines_path.open("rb") as journal:
             while lines := journal.readlines(_JOURNAL_BYTES):
-                records = map(self._format.decode, self._format.split(lines))
+                records = (self._format.decode(line) for line in lines if line.endswith(b"\n"))
                 rows = list(map(self._columns.row, records))
                 yield pa.Table.from_pylist(rows, self._columns.schema)
-
-
-with needs_extra("parquet"):
-    import pyarrow as pa
-
-_DIGITS, _PLACES = 38, 9  # the most digits that readers take; places enough for any price
 
 
 class Column(NamedTuple):
@@ -129,7 +124,11 @@ class Column(NamedTuple):
 
 
 class Columns:
-    """A time takes two: its clock as the page gives it, and NAME_offset, null without a zone."""
+    """The Parquet type of each field, from its annotation, and how its JSON value is converted.
+
+    A time takes two columns: its clock time as the page gives it, and NAME_offset, which is null if
+    the page names no zone.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self._columns = {key: (key, _SCALARS[str]) for key in RECORD_KEYS}
@@ -158,7 +157,7 @@ class Columns:
 
 
 def _column(annotation: Any, outer: tuple[Any, ...] = ()) -> Column:
-    """`outer` are the records that hold this one, for a record may hold its own kind."""
+    """`outer` lists the enclosing record types, because a record may contain its own type."""
     annotation = without_none(annotation)
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Literal and len(kinds := set(map(type, arguments))) == 1:
@@ -166,8 +165,8 @@ def _column(annotation: Any, outer: tuple[Any, ...] = ()) -> Column:
     if isinstance(origin, type) and issubclass(origin, Sequence | Set) and arguments:
         is_uniform = set(arguments) - {...} == {arguments[0]}
         if is_uniform and (item := _column(arguments[0], outer)) is not _JSON:
-            return Column(pa.list_(item.type), lambda v: list(map(item.convert, _a(list, v))))
-    elif annotation not in outer and (hints := _parts(annotation)):
+            return Column(pa.list_(item.type), lambda v: list(map(item.convert, _checked(list, v))))
+    elif annotation not in outer and (hints := _annotations_of(annotation)):
         parts = {name: _column(hint, (*outer, annotation)) for name, hint in hints.items()}
         return Column(
             pa.struct([(name, part.type) for name, part in parts.items()]),
@@ -176,8 +175,8 @@ def _column(annotation: Any, outer: tuple[Any, ...] = ()) -> Column:
     return _SCALARS.get(annotation, _JSON)
 
 
-def _parts(annotation: Any) -> Mapping[str, Any]:
-    """Of a dataclass, a named tuple or a typed dict."""
+def _annotations_of(annotation: Any) -> Mapping[str, Any]:
+    """Return the annotations of a dataclass, a named tuple or a typed dict."""
     if not (is_dataclass(annotation) or is_typeddict(annotation) or hasattr(annotation, "_fields")):
         return {}
     try:
@@ -186,7 +185,7 @@ def _parts(annotation: Any) -> Mapping[str, Any]:
         return {}
 
 
-def _a(kind: Any, value: Any) -> Any:
+def _checked(kind: Any, value: Any) -> Any:
     if not isinstance(value, kind):
         raise TypeError(value)
     return value
@@ -197,7 +196,7 @@ def _text(value: Any) -> str:
 
 
 def _integer(value: Any) -> int:
-    if not -(2**63) <= _a(int, value) < 2**63:
+    if not -(2**63) <= _checked(int, value) < 2**63:
         raise OverflowError(value)
     return int(value)
 
@@ -218,10 +217,10 @@ _CLOCK = Column(pa.timestamp("us"), lambda v: datetime.fromisoformat(v).replace(
 _OFFSET = Column(pa.int32(), _offset)
 _SCALARS = {
     str: Column(pa.string(), _text),
-    bool: Column(pa.bool_(), lambda value: _a(bool, value)),
+    bool: Column(pa.bool_(), lambda value: _checked(bool, value)),
     int: Column(pa.int64(), _integer),
-    float: Column(pa.float64(), lambda value: float(_a(int | float, value))),
+    float: Column(pa.float64(), lambda value: float(_checked(int | float, value))),
     Decimal: Column(pa.decimal128(_DIGITS, _PLACES), _decimal),
     date: Column(pa.date32(), date.fromisoformat),
-    datetime: Column(pa.string(), _text),  # inside a list or a record, where it has one column
+    datetime: Column(pa.string(), _text),  # Inside a list or record, a time has only one column.
 }

@@ -1,7 +1,7 @@
-"""A file of records that a later run can carry on.
+"""Writes records as JSON lines or CSV, in a file that a later run can resume.
 
-The records themselves say what is finished, so there is no second account to fall out of step
-with them. A run that is killed leaves at most one incomplete record, at the end.
+The records themselves show which inputs are finished, so there is no separate log that could
+disagree with them. A run that is killed leaves at most one incomplete record, at the end.
 """
 
 import csv
@@ -11,7 +11,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -19,7 +19,11 @@ from ..jobs import RECORD_KEYS, Record
 from ..settings import Settings
 from ..state import Ledger, OutputError, State, beside
 
-_LONGEST_REST = 2**20  # bytes of an incomplete record that are looked at
+# A spreadsheet runs a cell that starts like this as a formula. Leading apostrophes match too, so
+# that the escaping can be undone.
+_FORMULA = re.compile(r"'*+(?:[\t\r\n]|\s*+[=+\-@＝＋－＠])")
+_OPENING = b'{"source": '
+_LINE_SEPARATORS = "\x85\u2028\u2029"  # JSON allows these, but many readers split lines at them.
 
 
 class RecordFile:
@@ -29,7 +33,7 @@ class RecordFile:
         self._keys = tuple(dict.fromkeys((*RECORD_KEYS, *settings.fields)))
 
     def open(self, settings: dict[str, Any], retry_failed: bool) -> None:
-        """Raises `OutputError`, and changes nothing, unless this run can add to the output."""
+        """If this run cannot add to the output, raise `OutputError` and change nothing."""
         self._format = (Csv if self.path.suffix.lower() == ".csv" else JsonLines)(self._keys)
         self._retry_failed = retry_failed
         self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -39,83 +43,85 @@ class RecordFile:
                 stack.callback(self._state.path.unlink)
             stack.callback(self._state.close)
             self.ledger = Ledger(self._state, self.path)
-            end = 0
+            end, missing = 0, b""
             if self.path.exists() and self.path.stat().st_size:
                 self._state.resume(settings)
-                end = self._read_earlier()
+                end, missing = self._read_earlier()
             self.ledger.begin(settings)
+            with self._lines_path.open("ab") as file:
+                file.truncate(end)
+                file.write(missing if end else self._format.header)
             if retry_failed and end:
-                end = self._drop_failed()
+                self._drop_failed()
             self._file = self._lines_path.open("ab")
             stack.pop_all()
-        self._file.truncate(end)
-        if not end:
-            self._append(self._format.header)
 
     def owns(self, path: str) -> bool:
-        """Whether this file is part of the output, and so no input, though `*` matches it."""
+        """Whether a file is part of the output. It is then no input, even if a glob matches it."""
         return os.path.basename(path) == self.path.name and self._is_beside(path)
 
     def write(self, record: Record) -> Record:
-        """Returns the record as it was written."""
-        self._append(self._format.encode(record))
+        """Return the record as it was written."""
+        self._file.write(self._format.encode(record))
+        self._file.flush()
         self.ledger.count(record)
         return record
 
     def close(self) -> None:
-        self._state.close()
-        self._file.close()
+        with closing(self._state):
+            self._file.close()
 
     def _is_beside(self, path: str) -> bool:
         return Path(path).parent.resolve() == self.path.parent.resolve()
 
-    def _append(self, data: bytes) -> None:
-        self._file.write(data)
-        self._file.flush()
+    def _read_earlier(self) -> tuple[int, bytes]:
+        """Note the whole records. Return where they end, and any line ending that the last lacks.
 
-    def _read_earlier(self) -> int:
-        """Note the complete records, and return where they end."""
-        header, end = self._format.header, 0
+        Only what an interrupted write can have left may lie beyond that end.
+        """
+        header, newline = self._format.header, self._format.newline
+        end, line, missing = 0, 1, b""
         with self._lines_path.open("rb") as file:
             try:
-                for chunk in self._format.split(file):
+                for row, is_ended in self._format.split(file):
+                    if not is_ended:
+                        row = row.rstrip(b"\0")  # A power cut can leave zeros.
+                        is_ours = end or not self._state.is_new
+                        if not row or (is_ours and self._format.is_unfinished(row, not end)):
+                            break
+                        missing = b"\n" if row.endswith(b"\r") else newline
                     if end or not header:
-                        self._note(self._format.decode(chunk))
-                    elif chunk != header:
+                        self._note(self._format.decode(row + missing))
+                    elif row + missing != header:
                         raise ValueError("other columns")
-                    end += len(chunk)
+                    end, line = end + len(row), line + row.count(b"\n")
             except ValueError:
-                raise self._foreign() from None
-            file.seek(end)
-            rest = file.read(_LONGEST_REST).rstrip(b"\0")  # a power cut can leave zeros
-        is_ours = end or not self._state.is_new
-        if rest and not (is_ours and self._format.could_begin(rest, first=not end)):
-            raise self._foreign()
-        return end
+                raise self._foreign(line) from None
+        return end, missing
 
     def _note(self, record: Record) -> None:
         if not (record["error"] and self._retry_failed):
             self.ledger.add_earlier(record)
 
-    def _drop_failed(self) -> int:
-        """Replace the file with a copy that has no failed records, and return its length."""
-        target = self._lines_path.resolve()  # a symbolic link stays one
+    def _drop_failed(self) -> None:
+        """Replace the file with a copy that has no failed records."""
+        target = self._lines_path.resolve()  # If the output is a symbolic link, it stays one.
         with copy_of(target) as new, target.open("rb") as old:
-            for chunk in self._format.split(old):
-                if chunk == self._format.header or not self._format.decode(chunk)["error"]:
-                    new.write(chunk)
-        return beside(target, "copy").replace(target).stat().st_size
+            for row, _ in self._format.split(old):
+                if row == self._format.header or not self._format.decode(row)["error"]:
+                    new.write(row)
+        beside(target, "copy").replace(target)
 
-    def _foreign(self) -> OutputError:
-        return OutputError(
-            f"{self.path} exists and is not this command's output, so it was left alone: "
-            "choose another output"
-        )
+    def _foreign(self, line: int | None = None) -> OutputError:
+        where = f"line {line} of {self._lines_path}" if line else self.path
+        advice = "repair that line, or choose another output" if line else "choose another output"
+        cause = f"{where} is not what this command writes"
+        return OutputError(f"{cause}, so the file was left alone: {advice}")
 
 
 @contextmanager
 def copy_of(path: Path) -> Iterator[BinaryIO]:
-    """A new file, `beside(path, "copy")`, which is fit to replace `path` after the block."""
+    """Open `beside(path, "copy")`. After the block it is on disk, ready to replace `path`."""
     copy = beside(path, "copy")
     try:
         with copy.open("wb") as file:
@@ -129,16 +135,11 @@ def copy_of(path: Path) -> Iterator[BinaryIO]:
         raise
 
 
-# A spreadsheet runs a cell that starts so. Leading apostrophes match too, to keep it reversible.
-_FORMULA = re.compile(r"'*+(?:[\t\r\n]|\s*+[=+\-@＝＋－＠])")
-_OPENING = b'{"source": '
-_LINE_SEPARATORS = "\x85\u2028\u2029"  # JSON allows them, but many readers split lines there
-
-
 class JsonLines:
+    header, newline = b"", b"\n"
+
     def __init__(self, keys: tuple[str, ...]) -> None:
         self.keys = keys
-        self.header = b""
 
     def encode(self, record: Record) -> bytes:
         line = json.dumps(record, ensure_ascii=False)
@@ -146,19 +147,20 @@ class JsonLines:
             line = line.replace(separator, f"\\u{ord(separator):04x}")
         return f"{line}\n".encode(errors="backslashreplace")
 
-    def split(self, lines: Iterable[bytes]) -> Iterator[bytes]:
-        """The complete records."""
-        return (line for line in lines if line.endswith(b"\n"))
+    def split(self, lines: Iterable[bytes]) -> Iterator[tuple[bytes, bool]]:
+        """Yield each record's bytes, and whether they end with a line ending."""
+        return ((line, line.endswith(b"\n")) for line in lines)
 
-    def could_begin(self, rest: bytes, first: bool) -> bool:
-        """Whether an interrupted write could have left this at the end of the file."""
+    def is_unfinished(self, tail: bytes, is_first: bool) -> bool:
+        """Whether these last bytes of the file are the start of a record, and not a whole one."""
         try:
-            self.decode(rest)
-        except (json.JSONDecodeError, UnicodeDecodeError):
-            return _OPENING.startswith(rest[: len(_OPENING)])
-        except ValueError:
-            return False
-        return True
+            json.loads(tail.decode(errors="ignore"))
+        except json.JSONDecodeError as error:
+            # The fault must be that the text ends, whether in a string, a word or a number.
+            in_word = re.fullmatch(r"[\w.+\\-]*", error.doc[error.pos :])
+            is_cut = error.msg.startswith("Unterminated") or (in_word and error.msg != "Extra data")
+            return bool(is_cut) and _OPENING.startswith(tail[: len(_OPENING)])
+        return False
 
     def decode(self, line: bytes) -> Record:
         record = json.loads(line)
@@ -170,6 +172,8 @@ class JsonLines:
 class Csv:
     """Every cell is quoted, so that no choice of separator can split one into a formula."""
 
+    newline = b"\r\n"
+
     def __init__(self, keys: tuple[str, ...]) -> None:
         self.keys = keys
         self.header = self.encode({key: key for key in keys})
@@ -179,18 +183,34 @@ class Csv:
         csv.writer(row, quoting=csv.QUOTE_ALL).writerow(map(_cell, record.values()))
         return row.getvalue().encode(errors="backslashreplace")
 
-    def split(self, lines: Iterable[bytes]) -> Iterator[bytes]:
-        """The complete records. A line ends one unless it leaves a quote open."""
+    def split(self, lines: Iterable[bytes]) -> Iterator[tuple[bytes, bool]]:
+        """Like `JsonLines.split`. A line ends its row unless it leaves a quote open."""
         pending, quotes = [], 0
         for line in lines:
             pending.append(line)
             quotes += line.count(b'"')
             if quotes % 2 == 0 and line.endswith(b"\n"):
-                yield b"".join(pending)
+                yield b"".join(pending), True
                 pending.clear()
+        if pending:
+            yield b"".join(pending), False
 
-    def could_begin(self, rest: bytes, first: bool) -> bool:
-        return self.header.startswith(rest) if first else rest.startswith(b'"')
+    def is_unfinished(self, tail: bytes, is_first: bool) -> bool:
+        """Like `JsonLines.is_unfinished`. Raises `ValueError` if the bytes are neither."""
+        if is_first:
+            return self.header.startswith(tail)
+        text, last = rb'(?:[^"]++|"")*+', len(self.keys) - 1
+        if whole := re.fullmatch(rb'(?:"%b",){%d}"(%b)"(\r?)' % (text, last, text), tail):
+            # The final quote may be the first half of a doubled one, inside the last cell.
+            cell = b"" if whole[2] else whole[1].replace(b'\\""', b"")
+            is_in_quotation, is_json = cell.count(b'""') % 2 == 1, cell.startswith((b"[{", b'{"'))
+            if re.fullmatch(rb"[\s(\[{=\\]", cell[-1:]) or (is_json and is_in_quotation):
+                return True
+            if not is_in_quotation:
+                return False
+        elif re.fullmatch(rb'(?:"%b",){0,%d}(?:"%b"?)?(?<!\r\n)' % (text, last, text), tail):
+            return True
+        raise ValueError("a quote is out of place")
 
     def decode(self, row: bytes) -> Record:
         csv.field_size_limit(max(csv.field_size_limit(), len(row)))
