@@ -1,10 +1,11 @@
-"""Browsers' charsets (https://encoding.spec.whatwg.org), where Python's codecs differ from them."""
+"""Decode bytes as browsers do (https://encoding.spec.whatwg.org), where Python's codecs differ."""
 
 import codecs
 import re
 from contextlib import suppress
 from functools import cache
 
+# Browsers read each of these charsets as a larger one that contains it.
 _SUPERSETS = {
     "big5": "big5hkscs",
     "cp950": "big5hkscs",
@@ -15,6 +16,7 @@ _SUPERSETS = {
     "shift_jis": "cp932",
     "x-user-defined": "cp1252",
 }
+# These bytes start a character of several bytes.
 _LEAD_BYTES = {
     "big5hkscs": range(0x81, 0xFF),
     "cp932": (*range(0x81, 0xA0), *range(0xE0, 0xFD)),
@@ -22,7 +24,7 @@ _LEAD_BYTES = {
     "euc_jp": (0x8E, 0x8F, *range(0xA1, 0xFF)),
     "gb18030": range(0x81, 0xFF),
 }
-# Characters that Python reads by older tables.
+# Python decodes these characters by older tables than browsers use.
 _CORRECTIONS = {
     "euc_jp": str.maketrans("〜‖−¢£¬", "～∥－￠￡￢"),
     "koi8-u": str.maketrans("╝╬", "ўЎ"),
@@ -33,10 +35,10 @@ _HIGH_BIT = bytes(byte | 0x80 if 0x20 < byte < 0x7F else byte for byte in range(
 
 
 def codec_for(label: str | None) -> str | None:
-    """Python's name for the encoding that a browser would use for this label."""
+    """Return Python's name for the encoding that a browser would use for this charset name."""
     if not label:
         return None
-    if label.lower() == "utf-8":  # which spares most pages the import
+    if label.lower() == "utf-8":  # This spares most pages the import.
         return "utf-8"
     import webencodings
 
@@ -45,14 +47,14 @@ def codec_for(label: str | None) -> str | None:
         # Browsers refuse to show a few old charsets, which Python can read.
         codec = known.codec_info if known and known.name != "replacement" else codecs.lookup(label)
         name: str = _SUPERSETS.get(codec.name, codec.name)
-        b"<\xff".decode(name, "replace")  # rules out codecs that are no charset, such as "hex"
+        b"<\xff".decode(name, "replace")  # This fails for codecs such as "hex".
     except (LookupError, ValueError):
         return None
     return name
 
 
 def decoded(data: bytes, codec: str) -> str:
-    """An invalid character becomes one U+FFFD, and never takes its neighbours with it."""
+    """Decode the bytes. An invalid character becomes one U+FFFD, and its neighbours are kept."""
     if codec.startswith("iso2022_jp"):
         data, codec = _JIS_RUN.sub(_as_euc_jp, data), "euc_jp"
     if codec == "big5hkscs":
@@ -64,19 +66,19 @@ def decoded(data: bytes, codec: str) -> str:
 
 
 def _as_euc_jp(run: re.Match[bytes]) -> bytes:
-    """ISO-2022-JP has the characters of EUC-JP, with escapes in place of the high bit."""
+    """Convert a run of ISO-2022-JP, which marks with escapes what EUC-JP marks with a high bit."""
     escape, text = run.groups()
     if escape in (b"(B", b"(J"):
         return text
     text = text.translate(_HIGH_BIT)
-    if escape == b"(I":  # half-width kana
+    if escape == b"(I":  # This escape starts half-width kana.
         return re.sub(rb"[\xa1-\xfe]", b"\x8e\\g<0>", text)
     return re.sub(rb"[\xa1-\xfe]{2}", b"\x8f\\g<0>", text) if escape == b"$(D" else text
 
 
 @cache
 def _big5_corrections() -> dict[int, str]:
-    """Browsers read the rows of punctuation as Windows does."""
+    """Browsers decode Big5's two rows of punctuation as Windows does, and Python does not."""
     pairs = (bytes((lead, trail)) for lead in (0xA1, 0xA2) for trail in range(0x40, 0xFF))
     readings = [
         (pair.decode("big5hkscs", "ignore"), pair.decode("cp950", "ignore")) for pair in pairs
@@ -92,10 +94,11 @@ def _error_handler() -> str:
 
 
 def _recover(error: UnicodeError) -> tuple[str, int]:
+    """Return what a browser shows for bytes that Python rejects, and where to go on."""
     assert isinstance(error, UnicodeDecodeError)
     codec, start = error.encoding, error.start
     pair = error.object[start : start + 2]
-    if codec not in _LEAD_BYTES:  # the bytes that Windows left unused are control characters
+    if codec not in _LEAD_BYTES:  # Browsers read Windows' unused bytes as control characters.
         return chr(pair[0]) if pair[0] < 0xA0 else "\ufffd", start + 1
     if codec == "gb18030" and pair[0] == 0x80:
         return "€", start + 1
@@ -106,7 +109,7 @@ def _recover(error: UnicodeError) -> tuple[str, int]:
             return pair.decode("cp950"), start + 2
         if codec == "euc_jp" and min(pair) >= 0xA1 and max(pair) < 0xFF:
             return _as_shift_jis(pair).decode("cp932"), start + 2
-    if pair[1] < 0x80:  # which may be the "<" of a tag
+    if pair[1] < 0x80:  # An ASCII byte is kept, since it may be the "<" of a tag.
         return "\ufffd", start + 1
     is_long = (
         codec == "euc_jp" and pair[0] == 0x8F and error.object[start + 2 : start + 3] > b"\xa0"
@@ -115,6 +118,6 @@ def _recover(error: UnicodeError) -> tuple[str, int]:
 
 
 def _as_shift_jis(pair: bytes) -> bytes:
-    """The same character, for the rows that NEC and IBM added and Python has only there."""
+    """Convert EUC-JP to Shift JIS, the only form in which Python knows NEC's and IBM's signs."""
     lead, trail = divmod((pair[0] - 0xA1) * 94 + pair[1] - 0xA1, 188)
     return bytes((lead + (0x81 if lead < 0x1F else 0xC1), trail + (0x40 if trail < 0x3F else 0x41)))

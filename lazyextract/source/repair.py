@@ -25,6 +25,8 @@ def _tags(names: bytes) -> frozenset[bytes]:
 _VOID = _tags(b"""area base basefont bgsound br col embed frame hr image img input keygen link meta
     param source track wbr""")
 _FORMATTING = frozenset(map(str.encode, FORMATTING))
+# These end with their parent. A browser would carry an unclosed link on into all later text.
+_ALWAYS_CLOSED = _FORMATTING | _tags(b"math svg")
 _PAGE_PARTS = _tags(b"body frameset head html")
 _SELECT_CONTENT = _tags(b"hr optgroup option script template")
 # For each start tag, the open elements that it closes because their end tags are optional.
@@ -47,15 +49,16 @@ _NEXT_TAG = re.compile(
 )
 # These match the content of the elements in which tags are only text.
 _RAW_TEXT = {
-    name: re.compile(rb"(?i)(?:[^<]++|<(?!/%b[\s/>]))*+" % name)
+    name: re.compile(rb"(?:[^<]++|<(?!/(?i:%b)[\s/>]))*+" % name)
     for name in _tags(b"iframe noembed noframes style textarea title xmp")
 }
 # Within a comment in a script, "<script>" turns the next "</script>" into text.
 _RAW_TEXT[b"script"] = re.compile(
-    rb"""(?ix) (?: [^<]++
-    | <!(?=--) (?: [^<-]++ | -(?!->) | <(?!/?script[\s/>])
-        | <script[\s/>] (?:[^<-]++|-(?!->)|<(?!/script[\s/>]))*+ (?:</script)?+ )*+
-    | <(?!/script[\s/>]) )*+"""
+    rb"""(?x) (?: [^<]++
+    | <!(?=--) (?: [^<-]++ | -(?!->) | <(?!/?%(name)b)
+        | <%(name)b (?:[^<-]++|-(?!->)|<(?!/%(name)b))*+ (?:</%(name)b)?+ )*+
+    | <(?!/%(name)b) )*+"""
+    % {b"name": rb"(?i:script)[\s/>]"}
 )
 _FIRST_ATTRIBUTES = re.compile(rb"</?[^\s/>]++(?:[\s/]*+%b){%d}" % (ATTRIBUTE, MAX_ATTRIBUTES))
 _SELECT_TAG = re.compile(rb"(?i)<(/?)select[\s/>]")
@@ -90,8 +93,8 @@ class _Guard:
         """An upper estimate of the formatting tags that lexbor would copy."""
         self._output: list[bytes] = []
         self._open = [(b"", b"", 0, b"")]
-        """For each open element: its name, its start tag, the bytes of all formatting tags that are
-        open there, and the name of the innermost element there that is not for formatting."""
+        """For each open element: its name, its start tag, the length of all the formatting tags
+        open at that point, and the name of the innermost element that is not a formatting one."""
         self._open_count: defaultdict[bytes, int] = defaultdict(int)
         self._folded: list[tuple[bytes, int]] = []
         """The name of each element that was closed to stay within MAX_DEPTH, and the depth left."""
@@ -106,7 +109,10 @@ class _Guard:
         while token := _NEXT_TAG.match(data, position):
             text, tag, is_end, name, is_empty = token.groups()
             name, position = name.lower(), token.end()
-            output.append(text)
+            # Within SVG and MathML, no element is void or raw text, and no end tag is implied.
+            is_foreign = open_count[b"svg"] or open_count[b"math"]
+            # There lexbor alone would take this for text, and miss end tags that are counted here.
+            output.append(text.replace(b"<![CDATA[", b"<!") if is_foreign else text)
             if len(tag) > 2 * MAX_ATTRIBUTES and (first := _FIRST_ATTRIBUTES.match(tag)):
                 tag = first[0] + b">"
             if self._in_unclosed_select and name not in _SELECT_CONTENT:
@@ -122,7 +128,7 @@ class _Guard:
             if is_end:
                 self._end(name, tag)
             elif name in _VOID:
-                output.append(tag)
+                output.append(tag[:-1] + b" />" if is_foreign else tag)
             elif name in _PAGE_PARTS:
                 self._page_parts += 1
                 # A browser drops all the text of a page that has a frameset.
@@ -132,11 +138,15 @@ class _Guard:
                 # A browser ignores the slash, so `<script/>` would swallow the rest of the page.
                 output.append(b"%b></%b>" % (tag[:-1].removesuffix(b"/"), name))
             else:
+                if name == b"plaintext":  # The end tags that lexbor writes would be text in it.
+                    name, tag = b"xmp", b"<xmp>"
+                if name in _IMPLIED_ENDS and not is_foreign:
+                    self._close_implied(name)
                 self._start(name, tag)
                 if name == b"select":
                     following = _SELECT_TAG.search(data, position)
                     self._in_unclosed_select = not (following and following[1])
-                elif name in _RAW_TEXT and not (open_count[b"svg"] or open_count[b"math"]):
+                elif name in _RAW_TEXT and not is_foreign:
                     raw_text = _RAW_TEXT[name].match(data, position)
                     assert raw_text
                     output.append(raw_text[0])
@@ -144,12 +154,13 @@ class _Guard:
         output.append(data[position:])
         return b"".join(output)
 
+    def _close_implied(self, name: bytes) -> None:
+        while self._open[-1][3] in _IMPLIED_ENDS[name]:
+            if (inner := self._pop()) in _FORMATTING:
+                self._output.append(b"</%b>" % inner)
+
     def _start(self, name: bytes, tag: bytes) -> None:
         opened = self._open
-        if name in _IMPLIED_ENDS:
-            while opened[-1][3] in _IMPLIED_ENDS[name]:
-                if (inner := self._pop()) in _FORMATTING:
-                    self._output.append(b"</%b>" % inner)
         if len(opened) >= MAX_DEPTH:
             self._fold()
         _, _, formatting_bytes, container = opened[-1]
@@ -180,8 +191,11 @@ class _Guard:
             depth = len(opened)
             while opened[-1][0] != name:
                 inner = self._pop()
-                # A browser would carry an unclosed link on into all the text that follows.
-                if inner in _FORMATTING or name == b"select" or self._misnested >= _MAX_MISNESTED:
+                if (
+                    inner in _ALWAYS_CLOSED
+                    or name == b"select"
+                    or self._misnested >= _MAX_MISNESTED
+                ):
                     self._output.append(b"</%b>" % inner)
                 else:
                     self._misnested += 1

@@ -88,6 +88,19 @@ def test_copies_of_formatting_tags_do_not_multiply_the_page(html):
     assert len(repair.repaired(html.encode())) < 3 * len(html)
 
 
+@pytest.mark.parametrize("inner", ["<input>", "<option>", "<g><![CDATA[></g>]]>"])
+def test_svg_cannot_nest_past_the_guard(inner):
+    markup = repair._Guard().rewrite(f"<svg>{inner * 3000}<g id=last>".encode())
+    node, depth = repair.LexborHTMLParser(markup).css_first("#last"), 0
+    while node := node.parent:
+        depth += 1
+    assert depth <= repair.MAX_DEPTH + 2
+
+
+def test_repair_adds_no_end_tags_to_plaintext():
+    assert texts("<h2>a</h3><div><plaintext>b <i>") == ["a", "b <i>"]
+
+
 def test_repeated_body_tags_do_not_pile_up_attributes():
     html = "".join(f"<body a{number}=1>" for number in range(1000)) + "text"
     body = parse(html).find("body")
