@@ -106,9 +106,7 @@ def salvage(text: str) -> list[Any]:
 
 
 def _string(inside: str) -> Any:
-    escaped = re.sub(
-        _ESCAPE_OR_QUOTE, lambda hit: hit[1] or hit[2] or f"\\{hit[0]}", inside
-    )
+    escaped = re.sub(_ESCAPE_OR_QUOTE, lambda hit: hit[1] or hit[2] or f"\\{hit[0]}", inside)
     return _decoder().decode(f'"{escaped}"')
 
 

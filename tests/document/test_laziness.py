@@ -62,7 +62,15 @@ print(*sys.modules)"""
     output = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, check=True, cwd=ROOT
     )
-    heavy = {"numpy", "langdetect", "chardet", "urllib3", "nh3", "lazyextract.content.selection"}
+    heavy = {
+        "numpy",
+        "selectolax",
+        "langdetect",
+        "chardet",
+        "urllib3",
+        "nh3",
+        "lazyextract.content.selection",
+    }
     assert not heavy.intersection(output.stdout.decode().split())
 
 

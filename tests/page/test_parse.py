@@ -9,9 +9,7 @@ from lazyextract.source.parse import head_end, parse
 
 
 def texts(html):
-    return [
-        block.text for block in layout_of(parse(html.encode())).blocks if not block.box.hidden
-    ]
+    return [block.text for block in layout_of(parse(html.encode())).blocks if not block.box.hidden]
 
 
 @pytest.mark.parametrize(
