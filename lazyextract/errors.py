@@ -30,7 +30,12 @@ class FetchError(LazyExtractError):
         return f"{self.url}: {self.cause}"
 
 
-def is_out_of_memory(error: BaseException) -> bool:
-    """lxml calls that an "unknown error", and gives the cause only in its log."""
+def describe(error: BaseException) -> str:
+    """Return the cause of any error in words for a user, without the name of a file."""
+    # When memory runs out, lxml reports an "unknown error" and gives the cause only in its log.
     last = getattr(getattr(error, "error_log", None), "last_error", None)
-    return isinstance(error, MemoryError) or getattr(last, "type_name", "") == "ERR_NO_MEMORY"
+    if isinstance(error, MemoryError) or getattr(last, "type_name", "") == "ERR_NO_MEMORY":
+        return "ran out of memory"
+    if isinstance(error, LazyExtractError | OSError):
+        return getattr(error, "strerror", None) or str(error)
+    return f"{type(error).__name__}: {error}"

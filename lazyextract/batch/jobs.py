@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from ..errors import FetchError, LazyExtractError, is_out_of_memory
+from ..errors import FetchError, describe
 
 if TYPE_CHECKING:
     from ..document import Document
@@ -53,7 +53,9 @@ class Job:
         return not self.is_settled and self.path is None and self.content is None
 
     def failed(self, error: BaseException) -> Self:
-        return replace(self, error=describe(error), content=None)
+        # The cause omits the URL, which the record already names.
+        cause = error.cause if isinstance(error, FetchError) else describe(error)
+        return replace(self, error=" ".join(cause.split()), content=None)
 
     def record(self, fields: tuple[str, ...]) -> Record:
         """Return the job's record, with None for every extracted field."""
@@ -80,18 +82,3 @@ def duplicate_of(source: str) -> str:
 def digest(data: str | bytes, size: int = 16) -> str:
     data = data.encode(errors="replace") if isinstance(data, str) else data
     return blake2b(data, digest_size=size).hexdigest()
-
-
-def describe(error: BaseException) -> str:
-    """Put the cause on one line. It omits the input, which the record already names."""
-    if isinstance(error, FetchError):
-        text = error.cause
-    elif is_out_of_memory(error):
-        text = "ran out of memory"
-    elif isinstance(error, OSError) and error.strerror:
-        text = error.strerror
-    elif isinstance(error, LazyExtractError):
-        text = str(error)
-    else:
-        text = f"{type(error).__name__}: {error}"
-    return " ".join(text.split())

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 
 # Nothing slow is imported before `main` is ready for Ctrl-C.
-from ..errors import LazyExtractError, ModelError, RulesError, is_out_of_memory
+from ..errors import ModelError, RulesError, describe
 
 PAGE_FAILED, WRONG_CALL, INTERRUPTED = 1, 2, 130  # These are the exit statuses.
 
@@ -27,7 +27,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if _is_interruption(error):
             print(error_line("interrupted"), file=sys.stderr)
             return INTERRUPTED
-        print(error_line(_describe(error)), file=sys.stderr)
+        path = error.filename if isinstance(error, OSError) else None
+        print(error_line((f"{path}: " if path else "") + describe(error)), file=sys.stderr)
         return WRONG_CALL if isinstance(error, RulesError | ModelError) else PAGE_FAILED
     return status
 
@@ -63,13 +64,3 @@ def _is_interruption(error: BaseException | None) -> bool:
     while error and not isinstance(error, KeyboardInterrupt):
         error = error.__context__
     return error is not None
-
-
-def _describe(error: BaseException) -> str:
-    if is_out_of_memory(error):
-        return "ran out of memory"
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    if isinstance(error, LazyExtractError | OSError):
-        return str(error)
-    return f"{type(error).__name__}: {error}"

@@ -218,7 +218,7 @@ def iso_date(text: str) -> str | None:
         return (moment if clock else moment.date()).isoformat()
     with suppress(ValueError, OverflowError):
         moment = parsedate_to_datetime(text)
-        # The standard library knows only American zones, and no colon in an offset.
+        # The standard library knows only American zone names, and no offset with a colon.
         time = clock and time_beside(text, clock.start(), clock.start(), moment.date())
         return moment.replace(tzinfo=(time and time.tzinfo) or moment.tzinfo).isoformat()
     if not (stamp := parse_value(text)) or stamp.swapped:

@@ -249,7 +249,7 @@ def robots_of(url: str, fetcher: Fetcher) -> Robots:
 def download_page(
     url: str, fetcher: Fetcher | None, options: Options, referrer: Referrer | None = None
 ) -> Response:
-    """Like `Fetcher.get`, but only HTML, and only as much of it as `options` ask for."""
+    """Like `Fetcher.get`, but accept only HTML, and read only as much as `options` ask for."""
     return fetch(url, fetcher or Fetcher(), partial(read_page, options=options), referrer)
 
 

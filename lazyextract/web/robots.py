@@ -3,8 +3,8 @@
 import re
 import threading
 import time
-from collections import OrderedDict
 from dataclasses import dataclass, field
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from ..errors import FetchError
@@ -109,16 +109,12 @@ class Hosts:
     """The most recently used hosts."""
 
     def __init__(self) -> None:
-        self._hosts: OrderedDict[str, Host] = OrderedDict()
+        self._host = lru_cache(_MOST_HOSTS)(lambda key: Host())
         self._lock = threading.Lock()
 
     def of(self, url: str) -> Host:
-        key = host_key(url)
         with self._lock:
-            host = self._hosts[key] = self._hosts.pop(key) if key in self._hosts else Host()
-            if len(self._hosts) > _MOST_HOSTS:
-                self._hosts.popitem(last=False)
-        return host
+            return self._host(host_key(url))
 
 
 def host_key(url: str) -> str:

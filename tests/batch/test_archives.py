@@ -100,13 +100,17 @@ def story(seed):
     return article(f"Story {seed}", body=f"<p>{' '.join(words)}</p>").encode()
 
 
-@pytest.mark.parametrize("name", ["a.tar", "a.tgz", "a.warc", "a.warc.gz"])
+@pytest.mark.parametrize(
+    "name", ["a.tar", "a.tgz", "gzipped.tar", "a.warc", "a.warc.gz", "one.warc.gz"]
+)
 @pytest.mark.parametrize("length", [512, None], ids=["sector", "tail"])
 def test_zeros_in_an_archive_give_a_failure_and_no_wrong_text(name, length):
     pages = {f"{n}.html": story(n) for n in range(8)}
     texts = {Document(page).text for page in pages.values()}
     captures = [capture(f"/{path}", page) for path, page in pages.items()]
-    whole = ARCHIVES[name](pages) if name in ARCHIVES else joined(captures, name)
+    captures = [b"".join(captures)] if name == "one.warc.gz" else captures
+    whole = joined(captures, name) if "warc" in name else as_tar(pages)
+    whole = gzip.compress(whole) if name in ("a.tgz", "gzipped.tar") else whole
     starts = [whole.find(b"./1.html")] if name == "a.tar" else []
     for start in [*starts, *range(1024, len(whole.rstrip(b"\0")) - 512, len(whole) // 11)]:
         start -= start % 512 if name == "a.tar" else 0

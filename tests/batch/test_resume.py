@@ -180,7 +180,10 @@ def test_output_of_state_version_1_resumes(cli, rows, released, output):
 @pytest.mark.parametrize("output", ["out.jsonl", "out.csv", "out", "out.parquet"])
 def test_output_of_state_version_2_resumes(cli, rows, output):
     """The run that wrote these outputs was killed in its sixth record."""
+    outputs = shutil.ignore_patterns("out*", ".out*")  # The inputs are those of version 1.
+    shutil.copytree(Path(__file__).with_name("state_1"), ".", ignore=outputs, dirs_exist_ok=True)
     shutil.copytree(Path(__file__).with_name("state_2"), ".", dirs_exist_ok=True)
+    Path("late.html").write_text(Path("late.html").read_text().replace("Monday", "Tuesday"))
     for _ in range(2):
         assert cli(f"{RELEASED} --near-duplicates -o {output}") == 1
         assert [(row["source"], row["publisher"] or row["skipped"]) for row in rows(output)] == [

@@ -185,6 +185,26 @@ def test_interim_replies_are_passed_over_and_change_no_number(read):
     ]
 
 
+def test_record_that_goes_on_past_its_length_fails_alone(read):
+    too_long = capture("/a", "<p>The ferry")[:-4] + b" is back in service.</p>\r\n\r\n"
+    Path("a.warc").write_bytes(too_long + capture("/b", article("Crew")))
+    first, second = read("a.warc")
+    assert ("past its length" in first["error"], second["title"]) == (True, "Crew")
+
+
+def test_length_that_is_no_number_is_damage(read):
+    Path("a.warc").write_bytes(capture("/a", article("A")).partition(b"\r\n\r\n")[0] + bytes(900))
+    assert [record["error"] for record in read("a.warc")] == [
+        "the WARC file is damaged or truncated"
+    ]
+
+
+def test_zeros_that_join_headers_and_page_fail_the_page(read):
+    whole = capture("/a", "<p>The ferry is back in service.")
+    Path("a.warc").write_bytes(whole.replace(b"\r\n\r\n<p>The ferry is back", bytes(24)))
+    assert "zeros" in read("a.warc")[0]["error"]
+
+
 def test_not_an_archive(read):
     Path("crawl.warc").write_text("Nothing of the kind")
     assert [record["error"] for record in read("crawl.warc")] == [

@@ -68,10 +68,17 @@ def _pages(
         members = _zip_members(path, max_bytes) if is_zip else _tar_members(reader)
         jobs = (job for member in members for job in _member_pages(*member, max_bytes, passed_over))
         names = DiskMap()
-        for job in jobs if is_zip or path.lower().endswith(".tar") else _failing_garbled(jobs):
+        for job in jobs if is_zip or _is_plain_tar(path) else _failing_garbled(jobs):
             # An archive that was appended to may hold two pages under one name.
             number = names.add(job.source)
             yield job if number == 1 else replace(job, source=f"{job.source}#{number}")
+
+
+def _is_plain_tar(path: str) -> bool:
+    if not os.path.isfile(path):  # A pipe cannot be opened a second time.
+        return False
+    with open(path, "rb") as file:
+        return archive_format(file.read(tarfile.BLOCKSIZE)) == "tar"
 
 
 def _failing_garbled(jobs: Iterator[Job]) -> Iterator[Job]:

@@ -92,8 +92,9 @@ def kind_by_start(name: str, start: bytes) -> Kind:
 def refuse_zeroed(page: bytes) -> None:
     """Raise if part of an archived page is zeros, as a failed download or disk leaves it."""
     text = page.rstrip(b"\0")
-    # A page in UTF-32 may end with three zeros.
-    if bytes(512) in text or (len(page) - len(text) > 3 and not has_end_tag(text)):
+    # It takes four zeros to show damage, because a page in UTF-32 may start or end with three.
+    lacks_end = page.endswith(bytes(4)) and not has_end_tag(text)
+    if lacks_end or page.startswith(bytes(4)) or bytes(512) in text:
         raise InputError("the page is damaged: part of it has been replaced by zeros")
 
 

@@ -19,7 +19,7 @@ from ..jobs import Job, digest
 from .files import ReaderUpToDamage, refuse_zeroed
 
 _SLICE = 500  # One task on a cluster scans this many records.
-_BLANK_LINES = 16  # This many bytes may follow the last record.
+_MOST_STRAY_BYTES = 16  # This many stray bytes may follow a record.
 _CHUNK_SIZE = re.compile(rb"([\da-fA-F]{1,12})[ \t]*+(?:;.*+)?\r?\n")
 _IDENTIFYING = "WARC-Record-ID WARC-Target-URI WARC-Date WARC-Block-Digest Content-Length".split()
 _DAMAGED = "the WARC file is damaged or truncated"
@@ -111,11 +111,14 @@ def _read(file: Any, max_bytes: int | None) -> Iterator[_Record]:
                 job = _with_content(job, record, max_bytes)
             offset = records.get_record_offset()  # This reads the record to its end.
             end = offset + records.get_record_length()
-            if not record.rec_headers.get_header("Content-Length") or record.raw_stream.limit > 0:
+            length = record.rec_headers.get_header("Content-Length", "")
+            if not length.isdecimal() or record.raw_stream.limit > 0:
                 raise InputError(_DAMAGED)
+            if job and len(records.stray.strip()) > _MOST_STRAY_BYTES:
+                job = job.failed(InputError("the record is damaged: it goes on past its length"))
             yield _Record(offset, kind, job, is_numbered)
         # If the file is cut off among a record's headers, warcio reports a normal end.
-        if min(records.offset, end + _BLANK_LINES) < records.fh.tell():
+        if min(records.offset, end + _MOST_STRAY_BYTES) < records.fh.tell():
             raise InputError(_DAMAGED)
     except (InputError, OSError, ImportError, MemoryError):
         raise
@@ -130,25 +133,26 @@ def _records(file: Any) -> Any:
         from warcio.archiveiterator import WARCIterator
 
     records = WARCIterator(file)
-    records._consume_blanklines = lambda: _skip_to_next_record(records.reader)
+    records._consume_blanklines = lambda: _skip_to_next_record(records)
     return records
 
 
-def _skip_to_next_record(reader: Any) -> tuple[bytes | None, int]:
+def _skip_to_next_record(records: Any) -> tuple[bytes | None, int]:
     """Return the next record's first line, and how many bytes came before it.
 
     This replaces warcio's method, which always drops the first line after a record. That loses the
     next record where there are no blank lines in between, as in the Internet Archive's files.
     """
     stray, skipped = b"", 0
-    while (line := reader.readline(2**16)) and not line.startswith(b"WARC/"):
+    while (line := records.reader.readline(2**16)) and not line.startswith(b"WARC/"):
         if line.strip() and skipped:
             break
         stray, skipped = stray or line, skipped + len(line)
-    # A length that is slightly off leaves a stray line. Anything more means that the record just
-    # read may itself end in garbage, as damaged data decompresses to.
-    is_followed_well = line.startswith(b"WARC/") or (not line and stray.endswith(b"\n"))
-    if stray.strip() and not is_followed_well:
+    # A length that is slightly off leaves a short stray line. Anything more means that the record
+    # may itself end in garbage, which is what damaged data decompresses to.
+    records.stray = stray
+    ends_file = not line and stray.endswith(b"\n") and skipped <= _MOST_STRAY_BYTES
+    if not (b"\r\n".startswith(stray) or line.startswith(b"WARC/") or ends_file):
         raise InputError(_DAMAGED)
     return line or None, skipped
 
@@ -215,6 +219,8 @@ def _with_content(job: Job, record: Any, max_bytes: int) -> Job:
         if is_short and not has_end_tag(body):
             raise InputError(_CUT_OFF)
         refuse_zeroed(body)
+        if "\0" * _MOST_STRAY_BYTES in str(record.http_headers):
+            raise InputError("the reply is damaged: its headers have been replaced by zeros")
     except InputError as error:
         return job.failed(error)
     return replace(job, content=body)

@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin, get_type_hint
 
 from ...errors import LazyExtractError
 from ...extras import needs_extra
-from ..jobs import RECORD_KEYS, Record, describe, emptied
+from ..jobs import RECORD_KEYS, Record, emptied
 from ..settings import Settings, without_none
 from ..state import beside
 from .records import RecordFile, copy_of
@@ -48,7 +48,7 @@ class ParquetFile(RecordFile):
         try:
             self._columns.row(record)
         except LazyExtractError as error:
-            record = emptied(record, error=describe(error))
+            record = emptied(record, error=" ".join(str(error).split()))
         super().write(record)
         if self.ledger.counts.total() >= 2 * self._stored:
             self._rewrite()
