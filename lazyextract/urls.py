@@ -1,7 +1,7 @@
 """Addresses found in a page, made absolute and safe.
 
-They are resolved by https://url.spec.whatwg.org, as in a browser, but keep their spelling: nothing
-is percent-encoded or put in lower case. `urljoin` follows an older standard and folds `//`.
+They are resolved by https://url.spec.whatwg.org, as in a browser, but keep their spelling: no
+letter is percent-encoded or put in lower case. `urljoin` follows an older standard and folds `//`.
 """
 
 import re
@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 _PARTS = re.compile(r"(?:([a-zA-Z][a-zA-Z0-9+.-]*+):)?([^?#]*+)(.*)", re.DOTALL)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")  # browsers ignore these, even inside "java\tscript:"
+_C1_CONTROL = re.compile(r"[\x80-\x9f]")  # Terminals obey these, so they are percent-encoded.
 _SCHEMES_WITH_HOST = {"http", "https", "ftp"}
 _OTHER_SAFE_SCHEMES = {"mailto", "tel"}
 
@@ -20,6 +21,8 @@ def absolute(address: str | None, base: str | None) -> str | None:
     address = (address if address.isprintable() else _CONTROL.sub("", address)).strip()
     if not address:
         return None
+    if not address.isascii():
+        address = _C1_CONTROL.sub(lambda found: f"%C2%{ord(found[0]):X}", address)
     scheme, path, ending = _split(address)
     if scheme and scheme.lower() not in _SCHEMES_WITH_HOST:
         return address if scheme.lower() in _OTHER_SAFE_SCHEMES else None

@@ -7,6 +7,7 @@ from itertools import groupby
 from operator import attrgetter, itemgetter
 from typing import Literal, NamedTuple
 
+from ..lazy import lazy
 from ..page.blocks import LINE_BREAK, Box, Inset, Layout, TextBlock
 from ..page.page import Page, once_per_page
 from ..page.roles import BOX, TAG_ROLES
@@ -136,6 +137,23 @@ class RunReader:
             styles[inner] = style
         return style
 
+    @lazy
+    def item_numbers(self) -> dict[Box, int]:
+        """The number that a browser shows for each item of an ordered list."""
+        lists: dict[Box, list[Box]] = {}
+        for box in self.layout.boxes:
+            if box.tag == "li" and (outer := box.parent) and outer.tag == "ol":
+                lists.setdefault(outer, []).append(box)
+        get, numbers = self.layout.nodes.get, {}
+        for outer, items in lists.items():
+            shown = [item for item in items if item.hidden == outer.hidden]
+            step = 1 if get(outer.node, "reversed", None) is None else -1
+            number = _number(get(outer.node, "start"), 1 if step > 0 else len(shown))
+            for item in shown:
+                number = numbers[item] = _number(get(item.node, "value"), max(number, 0))
+                number += step
+        return numbers
+
     def holder(self, run: Run) -> Box:
         """The nearest box around the run that holds text."""
         box, empty = run.box, []
@@ -201,6 +219,10 @@ def _is_inside(box: Box, known: dict[Box, bool]) -> bool:
         box = box.parent
     known.update(dict.fromkeys(path, verdict := known.get(box, False)))
     return verdict
+
+
+def _number(value: str, default: int) -> int:
+    return int(value) if value.strip().isdecimal() and len(value) < 9 else default
 
 
 def _styled(style: Style, element: Element, tag: str) -> Style:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from ..source.tree import Element, tidy
+from ..source.tree import Element, tidy, without_invisible
 from .formulas import is_stack
 
 _DEEPEST = 40  # levels that are read for their structure
@@ -20,7 +20,7 @@ _SYMBOLS = _commands(
     ∖setminus ∅emptyset ∀forall ∃exists ¬neg ∧wedge ∨vee →to ←leftarrow ↔leftrightarrow ↦mapsto
     ⇒Rightarrow ⇐Leftarrow ⇔Leftrightarrow ⟹implies ⟺iff ⟶longrightarrow ∑sum ∏prod ∫int ∬iint
     ∮oint ⋃bigcup ⋂bigcap ∂partial ∇nabla ∞infty ℏhbar ℓell ℵaleph …ldots ⋯cdots ⋮vdots ⋱ddots
-    ⟨langle ⟩rangle ⌊lfloor ⌋rfloor ⌈lceil ⌉rceil ∣mid ∥parallel ⊥perp ⊤top ∠angle †dagger ′prime
+    ⟨langle ⟩rangle ⌊lfloor ⌋rfloor ⌈lceil ⌉rceil ∣mid ∥parallel ⊥perp ⊤top ∠angle †dagger
     √surd \\backslash αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ϑvartheta
     ιiota κkappa λlambda μmu νnu ξxi πpi ρrho σsigma ςvarsigma τtau υupsilon φvarphi ϕphi χchi ψpsi
     ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega"""
@@ -28,7 +28,9 @@ _SYMBOLS = _commands(
 _ESCAPES = {sign: f"\\{sign}" for sign in "{}%#&_$"}
 _IN_MATH = str.maketrans(
     _SYMBOLS | _ESCAPES | dict.fromkeys("\u2061\u2062\u2063\u2064", "")
-    | {"−": "-", "‖": r"\|", "^": r"\hat{}", "~": r"\sim ", "°": r"^\circ "}
+    | {"−": "-", "‖": r"\|", "^": r"\hat{}", "~": r"\sim "}
+    | {"°": r"{}^{\circ}", "℃": r"{}^{\circ}\mathrm{C}", "℉": r"{}^{\circ}\mathrm{F}"}
+    | dict.fromkeys("'′", r"{}^{\prime}") | {"″": r"{}^{\prime\prime}"}
 )  # fmt: skip
 _IN_TEXT = str.maketrans(_ESCAPES | {"\\": r"\textbackslash ", "^": r"\^{}", "~": r"\~{}"})
 _ACCENTS = {
@@ -55,30 +57,50 @@ _FONTS = {
 _SCRIPTS = {"msub": "_", "msup": "^", "msubsup": "_^"}
 _LIMITS = {"munder": "_", "mover": "^", "munderover": "_^"}
 _MATRICES = {"()": "pmatrix", "[]": "bmatrix", "||": "vmatrix", "{}": "Bmatrix", "{": "cases"}
+# These are the only characters that TeX accepts after \left and \right.
+_DELIMITERS = (
+    {sign: sign for sign in "()[]|/"}
+    | {"": ".", "∣": "|", "{": r"\{", "}": r"\}", "‖": r"\|", "∥": r"\|", "||": r"\|"}
+    | _commands("⟨langle ⟩rangle <langle >rangle ⌊lfloor ⌋rfloor ⌈lceil ⌉rceil")
+    | _commands("\u2329langle \u232arangle \u3008langle \u3009rangle")
+)
+_SCRIPT_CHARACTERS = re.compile("([⁰¹²³⁴-ⁿⁱ]++)|([₀-ₜᵢⱼ]++)")
+_ONLY_IN_MATH = re.compile("([±×÷¬′″\u2100-\u23ff\u27c0-\u2aff]++)")  # These are errors in \text.
+_RAISED = re.compile(r"\{\}\^\{([^{}]*+)\}")
+_NEEDLESS_BASE = re.compile(r"(?<=[0-9a-zA-Z)])(?<!\\hat)\{\}(?=[_^])")
 _NEEDLESS_SPACE = re.compile(r"(\\[a-zA-Z]++) (?![a-zA-Z])")
 _ONE_TERM = re.compile(r".|\d++|\\[a-zA-Z]++(?: |\{[^{}]*+\})?")
 
 
 def mathml_tex(math: Element) -> str:
-    return _NEEDLESS_SPACE.sub(r"\1", _tex(math, _DEEPEST)).strip()
+    tex = _NEEDLESS_BASE.sub("", without_invisible(_tex(math, _DEEPEST)))
+    return _NEEDLESS_SPACE.sub(r"\1", tex).strip()
 
 
 def characters_tex(text: str) -> str:
-    """Characters of a formula, such as `α≤1`, in TeX's spelling."""
-    if text.isascii() or unicodedata.is_normalized("NFKC", text):
+    """Spell the characters of a formula, such as `α≤10²`, in TeX."""
+    if text.isascii():
         return text.translate(_IN_MATH)
-    return "".join(map(_styled_character, text))
+    pieces = []
+    for index, part in enumerate(_SCRIPT_CHARACTERS.split(text)):
+        if part and index % 3:
+            script = unicodedata.normalize("NFKC", part).translate(_IN_MATH)
+            pieces.append(f"{{}}{'^' if index % 3 == 1 else '_'}{{{script}}}")
+        elif part:
+            pieces += map(_styled_character, part)
+    return "".join(pieces)
 
 
 def _styled_character(character: str) -> str:
-    """Unicode has whole alphabets in bold, script and other faces."""
+    """Spell one character. Unicode has whole alphabets in bold, script and other faces."""
     plain = unicodedata.normalize("NFKC", character)
-    if character in _SYMBOLS or not plain.isalnum():
+    # Other variants, such as raised or circled ones, do not mean what the plain character means.
+    is_variant = unicodedata.decomposition(character).startswith(("<font>", "<compat>", "<wide>"))
+    if character in _SYMBOLS or not (is_variant and plain.isalnum()):
         return character.translate(_IN_MATH)
     name = unicodedata.name(character, "").lower()
     font = next((font for face, font in _FONTS.items() if f"{face} " in name), None)
-    is_styled = font and "subscript" not in name and "superscript" not in name
-    return f"\\{font}{{{plain.translate(_IN_MATH)}}}" if is_styled else plain.translate(_IN_MATH)
+    return f"\\{font}{{{plain.translate(_IN_MATH)}}}" if font else plain.translate(_IN_MATH)
 
 
 def _tex(element: Element, depth: int) -> str:
@@ -103,14 +125,17 @@ def _tex(element: Element, depth: int) -> str:
         case "msqrt", _:
             return f"\\sqrt{{{''.join(parts)}}}"
         case "mroot", [radicand, index]:
+            index = f"{{{index}}}" if "]" in index else index
             return f"\\sqrt[{index}]{{{radicand}}}"
         case "menclose", _:
             command = "cancel" if "strike" in element.get("notation", "") else "boxed"
             return f"\\{command}{{{''.join(parts)}}}"
         case "mfenced", _:
             inner = characters_tex(element.get("separators", ",").strip()[:1]).join(parts)
-            left, right = (characters_tex(side) or "." for side in _fences(element))
-            return f"\\left{left}{inner}\\right{right}"
+            left, right = _fences(element)
+            if left in _DELIMITERS and right in _DELIMITERS:
+                return f"\\left{_DELIMITERS[left]}{inner}\\right{_DELIMITERS[right]}"
+            return characters_tex(left) + inner + characters_tex(right)
         case "mmultiscripts", [base, *scripts]:
             tags = [child.tag for child in children[1:]]
             cut = tags.index("mprescripts") if "mprescripts" in tags else len(tags)
@@ -131,7 +156,11 @@ def _token(element: Element, tag: str) -> str:
         return "" if element.get("width", "0").startswith(("-", "0em")) else r"\;"
     if tag in ("mtext", "ms") and text:
         spaced = re.sub(r"\s++", " ", "".join(element.itertext()))
-        return f"\\text{{{spaced.translate(_IN_TEXT)}}}"
+        return "".join(
+            characters_tex(part) if index % 2 else f"\\text{{{part.translate(_IN_TEXT)}}}"
+            for index, part in enumerate(_ONLY_IN_MATH.split(spaced))
+            if part
+        )
     if text in _FUNCTIONS:
         return f"\\{text} "
     is_word = len(text) > 1 and text.isalpha()
@@ -144,7 +173,7 @@ def _characters(element: Element) -> str:
 
 
 def _fences(element: Element) -> tuple[str, str]:
-    return element.get("open", "("), element.get("close", ")")
+    return tidy(element.get("open", "(")), tidy(element.get("close", ")"))
 
 
 def _fenced(element: Element, children: list[Element], depth: int) -> str | None:
@@ -172,7 +201,8 @@ def _unwrapped(element: Element) -> Element:
 
 def _environment(name: str, table: Element, depth: int) -> str:
     def row(cells: Iterable[Element]) -> str:
-        return " & ".join(_tex(cell, depth - 1) for cell in cells)
+        text = " & ".join(_tex(cell, depth - 1) for cell in cells)
+        return "{}" + text if text.startswith(("[", "*")) else text  # It would be an option of \\.
 
     # A labelled row begins with its equation number.
     rows = (
@@ -183,8 +213,14 @@ def _environment(name: str, table: Element, depth: int) -> str:
 
 def _scripted(base: str, signs: str, scripts: list[str]) -> str:
     base = base if _ONE_TERM.fullmatch(base) else f"{{{base}}}"
-    pairs = zip(signs * len(scripts), scripts, strict=False)
-    return base + "".join(f"{sign}{{{script}}}" for sign, script in pairs if script)
+    for index, script in enumerate(scripts):
+        sign = signs[index % len(signs)]
+        if index and sign == signs[0]:
+            base += "{}"  # TeX allows only one script of each kind on a base.
+        if sign == "^" and not _RAISED.sub("", script):
+            script = _RAISED.sub(r"\1 ", script).strip()  # A degree or a prime is raised only once.
+        base += f"{sign}{{{script}}}" if script else ""
+    return base
 
 
 def _stacked(base: str, signs: str, scripts: list[str]) -> str:

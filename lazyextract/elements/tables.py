@@ -22,7 +22,8 @@ class Table:
     """For each cell with text, the indices of its blocks."""
     has_header: bool
     bulk: Bulk | None
-    """What follows `rows`."""
+    body_end: int
+    """The index in `rows` at which the foot begins, and the rows of the bulk belong."""
 
 
 def data_tables(layout: Layout, wanted: Callable[[Box], object] = bool) -> list[Table]:
@@ -43,23 +44,29 @@ def _read_table(box: Box, boxes: dict[Element, Box], layout: Layout) -> Table | 
             return None
         inner_rows.update(inner.iter("tr"))
     read = takewhile(lambda row: not (bulk and number(row) == bulk.first), element.iter("tr"))
+    ordered = sorted(read, key=_section)
     rows = [
         [
             cell
             for cell in row
             if cell in boxes or (cell.tag in _CELLS and not layout.scan.hides(number(cell)))
         ]
-        for row in read
+        for row in ordered
         if row not in inner_rows
     ]
     cells = [boxes[cell] for row in rows for cell in row if cell in boxes]
     texts = {cell.element: range(cell.start, cell.end) for cell in cells}
-    table = Table(box, rows, texts, any(cell.tag == "th" for cell in cells), bulk)
+    body_end = sum(_section(row) < 1 for row in ordered if row not in inner_rows)
+    table = Table(box, rows, texts, any(cell.tag == "th" for cell in cells), bulk, body_end)
     captions = [boxes[caption] for caption in element.iterchildren("caption") if caption in boxes]
     # Not so with text outside any cell, or cells within cells.
     is_whole = sum(part.end - part.start for part in cells + captions) == box.end - box.start
     is_data = bulk or (is_whole and _holds_data(table, layout.blocks, bool(inner_rows)))
     return table if is_data else None
+
+
+def _section(row: Element) -> int:
+    return {"thead": -1, "tfoot": 1}.get(getattr(row.getparent(), "tag", ""), 0)
 
 
 def _holds_data(table: Table, blocks: list[TextBlock], is_nesting: bool) -> bool:

@@ -17,7 +17,7 @@ from ..source.tree import tidy
 from .inline import merged
 from .markdown import squared, write_blocks
 from .nodes import LEAVES, Child, Node
-from .sections import outline, with_notes
+from .sections import Notes, outline
 from .tables import has_listing
 
 _MARKS = ("code", "del", "em", "strong", "sub", "sup")
@@ -54,13 +54,13 @@ def chunks(page: Page, size: int, measure: Callable[[str], float] = len) -> list
     if not callable(measure):
         raise TypeError(f"measure must be a function, such as len, not {type(measure).__name__}")
     parts, notes = outline(page)
-    cutter = _Cutter(size, measure, dict(notes))
+    cutter = _Cutter(size, measure, Notes(notes))
     written = (part.written(nodes) for part in parts for nodes in cutter.cut(part.nodes))
     return [chunk for chunk in written if chunk.markdown]
 
 
 class _Cutter:
-    def __init__(self, size: int, measure: Callable[[str], float], notes: dict[str, Node]) -> None:
+    def __init__(self, size: int, measure: Callable[[str], float], notes: Notes) -> None:
         self.size = size
         self.measure = measure
         self.notes = notes
@@ -70,7 +70,7 @@ class _Cutter:
     def cut(self, nodes: list[Node]) -> Iterator[list[Node]]:
         """Fill each chunk with whole units. Only a unit that fits no chunk is split."""
         if self._fits([_Unit((), [*nodes])]):
-            yield with_notes(nodes, self.notes)
+            yield self.notes.hand_out(nodes)
             return
         self.waiting = [_Unit((), [node]) for node in reversed(nodes)]
         taken: list[_Unit] = []
@@ -81,7 +81,7 @@ class _Cutter:
                 first, *rest = self._split(unit) or [_Unit((), [])]
                 self.waiting += [*reversed(rest), first._replace(gap=unit.gap)]
             else:
-                yield with_notes(_assembled(taken), self.notes)
+                yield self.notes.hand_out(_assembled(taken))
                 taken = []
 
     def _room(self, taken: list[_Unit]) -> int:
@@ -97,7 +97,7 @@ class _Cutter:
         return high // 2 + bisect_left(untried, True, key=is_too_many)
 
     def _fits(self, units: list[_Unit], share: float = 1) -> bool:
-        markdown = write_blocks(with_notes(_assembled(units), self.notes))
+        markdown = write_blocks(self.notes.appended(_assembled(units)))
         return not markdown or self.measure(markdown) <= share * self.size
 
     def _split(self, unit: _Unit) -> list[_Unit]:
@@ -156,7 +156,7 @@ class _Cutter:
     def _unlinked(self, path: tuple[_Frame, ...], label: str) -> list[_Unit]:
         """A note that fits no chunk becomes ordinary paragraphs at the end of the section."""
         mark = f"[{label}]"
-        if (note := self.notes.pop(label, None)) is not None:
+        if (note := self.notes.by_label.pop(label, None)) is not None:
             blocks = [Node("p", [mark], shown=""), *note.nodes]
             self.waiting[:0] = [_Unit((), [block]) for block in reversed(blocks)]
         return [_Unit(path, [mark])]

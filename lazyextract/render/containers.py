@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import islice
 
+from ..content.runs import RunReader
 from ..elements.tables import Table
 from ..page.blocks import Box
 from ..page.roles import HEADINGS
@@ -43,8 +44,14 @@ class Containers:
     """Builds each container under `root` when first asked, so that none is empty."""
 
     def __init__(
-        self, root: Node, whole: range, tables: dict[Element, Table], ticks: dict[Box, bool]
+        self,
+        reader: RunReader,
+        root: Node,
+        whole: range,
+        tables: dict[Element, Table],
+        ticks: dict[Box, bool],
     ) -> None:
+        self.reader = reader
         self.root = Place(root)
         self.whole = whole
         """The blocks of the post or article. An item or a quote around them all is only a frame."""
@@ -52,7 +59,6 @@ class Containers:
         self.ticks = ticks
         self.places: dict[Box | None, Place] = {None: self.root}
         self.cells: dict[Element, Node] = {}
-        self.resumed: dict[Box, str | None] = {}
 
     def place(self, box: Box) -> Place:
         if place := self.places.get(box):
@@ -90,12 +96,13 @@ class Containers:
         if place.leaf != "p" and is_unclosed(box.parent):
             place = Place(place.node, place.depth)
         if tag == _ITEMS.get(place.node.tag):
-            if tag == "li" and not place.node.children and (value := _number(element, "value")):
-                place.node.attributes["start"] = value
             ticked = self.ticks.get(
                 box, _TICKS.get(element.get("data-checked") or element.get("aria-checked"))
             )
-            return place.open(Node(tag, [], {} if ticked is None else {"task": " x"[ticked]}))
+            item = Node(tag, [], {} if ticked is None else {"task": " x"[ticked]})
+            if place.node.tag == "ol" and box in self.reader.item_numbers:
+                item.attributes["value"] = str(self.reader.item_numbers[box])
+            return place.open(item)
         if place.depth + 2 > DEEPEST or box.start == box.end:
             return place
         if tag == "li":
@@ -108,16 +115,14 @@ class Containers:
                 place.node.attributes["kind"] = kind
             return place
         if tag in (*LISTS, "dl", "blockquote"):
-            start = tag == "ol" and (self.resumed.get(box) or _number(element, "start"))
-            return place.open(Node(tag, [], {"start": start} if start else {}))
+            return place.open(Node(tag))
         return place
 
-    def interrupt(self, box: Box, label: str) -> None:
+    def interrupt(self, box: Box) -> None:
         """A note has left its list, so items that nothing refers to go on in a new one."""
         item = box if box.tag in ("li", "dd", "dt") else box.parent
         if item and item.parent and item.parent.tag in (*LISTS, "dl"):
             self.places.pop(item.parent, None)
-            self.resumed[item.parent] = str(int(label) + 1) if label.isdecimal() else None
 
     def _cell(self, table: Table, cell: Element, place: Place) -> Node:
         if cell not in self.cells:
@@ -128,7 +133,8 @@ class Containers:
                 self.cells.update(zip(row, cells, strict=True))
                 node.add(Node("tr", [*cells]))
             if table.bulk:
-                node.children += (Node("tr", [*texts]) for texts in table.bulk.rows)
+                end = table.body_end
+                node.children[end:end] = (Node("tr", [*texts]) for texts in table.bulk.rows)
         return self.cells[cell]
 
 
@@ -142,8 +148,3 @@ def _cell_node(element: Element, in_head: bool) -> Node:
     spans = {name: span(element, name) for name in names if name in _SPANS}
     attributes = {name: str(min(size, _LONGEST_SPAN)) for name, size in spans.items() if size > 1}
     return Node("th" if in_head else str(element.tag), [], attributes)
-
-
-def _number(element: Element, name: str) -> str | None:
-    value = element.get(name, "").strip()
-    return value if value.isascii() and value.isdigit() and len(value) < 9 else None

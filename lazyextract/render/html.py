@@ -34,6 +34,7 @@ _CLEANER = nh3.Cleaner(
         "code": {"class"},
         "img": {"src", "alt", "width", "height"},
         "ol": {"start"},
+        "li": {"value"},
         "span": {"class"},
         "td": {"colspan", "rowspan"},
         "th": {"colspan", "rowspan"},
@@ -97,6 +98,7 @@ def _block(node: Node) -> str:
         label = node.attributes["label"]
         content = f"{_wrap('sup', label)}\n{_blocks(node.nodes)}"
         return _wrap("aside", content, {"id": f"fn-{label}", "role": "doc-footnote"})
+    node = _with_needed_numbers(node) if node.tag == "ol" else node
     blocks = node.nodes
     if node.tag in _COMPACT and [block.tag for block in blocks[:2]] in (
         ["p"],
@@ -110,8 +112,20 @@ def _block(node: Node) -> str:
         content = f"\n{content}\n"
     if task := node.get("task"):
         checked = " checked" if task == "x" else ""
-        return _wrap(node.tag, f'<input type="checkbox" disabled{checked}> {content}')
+        content = f'<input type="checkbox" disabled{checked}> {content}'
     return _wrap(node.tag, content, node.attributes)
+
+
+def _with_needed_numbers(ordered: Node) -> Node:
+    """Copy an ordered list, and keep only the numbers that do not follow from counting."""
+    copy, expected = Node("ol"), 1
+    for number, item in ordered.numbered():
+        added = copy.add(Node("li", item.children, {"task": item.get("task")}))
+        if number != expected:
+            holder, name = (copy, "start") if len(copy.children) == 1 else (added, "value")
+            holder.attributes[name] = str(number)
+        expected = number + 1
+    return copy
 
 
 def _figure(node: Node) -> str:

@@ -19,8 +19,10 @@ _MARKED_LEAVES = {
     "header": "strong",
     "figcaption": "em",
 }
+# Markdown reads only a list's first number, so a list must end where its numbers jump.
+_LIST_BREAK = "<!-- -->"
 _CLOSING_HASHES = re.compile(r"(?<![^ ])(?=#++$)")
-_LIKE_A_DEFINITION = re.compile(r"\\?<|\S++ *+(?:$|[\"'(])", re.MULTILINE)
+_LIKE_A_DEFINITION = re.compile(r"<|\S++ *+(?:$|[\"'(])", re.MULTILINE)
 _LONE_ADDRESS = re.compile(r"<https?://[^\s>]++>")
 
 
@@ -28,13 +30,14 @@ def render_markdown(page: Page, *, links: bool = True, images: bool = True) -> s
     return write_blocks(content_tree(page, links, images).nodes)
 
 
-def write_blocks(nodes: list[Node], is_tight: bool = False) -> str:
+def write_blocks(nodes: list[Node], is_tight: bool = False, is_nested: bool = False) -> str:
+    """Write blocks. They are nested if they stand in a list, a quote, a callout or a footnote."""
     pieces: list[str] = []
     previous, alternate = "", False
     for node in _flattened(nodes):
         # Two lists in a row stay apart only if their markers differ.
         is_second = node.tag == previous and not alternate
-        if not (text := _list(node, is_second) if node.tag in LISTS else _block(node)):
+        if not (text := _list(node, is_second) if node.tag in LISTS else _block(node, is_nested)):
             continue
         if pieces and "article" in (node.tag, previous) and "hr" not in (node.tag, previous):
             pieces.append("---")
@@ -55,7 +58,7 @@ def _flattened(nodes: list[Node]) -> list[Node]:
     return flat
 
 
-def _block(node: Node) -> str:
+def _block(node: Node, is_nested: bool) -> str:
     if node.tag == "p":
         has_formula = any(map(_is_display, node.children))
         return _with_formulas_apart(node.children) if has_formula else paragraph(node.children)
@@ -64,13 +67,17 @@ def _block(node: Node) -> str:
         return f"{'#' * int(node.tag[1])} {text}"
     match node.tag:
         case "callout":
-            text = f"[!{node.get('kind')}]\n{write_blocks(node.nodes)}"
+            kind = node.get("kind")  # GitHub renders an alert only at the top level.
+            label = f"**{kind.capitalize()}**\n" if is_nested else f"[!{kind}]"
+            text = f"{label}\n{write_blocks(node.nodes, is_nested=True)}"
             return _prefixed(text, "> ", "> ") if node.children else ""
         case "pre":
-            fence = backticks(node.text, at_least=3)
-            return f"{fence}{node.attributes.get('language', '')}\n{node.text}\n{fence}"
+            if fence := backticks(node.text, at_least=3):
+                return f"{fence}{node.get('language')}\n{node.text}\n{fence}"
+            code = node.text.replace("&", "&amp;").replace("<", "&lt;")
+            return f"<pre><code>{code}</code></pre>"
         case "blockquote":
-            return _prefixed(write_blocks(node.nodes), "> ", "> ")
+            return _prefixed(write_blocks(node.nodes, is_nested=True), "> ", "> ")
         case "note":
             return _note(node)
         case "table":
@@ -109,18 +116,22 @@ def _bare(children: list[Child]) -> list[Child]:
 
 
 def _item(item: Node, is_tight: bool) -> str:
-    text = write_blocks(item.nodes, is_tight)
+    text = write_blocks(item.nodes, is_tight, is_nested=True)
     is_task = text and "task" in item.attributes and item.nodes[0].tag == "p"
     return f"[{item.get('task')}] {text}" if is_task else text
 
 
 def _list(node: Node, is_second: bool) -> str:
     is_tight = all(map(_is_simple, node.nodes))
-    texts = filter(None, (_item(item, is_tight) for item in node.nodes))
-    items = []
-    for number, text in enumerate(texts, int(node.attributes.get("start", 1))):
-        marker = f"{number}{'.)'[is_second]} " if node.tag == "ol" else f"{'-+'[is_second]} "
-        items.append(_prefixed(text, marker, " " * len(marker)))
+    items: list[str] = []
+    expected = 0
+    for number, item in node.numbered():
+        if text := _item(item, is_tight):
+            marker = f"{number}{'.)'[is_second]} " if node.tag == "ol" else f"{'-+'[is_second]} "
+            if items and node.tag == "ol" and number != expected:
+                items.append(_LIST_BREAK)
+            items.append(_prefixed(text, marker, " " * len(marker)))
+            expected = number + 1
     return ("\n" if is_tight else "\n\n").join(items)
 
 
@@ -128,12 +139,14 @@ def _is_simple(item: Node) -> bool:
     """Whether it needs no blank line: one block, or a paragraph and a list that may cut it."""
     match item.children:
         case [Node(tag="p"), Node(tag="ul" | "ol") as inner]:
-            return inner.attributes.get("start", "1") == "1"
+            return inner.tag == "ul" or all(
+                item.get("value", "1") == "1" for item in inner.nodes[:1]
+            )
     return len(_flattened(item.nodes)) <= 1
 
 
 def _note(node: Node) -> str:
-    text = write_blocks(node.nodes)
+    text = write_blocks(node.nodes, is_nested=True)
     label = f"[^{node.attributes['label']}]:"
     # A reader without footnotes would take "[^1]: Ibid." for a link's definition, and hide it.
     # A lone address is safe: such a reader makes the mark a link to it.
@@ -160,12 +173,14 @@ def squared(table: Node) -> Node:
 
 
 def _table(node: Node) -> str:
-    rows = grid([row.nodes for row in node.nodes if not is_bulk(row)])
-    lines = [[_cell(cell) if cell else "" for cell in row] for row in rows]
+    rows = grid([[] if is_bulk(row) else row.nodes for row in node.nodes])
+    lines = [
+        _bulk_row(row) if is_bulk(row) else [_cell(cell) if cell else "" for cell in placed]
+        for row, placed in zip(node.nodes, rows, strict=True)
+    ]
     first = next((row for row, texts in zip(rows, lines, strict=True) if any(texts)), None)
     if first is None:
         return ""
-    lines += map(_bulk_row, filter(is_bulk, node.nodes))
     body = list(filter(any, lines))
     width = max(map(len, body))
     header = body.pop(0) if all(cell is None or _is_header(cell) for cell in first) else []
@@ -204,10 +219,9 @@ def _on_one_line(node: Node) -> list[Child]:
         return marked(node.children, _MARKED_LEAVES.get(node.tag, "strong"))
     children: list[Child] = []
     joint: Child = "; " if node.tag == "tr" else Node("br")
-    parts = filter(None, map(_on_one_line, cells(node) if node.tag == "tr" else node.nodes))
-    for number, part in enumerate(parts, int(node.attributes.get("start", 1))):
-        marker = {"ol": [f"{number}. "], "ul": ["• "]}.get(node.tag, [])
-        children += [joint, *marker, *part]
+    for number, block in (Node("tr", [*cells(node)]) if node.tag == "tr" else node).numbered():
+        if part := _on_one_line(block):
+            children += [joint, *{"ol": [f"{number}. "], "ul": ["• "]}.get(node.tag, []), *part]
     return children[1:]
 
 

@@ -1,9 +1,14 @@
-"""Inline nodes as Markdown, in which the page's text can only ever be text."""
+"""Writes inline nodes as Markdown, so that a page's text can never become markup.
+
+GitHub turns a bare address into a link that runs up to the next space, and reads no escapes or
+delimiters in it. Two rules make that harmless. A "<" is written as an entity, which needs no
+backslash in front. And an address stays bare only if nothing but plain text follows it in its word.
+"""
 
 import re
 import string
 import unicodedata
-from itertools import groupby
+from itertools import accumulate, groupby
 from urllib.parse import quote
 
 from .inline import merged
@@ -13,7 +18,7 @@ _HARD_BREAK = "  \n"
 
 # An underscore within a word and a "<" before a space are harmless, and common enough to spare.
 _SPECIAL = re.compile(
-    r"[\\`*\[\]~<&_]"  # one class first, which the engine finds far faster than alternatives
+    r"[\\`*\[\]~<&_]"  # The engine finds one class far faster than alternatives.
     r"(?:(?<![<&_])|(?<=<)(?! )|(?<=&)(?=#?\w{1,32};)|(?<=_)(?:(?<![^\W_]_)|(?![^\W_])))"
 )
 _MAY_BE_SPECIAL = re.compile(r"[\\`*\[\]~<&_$|]")
@@ -21,12 +26,14 @@ _ENTITY = re.compile(r"&(?=#?\w{1,32};)")
 _BLOCK_START = re.compile(r"\n(?:\d{1,9}(?=[.)](?: |$))|(?=[#>+=|:-]))")
 _UNSAFE_IN_URL = re.compile(r"""[\s<>()\[\]\\`"|]""")
 # TeX ignores spaces, so one defuses what a reader without math would take for a tag or a link.
-_UNSAFE_IN_TEX = re.compile(r"<(?=\S)|\](?=[(\[:])|&(?=#?\w{1,32};)")
+_UNSAFE_IN_TEX = re.compile(r"<(?=\S)|\[(?=\^)|\](?=[(\[:])|&(?=#?\w{1,32};)")
 _PLAIN_ADDRESS = re.compile(r"https?://[\w./?=#+:@~-]++", re.ASCII)
-# GitHub makes a link of all up to the next space, and reads no escapes in it.
+_ADDRESS_SIGN = re.compile(r"(?=://)|(?<=www)(?=\.)", re.IGNORECASE)
 _BARE_ADDRESS = re.compile(r"(?:(?<![a-z])(?:https?|ftp)://|(?<![^\s*_~(])www\.)(?=\w)\S++", re.I)
 _ADDRESS_PROPER = re.compile(r"""(?:[^\s<>"`|\\()\[\]]|\([^\s<>"`|\\()]*+\)|\[\w*+\])++""")
 _BARE_DOLLAR = re.compile(r"\\.|\$|\\$")
+_TEX_BRACKET = re.compile(r"\\.|[\[\]]")
+_MOST_BACKTICKS = 32  # Parsers stop counting the backticks of a delimiter at 80.
 _BACKTICKS = re.compile(r"`++")
 _DELIMITERS = {"strong": ("**", "__"), "em": ("*", "_"), "del": ("~~", "~~")}
 
@@ -42,9 +49,9 @@ def line(children: list[Child], line_break: str) -> str:
     """The content of a heading or a cell, where no block can begin."""
     if len(children) == 1 and isinstance(text := children[0], str) and is_verbatim(text):
         return text
-    written = _Writer(line_break, escapes_dollars=False).write(children, False)
+    written = _Writer(line_break, escapes_dollars=False).write(children, False, True)
     if "$" in written and _dollars(children) > 1:
-        return _Writer(line_break, escapes_dollars=True).write(children, False)
+        return _Writer(line_break, escapes_dollars=True).write(children, False, True)
     return written
 
 
@@ -59,27 +66,31 @@ def marked(children: list[Child], mark: str) -> list[Child]:
 
 
 def _may_hold_address(text: str) -> bool:
-    return "://" in text or "www." in text
+    return "://" in text or "w." in text or "W." in text
 
 
-def _with_backslash(found: re.Match[str]) -> str:
-    return "\\" + found[0]
+def _escape(found: re.Match[str]) -> str:
+    return "&lt;" if found[0] == "<" else "\\" + found[0]
 
 
-def _code_span(code: str) -> str:
-    ticks = backticks(code, at_least=1)
-    padding = " " if "`" in (code[0], code[-1]) else ""
-    return f"{ticks}{padding}{code}{padding}{ticks}"
-
-
-def backticks(code: str, at_least: int) -> str:
-    """A delimiter longer than any in the code."""
-    return "`" * max([at_least, *(len(found) + 1 for found in _BACKTICKS.findall(code))])
+def backticks(code: str, at_least: int) -> str | None:
+    """Return a delimiter longer than any in the code, or None if parsers could not count it."""
+    count = max([at_least, *(len(found) + 1 for found in _BACKTICKS.findall(code))])
+    return "`" * count if count <= _MOST_BACKTICKS else None
 
 
 def safe_tex(tex: str) -> str:
     tex = _BARE_DOLLAR.sub(lambda m: {"$": r"\$", "\\": ""}.get(m[0], m[0]), tex.replace("`", "‘"))
+    tex = _ADDRESS_SIGN.sub("{}", tex)
     return _UNSAFE_IN_TEX.sub(r"\g<0> ", tex).strip() or "{}"
+
+
+def _with_paired_brackets(tex: str) -> str:
+    """Spell out the brackets of a formula if they would end the link that it stands in."""
+    depths = list(accumulate({"[": 1, "]": -1}.get(s, 0) for s in _TEX_BRACKET.findall(tex)))
+    if not depths or min(depths) == depths[-1] == 0:
+        return tex
+    return _TEX_BRACKET.sub(lambda m: {"[": r"\lbrack ", "]": r"\rbrack "}.get(m[0], m[0]), tex)
 
 
 class _Writer:
@@ -88,14 +99,14 @@ class _Writer:
         self.escapes_dollars = escapes_dollars
         self.in_link = False
 
-    def write(self, children: list[Child], in_stars: bool) -> str:
+    def write(self, children: list[Child], in_stars: bool, ends_line: bool = False) -> str:
         if len(children) == 1 and isinstance(only := children[0], str):
-            return self.prose(only)
+            return self._prose(only, not ends_line)
         pieces = [""]
         for child, following in zip(children, [*children[1:], ""], strict=False):
             if isinstance(child, str):
-                is_glued = isinstance(following, Node) and following.tag != "br"
-                piece = self.prose(child, is_glued)
+                is_break = isinstance(following, Node) and following.tag == "br"
+                piece = self._prose(child, not is_break if following else not ends_line)
             elif child.tag in _DELIMITERS:
                 after = following[:1] if isinstance(following, str) else ""
                 piece = self._emphasis(child, pieces[-1][-1:], after, in_stars)
@@ -109,27 +120,32 @@ class _Writer:
             pieces.append(piece)
         return "".join(pieces)
 
-    def prose(self, text: str, is_glued: bool = False) -> str:
-        """Text that may hold bare addresses. It `is_glued` if markup follows it directly."""
+    def _prose(self, text: str, is_glued: bool) -> str:
+        """Write text that may hold bare addresses. It `is_glued` if markup follows it directly."""
         if self.in_link or not _may_hold_address(text):
             return self._text(text)
-        pieces, end, position = [], 0, 0
-        while found := _BARE_ADDRESS.search(text, position):
-            start, position = found.span()
-            if self._text(found[0]) == found[0] and not (is_glued and position == len(text)):
-                continue
-            before = self._text(text[end:start])
-            proper = _ADDRESS_PROPER.match(found[0])
-            address = proper[0].rstrip("?!.,:;*_~'") if proper else ""
-            if text[start - 1 : start] == "<" or not _BARE_ADDRESS.match(address):
-                address = ""
-            pieces.append(before[:-1] + "\\!" if before.endswith("!") else before)
-            pieces.append(self._address(address) if address else "")
-            # What is left of the word must not become a link of its own, with escapes in it.
-            rest = self._text(found[0][len(address) :]).replace("://", "\\://")
-            pieces.append(rest.replace("www.", "www\\."))
-            end = position
-        return "".join([*pieces, self._text(text[end:])])
+        pieces, end = [], 0
+        for found in _BARE_ADDRESS.finditer(text):
+            before, word = self._unlinked(text[end : found.start()]), found[0]
+            if self._text(word) == word and not (is_glued and found.end() == len(text)):
+                pieces += before, word
+                end = found.end()
+            elif (
+                (proper := _ADDRESS_PROPER.match(word))
+                and not before.endswith("&lt;")
+                and _BARE_ADDRESS.match(address := proper[0].rstrip("?!.,:;*_~'"))
+            ):
+                before = f"{before[:-1]}\\{before[-1]}" if before.endswith(("!", "^")) else before
+                pieces += before, self._address(address)
+                end = found.start() + len(address)
+            else:
+                pieces += before, self._unlinked(word)
+                end = found.end()
+        return "".join([*pieces, self._unlinked(text[end:])])
+
+    def _unlinked(self, text: str) -> str:
+        """Write text in such a way that GitHub finds no address in it."""
+        return _ADDRESS_SIGN.sub(r"\\", self._text(text))
 
     def _address(self, address: str) -> str:
         """As a link that every reader knows."""
@@ -139,17 +155,20 @@ class _Writer:
         return f"[{self._text(address)}]({_url(href)})"
 
     def _text(self, text: str) -> str:
-        text = _SPECIAL.sub(_with_backslash, text)
+        text = _SPECIAL.sub(_escape, text)
         return text.replace("$", r"\$") if self.escapes_dollars else text
 
     def _node(self, node: Node, in_stars: bool) -> str:
         match node.tag:
             case "br":
                 return self.line_break
-            case "code" if not (self.in_link and "]:" in node.text):  # that reads as a definition
-                return _code_span(node.text)
+            case "code" if ticks := backticks(code := node.text, at_least=1):
+                if not (self.in_link and "]:" in code):  # That would read as a link's definition.
+                    padding = " " if "`" in (code[0], code[-1]) else ""
+                    return f"{ticks}{padding}{code}{padding}{ticks}"
             case "math":
-                return f"${safe_tex(node.text)}$"
+                tex = _with_paired_brackets(node.text) if self.in_link else node.text
+                return f"${safe_tex(tex)}$"
             case "noteref":
                 return f"[^{node.text}]"
             case "img":

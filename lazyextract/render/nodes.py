@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -44,15 +45,20 @@ class Node:
     def resumed(self, index: int) -> Node:
         """A copy to which the children from this index on can be added."""
         copy = Node(self.tag, [], self.attributes, None if self.shown else self.shown, self.box)
-        if self.tag == "ol":
-            copy.attributes = {"start": str(int(self.get("start", "1")) + index)}
-        elif self.tag == "callout" and not index:
+        if self.tag == "callout" and not index:
             copy.shown = self.shown
         elif self.tag == "table":
             copy.children = self.children[:1]
         elif self.tag == "tr":
             copy.children = [Node("td") for _ in range(index)]
         return copy
+
+    def numbered(self) -> Iterator[tuple[int, Node]]:
+        """Yield each child with the number that it has as an item of an ordered list."""
+        number = 0
+        for item in self.nodes:
+            number = int(item.attributes.get("value", number + 1))
+            yield number, item
 
     def last(self, *tags: str) -> Node | None:
         """The last child, if it has one of these tags."""

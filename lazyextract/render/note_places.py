@@ -137,7 +137,7 @@ def is_only_label(block: TextBlock) -> bool:
 
 def _numbered_lines(reader: RunReader, start: int) -> Iterator[_Numbered]:
     blocks = reader.layout.blocks
-    numbers = _item_numbers(reader.layout, start)
+    numbers = {box.start: str(n) for box, n in reversed(reader.item_numbers.items())}
     for position, block in enumerate(blocks[start:], start):
         if block.box.tag in HEADINGS or block.box.tag == "pre":
             continue
@@ -168,19 +168,6 @@ def _raised_openings(reader: RunReader, block: TextBlock) -> dict[int, str]:
             if "sup" in span.style.marks and re.fullmatch(LABEL, text):
                 found[line] = text
     return found
-
-
-def _item_numbers(layout: Layout, start: int) -> dict[int, str]:
-    """By its first block, the number that a browser shows for each item of an ordered list."""
-    numbers: dict[int, str] = {}
-    counts: dict[Box, int] = {}
-    for box in layout.boxes:
-        if box.tag == "li" and box.start >= start and box.parent and box.parent.tag == "ol":
-            first = None if box.parent in counts else box.parent.element.get("start")
-            given = (box.element.get("value") or first or "")[:6]
-            counts[box.parent] = int(given) if given.isdecimal() else counts.get(box.parent, 0) + 1
-            numbers.setdefault(box.start, str(counts[box.parent]))
-    return numbers
 
 
 def _series(lines: Iterator[_Numbered]) -> list[list[_Numbered]]:

@@ -1,4 +1,4 @@
-"""The content cut at its headings."""
+"""Cuts the content into sections at its headings."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -13,7 +13,8 @@ from .nodes import LISTS, Node
 from .structure import content_tree
 from .text import inline_text, write_text
 
-_NOTE_LEVELS = 2  # a note brings along the notes that it cites, but not theirs
+_NOTE_LEVELS = 2  # A note brings along the notes that it cites, but not the ones that those cite.
+_MOST_REPEATED = 500_000  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +29,45 @@ class Part:
         return Section(list(self.headings), self.anchor, write_text(nodes), write_blocks(nodes))
 
 
+class Notes:
+    """Hands out the footnotes that go with each section or chunk.
+
+    A note is repeated wherever it is cited, until the repeats add up to `_MOST_REPEATED`. From then
+    on each note is written only once, so that the output stays in proportion to the page.
+    """
+
+    def __init__(self, by_label: dict[str, Node]) -> None:
+        self.by_label = dict(by_label)
+        self._sizes: dict[Node, int] = {}
+        self._repeated = 0
+
+    def appended(self, nodes: list[Node]) -> list[Node]:
+        """Return the nodes, followed by the notes that they cite."""
+        labels: dict[str, None] = {}
+        citing = nodes if self.by_label else []
+        present = set(citing)
+        for _ in range(_NOTE_LEVELS):
+            labels |= dict.fromkeys(filter(self.by_label.__contains__, _references(citing)))
+            citing = [self.by_label[label] for label in labels]
+        return nodes + [note for note in citing if note not in present]
+
+    def hand_out(self, nodes: list[Node]) -> list[Node]:
+        """Do as `appended` does, and count the notes as written."""
+        whole = self.appended(nodes)
+        for note in whole[len(nodes) :]:
+            if note in self._sizes:
+                self._repeated += self._sizes[note]
+            else:
+                self._sizes[note] = len(write_blocks([note]))
+            if self._repeated > _MOST_REPEATED:
+                del self.by_label[note.get("label")]
+        return whole
+
+
 def sections(page: Page) -> list[Section]:
-    parts, notes = outline(page)
-    written = (part.written(with_notes(part.nodes, notes)) for part in parts)
+    parts, by_label = outline(page)
+    notes = Notes(by_label)
+    written = (part.written(notes.hand_out(part.nodes)) for part in parts)
     return [section for section in written if section.markdown]
 
 
@@ -53,21 +90,10 @@ def outline(page: Page) -> tuple[list[Part], dict[str, Node]]:
                 titles = [tidy(inline_text(outer.children, marks=False)) for outer in path]
                 parts.append(Part(list(filter(None, titles)), heading_anchor(heading.box), []))
             parts[-1].nodes.append(piece)
-    cited = {node for part in parts for node in with_notes(part.nodes, notes)}
-    # Those that only a chain of other notes leads to.
+    # A note that only a long chain of other notes leads to joins the last section.
+    cited = set(Notes(notes).appended([node for part in parts for node in part.nodes]))
     parts[-1].nodes.extend(note for note in notes.values() if note not in cited)
     return parts, notes
-
-
-def with_notes(nodes: list[Node], notes: dict[str, Node]) -> list[Node]:
-    """The nodes, followed by the footnotes that they refer to."""
-    labels: dict[str, None] = {}
-    citing = nodes if notes else []
-    present = set(citing)
-    for _ in range(_NOTE_LEVELS):
-        labels |= dict.fromkeys(label for label in _references(citing) if label in notes)
-        citing = [notes[label] for label in labels]
-    return nodes + [note for note in citing if note not in present]
 
 
 def _references(nodes: list[Node]) -> Iterator[str]:

@@ -71,7 +71,9 @@ class _Builder:
             if not (kept := [run.position for run in runs if self._is_kept(run)]):
                 continue
             parent = root.add(Node("article")) if post else root
-            containers = Containers(parent, range(kept[0], kept[-1] + 1), self.tables, self.ticks)
+            containers = Containers(
+                self.reader, parent, range(kept[0], kept[-1] + 1), self.tables, self.ticks
+            )
             if post and (author := post_author(self.page, post)):
                 parent.add(Node("header", [author], shown=""))
                 if self.blocks[kept[0]].text == author:
@@ -79,7 +81,7 @@ class _Builder:
             for run in runs:
                 self._add(run, containers)
                 for note in self.unwritten.pop(run.position, ()) if run.block else ():
-                    containers.interrupt(run.box, note.label)
+                    containers.interrupt(run.box)
                     if parent.last("hr"):  # it only set the notes off
                         parent.children.pop()
                     parent.add(self._note(note))
@@ -182,7 +184,9 @@ class _Builder:
     def _note(self, note: Note) -> Node:
         node = Node("note", [], {"label": note.label})
         first, last = note.passages[0][0], note.passages[-1][0]
-        containers = Containers(node, range(first.position, last.position + 1), self.tables, {})
+        containers = Containers(
+            self.reader, node, range(first.position, last.position + 1), self.tables, {}
+        )
         for run, spans in note.passages:
             self._add_text(run, spans, containers.place(run.box), None)
         return node

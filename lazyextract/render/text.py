@@ -114,6 +114,7 @@ def _gather_table(table: Table, texts: dict[int, str], blocks: list[TextBlock]) 
         for cell, within in table.texts.items()
     }
     rows = [[joined.get(at, "") for at in row] for row in grid(table.rows)]
-    lines = ("\t".join(row).rstrip() for row in chain(rows, table.bulk.rows if table.bulk else ()))
+    rows[table.body_end : table.body_end] = table.bulk.rows if table.bulk else []
+    lines = ("\t".join(row).rstrip() for row in rows)
     texts.update(dict.fromkeys(indices, ""))
     texts[indices[0]] = "\n".join(filter(None, lines))

@@ -112,3 +112,12 @@ def test_a_link_or_image_too_long_keeps_its_text(kept):
 def test_a_size_that_cannot_work_is_refused(kept, size, error):
     with pytest.raises(error, match="size"):
         kept("<p>a * b</p>").chunks(size)
+
+
+def test_a_long_note_that_many_sections_share_is_not_repeated_without_end(kept):
+    note = "See the timetable. " * 1000
+    parts = "<h2>Part</h2><p>It sails.<sup><a href=#fn1>1</a></sup></p>" * 200
+    first, *_, last = sections = kept(f"{parts}<ol><li id=fn1>{note}</ol>").sections
+    assert first.markdown.endswith(f"[^1]: {note.strip()}")
+    assert last.markdown == "## Part\n\nIt sails.[^1]"
+    assert sum(len(section.markdown) for section in sections) < 30 * len(note)

@@ -47,6 +47,13 @@ def test_display(kept, html):
     ("mathml", "tex"),
     [
         (SQUARE, "x^{2}"),
+        ("<mn>10⁻¹²</mn><mi>x₁</mi>", "10^{-12}x_{1}"),
+        ("<msup><mn>90</mn><mo>°</mo></msup>", r"90^{\circ}"),
+        (f"{SQUARE}<mo>°</mo>", r"x^{2}{}^{\circ}"),
+        ("<mi>f</mi><mo>′</mo>", r"f^{\prime}"),
+        ("<mfenced open=∥ close=∣><mi>x</mi></mfenced>", r"\left\|x\right|"),
+        ("<mfenced open=⟦ close=⟧><mi>x</mi></mfenced>", "⟦x⟧"),
+        ("<mtext>a&#27;&#7;b</mtext>", r"\text{ab}"),
         (
             "<mo>(</mo><mfrac linethickness=0><mi>n</mi><mi>k</mi></mfrac><mo>)</mo>",
             r"\binom{n}{k}",

@@ -86,3 +86,103 @@ def test_headings_keep_their_ids_made_safe(kept):
     html = kept("<h2 id=location>A</h2><h2 id='a\" b'>B</h2><h2 id=location>C</h2>").content_html
     ids = [heading.get("id") for heading in etree.HTML(html).iter("h2")]
     assert ids == ["user-content-location", "user-content-a-b", None]
+
+
+LIVE = "&lt;img src=x onerror=alert(1)>"
+WORDS = [LIVE, LIVE, "http://a.b/", "www.a.b", "WWW.", "ftp://", "a@b.c", " ", "x", "`" * 90]
+WORDS += [*"[]()\\`*_|!^$:", "&#13;", "&#27;", "&#x81;"]
+SHAPES = [f"<{tag}>{{}}</{tag}>" for tag in ("b", "i", "del", "code", "code", "sup")]
+SHAPES += ["<a href='https://e.test/'>{}</a>", "{}<br>"]
+ATTRIBUTES = ["{}", "{}", '<math alttext="{}"><mi>x</mi></math>', '<img src=/a.jpg alt="{}">']
+ATTRIBUTES += ["<math><mtext>{}</mtext></math>", '<a href="/{}">x</a>']
+FRAMES = ["<p>{}</p>", "<h2>{}</h2>", "<ul><li>{}</ul>", "<blockquote><pre>{}</pre></blockquote>"]
+FRAMES += ["<table><tr><th>A<th>B<tr><td>{}<td>C</table>"]
+
+
+def one_of(shapes, content):
+    return st.builds(str.format, st.sampled_from(shapes), content)
+
+
+def several(content):
+    return st.lists(content, min_size=1, max_size=3).map("".join)
+
+
+mixes = st.recursive(
+    one_of(ATTRIBUTES, several(st.sampled_from(WORDS))),
+    lambda content: one_of(SHAPES, several(content)),
+    max_leaves=5,
+)
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@given(one_of(FRAMES, several(mixes)), st.integers(30, 120))
+def test_no_mix_of_marks_addresses_and_formulas_carries_html(kept, body, size):
+    doc = kept(body)
+    for markdown in (doc.markdown, *(chunk.markdown for chunk in doc.chunks(size))):
+        assert not on_github(markdown).xpath("//*[@onerror]"), markdown
+        assert markdown.replace("\n", "").isprintable()
+
+
+@pytest.mark.parametrize("after", [LIVE, f"<code>{LIVE}</code>"])
+@pytest.mark.parametrize(
+    "before",
+    [
+        "<b>see http://a.b/</b>",
+        "<i>www.a.b</i>",
+        "www.<i>a</i>",
+        "<math alttext='http://a.b/'><mi>x</mi></math>",
+        "<a href='/to'>a <math alttext='x]'><mi>x</mi></math> www.a.b</a>",
+    ],
+)
+def test_a_tag_in_the_text_stays_text_after_an_address(kept, before, after):
+    tree = on_github(kept(f"<p>{before}{after}</p>").markdown)
+    assert "".join(tree.itertext()).strip().endswith("<img src=x onerror=alert(1)>")
+
+
+def test_more_backticks_than_a_parser_counts(kept):
+    code = f"{'`' * 300}\n<img src=x>"
+    tree = on_github(kept(f"<pre>{escape(code)}</pre>").markdown)
+    assert tree.findtext(".//code") == code
+
+
+def test_a_control_character_in_an_address_is_encoded(kept):
+    doc = kept("<p><a href='/x\x9b2J'>link</a></p>", url=None)
+    assert (doc.markdown, doc.links[0].href) == ("[link](/x%C2%9B2J)", "/x%C2%9B2J")
+
+
+@pytest.mark.parametrize(
+    ("html", "numbers"),
+    [
+        ("<ol><li value=4>A<li value=9>B<li>C</ol>", [4, 9, 10]),
+        ("<ol reversed><li>A<li>B<li>C</ol>", [3, 2, 1]),
+        ("<ol reversed start=10><li>A<li hidden>X<li>B<li value=2>C</ol>", [10, 9, 2]),
+        ("<ul><li>Rules<ol><li>A<li value=5>B</ol></ul>", [1, 5]),
+    ],
+)
+def test_items_keep_their_numbers(kept, html, numbers):
+    doc = kept(f"<p>Read.</p>{html}")
+    chunks = "\n\n<!-- -->\n\n".join(chunk.markdown for chunk in doc.chunks(25))
+    for tree in (on_github(doc.markdown), on_github(chunks), etree.HTML(doc.content_html)):
+        shown = []
+        for ordered in tree.iter("ol"):
+            number = int(ordered.get("start", 1)) - 1
+            shown += [number := int(item.get("value", number + 1)) for item in ordered]
+        assert shown == numbers
+
+
+@pytest.mark.parametrize("count", [2, 600])
+def test_a_table_has_its_head_first_and_its_foot_last(kept, count):
+    rows = "".join(f"<tr><td>Pier<td>{number}" for number in range(count))
+    parts = f"<tfoot><tr><td>Sum<td>9</tfoot><thead><tr><th>Stop<th>Fare</thead><tbody>{rows}"
+    doc = kept(f"<table>{parts}</table>")
+    wanted = ["Stop", *["Pier"] * count, "Sum"]
+    assert [line.split("\t")[0] for line in doc.text.split("\n")] == wanted
+    for tree in (on_github(doc.markdown), etree.HTML(doc.content_html)):
+        assert [row[0].text for row in tree.iter("tr")] == wanted
+
+
+@pytest.mark.parametrize("frame", ["<ul><li>{}</ul>", "<blockquote>{}</blockquote>"])
+def test_a_nested_callout_is_a_quote_with_a_label(kept, frame):
+    doc = kept("<p>Go.</p>" + frame.format("<p>Walk.</p><div class=warning><p>Wet.</p></div>"))
+    assert on_github(doc.markdown).findtext(".//blockquote/p/strong") == "Warning"
+    assert "[!" not in doc.markdown
