@@ -125,7 +125,7 @@ def _tex(element: Element, depth: int) -> str:
         case "msqrt", _:
             return f"\\sqrt{{{''.join(parts)}}}"
         case "mroot", [radicand, index]:
-            index = f"{{{index}}}" if "]" in index else index
+            index = f"{{{index}}}" if "]" in index or "{" in index else index
             return f"\\sqrt[{index}]{{{radicand}}}"
         case "menclose", _:
             command = "cancel" if "strike" in element.get("notation", "") else "boxed"

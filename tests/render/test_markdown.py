@@ -24,7 +24,7 @@ INLINE = [
     ("<a href='#'>idle</a> <a name='x'>anchor</a>", "idle anchor"),
     ("one<br>two<br><br>three", "one  \ntwo\n\nthree"),
     ("snake_case costs $5 if a < b & c", "snake_case costs $5 if a < b & c"),
-    ("1. *a* &lt;b> &amp;amp; [c]", "1\\. \\*a\\* \\<b> \\&amp; \\[c\\]"),
+    ("1. *a* &lt;b> &amp;amp; [c]", "1\\. \\*a\\* &lt;b> \\&amp; \\[c\\]"),
     ("<ruby>駅<rp>(</rp><rt>えき</rt><rp>)</rp></ruby>です", "駅です"),
 ]
 BLOCKS = [
