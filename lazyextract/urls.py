@@ -8,9 +8,11 @@ import re
 from functools import lru_cache
 from urllib.parse import urlsplit
 
+LONGEST_URL = 4000  # Browsers and servers give up on addresses with many more characters.
 _PARTS = re.compile(r"(?:([a-zA-Z][a-zA-Z0-9+.-]*+):)?([^?#]*+)(.*)", re.DOTALL)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")  # browsers ignore these, even inside "java\tscript:"
 _C1_CONTROL = re.compile(r"[\x80-\x9f]")  # Terminals obey these, so they are percent-encoded.
+_IMAGE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)(?![a-z])", re.IGNORECASE)
 _SCHEMES_WITH_HOST = {"http", "https", "ftp"}
 _OTHER_SAFE_SCHEMES = {"mailto", "tel"}
 
@@ -75,6 +77,10 @@ def _without_dot_segments(path: str) -> str:
 
 def is_web_url(address: str | None) -> bool:
     return (address or "")[:8].lower().startswith(("http://", "https://"))
+
+
+def is_image_file(address: str) -> bool:
+    return _IMAGE_FILE.search(address) is not None
 
 
 def host_of(url: str | None) -> str | None:

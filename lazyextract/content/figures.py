@@ -1,35 +1,26 @@
-"""Which pictures and players lie in the content, and which blocks are their captions.
+"""Decides which pictures and players lie in the content, and which blocks are captions.
 
 The selection judges only text, so media are judged here by the text around them.
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import TypeVar
+from __future__ import annotations
 
-from ..elements.pictures import is_image_file
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
 from ..page import vocabulary as kind
 from ..page.blocks import Box, TextBlock
-from ..page.page import Page
 from ..page.roles import HEADINGS
-from ..source.tree import Element
-from .draft import meaning_of_box
-from .posts import find_discussion
+from ..page.runs import Run, RunReader, outwards
+from ..urls import is_image_file
 from .reasons import Reason
-from .runs import (
-    MARGIN,
-    Run,
-    RunReader,
-    content_box,
-    content_end,
-    content_reader,
-    content_runs,
-    content_start,
-)
-from .selection import Selection, select_content
 
-Medium = TypeVar("Medium")
+if TYPE_CHECKING:
+    from .selection import Selection
 
+HEADER_BLOCKS = 15  # With more blocks between headline and body, they are not the story's header.
+MARGIN = 3  # The caption of the last picture may stand this many blocks beyond the content.
+CAPTION_BLOCKS, CAPTION_LENGTH = 4, 600  # A larger box is no caption, whatever it is called.
 FIGURE_BLOCKS = 6  # a caption, its credit and a few controls; a box with more is not one figure
 CAPTION = 300  # characters; text that is not marked as a caption must be shorter to pass for one
 
@@ -41,46 +32,70 @@ _FOREIGN = (
 )  # fmt: skip
 
 
-@dataclass(frozen=True, slots=True)
-class Figure:
+class Figure(NamedTuple):
     """A picture or a player in the content."""
 
-    element: Element
+    node: int
     run: Run
     caption: tuple[int, ...]
     """The indices of its caption's blocks."""
 
 
-def content_figures(
-    page: Page, tags: frozenset[str], read: Callable[[Page, Element], Medium | None]
-) -> Iterator[tuple[Figure, Medium]]:
-    """The content's elements with one of these tags that `read` accepts, in reading order."""
-    selection = select_content(page)
-    media = (inset.element for inset in selection.layout.insets if inset.element.tag in tags)
-    if not selection.kept or not any(read(page, element) for element in media):
-        return  # most frames are trackers, and need no place in the text
-    judge = _Judge(page, selection, content_reader(page))
-    for run in content_runs(page):
-        for element in (inset.element for inset in run.insets):
-            if element.tag in tags:
-                caption = judge.caption_if_content(run, element)
-                if caption is not None and (medium := read(page, element)):
-                    yield Figure(element, run, caption), medium
+def is_caption(box: Box, blocks: Sequence[TextBlock], at_picture: bool = False) -> bool:
+    """Say whether a box is a caption, by its tag or by its names and its size.
+
+    Vaguer names, such as "credit", count only if a picture stands right in front of the box, or if
+    the caller knows that it is `at_picture`.
+    """
+    if box.tag == "figcaption":
+        return True
+    if not (at_picture or blocks[box.start].images or "caption" in box.classes.lower()):
+        return False
+    if not box.meaning & kind.CAPTION or "table" in box.classes:
+        return False
+    if box.end - box.start > CAPTION_BLOCKS:
+        return False
+    inside = blocks[box.start : box.end]
+    if len(inside) > 1 and inside[0].link_density == 1:
+        return False  # It is a product's card or a teaser.
+    return at_picture or sum(len(block.text) for block in inside) < CAPTION_LENGTH
 
 
-class _Judge:
+def content_start(selection: Selection) -> int:
+    """The index of the headline where it stands just above the content, else of the first block."""
+    first, headline = selection.kept[0], selection.headline
+    return headline if headline is not None and 0 < first - headline <= HEADER_BLOCKS else first
+
+
+def content_end(selection: Selection) -> int:
+    """The index after the last kept block, or after the figures that follow it in its container."""
+    end, limit = selection.kept[-1] + 1, content_box(selection).end
+    while end < limit and selection.excluded.get(end) == "caption":
+        end += 1
+    return end
+
+
+def content_box(selection: Selection) -> Box:
+    """The innermost container of the content and its headline."""
+    start = content_start(selection)
+    box = selection.layout.blocks[start].box
+    box = box.parent or box
+    while box.parent and box.end <= selection.kept[-1]:
+        box = box.parent
+    return box
+
+
+class FigureJudge:
     """Decides on one media element at a time, from the kept blocks around it."""
 
-    def __init__(self, page: Page, selection: Selection, reader: RunReader) -> None:
-        self.reader = reader
-        self.is_thread = find_discussion(page).is_thread
-        self.blocks = selection.layout.blocks
-        self.count_kept = selection.count_kept
+    def __init__(self, selection: Selection, reader: RunReader, is_thread: bool) -> None:
+        self.reader, self.is_thread = reader, is_thread
+        self.blocks, self.count_kept = selection.layout.blocks, selection.count_kept
         self.headline, self.excluded = selection.headline, selection.excluded
         self.start, self.end = content_start(selection), content_end(selection)
         self.foreign: dict[Box, bool] = {content_box(selection): False}
 
-    def caption_if_content(self, run: Run, element: Element) -> tuple[int, ...] | None:
+    def caption_if_content(self, run: Run, node: int) -> tuple[int, ...] | None:
         """The caption's blocks, perhaps none; None where the element is not part of the content."""
         if self._in_foreign_box(run.box):
             return None
@@ -91,7 +106,7 @@ class _Judge:
         size, kept = holder.end - holder.start, self.count_kept(holder.start, holder.end)
         if self.is_thread and 2 * kept <= size:
             return None  # in the frame of a post, among ranks, icons and signatures
-        leads_away = self._leads_away(element)
+        leads_away = self._leads_away(node)
         if self.excluded.get(holder.start) == Reason.PLAYER:  # its text is only its controls
             return caption if self._touches(holder.start, holder.end) else None
 
@@ -109,9 +124,9 @@ class _Judge:
             return caption
         return None if leads_away else self._unmarked_caption(run, holder)
 
-    def _leads_away(self, element: Element) -> bool:
+    def _leads_away(self, node: int) -> bool:
         """Whether the element links to another page, as teasers and banners do."""
-        link = self.reader.style(element).link
+        link = self.reader.style(node).link
         href = "" if link is None else link.get("href", "")
         is_own = href.startswith(("#", "javascript:")) or "attachment" in href or "File:" in href
         return bool(href) and not is_own and not is_image_file(href)
@@ -138,13 +153,13 @@ class _Judge:
 
     def _marked_caption(self, run: Run, holder: Box) -> tuple[int, ...]:
         """The blocks named as captions: all in a small figure, else those that follow."""
-        figure = next((outer for outer in _outwards(holder) if outer.tag == "figure"), holder)
+        figure = _figure_around(holder) or holder
         is_small = figure.end - figure.start <= FIGURE_BLOCKS
         if is_small and (figure.tag == "figure" or not self._keeps(figure.start, figure.end)):
             inside = range(figure.start, figure.end)
-            return tuple(index for index in inside if _is_caption(self.blocks[index]))
+            return tuple(index for index in inside if self._is_caption(index))
         end = run.position
-        while end < min(holder.end, run.position + MARGIN) and _is_caption(self.blocks[end]):
+        while end < min(holder.end, run.position + MARGIN) and self._is_caption(end):
             end += 1
         return tuple(range(run.position, end))
 
@@ -153,7 +168,7 @@ class _Judge:
         if self.headline is not None and holder.start <= self.headline < holder.end:
             return ()
         blocks = self.blocks[holder.start : holder.end]
-        is_figure = any(outer.tag == "figure" for outer in _outwards(holder))
+        is_figure = _figure_around(holder) is not None
         if any(block.box.tag in HEADINGS for block in blocks) or (
             len(blocks) > 2 and not is_figure
         ):
@@ -169,27 +184,23 @@ class _Judge:
             and 2 * block.link_length < len(block.text) < CAPTION
         )
 
-
-def _outwards(box: Box) -> list[Box]:
-    """This box and the few around it that are small enough to be one figure."""
-    found: list[Box] = []
-    outer: Box | None = box
-    while outer and outer.end - outer.start <= FIGURE_BLOCKS and len(found) < 5:
-        found.append(outer)
-        outer = outer.parent
-    return found
+    def _is_caption(self, index: int) -> bool:
+        block = self.blocks[index]
+        if block.box.hidden or block.inline_tag == "button" or block.box.tag in HEADINGS:
+            return False
+        if block.text.startswith("©") or kind.meaning(block.inline_classes) & kind.CAPTION:
+            return True
+        return any(is_caption(box, self.blocks, at_picture=True) for box in _small_boxes(block.box))
 
 
-def _is_caption(block: TextBlock) -> bool:
-    if block.box.hidden or block.inline_tag == "button" or block.box.tag in HEADINGS:
-        return False
-    if block.text.startswith("©") or kind.meaning(block.inline_classes) & kind.CAPTION:
-        return True
-    return any(
-        box.tag == "figcaption" or kind.meaning(box.classes) & kind.CAPTION
-        for box in _outwards(block.box)
-    )
+def _small_boxes(box: Box) -> list[Box]:
+    """Return this box and the few around it, as far as they are small enough to be one figure."""
+    return [outer for outer in outwards(box, 5) if outer.end - outer.start <= FIGURE_BLOCKS]
+
+
+def _figure_around(box: Box) -> Box | None:
+    return next((outer for outer in _small_boxes(box) if outer.tag == "figure"), None)
 
 
 def _is_foreign(box: Box) -> bool:
-    return bool(kind.tag_meaning(box.tag) & _FOREIGN_TAGS or meaning_of_box(box) & _FOREIGN)
+    return bool(kind.tag_meaning(box.tag) & _FOREIGN_TAGS or box.meaning & _FOREIGN)

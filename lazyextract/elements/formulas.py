@@ -3,12 +3,17 @@
 import json
 import re
 import unicodedata
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import islice
+from typing import NamedTuple
+from urllib.parse import unquote, unquote_plus
 
 from lxml import etree
 
+from ..source.nodes import Nodes
 from ..source.tree import Element, tidy
+from ..urls import LONGEST_URL, is_image_file
 
 TEX_ATTRIBUTES = tuple(
     f"data-{name}" for name in "latex tex math formula equation expr expression katex".split()
@@ -31,7 +36,41 @@ _GLYPH = re.compile(r"(?:mjx-c)?([0-9A-F]{2,5})\b")
 _DISPLAY_CLASS = re.compile(
     r"(?:katex|math|jax|svg|mjxc)[-_]{1,2}(?:element-)?(?:display|block)", re.I
 )
-_DELIMITED = re.compile(r"\$\$(.+)\$\$|\$(.+)\$|\\\((.+)\\\)|\\\[(.+)\\\]")
+_WRAPPED = re.compile(r"\$\$(.+)\$\$|\$(.+)\$|\\\((.+)\\\)|\\\[(.+)\\\]")
+_MATH_CLASS = re.compile(
+    r"(?<![a-z])(?:(?:la|ka|arithma)?tex|math(?:jax)?)(?![a-z])", re.IGNORECASE
+)
+_MODE_CLASS = re.compile(r"inline|display|block")
+_PICTURE_CLASSES = frozenset(
+    "latex math tex texrender equation ql-img-inline-formula ql-img-displayed-equation".split()
+)
+_TYPESETTER = re.compile(r"mathjax|katex|temml", re.IGNORECASE)
+_DELIMITED = re.compile(
+    r"\\\((?P<inline>(?:(?!\\[()]).)++)\\\)"
+    r"|(?<!\\)\\\[(?P<display>(?:\\\\|(?!\\[\[\]]).)++)\\\]"
+    r"|\$\$(?P<dollars>[^$]++)\$\$"
+    r"|(?P<bare>\\begin\{(?P<name>[a-zA-Z*]{1,20})\}"
+    r"(?:(?:\\begin)?(?:(?!\\begin|\\end\{(?P=name)\}).)++){1,20}+\\end\{(?P=name)\})"
+    r"|(?<![\\$])\$(?P<dollar>(?:\\.|[^$\\])++)\$(?!\d)",
+    re.DOTALL,
+)
+_TEX_SIGN = re.compile(r"\\[a-zA-Z]|[_^]\{|\^")
+_SURELY_TEX = re.compile(r"\\[a-zA-Z]{2,20}+[{_^]|[_^]\{")
+_RELATION = re.compile(r"[=+<>_]|^\w$")
+_PROSE = re.compile(
+    r"^\s|\s$|[/:,(–—-]$|^[\d.,]++[a-zA-Z]?\b[^=<>]*?[a-zA-Z]{2}|(?:[a-zA-Z]{2,30} ){3}"
+)
+_RENDERER = re.compile(r"latex|(?<![a-z])tex(?![a-z])|m[a-z]{3}tex|math|equation|formula|chart")
+_TEX_PARAMETER = re.compile(r"(?:^|&)(?:latex|tex|math|formula|eq|equation|from|chl)=([^&]++)")
+_PICTURE_SETTINGS = re.compile(
+    r"^(?:\s*+\\(?:dpi\{\d++\}|bg[_{]\w++\}?|fn_\w++|inline|large|huge))++"
+)
+
+
+class Formula(NamedTuple):
+    tex: str
+    is_display: bool
+    """It is true if the formula stands on a line of its own."""
 
 
 def formula_text(element: Element) -> str:
@@ -62,7 +101,7 @@ def clean_tex(tex: str) -> str:
     tex = tidy(" ".join(lines).replace("\0", "\\%"))
     if tex.startswith("{\\displaystyle ") and tex.endswith("}"):  # MediaWiki's wrapping
         tex = tex.removeprefix("{\\displaystyle ")[:-1].strip()
-    delimited = _DELIMITED.fullmatch(tex)
+    delimited = _WRAPPED.fullmatch(tex)
     return delimited[delimited.lastindex or 0].strip() if delimited else tex
 
 
@@ -83,7 +122,7 @@ def formula_mathml(element: Element) -> Element | None:
     return math
 
 
-def is_display(element: Element) -> bool:
+def _is_display(element: Element) -> bool:
     """Whether the formula stands on a line of its own."""
     if element.tag == "script":
         return "mode=display" in element.get("type", "")
@@ -99,6 +138,83 @@ def is_display(element: Element) -> bool:
 def is_stack(element: Element) -> bool:
     """Whether it is a fraction without a bar, as in a binomial coefficient."""
     return element.tag == "mfrac" and _ZERO.fullmatch(element.get("linethickness", "")) is not None
+
+
+def drawn_formula(element: Element, text: str) -> Formula:
+    """For an element that the block pass read as a formula with this text."""
+    if not (tex := formula_tex(element)):
+        from .mathml import characters_tex, mathml_tex
+
+        math = formula_mathml(element)
+        tex = (mathml_tex(math) if math is not None else "") or characters_tex(text).strip()
+    return Formula(tex, _is_display(element))
+
+
+def split_tex(text: str, holder: Element, is_typeset: Callable[[], bool]) -> list[str | Formula]:
+    """The text with each formula in it as a node."""
+    names = f"{holder.tag!s} {holder.get('class', '')}"
+    is_math = _MATH_CLASS.search(names) is not None
+    pieces: list[str | Formula] = []
+    end = position = 0
+    while match := _DELIMITED.search(text, position):
+        kind, position = match.lastgroup or "", match.end()
+        if kind == "dollar" and _is_between_prices(match[kind]) and match[0] != text.strip():
+            position = match.start() + 1  # a formula may open after its first dollar
+        elif not (is_math or _SURELY_TEX.search(match[kind]) or is_typeset()):
+            continue  # a library that is bundled with other scripts cannot be seen
+        elif tex := clean_tex(match[kind]) if "\n" in match[kind] else tidy(match[kind].strip("`")):
+            pieces += [text[end : match.start()], Formula(tex, kind not in ("inline", "dollar"))]
+            end = position
+    if not pieces and is_math and next(iter(holder), None) is None and (tex := clean_tex(text)):
+        mode = _MODE_CLASS.search(names)
+        if mode or _TEX_SIGN.search(tex) or _RELATION.search(tex):
+            return [Formula(tex, mode[0] != "inline" if mode else holder.tag == "div")]
+    return [*pieces, text[end:]]
+
+
+def pictured_tex(image: Element) -> Formula | None:
+    """The formula that a picture shows, where its address or its `alt` is the source."""
+    if image.tag != "img":
+        return None
+    alt, src = image.get("alt", "").strip(), image.get("src", "")[:LONGEST_URL]
+    is_named = not _PICTURE_CLASSES.isdisjoint(image.get("class", "").split())
+    is_drawn = _TEX_SIGN.search(alt) and _RENDERER.search(src[:100])
+    is_tex = is_named or is_drawn or _DELIMITED.fullmatch(alt) or _SURELY_TEX.search(alt)
+    tex = _addressed_tex(src) or (alt if is_tex else "")
+    return Formula(tex, alt.startswith(("$$", "\\["))) if tex and (tex := clean_tex(tex)) else None
+
+
+def loads_typesetter(nodes: Nodes) -> bool:
+    """Say whether the page loads a library that looks for TeX in its text."""
+    return any(
+        _TYPESETTER.search(" ".join(nodes.get(node, name) for name in ("src", "href", "type")))
+        or "MathJax" in (opening := nodes.text(node)[:1000])
+        or "renderMathInElement" in opening
+        for node in nodes.find(("script", "link"))
+    )
+
+
+def _is_between_prices(text: str) -> bool:
+    return not _TEX_SIGN.search(text) and _PROSE.search(text[:1000]) is not None
+
+
+def _addressed_tex(src: str) -> str:
+    """From the address of a service that draws the TeX in it."""
+    service, _, query = src.partition("?")
+    last = service.rpartition("/")[2]
+    if not (query or "%" in last) or is_image_file(last) or not _RENDERER.search(service):
+        return ""
+    if _TEX_SIGN.search(tex := unquote(unquote(last))):
+        return tex
+    if not query:
+        return ""
+    if "chart" in service and "cht=tx" not in query:
+        return ""
+    if named := _TEX_PARAMETER.search(query):
+        return unquote_plus(named[1])
+    tex = unquote(query).replace("&space;", " ").replace("&plus;", "+")
+    is_tex = "tex" in service or _TEX_SIGN.search(tex)
+    return _PICTURE_SETTINGS.sub("", tex) if is_tex else ""
 
 
 def _attribute_sources(element: Element) -> list[str | None]:
@@ -120,7 +236,7 @@ def _sources(element: Element) -> list[str | None]:
     if "mjx-math" in element.get("class", ""):  # elsewhere, a label is the formula read aloud
         found.append(element.get("aria-label"))
     text = "" if len(element) else tidy(element.text or "")
-    return [*found, text] if _DELIMITED.fullmatch(text) else found
+    return [*found, text] if _WRAPPED.fullmatch(text) else found
 
 
 def _is_drawn_from_script(element: Element) -> bool:

@@ -7,14 +7,15 @@ from itertools import islice
 from operator import itemgetter
 
 from ..page.page import Page
+from ..page.scan import Scan
 from ..records import Image
 from ..source.tree import Element, tidy
+from ..urls import LONGEST_URL, is_image_file
 
 IMAGE_TAGS = frozenset(("img", "amp-img"))
 ICON = 64  # pixels; no larger on its longer side, a picture is an icon
 THIN = 10  # pixels; no larger on one side, it is a spacer or a tracking pixel
 PORTRAIT = 200  # pixels; above this, a name such as "logo" or "author" may well be the subject
-LONGEST_URL = 4000  # characters; browsers and servers give up on much longer ones
 DESCRIPTION = 5  # words of `alt` that describe a scene, and not just name a person or a firm
 _MOST_SOURCES = 16
 _PROPORTIONS = ((16, 9), (4, 3), (3, 2), (21, 9), (2, 3), (3, 4))
@@ -35,7 +36,6 @@ _DESCRIPTOR = re.compile(
 _PIXELS = re.compile(r"\s*+(\d{1,6})(?:\.\d*+)?(?:px)?\s*+")
 _STYLED_SIZE = re.compile(r"(?<![\w-])(width|height)\s*+:\s*+(\d{1,6})(?:\.\d*+)?px")
 _SIZE_IN_NAME = re.compile(r"(?<!\d)(\d{2,4})x(\d{2,4})\.\w{3,4}$")
-_IMAGE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)(?![a-z])", re.IGNORECASE)
 _LAZY_NAME = re.compile(r"lazy(?!loaded)|^data-(?!fallback|error).*src$")
 _PLACEHOLDER = re.compile(
     r"(?:.*[_.-])?(?:placeholder|spacer|1x1|lazy[_-]?load(?:ing)?)(?:[_.-].*)?"
@@ -55,6 +55,12 @@ _EMBLEM = re.compile(r"(?<![a-z])(?:(?:fav)?icons?|logos?|author|profile|headsho
 _WIDGET = re.compile(
     r"(?<![a-z])(?:badges?|buttons?|btn|sprite|rating|flags?|shields|pixel|tracking|beacon)(?![a-z])"
 )
+_CONDITIONAL = re.compile(
+    r"(?<![a-z])(?:hidden|hide|show|visible|only|d-(?:\w\w-)?none|mobile|desktop|phone|tablet|pc|sp"
+    r"|dark|light)(?![a-z])"
+)
+_SIZE_IN_ADDRESS = re.compile(r"[-_]\d{2,4}x\d{2,4}(?=\.)|@\dx|(?<=[?&])(?:[wh]|width|height)=\d++")
+_MOST_WRAPPERS = 4
 
 
 def read_image(page: Page, element: Element) -> Image | None:
@@ -70,6 +76,22 @@ def read_image(page: Page, element: Element) -> Image | None:
         ):
             return None
     return _read(page, element)
+
+
+def are_alternatives(scan: Scan, node: int, image: Image, other_node: int, other: Image) -> bool:
+    """Say whether two neighbours are one picture, given for two screen sizes or colour schemes."""
+    if image.alt != other.alt or image.caption != other.caption:
+        return False
+    if _SIZE_IN_ADDRESS.sub("", image.src) == _SIZE_IN_ADDRESS.sub("", other.src):
+        return True
+
+    def conditions(own: int, foreign: int) -> set[str]:
+        around = (own, *scan.nodes.ancestors(own, _MOST_WRAPPERS))
+        names = " ".join(scan.classes(n) for n in around if not scan.nodes.holds(n, foreign))
+        return set(filter(_CONDITIONAL.search, names.lower().split()))
+
+    first, second = conditions(node, other_node), conditions(other_node, node)
+    return bool(first - second and second - first)
 
 
 def parse_srcset(srcset: str) -> list[tuple[str, float]]:
@@ -99,10 +121,6 @@ def declared_size(element: Element) -> tuple[int | None, int | None]:
         return int(match[1]) if match else None
 
     return pixels("width"), pixels("height")
-
-
-def is_image_file(address: str) -> bool:
-    return _IMAGE_FILE.search(address) is not None
 
 
 def media_url(page: Page, address: str | None) -> str | None:

@@ -1,25 +1,33 @@
-"""Which tables hold rows and columns of data. Any other table only lays out paragraphs."""
+"""Finds the tables that hold data, and places their cells on a grid.
 
+Any other table only lays out paragraphs.
+"""
+
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import takewhile
+from typing import TypeVar
 
 from ..page.blocks import Box, Layout, TextBlock
-from ..source.tree import Element
+from ..source.nodes import Nodes
 from .long_tables import Bulk
 
-LONGEST_CELL = 800  # characters; without header cells, a longer one is a column of the page
+LONGEST_CELL = 800  # In a table without headers, a cell with more characters is a page's column.
+WIDEST = 60  # Spans may fill only this many columns, so that a huge span costs nothing.
 
-_CELLS = ("td", "th")
-_PAGE_PARTS = ("h1", "h2")
+_SECTION_ORDER = {"thead": -1, "tfoot": 1}
+_NUMBER = re.compile(r"\s*+(\d{1,9})")
+
+Cell = TypeVar("Cell")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Table:
     box: Box
-    rows: list[list[Element]]
-    texts: dict[Element, range]
-    """For each cell with text, the indices of its blocks."""
+    rows: list[list[int]]
+    """The nodes of each row's cells. The head comes first and the foot last, as in a browser."""
+    texts: dict[int, range]
+    """The indices of the blocks in each cell that has text."""
     has_header: bool
     bulk: Bulk | None
     body_end: int
@@ -27,69 +35,97 @@ class Table:
 
 
 def data_tables(layout: Layout, wanted: Callable[[Box], object] = bool) -> list[Table]:
-    """Among the tables that are `wanted`, since reading one takes time."""
-    tables = [box for box in layout.boxes if box.tag == "table" and wanted(box)]
-    if not tables:
+    """Return the data tables. Only those that are `wanted` are read, since that takes time."""
+    if layout.nodes.first(("table",), layout.node) < 0:
         return []
-    boxes = {box.element: box for box in layout.boxes if box.tag in ("td", "th", "caption")}
+    tables = [box for box in layout.boxes if box.tag == "table" and wanted(box)]
+    boxes = {box.node: box for box in layout.boxes if box.tag in ("td", "th", "caption")}
     return [table for box in tables if (table := _read_table(box, boxes, layout))]
 
 
-def _read_table(box: Box, boxes: dict[Element, Box], layout: Layout) -> Table | None:
-    element, bulk = box.element, layout.bulks.get(box.node)
-    number = layout.nodes.number
-    inner_rows: set[Element] = set()
-    for inner in element.iterdescendants("table"):
-        if next(inner.iterdescendants("table"), None) is not None and not bulk:
-            return None
-        inner_rows.update(inner.iter("tr"))
-    read = takewhile(lambda row: not (bulk and number(row) == bulk.first), element.iter("tr"))
-    ordered = sorted(read, key=_section)
-    rows = [
-        [
-            cell
-            for cell in row
-            if cell in boxes or (cell.tag in _CELLS and not layout.scan.hides(number(cell)))
-        ]
-        for row in ordered
-        if row not in inner_rows
-    ]
+def grid(rows: list[list[Cell]], get: Callable[[Cell, str], str]) -> list[list[Cell | None]]:
+    """Put each cell at its first column and row, and None in the other places that it spans.
+
+    `get` reads an attribute of a cell.
+    """
+    if not any(get(cell, "colspan") or get(cell, "rowspan") for row in rows for cell in row):
+        return [list(row) for row in rows]
+    placed: list[list[Cell | None]] = []
+    covered_until = [0] * WIDEST  # This is each column's first row that no cell above reaches.
+    for number, row in enumerate(rows):
+        line: list[Cell | None] = []
+        for cell in row:
+            while len(line) < WIDEST and covered_until[len(line)] > number:
+                line.append(None)
+            first = len(line)
+            line += [cell, *[None] * (min(span(get(cell, "colspan")), WIDEST - first) - 1)]
+            for column in range(first, min(len(line), WIDEST)):
+                covered_until[column] = number + span(get(cell, "rowspan"))
+        placed.append(line)
+    # A column in which no cell begins exists only through an exaggerated span.
+    used = {column for line in placed for column, cell in enumerate(line) if cell is not None}
+    return [[cell for column, cell in enumerate(line) if column in used] for line in placed]
+
+
+def span(value: str) -> int:
+    """Read the value of `colspan` or `rowspan`."""
+    match = _NUMBER.match(value)
+    return max(int(match[1]), 1) if match else 1
+
+
+def _read_table(box: Box, boxes: dict[int, Box], layout: Layout) -> Table | None:
+    nodes, bulk = layout.nodes, layout.bulks.get(box.node)
+    tags, node, is_nesting = nodes.tags, box.node + 1, False
+    sections: list[list[list[int]]] = [[], [], []]
+    while node < nodes.ends[box.node] and not (bulk and node == bulk.first):
+        if tags[node] == "table":
+            if not bulk and len(nodes.find(("table",), node)) > 1:
+                return None
+            node, is_nesting = nodes.ends[node], True
+            continue
+        if tags[node] == "tr":
+            sections[1 + _SECTION_ORDER.get(tags[nodes.parents[node]], 0)].append(
+                [
+                    cell
+                    for cell in nodes.children(node)
+                    if cell in boxes or (tags[cell] in ("td", "th") and not layout.scan.hides(cell))
+                ]
+            )
+        node += 1
+    head, body, foot = sections
+    rows = head + body + foot
     cells = [boxes[cell] for row in rows for cell in row if cell in boxes]
-    texts = {cell.element: range(cell.start, cell.end) for cell in cells}
-    body_end = sum(_section(row) < 1 for row in ordered if row not in inner_rows)
-    table = Table(box, rows, texts, any(cell.tag == "th" for cell in cells), bulk, body_end)
-    captions = [boxes[caption] for caption in element.iterchildren("caption") if caption in boxes]
-    # Not so with text outside any cell, or cells within cells.
+    texts = {cell.node: range(cell.start, cell.end) for cell in cells}
+    table = Table(box, rows, texts, any(c.tag == "th" for c in cells), bulk, len(rows) - len(foot))
+    captions = [boxes[n] for n in nodes.children(box.node) if tags[n] == "caption" and n in boxes]
+    # The sum differs if there is text outside any cell, or there are cells within cells.
     is_whole = sum(part.end - part.start for part in cells + captions) == box.end - box.start
-    is_data = bulk or (is_whole and _holds_data(table, layout.blocks, bool(inner_rows)))
-    return table if is_data else None
+    return table if bulk or (is_whole and _holds_data(table, layout, is_nesting)) else None
 
 
-def _section(row: Element) -> int:
-    return {"thead": -1, "tfoot": 1}.get(getattr(row.getparent(), "tag", ""), 0)
-
-
-def _holds_data(table: Table, blocks: list[TextBlock], is_nesting: bool) -> bool:
-    rows, has_header = table.rows, table.has_header
-    if table.box.element.get("role") in ("presentation", "none"):
+def _holds_data(table: Table, layout: Layout, is_nesting: bool) -> bool:
+    rows, has_header, nodes = table.rows, table.has_header, layout.nodes
+    if nodes.get(table.box.node, "role") in ("presentation", "none"):
         return False
     if max(map(len, rows), default=0) < 2 and not has_header:
         return False
     if sum(map(bool, rows)) < 2 or len(table.texts) < 2:
         return False
-    if is_nesting and not (has_header or _is_regular(rows)):
+    if is_nesting and not (has_header or _is_regular(nodes, rows)):
         return False
-    is_doubtful = not has_header or (is_nesting and any(cell.tag != "th" for cell in rows[0]))
-    cells = (blocks[within.start : within.stop] for within in table.texts.values())
+    is_doubtful = not has_header or (
+        is_nesting and any(nodes.tags[cell] != "th" for cell in rows[0])
+    )
+    cells = (layout.blocks[within.start : within.stop] for within in table.texts.values())
     return not (is_doubtful and any(map(_is_page_part, cells)))
 
 
-def _is_regular(rows: list[list[Element]]) -> bool:
+def _is_regular(nodes: Nodes, rows: list[list[int]]) -> bool:
     """Whether a table that holds others is a grid in which those are the exception."""
-    nesting = sum(any(cell.find(".//table") is not None for cell in row) for row in rows)
+    nesting = sum(any(nodes.first(("table",), cell) >= 0 for cell in row) for row in rows)
     return len(set(map(len, rows))) == 1 and len(rows) >= 3 * nesting
 
 
 def _is_page_part(blocks: list[TextBlock]) -> bool:
     is_long = sum(len(block.text) for block in blocks) > LONGEST_CELL
-    return is_long or any(block.box.tag in _PAGE_PARTS for block in blocks)
+    return is_long or any(block.box.tag in ("h1", "h2") for block in blocks)

@@ -8,7 +8,6 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from ..page.page import Page
@@ -16,9 +15,8 @@ from ..records import Section
 from ..source.tree import tidy
 from .inline import merged
 from .markdown import squared, write_blocks
-from .nodes import LEAVES, Child, Node
+from .nodes import LEAVES, Child, Node, has_code_block
 from .sections import Notes, outline
-from .tables import has_listing
 
 _MARKS = ("code", "del", "em", "strong", "sub", "sup")
 _CHILDREN = {"ul": "li", "ol": "li", "table": "tr", "tr": "td"}
@@ -131,7 +129,7 @@ class _Cutter:
                 return self._unlinked(path, node.text)
             case "br" | "hr":
                 return []
-            case "table" if has_listing(node):
+            case "table" if has_code_block(node):
                 return [_Unit(path, [block]) for block in _blocks_in(node)]
             case "table":
                 node = squared(node)
@@ -223,8 +221,8 @@ def _paragraph(leaf: Node) -> _Frame:
 def _least_child(node: Node) -> Child:
     if node.tag in LEAVES or node.tag in _MARKS:
         return "x"
-    child = Node(_CHILDREN.get(node.tag, "p"))
-    return replace(child, children=[_least_child(child)])
+    tag = _CHILDREN.get(node.tag, "p")
+    return Node(tag, [_least_child(Node(tag))])
 
 
 def _blocks_in(node: Node) -> list[Node]:

@@ -1,16 +1,15 @@
 """Where a box's content goes in the tree of nodes: in which list, quote, callout or cell."""
 
 from dataclasses import dataclass
-from itertools import islice
+from typing import Any, cast
 
-from ..content.runs import RunReader
-from ..elements.tables import Table
+from ..elements.callouts import callout_kind, is_callout_title
+from ..elements.headings import is_unclosed, meant_tag
+from ..elements.tables import Table, span
 from ..page.blocks import Box
 from ..page.roles import HEADINGS
-from ..source.tree import Element
-from .callouts import callout_kind, is_callout_title
-from .nodes import LISTS, Node, is_unclosed, meant_tag
-from .tables import span
+from ..page.runs import RunReader
+from .nodes import LISTS, Node
 
 DEEPEST = 16  # nested nodes; Markdown parsers give up at about 20, so deeper ones are flattened
 
@@ -48,23 +47,20 @@ class Containers:
         reader: RunReader,
         root: Node,
         whole: range,
-        tables: dict[Element, Table],
+        tables: dict[int, Table],
         ticks: dict[Box, bool],
     ) -> None:
-        self.reader = reader
+        self.reader, self.nodes = reader, reader.layout.nodes
         self.root = Place(root)
         self.whole = whole
         """The blocks of the post or article. An item or a quote around them all is only a frame."""
         self.tables = tables
         self.ticks = ticks
         self.places: dict[Box | None, Place] = {None: self.root}
-        self.cells: dict[Element, Node] = {}
+        self.cells: dict[int, Node] = {}
 
     def place(self, box: Box) -> Place:
         if place := self.places.get(box):
-            return place
-        if (place := self.places.get(box.parent)) and not self._is_frame(box):
-            place = self.places[box] = self._enter(box, place)
             return place
         unknown = []
         outer: Box | None = box
@@ -86,10 +82,11 @@ class Containers:
         return box.tag not in (*_ITEMS, "table", "tbody", "thead", "tr", "pre", *HEADINGS)
 
     def _enter(self, box: Box, place: Place) -> Place:
-        tag, element = meant_tag(box), box.element
-        if table := self.tables.get(element):
-            return Place(self._cell(table, element, place), DEEPEST - 4)
-        if box.end - box.start == 1 and is_callout_title(box, place.node):
+        tag, get = meant_tag(box) if box.labels else box.tag, self.nodes.get
+        if table := self.tables.get(box.node):
+            return Place(self._cell(table, box.node, place), DEEPEST - 4)
+        is_first = place.node.tag == "callout" and not place.node.children
+        if box.classes and box.end - box.start == 1 and is_callout_title(box, is_first):
             tag = "summary"
         if tag in _LEAVES and (tag != "dt" or place.node.tag == "dl"):
             return Place(place.node, place.depth, tag, box)
@@ -97,11 +94,11 @@ class Containers:
             place = Place(place.node, place.depth)
         if tag == _ITEMS.get(place.node.tag):
             ticked = self.ticks.get(
-                box, _TICKS.get(element.get("data-checked") or element.get("aria-checked"))
+                box, _TICKS.get(get(box.node, "data-checked") or get(box.node, "aria-checked"))
             )
             item = Node(tag, [], {} if ticked is None else {"task": " x"[ticked]})
-            if place.node.tag == "ol" and box in self.reader.item_numbers:
-                item.attributes["value"] = str(self.reader.item_numbers[box])
+            if place.node.tag == "ol" and box in self.reader.item_numbers():
+                item.attributes["value"] = str(self.reader.item_numbers()[box])
             return place.open(item)
         if place.depth + 2 > DEEPEST or box.start == box.end:
             return place
@@ -124,27 +121,20 @@ class Containers:
         if item and item.parent and item.parent.tag in (*LISTS, "dl"):
             self.places.pop(item.parent, None)
 
-    def _cell(self, table: Table, cell: Element, place: Place) -> Node:
+    def _cell(self, table: Table, cell: int, place: Place) -> Node:
+        """Return the node for a cell. The whole table is built when its first cell is asked for."""
         if cell not in self.cells:
-            node, in_head = place.add(Node("table")), True
+            node, in_head, tags = place.add(Node("table")), True, self.nodes.tags
             for row in table.rows:
-                in_head = in_head and bool(row) and _is_in_head(row[0])
-                cells = [_cell_node(element, in_head) for element in row]
-                self.cells.update(zip(row, cells, strict=True))
-                node.add(Node("tr", [*cells]))
+                around = self.nodes.ancestors(row[0], 2) if in_head and row else []
+                in_head = any(tags[outer] == "thead" for outer in around)
+                line = node.add(Node("tr"))
+                for each in row:
+                    self.cells[each] = added = line.add(Node("th" if in_head else tags[each]))
+                    for name in self.nodes.keys(each):
+                        if name in _SPANS and (size := span(self.nodes.get(each, name))) > 1:
+                            added.attributes[name] = str(min(size, _LONGEST_SPAN))
             if table.bulk:
                 end = table.body_end
-                node.children[end:end] = (Node("tr", [*texts]) for texts in table.bulk.rows)
+                node.children[end:end] = (Node("tr", cast(Any, row)) for row in table.bulk.rows)
         return self.cells[cell]
-
-
-def _is_in_head(cell: Element) -> bool:
-    return any(outer.tag == "thead" for outer in islice(cell.iterancestors(), 2))
-
-
-def _cell_node(element: Element, in_head: bool) -> Node:
-    if not (names := element.keys()):
-        return Node("th" if in_head else str(element.tag))
-    spans = {name: span(element, name) for name in names if name in _SPANS}
-    attributes = {name: str(min(size, _LONGEST_SPAN)) for name, size in spans.items() if size > 1}
-    return Node("th" if in_head else str(element.tag), [], attributes)

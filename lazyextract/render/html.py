@@ -5,12 +5,11 @@ from html import escape, unescape
 
 import nh3
 
+from ..elements.headings import heading_anchor
 from ..page.page import Page
 from ..page.roles import HEADINGS
-from .anchors import heading_anchor
-from .nodes import Child, Node
+from .nodes import Child, Node, is_bulk
 from .structure import content_tree
-from .tables import is_bulk
 
 _LEAVES = HEADINGS | {"p", "dt", "header", "caption", "figcaption"}
 _MARKS = {"a", "code", "del", "em", "strong", "sub", "sup"}

@@ -1,19 +1,20 @@
 """A run's spans as inline nodes, with tidy whitespace that lies outside the markup."""
 
 import re
-from dataclasses import dataclass, field
-from itertools import groupby, islice, takewhile
+from functools import partial
+from itertools import groupby
 
-from ..content.runs import PLAIN, Span, Style
-from ..elements.pictures import LONGEST_URL
-from ..page.page import Page
+from ..elements.footnotes import Footnotes
+from ..elements.formulas import Formula, drawn_formula, loads_typesetter, pictured_tex, split_tex
+from ..page.page import Page, once_per_page
+from ..page.runs import PLAIN, Span, Style
+from ..source.nodes import Nodes
 from ..source.tree import Element, tidy
-from .footnotes import Footnotes
+from ..urls import LONGEST_URL
 from .nodes import Child, Node
-from .tex import drawn_formula, is_typeset, may_hold_tex, pictured_tex, split_tex
 
 LONGEST_EMOJI = 10  # code points, as in a family or a flag
-_MOST_WRAPPERS = 6  # a link, a <picture> and its sources
+_MOST_WRAPPERS = 5  # a link, a <picture> and its sources
 _EMOJI = re.compile("[\u2600-\u27bf\U0001f000-\U0001faff]")
 
 Marks = tuple[str | Element, ...]
@@ -21,112 +22,115 @@ Marks = tuple[str | Element, ...]
 Atom = tuple[Marks, Child]
 
 
-@dataclass(frozen=True, slots=True)
 class InlineReader:
-    page: Page
-    links: bool
-    media: dict[Element, Node]
-    footnotes: Footnotes
-    hrefs: dict[Element, str | None] = field(default_factory=dict)
+    """Reads the spans of one tree. `media` holds the finished node of each picture and video."""
+
+    def __init__(
+        self, page: Page, nodes: Nodes, links: bool, media: dict[int, Node], footnotes: Footnotes
+    ) -> None:
+        self.page, self.nodes, self.links, self.media = page, nodes, links, media
+        self.references, self.citations = footnotes.references, footnotes.citations
+        self.hrefs: dict[Element, str | None] = {}
 
     def read(self, spans: list[Span], is_heading: bool = False) -> list[Child]:
-        if len(spans) == 1:  # most paragraphs and cells are this plain
-            kind, text, style, holder = spans[0]
-            if kind == "text" and not style.cues and not may_hold_tex(text, holder):
-                children: list[Child] = [text] if (text := tidy(text)) else []
-                if text and style.marks:
-                    for mark in reversed(self._marks(style, is_heading)):
-                        children = [self._marked(mark, children)]
-                return children
+        span = spans[0] if len(spans) == 1 else None
+        if span and span.kind == "text" and span.style is PLAIN and not self._may_hold_tex(span):
+            return [text] if (text := tidy(span.text)) else []
         whole = "".join([span.text for span in spans])
-        if "$" not in whole and "\\" not in whole:
-            if "  " not in whole.strip() and (atoms := self._tidy_atoms(spans, is_heading)):
-                return self._nested(atoms, 0)
-        elif (whole.count("$") > 1 or "\\" in whole) and is_typeset(self.page):
-            spans = _with_formulas_whole(spans)
+        if (whole.count("$") > 1 or "\\" in whole) and _is_typeset(self.page):
+            spans = self._with_formulas_whole(spans)
         atoms = self._atoms(spans, is_heading)
-        if self.footnotes.references:
-            atoms = _without_brackets(atoms)
-        return self._nested(_spaced(atoms), 0)
-
-    def _tidy_atoms(self, spans: list[Span], is_heading: bool) -> list[Atom] | None:
-        """A short cut for text whose spaces are already where they belong, as is usual."""
-        atoms: list[Atom] = []
-        last = len(spans) - 1
-        for index, (kind, text, style, holder) in enumerate(spans):
-            text = text if index else text.lstrip()
-            text = text.rstrip() if index == last else text
-            if kind != "text" or style.cues or not text.isprintable() or may_hold_tex("", holder):
-                return None
-            is_inner = text[:1] != " " != text[-1:] or (not style.marks and text != " ")
-            if not (text and is_inner):
-                return None
-            atoms.append((self._marks(style, is_heading) if style.marks else (), text))
-        return atoms
+        return self._nested(_spaced(_without_brackets(atoms) if self.references else atoms), 0)
 
     def _atoms(self, spans: list[Span], is_heading: bool) -> list[Atom]:
-        references, citations = self.footnotes.references, self.footnotes.citations
         atoms: list[Atom] = []
         previous = None
         for index, span in enumerate(spans):
-            kind, text, style, holder = span
-            mark = next(filter(references.__contains__, style.cues), None) if style.cues else None
+            style, mark = span.style, None
+            if style.cues:
+                mark = next(filter(self.references.__contains__, style.cues), None)
+            marks = self._marks(style, is_heading)
             if mark is not None:
                 if mark is not previous:
-                    atoms += (((), Node("noteref", [label])) for label in references[mark])
-            elif kind == "text" and not may_hold_tex(text, holder):
-                atoms.append((self._marks(style, is_heading) if style.marks else (), text))
+                    atoms += [((), Node("noteref", [label])) for label in self.references[mark]]
+            elif span.kind == "text" and not self._may_hold_tex(span):
+                atoms.append((marks, span.text))
             else:
-                marks = self._marks(style, is_heading)
                 for child in self._children(span):
                     is_plain = isinstance(child, str) or "code" not in marks
                     is_linked = isinstance(child, Node) and child.tag == "a"
                     atoms.append((() if is_linked else marks if is_plain else marks[:-1], child))
             previous = mark
-            if citations and style.link in citations:
+            if style.link is not None and style.link in self.citations:
                 following = spans[index + 1].style.link if index + 1 < len(spans) else None
                 if following is not style.link:
-                    atoms += (((), Node("noteref", [label])) for label in citations[style.link])
+                    atoms += [((), Node("noteref", [name])) for name in self.citations[style.link]]
         return atoms
 
+    def _may_hold_tex(self, span: Span) -> bool:
+        names = self.nodes.get(span.node, "class")
+        return "\\" in span.text or "$" in span.text or "math" in names or "atex" in names
+
+    def _with_formulas_whole(self, spans: list[Span]) -> list[Span]:
+        """Join plain spans, since TeX in the text may go on over line breaks and bare elements."""
+        joined: list[Span] = []
+        for is_bare, group in groupby(spans, self._is_bare):
+            members = list(group)
+            text = "".join([span.text or "\n" for span in members])
+            has_breaks = "break" in [span.kind for span in members]
+            if is_bare and (not has_breaks or text.lstrip().startswith(("$$", "\\[", "\\begin"))):
+                members = [Span("text", text, PLAIN, members[0].node)]
+            joined += members
+        return joined
+
+    def _is_bare(self, span: Span) -> bool:
+        is_text = span.kind in ("text", "break") and not (span.style.marks or span.style.cues)
+        return is_text and "math" not in self.nodes.get(span.node, "class")
+
     def _children(self, span: Span) -> list[Child]:
-        if span.kind == "text":
-            is_code = "code" in span.style.marks and "math" not in span.element.get("class", "")
-            return [span.text] if is_code else split_tex(self.page, span.text, span.element)
         if span.kind == "break":
             return [Node("br")]
+        element = self.nodes.element(span.node)
         if span.kind == "formula":
-            return [drawn_formula(span.element, span.text)]
-        node = pictured_tex(span.element) or self.media.get(span.element)
-        children: list[Child] = [node] if node else _pictured_emoji(span.element)
-        return children and [*children, *_gap_after(span.element)]
+            return [math_node(drawn_formula(element, span.text))]
+        if span.kind == "text":
+            if "code" in span.style.marks and "math" not in element.get("class", ""):
+                return [span.text]
+            parts = split_tex(span.text, element, partial(_is_typeset, self.page))
+            return [part if isinstance(part, str) else math_node(part) for part in parts]
+        formula = pictured_tex(element)
+        child: Child | None = math_node(formula) if formula else self.media.get(span.node)
+        # Blogs and forums swap an emoji for a picture, and keep the character as its `alt`.
+        if not child and len(alt := element.get("alt", "").strip()) <= LONGEST_EMOJI:
+            child = alt if _EMOJI.match(alt) else None
+        return [child, *self._gap_after(span.node)] if child else []
+
+    def _gap_after(self, medium: int) -> list[Child]:
+        """Read the space or break after a picture, since a block records none before its text."""
+        for node in (medium, *self.nodes.ancestors(medium, _MOST_WRAPPERS)):
+            following, tail = self.nodes.next(node), self.nodes.tail(node)
+            if following >= 0 and self.nodes.tags[following] == "br" and not tail.strip():
+                return [Node("br")]
+            if tail or following >= 0:
+                return [" "] if tail[:1].isspace() else []
+        return []
 
     def _marks(self, style: Style, is_heading: bool) -> Marks:
         """Code comes last, since it can hold no other markup."""
         if style.link is None and len(style.marks) < 2:
             return style.marks
         marks: list[str | Element] = []
-        is_sorted = "code" not in style.marks
-        for mark in style.marks if is_sorted else sorted(style.marks, key="code".__eq__):
-            if mark != "a":
+        for mark in style.marks:
+            if mark != "a" and mark != "code":
                 marks.append(mark)
-            elif self.links and style.link is not None:
-                href = style.link.get("href", "").strip()
+            elif mark == "a" and self.links and (link := style.link) is not None:
+                href = link.get("href", "").strip()
                 is_idle = href == "#" or (is_heading and href.startswith("#"))
-                if style.link not in self.hrefs and len(href) <= LONGEST_URL:
-                    self.hrefs[style.link] = self.page.absolute(href)
-                if (
-                    not is_idle
-                    and style.link not in self.footnotes.citations
-                    and self.hrefs.get(style.link)
-                ):
-                    marks.append(style.link)
-        return tuple(marks)
-
-    def _marked(self, mark: str | Element, children: list[Child]) -> Node:
-        if isinstance(mark, str):
-            return Node(mark, children)
-        return Node("a", children, {"href": self.hrefs[mark] or ""})
+                if link not in self.hrefs and len(href) <= LONGEST_URL:
+                    self.hrefs[link] = self.page.absolute(href)
+                if not is_idle and link not in self.citations and self.hrefs.get(link):
+                    marks.append(link)
+        return (*marks, "code") if "code" in style.marks else tuple(marks)
 
     def _nested(self, atoms: list[Atom], depth: int) -> list[Child]:
         children: list[Child] = []
@@ -137,7 +141,11 @@ class InlineReader:
             if len(marks) > depth:
                 while end < len(atoms) and atoms[end][0][depth : depth + 1] == (marks[depth],):
                     end += 1
-                child = self._marked(marks[depth], self._nested(atoms[start:end], depth + 1))
+                mark, inner = marks[depth], self._nested(atoms[start:end], depth + 1)
+                if isinstance(mark, str):
+                    child = Node(mark, inner)
+                else:
+                    child = Node("a", inner, {"href": self.hrefs[mark] or ""})
             children.append(child)
             start = end
         return merged(children) if len(children) > 1 else children
@@ -156,22 +164,13 @@ def merged(children: list[Child]) -> list[Child]:
     return [*joined, "".join(texts)] if texts else joined
 
 
-def _with_formulas_whole(spans: list[Span]) -> list[Span]:
-    """TeX in the text may go on over line breaks, and over elements that mark nothing."""
-    joined: list[Span] = []
-    for is_bare, group in groupby(spans, _is_bare):
-        members = list(group)
-        text = "".join(span.text or "\n" for span in members)
-        has_breaks = any(span.kind == "break" for span in members)
-        if is_bare and (not has_breaks or text.lstrip().startswith(("$$", "\\[", "\\begin"))):
-            members = [members[0]._replace(kind="text", text=text)]
-        joined += members
-    return joined
+def math_node(formula: Formula) -> Node:
+    return Node("math", [formula.tex], {"display": "block"} if formula.is_display else {})
 
 
-def _is_bare(span: Span) -> bool:
-    is_text = span.kind in ("text", "break") and span.style == PLAIN
-    return is_text and "math" not in span.element.get("class", "")
+@once_per_page
+def _is_typeset(page: Page) -> bool:
+    return loads_typesetter(page.nodes)
 
 
 def _without_brackets(atoms: list[Atom]) -> list[Atom]:
@@ -197,23 +196,6 @@ def _without_brackets(atoms: list[Atom]) -> list[Atom]:
 
 def _is_reference(child: Child) -> bool:
     return isinstance(child, Node) and child.tag == "noteref"
-
-
-def _gap_after(medium: Element) -> list[Child]:
-    """The block pass records no space or break before the first word, which a picture may be."""
-    for element in islice((medium, *medium.iterancestors()), _MOST_WRAPPERS):
-        following, tail = element.getnext(), element.tail or ""
-        if following is not None and following.tag == "br" and not tail.strip():
-            return [Node("br")]
-        if tail or following is not None:
-            return [" "] if tail[:1].isspace() else []
-    return []
-
-
-def _pictured_emoji(image: Element) -> list[Child]:
-    """Blogs and forums swap an emoji for a picture of it, and keep the character as its `alt`."""
-    alt = image.get("alt", "").strip()
-    return [alt] if len(alt) <= LONGEST_EMOJI and _EMOJI.match(alt) else []
 
 
 def _spaced(atoms: list[Atom]) -> list[Atom]:
@@ -242,9 +224,7 @@ def _spaced(atoms: list[Atom]) -> list[Atom]:
 
 
 def _common(first: Marks, second: Marks) -> Marks:
-    if first == second:
-        return first
-    if not second:
-        return second
-    pairs = takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))
-    return tuple(mark for mark, _ in pairs)
+    count = 0
+    while count < min(len(first), len(second)) and first[count] == second[count]:
+        count += 1
+    return first[:count]

@@ -4,13 +4,13 @@ import re
 from itertools import groupby
 from typing import cast
 
+from ..elements.tables import WIDEST, grid
 from ..page.page import Page
 from ..page.roles import HEADINGS
 from .inline import merged
 from .markdown_inline import backticks, is_verbatim, line, marked, paragraph, safe_tex
-from .nodes import LISTS, Child, Node
+from .nodes import LISTS, Child, Node, cells, has_code_block, is_bulk
 from .structure import content_tree
-from .tables import WIDEST, cells, grid, has_listing, is_bulk
 
 _MARKED_LEAVES = {
     "p": "",
@@ -51,7 +51,7 @@ def _flattened(nodes: list[Node]) -> list[Node]:
     flat: list[Node] = []
     for node in nodes:
         is_open = node.tag in ("figure", "dl", "dd", "tr", "td", "th")
-        if is_open or (node.tag == "table" and has_listing(node)):
+        if is_open or (node.tag == "table" and has_code_block(node)):
             flat += _flattened(node.nodes)
         else:
             flat.append(node)
@@ -158,7 +158,7 @@ def _note(node: Node) -> str:
 
 def squared(table: Node) -> Node:
     """The table as Markdown can hold it: a header row, perhaps blank, and no spans."""
-    placed = grid([cells(row) for row in table.nodes])
+    placed = grid([cells(row) for row in table.nodes], Node.get)
     rows = [row for row in placed if any(cell and cell.children for cell in row)]
     has_header = rows and all(cell is None or _is_header(cell) for cell in rows[0])
     rows = rows if has_header else [[], *rows]
@@ -173,14 +173,13 @@ def squared(table: Node) -> Node:
 
 
 def _table(node: Node) -> str:
-    rows = grid([[] if is_bulk(row) else row.nodes for row in node.nodes])
-    lines = [
-        _bulk_row(row) if is_bulk(row) else [_cell(cell) if cell else "" for cell in placed]
-        for row, placed in zip(node.nodes, rows, strict=True)
-    ]
+    rows = grid([row.nodes for row in node.nodes if not is_bulk(row)], Node.get)
+    lines = [[_cell(cell) if cell else "" for cell in row] for row in rows]
     first = next((row for row, texts in zip(rows, lines, strict=True) if any(texts)), None)
     if first is None:
         return ""
+    placed = iter(lines)
+    lines = [_bulk_row(row) if is_bulk(row) else next(placed) for row in node.nodes]
     body = list(filter(any, lines))
     width = max(map(len, body))
     header = body.pop(0) if all(cell is None or _is_header(cell) for cell in first) else []

@@ -124,7 +124,8 @@ class _Writer:
         """Write text that may hold bare addresses. It `is_glued` if markup follows it directly."""
         if self.in_link or not _may_hold_address(text):
             return self._text(text)
-        pieces, end = [], 0
+        pieces: list[str] = []
+        end = 0
         for found in _BARE_ADDRESS.finditer(text):
             before, word = self._unlinked(text[end : found.start()]), found[0]
             if self._text(word) == word and not (is_glued and found.end() == len(text)):

@@ -3,29 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from ..page.blocks import Box
 from ..page.roles import HEADINGS
 
-HEADING_BLOCKS = 2  # a heading that holds more was never closed
 LISTS = ("ul", "ol")
 LEAVES = HEADINGS | {"p", "pre", "dt", "summary", "header", "figcaption"}  # they hold no blocks
 
 
-@dataclass(slots=True, eq=False)
 class Node:
-    """Tags are HTML's, and also `math`, `callout`, `note` (a footnote) and `noteref`."""
+    """A node of the tree. Its tag is one of HTML's, or `math`, `callout`, `note` or `noteref`.
 
-    tag: str
-    children: list[Child] = field(default_factory=list)
-    attributes: dict[str, str] = field(default_factory=dict)
-    shown: str | None = None
-    """For a leaf, what `text` has of it, where that is known: nothing, for a caption.
-    For a callout, the line that only gave its kind."""
-    box: Box | None = None
-    """For a heading, where it stands on the page."""
+    `shown` is what the field `text` has of a leaf, if that is known; for a caption it is empty. For
+    a callout it is the line that only gave its kind. `box` is where a heading stands on the page.
+    """
+
+    __slots__ = ("attributes", "box", "children", "shown", "tag")
+
+    def __init__(
+        self,
+        tag: str,
+        children: list[Child] | None = None,
+        attributes: dict[str, str] | None = None,
+        shown: str | None = None,
+        box: Box | None = None,
+    ) -> None:
+        self.tag, self.shown, self.box = tag, shown, box
+        self.children = [] if children is None else children
+        self.attributes = {} if attributes is None else attributes
 
     def get(self, name: str, default: str = "") -> str:
         return self.attributes.get(name, default)
@@ -36,7 +42,7 @@ class Node:
 
     @property
     def text(self) -> str:
-        return "".join(child if isinstance(child, str) else child.text for child in self.children)
+        return "".join([each if isinstance(each, str) else each.text for each in self.children])
 
     def add(self, node: Node) -> Node:
         self.children.append(node)
@@ -69,13 +75,20 @@ class Node:
 Child: TypeAlias = Node | str
 
 
-def meant_tag(box: Box) -> str:
-    """The box's tag, or the one that its role or class stands in for."""
-    if "heading" in box.labels and box.tag not in HEADINGS and box.element.get("role") == "heading":
-        tag = f"h{box.element.get('aria-level')}"
-        return tag if tag in HEADINGS else "h2"
-    return box.tag
+def cells(row: Node) -> list[Node]:
+    """A row of a table's bulk has only their texts."""
+    return [
+        cell if isinstance(cell, Node) else Node("td", [Node("p", [cell])] if cell else [])
+        for cell in row.children
+    ]
 
 
-def is_unclosed(heading: Box | None) -> bool:
-    return heading is not None and heading.end - heading.start > HEADING_BLOCKS
+def is_bulk(row: Node) -> bool:
+    return row.tag == "tr" and bool(row.children) and isinstance(row.children[0], str)
+
+
+def has_code_block(node: Node) -> bool:
+    """Whether it holds several lines of code, which one line of a table cannot."""
+    if node.tag == "table" and (last := node.last("tr")) and is_bulk(last):
+        return False  # a listing is not worth breaking it up
+    return "\n" in node.text if node.tag == "pre" else any(map(has_code_block, node.nodes))

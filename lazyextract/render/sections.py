@@ -1,13 +1,13 @@
 """Cuts the content into sections at its headings."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from ..elements.headings import heading_anchor
 from ..page.page import Page, once_per_page
 from ..page.roles import HEADINGS
 from ..records import Section
 from ..source.tree import tidy
-from .anchors import heading_anchor
 from .markdown import write_blocks
 from .nodes import LISTS, Node
 from .structure import content_tree
@@ -108,7 +108,7 @@ def _cut(node: Node) -> Iterator[tuple[Node | None, Node]]:
     if node.tag not in (*LISTS, "li", "dl", "dd", "article"):
         yield node if node.tag in HEADINGS else None, node
         return
-    opening, whole = None, replace(node, children=[])
+    opening, whole = None, node.resumed(0)
     for index, child in enumerate(node.nodes):
         for heading, piece in _cut(child):
             if heading and whole.children:

@@ -4,23 +4,22 @@ from itertools import groupby
 
 from ..content.comments import post_author
 from ..content.figures import Figure
-from ..content.media import placed_images, placed_videos
+from ..content.media import content_reader, content_runs, placed_images, placed_videos
 from ..content.posts import Post, find_discussion
-from ..content.runs import Run, Span, content_reader, content_runs
 from ..content.selection import select_content
+from ..elements.callouts import KINDS, ticks, typed_kind
 from ..elements.code import code_language
-from ..elements.formulas import clean_tex
+from ..elements.footnotes import Note, find_footnotes
+from ..elements.formulas import Formula, clean_tex, pictured_tex
 from ..page.page import Page, once_per_page
 from ..page.roles import HEADINGS
+from ..page.runs import Run, Span
 from ..records import Image, Video
-from ..source.tree import Element, tidy
-from .callouts import KINDS, ticks, typed_kind
+from ..source.tree import tidy
 from .containers import Containers, Place
-from .footnotes import Note, find_footnotes
-from .inline import InlineReader
+from .inline import InlineReader, math_node
 from .nodes import Node
-from .tables import kept_tables
-from .tex import math_node, pictured_tex
+from .text import kept_tables
 
 
 def content_tree(page: Page, links: bool, images: bool) -> Node:
@@ -38,13 +37,17 @@ class _Builder:
         self.page = page
         self.selection = select_content(page)
         self.blocks = self.selection.layout.blocks
+        self.nodes = self.selection.layout.nodes
         self.kept = set(self.selection.kept)
         self.runs = content_runs(page)
         media: dict[Figure, Node] = {}
         if images:
             media |= {figure: _image_node(image) for figure, image in placed_images(page).items()}
         if links:
-            media |= {at: _video_node(at.element, v) for at, v in placed_videos(page).items()}
+            media |= {
+                at: _video_node(self.nodes.get(at.node, "title"), v)
+                for at, v in placed_videos(page).items()
+            }
         self.media_runs = {figure.run: figure.caption for figure in media}
         self.captions = {index: figure.caption for figure in media for index in figure.caption}
         self.reader = content_reader(page)
@@ -53,8 +56,8 @@ class _Builder:
         """The notes, by the block that they open."""
         for note in self.footnotes.notes:
             self.unwritten.setdefault(note.position, []).append(note)
-        nodes = {figure.element: node for figure, node in media.items()}
-        self.inline = InlineReader(page, links, nodes, self.footnotes)
+        nodes = {figure.node: node for figure, node in media.items()}
+        self.inline = InlineReader(page, self.nodes, links, nodes, self.footnotes)
         tables = kept_tables(self.selection)
         self.tables = {cell: table for table in tables for row in table.rows for cell in row}
         self.ticks = ticks(self.runs)
@@ -152,7 +155,7 @@ class _Builder:
         if run.box.tag == "pre":
             language = code_language(run.box.scan, run.box.node)
             if language == "math" and (tex := clean_tex(text)):
-                place.add(Node("p", [math_node(tex, is_display=True)], {}, shown))
+                place.add(Node("p", [math_node(Formula(tex, is_display=True))], {}, shown))
             else:
                 place.add(Node("pre", [text], {"language": language} if language else {}, shown))
             return
@@ -188,7 +191,10 @@ class _Builder:
             self.reader, node, range(first.position, last.position + 1), self.tables, {}
         )
         for run, spans in note.passages:
-            self._add_text(run, spans, containers.place(run.box), None)
+            if run.box.scan.nodes is not self.nodes:  # The note was read from an attribute.
+                node.add(Node("p", [tidy("".join(span.text for span in spans))]))
+            else:
+                self._add_text(run, spans, containers.place(run.box), None)
         return node
 
 
@@ -201,7 +207,7 @@ def _without_callout_kind(spans: list[Span], text: str, frame: Node) -> list[Spa
             return []
     elif spans and (typed := typed_kind(spans[0].text.lstrip())):
         frame.tag, frame.attributes["kind"] = "callout", typed[0]
-        return [spans[0]._replace(text=typed[1]), *spans[1:]]
+        return [spans[0].with_text(typed[1]), *spans[1:]]
     return spans
 
 
@@ -212,6 +218,6 @@ def _image_node(image: Image) -> Node:
     return Node("img", [], attributes)
 
 
-def _video_node(element: Element, video: Video) -> Node:
+def _video_node(title: str, video: Video) -> Node:
     """A link, since neither format may embed another site's player."""
-    return Node("a", [tidy(element.get("title", "")) or video.src], {"href": video.src})
+    return Node("a", [tidy(title) or video.src], {"href": video.src})

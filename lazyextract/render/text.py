@@ -3,16 +3,23 @@
 from itertools import chain
 
 from ..content.selection import Selection
-from ..elements.tables import Table
+from ..elements.headings import is_unclosed, meant_tag
+from ..elements.tables import Table, data_tables, grid
 from ..page.blocks import Box, TextBlock
 from ..page.roles import HEADINGS
 from ..records import Block
-from ..source.tree import Element, tidy
-from .nodes import LEAVES, LISTS, Child, Node, is_unclosed, meant_tag
-from .tables import cells, grid, has_listing, kept_tables
+from ..source.tree import tidy
+from .nodes import LEAVES, LISTS, Child, Node, cells, has_code_block
 
 _KINDS = {"pre": "code", "li": "list_item", "blockquote": "quote"}
 _KINDS |= dict.fromkeys(HEADINGS, "heading")
+
+
+def kept_tables(selection: Selection) -> list[Table]:
+    def is_kept(box: Box) -> bool:
+        return 2 * selection.count_kept(box.start, box.end) > box.end - box.start
+
+    return data_tables(selection.layout, is_kept)
 
 
 def render_text(selection: Selection) -> str:
@@ -57,8 +64,8 @@ def inline_text(children: list[Child], marks: bool = True) -> str:
 def _node_text(node: Node) -> str:
     if node.tag in LEAVES:
         return inline_text(node.children) if node.shown is None else node.shown
-    if node.tag == "table" and not has_listing(node):
-        rows = grid([cells(row) for row in node.nodes])
+    if node.tag == "table" and not has_code_block(node):
+        rows = grid([cells(row) for row in node.nodes], Node.get)
         lines = ("\t".join(map(_cell_text, row)).rstrip() for row in rows)
         return "\n".join(filter(None, lines))
     if node.tag == "callout" and node.shown:
@@ -78,7 +85,7 @@ def public_blocks(selection: Selection) -> list[Block]:
     in_tables = {cell for table in tables for cell in table.texts}
     kinds: dict[Box | None, str] = {None: "paragraph"}
     for box in selection.layout.boxes:
-        kind = "table_cell" if box.element in in_tables else _KINDS.get(meant_tag(box))
+        kind = "table_cell" if box.node in in_tables else _KINDS.get(meant_tag(box))
         if kind in ("list_item", "quote") and _is_frame(box, selection.kept):
             kind = None
         inherited = kinds.get(box.parent, "paragraph")
@@ -107,13 +114,15 @@ def _gather_table(table: Table, texts: dict[int, str], blocks: list[TextBlock]) 
     has_code = any(blocks[i].box.tag == "pre" and "\n" in texts[i] for i in indices)
     if not indices or (has_code and not table.bulk):
         return
-    joined: dict[Element | None, str] = {
+    joined: dict[int | None, str] = {
         cell: " ".join([texts[i] for i in within if texts.get(i)])
         .replace("\n", " ")
         .replace("\t", " ")
         for cell, within in table.texts.items()
     }
-    rows = [[joined.get(at, "") for at in row] for row in grid(table.rows)]
+    rows = [
+        [joined.get(at, "") for at in row] for row in grid(table.rows, table.box.scan.nodes.get)
+    ]
     rows[table.body_end : table.body_end] = table.bulk.rows if table.bulk else []
     lines = ("\t".join(row).rstrip() for row in rows)
     texts.update(dict.fromkeys(indices, ""))

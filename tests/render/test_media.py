@@ -182,3 +182,28 @@ def test_letters_in_a_generated_name_mean_nothing(kept, name, count):
     assert (
         len(kept(f"<p>One</p><div class={name}><img src=/a.jpg></div><p>Two</p>").images) == count
     )
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<div class='md:hidden'><img src=/b.jpg width=400></div>"
+        "<div class='hidden md:block'><img src=/a.jpg width=900></div>",
+        "<img class='d-none d-md-block' src=/a.jpg><img class=d-md-none src=/b.jpg>",
+        "<p><img class=pc src=/a.jpg alt=港><img class=sp src=/b.jpg alt=港></p>",
+        "<img class=only-light src=/a.jpg><img class=only-dark src=/b.jpg>",
+        "<img src=/a.jpg><img src=/a-300x200.jpg>",
+        "<figure class=hide-mobile><img src=/a.jpg><figcaption>Quay</figcaption></figure>"
+        "<figure class=hide-desktop><img src=/b.jpg><figcaption>Quay</figcaption></figure>",
+    ],
+)
+def test_a_picture_given_for_two_screens_comes_out_once(between, html):
+    doc = between(html)
+    assert [image.src for image in doc.images] == [f"{SITE}/a.jpg"]
+    assert doc.markdown.count("![") == 1
+    assert doc.markdown.count("Quay") == ("Quay" in html)
+
+
+def test_a_gallery_whose_pictures_share_their_alt_stays_whole(between):
+    html = "<img src=/a.jpg alt=Quay class=mobile><img src=/b.jpg alt=Quay class=mobile>"
+    assert len(between(html).images) == 2

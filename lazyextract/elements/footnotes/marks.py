@@ -7,8 +7,8 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from ..content.runs import Span
-from ..source.tree import Element, tidy
+from ...page.runs import Span
+from ...source.tree import Element, tidy
 
 LABEL = r"\d{1,4}[a-z]?|[a-zA-Z]|[ivx]{2,5}|[*†‡§]{1,3}"
 RAISED_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
@@ -52,11 +52,10 @@ def with_typed_marks(spans: list[Span]) -> list[Span]:
         start = 0
         if span.kind == "text" and not span.style.cues and "code" not in span.style.marks:
             for typed in TYPED_MARK.finditer(span.text):
-                style = span.style._replace(cues=(etree.Element("sup"),))
-                found.append(span._replace(text=span.text[start : typed.start()]))
-                found.append(span._replace(text=typed[0], style=style))
+                found.append(span.with_text(span.text[start : typed.start()]))
+                found.append(span.with_text(typed[0], etree.Element("sup")))
                 start = typed.end()
-        found.append(span._replace(text=span.text[start:]) if start else span)
+        found.append(span.with_text(span.text[start:]) if start else span)
     return [span for span in found if span.text or span.kind != "text"]
 
 
@@ -93,7 +92,7 @@ def read_marks(spans: list[Span], position: int) -> list[Mark]:
             marks[-1].body, marks[-1].is_evident = cue, True
         elif mark := _mark(cue, texts[cue], before, spans[first], position):
             if marks and first == end + 1 and (between := _between(marks[-1], spans[end], mark)):
-                spans[end] = spans[end]._replace(style=spans[end].style._replace(cues=between.cues))
+                spans[end] = spans[end].with_text(spans[end].text, between.element)
                 marks.append(between)
             marks.append(mark)
         else:

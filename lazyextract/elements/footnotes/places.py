@@ -3,13 +3,12 @@
 import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
-from itertools import islice
 from typing import NamedTuple
 
-from ..content.runs import RunReader
-from ..page.blocks import Box, Layout, TextBlock
-from ..page.roles import HEADINGS
-from .note_marks import LABEL, NOTE_NAME, RAISED_DIGITS, Mark
+from ...page.blocks import Box, Layout, TextBlock
+from ...page.roles import HEADINGS
+from ...page.runs import RunReader, outwards
+from .marks import LABEL, NOTE_NAME, RAISED_DIGITS, Mark
 
 LONGEST_NOTE = 20  # blocks; a link to anything longer points to a section
 _SHORT_TITLE = 30  # characters of a line that may stand in for a heading, such as "Notes:"
@@ -107,19 +106,13 @@ def note_ends(layout: Layout, starts: list[int], marked: Collection[int]) -> dic
 
 
 def is_named_as_note(box: Box) -> bool:
-    names = (f"{outer.classes} {outer.labels}" for outer in islice(_outwards(box), 4))
+    names = (f"{outer.classes} {outer.labels}" for outer in outwards(box, 4))
     return NOTE_NAME.search(" ".join(names)) is not None
 
 
 def _after_rules(layout: Layout) -> set[int]:
     """The indices of the blocks that follow an `<hr>`."""
-    return {inset.position for inset in layout.insets if inset.element.tag == "hr"}
-
-
-def _outwards(box: Box | None) -> Iterator[Box]:
-    while box:
-        yield box
-        box = box.parent
+    return {inset.position for inset in layout.insets if layout.nodes.tags[inset.node] == "hr"}
 
 
 def _own_box(box: Box, start: int, limit: int) -> Box:
@@ -137,7 +130,7 @@ def is_only_label(block: TextBlock) -> bool:
 
 def _numbered_lines(reader: RunReader, start: int) -> Iterator[_Numbered]:
     blocks = reader.layout.blocks
-    numbers = {box.start: str(n) for box, n in reversed(reader.item_numbers.items())}
+    numbers = {box.start: str(n) for box, n in reversed(reader.item_numbers().items())}
     for position, block in enumerate(blocks[start:], start):
         if block.box.tag in HEADINGS or block.box.tag == "pre":
             continue
@@ -146,7 +139,7 @@ def _numbered_lines(reader: RunReader, start: int) -> Iterator[_Numbered]:
         for line, text in enumerate(lines):
             label = raised.get(line) or opening_label(text)
             if not line and position in numbers and not (label and text[0] == "[") and not raised:
-                is_aside = any(outer.tag == "aside" for outer in islice(_outwards(block.box), 4))
+                is_aside = any(outer.tag == "aside" for outer in outwards(block.box, 4))
                 is_near = is_aside and block.link_length < len(block.text) / 2
                 yield _Numbered(
                     Opening(position), numbers[position], is_near or is_named_as_note(block.box)

@@ -4,10 +4,11 @@ import re
 from math import isclose
 from urllib.parse import quote
 
-from ..elements.pictures import THIN, declared_size, is_image_file, media_url
 from ..page.page import Page
 from ..records import Video
 from ..source.tree import Element
+from ..urls import is_image_file
+from .pictures import THIN, declared_size, media_url
 
 # Custom elements that name a video by its id alone.
 _PLAYERS = {

@@ -3,10 +3,9 @@
 import re
 from functools import lru_cache
 
-from ..content.runs import Run
 from ..page.blocks import Box
+from ..page.runs import Run, outwards
 from ..page.vocabulary import NEGATIONS, name_words
-from .nodes import Node
 
 LONGEST_CALLOUT = 30  # blocks
 
@@ -40,9 +39,9 @@ def callout_kind(box: Box) -> str | None:
     return next(filter(None, map(KINDS.get, given)), "NOTE")
 
 
-def is_callout_title(box: Box, frame: Node) -> bool:
+def is_callout_title(box: Box, opens_callout: bool) -> bool:
     """Whether it opens the `frame` under the name of a title, or is named as a callout's."""
-    if frame.tag == "callout" and not frame.children:
+    if opens_callout:
         return "title" in box.classes.lower() or "heading" in box.classes.lower()
     return "admonition-title" in box.classes
 
@@ -58,12 +57,11 @@ def ticks(runs: list[Run]) -> dict[Box, bool]:
     found = {}
     for run in runs:
         for inset in run.insets:
-            if not inset.offset and inset.element.get("type", "").lower() == "checkbox":
-                box = run.box
-                for _ in range(3):
-                    box = box if box.tag == "li" else box.parent or box
-                if box.tag == "li" and box.start == run.position:
-                    found[box] = inset.element.get("checked") is not None
+            get = run.box.scan.nodes.get
+            if not inset.offset and get(inset.node, "type").lower() == "checkbox":
+                item = next((box for box in outwards(run.box, 4) if box.tag == "li"), None)
+                if item and item.start == run.position:
+                    found[item] = get(inset.node, "checked", None) is not None
     return found
 
 

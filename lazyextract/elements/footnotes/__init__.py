@@ -11,13 +11,13 @@ from itertools import count, islice, pairwise
 
 from lxml import etree
 
-from ..content.runs import Run, RunReader, Span
-from ..lazy import lazy
-from ..page.blocks import layout_of, read_layout
-from ..page.page import Page
-from ..page.roles import HEADINGS
-from ..source.tree import Element, plain
-from .note_marks import (
+from ...lazy import lazy
+from ...page.blocks import layout_of, read_layout
+from ...page.page import Page
+from ...page.roles import HEADINGS
+from ...page.runs import Run, RunReader, Span
+from ...source.tree import Element, plain
+from .marks import (
     NOTE_NAME,
     RAISED_DIGITS,
     TYPED_MARK,
@@ -27,7 +27,7 @@ from .note_marks import (
     read_marks,
     with_typed_marks,
 )
-from .note_places import (
+from .places import (
     LONGEST_NOTE,
     Opening,
     is_named_as_note,
@@ -78,10 +78,7 @@ def find_footnotes(page: Page, reader: RunReader, runs: list[Run]) -> Footnotes:
         if (block := run.block) and run.box.tag != "pre":
             may_be_typed = "[" in block.text or not block.text.isascii()
             is_typed = may_be_typed and TYPED_MARK.search(block.text)
-            if is_typed or any(
-                reader.style(reader.layout.nodes.element(holder)).cues
-                for holder in block.pieces[1::2]
-            ):
+            if is_typed or reader.has_cues(block):
                 spans = reader.spans(run)
                 spans = found.spans[run.position] = with_typed_marks(spans) if is_typed else spans
                 marks += read_marks(spans, run.position)
@@ -92,7 +89,7 @@ def find_footnotes(page: Page, reader: RunReader, runs: list[Run]) -> Footnotes:
 
 class _Finder:
     def __init__(self, page: Page, reader: RunReader, kept: set[int], found: Footnotes) -> None:
-        self.page = page
+        self.removed = page.removed if reader.layout.scan is page.scan else set()
         self.reader = reader
         self.layout = reader.layout
         self.kept = kept
@@ -172,61 +169,54 @@ class _Finder:
     def _is_cited_again(self, mark: Mark) -> bool:
         """Whether it links to one item of a list, as when each use of a source has a new number."""
         target = self._targets.get(mark.names[0])
-        return target is not None and target.tag == "li"
+        return target is not None and self.layout.nodes.tags[target] == "li"
 
     @lazy
-    def _targets(self) -> dict[str | None, Element]:
-        elements = map(self.layout.nodes.element, reversed(self.layout.targets))
-        return {element.get(key): element for element in elements for key in ("name", "id")}
+    def _targets(self) -> dict[str, int]:
+        get, targets = self.layout.nodes.get, reversed(self.layout.targets)
+        return {get(node, key): node for node in targets for key in ("name", "id")}
 
     @lazy
-    def _waiting(self) -> set[int]:
-        return set(self.layout.skipped).difference(self._removed)
-
-    @property
-    def _removed(self) -> set[int]:
-        return self.page.removed if self.layout.scan is self.page.scan else set()
+    def _skipped(self) -> set[int]:
+        return set(self.layout.skipped).difference(self.removed)
 
     @lazy
-    def _unread_targets(self) -> dict[str | None, Element]:
-        """Those in what the block pass skipped, such as a footer full of links."""
-        outer = map(self.layout.nodes.element, sorted(self._waiting))
-        return {
-            inner.get("id"): inner
-            for element in outer
-            for inner in element.iter("li", "p", "div", "span", "aside", "small", "template")
-        }
+    def _skipped_targets(self) -> dict[str, int]:
+        """The ids in parts of the page that gave no blocks, such as a footer full of links."""
+        nodes, tags = self.layout.nodes, ("li", "p", "div", "span", "aside", "small", "template")
+        inner = (node for outer in sorted(self._skipped) for node in nodes.find(tags, outer))
+        return {nodes.get(node, "id"): node for node in inner}
 
     def _linked(self, mark: Mark) -> Place | None:
         for name in mark.names:
             target = self._targets.get(name)
             if target is not None and self._is_note(mark, name, target):
                 return Opening(self._start(mark, target))
-            may_be_unread = target is None and mark.is_evident and _NOTE_ID.search(name)
-            if may_be_unread and name in self._unread_targets:
-                return self._unread_targets[name]
+            may_be_skipped = target is None and mark.is_evident and _NOTE_ID.search(name)
+            if may_be_skipped and name in self._skipped_targets:
+                return self.layout.nodes.element(self._skipped_targets[name])
         return None
 
-    def _start(self, mark: Mark, target: Element) -> int:
+    def _start(self, mark: Mark, target: int) -> int:
         """The index of the target's block, or of its label where that stands in front."""
-        position = self.layout.targets[self.layout.nodes.number(target)]
+        position = self.layout.targets[target]
         is_labelled = self.layout.blocks[position - 1].text.strip(_BRACKETS) in mark.labels
         return position - 1 if is_labelled and position - 1 > mark.position else position
 
-    def _is_note(self, mark: Mark, name: str, target: Element) -> bool:
-        blocks, position = self.layout.blocks, self.layout.targets[self.layout.nodes.number(target)]
+    def _is_note(self, mark: Mark, name: str, target: int) -> bool:
+        blocks, position = self.layout.blocks, self.layout.targets[target]
         if position >= len(blocks) or (position <= mark.position and position in self.kept):
             return False
         box = blocks[position].box
         if box.tag in HEADINGS and not is_only_label(blocks[position]):
             return False
-        if target.tag in ("figure", "table", "section", "ol", "ul", "img"):
+        if self.layout.nodes.tags[target] in ("figure", "table", "section", "ol", "ul", "img"):
             return False
-        if box.element is target and box.end - box.start > LONGEST_NOTE:
+        if box.node == target and box.end - box.start > LONGEST_NOTE:
             return False
         is_item = "li" in (box.tag, box.parent and box.parent.tag)
         if not mark.labels:
-            return is_item or "biblio" in target.get("role", "")
+            return is_item or "biblio" in self.layout.nodes.get(target, "role")
         links = islice(box.element.iter("a"), _SAMPLE)
         if not set(_ids_around(mark)).isdisjoint(map(fragment, links)):
             return True
@@ -248,8 +238,8 @@ class _Finder:
         outer = mark.cues[0]
         after = islice(outer.itersiblings("*"), 0 if (outer.tail or "").strip() else 2)
         for element in (*islice(outer.iterdescendants("*"), _SAMPLE), *after):
-            is_waiting = (node := self.layout.nodes.number(element)) in self._waiting
-            words = "".join(islice(element.itertext(), _SAMPLE)).split() if is_waiting else []
+            is_skipped = (node := self.layout.nodes.number(element)) in self._skipped
+            words = "".join(islice(element.itertext(), _SAMPLE)).split() if is_skipped else []
             if len(words) > 1 and self.layout.scan.hides(node):
                 return element
         return None
@@ -264,7 +254,7 @@ class _Finder:
             else:
                 scan, node = self.layout.scan, self.layout.nodes.number(place)
                 is_made_up = node < 0
-                layout = layout_of(place) if is_made_up else read_layout(scan, node, self._removed)
+                layout = layout_of(place) if is_made_up else read_layout(scan, node, self.removed)
                 reader = RunReader(layout)
                 runs = reader.runs(0, len(reader.layout.blocks))
                 found[place] = [(run, reader.spans(run)) for run in runs if run.block]
@@ -355,4 +345,4 @@ def _without_label(spans: list[Span], label: str, is_item: bool) -> list[Span]:
         text = text.lstrip("]).:").lstrip() if text[:1] in "]).:" else text
     elif opening_label(text) == label and not (is_item and text[0].isdigit()):
         text = without_opening(text)
-    return [first._replace(text=text), *rest]
+    return [first.with_text(text), *rest]
