@@ -1,13 +1,24 @@
-"""Durations as recipes write them: "PT1H30M", "1 hr 30 mins", "1½ Stunden", "1h30", "1:30"."""
+"""A recipe's times, written as "PT1H30M", "1 hr 30 mins", "1½ Stunden" or "1:30", and servings."""
 
 import re
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
 from unicodedata import normalize
 
+from ..metadata.choice import Found
 from ..page.languages import any_of, entries, pattern, phrases
+from ..page.page import Page
+from .parts import origin
+from .recipe_lists import SHORT, Row
 
-LONGEST = 200  # characters that are read
+PLUS = " + "  # This joins durations that add up.
+_LONGEST_LINE = 150  # characters of a line, which may hold several labels
+_LONGEST_DURATION = 25
+_SUMMED, _UNLABELLED = 0.7, 0.5  # the weights of times that are not labelled as the total
+_LAST_WORD = re.compile(r"\b([^\W\d]{3,20})[ -]\Z")
+_DURATION_START = re.compile(r"\W*+(?:\w++\W++)?[\d¼-¾]")  # A word such as "about" may come first.
+_LONGEST = 200  # characters that are read of a duration
 _UNITS = {"days": 1440, "hours": 60, "minutes": 1}
 _DECIMAL = r"\d{1,7}(?:[.,]\d{1,7})?"
 _NUMBER = rf"(?:\d{{1,3}} )?\d{{1,2}}/[1-9]\d?|{_DECIMAL}"
@@ -20,7 +31,7 @@ _CLOCK = re.compile(r"(\d{1,2}):([0-5]\d)(?!\d)")
 
 
 def minutes_in(text: str) -> int | None:
-    """The first duration in a text. Of a range, the longer end; a number alone is minutes.
+    """The first duration in a text. A range gives its longer end, and a bare number is minutes.
 
     >>> [minutes_in(text) for text in ("P0DT1H30M", "1 1/2 hours", "20-25 min", "half an hour")]
     [90, 90, 25, 30]
@@ -47,12 +58,78 @@ def minutes_in(text: str) -> int | None:
     return round(total) or None
 
 
-def has_unit(text: str) -> bool:
+def shown_times(page: Page, rows: list[Row]) -> Iterator[Found]:
+    """The total time, then the sum of the partial times, then a duration without a label."""
+    parts: dict[str, tuple[str, Row]] = {}
+    for label, value, row in _labelled_times(rows):
+        if pattern("total time").fullmatch(label):
+            yield Found(value, origin(page, row.block))
+        else:
+            parts.setdefault(label[:4], (value, row))  # "Prep" and "preparation" are one part.
+    if parts:
+        values, places = zip(*parts.values(), strict=True)
+        source = origin(page, *(row.block for row in places))
+        yield Found(PLUS.join(values), source, _SUMMED, "the sum of its parts")
+    for row in filter(_is_duration, rows):
+        yield Found(row.text, origin(page, row.block), _UNLABELLED, "has no label")
+        break
+
+
+def shown_servings(page: Page, rows: list[Row]) -> Iterator[Found]:
+    for at, row in enumerate(rows):
+        text = row.text
+        if len(text) <= SHORT and pattern("servings").fullmatch(text.lower().rstrip(": ")):
+            text = " ".join(cell.text for cell in rows[at : at + 2])
+        if len(text) <= _LONGEST_LINE and (found := _servings().search(text)):
+            yield Found(found[1] or found[2], origin(page, row.block))
+
+
+def _labelled_times(rows: list[Row]) -> Iterator[tuple[str, str, Row]]:
+    """A label, and the duration after it on its line or on the next."""
+    for at, row in enumerate(rows):
+        text = row.text.lower().lstrip(" •*-")
+        if len(text) > _LONGEST_LINE or not (":" in text or _time_label().match(text)):
+            continue
+        cut = _time_label().split(text)
+        for before, label, rest in zip(cut[::2], cut[1::2], cut[2::2], strict=False):
+            # "Time" is the total, but "Active time" is a part.
+            word = _LAST_WORD.search(before)
+            if word and " " not in label and not _has_unit(word[1]):
+                label = word[1] if pattern("total time").fullmatch(label) else label
+            below = "".join(cell.text for cell in rows[at + 1 : at + 2])
+            value = rest.strip(" :.") or below
+            is_duration = len(value) <= SHORT and _DURATION_START.match(value) and _has_unit(value)
+            if is_duration and minutes_in(value):
+                yield label, value.replace(PLUS, "; "), row
+
+
+def _is_duration(row: Row) -> bool:
+    if len(text := row.text.lower()) > _LONGEST_DURATION or not text[0].isdigit():
+        return False
+    return _has_unit(text) and not pattern("reading time", "ago", "days").search(text)
+
+
+@cache
+def _time_label() -> re.Pattern[str]:
+    """Matches a label such as "cooking time", and captures the word that says which time."""
+    label = any_of("total time", "part time")
+    return re.compile(rf"({label})(?:(?: \w{{1,3}})? ?{label})?")
+
+
+@cache
+def _servings() -> re.Pattern[str]:
+    label, count = any_of("servings"), r"\d{1,3}(?: ?(?:[-–]|to) ?\d{1,3})?"
+    unit = r"(?: [^\W\d]++(?![: ]*+[:\d]))?"  # This word must not be the next label.
+    return re.compile(rf"(?i){label}:? ?({count}{unit})|(?<![\d/])({count} ?{label})")
+
+
+def _has_unit(text: str) -> bool:
     return pattern(*_UNITS).search(text.lower()) is not None
 
 
 def _with_digits(text: str) -> str:
-    text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text[:LONGEST])
+    """The text in lower case, with digits for fractions and for words such as "two"."""
+    text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text[:_LONGEST])
     text = " ".join(normalize("NFKC", text).replace("⁄", "/").lower().split())
     text = pattern("half").sub("1/2", text)
     text = pattern("numbers").sub(lambda word: str(_numbers()[word[0]]), text)

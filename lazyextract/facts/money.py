@@ -1,66 +1,113 @@
-"""Amounts and currencies, in the notation of any locale."""
+"""Reads amounts of money from text, in the notation of any locale.
+
+`price_in(text, page_locale(page))` gives the amount and the currency of one price.
+"""
 
 import json
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..page.page import Page, once_per_page
 from ..urls import host_of
 
-# Thousands come in threes, but for India's lakhs. "19.–" is a price without cents.
+EDGE = "\x1f"
+"""Join a line's text nodes with this, so that "12<sup>99</sup>" is read as 12.99."""
+
+# Digits are grouped in threes, except in India's lakhs. "19.–" is a price without cents.
 NUMBER = re.compile(
-    r"(?<![\d.,])(?:\d{1,3}(?:,\d\d){0,3}(?:([.,'’٬\s])\d{3})(?:\1\d{3}){0,3}|\d{1,12})"
-    r"(?:[.,٫]\d{1,6}|[.,:][-–—]{1,2})?(?!\d)"
+    rf"(?<![\d.,])(?:\d{{1,3}}(?:,\d\d){{0,3}}(?:([.,'’٬]|[^\S{EDGE}])\d{{3}})(?:\1\d{{3}}){{0,3}}"
+    r"|\d{1,12})(?:[.,٫]\d{1,6}|[.,:][-–—]{1,2})?(?!\d)"
+)
+# This matches the cents of "12<sup>99</sup>", "12<b>,99</b>" and "12€99".
+_CENTS = re.compile(
+    rf"(?:\s*+[.,]\s*+|(?P<euro>\s*+€{EDGE}?)|{EDGE})(?P<cents>\d\d)(?![\w%]|[.,]\d)"
 )
 _SYMBOLS = "$£¥€฿₡₦₩₪₫₭₮₱₲₴₵₸₹₺₼₽₾֏؋৳៛＄￥￦"
 _SIGN = rf"(?:[A-Za-z]{{1,3}} ?)?[{_SYMBOLS}]|[元円원]|[^\W\d]{{1,6}}(?:\.[^\W\d]|/)?"
 _SIGN_BEFORE = re.compile(rf"(?:[{_SYMBOLS}]|(?<![^\W\d])(?:{_SIGN}))\.?\s*+\Z")
-_SIGN_AFTER = re.compile(rf"\s*+([{_SYMBOLS}元円원]|(?:{_SIGN})(?![^\W\d]))")
-_SIGN_REACH = 12  # characters
-# Most signs in plain letters are also words or units, as are these codes.
-_WORDS = frozenset("ALL AMD BAM BOB BSD CUP CVE GEL MAD MOP PEN PHP SOS TOP р км đ".split())
-_NO_WORDS = frozenset("kr rs rp tl lei euro euros".split())
-_USUAL = ("USD", "GBP", "JPY", "CNY", "RUB", "INR")  # for a sign that is not the country's own
+_SIGN_AFTER = re.compile(rf"\s*+([元円원]|[{_SYMBOLS}](?!\d)|(?:{_SIGN})(?!\w))")
+_SIGN_REACH = 12  # characters on each side of a number in which its sign is sought
+# Signs in plain letters are often words or units too, and so are these codes.
+_ALSO_WORDS = frozenset("ALL AMD BAM BOB BSD CUP CVE GEL MAD MOP PEN PHP SOS TOP р км đ".split())
+_NEVER_WORDS = frozenset("kr rs rp tl lei euro euros".split())
+_USUAL = ("USD", "GBP", "JPY", "CNY", "RUB", "INR")  # A foreign sign most likely means these.
+_GENERIC_DOMAINS = ("io", "co", "tv", "me", "ai")  # They say nothing about the site's country.
 
 
-def amount(number: str, currency: str | None = None) -> Decimal:
-    """The value of a match of `NUMBER`. Three digits are thousands, but for fils and the like.
+class Locale(NamedTuple):
+    """What a page says about how its prices are to be read. An unknown part is empty."""
 
-    >>> [str(amount(number)) for number in ("1.299,50", "1,299", "1'299.–", "0.125")]
-    ['1299.50', '1299', '1299', '0.125']
+    country: str = ""
+    language: str = ""
+    currency: str = ""
+    """The currency that the page declares. It applies where a number's sign does not contradict."""
+
+
+class Amount(NamedTuple):
+    value: Decimal
+    currency: str | None
+    """The ISO 4217 code."""
+    sign: str
+    """The currency's sign or code as written, or "" for a bare number."""
+    start: int
+    end: int
+    """The amount, with its sign, is `text[start:end]`."""
+
+
+@once_per_page
+def page_locale(page: Page) -> Locale:
+    """The country is that of the page's domain, else of its language tag, else of its language."""
+    table = _table()
+    domain = (host_of(page.address) or "").rpartition(".")[2]
+    tags = (page.tree.get("lang"), page.meta_content("og:locale"), page.given_lang)
+    parts = [re.split("[-_]", tag[:20].lower()) for tag in tags if tag]
+    countries = [] if domain in _GENERIC_DOMAINS else ["gb" if domain == "uk" else domain]
+    countries += [part[-1] for part in parts if len(part) > 1]
+    countries += [table["languages"].get(part[0], "") for part in parts]
+    country = next((one for one in countries if one in table["countries"]), "")
+    return Locale(country, parts[0][0] if parts else "")
+
+
+def price_in(text: str, locale: Locale) -> Amount | None:
+    """The first amount that has a currency's sign, or else the first number.
+
+    >>> price_in("2 rooms, 1,2 Mio. €", Locale("de", "de"))[:2]
+    (Decimal('1200000'), 'EUR')
     """
-    *groups, last = re.findall(r"\D?\d+", number)
-    marks = {group[0] for group in groups[1:]}
-    is_fraction = bool(groups) and last[0] in ".,٫" and last[0] not in marks
-    if is_fraction and len(last) == 4 and not marks and 0 < int(groups[0]) < 1000:
-        is_fraction = decimals(currency) == 3
-    whole = re.sub(r"\D", "", "".join(groups if is_fraction else (*groups, last)))
-    return Decimal(f"{whole}.{last[1:]}" if is_fraction else whole)
+    found = list(amounts_in(text[:200], locale))
+    return next((one for one in found if one.sign), found[0] if found else None)
 
 
-def decimals(currency: str | None) -> int:
-    return int(_table()["decimals"].get(currency, 2))
-
-
-def sign_before(text: str) -> str:
-    """The sign or code of a currency that the text ends with, such as "US $"."""
-    found = _SIGN_BEFORE.search(text[-_SIGN_REACH:])
-    sign = found[0].strip() if found else ""
-    return next((one for one in (sign, sign[-1:].strip(".")) if _is_sign(one, sign)), "")
-
-
-def sign_after(text: str) -> str:
-    found = _SIGN_AFTER.match(text[:_SIGN_REACH])
-    return found[1].rstrip("/") if found and meanings(found[1].rstrip("/")) else ""
-
-
-def sign_in(price: str) -> str:
-    """The sign at the first amount in a text."""
-    found = NUMBER.search(price[:200])
-    return sign_before(price[: found.start()]) or sign_after(price[found.end() :]) if found else ""
+def amounts_in(text: str, locale: Locale) -> Iterator[Amount]:
+    """Every number in the text, each with its cents, its magnitude and its currency."""
+    position = 0
+    while number := NUMBER.search(text, position):
+        start, previous_end = number.start(), position
+        terms, end = _terms(text, number)
+        before = text[max(previous_end, start - _SIGN_REACH) : start]
+        sign = _sign_before(before, locale)
+        cents = None
+        if terms[0][1] == 1 and (cents := _CENTS.match(text, end)):
+            is_whole = _value(number[0], None, Locale()).as_tuple().exponent == 0
+            cents = cents if is_whole and not (sign and cents["euro"]) else None
+        position = end = cents.end() if cents else end
+        following = _SIGN_AFTER.match(text[end : end + _SIGN_REACH])
+        after = following[1].rstrip("/") if following else ""
+        # In "5 € 7 €", the sign in front of the 7 belongs to the 5.
+        if sign and not (previous_end and sign == after == before.strip()):
+            start -= len(before) - before.rindex(sign)
+        elif cents and cents["euro"]:
+            sign = "€"
+        elif following and _is_sign(after, locale):
+            sign, end = after, end + following.end()
+        currency = currency_of(sign, locale) if sign else locale.currency or None
+        value = sum((_value(n, currency, locale, size) for n, size in terms), Decimal(0))
+        value += Decimal(cents["cents"]).scaleb(-2) if cents else 0
+        yield Amount(value, currency, sign, start, end)
 
 
 def meanings(sign: str) -> list[str]:
@@ -68,40 +115,106 @@ def meanings(sign: str) -> list[str]:
     return list(_table()["signs"].get("".join(sign.lower().split()).strip("."), ()))
 
 
-def is_money(page: Page, sign: str) -> bool:
-    """Whether a sign can only mean a currency on this page, as "R" does in South Africa."""
-    sign = sign.strip(".")
-    is_plain_word = sign in _WORDS or (sign.isascii() and sign.isalpha())
-    is_code = [sign] == meanings(sign) and sign not in _WORDS
-    is_local = _local_currency(page) in meanings(sign)
-    return not is_plain_word or is_code or is_local or sign.lower() in _NO_WORDS
-
-
-def currency_of(page: Page, sign: str) -> str | None:
-    """A sign that several currencies share is read by the page's country."""
+def currency_of(sign: str, locale: Locale) -> str | None:
+    """The code of a sign. Where several currencies share the sign, the locale decides."""
     codes = meanings(sign)
-    likely = (code for code in (_local_currency(page), *_USUAL) if code in codes)
-    return next(likely, codes[0] if len(codes) == 1 else None)
+    likely = (locale.currency, _table()["countries"].get(locale.country), *_USUAL)
+    return next((code for code in likely if code in codes), codes[0] if len(codes) == 1 else None)
 
 
-def _is_sign(part: str, whole: str) -> bool:
-    """In "Now $5" the sign is the symbol alone."""
-    return bool(meanings(part)) and (part == whole or part in _SYMBOLS)
+def decimals(currency: str | None) -> int:
+    return int(_table()["decimals"].get(currency, 2))
 
 
-@once_per_page
-def _local_currency(page: Page) -> str | None:
-    """By the country in the page's domain, else in its locale, else where its language is from."""
+def _terms(text: str, number: re.Match[str]) -> tuple[list[tuple[str, int]], int]:
+    """The parts of an amount such as "3万5000", each with its magnitude, and where they end."""
+    terms: list[tuple[str, int]] = []
+    end = number.end()
+    found: re.Match[str] | None = number
+    while found:
+        word = _magnitude().match(text, found.end())
+        size = _table()["magnitudes"].get(word[1].lower(), 1) if word else 1
+        if terms and (size >= terms[-1][1] or (size == 1 and found.start() > end)):
+            break
+        terms.append((found[0], size))
+        end = word.end() if word else found.end()
+        found = NUMBER.match(text, end + text[end : end + 1].isspace()) if word else None
+    if len(terms) > 1 and terms[-1][1] == 1 and text[end - len(terms[-1][0]) - 1] < "\u3000":
+        digits = terms[-1][0]  # Outside East Asia, "2k5" and "2tr5" mean 2.5 of the magnitude.
+        terms[-1] = (f"0.{digits}" if digits.isdigit() else "0", terms[-2][1])
+    return terms, end
+
+
+def _value(number: str, currency: str | None, locale: Locale, size: int = 1) -> Decimal:
+    """The value of a match of `NUMBER`, multiplied by its magnitude.
+
+    >>> [str(_value(n, "GBP", Locale())) for n in ("1.299,50", "1,299", "1'299.–", "1.245")]
+    ['1299.50', '1299', '1299', '1.245']
+    """
+    *groups, last = re.findall(r"\D?\d+", number)
+    marks = {group[0] for group in groups[1:]}
+    is_fraction = bool(groups) and last[0] in ".,٫" and last[0] not in marks
+    if is_fraction and len(last) == 4 and not marks and 0 < int(groups[0]) < 1000:
+        is_fraction = _is_decimal_mark(last[0], currency if size == 1 else None, locale)
+    whole = re.sub(r"\D", "", "".join(groups if is_fraction else (*groups, last)))
+    value = Decimal(f"{whole}.{last[1:]}" if is_fraction else whole) * size
+    return Decimal(int(value)) if size > 1 and value == int(value) else value
+
+
+def _is_decimal_mark(mark: str, currency: str | None, locale: Locale) -> bool:
+    """Whether the mark in a number such as "1.245" starts its decimals, and not its thousands.
+
+    Few prices have three decimals, so the country and the currency must both use this mark.
+    """
     table = _table()
-    domain = (host_of(page.address) or "").rpartition(".")[2]
-    domain = {"uk": "gb", "io": "", "co": "", "tv": "", "me": "", "ai": ""}.get(domain, domain)
-    locales = (page.tree.get("lang"), page.meta_content("og:locale"), page.given_lang)
-    parts = [re.split("[-_]", locale[:20].lower()) for locale in locales if locale]
-    countries = [domain, *(part[-1] for part in parts if len(part) > 1)]
-    countries += [table["languages"].get(part[0]) for part in parts]
-    return next(filter(None, map(table["countries"].get, countries)), None)
+    if mark == "٫" or not decimals(currency):
+        return mark == "٫"
+    commas = table["decimal comma"]
+    homes = [country in commas for country, code in table["countries"].items() if code == currency]
+    currency_uses_comma = 2 * sum(homes) > len(homes)
+    if decimals(currency) == 3:
+        return mark == "." or currency_uses_comma or locale.country in commas
+    is_local = currency is None or table["countries"].get(locale.country) == currency
+    if mark == ".":
+        is_known = bool(currency or locale.country)
+        return is_known and locale.country not in commas and (is_local or not currency_uses_comma)
+    speaks_so = locale.country in commas and table["languages"].get(locale.language) in commas
+    return speaks_so and (is_local or currency_uses_comma)
+
+
+def _sign_before(text: str, locale: Locale) -> str:
+    """The currency's sign that the text ends with: "US $" as a whole, but only "$" of "Now $"."""
+    found = _SIGN_BEFORE.search(text)
+    sign = found[0].strip() if found else ""
+    if sign and _is_sign(sign, locale):
+        return sign
+    return sign[-1] if sign and sign[-1] in _SYMBOLS else ""
+
+
+def _is_sign(sign: str, locale: Locale) -> bool:
+    """Whether this can only mean a currency in this locale, as "R" does in South Africa."""
+    sign = sign.strip(".")
+    if not (codes := meanings(sign)):
+        return False
+    may_be_word = sign in _ALSO_WORDS or (sign.isascii() and sign.isalpha() and [sign] != codes)
+    is_local = _table()["countries"].get(locale.country) in codes
+    return not may_be_word or is_local or sign.lower() in _NEVER_WORDS
 
 
 @cache
-def _table() -> dict[str, dict[str | None, Any]]:
+def _magnitude() -> re.Pattern[str]:
+    """Matches a word such as "million" after a number, and the "de" of "millones de euros"."""
+    words = sorted(_table()["magnitudes"], key=len, reverse=True)
+    unspaced = "|".join(word for word in words if word >= "\u3000" or "\u0e00" < word < "\u0f00")
+    spaced = "|".join(word for word in words if len(word) > 1)
+    # A single letter must touch its number or the sign, since "£5 m" may be the price of a metre.
+    letters = r"(?<=\d)[km]|[km](?=[€$£])"
+    return re.compile(
+        rf"(?i)\s{{0,2}}({unspaced}|(?:{spaced}|{letters})(?![^\W\d]|[²³]))"
+        r"(?:(?<=[^\W\d]{3})\.)?(?: d[ei](?= )| d['’])?"
+    )
+
+
+@cache
+def _table() -> dict[str, Any]:
     return dict(json.loads(Path(__file__).with_name("currencies.json").read_bytes()))

@@ -1,4 +1,4 @@
-"""A field whose value is a record, each part of which is chosen by a table of its own."""
+"""What `product` and `recipe` share: a record that is chosen part by part, and common sources."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -6,13 +6,20 @@ from typing import Any
 
 from ..metadata.choice import Field, Found, Source
 from ..metadata.title import TITLE
+from ..page.blocks import TextBlock, shown_lines
 from ..page.page import Page
+from ..page.selectors import Origin
 from ..records import Candidate, Explanation
 from ..schema.items import Item, rule_values
 
+MOST_LINES = 5000  # lines of a page that are searched for a product or a recipe
+
 
 class Parts:
-    """`evidence` says why the page has such a record at all; a site rule is evidence enough."""
+    """A field whose value is a record, with a `Field` for each part.
+
+    `evidence` says why the page has such a record at all. A site rule for a part is enough too.
+    """
 
     def __init__(
         self, name: str, record: Callable[..., Any], evidence: Callable[[Page], str], *parts: Field
@@ -45,13 +52,27 @@ class Parts:
 
 
 def stated(item_of: Callable[[Page], Item | None], *keys: str) -> Source:
-    """These properties of the record's item."""
+    """Finds these properties of the record's declared item."""
 
     def find(page: Page) -> Iterator[Found]:
         if item := item_of(page):
             yield from (Found(text, item.source(key)) for key in keys if (text := item.text(key)))
 
     return find
+
+
+def origin(page: Page, *nodes: int) -> Origin:
+    return Origin(page, [page.nodes.element(node) for node in nodes])
+
+
+def page_lines(
+    page: Page, start: int = -1, hidden: bool = False, most: int = -1
+) -> list[TextBlock]:
+    """The lines outside menus and captions, from `start` or the body to the end of the page."""
+    if start < 0:  # Starting at the body reads it even if it is hidden until a script has run.
+        start = max(page.nodes.first(("body",)), 0)
+    skipped = set(page.nodes.find(("nav", "noscript", "figcaption")))
+    return shown_lines(page.scan, start, skipped.__contains__, hidden, True, most)
 
 
 def title(page: Page) -> Iterator[Found]:

@@ -1,54 +1,70 @@
-"""The amounts that a page shows, each weighed as the price that a buyer pays now."""
+"""The amounts that a page shows, each weighed by how likely it is to be the price paid now."""
 
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import reduce
 from itertools import islice
 from math import prod
-from operator import or_
 from typing import NamedTuple
 
 from ..page import vocabulary as kind
 from ..page.languages import pattern, phrases
 from ..page.page import Page, once_per_page
-from ..page.regions import region, region_name
-from ..source.tree import Element
-from .amounts import Amount, amounts_in
-from .scripts import script_values
-from .shop_lines import OTHER_REGIONS, Placed, all_lines, near_lines
+from ..source.nodes import Nodes
+from .money import EDGE, NUMBER, Amount, amounts_in, meanings
+from .offers import locale_of
+from .shop import Placed, all_lines, near_lines, other_region, script_values
 
-SURE = 0.55  # the weight of a price that is believed against a declared one
-PLAUSIBLE = 0.18  # below this, no price at all is the better answer
+SURE = 0.55  # A shown price of this weight is believed against a declared one.
+PLAUSIBLE = 0.18  # Below this weight, no price at all is the better answer.
+LONGEST_PRICE_LINE = 90  # characters; a longer line is a sentence
 
-# What is left of an amount's weight, for each doubt.
-_NOT_THE_PRICE = 0.1
-_ELSEWHERE = 0.15
-_PER_UNIT = 0.3  # which is still the price of what is only sold by the metre or the month
-_IN_PROSE = 0.4
-_NO_SIGN = 0.6
-_UNNAMED = 0.75
-_UNDERCUT = 0.8
-_HALF_DISTANCE = 60  # lines from the name that halve it
-
-_BORNE_OUT = 0.6  # the power that lifts the weight of an amount that a script names too
-_FIRST_IN_SCRIPTS = 3  # prices; later ones are of other products
-_DECIMAL = re.compile(r"\d{1,12}(?:\.\d++)?")
-
-_MOST_PRICES = 200
-_OWN_DEPTH = 4  # elements around an amount whose names may speak of it
-_CARD_DEPTH = 10  # elements around an amount that may be a teaser
-_LONGEST_PRICE_LINE = 90  # characters
-_REACH = 6  # lines between a former price and the one that replaces it
-_NOTICE_LINES = 10  # below the name, where a shop says that it has none left
-_DEEPEST_CUT = Decimal("0.15")  # a smaller share of a price is a fee, and not its reduction
-_OPERATOR = re.compile(r"(?:^|[\s(])[-−+]\Z|\d ?[x×] ?(?:de)?\Z")
-
+# Each doubt multiplies an amount's weight by its factor.
 Doubt = tuple[float, str]
+_STRUCK = (0.1, "struck out")
+_REPLACED = (0.1, "a former price")
+_EXTRA = (0.1, "labelled as a saving, a fee or an instalment")
+_ELSEWHERE = 0.15
+_PER_UNIT = 0.3  # It may still be the price of something that is only sold by the metre or month.
+_IN_PROSE = (0.4, "in a sentence")
+_NO_SIGN = (0.6, "has no currency")
+_UNNAMED = (0.75, "not called a price")
+_UNDERCUT = (0.8, "a lower price stands beside it")
+_NEVER_PAID = (_STRUCK[1], _REPLACED[1], _EXTRA[1])
+_RIVAL = 0.4  # An amount needs this share of a price's weight to count as its replacement.
+_HALF_DISTANCE = 60  # This many lines from the name halve the weight.
+_CONFIRMED = 0.6  # The weight of an amount that a script names too is raised to this power.
+
+_FIRST_IN_SCRIPTS = 3  # Later prices in scripts belong to other products.
+_MOST_PRICES = 200
+_MOST_NUMBERS = 20  # numbers that are read in one line
+_LONGEST_LABEL = 40  # characters on each side of an amount
+_LONGEST_PART = 3  # characters of a sign, or of the cents, that has a line of its own
+_OWN_DEPTH = 4  # elements around an amount whose class names may describe it
+_CARD_DEPTH = 10  # elements around an amount that may be a teaser
+_REACH = 6  # lines between a former price and the one that replaces it
+_NOTICE_LINES = 10  # lines below the name in which a shop says that it has none left
+_DEEPEST_CUT = Decimal("0.15")  # A smaller share of a price is a fee, not the reduced price.
+_DECIMAL = re.compile(r"\d{1,12}(?:\.\d++)?")
+_OPERATOR = re.compile(r"(?:^|[\s(])[-−+]\Z|\d ?[x×] ?(?:de)?\Z")
+_LAST_NUMBER = re.compile(r"[\d%](?! ?[x×])(?=\D*+\Z)")
+
+
+class Shown(NamedTuple):
+    """An amount in its place on the page."""
+
+    amount: Amount
+    around: list[int]
+    """The node that holds it, followed by that node's nearest ancestors."""
+    line: int
+    label: str
+    """The text in front of it, in lower case, back to the previous number."""
+    after: str
 
 
 class Price(NamedTuple):
     amount: Amount
+    node: int
     weight: float
     note: str
     is_former: bool
@@ -56,143 +72,171 @@ class Price(NamedTuple):
 
 @once_per_page
 def near_prices(page: Page) -> list[Price]:
-    """Those just below the product's name, the likeliest first."""
+    """The prices just below the product's name, the likeliest first."""
     return _weighed(page, near_lines(page))
-
-
-@once_per_page
-def all_prices(page: Page) -> list[Price]:
-    """Where the page's layout leaves doubt, its scripts may name the price."""
-    written = (text for text, _ in script_values(page, "price") if _DECIMAL.fullmatch(text))
-    named = set(islice(filter(None, map(Decimal, written)), _FIRST_IN_SCRIPTS))
-    named |= {cents / 100 for cents in named}
-    prices = (
-        price._replace(weight=price.weight**_BORNE_OUT) if _is_among(price, named) else price
-        for price in _weighed(page, all_lines(page))
-    )
-    return sorted(prices, key=lambda price: -price.weight)
-
-
-def _is_among(price: Price, values: set[Decimal]) -> bool:
-    return price.amount.value in values and price.note not in _NEVER_PAID
 
 
 def shown_prices(page: Page) -> list[Price]:
     """The likeliest first. The rest of the page is read only if no sure one is near the name."""
     near = near_prices(page)
     notices = (line.text.lower().strip(".!") for _, line in near_lines(page)[:_NOTICE_LINES])
-    is_gone = not phrases("sold out").isdisjoint(notices)  # the prices further on are of others
-    return near if is_gone or (near and near[0].weight >= SURE) else all_prices(page)
+    is_gone = not phrases("sold out").isdisjoint(notices)  # Then later prices are of other things.
+    return near if is_gone or (near and near[0].weight >= SURE) else _all_prices(page)
 
 
-def _weighed(page: Page, placed: Placed) -> list[Price]:
-    every = amounts_in(page, [line for _, line in placed])
-    amounts = sorted(islice(every, 10 * _MOST_PRICES), key=lambda one: placed[one.line][0])
-    amounts = amounts[:_MOST_PRICES]
-    values: dict[Element, set[Decimal]] = {}
-    for one in amounts:
-        for element in _around(one.element, _CARD_DEPTH):
-            values.setdefault(element, set()).add(one.value)
-    own = [[e for e in _around(one.element, _OWN_DEPTH) if len(values[e]) == 1] for one in amounts]
-    doubts = [
-        [*_by_words(one, elements, placed[one.line][1].text), *_by_place(page, one, values)]
-        for one, elements in zip(amounts, own, strict=True)
-    ]
-    left = list(zip(amounts, map(_left, doubts), strict=True))
-    prices = []
-    for one, elements, found in zip(amounts, own, doubts, strict=True):
-        rivals = [other for other, weight in left if weight > _IN_PROSE * _left(found)]
-        found += _as_former(one, elements, rivals)
-        weight = _left(found) / (1 + placed[one.line][0] / _HALF_DISTANCE)
-        note = min(found, default=(1, ""))[1]
-        prices.append(Price(one, weight, note, _STRUCK in found or _REPLACED in found))
+@once_per_page
+def _all_prices(page: Page) -> list[Price]:
+    """The prices of the whole page. One that the page's scripts name too weighs more."""
+    if not (prices := _weighed(page, all_lines(page))):
+        return []
+    written = (text for text, _ in script_values(page, "price") if _DECIMAL.fullmatch(text))
+    named = set(islice(filter(None, map(Decimal, written)), _FIRST_IN_SCRIPTS))
+    named |= {cents / 100 for cents in named}
+    for at, price in enumerate(prices):
+        if price.amount.value in named and price.note not in _NEVER_PAID:
+            prices[at] = price._replace(weight=price.weight**_CONFIRMED)
     return sorted(prices, key=lambda price: -price.weight)
 
 
-_STRUCK = (_NOT_THE_PRICE, "struck out")
-_REPLACED = (_NOT_THE_PRICE, "a former price")
-_EXTRA = (_NOT_THE_PRICE, "labelled as a saving, a fee or an instalment")
-_NEVER_PAID = (_STRUCK[1], _REPLACED[1], _EXTRA[1])
-
-
-def _by_words(one: Amount, own: list[Element], line: str) -> Iterator[Doubt]:
-    """By what its label, the words after it and the names of its elements say."""
-    names = _names(own)
-    label = pattern("price").search(one.before)
-    if not one.sign:
-        yield _NO_SIGN, "has no currency"
-    elif not label and not _names(_around(one.element, _OWN_DEPTH)) & kind.PRICE:
-        yield _UNNAMED, "not called a price"
-    if len(line) > _LONGEST_PRICE_LINE and not names & kind.PRICE:
-        yield _IN_PROSE, "in a sentence"
-    after = one.after.lstrip(" *)")
-    if any(map(_is_struck, own)):
-        yield _STRUCK
-    elif _OPERATOR.search(one.before) or pattern("other amount").search(
-        one.before.rpartition("!")[2]
-    ):
-        yield _EXTRA
-    elif after.startswith("/") or pattern("per").match(after):
-        yield _PER_UNIT, "a rate, a fee or a saving"
-    elif names & kind.OTHER_AMOUNT:
-        yield _PER_UNIT, "named as another amount"
-
-
-def _by_place(page: Page, one: Amount, values: dict[Element, set[Decimal]]) -> Iterator[Doubt]:
-    around = _around(one.element, _CARD_DEPTH)
-    if elsewhere := region(page, one.element).kinds & OTHER_REGIONS:
-        yield _ELSEWHERE, region_name(elsewhere)
-    elif any(_is_teaser(element, values) for element in around):
-        yield _ELSEWHERE, "in one of a row of teasers"
-    elif any(map(_leads_away, around)):
-        yield _IN_PROSE, "in a link to another page"
-
-
-def _as_former(one: Amount, own: list[Element], rivals: list[Amount]) -> Iterator[Doubt]:
-    """Shops call a price "regular" whether or not it is reduced, so a lower one must be near."""
-    gaps = [
-        abs(other.line - one.line)
-        for other in rivals
-        if _DEEPEST_CUT * one.value < other.value < one.value and other.sign == one.sign
+def _weighed(page: Page, placed: Placed) -> list[Price]:
+    every = islice(_amounts(page, placed), 10 * _MOST_PRICES)
+    amounts = sorted(every, key=lambda one: placed[one.line][0])[:_MOST_PRICES]
+    values: dict[int, set[Decimal]] = {}
+    for one in amounts:
+        for node in one.around:
+            values.setdefault(node, set()).add(one.amount.value)
+    # An element's class describes an amount only if the element holds no other.
+    own = [[node for node in one.around[:_OWN_DEPTH] if len(values[node]) == 1] for one in amounts]
+    doubts = [
+        [*_by_words(page, one, nodes, placed[one.line][1].text), *_by_place(page, one, values)]
+        for one, nodes in zip(amounts, own, strict=True)
     ]
-    gap = min(gaps, default=_REACH + 1)
-    if gap <= _REACH and (_names(own) & kind.FORMER or pattern("former price").search(one.before)):
-        yield _REPLACED
-    elif gap <= 1:
-        yield _UNDERCUT, "a lower price stands beside it"
+    weights = [_weight(found) for found in doubts]
+    prices = []
+    for one, nodes, found, weight in zip(amounts, own, doubts, weights, strict=True):
+        rivals = [a for a, other in zip(amounts, weights, strict=True) if other > _RIVAL * weight]
+        found += _as_former(page, one, nodes, rivals)
+        weight = _weight(found) / (1 + placed[one.line][0] / _HALF_DISTANCE)
+        note, is_former = min(found, default=(1, ""))[1], _STRUCK in found or _REPLACED in found
+        prices.append(Price(one.amount, one.around[0], weight, note, is_former))
+    return sorted(prices, key=lambda price: -price.weight)
 
 
-def _is_teaser(element: Element, values: dict[Element, set[Decimal]]) -> bool:
-    """A box with a price, a picture and a link, next to another like it."""
-    twins = (element.getprevious(), element.getnext())
-    if not any(e in values and _shape(e) == _shape(element) for e in twins if e is not None):
+def _amounts(page: Page, placed: Placed) -> Iterator[Shown]:
+    """Each number that has a currency's sign, or that stands alone and is marked as a price."""
+    locale = locale_of(page)
+    for line, parts in _with_numbers(placed):
+        text, last = EDGE.join(part.strip().replace(EDGE, " ") for part, _ in parts), None
+        for amount in islice(amounts_in(text, locale), _MOST_NUMBERS):
+            number = NUMBER.search(text, amount.start)
+            part, node = parts[text.count(EDGE, 0, number.start() if number else 0)]
+            before = text[max(amount.start - _LONGEST_LABEL, 0) : amount.start].replace(EDGE, " ")
+            after = " ".join(text[amount.end : amount.end + _LONGEST_LABEL].lower().split())
+            if not amount.value or not (amount.sign or _is_bare_price(page, node, part, after)):
+                continue
+            label = _LAST_NUMBER.split(before.lower())[-1].strip()
+            # No fee exceeds its price, so in "£5 ex VAT £6" the words describe the first amount.
+            if last and last.value < amount.value and pattern("per").match(label):
+                label = ""
+            last = amount
+            yield Shown(
+                amount, [node, *page.nodes.ancestors(node, _CARD_DEPTH - 1)], line, label, after
+            )
+
+
+def _with_numbers(placed: Placed) -> list[tuple[int, list[tuple[str, int]]]]:
+    """The lines with a number, each joined to a label, sign or cents on a line beside it."""
+    found: list[tuple[int, list[tuple[str, int]]]] = []
+    for at, (_, line) in enumerate(placed):
+        above = placed[at - 1][1] if at else None
+        is_part = len(line.text) <= _LONGEST_PART and (
+            line.text.lstrip(".,").isdigit() or meanings(line.text)
+        )
+        if is_part and above and found and found[-1][0] == at - 1 and NUMBER.fullmatch(above.text):
+            found[-1][1].extend(line.parts)
+        elif NUMBER.search(line.text):
+            leads = above and (
+                above.text.endswith((":", "："))
+                or (len(above.text) <= _LONGEST_PART and meanings(above.text))
+            )
+            found.append((at, [*(above.parts if above and leads else ()), *line.parts]))
+    return found
+
+
+def _is_bare_price(page: Page, node: int, text: str, after: str) -> bool:
+    if not NUMBER.fullmatch(text := text.strip().strip(" *")) or after.startswith("%"):
         return False
-    has_picture = next(element.iter("img"), None) is not None
-    return (
-        has_picture and any(map(_leads_away, element.iter("a"))) and element.find(".//h1") is None
+    return not text[-1].isdigit() or _is_named(
+        page, [node, *page.nodes.ancestors(node, 1)], kind.PRICE
     )
 
 
-def _shape(element: Element) -> tuple[object, ...]:
-    return element.tag, *element.get("class", "").split()[:1]
+def _by_words(page: Page, one: Shown, own: list[int], line: str) -> Iterator[Doubt]:
+    """The doubts that come from an amount's label, the words after it, and its class names."""
+    if not one.amount.sign:
+        yield _NO_SIGN
+    elif not pattern("price").search(one.label) and not _is_named(
+        page, one.around[:_OWN_DEPTH], kind.PRICE
+    ):
+        yield _UNNAMED
+    if len(line) > LONGEST_PRICE_LINE and not _is_named(page, own, kind.PRICE):
+        yield _IN_PROSE
+    after = one.after.lstrip(" *)")
+    if any(_is_struck(page.nodes, node) for node in own):
+        yield _STRUCK
+    elif _OPERATOR.search(one.label) or pattern("other amount").search(one.label.split("!")[-1]):
+        yield _EXTRA
+    elif after.startswith("/") or pattern("per").match(after):
+        yield _PER_UNIT, "a rate, a fee or a saving"
+    elif _is_named(page, own, kind.OTHER_AMOUNT):
+        yield _PER_UNIT, "named as another amount"
 
 
-def _leads_away(element: Element) -> bool:
-    return element.tag == "a" and not element.get("href", "#").startswith(("#", "javascript:"))
+def _by_place(page: Page, one: Shown, priced: dict[int, set[Decimal]]) -> Iterator[Doubt]:
+    if other := other_region(page, one.around[0]):
+        yield _ELSEWHERE, other
+    elif any(_is_priced_card(page.nodes, node, priced) for node in one.around):
+        yield _ELSEWHERE, "in one of a row of teasers"
 
 
-def _is_struck(element: Element) -> bool:
-    styles = f"{element.get('style')} {element.get('class')}"
-    return element.tag in ("s", "del", "strike") or "line-through" in styles
+def _as_former(page: Page, one: Shown, own: list[int], rivals: list[Shown]) -> Iterator[Doubt]:
+    """Shops call a price "regular" even if it is not reduced, so a lower one must be near."""
+    value, sign = one.amount.value, one.amount.sign
+    lower = (
+        o for o in rivals if o.amount.sign == sign and _DEEPEST_CUT * value < o.amount.value < value
+    )
+    gap = min((abs(other.line - one.line) for other in lower), default=_REACH + 1)
+    if gap <= _REACH and (
+        _is_named(page, own, kind.FORMER) or pattern("former price").search(one.label)
+    ):
+        yield _REPLACED
+    elif gap <= 1:
+        yield _UNDERCUT
 
 
-def _left(doubts: list[Doubt]) -> float:
-    return prod(weight for weight, _ in doubts)
+def _is_priced_card(nodes: Nodes, node: int, priced: dict[int, set[Decimal]]) -> bool:
+    """Whether this is a box with a price, a picture and a link, next to another like it."""
+    twins = (twin for twin in (nodes.previous(node), nodes.next(node)) if node and twin in priced)
+    if not any(_shape(nodes, twin) == _shape(nodes, node) for twin in twins):
+        return False
+    if nodes.first(("img",), node) < 0 or nodes.first(("h1",), node) >= 0:
+        return False
+    addresses = (nodes.get(link, "href", "#") for link in nodes.find(("a",), node))
+    return any(not address.startswith(("#", "javascript:")) for address in addresses)
 
 
-def _names(elements: list[Element]) -> int:
-    return reduce(or_, map(kind.meaning_of, elements), 0)
+def _shape(nodes: Nodes, node: int) -> list[str]:
+    return [nodes.tags[node], *nodes.get(node, "class").split()[:1]]
 
 
-def _around(element: Element, depth: int) -> list[Element]:
-    return [element, *islice(element.iterancestors(), depth - 1)]
+def _is_struck(nodes: Nodes, node: int) -> bool:
+    styles = nodes.get(node, "style") + nodes.get(node, "class")
+    return nodes.tags[node] in ("s", "del", "strike") or "line-through" in styles
+
+
+def _is_named(page: Page, nodes: list[int], meaning: int) -> bool:
+    return any(page.scan.meaning(node) & meaning for node in nodes)
+
+
+def _weight(doubts: list[Doubt]) -> float:
+    return prod(factor for factor, _ in doubts)

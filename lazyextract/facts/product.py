@@ -1,202 +1,368 @@
-"""The product that a page sells: as declared, and as shown where that is missing or stale."""
+"""The product that a page sells. One offer is chosen, and the price, stock and code are its own."""
 
 import re
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import islice
 
-from ..metadata.choice import Field, Found, Rejected
+from ..metadata.choice import Field, Found, Rejected, Source
 from ..metadata.sources import clean_text, meta
 from ..page import vocabulary as kind
+from ..page.blocks import shown_text
 from ..page.languages import pattern
 from ..page.page import Page, once_per_page
-from ..page.regions import region, region_name
-from ..page.selectors import Origin
-from ..page.shown import shown_text
 from ..records import Product
 from ..schema.items import rule_values
-from .labelled import labelled
-from .money import currency_of, meanings, sign_in
+from .money import amounts_in, currency_of, meanings, page_locale, price_in
 from .offers import (
+    Offer,
     availability,
     declared_amount,
-    declared_currencies,
-    declared_currency,
-    declared_prices,
+    locale_of,
+    meta_currency,
     offers,
+    product_group,
     product_item,
 )
-from .parts import Parts, stated, title
-from .prices import PLAUSIBLE, SURE, all_prices, near_prices, shown_prices
-from .shop_lines import LONGEST_NOTICE, MOST_BUTTONS, OTHER_REGIONS, near_lines, says_buy
-from .sku import SKU, shown_codes
+from .parts import Parts, origin, stated, title
+from .prices import LONGEST_PRICE_LINE, PLAUSIBLE, SURE, near_prices, shown_prices
+from .shop import LONGEST_NOTICE, labelled, near_lines, other_region, script_values, visible_lines
 
 _STALE = 0.2  # the weight of a declared price that the page contradicts
-_UNSEEN = 0.8  # and of one that it neither shows nor contradicts
-_BESIDE_NAME = 0.85  # a shown price with this weight can hardly be another product's
-_SEEN_APART = 0.1  # and one with this weight can be the product's, if it is declared too
-_MOST_LABEL_WORDS = 3  # in front of it, as in "Only 2 left in stock"
+_UNSEEN = 0.8  # the weight of a declared price that the page neither shows nor contradicts
+_MAYBE_PRODUCT = 0.15  # This chance of the page type "product" is enough if a price is shown.
+_MOST_BUTTONS = 3  # A page with more buttons to buy sells several things.
 _MOST_CONTROLS = 300
-_MAYBE_PRODUCT = 0.15  # the chance of that page type which is enough, where a price is shown
+_MOST_WORDS_BEFORE = 3  # words in front of a stock phrase, as in "Only 2 left in stock"
+_FORM_REACH = 20  # elements between a notice and the field that asks for an email address
+_LONGEST_CODE = 50  # characters
 _BRAND = re.compile(r"[^|]{2,40}\Z")
+_CLAUSE_END = re.compile(r"[,.;!|(–—]| - ")
+_CODE = re.compile(r"(?=[\w./-]{0,40}\d)[A-Za-z\d][A-Za-z\d_./-]{1,40}[A-Za-z\d]")
+_ID_NAME = re.compile(r"sku|asin|pid|(?:products?|item|article)[-_]?(?:id|code|number|sku)", re.I)
+_ID_IN_PATH = re.compile(
+    r"(?<![A-Za-z\d])(?:[A-Za-z]?(\d{5,20})|(?=[A-Z]*+\d)[A-Z\d]{6,20}|[a-z\d]{1,8}[a-z](\d{7,20}))"
+    r"(?![A-Za-z\d])"
+)
 
 
 def _evidence(page: Page) -> str:
+    """Why the page counts as a product's page, or "" if it does not."""
     if item := product_item(page):
         return f"declared as {item.selector()}"
     kind_of_page = (page.meta_content("og:type") or "").lower()
-    if kind_of_page in ("product", "og:product", "product.item") and any(declared_prices(page)):
+    if kind_of_page in ("product", "og:product", "product.item") and offers(page):
         return "declared in meta tags"
-    if page.options.head_only or page.refusal:
+    if page.options.head_only or page.refusal or not _may_be_shop(page):
         return ""
-    from ..content.page_type import PAGE_TYPE  # which loads numpy
+    from ..content.page_type import PAGE_TYPE
 
-    types, price = PAGE_TYPE.explain(page), PRICE.read(page)
-    if types.value == "product" and (price or SKU.read(page)):
-        return "looks like a product's page"
-    if not price:
-        return ""
-    if any(one.value == "product" and one.score >= _MAYBE_PRODUCT for one in types.candidates):
-        return "may be a product's page, and shows a price"
+    types = PAGE_TYPE.explain(page)
+    if types.value == "product":
+        return "looks like a product's page" if _price(page) or SKU.read(page) else ""
     buttons = sum(1 for found in _buy_buttons(page) if found.weight)
-    if buttons <= MOST_BUTTONS and len({one.raw for one in shown_codes(page) if one.weight}) == 1:
-        return "shows a price, and one product code"
-    return "shows a price, and a button to buy" if 0 < buttons <= MOST_BUTTONS else ""
+    if any(one.value == "product" and one.score >= _MAYBE_PRODUCT for one in types.candidates):
+        reason = "may be a product's page, and shows a price"
+    elif (
+        buttons <= _MOST_BUTTONS and len({one.raw for one in _shown_codes(page) if one.weight}) == 1
+    ):
+        reason = "shows a price, and one product code"
+    else:
+        reason = "shows a price, and a button to buy" if 0 < buttons <= _MOST_BUTTONS else ""
+    return reason if reason and _price(page) else ""
 
 
-def _price(page: Page, raw: str) -> Decimal:
-    currency = currency_of(page, sign_in(raw)) or declared_currency(page)
-    if not (value := declared_amount(raw, currency)):
-        raise Rejected("holds no amount")
-    return value
+def _may_be_shop(page: Page) -> bool:
+    """A quick test that spares most pages the search for a price and the page type's model."""
+    if offers(page) or page.selectors("page_type") or "product" in (page.address or ""):
+        return True
+    locale = page_locale(page)
+    short = [line.text for line in visible_lines(page) if len(line.text) <= LONGEST_PRICE_LINE]
+    if any(amount.sign for amount in amounts_in(" ".join(short), locale)):
+        return True
+    return any(map(_says_buy, short)) or bool(_shown_codes(page))
 
 
 @once_per_page
-def _declared_prices(page: Page) -> list[Found]:
-    """Of several offers, the one that the page shows most plainly comes first."""
-    found = [(_support(page, str(one.raw)), one) for one in declared_prices(page)]
-    found.sort(key=lambda pair: -pair[0][0])
-    return [one._replace(weight=weight, note=note) for (weight, note), one in found]
+def _ranked_offers(page: Page) -> list[tuple[Offer, float, str]]:
+    """Each offer with the weight of its price and the reason for it, the page's own offer first."""
+    if not offers(page):
+        return []
+    product = product_item(page)
+    codes = [found.raw for found in _near_codes(page)] if len(offers(page)) > 1 else []
+
+    def rank(row: tuple[Offer, float, str]) -> tuple[float, ...]:
+        offer, weight, _ = row
+        is_shown, is_stale = weight > _UNSEEN, weight < _UNSEEN
+        is_default = bool(product and offer.sku == product.text("sku") != "")
+        own = (offer.is_addressed, offer.sku in codes, weight, bool(offer.items), is_default)
+        return is_shown, not is_stale, *own, offer.in_stock is not False
+
+    rows = [(offer, *_support(page, offer)) for offer in offers(page)]
+    return sorted(rows, key=rank, reverse=True)
 
 
-def _support(page: Page, raw: str) -> tuple[float, str]:
-    """How far the page bears out a declared price."""
-    value, near = declared_amount(raw, declared_currency(page)), near_prices(page)
-    same = next((price for price in near if price.amount.value == value), None)
+def _support(page: Page, offer: Offer) -> tuple[float, str]:
+    """The weight of an offer's price, which depends on what the page shows near the name."""
+    if not offer.price or not offer.value:
+        return 0, ""
+    near, currency = near_prices(page), locale_of(page, offer).currency
+    equal = [price for price in near if price.amount.value == offer.value]
+    same = next((one for one in equal if _sign_fits(one.amount.sign, currency)), None)
     if same and same.is_former and near[0].weight >= PLAUSIBLE:
         return _STALE, "the page shows it as a former price"
     if same and same.weight >= near[0].weight / 2:
         return _UNSEEN + (1 - _UNSEEN) * same.weight, "the page shows it too"
-    if not near or near[0].weight < SURE:
-        return _UNSEEN, ""
-    # The price beside the name may be an accessory's, where the real one stands above or apart.
-    others = (price for price in all_prices(page) if price.amount.value == value)
-    if near[0].weight < _BESIDE_NAME and any(price.weight >= _SEEN_APART for price in others):
-        return _UNSEEN, "the page shows it too"
-    return _STALE, "the page shows another price"
+    if near and near[0].weight >= (PLAUSIBLE if equal and not same else SURE):
+        return _STALE, "the page shows another price"
+    return _UNSEEN * offer.price.weight, offer.price.note
+
+
+def _sign_fits(sign: str, currency: str) -> bool:
+    return not sign or not currency or currency in meanings(sign)
+
+
+@once_per_page
+def _own_offers(page: Page) -> list[Offer]:
+    """The offer that the page sells. If the page does not tell which it is, all that it may be."""
+    ranked = [offer for offer, _, _ in _ranked_offers(page) if offer.items]
+    priced = [offer for offer in ranked if offer.value and offer.value == _price(page)]
+    # A summary of offers repeats its cheapest member's price, and only the member has a code.
+    members = [one for one in priced if one.items[1:2] == priced[0].items[:1] and one.sku]
+    return (members or priced or [offer for offer in ranked if offer.is_addressed])[:1] or ranked
+
+
+def _offered(*keys: str) -> Source:
+    """Finds a property of the page's offer. If that is unknown, all the offers must agree."""
+
+    def find(page: Page) -> Iterator[Found]:
+        found = [one for offer in _own_offers(page) if (one := offer.stated(*keys))]
+        if len({str(one.raw) for one in found}) == 1:
+            yield found[0]
+
+    return find
+
+
+def _declared_name(page: Page) -> Iterator[Found]:
+    """A group's name serves for all its variants, but one variant's name is not another's."""
+    product, chosen = product_item(page), [offer.items[-1] for offer in _own_offers(page)]
+    if product and len(chosen) == 1 and not product.entries("hasVariant"):
+        product = product if product.is_a("ProductGroup") else chosen[0]
+    yield from stated(lambda _: product, "name")(page)
+
+
+@once_per_page
+def _price(page: Page) -> Decimal | None:
+    value: Decimal | None = PRICE.read(page)
+    return value
+
+
+def _clean_price(page: Page, raw: str) -> Decimal:
+    if not (value := declared_amount(raw, locale_of(page))):
+        raise Rejected("holds no amount")
+    return value
+
+
+def _declared_prices(page: Page) -> Iterator[Found]:
+    for offer, weight, note in _ranked_offers(page):
+        if offer.price:
+            raw = f"{offer.value:f}" if offer.value else offer.price.raw
+            yield Found(raw, offer.price.source, weight, note)
 
 
 def _shown_prices(page: Page) -> Iterator[Found]:
-    for amount, weight, note, _ in shown_prices(page):
-        written = f"{amount.value:f} {amount.sign}".strip()
-        yield Found(written, Origin(page, [amount.element]), weight * (weight >= PLAUSIBLE), note)
+    for amount, node, weight, note, _ in shown_prices(page):
+        yield Found(f"{amount.value:f}", origin(page, node), weight * (weight >= PLAUSIBLE), note)
 
 
-def _currency(page: Page, raw: str) -> str:
-    if code := currency_of(page, sign_in(raw) or raw):
+def _clean_currency(page: Page, raw: str) -> str:
+    amount = price_in(raw, locale_of(page))
+    if code := currency_of(amount.sign if amount else raw, locale_of(page)):
         return code
-    if re.fullmatch("[A-Z]{3}", code := raw.strip()):  # one that has been withdrawn
+    if re.fullmatch("[A-Z]{3}", code := raw.strip()):  # It may have been withdrawn.
         return code
     raise Rejected("names no currency")
 
 
-def _sign_of_price(page: Page) -> Iterator[Found]:
-    """The sign at the chosen price, unless it could stand for the declared currency."""
-    declared = declared_currency(page)
-    return (
-        found for found in _signs(page) if found.raw and declared not in meanings(str(found.raw))
-    )
-
-
-def _signs(page: Page) -> Iterator[Found]:
+def _currencies(page: Page) -> Iterator[Found]:
+    """The currency of the chosen price, from the same rule, offer or text as the price itself."""
     for rule in page.selectors(PRICE.name):
-        yield from (Found(sign_in(text), f"rule {rule}") for text in rule_values(page, rule)[:1])
-    if declared_currency(page) and any(found.weight >= _UNSEEN for found in _declared_prices(page)):
-        return
-    value = PRICE.read(page)
-    for price in shown_prices(page):
-        if price.amount.value == value:
-            yield Found(price.amount.sign, Origin(page, [price.amount.element]))
-    yield from (found._replace(raw=sign_in(str(found.raw))) for found in declared_prices(page))
+        yield from (Found(text, f"rule {rule}") for text in rule_values(page, rule)[:1])
+    value = _price(page)
+    for offer, weight, _ in _ranked_offers(page):
+        if offer.price and offer.value == value and weight > _STALE:
+            if offer.currency and meanings(str(offer.currency.raw)):
+                yield offer.currency
+            yield offer.price
+    for price in shown_prices(page) if value else ():
+        if price.amount.value == value and price.amount.sign:
+            yield Found(price.amount.sign, origin(page, price.node))
+    yield from (offer.currency for offer in _own_offers(page) if offer.currency)
+    yield from filter(None, [meta_currency(page)])
 
 
-def _in_stock(page: Page, raw: str) -> bool:
+def _clean_stock(page: Page, raw: str) -> bool:
     text = raw[:200].lower()
     if (known := availability(text)) is not None:
         return known
-    if pattern("sold out").search(text):
+    if pattern("sold out").search(text) or pattern("pre-order").match(text):
         return False
-    if pattern("in stock", "buy").search(text):
-        return True
+    for clause in _CLAUSE_END.split(text):
+        if found := pattern("in stock", "buy").search(clause):
+            counts = re.findall(r"\d+", clause[: found.start()])
+            return counts != ["0"] and not pattern("soon").search(clause)
     raise Rejected("says nothing of the stock")
-
-
-def _stock_in_offers(page: Page) -> Iterator[Found]:
-    for offer in offers(page):
-        references = (item.identifier for item in offer.items("availability"))
-        if text := offer.text("availability") or next(references, ""):
-            yield Found(text, offer.source("availability"))
 
 
 def _stock_notices(page: Page) -> Iterator[Found]:
     for _, line in near_lines(page)[1:]:
         text = line.text.lower()
-        notice = len(text) <= LONGEST_NOTICE and pattern("in stock", "sold out").search(text)
-        if notice and len(text[: notice.start()].split()) <= _MOST_LABEL_WORDS:
-            found = Found(line.text, Origin(page, [line.element]))
-            kinds = region(page, line.element).kinds
-            # Some shops print "Sold out" beside every price, and leave it to a style to hide it.
-            is_doubtful = kinds & OTHER_REGIONS or (
-                kinds & kind.PRICE and not _in_stock(page, text)
-            )
-            yield found.doubted(0.5, region_name(kinds & OTHER_REGIONS)) if is_doubtful else found
+        if len(text) > LONGEST_NOTICE or not (
+            notice := pattern("in stock", "sold out").search(text)
+            or pattern("pre-order").match(text)
+        ):
+            continue
+        node, before = line.parts[0][1], _CLAUSE_END.split(text[: notice.start()])[-1]
+        found, is_in_stock = Found(line.text, origin(page, node)), _clean_stock(page, text)
+        is_plain = not before.strip() or before.rstrip().endswith(":") or re.search(r"\d", before)
+        if other := other_region(page, node):
+            yield found.doubted(0, other)
+        elif is_in_stock and not is_plain and _asks_for_email(page, node):
+            # Shops keep such a form on every page, so a button to buy outweighs it.
+            yield found._replace(raw="out of stock").doubted(0.5, "offers to write when it is back")
+        elif is_in_stock and not is_plain:
+            yield found.doubted(0, "other words may change its meaning")
+        elif (
+            any(page.scan.meaning(n) & kind.PRICE for n in (node, *page.nodes.ancestors(node, 4)))
+            and not is_in_stock
+        ):
+            # Some shops print "Sold out" beside every price, and hide it with a style sheet.
+            yield found.doubted(0.5, "stands with the price")
+        elif len(before.split()) <= _MOST_WORDS_BEFORE:
+            yield found
+        elif not is_in_stock:
+            yield found.doubted(0.5, "stands in a sentence")
+
+
+def _asks_for_email(page: Page, node: int) -> bool:
+    nodes = page.nodes
+    after = range(node, min(node + _FORM_REACH, len(nodes.tags)))
+    return any(nodes.get(field, "type").lower() == "email" for field in after)
 
 
 def _buy_buttons(page: Page) -> Iterator[Found]:
-    """Buttons anywhere, and near the name whatever is styled as one."""
-    for element in islice(page.tree.iter("button", "input"), _MOST_CONTROLS):
-        text = element.get("value", "") if element.tag == "input" else shown_text(element)
-        if says_buy(text):
-            found = Found(text, Origin(page, [element]))
-            if other := region(page, element).kinds & OTHER_REGIONS:
-                found = found.doubted(0, region_name(other))
-            yield found if element.get("disabled") is None else found.doubted(0, "disabled")
+    """The buttons to buy anywhere on the page, and the links near the name that say the same."""
+    nodes = page.nodes
+    for node in nodes.find(("button", "input"))[:_MOST_CONTROLS]:
+        is_input = nodes.tags[node] == "input"
+        if _says_buy(
+            text := nodes.get(node, "value")
+            if is_input
+            else shown_text(page.scan, node, hidden=True)
+        ):
+            is_disabled = nodes.get(node, "disabled", None) is not None
+            doubt = "disabled" if is_disabled else other_region(page, node)
+            yield Found(text, origin(page, node), 0 if doubt else 1, doubt)
     for _, line in near_lines(page):
-        around = (line.element, *islice(line.element.iterancestors(), 3))
-        if says_buy(line.text) and all(element.tag != "button" for element in around):
-            yield Found(line.text, Origin(page, [line.element]))
+        if _says_buy(line.text) and nodes.closest(line.parts[0][1], ("button",)) < 0:
+            yield Found(line.text, origin(page, line.parts[0][1]))
 
 
-PRICE = Field("product.price", (0.9, _declared_prices), (0.7, _shown_prices), clean=_price)
+def _says_buy(text: str) -> bool:
+    return len(text) <= LONGEST_NOTICE and pattern("buy").match(text.lower()) is not None
+
+
+_near_codes = labelled("sku", _CODE, is_near=True)
+
+
+def _shown_codes(page: Page) -> list[Found]:
+    """A page may show the shop's code and the maker's. The one in its address comes first."""
+    found = labelled("sku", _CODE)(page)
+    return sorted(found, key=lambda one: str(one.raw) not in (page.address or ""))
+
+
+def _variant_code(page: Page) -> Iterator[Found]:
+    """The offer's own code, where the offers differ in their codes."""
+    if len({offer.sku for offer in offers(page) if offer.items}) > 1:
+        yield from _offered("sku")(page)
+
+
+def _codes_in_address(page: Page) -> Iterator[Found]:
+    path, _, query = (page.address or "")[:1000].partition("://")[2].partition("?")
+    for name, _, value in (pair.partition("=") for pair in query.split("&")):
+        if _ID_NAME.fullmatch(name) and _CODE.fullmatch(value):
+            yield Found(value, "the page's address")
+    for found in list(_ID_IN_PATH.finditer(path.partition("/")[2]))[-1:]:
+        yield Found(found[1] or found[2] or found[0], "the page's address")
+
+
+def _code_in_scripts(page: Page) -> Iterator[Found]:
+    for code, script in islice(script_values(page, "sku|prodid|product_?(?:id|code)"), 1):
+        if _CODE.fullmatch(code):
+            yield Found(code, origin(page, script))
+
+
+def _product_id(page: Page) -> Iterator[Found]:
+    """The code in `productID`, to which shops append a name, or prefix a scheme such as "sku:"."""
+    for found in stated(product_item, "productID")(page):
+        if code := _CODE.search(str(found.raw)[:_LONGEST_CODE]):
+            yield found._replace(raw=code[0])
+
+
+def _clean_code(page: Page, raw: str) -> str:
+    code = re.sub(r"(?i)^sku ?[:#] ?", "", clean_text(page, raw))
+    if not 0 < len(code) <= _LONGEST_CODE or code == "0":
+        raise Rejected("not a code")
+    return code
+
+
+def _reject_other_offers(page: Page, code: str, found: Found) -> Found:
+    own, every = ({offer.sku for offer in some} for some in (_own_offers(page), offers(page)))
+    return found.doubted(0, "the code of another offer") if code in every - own else found
+
+
+PRICE = Field("product.price", (0.9, _declared_prices), (0.7, _shown_prices), clean=_clean_price)
+SKU = Field(
+    "product.sku",
+    (0.95, _near_codes),
+    (0.92, _variant_code),
+    (0.9, stated(product_item, "sku")),
+    (0.8, _shown_codes),
+    (0.7, _offered("sku")),
+    (0.6, _product_id),
+    (0.6, meta("product:retailer_item_id", "product:sku", "og:sku", "sku")),
+    (0.4, _codes_in_address),
+    (0.3, _code_in_scripts),
+    clean=_clean_code,
+    judge=_reject_other_offers,
+)
 PRODUCT = Parts(
     "product",
     Product,
     _evidence,
-    Field("product.name", (0.9, stated(product_item, "name")), (0.7, title), clean=clean_text),
+    Field(
+        "product.name",
+        (0.9, _declared_name),
+        (0.8, stated(product_group, "name")),
+        (0.7, title),
+        clean=clean_text,
+    ),
     PRICE,
-    Field("product.currency", (0.9, _sign_of_price), (0.8, declared_currencies), clean=_currency),
+    Field("product.currency", (0.9, _currencies), clean=_clean_currency),
     Field(
         "product.in_stock",
-        (0.9, _stock_in_offers),
+        (0.9, _offered("availability")),
         (0.8, meta("product:availability", "og:availability", "availability")),
         (0.6, _stock_notices),
         (0.5, _buy_buttons),
-        clean=_in_stock,
+        clean=_clean_stock,
     ),
     SKU,
     Field(
         "product.brand",
+        (0.92, _offered("brand")),
         (0.9, stated(product_item, "brand", "manufacturer")),
+        (0.85, stated(product_group, "brand", "manufacturer")),
         (0.8, meta("product:brand", "og:brand", "brand")),
         (0.6, labelled("brand", _BRAND)),
         clean=clean_text,

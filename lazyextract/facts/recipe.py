@@ -8,25 +8,33 @@ from lxml import etree
 
 from ..metadata.choice import Field, Found, Rejected, Source
 from ..metadata.sources import clean_text
+from ..page.blocks import layout_of
 from ..page.languages import any_of
-from ..page.lines import text_of
 from ..page.page import Page, once_per_page
-from ..page.selectors import Origin
 from ..records import Recipe
 from ..schema.items import MOST_VALUES, Item, of_type
 from ..schema.main_item import main_item_with
 from ..schema.microdata import value_of
 from ..source.parse import parse
 from ..source.tree import tidy
-from .durations import minutes_in
-from .parts import Parts, stated, title
-from .recipe_labels import PLUS, shown_servings, shown_times
-from .recipe_lists import Listed, ingredient_lists, step_lists
-from .recipe_rows import Row, has_amount, is_measured, page_rows, top_rows
+from .durations import PLUS, minutes_in, shown_servings, shown_times
+from .parts import Parts, origin, stated, title
+from .recipe_lists import (
+    Listed,
+    Row,
+    has_amount,
+    ingredient_lists,
+    is_measured,
+    may_show_recipe,
+    page_rows,
+    step_lists,
+    top_rows,
+    without_copy,
+)
 
 _LONGEST_STEP = 20_000
-# By how many of a recipe's two headings a page shows: the amounts that its list must have, and
-# how many of those with a measure. A shop's "Ingredients" have no amounts.
+# The fewer of a recipe's two headings a page shows, the more its list must look like ingredients.
+# For each number of headings, this gives the fewest amounts, and the fewest with a measure.
 _NEEDED = {2: (1, 0), 1: (3, 2), 0: (5, 4)}
 _MEMBERS = ("itemListElement", "steps", "item")
 _TEXTS = ("text", "description", "name")
@@ -39,7 +47,7 @@ _BULLET = re.compile(r"[-–•*·▢☐□]\s*+")
 
 @once_per_page
 def recipe_item(page: Page) -> Item | None:
-    """Of two recipes in one post, the first. A teaser gives no steps."""
+    """The page's main recipe, or else the first that has steps, since a teaser has none."""
     whole = (item for item in of_type(page, "Recipe") if item.entries("recipeInstructions"))
     return main_item_with(page, "recipeIngredient", "Recipe") or next(whole, None)
 
@@ -47,7 +55,9 @@ def recipe_item(page: Page) -> Item | None:
 def _evidence(page: Page) -> str:
     if item := recipe_item(page):
         return f"declared as {item.selector()}"
-    if page.refusal or not ingredient_lists(page) or not step_lists(page):
+    if page.refusal or not may_show_recipe(page):
+        return ""
+    if not ingredient_lists(page) or not step_lists(page):
         return ""
     texts = [row.text for row in ingredient_lists(page)[0].rows]
     amounts = [text for text in texts if has_amount(text)]
@@ -55,7 +65,7 @@ def _evidence(page: Page) -> str:
     headings = {row.heading for row in page_rows(page)} & {"ingredients", "steps"}
     steps = " ".join(row.text for row in step_lists(page)[0].rows).lower()
     used = sum(any(word in steps for word in _LONG_WORD.findall(text.lower())) for text in texts)
-    if not headings and 2 * used <= len(texts):  # then it is a list of sizes, and some prose
+    if not headings and 2 * used <= len(texts):  # It is a list of sizes, followed by prose.
         return ""
     fewest_amounts, fewest_measured = _NEEDED[len(headings)]
     is_recipe = len(amounts) >= fewest_amounts and measured >= fewest_measured and len(texts) > 1
@@ -68,7 +78,8 @@ def _plain_lines(page: Page, texts: list[str]) -> list[str]:
     for text in texts:
         text = unescape(unescape(text[:_LONGEST_STEP]))
         if _TAG.search(text):
-            text = text_of(parse(f"<div>{text}".encode(errors="replace")))
+            layout = layout_of(parse(f"<div>{text}".encode(errors="replace")))
+            text = "\n".join(block.text for block in layout.blocks)
         for line in map(tidy, text.splitlines()):
             bullet = _BULLET.match(line)
             found.append(line[bullet.end() :] if bullet else line)
@@ -78,7 +89,7 @@ def _plain_lines(page: Page, texts: list[str]) -> list[str]:
 
 
 def _ingredient_lines(page: Page, texts: list[str]) -> list[str]:
-    """Of several values each is one ingredient, however it is broken into lines."""
+    """Where there are several values, each is one ingredient, even if it has line breaks."""
     return _plain_lines(page, texts if len(texts) == 1 else [tidy(text) for text in texts])
 
 
@@ -88,7 +99,7 @@ def _step_lines(page: Page, texts: list[str]) -> list[str]:
         line[found.end() :] if (found := number.match(line)) else line
         for line in _plain_lines(page, texts)
     )
-    if not (steps := [step for step in dict.fromkeys(bare) if any(map(str.isalpha, step))]):
+    if not (steps := [step for step in bare if any(map(str.isalpha, step))]):
         raise Rejected("empty")
     return steps
 
@@ -98,7 +109,9 @@ def _declared_list(*keys: str) -> Source:
         if item := recipe_item(page):
             for key in keys:
                 if texts := list(_texts(item, key)):
-                    yield Found(texts, item.source(key))
+                    # Only markup holds a list twice. In JSON-LD, a repeat is meant.
+                    is_markup = item.element is not None
+                    yield Found(without_copy(texts) if is_markup else texts, item.source(key))
 
     return find
 
@@ -122,11 +135,10 @@ def _texts(recipe: Item, key: str) -> Iterator[str]:
         elif not isinstance(entry, Item):
             yield entry if isinstance(entry, str) else ""
         elif entry.is_reference and entry.identifier in followed:
-            continue  # a cycle, or a repeat
+            continue  # This section has been read, and may even hold itself.
         elif entry.is_a("PropertyValue"):
             yield " ".join(map(entry.text, ("value", "unitText", "name")))
         else:
-            followed |= {entry.identifier} - {""}
             # A section's own text is its heading or its summary.
             keys = (
                 _MEMBERS + _TEXTS if entry.is_a("HowToSection") else (_TEXTS[0], *_MEMBERS, *_TEXTS)
@@ -134,21 +146,22 @@ def _texts(recipe: Item, key: str) -> Iterator[str]:
             parts = next(
                 (found for key in keys if (found := entry.entries(key)) not in ([], [""])), []
             )
+            if entry.identifier and any(isinstance(part, Item) for part in parts):
+                followed.add(entry.identifier)
             pending += parts[::-1] or ([] if entry.element is None else [entry.element])
 
 
 def _shown(lists: Callable[[Page], list[Listed]]) -> Source:
     def find(page: Page) -> Iterator[Found]:
         for rows, weight, note, _ in lists(page):
-            elements = [row.block if row.item is None else row.item for row in rows]
-            origin = Origin(page, list(dict.fromkeys(elements)))
-            yield Found([row.text for row in rows], origin, weight, note)
+            nodes = dict.fromkeys(row.block if row.item is None else row.item for row in rows)
+            yield Found([row.text for row in rows], origin(page, *nodes), weight, note)
 
     return find
 
 
 def _label_rows(page: Page) -> list[Row]:
-    """A page that declares its lists is not read to the end for what it may not have at all."""
+    """The rows to search for times and servings. If the lists are declared, only the top ones."""
     item = recipe_item(page)
     return top_rows(page) if item and item.entries("recipeIngredient") else page_rows(page)
 
@@ -172,7 +185,7 @@ def _declared_total(page: Page) -> Iterator[Found]:
 
 
 def _declared_servings(page: Page) -> Iterator[Found]:
-    """Of "4" and "4 servings", the one that says more."""
+    """The longest value comes first, since "4 servings" says more than "4"."""
     if item := recipe_item(page):
         texts = item.texts("recipeYield", ("value", "name")) or item.texts("yield", ("value",))
         yield from (

@@ -7,30 +7,50 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from ..page import vocabulary as kind
-from ..page.languages import pattern
+from ..page.blocks import TextBlock
+from ..page.headline import headline
+from ..page.languages import pattern, phrases
 from ..page.page import Page, once_per_page
 from ..page.regions import heading_kind, region
 from ..page.roles import HEADINGS
-from .recipe_rows import (
-    AMOUNT,
-    LONGEST_INGREDIENT,
-    SHORT,
-    Row,
-    has_amount,
-    is_measured,
-    page_rows,
-)
+from ..source.nodes import Nodes
+from .parts import MOST_LINES, page_lines
 
-_MOST_LISTS = 20  # of each kind
-_MOST_ROWS = 200  # of one list
+SHORT = 60  # characters of a heading, or of an ingredient without remarks
+_LONGEST_INGREDIENT = 200
+_LONGEST_SIZE = 20  # characters of an amount that names no food, such as "4 oz"
+_TOP_LINES, _TOP_ELEMENTS = 40, 600  # how far below the headline the times are sought
+_ROW_DEPTH = 6  # elements between a text and its list item
+_MOST_LISTS = 20  # candidate lists of each kind
+_MOST_ROWS = 200  # rows of one list
 _MOST_CELLS = 5  # lines of one ingredient
 _SENTENCE = 25  # characters of a line that is more than a label
-_FIRST_SENTENCES = 8  # that say what shape the steps have
-_FEWEST_MEASURES = 3  # in a list without a heading
+_FIRST_SENTENCES = 8  # sentences that decide which shape the steps have
+_FEWEST_MEASURES = 3  # measures in a list without a heading
 _UNHEADED_INGREDIENTS, _UNHEADED_STEPS = 0.7, 0.4  # the weights of such lists
 _HALF_DISTANCE = 100  # rows from the ingredients that halve the weight of steps
-_BEFORE_INGREDIENTS = 30  # rows added for steps above them, which are mostly a post's telling
-_BARE_AMOUNT = re.compile(rf"{AMOUNT}(?:{AMOUNT}|[ .,/⁄–-])*+(?:[^\W\d]{{1,12}}\.?)?")
+_BEFORE_INGREDIENTS = 30  # the extra distance of steps above them, which are mostly chat
+_AMOUNT = r"[\d¼-¾⅐-⅞]"
+_OPENS_WITH_AMOUNT = re.compile(rf"\W{{0,4}}{_AMOUNT}(?!\d?[.)] )")
+_NAME_WITH_DIGIT = re.compile(r"\b[a-z]\d")  # The "L" of "L2" is not a litre.
+_WORD = re.compile(r"[^\W\d]{2}|[^\W\x00-\xff]")
+_AROUND_HEADING = re.compile(r"^[\W\d]++|\(.*|[\W\d]{1,20}+\Z")
+_BARE_AMOUNT = re.compile(rf"{_AMOUNT}(?:{_AMOUNT}|[ .,/⁄–-])*+(?:[^\W\d]{{1,12}}\.?)?")
+
+
+class Row(NamedTuple):
+    """One line of the page."""
+
+    text: str
+    block: int
+    """The node of the block-level element that holds it."""
+    tag: str
+    item: int | None
+    """The node of the list item or table row around it."""
+    shape: tuple[str, ...]
+    """The tag and class, which the rows of one list have in common."""
+    heading: str
+    """The part of a recipe that it heads: "ingredients", "steps", "recipe notes" or ""."""
 
 
 class Listed(NamedTuple):
@@ -48,6 +68,51 @@ class _Section(NamedTuple):
     weight: float = 1.0
 
 
+def may_show_recipe(page: Page) -> bool:
+    """A quick test, which most pages fail: a heading of ingredients, or two with a measure."""
+    texts = [line.text for line in _lines(page) if len(line.text) <= _LONGEST_INGREDIENT]
+    numbered = filter(re.compile(_AMOUNT).search, texts)
+    listed = (text for text in numbered if len(text) <= SHORT or _OPENS_WITH_AMOUNT.match(text))
+    if sum(map(is_measured, listed)) > 1:
+        return True
+    short = "\n".join(text for text in texts if len(text) <= SHORT).lower().replace("’", "'")
+    return any(phrase.strip("*") in short for phrase in phrases("ingredients"))
+
+
+@once_per_page
+def page_rows(page: Page) -> list[Row]:
+    return [_row(page.nodes, line) for line in _lines(page)]
+
+
+@once_per_page
+def top_rows(page: Page) -> list[Row]:
+    """The rows just below the headline."""
+    start = -1 if (found := headline(page)) is None else page.nodes.number(found)
+    lines = page_lines(page, start, hidden=True, most=_TOP_ELEMENTS)
+    return [_row(page.nodes, line) for line in lines[:_TOP_LINES]]
+
+
+def has_amount(text: str) -> bool:
+    """Whether a line reads like an ingredient: "2 eggs", or "Flour, 200 g"."""
+    if len(text) > _LONGEST_INGREDIENT or not _WORD.search(text):
+        return False
+    if len(text) <= _LONGEST_SIZE and not _WORD.search(pattern("measures").sub("", text.lower())):
+        return False
+    is_short = len(text) <= SHORT and not text.endswith(".")
+    return bool(_OPENS_WITH_AMOUNT.match(text)) or (is_short and is_measured(text))
+
+
+def is_measured(text: str) -> bool:
+    text = _NAME_WITH_DIGIT.sub("", text.lower())
+    return bool(re.search(_AMOUNT, text) and pattern("measures").search(text))
+
+
+def without_copy(texts: list[str]) -> list[str]:
+    """The first half of a list that a page holds twice, for narrow and for wide screens."""
+    half = len(texts) // 2
+    return texts[:half] if texts[:half] == texts[half:] else texts
+
+
 @once_per_page
 def ingredient_lists(page: Page) -> list[Listed]:
     """The likeliest first: a post may discuss its ingredients before it lists them with amounts."""
@@ -57,7 +122,7 @@ def ingredient_lists(page: Page) -> list[Listed]:
         if rows := _ingredients(_joined(every[start:end])):
             amounts = sum(has_amount(row.text) for row in rows)
             weight *= (amounts + 0.5) / (amounts + 3) * (1 + amounts / len(rows)) / 2
-            last = max(at for at in range(start, end) if every[at].block is rows[-1].block)
+            last = max(at for at in range(start, end) if every[at].block == rows[-1].block)
             found.append(Listed(rows, weight, note, last + 1))
     return sorted(found, key=lambda listed: -listed.weight)
 
@@ -68,7 +133,7 @@ def step_lists(page: Page) -> list[Listed]:
     every, found = page_rows(page), []
     sections = list(_sections(page, "steps", kind.STEPS))
     if after := next((listed.end for listed in ingredient_lists(page)), 0):
-        end = _section_end(every, after, "steps", None)
+        end = _section_end(page.nodes, every, after, "steps")
         sections.append(_Section(after, end, "follows the ingredients", _UNHEADED_STEPS))
     for start, end, note, weight in sections:
         if rows := _steps(every[start:end]):
@@ -79,9 +144,43 @@ def step_lists(page: Page) -> list[Listed]:
     return sorted(found, key=lambda listed: -listed.weight)
 
 
+@once_per_page
+def _lines(page: Page) -> list[TextBlock]:
+    """Hidden lines are read too, since the parts of a recipe are often in tabs."""
+    return page_lines(page, hidden=True)[:MOST_LINES]
+
+
+def _row(nodes: Nodes, line: TextBlock) -> Row:
+    last = line.parts[-1][1]
+    around = (last, *nodes.ancestors(last, _ROW_DEPTH))
+    item = next((node for node in around if nodes.tags[node] in ("li", "tr")), None)
+    block = line.box.node or last  # The first lines of a walk may have no box of their own.
+    tag = nodes.tags[block]
+    names = [name.rstrip("0123456789") for name in nodes.get(block, "class").split()[:1]]
+    shape = (tag, *names) if item is None else (nodes.tags[item],)
+    is_bold = len(line.parts) == 1 and nodes.tags[last] in ("b", "strong")
+    return Row(line.text, block, tag, item, shape, _heading(line.text, tag in HEADINGS, is_bold))
+
+
+def _heading(text: str, is_heading: bool, is_bold: bool) -> str:
+    """A heading or a bold line may say more than its phrase: "Ingredients for 4 people"."""
+    if len(text) > 2 * SHORT:
+        return ""
+    bare = _AROUND_HEADING.sub("", text.lower().replace("’", "'")).strip()
+    for name in ("ingredients", "steps", "recipe notes"):
+        if bare in phrases(name):
+            return name
+        if (is_heading or is_bold or text.endswith(":")) and (found := pattern(name).search(bare)):
+            words_before = len(bare[: found.start()].split())  # One may be "The" or "Recipe".
+            is_time = name == "steps" and pattern("total time", "minutes").search(bare)
+            if words_before <= (is_heading and name != "recipe notes") and not is_time:
+                return name
+    return ""
+
+
 def _ingredients(section: list[Row]) -> list[Row]:
-    """The rows that are shaped like those with an amount; without any, the list items."""
-    rows = [row for row in section if len(row.text) <= LONGEST_INGREDIENT and not _is_label(row)]
+    """The rows shaped like those that have an amount. If none has one, the list items."""
+    rows = [row for row in section if len(row.text) <= _LONGEST_INGREDIENT and not _is_label(row)]
     if shapes := Counter(row.shape for row in rows if has_amount(row.text)):
         rows = [row for row in rows if 3 * shapes[row.shape] > max(shapes.values())]
     else:
@@ -89,28 +188,32 @@ def _ingredients(section: list[Row]) -> list[Row]:
     texts = [row.text for row in rows]
     if 3 * sum(bool(pattern("nutrients").match(text.lower())) for text in texts) > len(texts):
         return []
-    half = len(rows) // 2  # a page may hold the list twice, for narrow and wide screens
-    return rows[:half] if texts[:half] == texts[half:] else rows
+    # The same ingredients under two different subheadings are needed twice.
+    labels = [row.text for row in section if _is_label(row) and not row.heading]
+    is_needed_twice = len(labels) == len(set(labels)) > 1
+    return rows if is_needed_twice else rows[: len(without_copy(texts))]
 
 
 def _steps(section: list[Row]) -> list[Row]:
     """The rows that are shaped like the first few sentences; a list item counts for more."""
     rows = [row for row in section if not row.heading and any(map(str.isalpha, row.text))]
-    sentences = (row for row in rows if _is_sentence(row) and row.block.tag not in HEADINGS)
-    sizes: dict[tuple[object, ...], float] = {}
+    sentences = (row for row in rows if _is_sentence(row) and row.tag not in HEADINGS)
+    sizes: dict[tuple[str, ...], float] = {}
     for place, row in enumerate(islice(sentences, _FIRST_SENTENCES), 3):
         size = len(row.text) * (1 if row.item is None else 3) / place
         sizes[row.shape] = sizes.get(row.shape, 0) + size
     shape = max(sizes, key=sizes.__getitem__, default=None)
-    return list({row.text: row for row in rows if row.shape == shape}.values())
+    rows = [row for row in rows if row.shape == shape]
+    return rows[: len(without_copy([row.text for row in rows]))]
 
 
 def _sections(page: Page, heading: str, name: int) -> Iterator[_Section]:
     rows = page_rows(page)
     for at in islice((at for at, row in enumerate(rows) if row.heading == heading), _MOST_LISTS):
-        yield _Section(at + 1, _section_end(rows, at + 1, heading, rows[at]), "under its heading")
+        yield _Section(at + 1, _section_end(page.nodes, rows, at + 1, heading), "under its heading")
     runs: list[list[int]] = []
-    for at in (at for at, row in enumerate(rows) if region(page, row.block).kinds & name):
+    element = page.nodes.element
+    for at in (at for at, row in enumerate(rows) if region(page, element(row.block)).kinds & name):
         if runs and at - runs[-1][1] <= _MOST_CELLS:
             runs[-1][1] = at + 1
         else:
@@ -122,23 +225,22 @@ def _sections(page: Page, heading: str, name: int) -> Iterator[_Section]:
             yield _Section(start, end, f"in a box named for {heading}")
 
 
-def _section_end(rows: list[Row], start: int, part: str, opener: Row | None) -> int:
-    """At the next heading, or at the end of the box that holds its own and the first rows."""
-    first, box = rows[start - 1], None
+def _section_end(nodes: Nodes, rows: list[Row], start: int, part: str) -> int:
+    """A section ends at the next heading, or with the box around its heading and first member."""
+    opener, box = rows[start - 1].block, None
     for at in range(start, end := min(start + _MOST_ROWS, len(rows))):
-        row, around = rows[at], set(islice(rows[at].block.iterancestors(), 50))
-        if row.heading == part and opener and row.shape == opener.shape and row.text != opener.text:
-            first, box = row, None  # "Method for the sauce" goes on from "Method for the filling"
-        elif box is None:
+        row = rows[at]
+        if box is None:
             if row.heading not in ("", part, "recipe notes") or heading_kind(row.text):
                 return at
             if _is_member(row, part):
-                box = next(
-                    (e for e in (first.block, *first.block.iterancestors()) if e in around), None
-                )
-        elif box in around and row.item is not None and row.item is rows[at - 1].item:
-            continue  # a step may hold a tip or a teaser, with its heading
-        elif box not in around or row.heading not in ("", part) or heading_kind(row.text):
+                around = (opener, *nodes.ancestors(opener))
+                box = next((n for n in around if n < row.block < nodes.ends[n]), 0)
+        elif not nodes.holds(box, row.block):
+            return at
+        elif row.item is not None and row.item == rows[at - 1].item:
+            continue  # A step may hold a tip or a teaser that has a heading.
+        elif row.heading not in ("", part) or heading_kind(row.text):
             return at
     return end
 
@@ -150,7 +252,7 @@ def _is_member(row: Row, part: str) -> bool:
 
 
 def _measured_runs(rows: list[Row]) -> Iterator[_Section]:
-    """Neighbours of one shape, many of them with a measure."""
+    """The runs of rows that have one shape, and of which many have a measure."""
     start = 0
     for _, group in groupby(
         rows, lambda row: (row.shape, row.heading or len(row.text) > 2 * SHORT)
@@ -163,12 +265,12 @@ def _measured_runs(rows: list[Row]) -> Iterator[_Section]:
 
 
 def _joined(rows: list[Row]) -> list[Row]:
-    """An ingredient's amount, unit and name may each have a cell or a box of their own."""
+    """Join an ingredient's amount, unit and name where each has a cell or box of its own."""
     found: list[Row] = []
     for _, group in groupby(rows, lambda row: row.block if row.item is None else row.item):
         cells = list(group)
         is_one = len(cells) == len({cell.block for cell in cells}) <= _MOST_CELLS
-        found += [_one(cells, cells[-1])] if is_one else cells
+        found += [_merged(cells, cells[-1])] if is_one else cells
     bare = [at for at, row in enumerate(found) if _is_bare_amount(row)]
     if len(bare) < max(2, len(found) / 4):
         return found
@@ -178,18 +280,18 @@ def _joined(rows: list[Row]) -> list[Row]:
         at + step: at for at in bare if at + step not in bare and at + step in range(len(found))
     }
     return [
-        _one([found[pairs[at]], row][::step], row) if at in pairs else row
+        _merged([found[pairs[at]], row][::step], row) if at in pairs else row
         for at, row in enumerate(found)
         if at not in pairs.values()
     ]
 
 
-def _one(cells: list[Row], name: Row) -> Row:
+def _merged(cells: list[Row], name: Row) -> Row:
     return name._replace(text=" ".join(cell.text for cell in cells))
 
 
 def _is_bare_amount(row: Row) -> bool:
-    """Such as "2" or "200 g"."""
+    """Whether a row is only an amount, such as "2" or "200 g"."""
     found = row.item is None and _BARE_AMOUNT.fullmatch(row.text)
     return bool(found) and not has_amount(row.text)
 
@@ -199,7 +301,7 @@ def _is_sentence(row: Row) -> bool:
 
 
 def _is_label(row: Row) -> bool:
-    """A subheading, a time or the number of servings."""
-    is_heading = row.block.tag in HEADINGS and row.item is None and not has_amount(row.text)
+    """Whether a row is a subheading, a time or the number of servings."""
+    is_heading = row.tag in HEADINGS and row.item is None and not has_amount(row.text)
     is_fact = len(row.text) <= _SENTENCE and pattern("servings", "minutes").search(row.text.lower())
     return bool(row.heading or row.text.endswith(":") or is_heading or is_fact)

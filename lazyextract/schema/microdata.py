@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ..page.lines import text_of
+from ..page.blocks import shown_lines
 from ..page.page import Page, once_per_page
 from ..source.nodes import Nodes
 from ..source.tree import Element
@@ -73,9 +73,15 @@ def _read_value(page: Page, element: Element, as_text: bool) -> str:
         return value.strip()
     address = element.get("resource") or element.get(_ADDRESS_ATTRIBUTES.get(tag, "resource"))
     if address is None:
-        return text_of(element)
-    text = text_of(element) if as_text and tag == "a" else ""
+        return _text(page, element)
+    text = _text(page, element) if as_text and tag == "a" else ""
     return text or page.absolute(address) or ""
+
+
+def _text(page: Page, element: Element) -> str:
+    """All the text in an element, hidden or not, with a line for each block."""
+    lines = shown_lines(page.scan, page.nodes.number(element), hidden=True)
+    return "\n".join(line.text for line in lines)
 
 
 class _Owners(NamedTuple):

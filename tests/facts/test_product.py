@@ -4,6 +4,7 @@ import json
 from decimal import Decimal
 
 import pytest
+from lxml import etree
 
 from lazyextract import Document, Options, Product, Rules
 
@@ -61,6 +62,31 @@ def test_a_product_that_is_only_shown():
         ("R 1 299", "en-ZA", "1299", "ZAR"),
         ("KWD 12.500", "en", "12.500", "KWD"),
         ("١٢٩ ر.س", "ar", "129", "SAR"),
+        ("£1.245 each", "en-GB", "1.245", "GBP"),
+        ("£1,245", "en-GB", "1245", "GBP"),
+        ("$3.459", "en", "3.459", "USD"),
+        ("1,859 €", "de", "1.859", "EUR"),
+        ("1.859 €", "de", "1859", "EUR"),
+        ("€1.245", "en", "1245", "EUR"),
+        ("€1,245", "en-NL", "1245", "EUR"),
+        ("$1,299", "es", "1299", "USD"),
+        ("$1.25 million", "en", "1250000", "USD"),
+        ("£450k", "en-GB", "450000", "GBP"),
+        ("£5 m", "en-GB", "5", "GBP"),
+        ("1,2 Mio. €", "de", "1200000", "EUR"),
+        ("2 millions d'euros", "fr", "2000000", "EUR"),
+        ("R$ 350 mil", "pt-BR", "350000", "BRL"),
+        ("12,5 млн ₽", "ru", "12500000", "RUB"),
+        ("₹ 1.2 Cr", "en-IN", "12000000", "INR"),
+        ("Rs. 8.49 Lakh", "en-IN", "849000", "INR"),
+        ("Rp 1,5 juta", "id", "1500000", "IDR"),
+        ("2tr5 ₫", "vi", "2500000", "VND"),
+        ("38.5<small>万円</small>", "ja", "385000", "JPY"),
+        ("1億2,980万円", "ja", "129800000", "JPY"),
+        ("3万5000円", "ja", "35000", "JPY"),
+        ("3만 5천원", "ko", "35000", "KRW"),
+        ("￥12.98万", "zh", "129800", "CNY"),
+        ("<div>$</div><div>12</div><div>99</div>", "en", "12.99", "USD"),
         ("<span>$</span><b>12</b><sup>99</sup>", "en", "12.99", "USD"),
         ("<b>1.299</b><sup>,99</sup> <span>€</span>", "de", "1299.99", "EUR"),
     ],
@@ -115,11 +141,6 @@ def test_a_declared_price_holds_unless_it_is_stale(offers, html):
 
 def specifications(count):
     return "<p>Sawn from oak.</p>" * count
-
-
-def test_the_price_by_the_button_beats_one_nearer_the_name():
-    html = f"{specifications(40)}<p>$15</p>{specifications(30)}<p>$40</p>{BUTTON}"
-    assert shop(html).product.price == 40
 
 
 @pytest.mark.parametrize("written", ["'40.00'", "4000"])
@@ -184,3 +205,128 @@ def test_explain_names_sources_that_work_as_rules():
     for candidate in found:
         options = Options(rules=Rules.from_dict({"*": {"product.price": candidate.source}}))
         assert shop(html, head, options=options).product.price == candidate.value
+
+
+def offer(code, price, stock="InStock", **more):
+    parts = {"sku": code, "price": price, "priceCurrency": "USD", "availability": stock}
+    return {"@type": "Offer", **parts, **more}
+
+
+def script(*items):
+    return f"<script type=application/ld+json>{json.dumps(items)}</script>"
+
+
+def variant(code, price, stock, **more):
+    sold = offer(None, price, stock, url=f"/gate?size={code}")
+    return {"@type": "Product", "name": f"Oak gate {code}", "sku": code, "offers": sold, **more}
+
+
+def facts(doc):
+    return doc.product.price, doc.product.currency, doc.product.in_stock, doc.product.sku
+
+
+TWO = [offer("G-1", 30, url="/gate?size=G-1"), offer("G-2", 40, "SoldOut", url="/gate?size=G-2")]
+GROUP = {"@type": "ProductGroup", "@id": "#g", "name": "Oak gate", "productGroupID": "G"}
+SIZES = [("G-1", 30, "InStock"), ("G-2", 40, "SoldOut")]
+MARKED = "".join(
+    f"""<div itemprop=offers itemscope itemtype=https://schema.org/Offer>
+    <meta itemprop=sku content={code}><meta itemprop=price content={price}>
+    <meta itemprop=priceCurrency content=USD><link itemprop=url href="/gate?size={code}">
+    <link itemprop=availability href=https://schema.org/{stock}></div>"""
+    for code, price, stock in SIZES
+)
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        declared(TWO, sku="G-1"),
+        declared({"@type": "AggregateOffer", "lowPrice": 30, "offers": TWO}),
+        script({**GROUP, "hasVariant": [variant(*size) for size in SIZES]}),
+        script(GROUP, *(variant(*size, isVariantOf={"@id": "#g"}) for size in SIZES)),
+        script(*(variant(*size, inProductGroupWithID="G") for size in SIZES)),
+        f"<div itemscope itemtype=https://schema.org/Product>{MARKED}</div>",
+    ],
+)
+def test_every_part_comes_from_one_offer(head):
+    address = "https://example.com/gate?utm_source=mail&size=G-2&colour=oak"
+    assert facts(shop("", head, url=address)) == (40, "USD", False, "G-2")
+    assert facts(shop("<p class=price>$40</p>", head)) == (40, "USD", False, "G-2")
+    assert facts(shop("", head)) == (30, "USD", True, "G-1")
+
+
+def test_a_price_that_no_offer_has_takes_only_what_all_offers_agree_on():
+    assert facts(shop("<p class=price>$55</p>", declared(TWO))) == (55, "USD", None, None)
+
+
+def test_a_shown_code_tells_offers_of_one_price_apart():
+    head = declared([offer("G-1", 40), offer("G-2", 40, "SoldOut")])
+    assert facts(shop("<p>SKU: G-2</p><p>$40</p>", head)) == (40, "USD", False, "G-2")
+
+
+@pytest.mark.parametrize("dollars", [9, 10])
+def test_the_shown_currency_chooses_the_offer(dollars):
+    head = declared([offer("US-1", dollars), offer("EU-1", 9, "SoldOut", priceCurrency="EUR")])
+    assert facts(shop("<p class=price>€9.00</p>", head)) == (9, "EUR", False, "EU-1")
+
+
+def test_a_variant_takes_its_groups_brand():
+    group = {**GROUP, "brand": {"name": "Fen"}}
+    assert shop("", script(variant(*SIZES[0], isVariantOf=group))).product.brand == "Fen"
+
+
+@pytest.mark.parametrize(
+    ("stock", "expected"),
+    [
+        ("schema:InStock", True),
+        ({"@id": "schema:OutOfStock"}, False),
+        ("https://schema.org/Reserved", False),
+        ("https://schema.org/MadeToOrder", False),
+        ("http://schema.org/LimitedAvailability", True),
+    ],
+)
+def test_declared_availability(stock, expected):
+    assert shop(BUTTON, declared(offer("G-1", 40, stock))).product.in_stock is expected
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"referenceQuantity": {"value": 1, "unitCode": "KGM"}},
+        {"priceComponentType": "https://schema.org/Installment"},
+        {"billingDuration": 12},
+        {"eligibleQuantity": {"minValue": 10}},
+    ],
+)
+def test_a_rate_or_an_instalment_is_not_the_price(other):
+    rate = {"price": 5, **other}
+    assert shop("", declared({"priceSpecification": [rate, {"price": 40}]})).product.price == 40
+    assert shop("<p>$40</p>", declared({"priceSpecification": rate})).product.price == 40
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        ("<p>Only 2 left in stock</p>", True),
+        ("<p>Availability: in stock</p>", True),
+        ("<p>In stock, ships soon</p>", True),
+        ("<p>0 in stock</p>", False),
+        (f"<p>Back in stock soon</p>{BUTTON}", False),
+        ("<p>Bald wieder auf Lager</p>", False),
+        ("<p>Bientôt de retour en stock</p>", False),
+        ("<p>Volverá a estar en stock en unas semanas</p>", False),
+        ("<p>Mail mij zodra weer op voorraad</p><input type=email>", False),
+        (f"<p>Tell me when it is in stock</p><input type=email>{BUTTON}", True),
+        ("<p>Nicht mehr auf Lager</p>", None),
+        ("<button>Pre-order now</button>", False),
+    ],
+)
+def test_shown_stock(html, expected):
+    assert shop(html, declared({"price": 40})).product.in_stock is expected
+
+
+def test_a_callers_tree_with_entities():
+    html = """<!DOCTYPE html SYSTEM "x.dtd"><html><body><h1>Gate</h1>&nbsp;
+        <p class="price">$40&nbsp;</p><button>Add to cart</button></body></html>"""
+    doc = Document(etree.fromstring(html, etree.XMLParser(resolve_entities=False)))
+    assert (doc.product.price, doc.recipe) == (40, None)

@@ -194,3 +194,31 @@ def test_hours_and_minutes_joined_by_a_single_letter(time):
     recipe = {"@type": "Recipe", "recipeInstructions": "Bake.", "totalTime": time}
     doc = Document(f"<script type=application/ld+json>{json.dumps(recipe)}</script>")
     assert doc.recipe.minutes == 90
+
+
+FOLDS = [
+    "Roll out the dough thinly.",
+    *["Fold it in three, and chill it."] * 2,
+    "Bake until golden.",
+]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        declared(recipeInstructions=FOLDS),
+        declared(
+            recipeInstructions=[FOLDS[0], {"@id": "#a", **step(FOLDS[1])}, {"@id": "#a"}, FOLDS[3]]
+        ),
+        f"{LISTED}<h2>Method</h2><ol>{each('li', FOLDS)}</ol>",
+        f"{LISTED}<h2>Method</h2>" + f"<ol>{each('li', FOLDS)}</ol>" * 2,
+    ],
+)
+def test_a_repeated_step_is_kept_but_a_second_copy_of_the_list_is_not(html):
+    assert Document(html).recipe.steps == FOLDS
+
+
+def test_two_parts_may_need_the_same_ingredients():
+    listed = each("li", ["100 g flour", "50 g butter"])
+    html = f"<h2>Ingredients</h2><h3>Base</h3><ul>{listed}</ul><h3>Top</h3><ul>{listed}</ul>"
+    assert Document(html + METHOD).recipe.ingredients == ["100 g flour", "50 g butter"] * 2
