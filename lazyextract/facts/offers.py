@@ -203,7 +203,8 @@ def _is_rate(detail: Item) -> bool:
         )
         if not is_piece and not quantity.entries("valueReference"):
             return True
-    is_bulk = detail.text("eligibleQuantity", inner=("minValue",)) not in ("", "0", "1")
+    fewest = (quantity.text("minValue") for quantity in detail.items("eligibleQuantity")[:1])
+    is_bulk = any(count not in ("", "0", "1") for count in fewest)
     return is_bulk or any(map(detail.entries, ("billingDuration", "billingIncrement")))
 
 

@@ -81,11 +81,11 @@ def shown_prices(page: Page) -> list[Price]:
     near = near_prices(page)
     notices = (line.text.lower().strip(".!") for _, line in near_lines(page)[:_NOTICE_LINES])
     is_gone = not phrases("sold out").isdisjoint(notices)  # Then later prices are of other things.
-    return near if is_gone or (near and near[0].weight >= SURE) else _all_prices(page)
+    return near if is_gone or (near and near[0].weight >= SURE) else all_prices(page)
 
 
 @once_per_page
-def _all_prices(page: Page) -> list[Price]:
+def all_prices(page: Page) -> list[Price]:
     """The prices of the whole page. One that the page's scripts name too weighs more."""
     if not (prices := _weighed(page, all_lines(page))):
         return []

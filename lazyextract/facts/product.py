@@ -25,11 +25,13 @@ from .offers import (
     product_item,
 )
 from .parts import Parts, origin, stated, title
-from .prices import LONGEST_PRICE_LINE, PLAUSIBLE, SURE, near_prices, shown_prices
+from .prices import LONGEST_PRICE_LINE, PLAUSIBLE, SURE, all_prices, near_prices, shown_prices
 from .shop import LONGEST_NOTICE, labelled, near_lines, other_region, script_values, visible_lines
 
 _STALE = 0.2  # the weight of a declared price that the page contradicts
 _UNSEEN = 0.8  # the weight of a declared price that the page neither shows nor contradicts
+_BESIDE_NAME = 0.85  # A shown price of this weight can hardly be another product's.
+_SEEN_APART = 0.1  # A shown price of this weight can be the product's, if it is declared too.
 _MAYBE_PRODUCT = 0.15  # This chance of the page type "product" is enough if a price is shown.
 _MOST_BUTTONS = 3  # A page with more buttons to buy sells several things.
 _MOST_CONTROLS = 300
@@ -74,7 +76,8 @@ def _evidence(page: Page) -> str:
 
 def _may_be_shop(page: Page) -> bool:
     """A quick test that spares most pages the search for a price and the page type's model."""
-    if offers(page) or page.selectors("page_type") or "product" in (page.address or ""):
+    names = f"{page.address} {page.meta_content('og:type')}"
+    if offers(page) or page.selectors("page_type") or "product" in names:
         return True
     locale = page_locale(page)
     short = [line.text for line in visible_lines(page) if len(line.text) <= LONGEST_PRICE_LINE]
@@ -113,9 +116,13 @@ def _support(page: Page, offer: Offer) -> tuple[float, str]:
         return _STALE, "the page shows it as a former price"
     if same and same.weight >= near[0].weight / 2:
         return _UNSEEN + (1 - _UNSEEN) * same.weight, "the page shows it too"
-    if near and near[0].weight >= (PLAUSIBLE if equal and not same else SURE):
-        return _STALE, "the page shows another price"
-    return _UNSEEN * offer.price.weight, offer.price.note
+    if not near or near[0].weight < (PLAUSIBLE if equal and not same else SURE):
+        return _UNSEEN * offer.price.weight, offer.price.note
+    # The price near the name may be an accessory's, while the real one stands above or apart.
+    others = all_prices(page) if near[0].weight < _BESIDE_NAME and not equal else []
+    if any(one.amount.value == offer.value and one.weight >= _SEEN_APART for one in others):
+        return _UNSEEN, "the page shows it too"
+    return _STALE, "the page shows another price"
 
 
 def _sign_fits(sign: str, currency: str) -> bool:
