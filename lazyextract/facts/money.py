@@ -30,6 +30,8 @@ _SYMBOLS = "$£¥€฿₡₦₩₪₫₭₮₱₲₴₵₸₹₺₼₽₾֏؋�
 _SIGN = rf"(?:[A-Za-z]{{1,3}} ?)?[{_SYMBOLS}]|[元円원]|[^\W\d]{{1,6}}(?:\.[^\W\d]|/)?"
 _SIGN_BEFORE = re.compile(rf"(?:[{_SYMBOLS}]|(?<![^\W\d])(?:{_SIGN}))\.?\s*+\Z")
 _SIGN_AFTER = re.compile(rf"\s*+([元円원]|[{_SYMBOLS}](?!\d)|(?:{_SIGN})(?!\w))")
+_SIGN_LIKE = re.compile(rf"[{_SYMBOLS}元円원]|[^\W\d元円원]++(?:\.[^\W\d]\b)?")
+_DIGIT = re.compile(r"\d")
 _SIGN_REACH = 12  # characters on each side of a number in which its sign is sought
 # Signs in plain letters are often words or units too, and so are these codes.
 _ALSO_WORDS = frozenset("ALL AMD BAM BOB BSD CUP CVE GEL MAD MOP PEN PHP SOS TOP р км đ".split())
@@ -108,6 +110,15 @@ def amounts_in(text: str, locale: Locale) -> Iterator[Amount]:
         value = sum((_value(n, currency, locale, size) for n, size in terms), Decimal(0))
         value += Decimal(cents["cents"]).scaleb(-2) if cents else 0
         yield Amount(value, currency, sign, start, end)
+
+
+def has_price(text: str, locale: Locale) -> bool:
+    """Whether the text holds an amount with a currency's sign. Most texts fail at once."""
+    if not _DIGIT.search(text):
+        return False
+    if _table()["signs"].keys().isdisjoint(_SIGN_LIKE.findall(text.lower())):
+        return False
+    return any(amount.sign for amount in amounts_in(text, locale))
 
 
 def meanings(sign: str) -> list[str]:

@@ -45,6 +45,7 @@ _CARD_DEPTH = 10  # elements around an amount that may be a teaser
 _REACH = 6  # lines between a former price and the one that replaces it
 _NOTICE_LINES = 10  # lines below the name in which a shop says that it has none left
 _DEEPEST_CUT = Decimal("0.15")  # A smaller share of a price is a fee, not the reduced price.
+_DIGIT = re.compile(r"\d")
 _DECIMAL = re.compile(r"\d{1,12}(?:\.\d++)?")
 _OPERATOR = re.compile(r"(?:^|[\s(])[-−+]\Z|\d ?[x×] ?(?:de)?\Z")
 _LAST_NUMBER = re.compile(r"[\d%](?! ?[x×])(?=\D*+\Z)")
@@ -154,7 +155,7 @@ def _with_numbers(placed: Placed) -> list[tuple[int, list[tuple[str, int]]]]:
         )
         if is_part and above and found and found[-1][0] == at - 1 and NUMBER.fullmatch(above.text):
             found[-1][1].extend(line.parts)
-        elif NUMBER.search(line.text):
+        elif _DIGIT.search(line.text):
             leads = above and (
                 above.text.endswith((":", "："))
                 or (len(above.text) <= _LONGEST_PART and meanings(above.text))

@@ -12,8 +12,8 @@ from ..page.blocks import shown_text
 from ..page.languages import pattern
 from ..page.page import Page, once_per_page
 from ..records import Product
-from ..schema.items import rule_values
-from .money import amounts_in, currency_of, meanings, page_locale, price_in
+from ..schema.items import JSON_LD, of_type, rule_values
+from .money import currency_of, has_price, meanings, page_locale, price_in
 from .offers import (
     Offer,
     availability,
@@ -76,14 +76,19 @@ def _evidence(page: Page) -> str:
 
 def _may_be_shop(page: Page) -> bool:
     """A quick test that spares most pages the search for a price and the page type's model."""
-    names = f"{page.address} {page.meta_content('og:type')}"
-    if offers(page) or page.selectors("page_type") or "product" in names:
+    kind_of_page = page.meta_content("og:type") or ""
+    if offers(page) or page.selectors("page_type") or "product" in kind_of_page:
         return True
-    locale = page_locale(page)
+    if any(found.weight for found in _buy_controls(page)):
+        return True
+    # A story often names prices, so it needs a button to buy.
+    if next(of_type(page, "Article", "Question", syntaxes=JSON_LD), None):
+        return False
     short = [line.text for line in visible_lines(page) if len(line.text) <= LONGEST_PRICE_LINE]
-    if any(amount.sign for amount in amounts_in(" ".join(short), locale)):
+    locale = page_locale(page)
+    if any(has_price(text, locale) for text in short) or any(map(_says_buy, short)):
         return True
-    return any(map(_says_buy, short)) or bool(_shown_codes(page))
+    return "product" in (page.address or "") or bool(_shown_codes(page))
 
 
 @once_per_page
@@ -257,8 +262,7 @@ def _asks_for_email(page: Page, node: int) -> bool:
     return any(nodes.get(field, "type").lower() == "email" for field in after)
 
 
-def _buy_buttons(page: Page) -> Iterator[Found]:
-    """The buttons to buy anywhere on the page, and the links near the name that say the same."""
+def _buy_controls(page: Page) -> Iterator[Found]:
     nodes = page.nodes
     for node in nodes.find(("button", "input"))[:_MOST_CONTROLS]:
         is_input = nodes.tags[node] == "input"
@@ -270,8 +274,13 @@ def _buy_buttons(page: Page) -> Iterator[Found]:
             is_disabled = nodes.get(node, "disabled", None) is not None
             doubt = "disabled" if is_disabled else other_region(page, node)
             yield Found(text, origin(page, node), 0 if doubt else 1, doubt)
+
+
+def _buy_buttons(page: Page) -> Iterator[Found]:
+    """The buttons to buy anywhere on the page, and the links near the name that say the same."""
+    yield from _buy_controls(page)
     for _, line in near_lines(page):
-        if _says_buy(line.text) and nodes.closest(line.parts[0][1], ("button",)) < 0:
+        if _says_buy(line.text) and page.nodes.closest(line.parts[0][1], ("button",)) < 0:
             yield Found(line.text, origin(page, line.parts[0][1]))
 
 
