@@ -159,8 +159,9 @@ def _priced(page: Page, items: tuple[Item, ...]) -> Iterator[Offer]:
         if (price := _stated(chain[:1], "price", "lowPrice", "minPrice"))
     ]
     whole = [(chain, price) for chain, price in prices if price.weight == 1]
-    for chain, found in whole or prices or [(items, None)]:
-        yield _offer(page, chain, found)
+    yield from (_offer(page, chain, price) for chain, price in whole or prices)
+    if not prices:
+        yield _offer(page, items, None)
 
 
 def _offer(page: Page, items: tuple[Item, ...], price: Found | None) -> Offer:

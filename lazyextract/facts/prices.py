@@ -27,6 +27,7 @@ _EXTRA = (0.1, "labelled as a saving, a fee or an instalment")
 _ELSEWHERE = 0.15
 _PER_UNIT = 0.3  # It may still be the price of something that is only sold by the metre or month.
 _IN_PROSE = (0.4, "in a sentence")
+_IN_LINK = (0.4, "in a link to another page")
 _NO_SIGN = (0.6, "has no currency")
 _UNNAMED = (0.75, "not called a price")
 _UNDERCUT = (0.8, "a lower price stands beside it")
@@ -198,6 +199,8 @@ def _by_place(page: Page, one: Shown, priced: dict[int, set[Decimal]]) -> Iterat
         yield _ELSEWHERE, other
     elif any(_is_priced_card(page.nodes, node, priced) for node in one.around):
         yield _ELSEWHERE, "in one of a row of teasers"
+    elif any(_leads_away(page.nodes, node) for node in one.around):
+        yield _IN_LINK
 
 
 def _as_former(page: Page, one: Shown, own: list[int], rivals: list[Shown]) -> Iterator[Doubt]:
@@ -222,8 +225,12 @@ def _is_priced_card(nodes: Nodes, node: int, priced: dict[int, set[Decimal]]) ->
         return False
     if nodes.first(("img",), node) < 0 or nodes.first(("h1",), node) >= 0:
         return False
-    addresses = (nodes.get(link, "href", "#") for link in nodes.find(("a",), node))
-    return any(not address.startswith(("#", "javascript:")) for address in addresses)
+    return any(_leads_away(nodes, link) for link in nodes.find(("a",), node))
+
+
+def _leads_away(nodes: Nodes, node: int) -> bool:
+    address = nodes.get(node, "href", "#") if nodes.tags[node] == "a" else "#"
+    return not address.startswith(("#", "javascript:"))
 
 
 def _shape(nodes: Nodes, node: int) -> list[str]:

@@ -298,8 +298,10 @@ def _shown_codes(page: Page) -> list[Found]:
 
 
 def _variant_code(page: Page) -> Iterator[Found]:
-    """The offer's own code, where the offers differ in their codes."""
-    if len({offer.sku for offer in offers(page) if offer.items}) > 1:
+    """The offer's own code, if its price or the page's address sets it apart from other offers."""
+    own = _own_offers(page)[0] if _own_offers(page) else None
+    others = [one for one in offers(page) if own and one.sku not in ("", own.sku)]
+    if own and others and (own.is_addressed or all(one.value != own.value for one in others)):
         yield from _offered("sku")(page)
 
 

@@ -1,5 +1,6 @@
 """Microdata and RDFa Lite, read into the shape of JSON-LD."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -146,11 +147,7 @@ def _borrowers(nodes: Nodes, scopes: dict[int, Scope]) -> dict[int, list[Scope]]
 
 def _having(nodes: Nodes, attribute: str) -> list[int]:
     """The elements with this attribute, except those in a `<template>`, which are not shown."""
-    get, count = nodes.get, len(nodes.tags)
-    found: list[int] = []
-    start = 0
-    for template in (*nodes.find(("template",)), count):
-        found += [node for node in range(start, template) if get(node, attribute, None) is not None]
-        if template < count:
-            start = max(start, nodes.ends[template])
+    found = nodes.having(attribute)
+    for template in nodes.find(("template",)) if found else ():
+        del found[bisect_left(found, template) : bisect_left(found, nodes.ends[template])]
     return found

@@ -10,6 +10,8 @@ cdef class Nodes(Reader):
     cpdef list find(self, tags, Py_ssize_t within=*)
     @cython.locals(nodes=list, end=Py_ssize_t, first=Py_ssize_t, place=Py_ssize_t)
     cpdef Py_ssize_t first(self, tags, Py_ssize_t within=*) except -2
+    @cython.locals(n=Py_ssize_t)
+    cpdef list having(self, str attribute)
     cpdef bint holds(self, Py_ssize_t outer, Py_ssize_t inner)
     @cython.locals(end=Py_ssize_t)
     cpdef bint is_leaf(self, Py_ssize_t node)

@@ -45,6 +45,10 @@ class Nodes(Reader):
                     first = nodes[place]
         return first if first < end else -1
 
+    def having(self, attribute: str) -> list[int]:
+        """The nodes that have this attribute, in document order."""
+        return [n for n in range(len(self.tags)) if self.get(n, attribute, None) is not None]
+
     def holds(self, outer: int, inner: int) -> bool:
         """Whether `inner` is `outer` or one of its descendants."""
         return outer <= inner < self.ends[outer]
