@@ -78,7 +78,7 @@ def fit(examples: list[Example]) -> Weights:
     head = _fit_view(
         [(example, example.head, 1.0) for example in labelled], MOST_FEATURES // 6, 0.1
     )
-    return Weights([*whole.rows, *head.rows], np.concatenate((whole.table, head.table)))
+    return Weights([*whole.starts, *head.starts], np.concatenate((whole.table, head.table)))
 
 
 def _fit_view(
@@ -101,7 +101,7 @@ def _fit_view(
     strengths = abs(model.fit(matrix, types, weights).coef_).max(axis=0)
     kept = np.sort((-strengths).argsort()[:most])
     table = model.fit(matrix[:, kept], types, weights).coef_.T
-    return Weights([vectorizer.feature_names_[column] for column in kept], table)
+    return Weights([vectorizer.feature_names_[column] for column in kept], table.ravel())
 
 
 def report(title: str, examples: list[Example], answers: list[str | None]) -> None:

@@ -113,14 +113,14 @@ def _by_model(page: Page) -> Selection:
 
     model = chosen_model(page.options.model)
     measures = Measures(page, layout)
-    probabilities = block_probabilities(model, measures)
+    probabilities = block_probabilities(model, measures).tolist()
     headline = measures.headline
     draft = Draft(page, layout, headline, *first_choice(probabilities))
     excluded = exclusions(draft, keep_comments=model.keeps_comments)
     kept, f1 = decide(measures, draft, probabilities, excluded, page.options.focus)
     kept += _formulas_after(layout, kept)
     kept = _allowed([*kept, *_thread_blocks(page), *ingredients(page)], excluded)
-    return Selection(layout, kept, "model", headline, excluded, probabilities.tolist(), f1)
+    return Selection(layout, kept, "model", headline, excluded, probabilities, f1)
 
 
 def _formulas_after(layout: Layout, kept: list[int]) -> list[int]:

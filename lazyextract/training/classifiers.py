@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from ..content.model.forest import DEEPEST, Forest
-from ..content.model.hashing import Floats
 from ..extras import needs_extra
+from .examples import Floats
 
 CUTS = 15  # for each feature; every one is tested on every block, so more would cost time
 

@@ -12,8 +12,8 @@ from sklearn.utils.validation import has_fit_parameter
 
 from ..content.model import Classifier
 from ..content.model.forest import DeepForest
-from ..content.model.hashing import Floats
 from ..errors import InputError
+from .examples import Floats
 
 MARGIN_ODDS = 4  # the log-odds of a block on a support vector machine's margin
 

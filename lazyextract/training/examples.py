@@ -1,19 +1,26 @@
 """A labelled page as numbers."""
 
+from __future__ import annotations
+
+from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..content.model import OWN, measured_rows
-from ..content.model.hashing import Floats
+from ..content.model.columns import Column
 from ..content.model.measures import Measures
 from ..content.model.outline import Outline
-from ..content.model.own_features import FeatureFunction, function_name, own_rows
+from ..content.model.own_features import FeatureFunction, function_name, own_columns
 from ..content.model.word_scores import WordScores
 from ..page.blocks import page_layout
 from ..page.page import Page
 from .labels import Segments, label_blocks
+
+Floats: TypeAlias = NDArray[np.floating]
 
 LENGTH_POWER = 0.8  # a block weighs almost as its words do, so that short ones are still learned
 LONGEST = 150  # words of one block that count
@@ -27,10 +34,10 @@ class Example:
     """Each array has a column for each block."""
 
     outline: Outline
-    word_scores: Callable[[Floats], WordScores]
+    word_scores: Callable[[array[float]], WordScores]
     features: tuple[str, ...]
-    rows: Floats
-    """One for each feature. Those that need word weights are still 0."""
+    rows: array[float]
+    """A flat table with a row for each feature. Those that need word weights are still 0."""
     labels: Floats
     weights: Floats
     site: str
@@ -50,19 +57,24 @@ def make_example(
     if not layout.blocks:
         return None
     measures = Measures(page, layout)
+    words = numbers(measures.words)
     shares = np.array(label_blocks([block.text for block in layout.blocks], truth), float)
     is_known, labels = ~np.isnan(shares), np.nan_to_num(shares)
     if isinstance(truth, Segments):
         weights = is_known * min(SEGMENT_WEIGHT, 6 * SEGMENT_WEIGHT / max(is_known.sum(), 1))
-    elif labels @ measures.words <= LEAST_FOUND * len(truth.split()):
+    elif labels @ words <= LEAST_FOUND * len(truth.split()):
         return None
     else:
-        weights = is_known * np.minimum(measures.words, LONGEST) ** LENGTH_POWER
+        weights = is_known * np.minimum(words, LONGEST) ** LENGTH_POWER
         weights /= weights @ (labels + BOILERPLATE_SHARE * (1 - labels)) + 5
     if not (weights := weights * weight).any():
         return None
-    own = own_rows(functions, layout)
+    own = own_columns(functions, layout)
     for function, columns in zip(functions, own, strict=True):
         features += tuple(f"{OWN}.{function_name(function)}_{n}" for n in range(len(columns)))
     rows = measured_rows(measures, features, own)
     return Example(measures.outline, measures.word_scores(), features, rows, labels, weights, site)
+
+
+def numbers(column: Column, kind: type = float) -> NDArray[Any]:
+    return np.array(column.tolist()).astype(kind)

@@ -146,7 +146,7 @@ class Extractor(BaseEstimator):  # type: ignore[misc]
         )
         if isinstance(forest := model.classifier, Forest):
             extractor.classifier = "boosted_trees" if forest.is_boosted else "extra_trees"
-            extractor.trees = len(forest.leaves)
+            extractor.trees = forest.count
         extractor.model_ = model
         return extractor
 

@@ -1,5 +1,8 @@
 """From examples to a model."""
 
+from __future__ import annotations
+
+from array import array
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,13 +12,13 @@ from scipy import sparse
 
 from ..content.model import Classifier, Model
 from ..content.model.features import LEARNED, fill_rows
-from ..content.model.hashing import TABLE_SIZE, Floats
 from ..content.model.own_features import FeatureFunction
 from ..content.model.word_scores import TABLES
+from ..content.model.words import TABLE_SIZE
 from ..errors import InputError
 from .classifiers import fit_forest
 from .estimators import fit_estimator
-from .examples import Example
+from .examples import Example, Floats
 from .word_weights import fit_word_weights, word_matrices
 
 FOLDS = 5
@@ -51,7 +54,12 @@ def fit_model(
     word_weights: Floats = np.zeros((len(TABLES), TABLE_SIZE), np.float32)
     if not LEARNED.keys().isdisjoint(features):
         word_weights, tables = _with_word_scores(examples, chosen, labels, weights, random)
-    x = np.vstack([table.T[blocks] for table, blocks in zip(tables, chosen, strict=True)])
+    x = np.vstack(
+        [
+            np.asarray(table).reshape(len(features), -1).T[blocks]
+            for table, blocks in zip(tables, chosen, strict=True)
+        ]
+    )
     fitted: Classifier
     if isinstance(classifier, str):
         fitted = fit_forest(classifier, x, labels, weights, trees, seed)
@@ -66,7 +74,7 @@ def _with_word_scores(
     labels: Floats,
     weights: Floats,
     random: np.random.Generator,
-) -> tuple[Floats, list[Floats]]:
+) -> tuple[Floats, list[array[float]]]:
     """The word weights, and each example's rows as filled in by weights that never saw its site.
 
     The classifier must see word scores as poor as they will be on a site that is new.
@@ -76,13 +84,14 @@ def _with_word_scores(
         for example, blocks in zip(examples, chosen, strict=True)
     )
     matrices = [sparse.vstack(parts).tocsr() for parts in zip(*by_page, strict=True)]
-    tables = [example.rows.copy() for example in examples]
+    tables = [example.rows[:] for example in examples]
     sites = np.unique([example.site for example in examples], return_inverse=True)[1]
     folds = random.permutation(sites.max() + 1)[sites] % FOLDS
     block_folds = folds.repeat([blocks.sum() for blocks in chosen])
     for fold in np.unique(folds):
         rest = block_folds != fold
-        unseen = fit_word_weights([m[rest] for m in matrices], labels[rest], weights[rest])
+        fitted = fit_word_weights([m[rest] for m in matrices], labels[rest], weights[rest])
+        unseen = array("f", fitted.tobytes())
         for index in np.flatnonzero(folds == fold).tolist():
             example = examples[index]
             fill_rows(tables[index], example.features, LEARNED, example.word_scores(unseen))

@@ -7,9 +7,10 @@ from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from ..content.model.hashing import TABLE_SIZE, Floats, Words
 from ..content.model.outline import Outline
 from ..content.model.word_scores import CONTAINER_SHARE
+from ..content.model.words import TABLE_SIZE, Words
+from .examples import Floats, numbers
 
 PENALTIES = (30, 100, 15, 15)  # L2, for each of `word_matrices`; less learns sites by heart
 STEPS = 25
@@ -18,17 +19,18 @@ STEPS = 25
 def word_matrices(outline: Outline) -> list[Any]:
     """For near names, inherited names, text and edges: a sparse row of counts for each block."""
     names = _matrix(outline.names)
-    boxes = len(outline.box_starts)
+    boxes, ends = outline.boxes, numbers(outline.box_ends, int)
     by_box, inline = names[:boxes], names[boxes:]
-    by_group = _ones(outline.group_of_box, np.arange(boxes)) @ by_box
-    own = sparse.diags(outline.is_alone.astype(float)) @ by_group[outline.group_of]
-    near = own + inline + CONTAINER_SHARE * by_group[outline.containers[0]]
+    by_group = _ones(numbers(outline.group_of_box, int), np.arange(boxes)) @ by_box
+    own = sparse.diags(numbers(outline.is_alone)) @ by_group[numbers(outline.group_of, int)]
+    near = own + inline + CONTAINER_SHARE * by_group[numbers(outline.containers[0], int)]
 
-    sizes = outline.box_ends - outline.box_starts
-    blocks = np.arange(sizes.sum()) + (outline.box_ends - sizes.cumsum()).repeat(sizes)
+    sizes = ends - numbers(outline.box_starts, int)
+    blocks = np.arange(sizes.sum()) + (ends - sizes.cumsum()).repeat(sizes)
     inherited = _ones(blocks, np.arange(boxes).repeat(sizes)) @ by_box
-    owners = np.arange(outline.edges.size) % outline.size
-    edges = _ones(owners, outline.edges.ravel(), (outline.size, TABLE_SIZE))
+    hashes = np.array([outline.words.edges(block) for block in range(outline.size)])
+    owners = np.arange(outline.size).repeat(hashes.shape[1])
+    edges = _ones(owners, hashes.ravel(), (outline.size, TABLE_SIZE))
     return [m.astype(np.float32) for m in (near, inherited, _matrix(outline.words), edges)]
 
 
@@ -60,10 +62,10 @@ def _logistic(matrix: Any, labels: Floats, weights: Floats, penalty: float) -> F
 
 
 def _matrix(words: Words) -> Any:
-    values = words.scale.take(words.owners)
-    return sparse.csr_matrix(
-        (values, (words.owners, words.hashes)), (len(words.counts), TABLE_SIZE)
-    )
+    counts = np.diff(words.firsts)
+    owners, hashes = np.arange(words.size).repeat(counts), np.asarray(words.hashes)[: words.count]
+    values = 1 / np.sqrt(counts[owners])
+    return sparse.csr_matrix((values, (owners, hashes.astype(int))), (words.size, TABLE_SIZE))
 
 
 def _ones(rows: Any, columns: Any, shape: tuple[int, int] | None = None) -> Any:

@@ -1,21 +1,30 @@
 """What each model says of each block, so that no feature can change its meaning unnoticed.
 
 After training the shipped model again, run this file to pin its new probabilities. Those of the
-released model are what its release computed. They stand for users' stored files, and never change.
+released models are what their releases computed. They stand for users' stored files, and never change.
 """
 
 import json
+import lzma
+import pickle
+import subprocess
+import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from lazyextract import Document, Options
+from lazyextract import Document, Model, Options
 from lazyextract.content.model.cues import count_cues
-from lazyextract.content.model.hashing import Strings
+from lazyextract.content.model.words import Words
 
 HERE = Path(__file__).parent
 PINNED = HERE / "pinned.json"
-MODELS = {"released": HERE / "released_model.npz", "shipped": None}
+MODELS = {
+    "released": HERE / "released_model.npz",
+    "released 2": HERE / "released_model_2.npz",
+    "shipped": None,
+}
 
 MENU = "<ul class=menu><li><a href=/>Home</a><li><a href=/boats>Boats and moorings</a></ul>"
 PAGES = {
@@ -44,7 +53,7 @@ PAGES = {
 
 def probabilities(model, page):
     doc = Document(PAGES[page], options=Options(model=MODELS[model]))
-    return [round(block.score, 3) for block in doc.explain("text").candidates[1:]]
+    return [round(score, 3) for score in scores(doc)]
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -54,8 +63,66 @@ def test_probabilities_are_as_pinned(model, page):
     assert probabilities(model, page) == pytest.approx(pinned, abs=0.01)
 
 
+@pytest.fixture(scope="module")
+def pickles():
+    """Written by 72db136, with the probabilities that it gave."""
+    return pickle.loads(lzma.decompress((HERE / "pickles.xz").read_bytes()))
+
+
+def scores(doc):
+    return [block.score for block in doc.explain("text").candidates[1:]]
+
+
+@pytest.mark.parametrize("name", ["boosted", "deep"])
+def test_a_pickled_model_says_what_it_said(pickles, name, tmp_path):
+    model, expected = pickles[name]
+    model.save(tmp_path / "again.npz")
+    files = [tmp_path / "again.npz", *([HERE / "deep_trees.npz"] if name == "deep" else [])]
+    for same in (model, pickle.loads(pickle.dumps(model)), *files):
+        doc = Document(PAGES["article"], options=Options(model=same))
+        assert scores(doc) == pytest.approx(expected, abs=1e-5)
+
+
+def test_pickled_rules_and_documents_open(pickles):
+    doc = pickles["document"]
+    assert "text" in vars(doc) and doc.title == "By Ada Reed"
+    assert scores(doc) == pytest.approx(pickles["boosted"][1], abs=1e-5)
+    assert Document(PAGES["article"], options=Options(rules=pickles["rules"])).title == doc.title
+
+
+def test_a_saved_model_is_what_numpy_would_write(tmp_path):
+    Model.load(MODELS["released 2"]).save(tmp_path / "again.npz")
+    with np.load(MODELS["released 2"]) as old, np.load(tmp_path / "again.npz") as new:
+        assert {name: old[name].tolist() for name in old} == {
+            name: new[name].tolist() for name in new
+        }
+
+
+def test_a_classifier_of_ones_own_gets_and_gives_numpy_arrays():
+    model = Model.load(MODELS["released 2"])
+
+    class Halved:
+        def probabilities(self, rows):
+            assert rows.dtype == np.float32 and len(rows) == len(model.features)
+            return model.classifier.probabilities(rows) / 2
+
+    own = Model(model.features, model.word_weights.copy(), Halved(), False)
+    whole, half = (scores(Document(PAGES["shop"], options=Options(model=m))) for m in (model, own))
+    assert half == [score / 2 for score in whole]
+
+
+def test_stored_models_run_without_numpy():
+    script = """import sys; sys.modules["numpy"] = None
+from lazyextract import Document, Options
+for model in (None, *sys.argv[2:]):
+    doc = Document(sys.argv[1], options=Options(model=model))
+    assert "twenty" in doc.text and doc.page_type == "article", model"""
+    files = [HERE / f"{name}.npz" for name in ("released_model", "released_model_2", "deep_trees")]
+    subprocess.run([sys.executable, "-c", script, PAGES["article"], *files], check=True)
+
+
 def test_a_word_with_the_hash_of_a_cue_word_is_no_cue():
-    words = Strings(["wenn", "iscriviti"]).words()
+    words = Words(["wenn", "iscriviti"])
     assert words.hashes[0] == words.hashes[1]
     assert count_cues(words).tolist() == [0, 1]
 

@@ -2,32 +2,36 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from math import isfinite
 from os import PathLike
 from os.path import expanduser
 from pathlib import Path
 from typing import Any, Protocol
 
-import numpy as np
-
 from ...errors import ModelError
+from ...extras import needs_extra
+from ..arrays import Array, read_arrays, write_arrays
 from . import format_1
+from .columns import Column
 from .features import LEARNED, MEASURED, fill_rows, group_of
 from .forest import DeepForest, Forest
-from .hashing import TABLE_SIZE, Floats
 from .measures import Measures
-from .own_features import FeatureFunction, function_name, own_rows
+from .own_features import FeatureFunction, function_name, own_columns
 from .word_scores import TABLES
+from .words import TABLE_SIZE
 
 FORMAT = 2
-OWN = "own"  # the group of the features that users' functions give
+OWN = "own"  # This is the group of the features that users' functions give.
+_WITHOUT_WEIGHTS = MEASURED | format_1.RETIRED
 
 
 class Classifier(Protocol):
-    def probabilities(self, rows: Floats) -> Floats:
-        """For each block, given a row for each feature and a column for each block."""
+    def probabilities(self, rows: Any) -> Any:
+        """Each block's probability, given a numpy array with a row for each feature."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,10 +40,15 @@ class Model:
 
     features: tuple[str, ...]
     """The names of all that it reads of a block. Those from `functions` come last."""
-    word_weights: Floats
+    word_weights: Any
+    """A numpy array of four tables. They are kept flat, so only their reader needs numpy."""
     classifier: Classifier
     keeps_comments: bool
     functions: tuple[FeatureFunction, ...] = ()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():  # An earlier release pickled numpy's arrays.
+            object.__setattr__(self, name, value)
 
     @classmethod
     def load(cls, path: str | PathLike[str], features: Iterable[FeatureFunction] = ()) -> Model:
@@ -49,13 +58,13 @@ class Model:
         """
         functions = {function_name(function): function for function in features}
         try:
-            with open(expanduser(path), "rb") as file, np.load(file, allow_pickle=False) as stored:
-                return _from_arrays(dict(stored), functions)
+            with open(expanduser(path), "rb") as file:
+                return _from_arrays(read_arrays(file), functions)
         except ModelError as error:
             raise ModelError(f"{path} {error}") from None
         except OSError as error:
             raise ModelError(f"cannot read the model {path}: {error.strerror or error}") from error
-        except Exception as error:  # numpy, zipfile and zlib each fail in their own ways
+        except Exception as error:  # zipfile, zlib and struct each fail in their own ways.
             raise ModelError(f"{path} is damaged, or not a lazyextract model") from error
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -69,16 +78,15 @@ class Model:
         names = [function_name(function) for function in self.functions]
         if len(set(names)) < len(names):
             raise ModelError(f"to be saved, feature functions need different names, not {names}")
+        arrays = {
+            "format": Array((), [FORMAT], "i8"),
+            "features": Array((len(self.features),), self.features, "U"),
+            "functions": Array((len(names),), names, "U"),
+            "word_weights": Array((len(TABLES), TABLE_SIZE), flat_weights(self), "f2"),
+            "keeps_comments": Array((), [self.keeps_comments], "b1"),
+        }
         with open(expanduser(path), "wb") as file:
-            np.savez_compressed(
-                file,
-                format=FORMAT,
-                features=self.features,
-                functions=np.array(names, str),
-                word_weights=self.word_weights.astype(np.float16),
-                keeps_comments=self.keeps_comments,
-                **vars(self.classifier),
-            )
+            write_arrays(file, arrays | self.classifier.arrays)
 
     @property
     def groups(self) -> tuple[str, ...]:
@@ -88,60 +96,91 @@ class Model:
         return f"<Model of {self.classifier} over {', '.join(self.groups)}>"
 
 
-def block_probabilities(model: Model, measures: Measures) -> Floats:
+def _word_weights(model: Model) -> Any:
+    with needs_extra("train"):
+        import numpy as np
+    return np.frombuffer(flat_weights(model), np.float32).reshape(len(TABLES), -1)
+
+
+def _set_word_weights(model: Model, weights: Any) -> None:
+    is_flat = isinstance(weights, array)
+    vars(model)["word_weights"] = weights if is_flat else array("f", Array.of(weights).values)
+
+
+Model.word_weights = property(_word_weights, _set_word_weights)
+
+
+def flat_weights(model: Model) -> array[float]:
+    weights: array[float] = vars(model)["word_weights"]
+    return weights
+
+
+def block_probabilities(model: Model, measures: Measures) -> Column:
     """For each block, how likely it is to be content."""
-    rows = measured_rows(measures, model.features, own_rows(model.functions, measures.layout))
+    rows = measured_rows(measures, model.features, own_columns(model.functions, measures.layout))
     if not LEARNED.keys().isdisjoint(model.features):
-        fill_rows(rows, model.features, LEARNED, measures.word_scores()(model.word_weights))
-    return model.classifier.probabilities(rows)
+        fill_rows(rows, model.features, LEARNED, measures.word_scores()(flat_weights(model)))
+    if isinstance(model.classifier, Forest | DeepForest):
+        return model.classifier.evaluate(rows, measures.count)
+    with needs_extra("train"):
+        import numpy as np
+    table = np.frombuffer(rows, np.float32).reshape(-1, measures.count)
+    return Column.of(np.asarray(model.classifier.probabilities(table), float).tolist())
 
 
-def measured_rows(measures: Measures, features: tuple[str, ...], own: list[Floats]) -> Floats:
-    """A row for each feature. Those that need word weights are left at 0."""
-    rows = np.zeros((len(features), measures.count), np.float32)
-    fill_rows(rows, features, MEASURED, measures)
-    fill_rows(rows, features, format_1.RETIRED, measures)
-    if own:
-        given, wanted = sum(map(len, own)), sum(group_of(name) == OWN for name in features)
-        if given != wanted:
+def measured_rows(
+    measures: Measures, features: tuple[str, ...], own: list[list[Column]]
+) -> array[float]:
+    """A flat table with a row for each feature. Those that need word weights are left at 0."""
+    rows = array("f", [0]) * (len(features) * measures.count)
+    fill_rows(rows, features, _WITHOUT_WEIGHTS, measures)
+    if columns := [column for columns in own for column in columns]:
+        wanted = sum(group_of(name) == OWN for name in features)
+        if len(columns) != wanted:
             raise ValueError(
-                f"the feature functions gave {given} numbers for each block of this page,"
+                f"the feature functions gave {len(columns)} numbers for each block of this page,"
                 f" and {wanted} for the first page that the model was trained on"
             )
-        rows[-wanted:] = np.concatenate(own)
+        for row, column in enumerate(columns, len(features) - wanted):
+            column.copy_to(rows, row)
     return rows
 
 
-def _from_arrays(arrays: dict[str, Any], functions: dict[str, FeatureFunction]) -> Model:
-    version = int(arrays["format"])
+def _from_arrays(arrays: dict[str, Array], functions: dict[str, FeatureFunction]) -> Model:
+    version = arrays["format"].item
     if version > FORMAT:
         raise ModelError(
             f"has model format {version}, and this release reads up to {FORMAT}:"
             " upgrade lazyextract"
         )
     if version == 1:
-        features, needed = format_1.feature_names(arrays["groups"].tolist()), []
+        features, needed = format_1.feature_names(arrays["groups"].values), []
     else:
-        features, needed = arrays["features"].tolist(), arrays["functions"].tolist()
+        features, needed = list(arrays["features"].values), list(arrays["functions"].values)
     if missing := [name for name in needed if name not in functions]:
         raise ModelError(
             f"was trained with feature functions that are not in the file: pass"
             f" Model.load(path, features=[{', '.join(missing)}]) as the model"
         )
     for name in features:
-        is_built_in = name in MEASURED or name in LEARNED or name in format_1.RETIRED
+        is_built_in = name in _WITHOUT_WEIGHTS or name in LEARNED
         if not (is_built_in or (needed and group_of(name) == OWN)):
             raise ModelError(f"uses the unknown feature {name!r}: upgrade lazyextract")
 
-    kind = DeepForest if "roots" in arrays else Forest
-    forest = kind(*(arrays[name] for name in kind.__match_args__))
-    weights = arrays["word_weights"].astype(np.float32)
-    has_weights = weights.shape == (len(TABLES), TABLE_SIZE) and np.isfinite(weights).all()
-    if not (has_weights and forest.is_whole(len(features))):
+    forest: Forest | DeepForest
+    if "roots" in arrays:
+        names = ("roots", "children", "tested", "thresholds", "shares")
+        forest = DeepForest(*(arrays[name] for name in names))
+    else:
+        forest = Forest(*(arrays[name] for name in ("cuts", "nodes", "leaves", "is_boosted")))
+    weights = arrays["word_weights"]
+    has_weights = weights.shape == (len(TABLES), TABLE_SIZE) and isfinite(sum(weights.values))
+    if not has_weights or forest.features > len(features):
         raise ValueError("the arrays do not fit together")
-    forest.probabilities(np.zeros((len(features), 1), np.float32))  # fail now, not in a batch
     chosen = tuple(functions[name] for name in needed)
-    return Model(tuple(features), weights, forest, bool(arrays["keeps_comments"]), chosen)
+    return Model(
+        tuple(features), array("f", weights.values), forest, arrays["keeps_comments"].item, chosen
+    )
 
 
 def chosen_model(choice: object) -> Model:

@@ -6,16 +6,14 @@ They come from the vocabulary and the languages, but are looked up for all block
 
 from functools import cache
 
-import numpy as np
-
 from ...page import vocabulary
 from ...page.blocks import Layout
 from ...page.languages import phrases
 from ...page.page import Page
 from ...page.roles import TAG_ROLES
-from .centre import NOTHING
-from .hashing import Floats, Ints, Lexicon, Strings, Words
+from .columns import Column
 from .outline import Outline
+from .words import Lexicon, Words
 
 NAME_KINDS = {
     name: vocabulary.KINDS[name]
@@ -24,7 +22,7 @@ NAME_KINDS = {
     list box""".split()
 }
 
-# What kind of page its address, its declared types and its body's classes speak of.
+# These words tell the kind of a page in its address, its declared types and its body's classes.
 PAGE_KINDS = {
     "article": "article blog blogposting news newsarticle post single story published",
     "product": "product products offer dp item itm sku price",
@@ -38,38 +36,27 @@ PAGE_KINDS = {
 _MOST_MENTIONS = 2
 
 
-def count_cues(words: Words) -> Ints:
+def count_cues(words: Words) -> Column:
     """For each string, its words of appeals to the reader, of credits and of small print."""
-    found, _ = _cue_lexicon().find(words)
-    return np.bincount(words.owners.take(found), minlength=len(words.counts))
+    counts = [0] * words.size
+    for string, _, _ in _cue_lexicon().find(words):
+        counts[string] += 1
+    return Column.of(counts)
 
 
-def named_around(outline: Outline, word_sums: Floats, kinds: tuple[int, ...]) -> Floats:
+def named_around(outline: Outline, word_sums: Column, kinds: tuple[int, ...]) -> list[Column]:
     """For each kind and block: the names around it, which count less the more they span."""
-    found, families = _name_lexicon(kinds).find(outline.names)
-    follows_negation = np.zeros(len(outline.names.owners) + 1, bool)
-    follows_negation[found[families == len(kinds)] + 1] = True
-
-    owners = outline.names.owners.take(found)
-    starts = np.concatenate((outline.box_starts, outline.index)).take(owners)
-    ends = np.concatenate((outline.box_ends, outline.index + 1)).take(owners)
-    share = (word_sums.take(ends) - word_sums.take(starts)) / (word_sums[-1] + NOTHING)
-    weights = np.rint(10 * (1 - share) ** 2)  # whole numbers cancel exactly in the running sum
-    weights[follows_negation.take(found)] = 0
-    width = outline.size + 1
-    rows, cells = families * width, (len(kinds) + 1) * width
-    steps = np.bincount(rows + starts, weights, cells) - np.bincount(rows + ends, weights, cells)
-    return steps.cumsum(dtype=float).reshape(-1, width)[:-1, :-1]
+    return outline.named_around(_name_lexicon(kinds).find(outline.names), len(kinds), word_sums)
 
 
 def page_kinds(page: Page, layout: Layout, path: str) -> list[list[int]]:
     """For each kind: its mentions in the declared types, and in the path or the body's classes."""
     types = [item.get("@type") for item in page.json_ld] + [page.meta_content("og:type")]
     body = [box.classes for box in layout.boxes[:4] if box.tag == "body"]
-    said = Strings([ascii(types), ascii([path, body])]).words()
-    found, families = _page_lexicon().find(said)
-    mentions = np.bincount(2 * families + said.owners.take(found), minlength=2 * len(PAGE_KINDS))
-    counts: list[list[int]] = np.minimum(mentions, _MOST_MENTIONS).reshape(-1, 2).tolist()
+    counts = [[0, 0] for _ in PAGE_KINDS]
+    for string, _, families in _page_lexicon().find(Words([ascii(types), ascii([path, body])])):
+        for family in families:
+            counts[family][string] = min(counts[family][string] + 1, _MOST_MENTIONS)
     return counts
 
 

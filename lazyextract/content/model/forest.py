@@ -1,101 +1,152 @@
-"""Decision trees as plain arrays, evaluated for all trees and blocks at once."""
+# cython: wraparound=False
+"""Decision trees, evaluated for all the blocks of a page."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
-import numpy as np
+from array import array
+from math import isfinite, tanh
+from typing import Any
 
-from .hashing import Floats, Ints
+from ..arrays import Array
+from .columns import Column
 
-DEEPEST = 8  # a leaf's number must fit in a byte
-_CHUNK = 512  # blocks at a time: more would spill out of the processor's cache
+DEEPEST = 8  # Complete trees double in size with each level.
 
 
-@dataclass(frozen=True, eq=False)
-class Forest:
-    """Complete trees of one depth, whose nodes share a table of cuts.
+class _Trees:
+    """Trees are given, saved and pickled as named arrays, which may be numpy's."""
 
-    Each block is one bit, so a step down the trees is a few bitwise operations for all of them.
+    arrays: dict[str, Array]
+
+    def __getstate__(self) -> dict[str, Array]:
+        return self.arrays
+
+    def __setstate__(self, arrays: dict[str, Any]) -> None:
+        self.__init__(**arrays)  # type: ignore[misc]
+
+    def evaluate(self, rows: array[float], count: int) -> Column:
+        """Each block's probability, given a flat table with a row for each feature."""
+        raise NotImplementedError
+
+    def probabilities(self, rows: Any) -> Any:
+        """The same from and to numpy's arrays, as any classifier gives it."""
+        import numpy as np
+
+        flat = array("f", np.asarray(rows, np.float32).tobytes())
+        return np.array(self.evaluate(flat, rows.shape[1]).tolist())
+
+
+class Forest(_Trees):
+    """Complete trees of one depth.
+
+    `cuts` has, for each feature, the few values that it is tested against; a greater value goes
+    right. `nodes` has, for each node and tree, a place in the flat `cuts`. The nodes are listed
+    level by level, and on each level all left children come first. `leaves` has each tree's
+    values in that same order. If `is_boosted`, they add up to log-odds, and else to a probability.
     """
 
-    cuts: Floats
-    """For each feature: the few values that it is tested against. A greater one goes right."""
-    nodes: Ints
-    """For each node and tree: its place in the flat `cuts`. Left children come first."""
-    leaves: Floats
-    """For each tree: its leaves' values, in that same order."""
-    is_boosted: bool
-    """Whether the leaves add up to log-odds, and not to a probability."""
+    def __init__(self, cuts: Any, nodes: Any, leaves: Any, is_boosted: Any) -> None:
+        cuts, nodes, leaves = Array.of(cuts), Array.of(nodes), Array.of(leaves)
+        self.is_boosted = bool(is_boosted.item if isinstance(is_boosted, Array) else is_boosted)
+        boosted = Array((), [self.is_boosted], "b1")
+        self.arrays = {"cuts": cuts, "nodes": nodes, "leaves": leaves, "is_boosted": boosted}
+        (self.features, cuts_each), (self.count, width) = cuts.shape, leaves.shape
+        is_complete = nodes.shape == (width - 1, self.count) and width.bit_count() == 1
+        if not is_complete or min(nodes.values) < 0 or not isfinite(sum(leaves.values)):
+            raise ValueError("the arrays do not fit together")
+        places = [place for tree in range(self.count) for place in nodes.values[tree :: self.count]]
+        self._tested = array("i", [place // cuts_each for place in places])
+        self._cuts = array("f", [cuts.values[place] for place in places])
+        self._leaves = array("f", leaves.values)
 
     def __str__(self) -> str:
-        return f"{len(self.leaves)} trees"
+        return f"{self.count} trees"
 
-    def probabilities(self, rows: Floats) -> Floats:
-        total = self.total(rows).astype(float)
-        return (1 + np.tanh(total / 2)) / 2 if self.is_boosted else total
-
-    def is_whole(self, features: int) -> bool:
-        nodes, trees = self.nodes.shape
-        is_fitting = self.leaves.shape == (trees, nodes + 1) and len(self.cuts) == features
-        return is_fitting and bool(np.isfinite(self.leaves).all())
-
-    def total(self, rows: Floats) -> Floats:
-        """For each column of features, the sum of the leaves that it reaches."""
-        chunks = range(0, rows.shape[1], _CHUNK)
-        return np.concatenate([self._total(rows[:, start : start + _CHUNK]) for start in chunks])
-
-    def _total(self, rows: Floats) -> Floats:
-        count, trees = rows.shape[1], len(self.leaves)
-        padded = np.zeros((len(rows), count + -count % 8), np.float32)
-        padded[:, :count] = rows
-        passes = padded[:, None] > self.cuts[..., None]
-        packed = np.packbits(passes).reshape(self.cuts.size, -1)
-        goes_right = packed.take(self.nodes, axis=0).reshape(len(self.nodes), -1)
-
-        present = np.full_like(goes_right[:1], 255)  # for each node of a level: its blocks
-        leaf = np.zeros(8 * present.size, np.uint8)
-        while (width := len(present)) < self.leaves.shape[1]:
-            right = present & goes_right[width - 1 : 2 * width - 1]
-            leaf += np.unpackbits(np.bitwise_or.reduce(right)) * np.uint8(width)
-            present = np.concatenate((present ^ right, right))
-        firsts = np.arange(0, self.leaves.size, self.leaves.shape[1])
-        places = leaf.reshape(trees, -1)[:, :count] + firsts[:, None]
-        total: Floats = self.leaves.take(places).sum(axis=0)
-        return total
+    def evaluate(self, rows: array[float], count: int) -> Column:
+        totals = _sum_of_leaves(self._tested, self._cuts, self._leaves, self.count, rows, count)
+        if not self.is_boosted:
+            return totals
+        return Column.of([(1 + tanh(total / 2)) / 2 for total in totals.tolist()])
 
 
-@dataclass(frozen=True, eq=False)
-class DeepForest:
-    """Trees of any shape, such as scikit-learn's. Slower: blocks go down one step at a time."""
+def _sum_of_leaves(
+    tested: array[int],
+    cuts: array[float],
+    leaves: array[float],
+    trees: int,
+    rows: array[float],
+    count: int,
+) -> Column:
+    """All blocks take each step together, since the processor can then overlap their steps."""
+    result, places = Column(count), array("i", bytes(4 * count))
+    totals, size = result.values, len(leaves) // trees
+    for tree in range(trees):
+        width = 1
+        while width < size:
+            level = tree * (size - 1) + width - 1
+            for block in range(count):
+                node = level + places[block]
+                places[block] += width * (rows[tested[node] * count + block] > cuts[node])
+            width *= 2
+        for block in range(count):
+            totals[block] += leaves[tree * size + places[block]]
+            places[block] = 0
+    return result
 
-    roots: Ints
-    children: Ints
-    """For each node: the left and the right one, which come later. A leaf has itself for both."""
-    tested: Ints
-    """For each node: a feature. A value over the node's threshold goes right."""
-    thresholds: Floats
-    shares: Floats
-    """For each node: the share of content among its training blocks."""
+
+class DeepForest(_Trees):
+    """Trees of any shape, such as scikit-learn's.
+
+    `roots` has each tree's first node. `children` has each node's left and right child, which come
+    later; a leaf has itself for both. A block goes right if its value of the feature `tested` is
+    over the node's threshold. `shares` has the share of content among a node's training blocks.
+    """
+
+    def __init__(
+        self, roots: Any, children: Any, tested: Any, thresholds: Any, shares: Any
+    ) -> None:
+        given = {"roots": roots, "children": children, "tested": tested}
+        given |= {"thresholds": thresholds, "shares": shares}
+        self.arrays = {name: Array.of(value) for name, value in given.items()}
+        roots, children, tested, thresholds, shares = [a.values for a in self.arrays.values()]
+        size, self.features = len(tested), max(tested) + 1
+        if not (
+            len(children) == 2 * size == 2 * len(thresholds) == 2 * len(shares)
+            and all([place // 2 <= child < size for place, child in enumerate(children)])
+            and 0 <= min(roots) <= max(roots) < size
+            and min(tested) >= 0
+            and isfinite(sum(shares))
+        ):
+            raise ValueError("the arrays do not fit together")
+        self._roots, self._children = list(roots), array("q", children)
+        self._tested, self._thresholds = array("q", tested), array("d", thresholds)
+        self._shares = array("d", shares)
 
     def __str__(self) -> str:
-        return f"{len(self.roots)} trees"
+        return f"{len(self._roots)} trees"
 
-    def probabilities(self, rows: Floats) -> Floats:
-        blocks = np.arange(rows.shape[1])
-        nodes = self.roots[:, None].repeat(len(blocks), axis=1)
-        while True:
-            goes_right = rows[self.tested[nodes], blocks] > self.thresholds[nodes]
-            lower = self.children[nodes, goes_right.astype(np.intp)]
-            if (lower == nodes).all():
-                mean: Floats = self.shares[nodes].mean(axis=0, dtype=float)
-                return mean
-            nodes = lower
-
-    def is_whole(self, features: int) -> bool:
-        count = len(self.children)
-        return bool(
-            count == len(self.tested) == len(self.thresholds) == len(self.shares)
-            and (self.children >= np.arange(count)[:, None]).all()
-            and self.children.max() < count
-            and 0 <= self.tested.min() <= self.tested.max() < features
-            and np.isfinite(self.shares).all()
+    def evaluate(self, rows: array[float], count: int) -> Column:
+        totals = _sum_of_shares(
+            self._roots, self._children, self._tested, self._thresholds, self._shares, rows, count
         )
+        return totals / len(self._roots)
+
+
+def _sum_of_shares(
+    roots: list[int],
+    children: array[int],
+    tested: array[int],
+    thresholds: array[float],
+    shares: array[float],
+    rows: array[float],
+    count: int,
+) -> Column:
+    result = Column(count)
+    for root in roots:
+        for block in range(count):
+            node, lower = -1, root
+            while lower != node:
+                node = lower
+                lower = children[2 * node + (rows[tested[node] * count + block] > thresholds[node])]
+            result.values[block] += shares[node]
+    return result

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import partial
 
 from ...page import vocabulary as kind
+from .columns import Column
 from .cues import named_around
-from .features import Table
-from .hashing import Floats
+from .features import Features
 from .measures import Measures
 
 _ROWS = {
@@ -64,11 +64,11 @@ _FAMILIES = {
 }
 
 
-def _named(kinds: int, m: Measures) -> Floats:
-    return named_around(m.outline, m.sums.words, (kinds,)).ravel()
+def _named(kinds: int, m: Measures) -> Column:
+    return named_around(m.outline, m.sums.words, (kinds,))[0]
 
 
-RETIRED: Table[Measures] = {
+RETIRED: Features[Measures] = {
     f"names.any_{name}": partial(_named, kinds) for name, kinds in _FAMILIES.items()
 }
 """Features that no new model is trained on."""

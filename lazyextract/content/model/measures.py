@@ -1,12 +1,12 @@
 """The measures of each block, from which features are made. Most wait until one is asked for."""
 
+from __future__ import annotations
+
 import string
+from array import array
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Generic, NamedTuple, TypeVar
 
 from ...lazy import lazy
 from ...page.blocks import Layout
@@ -14,17 +14,20 @@ from ...page.page import Page
 from ..gravity import Gravity, weigh
 from ..headline import headline_index
 from ..posts import find_discussion
-from .centre import NOTHING, Centre
+from .columns import NOTHING, Column, as_column, first_equals
 from .cues import NAME_KINDS, PAGE_KINDS, count_cues, named_around, page_kinds
-from .hashing import Floats, Ints
-from .outline import Outline, prefix_sums
-from .word_scores import WordScores
+from .outline import Outline
+from .word_scores import Centre, WordScores
+from .words import Words
 
-PROSE = 80  # bytes outside links from which a block counts as running text
-BYTES_PER_WORD = 12  # at most: Chinese, Japanese and Thai have no spaces to count
-ALL_LINK = 0.8  # the link density from which a block is just a link
-WINDOW = 5  # blocks on either side that count as the neighbourhood
-FAR = 9999  # the distance to something that is not there
+T = TypeVar("T")
+
+PROSE = 80  # A block with this many bytes outside links counts as running text.
+BYTES_PER_WORD = 12  # This is the most; Chinese, Japanese and Thai have no spaces to count.
+ALL_LINK = 0.8  # A block with a higher link density is just a link.
+WINDOW = 5  # This many blocks on either side count as the neighbourhood.
+FAR = 9999  # This is the distance to something that is not there.
+_LONGEST_DECLARED = 20_000  # This many characters of a declared text are compared with the blocks.
 
 # Kinds are ordered so that one threshold parts the likely from the unlikely.
 _TAGS = ("p", "pre blockquote", "td th dd dt", "li", "h4 h5 h6", "h3", "h2", "h1", "figcaption")
@@ -34,183 +37,176 @@ _INLINE_KINDS = {tag: kind for kind, tags in enumerate(_INLINE_TAGS) for tag in 
 _ENDINGS = ("…]", ")", ":", '"”“»」', "!?", ".。।")
 _ENDING_KINDS = {sign: kind for kind, signs in enumerate(_ENDINGS) for sign in signs}
 
-_BYTES = (
-    b" \n\0",
-    string.digits.encode(),
-    string.ascii_uppercase.encode(),
-    b",;",
-    b".!?",
-    b"#$%&()*+/:<=>@[\\]^_`{|}~",
-    bytes(range(0x80, 0xC0)),
-)
-_BYTE_KINDS = bytes(
-    next((kind for kind, members in enumerate(_BYTES) if byte in members), len(_BYTES))
-    for byte in range(256)
-)
+_BYTE_KINDS = {
+    kind: bytes(byte in members for byte in range(256))
+    for kind, members in {
+        "spaces": b" \n\0",
+        "digits": string.digits.encode(),
+        "capitals": string.ascii_uppercase.encode(),
+        "commas": b",;",
+        "stops": b".!?",
+        "symbols": b"#$%&()*+/:<=>@[\\]^_`{|}~",
+        "continuations": bytes(range(0x80, 0xC0)),
+    }.items()
+}
 
 
-class ByteCounts(NamedTuple):
-    """For each block, how many of its bytes are of each kind."""
-
-    spaces: Ints
-    digits: Ints
-    capitals: Ints
-    commas: Ints
-    stops: Ints
-    symbols: Ints
-    continuations: Ints
-    letters: Ints
-
-
-class Totals(NamedTuple):
+class Totals(NamedTuple, Generic[T]):
     """Sums over some blocks: those of the page, of a container, or all before a block."""
 
-    blocks: Any
-    words: Any
-    linked: Any
+    blocks: T
+    words: T
+    linked: T
     """Words in links."""
-    prose: Any
+    prose: T
     """Words of running text."""
-    links: Any
+    links: T
     """Blocks that are just a link."""
-    headings: Any
-    images: Any
-    paragraphs: Any
+    headings: T
+    images: T
+    paragraphs: T
 
 
 class Measures:
-    """Arrays with one value for each block of a layout that has at least one."""
+    """Columns with one value for each block of a layout that has at least one."""
 
     def __init__(self, page: Page, layout: Layout) -> None:
-        blocks = layout.blocks
-        self.page, self.layout = page, layout
+        self.page, self.layout, self.blocks = page, layout, layout.blocks
         self.outline = Outline(layout)
-        self.count, self.index = len(blocks), self.outline.index
+        self.count, self.index = self.outline.size, self.outline.index
         self.headline = headline_index(page, layout)
         self.start = self.headline or 0
         """The headline, or without one the first block."""
 
-        texts = self.outline.texts
-        size = texts.edges[1:] - texts.edges[:-1]
-        kinds = len(ByteCounts._fields)
-        cells = (self.index * kinds).repeat(size)
-        cells += np.frombuffer(texts.data.translate(_BYTE_KINDS), np.uint8)
-        self.bytes = ByteCounts(*np.bincount(cells, None, self.count * kinds).reshape(-1, kinds).T)
-        self.length = size - self.bytes.continuations
-        self.words = np.maximum(self.bytes.spaces, size / BYTES_PER_WORD)
-        link_length = self.column([block.link_length for block in blocks])
-        self.link_density = np.minimum(link_length / self.length, 1)
+        self._byte_counts: dict[str, Column] = {}
+        size = self.outline.words.sizes()
+        self.length = size - self.bytes("continuations")
+        self.words = self.bytes("spaces").at_least(size / BYTES_PER_WORD)
+        link_length = Column.of([block.link_length for block in self.blocks])
+        self.link_density = (link_length / self.length).at_most(1)
         self.linked = self.words * self.link_density
         self.prose = (self.words - self.linked) * (size * (1 - self.link_density) > PROSE)
-        self.images = self.column([block.images for block in blocks])
-        self.tag = self.column([_TAG_KINDS.get(block.box.tag, -1) for block in blocks])
-        self.is_heading = (self.tag >= _TAG_KINDS["h4"]) & (self.tag <= _TAG_KINDS["h1"])
-        self.section = np.maximum.accumulate(self.index * self.is_heading)
+        self.images = Column.of([block.images for block in self.blocks])
+        self.tag = Column.of([_TAG_KINDS.get(block.box.tag, -1) for block in self.blocks])
+        self.is_heading = (self.tag > _TAG_KINDS["li"]) * (self.tag < _TAG_KINDS["figcaption"])
+        self.section = self.is_heading.last_nonzero(0)
         """The nearest heading at or above each block."""
+        self.ones = as_column(1, self.count)
 
         counted = Totals(
-            blocks=np.ones(self.count),
+            blocks=self.ones,
             words=self.words,
             linked=self.linked,
             prose=self.prose,
             links=self.link_density > ALL_LINK,
             headings=self.is_heading,
             images=self.images,
-            paragraphs=self.tag == _TAG_KINDS["p"],
+            paragraphs=self.tag.equals(_TAG_KINDS["p"]),
         )
-        self._sums = prefix_sums(np.array(counted))
-        self.sums = Totals(*self._sums)
-        """Before each block, and last after all of them."""
-        self.all = Totals(*(self._sums[:, -1] + NOTHING).tolist())
+        self.sums = Totals(*[column.prefix_sums() for column in counted])
+        """The sums before each block, and last those of all blocks."""
+        self.all = Totals(*[sums[-1] + NOTHING for sums in self.sums])
 
-    def column(self, values: list[Any]) -> Floats:
-        return np.fromiter(values, float, self.count)
+    def bytes(self, kind: str) -> Column:
+        """How many of each block's bytes are of one kind, such as "digits"."""
+        if kind not in self._byte_counts:
+            self._byte_counts[kind] = self.outline.words.byte_counts(_BYTE_KINDS[kind])
+        return self._byte_counts[kind]
 
-    def word_scores(self) -> Callable[[Floats], WordScores]:
-        """For any word weights. It holds no tree, so training can keep it for every page."""
-        running = self.length * (1 - 2 * self.link_density)
+    def word_scores(self) -> Callable[[array[float]], WordScores]:
+        """A function of any word weights. It holds no tree, so training can keep it."""
+        running = self.length * (1 - self.link_density * 2)
         return partial(WordScores, self.outline, self.words, running, self.section)
 
-    def since_headline(self, sums: Floats) -> Floats:
-        """Of some prefix sums: below zero above the headline."""
-        since: Floats = sums[:-1] - sums[self.start]
-        return since
+    def since_headline(self, sums: Column) -> Column:
+        """Given prefix sums: the sum from the headline on, which is below zero above it."""
+        return sums.part(0, self.count) - sums[self.start]
 
-    def section_totals(self, values: Floats) -> NDArray[Any]:
-        return np.bincount(self.section, values).take(self.section)
+    def by_path(self, values: Column) -> Column:
+        """For each block, the sum over the blocks with the same path."""
+        return values.totals_by(self.outline.paths)
+
+    def said_in(self, declared: str) -> Column | float:
+        """The share of each block that a declared text has too, or -1 if there is none."""
+        if not declared.strip():
+            return -1
+        text = declared[:_LONGEST_DECLARED].replace("\0", " ")
+        return self.outline.words.share_said_in(Words([text]))
+
+    def declared(self, key: str) -> str:
+        """The texts that the page's JSON-LD gives under one key."""
+        values = (item.get(key) for item in self.page.json_ld)
+        return " ".join(value for value in values if isinstance(value, str))
 
     @lazy
-    def inline(self) -> Floats:
+    def description(self) -> str:
+        meta = self.page.meta_content("description") or self.page.meta_content("og:description")
+        return f"{meta or ''} {self.declared('description')}"
+
+    @lazy
+    def inline(self) -> Column:
         """The kind of the inline element that a block opens with."""
-        return self.column([_INLINE_KINDS.get(b.inline_tag, -1) for b in self.layout.blocks])
+        return Column.of([_INLINE_KINDS.get(block.inline_tag, -1) for block in self.blocks])
 
     @lazy
-    def ending(self) -> Floats:
+    def ending(self) -> Column:
         """The kind of a block's last character."""
-        return self.column([_ENDING_KINDS.get(b.text[-1], -1) for b in self.layout.blocks])
+        return Column.of([_ENDING_KINDS.get(block.text[-1], -1) for block in self.blocks])
 
     @lazy
-    def containers(self) -> list[Totals]:
+    def container_starts(self) -> list[Column]:
+        return list(map(self.outline.group_starts.take, self.outline.containers))
+
+    @lazy
+    def container_ends(self) -> list[Column]:
+        return list(map(self.outline.group_ends.take, self.outline.containers))
+
+    @lazy
+    def containers(self) -> list[Totals[Column]]:
         """What each block's container holds, for each level from the innermost."""
-        totals = self.outline.group_totals(self._sums)
-        return [Totals._make(totals[:, groups]) for groups in self.outline.containers]
+        return list(map(self._between, self.container_starts, self.container_ends))
 
     @lazy
-    def container_starts(self) -> Ints:
-        starts: Ints = self.outline.group_starts.take(self.outline.containers)
-        return starts
-
-    @lazy
-    def container_ends(self) -> Ints:
-        ends: Ints = self.outline.group_ends.take(self.outline.containers)
-        return ends
-
-    @lazy
-    def window(self) -> Totals:
+    def window(self) -> Totals[Column]:
         """What the blocks near each block hold."""
-        ahead = self._sums.take(self.index + (WINDOW + 1), axis=1, mode="clip")
-        return Totals(*ahead - self._sums.take(self.index - WINDOW, axis=1, mode="clip"))
+        return self._between(*self.outline.window(WINDOW))
+
+    def _between(self, starts: Column, ends: Column) -> Totals[Column]:
+        return Totals(*[sums.between(starts, ends) for sums in self.sums])
 
     @lazy
-    def prose_blocks(self) -> Ints:
-        return np.concatenate(([-FAR], self.prose.nonzero()[0], [self.count + FAR]))
+    def path_words(self) -> Column:
+        return self.by_path(self.words)
 
     @lazy
-    def path_words(self) -> Floats:
-        return self.outline.path_totals(self.words)
+    def path_blocks(self) -> Column:
+        return self.by_path(self.ones)
 
     @lazy
-    def path_blocks(self) -> Floats:
-        return self.outline.path_totals(None)
-
-    @lazy
-    def headline_prose(self) -> tuple[Floats, Ints]:
-        """The prose of each group around the headline, from the outermost and with 0 at the end.
-
-        Second, for each block: the first of those groups that does not hold it.
-        """
+    def from_headline(self) -> tuple[Column, Column]:
+        """For each block: the groups up from the headline to the first that holds the block too,
+        and the prose of the last group on that way that does not hold it."""
         starts, ends, shared = self.outline.groups_around(self.start, self.start + 1)
-        prose = self.sums.prose.take(ends) - self.sums.prose.take(starts)
-        return np.concatenate((prose, (0,))), shared
+        prose = Column.of([*self.sums.prose.between(starts, ends).tolist(), 0])
+        return len(prose) - shared, prose.take(shared)
 
     @lazy
-    def first_copies(self) -> Ints:
+    def first_copies(self) -> Column:
         """For each block, the index of the first with the same text."""
-        first: dict[str, int] = {}
-        return np.fromiter(map(first.setdefault, self.outline.lines, range(self.count)), np.intp)
+        return first_equals([block.text for block in self.blocks])
 
     @lazy
-    def cues(self) -> Ints:
+    def cues(self) -> Column:
         return count_cues(self.outline.words)
 
     @lazy
-    def names(self) -> dict[str, Floats]:
-        rows = named_around(self.outline, self.sums.words, tuple(NAME_KINDS.values()))
-        return dict(zip(NAME_KINDS, rows, strict=True))
+    def names(self) -> dict[str, Column]:
+        columns = named_around(self.outline, self.sums.words, tuple(NAME_KINDS.values()))
+        return dict(zip(NAME_KINDS, columns, strict=True))
 
     @lazy
     def path(self) -> str:
-        """Of the page's address."""
+        """The path of the page's address."""
         return "".join((self.page.address or "").split("/", 3)[3:])
 
     @lazy
@@ -221,30 +217,29 @@ class Measures:
     def gravity(self) -> Gravity:
         return weigh(self.page, self.layout)
 
-    def by_paragraph(self, values: list[float]) -> Floats:
+    def by_paragraph(self, values: list[float]) -> Column:
         """Values in the order of gravity's paragraphs, with 0 for the other blocks."""
-        spread = np.zeros(self.count)
-        spread[list(self.gravity.scores)] = values
-        return spread
+        return Column.of(values).sums_by(Column.of(list(self.gravity.scores)), self.count)
 
     @lazy
     def centre(self) -> Centre:
-        """By gravity."""
+        """The centre that gravity finds."""
         weights = self.by_paragraph(list(self.gravity.scores.values()))
         winner = self.gravity.winner or self.layout.boxes[0]
-        return Centre(self.outline, weights, range(winner.start, winner.end), int(weights.argmax()))
+        return Centre(self.outline, weights, range(winner.start, winner.end), weights.argmax())
 
     @lazy
-    def posts(self) -> tuple[Floats, Floats, int]:
+    def posts(self) -> tuple[Column, Column, int]:
         """Each block's part in its post, that post's number, and the number of posts.
 
         The first and last are above zero in a thread, and below zero for reader comments.
         """
         discussion = find_discussion(self.page)
         sign = 1 if discussion.is_thread else -1
-        part, number = np.zeros((2, self.count))
+        part, number = [0] * self.count, [0] * self.count
         for ordinal, post in enumerate(discussion.posts, 1):
-            part[post.start : post.end] = sign
-            number[post.start : post.end] = ordinal
-            part[post.body] = 2 * sign
-        return part, number, sign * len(discussion.posts)
+            for index in range(post.start, post.end):
+                part[index], number[index] = sign, ordinal
+            for index in post.body:
+                part[index] = 2 * sign
+        return Column.of(part), Column.of(number), sign * len(discussion.posts)

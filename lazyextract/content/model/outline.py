@@ -1,136 +1,110 @@
-"""A layout's structure as arrays, so that sums over containers are differences of prefix sums."""
+"""A layout's structure as columns, so that a sum over a container is a difference of two sums."""
 
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
-
-from ...lazy import lazy
 from ...page.blocks import Layout
-from .hashing import TABLE_SIZE, Floats, Ints, Strings
+from .columns import NOTHING, Column, as_column, first_equals
+from .words import Words
 
-LEVELS = 3  # how many containers around a block describe it
+LEVELS = 3  # This many containers around a block describe it.
 
 
 class Outline:
-    """A wrapper and the one box inside it cover the same blocks, and count as one group."""
+    """A wrapper and the one box inside it cover the same blocks, and count as one group.
+
+    It holds no part of the tree, so training can keep it for every page.
+    """
 
     def __init__(self, layout: Layout) -> None:
-        boxes, blocks = layout.boxes, layout.blocks
-        number = dict(zip(boxes, range(len(boxes)), strict=True))
-        self.size = len(blocks)
-        self.index = np.arange(self.size)
-        self.box_starts = _ints([box.start for box in boxes])
-        self.box_ends = _ints([box.end for box in boxes])
-        parents = _ints([number[box.parent or box] for box in boxes])
-        box_of = _ints([number[block.box] for block in blocks])
-
-        sizes = self.box_ends - self.box_starts
-        is_outermost = sizes != sizes.take(parents)
-        is_outermost[0] = True
-        outermost = is_outermost.nonzero()[0]
-        self.group_of_box = is_outermost.cumsum() - 1
-        self.group_starts = self.box_starts.take(outermost)
-        self.group_ends = self.box_ends.take(outermost)
-        self.group_of = self.group_of_box.take(box_of)
-        self.is_alone = sizes.take(box_of) == 1
-        """For each block: whether its group holds no other."""
-
-        group_parents = self.group_of_box.take(parents.take(outermost))
-        levels = [np.where(self.is_alone, group_parents.take(self.group_of), self.group_of)]
-        for _ in range(LEVELS - 1):
-            levels.append(group_parents.take(levels[-1]))
-        self.containers = np.array(levels)
-        """For each level from the innermost, and each block: the group that it shares."""
-
-        self.lines = [block.text for block in blocks]
-        self.texts = Strings(self.lines)
-        self.words = self.texts.words()
-        names = [f"{box.tag} {box.classes} {box.labels}" for box in boxes]
-        names += [f"{block.inline_tag} {block.inline_classes}" for block in blocks]
-        self.names = Strings(names).names()
-        """Of each box, and then of the inline element that each block opens with."""
-
-        signatures = self.inherited(self.names.sums(self.names.hashes)[: len(boxes)])
-        self.paths = np.sort(signatures).searchsorted(signatures)
-        """Equal for blocks that are reached through the same tags and names."""
-
-    @lazy
-    def depth(self) -> Floats:
+        self.size = len(layout.blocks)
+        self.index = Column.of(range(self.size))
+        self._read_boxes(layout)
+        self.words = Words([block.text for block in layout.blocks])
+        names = [f"{box.tag} {box.classes} {box.labels}" for box in layout.boxes]
+        names += [f"{block.inline_tag} {block.inline_classes}" for block in layout.blocks]
+        self.names = Words(names, True)
+        """The names of each box, and then of the inline element that each block opens with."""
+        signatures = self.inherited(self.names.signatures().part(0, self.boxes))
+        self.paths = first_equals(signatures.tolist())
+        """For each block, the first that is reached through the same tags and names."""
+        self.depth = self.inherited(as_column(1, self.boxes))
         """For each block, the number of boxes around it."""
-        return self.inherited(None)
 
-    @lazy
-    def path_starts(self) -> Ints:
-        """For each block, the first with the same path."""
-        firsts = np.empty(self.size, np.intp)
-        firsts[self.paths[::-1]] = self.index[::-1]
-        return firsts.take(self.paths)
+    def _read_boxes(self, layout: Layout) -> None:
+        self.boxes = len(layout.boxes)
+        self.box_starts, self.box_ends = Column(self.boxes), Column(self.boxes)
+        self.group_of_box = Column(self.boxes)
+        starts, ends, parents = [], [], []
+        for box in layout.boxes:
+            parent = box.parent or box
+            if parent is box or box.end - box.start != parent.end - parent.start:
+                starts.append(box.start)
+                ends.append(box.end)
+                parents.append(self.group_of_box.values[parent.number])
+            self.box_starts.values[box.number] = box.start
+            self.box_ends.values[box.number] = box.end
+            self.group_of_box.values[box.number] = len(starts) - 1
+        self.groups = len(starts)
+        self.group_starts, self.group_ends = Column.of(starts), Column.of(ends)
 
-    @lazy
-    def edges(self) -> Ints:
-        """For each block, hashes of its first two words and of its first and last bytes."""
-        counts, data, edges = self.words.counts, self.texts.bytes, self.texts.edges
-        hashes = np.concatenate((self.words.hashes, (0, 0)))
-        firsts = counts.cumsum() - counts
-        opening = data.take(edges[:-1])
-        parts = [
-            hashes.take(firsts) * (counts > 0),
-            hashes.take(firsts + 1) * (counts > 1) + 1,
-            opening * (opening < ord("a")) * np.intp(251) + 2,
-            data.take(edges[1:] - 2) * np.intp(241) + 3,
+        self.group_of = self.group_of_box.take(Column.of([b.box.number for b in layout.blocks]))
+        self.is_alone = (self.group_ends - self.group_starts).take(self.group_of).equals(1)
+        """For each block, whether its group holds no other."""
+        above = Column.of(parents)
+        self.containers = [
+            self.group_of + (above.take(self.group_of) - self.group_of) * self.is_alone
         ]
-        edge_hashes: Ints = np.array(parts) & TABLE_SIZE - 1
-        return edge_hashes
+        """For each level from the innermost, and each block: the group that it shares."""
+        for _ in range(LEVELS - 1):
+            self.containers.append(above.take(self.containers[-1]))
 
-    def inherited(self, box_values: NDArray[Any] | None) -> Floats:
+    def inherited(self, box_values: Column) -> Column:
         """For each block, the sum of the values of all boxes around it."""
-        opened = np.bincount(self.box_starts, box_values, self.size + 1)
-        closed = np.bincount(self.box_ends, box_values, self.size + 1)
-        return (opened - closed).cumsum(dtype=float)[:-1]
+        opened = box_values.sums_by(self.box_starts, self.size + 1)
+        closed = box_values.sums_by(self.box_ends, self.size + 1)
+        return (opened - closed).prefix_sums().part(1, self.size + 1)
 
-    def group_totals(self, sums: Floats) -> Floats:
-        """For each row of prefix sums, and each group: the sum over the group's blocks."""
-        totals: Floats = sums.take(self.group_ends, -1) - sums.take(self.group_starts, -1)
-        return totals
+    def group_totals(self, sums: Column) -> Column:
+        """Given prefix sums over the blocks: the sum over each group."""
+        return sums.between(self.group_starts, self.group_ends)
 
-    def path_totals(self, values: NDArray[Any] | None) -> Floats:
-        """For each block, the sum over the blocks with the same path; with None, their number."""
-        return np.bincount(self.paths, values).take(self.paths).astype(float, copy=False)
+    def window(self, reach: int) -> tuple[Column, Column]:
+        """For each block, the start and the end of the blocks within reach on either side."""
+        return (self.index - reach).at_least(0), (self.index + (reach + 1)).at_most(self.size)
 
-    def groups_around(self, start: int, end: int) -> tuple[Ints, Ints, Ints]:
+    def groups_around(self, start: int, end: int) -> tuple[Column, Column, Column]:
         """The starts and ends of the groups that hold these blocks, from the outermost.
 
-        Third, for each block of the page: how many of those groups hold it too.
+        The third column says, for each block of the page, how many of those groups hold it too.
         """
-        around = ((self.group_starts <= start) & (self.group_ends >= end)).nonzero()[0]
+        around = Column.of(
+            ((self.group_starts < start + 1) * (self.group_ends > end - 1)).nonzero()
+        )
         starts, ends = self.group_starts.take(around), self.group_ends.take(around)
-        begun, unended = starts.searchsorted(self.index, "right"), (-ends).searchsorted(-self.index)
-        return starts, ends, np.minimum(begun, unended)
+        ones = as_column(1, around.size)
+        steps = ones.sums_by(starts, self.size + 1) - ones.sums_by(ends, self.size + 1)
+        return starts, ends, steps.prefix_sums().part(1, self.size + 1)
 
+    def named_around(
+        self, found: list[tuple[int, int, set[int]]], kinds: int, word_sums: Column
+    ) -> list[Column]:
+        """For each kind and block: the names around it, which count less the more they span.
 
-def prefix_sums(rows: Floats) -> Floats:
-    """For each row: the sum before each block, and last the sum of all."""
-    sums = np.zeros((*rows.shape[:-1], rows.shape[-1] + 1))
-    rows.cumsum(axis=-1, out=sums[..., 1:])
-    return sums
-
-
-def mean_by(groups: Ints, values: Floats, weights: Floats) -> Floats:
-    """For each block, the weighted mean over the blocks with the same number in `groups`."""
-    totals = np.bincount(groups, weights * values).take(groups)
-    mean: Floats = totals / np.bincount(groups, weights).take(groups)
-    return mean
-
-
-def before(values: NDArray[Any], missing: float) -> NDArray[Any]:
-    """For each block, the value of the one before it."""
-    return np.concatenate(((missing,), values[:-1]))
-
-
-def after(values: NDArray[Any], missing: float) -> NDArray[Any]:
-    return np.concatenate((values[1:], (missing,)))
-
-
-def _ints(values: list[int]) -> Ints:
-    return np.fromiter(values, np.intp, len(values))
+        `found` is what a lexicon found in `names`. Its last family is the negations.
+        """
+        steps = [Column(self.size + 1) for _ in range(kinds)]
+        total, negation = word_sums.values[self.size] + NOTHING, -2
+        for owner, word, families in found:
+            if owner < self.boxes:
+                start, end = int(self.box_starts.values[owner]), int(self.box_ends.values[owner])
+            else:
+                start, end = owner - self.boxes, owner - self.boxes + 1
+            rest = 1 - (word_sums.values[end] - word_sums.values[start]) / total
+            # Whole numbers cancel exactly in the running sum.
+            weight = 0 if word == negation + 1 else round(10 * (rest * rest))
+            for family in families:
+                if family == kinds:
+                    negation = word
+                else:
+                    column = steps[family]
+                    column.values[start] += weight
+                    column.values[end] -= weight
+        return [column.prefix_sums().part(1, self.size + 1) for column in steps]

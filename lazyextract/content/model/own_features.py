@@ -1,17 +1,15 @@
 """Features that users compute with functions of their own."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
-
-import numpy as np
-from numpy.typing import ArrayLike
+from math import isfinite
+from typing import Any, TypeAlias
 
 from ...page.blocks import Box, Layout
 from ...page.roles import HEADINGS
 from ...records import Block
-from .hashing import Floats
+from .columns import Column
 
-FeatureFunction: TypeAlias = Callable[[list[Block]], ArrayLike]
+FeatureFunction: TypeAlias = Callable[[list[Block]], Any]
 """From all the blocks of a page to a number for each, or a row of numbers for each."""
 
 _KINDS = {"pre": "code", "li": "list_item", "blockquote": "quote"}
@@ -22,29 +20,38 @@ def function_name(function: FeatureFunction) -> str:
     return getattr(function, "__name__", type(function).__name__)
 
 
-def own_rows(functions: Sequence[FeatureFunction], layout: Layout) -> list[Floats]:
-    """For each function: a row for each of its features, and a column for each block."""
+def own_columns(functions: Sequence[FeatureFunction], layout: Layout) -> list[list[Column]]:
+    """For each function: a column for each of its features."""
     if not functions:
         return []
+    layout.nodes.pin()
     kinds: dict[Box | None, str] = {None: "paragraph"}
     for box in layout.boxes:
         kinds[box] = _KINDS.get(box.tag) or kinds[box.parent]
     blocks = [Block(block.text, kinds[block.box], block.box.element) for block in layout.blocks]
-    return [_rows(function, blocks) for function in functions]
+    return [_columns(function, blocks) for function in functions]
 
 
-def _rows(function: FeatureFunction, blocks: list[Block]) -> Floats:
+def _columns(function: FeatureFunction, blocks: list[Block]) -> list[Column]:
     values = function(list(blocks))
     wanted = f"the feature function {function_name(function)} must return"
     try:
-        table = np.asarray(values, np.float32)
+        if hasattr(values, "__array__"):  # It comes from numpy, pandas or the like.
+            values = values.__array__().tolist()
+        rows = [_numbers(value) for value in values] if hasattr(values, "__len__") else []
     except (TypeError, ValueError) as error:
         raise ValueError(f"{wanted} a list or array of numbers: {error}") from error
-    if table.ndim not in (1, 2) or len(table) != len(blocks) or not table.size:
+    widths = set(map(len, rows))
+    if len(rows) != len(blocks) or len(widths) != 1 or 0 in widths:
         raise ValueError(
             f"{wanted} a number, or a row of numbers, for each of the {len(blocks)} blocks;"
-            f" got the shape {table.shape}"
+            f" got {len(rows)} rows of {' or '.join(map(str, sorted(widths))) or 0}"
         )
-    if not np.isfinite(table).all():
+    if not all(isfinite(number) for row in rows for number in row):
         raise ValueError(f"{wanted} finite numbers")
-    return table.reshape(len(blocks), -1).T
+    return [Column.of(column) for column in zip(*rows, strict=True)]
+
+
+def _numbers(value: Any) -> list[float]:
+    is_row = hasattr(value, "__len__") and not isinstance(value, str)
+    return list(map(float, value)) if is_row else [float(value)]

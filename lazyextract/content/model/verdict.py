@@ -1,15 +1,12 @@
 """From the model's probabilities to the blocks that are kept."""
 
-from collections.abc import Iterable, Iterator
-
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Collection, Iterator
 
 from ...elements.tables import data_tables
 from ...page import vocabulary as kind
 from ...page.blocks import Box
 from ..draft import Draft
-from .hashing import Floats
+from .columns import Column
 from .measures import Measures
 
 LEAST = 0.1  # where no block is likelier than this, the model has found nothing
@@ -27,52 +24,54 @@ INTRODUCING_HEADING, LONE_HEADING = 0.05, 0.7
 LONGEST_CELL = 300  # characters in an infobox
 
 
-def first_choice(probabilities: Floats) -> list[list[int]]:
+def first_choice(probabilities: list[float]) -> list[list[int]]:
     """The likely blocks, and the sure ones."""
-    shares = probabilities / (probabilities.max() or 1)
-    return [(shares >= least).nonzero()[0].tolist() for least in (LIKELY, RELIABLE)]
+    limits = [share * (max(probabilities) or 1) for share in (LIKELY, RELIABLE)]
+    return [[i for i, value in enumerate(probabilities) if value >= least] for least in limits]
 
 
 def decide(
-    m: Measures, draft: Draft, probabilities: Floats, excluded: Iterable[int], focus: str
+    m: Measures, draft: Draft, probabilities: list[float], excluded: Collection[int], focus: str
 ) -> tuple[list[int], float]:
     """The kept blocks, and the F1 that they are expected to score."""
-    is_allowed = np.ones(m.count, bool)
-    is_allowed[list(excluded)] = False
-    likely = probabilities * is_allowed
-    if (highest := likely.max()) < LEAST:
+    likely = probabilities.copy()
+    for index in excluded:
+        likely[index] = 0
+    if (highest := max(likely)) < LEAST:
         return [], 0.0
 
     # A block raises the expected F1 just when its probability is over half of that F1, so an
     # unsure page, such as a listing, gets a lower threshold than a plain article.
-    order = (-likely).argsort()
-    expected = (likely * m.words).take(order).cumsum()
-    f1 = float((2 * expected / (m.words.take(order).cumsum() + expected[-1])).max())
+    ranked = sorted(range(m.count), key=likely.__getitem__, reverse=True)
+    order = Column.of(ranked)
+    expected = Column.of(likely) * m.words
+    found = expected.take(order).prefix_sums()
+    f1 = (found * 2 / (m.words.take(order).prefix_sums() + found[-1])).max()
     threshold = min(FOCUS[focus] * f1 / 2, highest)
 
-    is_kept = likely >= threshold
-    _settle_wholes(m, draft, likely, threshold, is_kept)
-    is_kept &= is_allowed
-    _settle_headings(m, likely, is_kept)
-    return (is_kept & is_allowed).nonzero()[0].tolist(), f1
+    is_kept = [value >= threshold for value in likely]
+    _keep_tables_and_lists_whole(m, draft, likely, expected.prefix_sums() / threshold, is_kept)
+    for index in excluded:
+        is_kept[index] = False
+    _keep_headings_with_their_text(m, likely, is_kept)
+    return [index for index, kept in enumerate(is_kept) if kept and index not in excluded], f1
 
 
-def _settle_wholes(
-    m: Measures, draft: Draft, likely: Floats, threshold: float, is_kept: NDArray[np.bool_]
+def _keep_tables_and_lists_whole(
+    m: Measures, draft: Draft, likely: list[float], support: Column, is_kept: list[bool]
 ) -> None:
-    """Keep or drop each table, list and listing as a whole, since half of one would mislead."""
-    first, last = map(int, is_kept.nonzero()[0][[0, -1]])
+    """Keep or drop each table, list and code block as a whole, since half of one would mislead."""
+    first, last = is_kept.index(True), m.count - 1 - is_kept[::-1].index(True)
     for box, has_header in _wholes(draft, first, last):
         start, end = box.start, box.end
-        words = m.words[start:end]
-        share = 1 + (likely[start:end] / threshold - 1) @ words / words.sum()
-        if share >= 1 or start <= first:
-            is_kept[start:end] = share >= 1
-            continue
-        is_promised = likely[start - 1] > SURE and draft.blocks[start - 1].text[-1] in ":："
-        is_enclosed = is_kept[max(start - 2, 0) : start].any() and is_kept[end : end + 2].any()
-        signs = int(is_enclosed) + int(is_promised or has_header)
-        is_kept[start:end] = box.tag == "pre" or share >= NEEDED_SHARES[signs]
+        share = (support[end] - support[start]) / (m.sums.words[end] - m.sums.words[start]) + 1e-9
+        keeps = share >= 1
+        if not keeps and start > first:
+            is_promised = likely[start - 1] > SURE and draft.blocks[start - 1].text[-1] in ":："
+            is_enclosed = any(is_kept[max(start - 2, 0) : start]) and any(is_kept[end : end + 2])
+            signs = int(is_enclosed) + int(is_promised or has_header)
+            keeps = box.tag == "pre" or share >= NEEDED_SHARES[signs]
+        is_kept[start:end] = [keeps] * (end - start)
 
 
 def _wholes(draft: Draft, first: int, last: int) -> Iterator[tuple[Box, bool]]:
@@ -99,12 +98,12 @@ def _wholes(draft: Draft, first: int, last: int) -> Iterator[tuple[Box, bool]]:
             yield box, tables.get(box, False)
 
 
-def _settle_headings(m: Measures, likely: Floats, is_kept: NDArray[np.bool_]) -> None:
+def _keep_headings_with_their_text(m: Measures, likely: list[float], kept: list[bool]) -> None:
     """A heading goes with what it introduces. From the last, so that one can introduce another."""
-    kept, tags, paths = is_kept.tolist(), m.tag.tolist(), m.outline.paths
-    kept_paths = set(paths[is_kept & m.is_heading].tolist())
+    headings, tags, paths = m.is_heading.nonzero(), m.tag, m.outline.paths
+    kept_paths = {paths[index] for index in headings if kept[index]}
     following = m.count
-    for index in reversed(m.is_heading.nonzero()[0].tolist()):
+    for index in reversed(headings):
         is_parent = following < m.count and tags[following] < tags[index]
         below = kept[index + 1 : following + is_parent]
         is_link = m.link_density[index] > 0.5
@@ -115,4 +114,3 @@ def _settle_headings(m: Measures, likely: Floats, is_kept: NDArray[np.bool_]) ->
             fits = paths[index] in kept_paths or (below[0] and not is_link)
             kept[index] = fits and likely[index] > INTRODUCING_HEADING
         following = index
-    is_kept[:] = kept

@@ -1,17 +1,65 @@
-"""Scores from learned weights of words: those of the class names, and those of the text."""
+"""Scores from the learned weights of words, and the place where a page's weighty blocks gather."""
 
-import numpy as np
+from __future__ import annotations
+
+from array import array
+from math import tanh
 
 from ...lazy import lazy
 from ..gravity import LONGEST, SHARES
-from .centre import Centre
-from .hashing import Floats, Ints
-from .outline import Outline, prefix_sums
+from .columns import NOTHING, Column
+from .outline import Outline
+from .words import TABLE_SIZE
 
-NEAR, INHERITED, TEXT, EDGES = TABLES = range(4)  # the rows of a model's word weights
-CONTAINER_SHARE = 0.7  # what the names of a block's container count for, beside its own
-OVERLAP = 0.7  # shrinks a sum of scores, which partly tell the same
-LABEL = 30  # characters of a block that add nothing to its weight
+NEAR, INHERITED, TEXT, EDGES = TABLES = range(4)  # These are the rows of a model's word weights.
+CONTAINER_SHARE = 0.7  # The names of a block's container count this much beside its own.
+OVERLAP = 0.7  # It shrinks a sum of scores, because they partly tell the same.
+LABEL = 30  # This many characters of a block add nothing to its weight.
+
+
+class Centre:
+    """How each block stands to the `winner` container and the `best` block, given its weight."""
+
+    def __init__(self, outline: Outline, weights: Column, winner: range, best: int) -> None:
+        self.outline, self.weights, self.best = outline, weights, best
+        self.start, self.end = winner.start, winner.stop
+        self.sums = weights.prefix_sums()
+        self.total = self.sums[-1] + NOTHING
+
+    @lazy
+    def group_shares(self) -> Column:
+        """Each group's share of all the weight."""
+        return self.outline.group_totals(self.sums) / self.total
+
+    @lazy
+    def path_weights(self) -> Column:
+        return self.weights.totals_by(self.outline.paths)
+
+    @lazy
+    def shared_depth(self) -> Column:
+        """The number of boxes that hold both a block and the best one."""
+        outline = self.outline
+        holds_best = (outline.box_starts < self.best + 1) * (outline.box_ends > self.best)
+        return outline.inherited(holds_best)
+
+    @lazy
+    def is_kin(self) -> Column:
+        """Whether a block has the path of the best one."""
+        return self.outline.paths.equals(self.outline.paths[self.best])
+
+    @lazy
+    def kin_so_far(self) -> Column:
+        return self.is_kin.prefix_sums().part(1, self.outline.size + 1)
+
+    def distance(self) -> Column:
+        """The number of blocks from the winner, which is below zero before it."""
+        index = self.outline.index
+        return index - index.at_least(self.start).at_most(self.end - 1)
+
+    def climb(self) -> Column:
+        """The number of groups up from the winner to the first that holds the block."""
+        starts, _, shared = self.outline.groups_around(self.start, self.end)
+        return len(starts) - shared
 
 
 class WordScores:
@@ -22,47 +70,67 @@ class WordScores:
     """
 
     def __init__(
-        self, outline: Outline, words: Floats, running: Floats, section: Ints, weights: Floats
+        self,
+        outline: Outline,
+        words: Column,
+        running: Column,
+        section: Column,
+        weights: array[float],
     ) -> None:
         self.outline, self.words, self.running, self.section = outline, words, running, section
         self.weights = weights
-        names, boxes = outline.names, len(outline.box_starts)
-        scale = names.scale
-        near_by_owner = names.sums(weights[NEAR].take(names.hashes)) * scale
-        near_by_group = np.bincount(outline.group_of_box, near_by_owner[:boxes])
-        self.own = near_by_group.take(outline.group_of) * outline.is_alone + near_by_owner[boxes:]
-        """By the names of its own box."""
-        self.containers = near_by_group.take(outline.containers)
-        """By the names of its container, for each level."""
-        self.near = self.own + CONTAINER_SHARE * self.containers[0]
-        self.by_box = (names.sums(weights[INHERITED].take(names.hashes)) * scale)[:boxes]
+        names, boxes = outline.names, outline.boxes
+        near_by_owner = names.scores(weights, NEAR)
+        near_by_group = near_by_owner.part(0, boxes).sums_by(outline.group_of_box, outline.groups)
+        inline = near_by_owner.part(boxes, names.size)
+        self.own = near_by_group.take(outline.group_of) * outline.is_alone + inline
+        """The score of the names of the block's own box."""
+        self.containers = [near_by_group.take(groups) for groups in outline.containers]
+        """The score of the names of its container, for each level."""
+        self.near = self.own + self.containers[0] * CONTAINER_SHARE
+        self.by_box = names.scores(weights, INHERITED).part(0, boxes)
         self.inherited = outline.inherited(self.by_box)
-        """By the names of all the boxes around it."""
-        texts = outline.words
-        self.text = texts.sums(weights[TEXT].take(texts.hashes)) * texts.scale
+        """The score of the names of all the boxes around it."""
+        self.text = outline.words.scores(weights, TEXT)
+
+    def edges(self) -> Column:
+        """The score of how each block begins and ends."""
+        at, base = self.weights, EDGES * TABLE_SIZE
+        hashes = map(self.outline.words.edges, range(self.outline.size))
+        return Column.of(
+            [at[base + a] + at[base + b] + at[base + c] + at[base + d] for a, b, c, d in hashes]
+        )
+
+    def mean_by(self, groups: Column, values: Column) -> Column:
+        """For each block, the mean over the blocks of its group, weighted by their words."""
+        return (self.words * values).totals_by(groups) / self.words.totals_by(groups)
 
     @lazy
-    def group_text(self) -> Floats:
+    def group_names(self) -> Column:
+        """For each group, what its boxes add to `inherited`."""
+        return self.by_box.sums_by(self.outline.group_of_box, self.outline.groups)
+
+    @lazy
+    def group_text(self) -> Column:
         """For each group, the mean score of its text."""
-        sums = prefix_sums(np.array([self.words, self.words * self.text]))
-        words, scores = self.outline.group_totals(sums)
-        mean: Floats = scores / words
-        return mean
+        scores = self.outline.group_totals((self.words * self.text).prefix_sums())
+        return scores / self.outline.group_totals(self.words.prefix_sums())
 
     @lazy
-    def first_guess(self) -> Floats:
+    def first_guess(self) -> Column:
         """A rough probability, from the words alone."""
-        odds = 1 + OVERLAP * (self.near + self.text + self.inherited - self.inherited.max())
-        guess: Floats = (1 + np.tanh(odds / 2)) / 2
-        return guess
+        odds = (self.near + self.text + self.inherited - self.inherited.max()) * OVERLAP + 1
+        return Column.of([(1 + tanh(value / 2)) / 2 for value in odds.tolist()])
 
     @lazy
     def centre(self) -> Centre:
-        """As gravity finds it, with the first guess in place of stopwords and class names."""
+        """The centre as gravity finds it, with the first guess in place of stopwords and names."""
         outline = self.outline
-        weights = np.minimum(np.maximum(self.running - LABEL, 0), LONGEST) * self.first_guess
-        shares = np.multiply.outer(SHARES, weights)
-        group = np.bincount(outline.containers.ravel(), shares.ravel()).argmax()
-        winner = range(outline.group_starts[group], outline.group_ends[group])
-        is_kin = outline.paths == np.bincount(outline.paths, weights).argmax()
-        return Centre(outline, weights, winner, int((weights * is_kin).argmax()))
+        weights = (self.running - LABEL).at_least(0).at_most(LONGEST) * self.first_guess
+        totals = Column(outline.groups)
+        for share, groups in zip(SHARES, outline.containers, strict=True):
+            totals += (weights * share).sums_by(groups, outline.groups)
+        group = totals.argmax()
+        winner = range(int(outline.group_starts[group]), int(outline.group_ends[group]))
+        is_kin = outline.paths.equals(weights.sums_by(outline.paths, outline.size).argmax())
+        return Centre(outline, weights, winner, (weights * is_kin).argmax())

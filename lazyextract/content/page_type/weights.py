@@ -1,12 +1,15 @@
 """A weight for each feature and type of page. benchmarks/train_page_type.py fits them."""
 
+from array import array
+from collections.abc import Sequence
 from functools import cache
+from heapq import nlargest
+from math import exp
+from operator import mul
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-from numpy.typing import NDArray
-
+from ..arrays import Array, read_arrays, write_arrays
 from .features import Features
 
 TYPES = ("article", "forum", "documentation", "product", "collection", "listing", "service")
@@ -15,41 +18,54 @@ _EVIDENCE = 4  # features shown for each type
 
 
 class Weights:
-    """`table` has a row for each name, and a column for each of the `TYPES`."""
+    """`table` is flat. It has a row for each name, with a weight for each of the `TYPES`."""
 
-    def __init__(self, names: list[str], table: NDArray[np.floating]) -> None:
-        self.rows = {name: row for row, name in enumerate(names)}
+    def __init__(self, names: list[str], table: Sequence[float]) -> None:
+        self.starts = dict(zip(names, range(0, len(table), len(TYPES)), strict=True))
         self.table = table
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        with np.load(path) as stored:
-            names = stored["names"].tobytes().decode().split("\n")
-            return cls(names, stored["steps"] * stored["step"])
+        with open(path, "rb") as file:
+            stored = read_arrays(file)
+        names, step = bytes(stored["names"].values).decode().split("\n"), stored["step"].item
+        return cls(names, array("f", [steps * step for steps in stored["steps"].values]))
 
     def save(self, path: Path) -> None:
-        """In one byte a weight."""
-        step = abs(self.table).max() / np.iinfo(np.int8).max
-        steps = np.rint(self.table / step).astype(np.int8)
-        names = np.frombuffer("\n".join(self.rows).encode(), np.uint8)
-        np.savez_compressed(path, names=names, steps=steps, step=step)
+        """Each weight takes one byte."""
+        step, names = max(map(abs, self.table)) / 127, "\n".join(self.starts).encode()
+        steps = [round(weight / step) for weight in self.table]
+        arrays = {
+            "names": Array((len(names),), names, "u1"),
+            "steps": Array((len(self.starts), len(TYPES)), steps, "i1"),
+            "step": Array((), [step], "f8"),
+        }
+        with open(path, "wb") as file:
+            write_arrays(file, arrays)
 
     def probabilities(self, features: Features) -> list[tuple[str, float]]:
-        """Of each type, the likeliest first."""
-        scores = self._terms(features)[1].sum(axis=0)
-        odds = np.exp(scores - scores.max())
-        return sorted(zip(TYPES, (odds / odds.sum()).tolist(), strict=True), key=lambda x: -x[1])
+        """Each type with its probability, the likeliest first."""
+        rows = self._rows(features)
+        values = [features[name] for name in rows]
+        scores = [sum(map(mul, column, values)) for column in zip(*rows.values(), strict=True)]
+        odds = [exp(score - max(scores)) for score in scores]
+        found = zip(TYPES, [one / sum(odds) for one in odds], strict=True)
+        return sorted(found, key=lambda pair: -pair[1])
 
     def evidence(self, features: Features, page_type: str) -> list[str]:
         """The features that speak most for this type and against the others."""
-        names, terms = self._terms(features)
-        leads = terms[:, TYPES.index(page_type)] - terms.mean(axis=1)
-        return [names[row] for row in (-leads).argsort()[:_EVIDENCE] if leads[row] > 0]
+        column = TYPES.index(page_type)
+        leads = {
+            name: features[name] * (row[column] - sum(row) / len(row))
+            for name, row in self._rows(features).items()
+        }
+        return [name for name in nlargest(_EVIDENCE, leads, leads.__getitem__) if leads[name] > 0]
 
-    def _terms(self, features: Features) -> tuple[list[str], NDArray[np.floating]]:
-        names = sorted(features.keys() & self.rows.keys())
-        values = np.array([features[name] for name in names])
-        return names, self.table[[self.rows[name] for name in names]] * values[:, None]
+    def _rows(self, features: Features) -> dict[str, Sequence[float]]:
+        known = sorted(features.keys() & self.starts.keys())
+        return {
+            name: self.table[self.starts[name] : self.starts[name] + len(TYPES)] for name in known
+        }
 
 
 @cache

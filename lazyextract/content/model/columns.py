@@ -1,0 +1,205 @@
+# cython: wraparound=False
+"""A column of numbers, mostly one for each block, with the arithmetic that features need.
+
+A page has about a hundred blocks, and at that size numpy's cost for each call outweighs its speed.
+An index or a truth value is held as a float too, so one class is enough.
+
+>>> (Column.of([1, 2, 3]) * 2 > 3).prefix_sums().tolist()
+[0.0, 0.0, 1.0, 2.0]
+"""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Sequence
+
+NOTHING = 1e-6  # It is added to a total, so that the total can always be divided by.
+_ZERO = array("d", [0.0])
+
+
+class Column:
+    """Arithmetic and comparisons go value by value, with a number or with another column."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.values = _ZERO * size
+
+    @staticmethod
+    def of(numbers: Sequence[float]) -> Column:
+        column = Column(len(numbers))
+        for i in range(column.size):
+            column.values[i] = numbers[i]
+        return column
+
+    def tolist(self) -> list[float]:
+        return [self.values[i] for i in range(self.size)]
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, index: int) -> float:
+        return self.at(index + self.size if index < 0 else index)
+
+    def at(self, index: int) -> float:
+        return self.values[index]
+
+    def __add__(self, other: Column | float) -> Column:
+        a, b, result = self.values, as_column(other, self.size).values, Column(self.size)
+        for i in range(self.size):
+            result.values[i] = a[i] + b[i]
+        return result
+
+    def __sub__(self, other: Column | float) -> Column:
+        a, b, result = self.values, as_column(other, self.size).values, Column(self.size)
+        for i in range(self.size):
+            result.values[i] = a[i] - b[i]
+        return result
+
+    def __rsub__(self, other: float) -> Column:
+        return as_column(other, self.size) - self
+
+    def __mul__(self, other: Column | float) -> Column:
+        a, b, result = self.values, as_column(other, self.size).values, Column(self.size)
+        for i in range(self.size):
+            result.values[i] = a[i] * b[i]
+        return result
+
+    def __truediv__(self, other: Column | float) -> Column:
+        a, b, result = self.values, as_column(other, self.size).values, Column(self.size)
+        for i in range(self.size):
+            result.values[i] = a[i] / b[i]
+        return result
+
+    def __gt__(self, other: Column | float) -> Column:
+        a, b, result = self.values, as_column(other, self.size).values, Column(self.size)
+        for i in range(self.size):
+            result.values[i] = 1.0 if a[i] > b[i] else 0.0
+        return result
+
+    def __lt__(self, other: Column | float) -> Column:
+        return as_column(other, self.size) > self
+
+    def equals(self, other: Column | float) -> Column:
+        a, b, result = self.values, as_column(other, self.size).values, Column(self.size)
+        for i in range(self.size):
+            result.values[i] = 1.0 if a[i] == b[i] else 0.0
+        return result
+
+    def at_least(self, other: Column | float) -> Column:
+        a, b, result = self.values, as_column(other, self.size).values, Column(self.size)
+        for i in range(self.size):
+            result.values[i] = a[i] if a[i] > b[i] else b[i]
+        return result
+
+    def at_most(self, other: Column | float) -> Column:
+        a, b, result = self.values, as_column(other, self.size).values, Column(self.size)
+        for i in range(self.size):
+            result.values[i] = a[i] if a[i] < b[i] else b[i]
+        return result
+
+    def sum(self) -> float:
+        total = 0.0
+        for i in range(self.size):
+            total += self.values[i]
+        return total
+
+    def max(self) -> float:
+        return self.values[self.argmax()]
+
+    def argmax(self) -> int:
+        """The index of the first of the greatest values."""
+        best = 0
+        for i in range(self.size):
+            if self.values[i] > self.values[best]:
+                best = i
+        return best
+
+    def nonzero(self) -> list[int]:
+        """The indices of the values that are not 0."""
+        return [i for i in range(self.size) if self.values[i]]
+
+    def part(self, start: int, end: int) -> Column:
+        result = Column(end - start)
+        for i in range(end - start):
+            result.values[i] = self.values[start + i]
+        return result
+
+    def shifted(self, steps: int, missing: float) -> Column:
+        """The value that stands `steps` further on, or `missing` where that is past either end."""
+        result = Column(self.size)
+        for i in range(self.size):
+            result.values[i] = self.values[i + steps] if 0 <= i + steps < self.size else missing
+        return result
+
+    def take(self, indices: Column) -> Column:
+        """The value at each of the indices."""
+        a, at, result = self.values, indices.values, Column(indices.size)
+        for i in range(indices.size):
+            index = int(at[i])
+            result.values[i] = a[index]
+        return result
+
+    def prefix_sums(self) -> Column:
+        """The sum of the values before each one, and last the sum of all."""
+        result, total = Column(self.size + 1), 0.0
+        for i in range(self.size):
+            total += self.values[i]
+            result.values[i + 1] = total
+        return result
+
+    def between(self, starts: Column, ends: Column) -> Column:
+        """Given prefix sums: the sum of the values in each range."""
+        a, result = self.values, Column(starts.size)
+        for i in range(starts.size):
+            start, end = int(starts.values[i]), int(ends.values[i])
+            result.values[i] = a[end] - a[start]
+        return result
+
+    def sums_by(self, groups: Column, count: int) -> Column:
+        """For each of `count` groups, the sum of the values whose entry in `groups` names it."""
+        a, at, result = self.values, groups.values, Column(count)
+        for i in range(self.size):
+            group = int(at[i])
+            result.values[group] += a[i]
+        return result
+
+    def totals_by(self, groups: Column) -> Column:
+        """For each value, the sum of all in its group. A group is the index of one of them."""
+        return self.sums_by(groups, self.size).take(groups)
+
+    def last_nonzero(self, missing: float) -> Column:
+        """For each value, the index of the nearest one up to it that is not 0, or `missing`."""
+        result, last = Column(self.size), missing
+        for i in range(self.size):
+            last = i if self.values[i] else last
+            result.values[i] = last
+        return result
+
+    def next_nonzero(self, missing: float) -> Column:
+        """As `last_nonzero`, looking forwards."""
+        result, following = Column(self.size), missing
+        for i in range(self.size - 1, -1, -1):
+            following = i if self.values[i] else following
+            result.values[i] = following
+        return result
+
+    def copy_to(self, table: array[float], row: int) -> None:
+        """Write the values, rounded to 32 bits, to one row of a flat table."""
+        for i in range(self.size):
+            table[row * self.size + i] = self.values[i]
+
+
+def as_column(value: Column | float, size: int) -> Column:
+    """A column as it is, and a number repeated."""
+    if isinstance(value, Column):
+        return value
+    result, number = Column(size), value
+    for i in range(size):
+        result.values[i] = number
+    return result
+
+
+def first_equals(keys: Sequence[object]) -> Column:
+    """For each key, the index of the first that equals it."""
+    first: dict[object, int] = {}
+    return Column.of([first.setdefault(key, index) for index, key in enumerate(keys)])

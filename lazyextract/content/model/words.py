@@ -1,0 +1,164 @@
+# cython: wraparound=False
+"""The words of many strings as hashes, and what can be counted with those."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterable
+from math import sqrt
+
+from .columns import Column
+
+TABLE_SIZE = 2**16  # A hash is below this.
+_STEM_BITS = 64  # Only a word's first eight bytes are hashed, which also serves as a crude stemmer.
+_MULTIPLIER, _ALL_BITS = 0x9E3779B97F4A7C15, 0xFFFFFFFFFFFFFFFF
+# Letters become lower case, digits become "0", other scripts stay, and the rest becomes NUL.
+_WORD_BYTES = bytes(
+    byte if byte > 127 else ord("0") if chr(byte).isdigit() else (byte | 32) * chr(byte).isalpha()
+    for byte in range(256)
+)
+_NAME_BYTES = _WORD_BYTES.replace(b"0", b"\0")
+
+
+class Words:
+    """The words of string `i` have the indices from `firsts[i]` up to `firsts[i + 1]`.
+
+    Where the strings are class names, digits part words, and so does a capital in camelCase.
+    """
+
+    def __init__(self, strings: list[str], are_names: bool = False) -> None:
+        self.size = len(strings)
+        self.data = ("\0".join(strings) + "\0").encode(errors="replace")
+        most = len(self.data) // (1 if are_names else 2) + 1
+        self.stems = array("Q", bytes(8 * most))
+        self.hashes = array("H", bytes(2 * most))
+        self.runs = array("H", bytes(2 * most))
+        """A hash of each word together with the words on either side."""
+        self.firsts = array("q", bytes(8 * (self.size + 1)))
+        self.offsets = array("q", bytes(8 * (self.size + 1)))
+        """Where each string begins in `data`."""
+        self._split(self.data.translate(_NAME_BYTES if are_names else _WORD_BYTES), are_names)
+
+    def _split(self, letters: bytes, are_names: bool) -> None:
+        data = self.data
+        stem = shift = count = string = 0
+        for position, letter in enumerate(letters):
+            if shift and (
+                not letter or (are_names and 65 <= data[position] <= 90 and data[position - 1] > 96)
+            ):
+                self.stems[count] = stem
+                self.hashes[count] = (stem * _MULTIPLIER & _ALL_BITS) >> 48
+                count += 1
+                stem = shift = 0
+            if letter:
+                if shift < _STEM_BITS:
+                    wide = letter  # Compiled, a byte has no room to be shifted.
+                    stem |= wide << shift
+                    shift += 8
+            elif not data[position]:
+                string += 1
+                self.firsts[string], self.offsets[string] = count, position + 1
+        self.count = count
+        before = 0
+        for word in range(0 if are_names else count):
+            self.runs[word] = (7 * before + 31 * self.hashes[word] + self.hashes[word + 1]) & 0xFFFF
+            before = self.hashes[word]
+
+    def sizes(self) -> Column:
+        """The number of bytes in each string, with one more for its end."""
+        return Column.of([self.offsets[i + 1] - self.offsets[i] for i in range(self.size)])
+
+    def byte_counts(self, is_counted: bytes) -> Column:
+        """How many of each string's bytes have a 1 in this table of 256."""
+        marks, at = self.data.translate(is_counted), self.offsets
+        return Column.of([marks.count(1, at[i], at[i + 1]) for i in range(self.size)])
+
+    def scores(self, weights: array[float], table: int) -> Column:
+        """The sum of each string's weights in one table, scaled so that length does not rule."""
+        result, base = Column(self.size), table * TABLE_SIZE
+        for i in range(self.size):
+            start, end, total = self.firsts[i], self.firsts[i + 1], 0.0
+            for word in range(start, end):
+                total += weights[base + self.hashes[word]]
+            result.values[i] = total * (1 / sqrt(end - start)) if end - start > 1 else total
+        return result
+
+    def signatures(self) -> Column:
+        """A number for each string, which is the same for strings with the same words."""
+        result = Column(self.size)
+        for i in range(self.size):
+            for word in range(self.firsts[i], self.firsts[i + 1]):
+                result.values[i] += self.hashes[word]
+        return result
+
+    def edges(self, i: int) -> tuple[int, int, int, int]:
+        """Hashes of a string's first two words, and of its first and last bytes."""
+        first, count = self.firsts[i], self.firsts[i + 1] - self.firsts[i]
+        opening, closing = self.data[self.offsets[i]], self.data[self.offsets[i + 1] - 2]
+        return (
+            self.hashes[first] if count else 0,
+            ((self.hashes[first + 1] if count > 1 else 0) + 1) % TABLE_SIZE,
+            (opening if opening < 97 else 0) * 251 + 2,
+            closing * 241 + 3,
+        )
+
+    def share_said_earlier(self) -> Column:
+        """The share of each string's three-word runs that an earlier string has."""
+        result, is_said = Column(self.size), bytearray(TABLE_SIZE)
+        for i in range(self.size):
+            start, end, said = self.firsts[i], self.firsts[i + 1], 0
+            for word in range(start, end):
+                said += is_said[self.runs[word]]
+            for word in range(start, end):
+                is_said[self.runs[word]] = 1
+            result.values[i] = said / max(end - start, 1)
+        return result
+
+    def share_said_in(self, other: Words) -> Column:
+        """The share of each string's three-word runs that the other words have."""
+        result, is_said = Column(self.size), bytearray(TABLE_SIZE)
+        for word in range(other.count):
+            is_said[other.runs[word]] = 1
+        for i in range(self.size):
+            start, end, said = self.firsts[i], self.firsts[i + 1], 0
+            for word in range(start, end):
+                said += is_said[self.runs[word]]
+            result.values[i] = said / max(end - start - 2, 1)
+        return result
+
+    def share_said_within(self, first: int, last: int) -> Column:
+        """The share of each string's words that also stand elsewhere in a range of the strings."""
+        result, mentions = Column(self.size), bytearray(TABLE_SIZE >> 3)
+        for word in range(self.firsts[first], self.firsts[last]):
+            if mentions[self.hashes[word] >> 3] < 2:
+                mentions[self.hashes[word] >> 3] += 1
+        for i in range(self.size):
+            start, end, said = self.firsts[i], self.firsts[i + 1], 0
+            own = 1 if first <= i < last else 0
+            for word in range(start, end):
+                said += mentions[self.hashes[word] >> 3] > own
+            result.values[i] = said / max(end - start, 1)
+        return result
+
+
+class Lexicon:
+    """Families of words, which may overlap. A word matches by its stem, not just by its hash."""
+
+    def __init__(self, families: Iterable[Iterable[str]]) -> None:
+        words = Words([" ".join(family) for family in families])
+        self._has_hash = bytearray(TABLE_SIZE)
+        self._families: dict[int, set[int]] = {}
+        for family in range(words.size):
+            for word in range(words.firsts[family], words.firsts[family + 1]):
+                self._has_hash[words.hashes[word]] = 1
+                self._families.setdefault(words.stems[word], set()).add(family)
+
+    def find(self, words: Words) -> list[tuple[int, int, set[int]]]:
+        """For each of the words that is in a family: its string, its index and its families."""
+        found = []
+        for i in range(words.size):
+            for word in range(words.firsts[i], words.firsts[i + 1]):
+                is_likely = self._has_hash[words.hashes[word]]
+                if is_likely and (families := self._families.get(words.stems[word])):
+                    found.append((i, word, families))
+        return found
