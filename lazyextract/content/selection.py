@@ -39,6 +39,8 @@ class Selection:
     probabilities: Sequence[float] = ()
     """Of each block, where the model chose."""
     expected_f1: float | None = None
+    threshold: float | None = None
+    """The probability from which the model keeps a block on this page."""
 
     @property
     def blocks(self) -> list[TextBlock]:
@@ -117,10 +119,10 @@ def _by_model(page: Page) -> Selection:
     headline = measures.headline
     draft = Draft(page, layout, headline, *first_choice(probabilities))
     excluded = exclusions(draft, keep_comments=model.keeps_comments)
-    kept, f1 = decide(measures, draft, probabilities, excluded, page.options.focus)
+    kept, f1, threshold = decide(measures, draft, probabilities, excluded, page.options.focus)
     kept += _formulas_after(layout, kept)
     kept = _allowed([*kept, *_thread_blocks(page), *ingredients(page)], excluded)
-    return Selection(layout, kept, "model", headline, excluded, probabilities, f1)
+    return Selection(layout, kept, "model", headline, excluded, probabilities, f1, threshold)
 
 
 def _formulas_after(layout: Layout, kept: list[int]) -> list[int]:

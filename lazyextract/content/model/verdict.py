@@ -32,13 +32,13 @@ def first_choice(probabilities: list[float]) -> list[list[int]]:
 
 def decide(
     m: Measures, draft: Draft, probabilities: list[float], excluded: Collection[int], focus: str
-) -> tuple[list[int], float]:
-    """The kept blocks, and the F1 that they are expected to score."""
+) -> tuple[list[int], float, float]:
+    """The kept blocks, the F1 that they are expected to score, and the threshold."""
     likely = probabilities.copy()
     for index in excluded:
         likely[index] = 0
     if (highest := max(likely)) < LEAST:
-        return [], 0.0
+        return [], 0.0, LEAST
 
     # A block raises the expected F1 just when its probability is over half of that F1, so an
     # unsure page, such as a listing, gets a lower threshold than a plain article.
@@ -54,7 +54,7 @@ def decide(
     for index in excluded:
         is_kept[index] = False
     _keep_headings_with_their_text(m, likely, is_kept)
-    return [index for index, kept in enumerate(is_kept) if kept and index not in excluded], f1
+    return [i for i, kept in enumerate(is_kept) if kept and i not in excluded], f1, threshold
 
 
 def _keep_tables_and_lists_whole(
