@@ -65,7 +65,7 @@ __all__ = [
     "probe_image",
 ]
 
-# Everything loads at first use: some names bring the model or the HTTP stack with them, and the command
+# Everything loads at first use: some names bring the HTTP stack with them, and the command
 # must be running before a Ctrl-C can be caught.
 _MODULES = {
     **dict.fromkeys(__all__, ".records"),
