@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 LONGEST_URL = 4000  # Browsers and servers give up on addresses with many more characters.
 _PARTS = re.compile(r"(?:([a-zA-Z][a-zA-Z0-9+.-]*+):)?([^?#]*+)(.*)", re.DOTALL)
+_USUAL = re.compile(r"(https?://[a-z0-9.-]++)?/(?!/)[!-\[\]-~]*+")  # It needs no resolving.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")  # browsers ignore these, even inside "java\tscript:"
 _C1_CONTROL = re.compile(r"[\x80-\x9f]")  # Terminals obey these, so they are percent-encoded.
 _IMAGE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)(?![a-z])", re.IGNORECASE)
@@ -20,6 +21,8 @@ _OTHER_SAFE_SCHEMES = {"mailto", "tel"}
 def absolute(address: str | None, base: str | None) -> str | None:
     """The address resolved against `base`; None if it is empty, malformed or could run script."""
     address = address or ""
+    if (usual := _USUAL.fullmatch(address)) and "/." not in address and "/%2" not in address:
+        return address if usual[1] else _base_parts(base or "")[1] + address
     address = (address if address.isprintable() else _CONTROL.sub("", address)).strip()
     if not address:
         return None

@@ -56,9 +56,10 @@ def is_caption(box: Box, blocks: Sequence[TextBlock], at_picture: bool = False) 
     if box.end - box.start > CAPTION_BLOCKS:
         return False
     inside = blocks[box.start : box.end]
-    if len(inside) > 1 and inside[0].link_density == 1:
-        return False  # It is a product's card or a teaser.
-    return at_picture or sum(len(block.text) for block in inside) < CAPTION_LENGTH
+    if at_picture:
+        return True
+    is_teaser = len(inside) > 1 and inside[0].link_density == 1
+    return not is_teaser and sum(len(block.text) for block in inside) < CAPTION_LENGTH
 
 
 def content_start(selection: Selection) -> int:
@@ -157,7 +158,7 @@ class FigureJudge:
         is_small = figure.end - figure.start <= FIGURE_BLOCKS
         if is_small and (figure.tag == "figure" or not self._keeps(figure.start, figure.end)):
             inside = range(figure.start, figure.end)
-            return tuple(index for index in inside if self._is_caption(index))
+            return tuple([index for index in inside if self._is_caption(index)])
         end = run.position
         while end < min(holder.end, run.position + MARGIN) and self._is_caption(end):
             end += 1
@@ -190,7 +191,7 @@ class FigureJudge:
             return False
         if block.text.startswith("©") or kind.meaning(block.inline_classes) & kind.CAPTION:
             return True
-        return any(is_caption(box, self.blocks, at_picture=True) for box in _small_boxes(block.box))
+        return True in [is_caption(box, self.blocks, True) for box in _small_boxes(block.box)]
 
 
 def _small_boxes(box: Box) -> list[Box]:

@@ -12,6 +12,8 @@ from ..records import Image
 from ..source.tree import Element, tidy
 from ..urls import LONGEST_URL, is_image_file
 
+Attributes = dict[str, str]
+
 IMAGE_TAGS = frozenset(("img", "amp-img"))
 ICON = 64  # pixels; no larger on its longer side, a picture is an icon
 THIN = 10  # pixels; no larger on one side, it is a spacer or a tracking pixel
@@ -26,6 +28,7 @@ _LAZY = """data-src data-lazy-src data-original data-lazy data-lazyload data-ori
     data-img-src data-image-src data-url data-image nitro-lazy-src lazy-src""".split()
 _SRCSETS = ("data-srcset", "data-lazy-srcset", "nitro-lazy-srcset", "srcset")
 _TEMPLATE = re.compile(r"^[#\[$]|\{")  # to be filled in by a script
+_USUAL_SRCSET = re.compile(r"(?:(?!,)[!-~]++(?<!,) [1-9][0-9]{0,4}[wx](?:, |\Z))++")
 _CANDIDATE = re.compile(r"[\s,]*+(\S++)", re.ASCII)
 _DESCRIPTORS = re.compile(r"(?:[^,(]++|\([^)]*+\)?)*+")
 _DESCRIPTOR = re.compile(
@@ -37,10 +40,12 @@ _PIXELS = re.compile(r"\s*+(\d{1,6})(?:\.\d*+)?(?:px)?\s*+")
 _STYLED_SIZE = re.compile(r"(?<![\w-])(width|height)\s*+:\s*+(\d{1,6})(?:\.\d*+)?px")
 _SIZE_IN_NAME = re.compile(r"(?<!\d)(\d{2,4})x(\d{2,4})\.\w{3,4}$")
 _LAZY_NAME = re.compile(r"lazy(?!loaded)|^data-(?!fallback|error).*src$")
+_PLACEHOLDER_WORD = re.compile(
+    r"[_.-](?:(?:placeholder|spacer|1x1|lazy[_-]?load(?:ing)?)(?![^_.-])"
+    r"|lazy(?:[_.-].*)?\.(?:gif|png|svg)$|(?:(?:pre)?loader|loading)\.gif$)"
+)
 _PLACEHOLDER = re.compile(
-    r"(?:.*[_.-])?(?:placeholder|spacer|1x1|lazy[_-]?load(?:ing)?)(?:[_.-].*)?"
-    r"|(?:.*[_.-])?lazy(?:[_.-].*)?\.(?:gif|png|svg)|(?:.*[_.-])?(?:(?:pre)?loader|loading)\.gif"
-    r"|(?:blank|pixel|px|dot|dummy|transparent|trans|clear|empty|gr[ae]y|lazy|loading|loader"
+    r"(?:blank|pixel|px|dot|dummy|transparent|trans|clear|empty|gr[ae]y|lazy|loading|loader"
     r"|spinner|wait)(?:\.(?:gif|png|svg))?"
 )
 _COUNTER = re.compile(
@@ -48,12 +53,14 @@ _COUNTER = re.compile(
     r"(?:\.gif|\.png|\.php|/)?)\?"
 )
 _PHOTO_FILE = re.compile(r"\.(?:jpe?g|webp|avif)(?![a-z])")
-_DECORATION = re.compile(
-    r"(?<![a-z])(?:(?:gr)?avatars?|emojis?|emoticons?|smil(?:ey|ie)s?)(?![a-z])"
+_WORD = re.compile("[a-z]++")
+_DECORATIONS = frozenset(
+    """avatar avatars gravatar gravatars emoji emojis emoticon emoticons smiley smileys smilie
+    smilies""".split()
 )
-_EMBLEM = re.compile(r"(?<![a-z])(?:(?:fav)?icons?|logos?|author|profile|headshot)(?![a-z])")
-_WIDGET = re.compile(
-    r"(?<![a-z])(?:badges?|buttons?|btn|sprite|rating|flags?|shields|pixel|tracking|beacon)(?![a-z])"
+_EMBLEMS = frozenset("icon icons favicon favicons logo logos author profile headshot".split())
+_WIDGETS = frozenset(
+    "badge badges button buttons btn sprite rating flag flags shields pixel tracking beacon".split()
 )
 _CONDITIONAL = re.compile(
     r"(?<![a-z])(?:hidden|hide|show|visible|only|d-(?:\w\w-)?none|mobile|desktop|phone|tablet|pc|sp"
@@ -102,6 +109,9 @@ def parse_srcset(srcset: str) -> list[tuple[str, float]]:
     >>> parse_srcset("a,b.jpg 480w, c.jpg 2x,d.jpg, my e.jpg 3x")
     [('a,b.jpg', 480.0), ('c.jpg', 2.0), ('d.jpg', 1.0)]
     """
+    if _USUAL_SRCSET.fullmatch(srcset):
+        words = srcset.split()
+        return [(words[i], float(words[i + 1].rstrip("wx,"))) for i in range(0, len(words), 2)]
     found, position = [], 0
     while candidate := _CANDIDATE.match(srcset, position):
         address, start = candidate[1], candidate.end()
@@ -112,15 +122,13 @@ def parse_srcset(srcset: str) -> list[tuple[str, float]]:
     return found
 
 
-def declared_size(element: Element) -> tuple[int | None, int | None]:
+def declared_size(element: Element | Attributes) -> tuple[int | None, int | None]:
     """Width and height in pixels, from the attributes or the inline style."""
-    styled = dict(_STYLED_SIZE.findall(element.get("style", "")))
-
-    def pixels(side: str) -> int | None:
-        match = _PIXELS.fullmatch(element.get(side) or styled.get(side, ""))
-        return int(match[1]) if match else None
-
-    return pixels("width"), pixels("height")
+    style = element.get("style", "")
+    styled = dict(_STYLED_SIZE.findall(style)) if "px" in style else {}
+    width = _PIXELS.fullmatch(element.get("width") or styled.get("width", ""))
+    height = _PIXELS.fullmatch(element.get("height") or styled.get("height", ""))
+    return int(width[1]) if width else None, int(height[1]) if height else None
 
 
 def media_url(page: Page, address: str | None) -> str | None:
@@ -132,45 +140,52 @@ def media_url(page: Page, address: str | None) -> str | None:
 
 
 def _read(page: Page, element: Element) -> Image | None:
-    urls = filter(None, (media_url(page, address) for address in _addresses(element)))
-    src = next((url for url in urls if not _PLACEHOLDER.fullmatch(_file_name(url))), None)
-    if not src:
-        return None
-    width, height = declared_size(element)
-    if not _is_true_size(element, width, height):
+    given = dict(element.items())
+    width, height = declared_size(given)
+    if not _is_true_size(given, width, height):
         width = height = None
-    image = Image(src, tidy(element.get("alt", "")) or None, None, width, height)
-    return None if _is_decoration(image, element) else image
+    sides = [side for side in (width, height) if side is not None]
+    if sides and (max(sides) <= ICON or min(sides) <= THIN):
+        return None
+    for address in _addresses(element, given):
+        if (src := media_url(page, address)) and not _is_placeholder(_file_name(src)):
+            image = Image(src, tidy(given.get("alt", "")) or None, None, width, height)
+            return None if _is_decoration(image, sides, given) else image
+    return None
 
 
-def _is_true_size(element: Element, width: int | None, height: int | None) -> bool:
-    """Not if the numbers are only the picture's proportions, or the size of its placeholder."""
-    if (width, height) in _PROPORTIONS:
+def _is_placeholder(name: str) -> bool:
+    return bool(_PLACEHOLDER.fullmatch(name) or _PLACEHOLDER_WORD.search(f".{name}"))
+
+
+def _is_true_size(given: Attributes, width: int | None, height: int | None) -> bool:
+    """Say whether these are pixels, and not proportions, percent or a placeholder's size."""
+    if (width, height) in _PROPORTIONS or (width == 100 and height != 100 and _srcset(given)):
         return False
-    if width == 100 and height != 100 and _srcset(element):  # per cent
-        return False
-    return max(width or 0, height or 0) > 1 or not any(map(element.get, (*_LAZY, *_SRCSETS)))
+    return max(width or 0, height or 0) > 1 or not any(map(given.get, (*_LAZY, *_SRCSETS)))
 
 
-def _addresses(element: Element) -> Iterator[str | None]:
-    """The best first: the largest of a set, then a lazy loader's, then the plain one."""
-    yield _largest(_srcset(element))[0]
-    for name in _LAZY:
-        if (address := element.get(name)) and ("/" in address or is_image_file(address)):
+def _addresses(element: Element, given: Attributes) -> Iterator[str | None]:
+    """Yield the best first: the largest of a set, then a lazy loader's, then the plain one."""
+    if srcset := _srcset(given):
+        yield _largest(srcset)[0]
+    for address in filter(None, map(given.get, _LAZY)):
+        if "/" in address or is_image_file(address):
             yield address
-    offers = (_largest(_srcset(source)) for source in _picture_sources(element))
-    offered, size = max(offers, key=itemgetter(1), default=(None, 0))
-    if size > PORTRAIT:  # a source that gives no width is as likely the small one, for telephones
+    offers = [_largest(_srcset(source)) for source in _picture_sources(element)]
+    offered, size = max(offers, key=itemgetter(1)) if offers else (None, 0)
+    if size > PORTRAIT:  # A source that gives no width may well be the small one, for phones.
         yield offered
     others = {
         name: value
-        for name, value in element.items()
+        for name, value in given.items()
         if name.startswith("data-") or name == "file"
         if " " not in value and is_image_file(value)
     }
-    is_lazy = _LAZY_NAME.search(element.get("class", ""))
-    yield from (value for name, value in others.items() if is_lazy or _LAZY_NAME.search(name))
-    yield from (element.get("src"), offered, *others.values())
+    for name, value in others.items():
+        if _LAZY_NAME.search(given.get("class", "")) or _LAZY_NAME.search(name):
+            yield value
+    yield from (given.get("src"), offered, *others.values())
 
 
 def _picture_sources(element: Element) -> Iterator[Element]:
@@ -182,7 +197,7 @@ def _picture_sources(element: Element) -> Iterator[Element]:
             return
 
 
-def _srcset(element: Element) -> str:
+def _srcset(element: Element | Attributes) -> str:
     srcset = next(filter(None, map(element.get, _SRCSETS)), "")
     return srcset if len(srcset) < 10 * LONGEST_URL else ""
 
@@ -196,27 +211,27 @@ def _file_name(url: str) -> str:
     return url.partition("?")[0].rpartition("/")[2][-100:].lower()
 
 
-def _is_decoration(image: Image, element: Element) -> bool:
-    sides = [side for side in (image.width, image.height) if side is not None]
-    if not sides and (named := _SIZE_IN_NAME.search(_file_name(image.src))):
-        sides = [int(named[1]), int(named[2])] if named[1] == named[2] else []
-    if sides and (max(sides) <= ICON or min(sides) <= THIN):
-        return True
-    classes = element.get("class", "").lower()
-    if _DECORATION.search(classes):
-        return True
+def _is_decoration(image: Image, sides: list[int], given: Attributes) -> bool:
+    """Say whether a picture's names or address mark it as an avatar, a logo or a counter."""
+    named = None if sides else _SIZE_IN_NAME.search(_file_name(image.src))
+    if named and named[1] == named[2]:
+        sides = [int(named[1])]
+        if sides[0] <= ICON:
+            return True
+    classes = given.get("class", "").lower()
     if sides and max(sides) > PORTRAIT and "logo" not in classes:
-        return False
+        return not _DECORATIONS.isdisjoint(_WORD.findall(classes))
     if not sides and not image.alt and _COUNTER.search(image.src):
         return True
     parts = image.src.lower().partition("?")[0].split("/")[-4:]
-    path = " ".join(part for part in parts if "," not in part)
-    own = f"{classes} {element.get('id', '').lower()}"
+    path = " ".join([part for part in parts if "," not in part])
+    own = _WORD.findall(f"{classes} {given.get('id', '').lower()}")
+    every = own + _WORD.findall(path)
     # A photograph's file is named after its subject, which may well be a button or an author.
     is_photo = _PHOTO_FILE.search(path)
     is_described = is_photo and len((image.alt or "").split()) >= DESCRIPTION
-    return bool(
-        _DECORATION.search(f"{own} {path}")
-        or _EMBLEM.search(own if is_described else f"{own} {path}")
-        or _WIDGET.search(own if is_photo else f"{own} {path}")
+    return not (
+        _DECORATIONS.isdisjoint(every)
+        and _EMBLEMS.isdisjoint(own if is_described else every)
+        and _WIDGETS.isdisjoint(own if is_photo else every)
     )

@@ -1,6 +1,5 @@
 """Where a box's content goes in the tree of nodes: in which list, quote, callout or cell."""
 
-from dataclasses import dataclass
 from typing import Any, cast
 
 from ..elements.callouts import callout_kind, is_callout_title
@@ -9,24 +8,25 @@ from ..elements.tables import Table, span
 from ..page.blocks import Box
 from ..page.roles import HEADINGS
 from ..page.runs import RunReader
-from .nodes import LISTS, Node
+from .nodes import Node
 
 DEEPEST = 16  # nested nodes; Markdown parsers give up at about 20, so deeper ones are flattened
 
 _LEAVES = HEADINGS | {"dt", "summary"}
 _ITEMS = {"ul": "li", "ol": "li", "dl": "dd"}
-_TICKS: dict[str | None, bool] = {"true": True, "false": False}
+_NEVER_FRAMES = HEADINGS | {*_ITEMS, "table", "tbody", "thead", "tr", "pre"}
+_TICKS = {"true": True, "false": False}
 _SPANS = ("colspan", "rowspan")
 _LONGEST_SPAN = 1000  # as in browsers
 
 
-@dataclass(slots=True)
 class Place:
-    node: Node
-    depth: int = 0
-    leaf: str = "p"
-    """The tag for text here."""
-    leaf_box: Box | None = None
+    """A node that blocks are added to. Text that is added here gets the tag `leaf`."""
+
+    __slots__ = ("depth", "leaf", "leaf_box", "node")
+
+    def __init__(self, node: Node, depth: int = 0, leaf: str = "p", box: Box | None = None) -> None:
+        self.node, self.depth, self.leaf, self.leaf_box = node, depth, leaf, box
 
     def add(self, node: Node) -> Node:
         """Add a block; one that strayed between a list's items joins the item before."""
@@ -52,16 +52,13 @@ class Containers:
     ) -> None:
         self.reader, self.nodes = reader, reader.layout.nodes
         self.root = Place(root)
-        self.whole = whole
-        """The blocks of the post or article. An item or a quote around them all is only a frame."""
+        self.start, self.end = whole.start, whole.stop
         self.tables = tables
         self.ticks = ticks
         self.places: dict[Box | None, Place] = {None: self.root}
         self.cells: dict[int, Node] = {}
 
     def place(self, box: Box) -> Place:
-        if place := self.places.get(box):
-            return place
         unknown = []
         outer: Box | None = box
         while outer and outer not in self.places and not self._is_frame(outer):
@@ -73,16 +70,16 @@ class Containers:
         return place
 
     def _is_frame(self, box: Box) -> bool:
-        if box.start > self.whole.start or box.end < self.whole.stop:
+        if box.start > self.start or box.end < self.end:
             return False
         if self.root.node.tag == "note":
             return True
-        if self.root.node.tag != "article" and len(self.whole) == 1:
+        if self.root.node.tag != "article" and self.end - self.start == 1:
             return False
-        return box.tag not in (*_ITEMS, "table", "tbody", "thead", "tr", "pre", *HEADINGS)
+        return box.tag not in _NEVER_FRAMES
 
     def _enter(self, box: Box, place: Place) -> Place:
-        tag, get = meant_tag(box) if box.labels else box.tag, self.nodes.get
+        tag, nodes = meant_tag(box) if box.labels else box.tag, self.nodes
         if table := self.tables.get(box.node):
             return Place(self._cell(table, box.node, place), DEEPEST - 4)
         is_first = place.node.tag == "callout" and not place.node.children
@@ -93,9 +90,8 @@ class Containers:
         if place.leaf != "p" and is_unclosed(box.parent):
             place = Place(place.node, place.depth)
         if tag == _ITEMS.get(place.node.tag):
-            ticked = self.ticks.get(
-                box, _TICKS.get(get(box.node, "data-checked") or get(box.node, "aria-checked"))
-            )
+            checked = nodes.get(box.node, "data-checked") or nodes.get(box.node, "aria-checked")
+            ticked = self.ticks.get(box, _TICKS.get(checked))
             item = Node(tag, [], {} if ticked is None else {"task": " x"[ticked]})
             if place.node.tag == "ol" and box in self.reader.item_numbers():
                 item.attributes["value"] = str(self.reader.item_numbers()[box])
@@ -111,14 +107,14 @@ class Containers:
             if kind != "NOTE" and not place.node.children:  # the outer one was only its wrapper
                 place.node.attributes["kind"] = kind
             return place
-        if tag in (*LISTS, "dl", "blockquote"):
+        if tag in _ITEMS or tag == "blockquote":
             return place.open(Node(tag))
         return place
 
     def interrupt(self, box: Box) -> None:
         """A note has left its list, so items that nothing refers to go on in a new one."""
         item = box if box.tag in ("li", "dd", "dt") else box.parent
-        if item and item.parent and item.parent.tag in (*LISTS, "dl"):
+        if item and item.parent and item.parent.tag in _ITEMS:
             self.places.pop(item.parent, None)
 
     def _cell(self, table: Table, cell: int, place: Place) -> Node:

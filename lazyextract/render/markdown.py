@@ -60,33 +60,29 @@ def _flattened(nodes: list[Node]) -> list[Node]:
 
 def _block(node: Node, is_nested: bool) -> str:
     if node.tag == "p":
-        has_formula = any(map(_is_display, node.children))
+        has_formula = True in [_is_display(child) for child in node.children]
         return _with_formulas_apart(node.children) if has_formula else paragraph(node.children)
     if node.tag in HEADINGS:
         text = _CLOSING_HASHES.sub(r"\\", line(node.children, " "))
         return f"{'#' * int(node.tag[1])} {text}"
-    match node.tag:
-        case "callout":
-            kind = node.get("kind")  # GitHub renders an alert only at the top level.
-            label = f"**{kind.capitalize()}**\n" if is_nested else f"[!{kind}]"
-            text = f"{label}\n{write_blocks(node.nodes, is_nested=True)}"
-            return _prefixed(text, "> ", "> ") if node.children else ""
-        case "pre":
-            if fence := backticks(node.text, at_least=3):
-                return f"{fence}{node.get('language')}\n{node.text}\n{fence}"
-            code = node.text.replace("&", "&amp;").replace("<", "&lt;")
-            return f"<pre><code>{code}</code></pre>"
-        case "blockquote":
-            return _prefixed(write_blocks(node.nodes, is_nested=True), "> ", "> ")
-        case "note":
-            return _note(node)
-        case "table":
-            return _table(node)
-        case "article":
-            return write_blocks(node.nodes)
-        case "hr":
-            return "---"
-    return paragraph(marked(node.children, _MARKED_LEAVES[node.tag]))
+    if node.tag in _MARKED_LEAVES:
+        return paragraph(marked(node.children, _MARKED_LEAVES[node.tag]))
+    if node.tag == "callout":
+        kind = node.get("kind")  # GitHub renders an alert only at the top level.
+        label = f"**{kind.capitalize()}**\n" if is_nested else f"[!{kind}]"
+        text = f"{label}\n{write_blocks(node.nodes, False, True)}"
+        return _prefixed(text, "> ", "> ") if node.children else ""
+    if node.tag == "pre":
+        if fence := backticks(node.text, at_least=3):
+            return f"{fence}{node.get('language')}\n{node.text}\n{fence}"
+        return f"<pre><code>{node.text.replace('&', '&amp;').replace('<', '&lt;')}</code></pre>"
+    if node.tag == "blockquote":
+        return _prefixed(write_blocks(node.nodes, False, True), "> ", "> ")
+    if node.tag == "note":
+        return _note(node)
+    if node.tag == "table":
+        return _table(node)
+    return write_blocks(node.nodes) if node.tag == "article" else "---"
 
 
 def _with_formulas_apart(children: list[Child]) -> str:
@@ -116,7 +112,7 @@ def _bare(children: list[Child]) -> list[Child]:
 
 
 def _item(item: Node, is_tight: bool) -> str:
-    text = write_blocks(item.nodes, is_tight, is_nested=True)
+    text = write_blocks(item.nodes, is_tight, True)
     is_task = text and "task" in item.attributes and item.nodes[0].tag == "p"
     return f"[{item.get('task')}] {text}" if is_task else text
 
@@ -137,16 +133,14 @@ def _list(node: Node, is_second: bool) -> str:
 
 def _is_simple(item: Node) -> bool:
     """Whether it needs no blank line: one block, or a paragraph and a list that may cut it."""
-    match item.children:
-        case [Node(tag="p"), Node(tag="ul" | "ol") as inner]:
-            return inner.tag == "ul" or all(
-                item.get("value", "1") == "1" for item in inner.nodes[:1]
-            )
-    return len(_flattened(item.nodes)) <= 1
+    blocks = item.nodes
+    if len(blocks) == 2 and blocks[0].tag == "p" and blocks[1].tag in LISTS:
+        return next(blocks[1].numbered(), (1,))[0] == 1
+    return len(_flattened(blocks)) <= 1
 
 
 def _note(node: Node) -> str:
-    text = write_blocks(node.nodes, is_nested=True)
+    text = write_blocks(node.nodes, False, True)
     label = f"[^{node.attributes['label']}]:"
     # A reader without footnotes would take "[^1]: Ibid." for a link's definition, and hide it.
     # A lone address is safe: such a reader makes the mark a link to it.
@@ -228,5 +222,5 @@ def _prefixed(text: str, first: str, rest: str) -> str:
     if "\n" not in text:
         return text and first + text
     head, *lines = text.split("\n")
-    tail = (rest + each if each else rest.rstrip() for each in lines)
+    tail = [rest + each if each else rest.rstrip() for each in lines]
     return "\n".join([first + head, *tail])

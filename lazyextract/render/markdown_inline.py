@@ -21,7 +21,6 @@ _SPECIAL = re.compile(
     r"[\\`*\[\]~<&_]"  # The engine finds one class far faster than alternatives.
     r"(?:(?<![<&_])|(?<=<)(?! )|(?<=&)(?=#?\w{1,32};)|(?<=_)(?:(?<![^\W_]_)|(?![^\W_])))"
 )
-_MAY_BE_SPECIAL = re.compile(r"[\\`*\[\]~<&_$|]")
 _ENTITY = re.compile(r"&(?=#?\w{1,32};)")
 _BLOCK_START = re.compile(r"\n(?:\d{1,9}(?=[.)](?: |$))|(?=[#>+=|:-]))")
 _UNSAFE_IN_URL = re.compile(r"""[\s<>()\[\]\\`"|]""")
@@ -40,16 +39,16 @@ _DELIMITERS = {"strong": ("**", "__"), "em": ("*", "_"), "del": ("~~", "~~")}
 
 def paragraph(children: list[Child]) -> str:
     text = line(children, _HARD_BREAK)
-    if text[:1].isalpha() and "\n" not in text:
+    if text[:1] not in "0123456789#>+=|:-" and "\n" not in text:
         return text
-    return _BLOCK_START.sub(lambda found: found[0] + "\\", "\n" + text)[1:]
+    return _BLOCK_START.sub(r"\g<0>\\", "\n" + text)[1:]
 
 
 def line(children: list[Child], line_break: str) -> str:
     """The content of a heading or a cell, where no block can begin."""
     if len(children) == 1 and isinstance(text := children[0], str) and is_verbatim(text):
         return text
-    written = _Writer(line_break, escapes_dollars=False).write(children, False, True)
+    written = _Writer(line_break, False).write(children, False, True)
     if "$" in written and _dollars(children) > 1:
         return _Writer(line_break, escapes_dollars=True).write(children, False, True)
     return written
@@ -57,12 +56,19 @@ def line(children: list[Child], line_break: str) -> str:
 
 def is_verbatim(text: str) -> bool:
     """Whether it needs no escape within a line, even in a table."""
-    return not _MAY_BE_SPECIAL.search(text) and not _may_hold_address(text)
+    return not _has_special(text) and not _may_hold_address(text)
 
 
 def marked(children: list[Child], mark: str) -> list[Child]:
     """The children as a whole within this mark, if one is given."""
     return [Node(mark, _without(children, mark))] if mark else children
+
+
+def _has_special(text: str) -> bool:
+    for character in "\\`*[]~<&_$|":  # noqa: SIM110, since this is compiled
+        if character in text:
+            return True
+    return False
 
 
 def _may_hold_address(text: str) -> bool:
@@ -75,7 +81,7 @@ def _escape(found: re.Match[str]) -> str:
 
 def backticks(code: str, at_least: int) -> str | None:
     """Return a delimiter longer than any in the code, or None if parsers could not count it."""
-    count = max([at_least, *(len(found) + 1 for found in _BACKTICKS.findall(code))])
+    count = max(at_least, max(map(len, _BACKTICKS.findall(code)), default=0) + 1)
     return "`" * count if count <= _MOST_BACKTICKS else None
 
 
@@ -103,7 +109,8 @@ class _Writer:
         if len(children) == 1 and isinstance(only := children[0], str):
             return self._prose(only, not ends_line)
         pieces = [""]
-        for child, following in zip(children, [*children[1:], ""], strict=False):
+        for index, child in enumerate(children, 1):
+            following = children[index] if index < len(children) else ""
             if isinstance(child, str):
                 is_break = isinstance(following, Node) and following.tag == "br"
                 piece = self._prose(child, not is_break if following else not ends_line)
@@ -156,31 +163,33 @@ class _Writer:
         return f"[{self._text(address)}]({_url(href)})"
 
     def _text(self, text: str) -> str:
+        if not _has_special(text):
+            return text
         text = _SPECIAL.sub(_escape, text)
         return text.replace("$", r"\$") if self.escapes_dollars else text
 
     def _node(self, node: Node, in_stars: bool) -> str:
-        match node.tag:
-            case "br":
-                return self.line_break
-            case "code" if ticks := backticks(code := node.text, at_least=1):
-                if not (self.in_link and "]:" in code):  # That would read as a link's definition.
-                    padding = " " if "`" in (code[0], code[-1]) else ""
-                    return f"{ticks}{padding}{code}{padding}{ticks}"
-            case "math":
-                tex = _with_paired_brackets(node.text) if self.in_link else node.text
-                return f"${safe_tex(tex)}$"
-            case "noteref":
-                return f"[^{node.text}]"
-            case "img":
-                return f"![{self._text(node.attributes['alt'])}]({_url(node.attributes['src'])})"
-            case "a" if _is_bare_address(node):
-                return f"<{node.text}>"
-            case "a":
-                self.in_link = True
-                text = self.write(node.children, in_stars)
-                self.in_link = False
-                return f"[{text}]({_url(node.attributes['href'])})"
+        if node.tag == "a":
+            href = node.attributes["href"]
+            if node.children == [href] and _PLAIN_ADDRESS.fullmatch(href):
+                return f"<{href}>"
+            self.in_link = True
+            text = self.write(node.children, in_stars)
+            self.in_link = False
+            return f"[{text}]({_url(href)})"
+        if node.tag == "br":
+            return self.line_break
+        if node.tag == "img":
+            return f"![{self._text(node.attributes['alt'])}]({_url(node.attributes['src'])})"
+        if node.tag == "math":
+            return f"${safe_tex(_with_paired_brackets(node.text) if self.in_link else node.text)}$"
+        if node.tag == "noteref":
+            return f"[^{node.text}]"
+        # In a link, "]:" would read as the link's definition.
+        is_code = node.tag == "code" and not (self.in_link and "]:" in node.text)
+        if is_code and (ticks := backticks(code := node.text, at_least=1)):
+            padding = " " if "`" in (code[0], code[-1]) else ""
+            return f"{ticks}{padding}{code}{padding}{ticks}"
         return f"<{node.tag}>{self.write(node.children, in_stars)}</{node.tag}>"
 
     def _emphasis(self, node: Node, before: str, after: str, in_stars: bool) -> str:
@@ -188,21 +197,15 @@ class _Writer:
         delimiter = _DELIMITERS[node.tag][in_stars]
         inner = self.write(node.children, in_stars or node.tag != "del")
         may_touch_words = delimiter[0] != "_"
-        is_read = before != delimiter[0] and all(
-            _is_boundary(outside) or (may_touch_words and inside.isalnum())
-            for outside, inside in ((before, inner[0]), (after, inner[-1]))
-        )
+        opens = _is_boundary(before) or (may_touch_words and inner[0].isalnum())
+        closes = _is_boundary(after) or (may_touch_words and inner[-1].isalnum())
+        is_read = before != delimiter[0] and opens and closes
         return f"{delimiter}{inner}{delimiter}" if is_read else f"<{node.tag}>{inner}</{node.tag}>"
 
 
 def _is_boundary(character: str) -> bool:
     """Also true of "", which stands for the paragraph's end or for other markup."""
     return character in f"{string.punctuation} \n" or unicodedata.category(character)[0] == "P"
-
-
-def _is_bare_address(link: Node) -> bool:
-    href = link.attributes["href"]
-    return link.children == [href] and _PLAIN_ADDRESS.fullmatch(href) is not None
 
 
 def _url(address: str) -> str:

@@ -57,7 +57,7 @@ class _Builder:
         for note in self.footnotes.notes:
             self.unwritten.setdefault(note.position, []).append(note)
         nodes = {figure.node: node for figure, node in media.items()}
-        self.inline = InlineReader(page, self.nodes, links, nodes, self.footnotes)
+        self.inline_reader = InlineReader(page, self.nodes, links, nodes, self.footnotes)
         tables = kept_tables(self.selection)
         self.tables = {cell: table for table in tables for row in table.rows for cell in row}
         self.ticks = ticks(self.runs)
@@ -66,10 +66,9 @@ class _Builder:
     def build(self) -> Node:
         root = Node("div")
         posts = self._posts()
-        shown = filter(self._is_shown, self.runs)
-        for post, group in groupby(
-            shown, lambda run: posts.get(self._anchor(run)) if posts else None
-        ):
+        shown = [run for run in self.runs if self._is_shown(run)]
+        groups = groupby(shown, lambda run: posts.get(self._anchor(run)))
+        for post, group in groups if posts else [(None, iter(shown))]:
             runs = list(group)
             if not (kept := [run.position for run in runs if self._is_kept(run)]):
                 continue
@@ -130,7 +129,7 @@ class _Builder:
             box = box.parent
         if box.tag not in ("caption", "figcaption") or box.hidden or not (outer := box.parent):
             return False
-        beside = (index for index in (box.start - 1, box.end) if outer.start <= index < outer.end)
+        beside = [index for index in (box.start - 1, box.end) if outer.start <= index < outer.end]
         return outer.tag in ("figure", "table") and not self.kept.isdisjoint(beside)
 
     def _add(self, run: Run, containers: Containers) -> None:
@@ -161,11 +160,11 @@ class _Builder:
             return
         if not place.node.children and place.node.tag in ("callout", "blockquote"):
             spans = _without_callout_kind(spans, text, place.node)
-        if children := self.inline.read(spans, place.leaf in HEADINGS):
+        if children := self.inline_reader.read(spans, place.leaf in HEADINGS):
             place.add(Node(place.leaf, children, {}, shown, place.leaf_box))
 
     def _add_to_figure(self, run: Run, spans: list[Span], is_caption: bool, place: Place) -> None:
-        media = self.inline.read([span for span in spans if span.kind in ("media", "break")])
+        media = self.inline_reader.read([span for span in spans if span.kind in ("media", "break")])
         words = [span for span in spans if span.kind != "media"] if is_caption else []
         key = self.captions.get(run.position) if is_caption else self.media_runs[run]
         if key and self.open_figure and self.open_figure[0] == key:
@@ -175,7 +174,7 @@ class _Builder:
         self.open_figure = (key, place.node) if key else None
         if media:
             place.add(Node("p", media, shown=""))
-        if caption := self.inline.read(words):
+        if caption := self.inline_reader.read(words):
             place.add(Node("figcaption", caption, shown=self._shown(run)))
 
     def _shown(self, run: Run) -> str | None:

@@ -283,3 +283,9 @@ def test_other_numbers_are_no_footnotes(kept, html):
     doc = kept(html)
     assert "[^" not in doc.markdown
     assert re.findall(r"\d", doc.text) == re.findall(r"\d", "".join(s.text for s in doc.sections))
+
+
+def test_a_numbered_link_to_another_page_is_no_mark(kept):
+    links = "See <a href=/a>[1]</a> and <a href=/b>[2]</a>."
+    doc = kept(f"<p>{links}</p><h2>Steps</h2><ol><li>Row out<li>Row back</ol>")
+    assert doc.markdown.endswith("1. Row out\n2. Row back")

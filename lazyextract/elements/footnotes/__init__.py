@@ -76,8 +76,9 @@ def find_footnotes(page: Page, reader: RunReader, runs: list[Run]) -> Footnotes:
     marks: list[Mark] = []
     for run in runs:
         if (block := run.block) and run.box.tag != "pre":
-            may_be_typed = "[" in block.text or not block.text.isascii()
-            is_typed = may_be_typed and TYPED_MARK.search(block.text)
+            text = block.text
+            is_raised = not text.isascii() and any(map(text.__contains__, "¹²³⁴⁵⁶⁷⁸⁹"))
+            is_typed = (is_raised or "[" in text) and TYPED_MARK.search(text)
             if is_typed or reader.has_cues(block):
                 spans = reader.spans(run)
                 spans = found.spans[run.position] = with_typed_marks(spans) if is_typed else spans
