@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 HEADER_BLOCKS = 15  # With more blocks between headline and body, they are not the story's header.
 MARGIN = 3  # The caption of the last picture may stand this many blocks beyond the content.
 CAPTION_BLOCKS, CAPTION_LENGTH = 4, 600  # A larger box is no caption, whatever it is called.
-FIGURE_BLOCKS = 6  # a caption, its credit and a few controls; a box with more is not one figure
-CAPTION = 300  # characters; text that is not marked as a caption must be shorter to pass for one
+FIGURE_BLOCKS = 6  # A figure has a caption, a credit and a few controls, and no more blocks.
+LONGEST_UNMARKED = 300  # Text that is not marked as a caption must be shorter to pass for one.
 
 _FOREIGN_TAGS = kind.FOOTER | kind.MENU | kind.DIALOG
 _FOREIGN = (
@@ -63,13 +63,15 @@ def is_caption(box: Box, blocks: Sequence[TextBlock], at_picture: bool = False) 
 
 
 def content_start(selection: Selection) -> int:
-    """The index of the headline where it stands just above the content, else of the first block."""
+    """Return the index of the headline if it stands just above the content, else of the first
+    block.
+    """
     first, headline = selection.kept[0], selection.headline
     return headline if headline is not None and 0 < first - headline <= HEADER_BLOCKS else first
 
 
 def content_end(selection: Selection) -> int:
-    """The index after the last kept block, or after the figures that follow it in its container."""
+    """Return the index after the last kept block, or after the captions that follow it."""
     end, limit = selection.kept[-1] + 1, content_box(selection).end
     while end < limit and selection.excluded.get(end) == "caption":
         end += 1
@@ -77,7 +79,7 @@ def content_end(selection: Selection) -> int:
 
 
 def content_box(selection: Selection) -> Box:
-    """The innermost container of the content and its headline."""
+    """Return the innermost container of the content and its headline."""
     start = content_start(selection)
     box = selection.layout.blocks[start].box
     box = box.parent or box
@@ -97,7 +99,7 @@ class FigureJudge:
         self.foreign: dict[Box, bool] = {content_box(selection): False}
 
     def caption_if_content(self, run: Run, node: int) -> tuple[int, ...] | None:
-        """The caption's blocks, perhaps none; None where the element is not part of the content."""
+        """Return the blocks of the element's caption, or None if it is not content."""
         if self._in_foreign_box(run.box):
             return None
         holder = self.reader.holder(run)
@@ -106,12 +108,13 @@ class FigureJudge:
             return caption
         size, kept = holder.end - holder.start, self.count_kept(holder.start, holder.end)
         if self.is_thread and 2 * kept <= size:
-            return None  # in the frame of a post, among ranks, icons and signatures
+            return None  # It stands around a post, among ranks, icons and signatures.
         leads_away = self._leads_away(node)
-        if self.excluded.get(holder.start) == Reason.PLAYER:  # its text is only its controls
+        # The box's text is only the player's controls.
+        if self.excluded.get(holder.start) == Reason.PLAYER:
             return caption if self._touches(holder.start, holder.end) else None
 
-        if kept or size > FIGURE_BLOCKS:  # it stands between the blocks of a container
+        if kept or size > FIGURE_BLOCKS:  # It stands between the blocks of a container.
             start = run.position
             end = caption[-1] + 1 if caption else start + bool(run.block)
             is_trusted = kept and not leads_away
@@ -126,22 +129,22 @@ class FigureJudge:
         return None if leads_away else self._unmarked_caption(run, holder)
 
     def _leads_away(self, node: int) -> bool:
-        """Whether the element links to another page, as teasers and banners do."""
+        """Say whether the element links to another page, as teasers and banners do."""
         link = self.reader.style(node).link
         href = "" if link is None else link.get("href", "")
         is_own = href.startswith(("#", "javascript:")) or "attachment" in href or "File:" in href
         return bool(href) and not is_own and not is_image_file(href)
 
     def _keeps(self, start: int, end: int) -> bool:
-        """Whether a block in this range is kept."""
+        """Say whether any block in this range is kept."""
         return self.count_kept(start, end) > 0
 
     def _touches(self, start: int, end: int) -> bool:
-        """Whether a range touches the stretch from the headline to the content's end."""
+        """Say whether a range touches the stretch from the headline to the content's end."""
         return end >= self.start and start <= self.end
 
     def _in_foreign_box(self, box: Box) -> bool:
-        """Whether a box without content, this one or one around it, is an ad, a byline or such."""
+        """Say whether the box lies in an ad, a byline or the like that has no content."""
         unknown = []
         while box.parent and box not in self.foreign and not self._keeps(box.start, box.end):
             unknown.append(box)
@@ -153,7 +156,9 @@ class FigureJudge:
         return verdict
 
     def _marked_caption(self, run: Run, holder: Box) -> tuple[int, ...]:
-        """The blocks named as captions: all in a small figure, else those that follow."""
+        """Return the blocks named as captions: all those of a small figure, or else those that
+        follow.
+        """
         figure = _figure_around(holder) or holder
         is_small = figure.end - figure.start <= FIGURE_BLOCKS
         if is_small and (figure.tag == "figure" or not self._keeps(figure.start, figure.end)):
@@ -165,7 +170,9 @@ class FigureJudge:
         return tuple(range(run.position, end))
 
     def _unmarked_caption(self, run: Run, holder: Box) -> tuple[int, ...] | None:
-        """For a picture in a box of dropped text: None if that looks like a teaser or a widget."""
+        """Take the dropped text around a picture for its caption. Return None for a teaser or
+        widget.
+        """
         if self.headline is not None and holder.start <= self.headline < holder.end:
             return ()
         blocks = self.blocks[holder.start : holder.end]
@@ -181,8 +188,8 @@ class FigureJudge:
             for index, block in enumerate(blocks, holder.start)
             if index >= run.position
             and not block.box.hidden
-            and " " in block.text  # one word is a button or a kicker
-            and 2 * block.link_length < len(block.text) < CAPTION
+            and " " in block.text  # One word alone is a button or a kicker.
+            and 2 * block.link_length < len(block.text) < LONGEST_UNMARKED
         )
 
     def _is_caption(self, index: int) -> bool:

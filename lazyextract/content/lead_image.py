@@ -1,8 +1,7 @@
-"""The pictures that could lead a page which declares none: large ones near its headline."""
+"""Chooses the lead image: the declared one, or else a large picture near the headline."""
 
-from collections import deque
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import islice
 
 from ..elements.pictures import IMAGE_TAGS, read_image
 from ..metadata.addresses import IMAGE_SOURCES, clean_address, judge_image
@@ -13,21 +12,21 @@ from ..page.page import Page
 from ..page.regions import DISCUSSION, HIDDEN, OTHER_STORY, UNDER_HEADING, region
 from ..page.selectors import Origin
 from ..records import Candidate, Image
-from ..source.tree import Element
 from ..urls import is_home_page, is_image_file
 
-FULL_SIZE = 600  # pixels on the longer side; a larger picture is no likelier to lead
-UNKNOWN_SIZE = 0.7  # what a picture earns that does not say how large it is
-SMALLEST = 150  # pixels on the longer side, below which a picture cannot stand for a page
-STRIP = 3.5  # one side this many times the other makes a banner or a divider
-DRAWING = 0.3  # what is left to such a strip, or to an SVG or GIF, mostly diagrams and ornaments
-ABOVE = 0.8  # for a picture above the headline, which may belong to the site instead
-LINKED = 0.4  # for one that leads to another page, as a teaser's does
-ELSEWHERE = 0.3  # for one in a sidebar, a teaser or the like
-FURTHER_OUT = 0.9  # for each box around the headline that the picture is outside of
-FREE_CLIMB = 3  # such boxes that cost nothing, since they hold little but the headline
-HALF_DEPTH = 10  # paragraphs and pictures between the headline and a picture that halve its score
-ENOUGH = 0.08
+FULL_SIZE = 600  # With more pixels on its longer side, a picture scores no higher.
+UNKNOWN_SIZE = 0.7  # This is the score of a picture that declares no size.
+SMALLEST = 150  # With fewer pixels on its longer side, a picture cannot stand for a page.
+STRIP = 3.5  # A picture with one side this many times the other is a banner or a divider.
+# This is the factor for such a strip, and for an SVG or GIF, which is seldom a photo.
+DRAWING = 0.3
+ABOVE = 0.8  # This is the factor for a picture above the headline, which may be the site's.
+LINKED = 0.4  # This is the factor for one that links to another page, as a teaser's does.
+ELSEWHERE = 0.3  # This is the factor for one in a sidebar, a teaser or the like.
+FURTHER_OUT = 0.9  # This factor applies for each box that holds the headline but not the picture.
+FREE_CLIMB = 3  # The first few such boxes cost nothing, since they hold little but the headline.
+HALF_DEPTH = 10  # This many paragraphs and pictures after the headline halve the score.
+LOWEST_SCORE = 0.08
 _PICTURES_ABOVE, _MOST_BELOW = 4, 150
 _OF_THE_SITE = (
     kind.MENU | kind.MASTHEAD | kind.LOGO | kind.FOOTER | kind.CONSENT | kind.UNSEEN
@@ -37,20 +36,23 @@ _DOUBTFUL = kind.SIDEBAR | kind.TEASER | kind.APPEAL | DISCUSSION | OTHER_STORY 
 
 
 def _shown(page: Page) -> list[Found]:
-    """The best first."""
-    found, best = [], ENOUGH
-    for element, nearness in _near_headline(page):
+    """Return the pictures that could lead the page, the best first."""
+    found, best = [], LOWEST_SCORE
+    nodes = page.nodes
+    for node, nearness in _near_headline(page):
         if nearness < best / 2:
             break
-        kinds, climb = region(page, element)
-        if kinds & _OF_THE_SITE or _is_removed(page, element):
+        kinds, climb = region(page, element := nodes.element(node))
+        if kinds & _OF_THE_SITE or any(nodes.holds(outer, node) for outer in page.removed):
             continue
         if not (image := read_image(page, element)):
             continue
-        weight = nearness * _looks(image) * _by_link(page, element)
+        weight = nearness * _suitability(image) * _by_link(page, node)
         weight *= FURTHER_OUT ** max(climb - FREE_CLIMB, 0)
         weight *= ELSEWHERE if kinds & _DOUBTFUL else 1
-        if weight >= ENOUGH and not _is_counter(element, image):
+        # What a <noscript> loads for a site's statistics has no size, description or file type.
+        is_bare = not (image.width or image.alt or is_image_file(image.src))
+        if weight >= LOWEST_SCORE and not (is_bare and nodes.closest(node, ("noscript",)) >= 0):
             size = f"{image.width} × {image.height}" if image.width and image.height else ""
             lazy = (k for k, v in element.items() if "data-" in k and page.absolute(v) == image.src)
             found.append(Found(image.src, Origin(page, [element], next(lazy, None)), weight, size))
@@ -58,46 +60,30 @@ def _shown(page: Page) -> list[Found]:
     return sorted(found, key=lambda one: -one.weight)
 
 
-def _near_headline(page: Page) -> Iterator[tuple[Element, float]]:
-    """The last pictures above the headline and those below it, each with a weight that falls."""
-    start = headline(page)
-    elements = page.tree.iter(*IMAGE_TAGS, "p", *([] if start is None else [str(start.tag)]))
-    above: deque[Element] = deque(maxlen=_PICTURES_ABOVE)
-    if start is not None:
-        for element in elements:
-            if element is start:
-                break
-            if element.tag in IMAGE_TAGS:
-                above.append(element)
-    yield from ((element, ABOVE) for element in reversed(above))
-    own = (element for element in elements if element.tag in IMAGE_TAGS or element.tag == "p")
-    for depth, element in enumerate(islice(own, _MOST_BELOW)):
-        if element.tag != "p":
-            yield element, 1 / (1 + depth / HALF_DEPTH)
+def _near_headline(page: Page) -> Iterator[tuple[int, float]]:
+    """Yield the last pictures above the headline and those below it, with falling weights."""
+    nodes, heading = page.nodes, headline(page)
+    start, pictures = -1 if heading is None else nodes.number(heading), nodes.find(IMAGE_TAGS)
+    above = pictures[: bisect_left(pictures, start)][-_PICTURES_ABOVE:]
+    yield from ((node, ABOVE) for node in reversed(above))
+    parts = nodes.find((*IMAGE_TAGS, "p"))
+    for depth, node in enumerate(parts[bisect_right(parts, start) :][:_MOST_BELOW]):
+        if nodes.tags[node] != "p":
+            yield node, 1 / (1 + depth / HALF_DEPTH)
 
 
-def _is_counter(element: Element, image: Image) -> bool:
-    """What a `<noscript>` loads for a site's statistics is no picture file, and has no size."""
-    is_bare = not (image.width or image.alt or is_image_file(image.src))
-    return is_bare and next(element.iterancestors("noscript"), None) is not None
-
-
-def _is_removed(page: Page, element: Element) -> bool:
-    around = map(page.nodes.number, (element, *element.iterancestors())) if page.removed else ()
-    return not page.removed.isdisjoint(around)
-
-
-def _by_link(page: Page, element: Element) -> float:
-    """A link home marks the site's banner. One to the picture's file or this page is harmless."""
-    href = next((a.get("href", "") for a in element.iterancestors("a")), "")
+def _by_link(page: Page, node: int) -> float:
+    """Weigh a picture by its link. A link home marks the site's banner, and scores nothing."""
+    link = page.nodes.closest(node, ("a",))
+    href = page.nodes.get(link, "href") if link >= 0 else ""
     if is_home_page(href):
         return 0
     is_own = href.startswith(("#", "javascript:", page.address or "#")) or is_image_file(href)
     return 1 if is_own or not href else LINKED
 
 
-def _looks(image: Image) -> float:
-    """From 0 to 1, how well its size, shape and format suit a lead image."""
+def _suitability(image: Image) -> float:
+    """Score from 0 to 1 how well a picture's size, shape and format suit a lead image."""
     sides = [side for side in (image.width, image.height) if side]
     if sides and max(sides) < SMALLEST:
         return 0

@@ -36,7 +36,7 @@ def content_runs(page: Page) -> list[Run]:
 
 
 def content_links(page: Page) -> list[Link]:
-    """Those that have text and lead to another page."""
+    """Return the links that have text and lead to another page."""
     reader = content_reader(page)
     texts: dict[Element, list[str]] = {}
     for block in select_content(page).blocks:
@@ -67,10 +67,10 @@ def content_videos(page: Page) -> list[Video]:
 
 @once_per_page
 def placed_images(page: Page) -> dict[Figure, Image]:
-    """Each picture once, at its first place, or at the first that has a caption."""
+    """Return each picture once, at its first place, or at the first place that has a caption."""
     layout = select_content(page).layout
 
-    @cache  # a gallery's pictures share one
+    @cache  # The pictures of a gallery share one caption.
     def caption(indices: tuple[int, ...]) -> str | None:
         return tidy(" ".join(layout.blocks[index].text for index in indices)) or None
 
@@ -93,7 +93,7 @@ def placed_images(page: Page) -> dict[Figure, Image]:
 
 @once_per_page
 def placed_videos(page: Page) -> dict[Figure, Video]:
-    """Each video once, at its first place."""
+    """Return each video once, at its first place."""
     found: dict[str, tuple[Figure, Video]] = {}
     for figure, video in _figures(page, VIDEO_TAGS, read_video):
         found.setdefault(video.src, (figure, video))

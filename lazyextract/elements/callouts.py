@@ -1,4 +1,4 @@
-"""Boxes that set off a note, a tip or a warning, and the ticks of a task list."""
+"""Recognises the boxes that set off a note, a tip or a warning, and the ticks of a task list."""
 
 import re
 from functools import lru_cache
@@ -9,7 +9,7 @@ from ..page.vocabulary import NEGATIONS, name_words
 
 LONGEST_CALLOUT = 30  # blocks
 
-# GitHub's five kinds, by the words that other generators have for them.
+# These are GitHub's five kinds, with the words that other generators have for them.
 _WORDS = {
     "NOTE": "note info information seealso abstract example question faq todo",
     "TIP": "tip hint success",
@@ -19,8 +19,9 @@ _WORDS = {
 }
 KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
 _FRAMES = frozenset("admonition admonitionblock callout alert notice notecard".split())
-_ALONE = frozenset("note tip hint important warning caution danger".split())  # as a whole class
-_BESIDE_KIND = frozenset("aside block box panel macro message".split())  # as in `tip-box`
+# These count as a whole class name.
+_ALONE = frozenset("note tip hint important warning caution danger".split())
+_BESIDE_KIND = frozenset("aside block box panel macro message".split())  # An example is `tip-box`.
 _PARTS = frozenset("title heading header label icon body content text link inner".split())
 _TAGS = frozenset(("div", "aside", "section", "blockquote", "details", "p", "figure"))
 _HINT = re.compile("|".join(sorted(_FRAMES | _ALONE | {"info"})))
@@ -28,6 +29,7 @@ _TYPED = re.compile(r"\[!([A-Za-z]{3,12})\][+-]?\s*+")
 
 
 def callout_kind(box: Box) -> str | None:
+    """Return the kind of callout that a box is, such as "TIP", or None if it is no callout."""
     if box.end - box.start > LONGEST_CALLOUT or not (box.tag in _TAGS or "-" in box.tag):
         return None
     kind = _named_kind(box.classes)
@@ -40,20 +42,20 @@ def callout_kind(box: Box) -> str | None:
 
 
 def is_callout_title(box: Box, opens_callout: bool) -> bool:
-    """Whether it opens the `frame` under the name of a title, or is named as a callout's."""
+    """Say whether a box is named as a callout's title, or as any title if it opens a callout."""
     if opens_callout:
         return "title" in box.classes.lower() or "heading" in box.classes.lower()
     return "admonition-title" in box.classes
 
 
 def typed_kind(text: str) -> tuple[str, str] | None:
-    """The kind and the rest, for a quote whose "[!NOTE]" the page's generator left as text."""
+    """Split the text of a quote that opens with a literal "[!NOTE]" into its kind and the rest."""
     found = _TYPED.match(text)
     return (KINDS.get(found[1].lower(), "NOTE"), text[found.end() :]) if found else None
 
 
 def ticks(runs: list[Run]) -> dict[Box, bool]:
-    """For each list item that opens with a checkbox, whether that is ticked."""
+    """Say, for each list item that opens with a checkbox, whether the box is ticked."""
     found = {}
     for run in runs:
         for inset in run.insets:
@@ -67,7 +69,7 @@ def ticks(runs: list[Run]) -> dict[Box, bool]:
 
 @lru_cache(maxsize=1024)
 def _named_kind(classes: str) -> str | None:
-    """Empty for a callout whose classes do not give its kind."""
+    """Return the kind that class names give: "" for a callout of any kind, None for none."""
     if not _HINT.search(classes.lower()):
         return None
     names = [

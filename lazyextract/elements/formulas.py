@@ -1,4 +1,4 @@
-"""The text of a formula from MathML, KaTeX, MathJax, MediaWiki or a data attribute."""
+"""Reads formulas from MathML, KaTeX, MathJax and MediaWiki, from text and from pictures."""
 
 import json
 import re
@@ -18,8 +18,8 @@ from ..urls import LONGEST_URL, is_image_file
 TEX_ATTRIBUTES = tuple(
     f"data-{name}" for name in "latex tex math formula equation expr expression katex".split()
 )
-_NO_TEX = ("", "true", "false", "inline", "block", "display")  # settings, under the same names
-_DEEPEST = 20  # levels of MathML that are read for their structure
+_NO_TEX = ("", "true", "false", "inline", "block", "display")  # Settings use the same attributes.
+_DEEPEST = 20  # Below this many levels, only the text of MathML is read.
 _JOINTS = {
     "mfrac": "/",
     "msub": "_",
@@ -29,7 +29,7 @@ _JOINTS = {
     "munderover": "_^",
 }
 _UNSEEN_OPERATORS = dict.fromkeys(range(0x2061, 0x2065))
-_PACKED_TEX = re.compile(r'[eE]xpression":\s?("(?:[^"\\]|\\.)*+")')  # among settings in JSON
+_PACKED_TEX = re.compile(r'[eE]xpression":\s?("(?:[^"\\]|\\.)*+")')  # It stands in JSON.
 _PREFIX = re.compile(r"(</?)\w{1,8}:")
 _ZERO = re.compile(r"0(?:\.0*+)?[a-z]{0,2}")
 _GLYPH = re.compile(r"(?:mjx-c)?([0-9A-F]{2,5})\b")
@@ -74,7 +74,7 @@ class Formula(NamedTuple):
 
 
 def formula_text(element: Element) -> str:
-    """The formula's TeX where the page has it, else its characters on one line, as in `x^2`."""
+    """Return a formula's TeX if the page has it, and else its characters, as in `x^2`."""
     if _is_drawn_from_script(element):
         return ""
     if tex := formula_tex(element):
@@ -88,25 +88,25 @@ def formula_text(element: Element) -> str:
 
 
 def formula_tex(element: Element) -> str | None:
-    """The formula's source on one line, if the page has it."""
+    """Return a formula's TeX on one line, if the page has it."""
     is_source = element.tag in ("script", "d-math") and not len(element)
     tex = element.text if is_source else next(filter(None, _sources(element)), None)
     return None if "mml" in element.get("type", "") else clean_tex(tex or "") or None
 
 
 def clean_tex(tex: str) -> str:
-    """On one line, without comments or delimiters."""
+    """Put TeX on one line, without its comments and delimiters."""
     # On one line, a comment would swallow the rest of the formula.
     lines = (line.replace("\\%", "\0").partition("%")[0] for line in tex.splitlines())
     tex = tidy(" ".join(lines).replace("\0", "\\%"))
-    if tex.startswith("{\\displaystyle ") and tex.endswith("}"):  # MediaWiki's wrapping
+    if tex.startswith("{\\displaystyle ") and tex.endswith("}"):  # MediaWiki adds this.
         tex = tex.removeprefix("{\\displaystyle ")[:-1].strip()
     delimited = _WRAPPED.fullmatch(tex)
     return delimited[delimited.lastindex or 0].strip() if delimited else tex
 
 
 def is_formula_holder(element: Element) -> bool:
-    """Whether an attribute holds TeX, and the element no more than what is drawn from it."""
+    """Say whether an attribute holds TeX, and the element holds only what is drawn from it."""
     is_wrapper = next(element.iter("p", "li", "td", "a", "input", "button", "h2", "h3"), None)
     return is_wrapper is None and any(_attribute_sources(element))
 
@@ -123,7 +123,7 @@ def formula_mathml(element: Element) -> Element | None:
 
 
 def _is_display(element: Element) -> bool:
-    """Whether the formula stands on a line of its own."""
+    """Say whether the formula stands on a line of its own."""
     if element.tag == "script":
         return "mode=display" in element.get("type", "")
     if element.tag == "div" or element.get("block") is not None:
@@ -136,12 +136,12 @@ def _is_display(element: Element) -> bool:
 
 
 def is_stack(element: Element) -> bool:
-    """Whether it is a fraction without a bar, as in a binomial coefficient."""
+    """Say whether an element is a fraction without a bar, as in a binomial coefficient."""
     return element.tag == "mfrac" and _ZERO.fullmatch(element.get("linethickness", "")) is not None
 
 
 def drawn_formula(element: Element, text: str) -> Formula:
-    """For an element that the block pass read as a formula with this text."""
+    """Read an element that the layout took for a formula, and gave this text."""
     if not (tex := formula_tex(element)):
         from .mathml import characters_tex, mathml_tex
 
@@ -151,7 +151,10 @@ def drawn_formula(element: Element, text: str) -> Formula:
 
 
 def split_tex(text: str, holder: Element, is_typeset: Callable[[], bool]) -> list[str | Formula]:
-    """The text with each formula in it as a node."""
+    """Cut a text into plain pieces and formulas.
+
+    `is_typeset` says whether the page loads a library that draws TeX. It is called only at need.
+    """
     names = f"{holder.tag!s} {holder.get('class', '')}"
     is_math = _MATH_CLASS.search(names) is not None
     pieces: list[str | Formula] = []
@@ -159,9 +162,9 @@ def split_tex(text: str, holder: Element, is_typeset: Callable[[], bool]) -> lis
     while match := _DELIMITED.search(text, position):
         kind, position = match.lastgroup or "", match.end()
         if kind == "dollar" and _is_between_prices(match[kind]) and match[0] != text.strip():
-            position = match.start() + 1  # a formula may open after its first dollar
+            position = match.start() + 1  # A formula may open after its first dollar.
         elif not (is_math or _SURELY_TEX.search(match[kind]) or is_typeset()):
-            continue  # a library that is bundled with other scripts cannot be seen
+            continue  # Without any of these signs, the delimiters are ordinary text.
         elif tex := clean_tex(match[kind]) if "\n" in match[kind] else tidy(match[kind].strip("`")):
             pieces += [text[end : match.start()], Formula(tex, kind not in ("inline", "dollar"))]
             end = position
@@ -173,7 +176,7 @@ def split_tex(text: str, holder: Element, is_typeset: Callable[[], bool]) -> lis
 
 
 def pictured_tex(image: Element) -> Formula | None:
-    """The formula that a picture shows, where its address or its `alt` is the source."""
+    """Return the formula that a picture shows, if its address or its `alt` holds the TeX."""
     if image.tag != "img":
         return None
     alt, src = image.get("alt", "").strip(), image.get("src", "")[:LONGEST_URL]
@@ -199,7 +202,7 @@ def _is_between_prices(text: str) -> bool:
 
 
 def _addressed_tex(src: str) -> str:
-    """From the address of a service that draws the TeX in it."""
+    """Read the TeX in the address of a service that draws formulas."""
     service, _, query = src.partition("?")
     last = service.rpartition("/")[2]
     if not (query or "%" in last) or is_image_file(last) or not _RENDERER.search(service):
@@ -233,14 +236,16 @@ def _sources(element: Element) -> list[str | None]:
         elif "tex" in inner.get("encoding", "tex").lower().replace("text", ""):
             source = inner.text or ""
             found.insert(0, source.removeprefix("<![CDATA[").removesuffix("]]>"))
-    if "mjx-math" in element.get("class", ""):  # elsewhere, a label is the formula read aloud
+    if "mjx-math" in element.get("class", ""):  # Elsewhere, a label is the formula read aloud.
         found.append(element.get("aria-label"))
     text = "" if len(element) else tidy(element.text or "")
     return [*found, text] if _WRAPPED.fullmatch(text) else found
 
 
 def _is_drawn_from_script(element: Element) -> bool:
-    """MathJax 2 leaves the source in a script after its drawing; the script is read instead."""
+    """Say whether MathJax 2 drew the element. Its source follows in a script, which is read
+    instead.
+    """
     if "MathJax" not in element.get("class", ""):
         return False
     for holder in (element, *islice(element.iterancestors(), 1)):
@@ -250,7 +255,7 @@ def _is_drawn_from_script(element: Element) -> bool:
 
 
 def _glyphs(element: Element) -> str:
-    """MathJax 3 draws each character, and names its code point in a class or an attribute."""
+    """Read the characters that MathJax 3 drew, whose code points stand in its attributes."""
     drawn = element.iter("mjx-c", "use", "path")
     names = (glyph.get("data-c") or glyph.get("class", "") for glyph in drawn)
     text = "".join(chr(int(code[1], 16)) for code in map(_GLYPH.match, names) if code)

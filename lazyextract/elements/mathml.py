@@ -1,4 +1,4 @@
-"""Presentation MathML as TeX, for formulas whose page gives none."""
+"""Converts presentation MathML to TeX, for formulas whose page gives none."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from ..source.tree import Element, tidy, without_invisible
 from .formulas import is_stack
 
-_DEEPEST = 40  # levels that are read for their structure
+_DEEPEST = 40  # Below this many levels, only the text is read.
 
 
 def _commands(listed: str) -> dict[str, str]:
@@ -177,7 +177,7 @@ def _fences(element: Element) -> tuple[str, str]:
 
 
 def _fenced(element: Element, children: list[Element], depth: int) -> str | None:
-    """A binomial or a matrix, which are known by the brackets around them."""
+    """Return the TeX of a binomial or a matrix, which are known by the brackets around them."""
     if element.tag == "mfenced" and len(children) == 1:
         fences = "".join(_fences(element))
     elif len(children) in (2, 3) and element.tag in ("mrow", "math", "mstyle"):

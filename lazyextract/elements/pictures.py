@@ -1,4 +1,4 @@
-"""The picture behind an `<img>`: its real address and size, unless it is mere decoration."""
+"""Reads the real address and size of an `<img>`, and tells pictures from decoration."""
 
 import re
 from collections.abc import Iterator
@@ -15,10 +15,10 @@ from ..urls import LONGEST_URL, is_image_file
 Attributes = dict[str, str]
 
 IMAGE_TAGS = frozenset(("img", "amp-img"))
-ICON = 64  # pixels; no larger on its longer side, a picture is an icon
-THIN = 10  # pixels; no larger on one side, it is a spacer or a tracking pixel
-PORTRAIT = 200  # pixels; above this, a name such as "logo" or "author" may well be the subject
-DESCRIPTION = 5  # words of `alt` that describe a scene, and not just name a person or a firm
+ICON = 64  # A picture with no more pixels on its longer side is an icon.
+THIN = 10  # A picture with no more pixels on one side is a spacer or a tracking pixel.
+PORTRAIT = 200  # Above this many pixels, a name such as "logo" or "author" may be the subject.
+DESCRIPTION = 5  # An `alt` of this many words describes a scene, and not just a person or a firm.
 _MOST_SOURCES = 16
 _PROPORTIONS = ((16, 9), (4, 3), (3, 2), (21, 9), (2, 3), (3, 4))
 
@@ -27,7 +27,7 @@ _LAZY = """data-src data-lazy-src data-original data-lazy data-lazyload data-ori
     data-orig-src data-full-src data-hi-res-src data-actualsrc data-cfsrc data-ezsrc data-echo
     data-img-src data-image-src data-url data-image nitro-lazy-src lazy-src""".split()
 _SRCSETS = ("data-srcset", "data-lazy-srcset", "nitro-lazy-srcset", "srcset")
-_TEMPLATE = re.compile(r"^[#\[$]|\{")  # to be filled in by a script
+_TEMPLATE = re.compile(r"^[#\[$]|\{")  # A script is meant to fill in such an address.
 _USUAL_SRCSET = re.compile(r"(?:(?!,)[!-~]++(?<!,) [1-9][0-9]{0,4}[wx](?:, |\Z))++")
 _CANDIDATE = re.compile(r"[\s,]*+(\S++)", re.ASCII)
 _DESCRIPTORS = re.compile(r"(?:[^,(]++|\([^)]*+\)?)*+")
@@ -71,7 +71,7 @@ _MOST_WRAPPERS = 4
 
 
 def read_image(page: Page, element: Element) -> Image | None:
-    """None for an icon, avatar or tracking pixel, and for a stand-in of a `<noscript>` image."""
+    """Return the picture, or None if it is decoration or stands in for a `<noscript>` image."""
     wrapper = element.getparent()
     following = (wrapper if wrapper is not None and wrapper.tag == "picture" else element).getnext()
     if following is not None and following.tag == "noscript":
@@ -102,7 +102,7 @@ def are_alternatives(scan: Scan, node: int, image: Image, other_node: int, other
 
 
 def parse_srcset(srcset: str) -> list[tuple[str, float]]:
-    """Each address with its width or density, as the HTML standard reads them.
+    """Return each address with its width or density, as the HTML standard reads them.
 
     An address may hold commas but no spaces, and an invalid candidate is dropped.
 
@@ -123,7 +123,7 @@ def parse_srcset(srcset: str) -> list[tuple[str, float]]:
 
 
 def declared_size(element: Element | Attributes) -> tuple[int | None, int | None]:
-    """Width and height in pixels, from the attributes or the inline style."""
+    """Return the width and height in pixels, from the attributes or the inline style."""
     style = element.get("style", "")
     styled = dict(_STYLED_SIZE.findall(style)) if "px" in style else {}
     width = _PIXELS.fullmatch(element.get("width") or styled.get("width", ""))
@@ -132,7 +132,7 @@ def declared_size(element: Element | Attributes) -> tuple[int | None, int | None
 
 
 def media_url(page: Page, address: str | None) -> str | None:
-    """The absolute address, if a browser could load a picture or a player from it."""
+    """Return the absolute address, if a browser could load a picture or a player from it."""
     if not address or len(address) > LONGEST_URL or _TEMPLATE.search(address):
         return None
     url = page.absolute(address)

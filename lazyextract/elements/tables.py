@@ -121,11 +121,12 @@ def _holds_data(table: Table, layout: Layout, is_nesting: bool) -> bool:
 
 
 def _is_regular(nodes: Nodes, rows: list[list[int]]) -> bool:
-    """Whether a table that holds others is a grid in which those are the exception."""
+    """Say whether a table that holds other tables is a grid in which those are the exception."""
     nesting = sum(any(nodes.first(("table",), cell) >= 0 for cell in row) for row in rows)
     return len(set(map(len, rows))) == 1 and len(rows) >= 3 * nesting
 
 
 def _is_page_part(blocks: list[TextBlock]) -> bool:
+    """Say whether a cell is so long, or has so high a heading, that it is a column of the page."""
     is_long = sum(len(block.text) for block in blocks) > LONGEST_CELL
     return is_long or any(block.box.tag in ("h1", "h2") for block in blocks)

@@ -1,4 +1,4 @@
-"""The video behind a player element, unless the frame is an ad, a tracker or another widget."""
+"""Reads the video behind a player, and tells players from ads, trackers and other frames."""
 
 import re
 from math import isclose
@@ -10,7 +10,7 @@ from ..source.tree import Element
 from ..urls import is_image_file
 from .pictures import THIN, declared_size, media_url
 
-# Custom elements that name a video by its id alone.
+# These custom elements name a video by its id alone.
 _PLAYERS = {
     "lite-youtube": "https://www.youtube.com/embed/",
     "amp-youtube": "https://www.youtube.com/embed/",
@@ -85,13 +85,13 @@ def _is_player(element: Element, src: str) -> bool:
 
 
 def _looks_like_player(element: Element, address: str) -> bool:
-    """For an unknown host. Any one sign is also seen on maps, slides and charts."""
+    """Judge a frame from an unknown host. It takes two signs, since a map may show one."""
     allowed = element.get("allow", "")
     width, height = declared_size(element)
     signs = (
         element.get("allowfullscreen") is not None or "fullscreen" in allowed,
         "autoplay" in allowed,
-        "/embed/" in address.rstrip("/#"),  # at the end, it is a blog's preview of a post
+        "/embed/" in address.rstrip("/#"),  # At the end, it marks a blog's preview of a post.
         bool(width and height and isclose(width / height, _WIDESCREEN, rel_tol=0.02)),
     )
     return sum(signs) >= 2

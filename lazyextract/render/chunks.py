@@ -1,7 +1,7 @@
-"""Sections cut to a size, each piece valid Markdown by itself.
+"""Cuts sections to a size, so that each piece is valid Markdown by itself.
 
 A chunk is a series of units, each of which knows the containers that it stands in. Writing a
-chunk builds those anew, which fences a cut listing again and repeats a table's header.
+chunk builds those anew, which fences a cut code block again and repeats a table's header.
 """
 
 import re
@@ -21,11 +21,14 @@ from .sections import Notes, outline
 _MARKS = ("code", "del", "em", "strong", "sub", "sup")
 _CHILDREN = {"ul": "li", "ol": "li", "table": "tr", "tr": "td"}
 _CLOSERS = "\"'”’»)」』）"
-# The places to cut at, the best first. What a pattern matches is left out at a cut.
+_STOPS = ".!?…।॥؟۔።፧։᠃᙮꓿"
+_UNSPACED_STOPS = "。！？｡។៕။།"  # These scripts need no space after a sentence.
 _SENTENCE = re.compile(
-    rf"(?:(?<=[.!?…।؟።])|(?<=[.!?…][{_CLOSERS}])) (?![a-z])"
-    rf"|(?:(?<=[。！？])|(?<=[。！？][{_CLOSERS}]))(?![。！？{_CLOSERS}]) ?"
+    rf"(?:(?<=[{_STOPS}])|(?<=[{_STOPS}][{_CLOSERS}])) (?![a-z])"
+    rf"|(?:(?<=[{_UNSPACED_STOPS}])|(?<=[{_UNSPACED_STOPS}][{_CLOSERS}]))"
+    rf"(?![{_UNSPACED_STOPS}{_CLOSERS}]) ?"
 )
+# These are the places to cut at, the best first. The matched text is left out at a cut.
 _IN_PROSE = (_SENTENCE, re.compile(" "), re.compile("(?<=[，、；：])"))
 _IN_CODE = (re.compile(r"(?<!\n)\n{2,}+"), re.compile(r"\n"), re.compile(r"(?<=\S)[ \t]++"))
 
@@ -41,7 +44,7 @@ class _Unit(NamedTuple):
     path: tuple[_Frame, ...]
     children: list[Child]
     gap: Child = ""
-    """What stands before it, unless a chunk begins there."""
+    """The space or break in front of it, which is dropped at the start of a chunk."""
 
 
 def chunks(page: Page, size: int, measure: Callable[[str], float] = len) -> list[Section]:
@@ -63,7 +66,7 @@ class _Cutter:
         self.measure = measure
         self.notes = notes
         self.waiting: list[_Unit] = []
-        """The next unit is the last."""
+        """The units that are still to be placed, in reverse order."""
 
     def cut(self, nodes: list[Node]) -> Iterator[list[Node]]:
         """Fill each chunk with whole units. Only a unit that fits no chunk is split."""
@@ -83,7 +86,9 @@ class _Cutter:
                 taken = []
 
     def _room(self, taken: list[_Unit]) -> int:
-        """How many more units fit. A tokenizer's counts do not add up, so each try is measured."""
+        """Count the units that still fit. A tokenizer's counts do not add up, so each try is
+        measured.
+        """
 
         def is_too_many(count: int) -> bool:
             return not self._fits(taken + self.waiting[: -count - 1 : -1])
@@ -99,7 +104,7 @@ class _Cutter:
         return not markdown or self.measure(markdown) <= share * self.size
 
     def _split(self, unit: _Unit) -> list[_Unit]:
-        """Smaller units, or the same content with less markup."""
+        """Return smaller units, or the same content with less markup."""
         path, children, _ = unit
         is_code = bool(path) and path[-1].node.tag == "pre"
         for boundary in _IN_CODE if is_code else _IN_PROSE:
@@ -117,7 +122,7 @@ class _Cutter:
         raise ValueError(f"a size of {self.size} is too small for the single character {child!r}")
 
     def _opened(self, path: tuple[_Frame, ...], node: Node) -> list[_Unit]:
-        """The node's children, without the node itself where it would leave them little room."""
+        """Return a unit for each child. The node's own markup is dropped if it takes much room."""
         match node.tag:
             case "a":
                 return [_Unit(path, node.children)]
@@ -133,7 +138,7 @@ class _Cutter:
                 return [_Unit(path, [block]) for block in _blocks_in(node)]
             case "table":
                 node = squared(node)
-            case "tr" | "td" | "li":  # these cannot be shed: their container was found roomy
+            case "tr" | "td" | "li":  # These must stay, and their container has left enough room.
                 return [_Unit((*path, _Frame(node, i)), [n]) for i, n in enumerate(node.nodes)]
         inside = (*path, _Frame(node))
         if node.tag in _MARKS:
@@ -146,13 +151,14 @@ class _Cutter:
             ]
         else:
             units = [_Unit((*path, _Frame(node, i)), [part]) for i, part in enumerate(node.nodes)]
-            units = units[1:] if node.tag == "table" else units  # the header comes with each row
+            # The header is repeated with each row.
+            units = units[1:] if node.tag == "table" else units
             bare = [_Unit(path, [block]) for block in _blocks_in(node)]
         is_roomy = self._fits([_Unit(inside, [_least_child(node)])], share=0.5)
         return units if units and (is_roomy or all(self._fits([u]) for u in units)) else bare
 
     def _unlinked(self, path: tuple[_Frame, ...], label: str) -> list[_Unit]:
-        """A note that fits no chunk becomes ordinary paragraphs at the end of the section."""
+        """Turn a note that fits no chunk into ordinary paragraphs at the end of the section."""
         mark = f"[{label}]"
         if (note := self.notes.by_label.pop(label, None)) is not None:
             blocks = [Node("p", [mark], shown=""), *note.nodes]
@@ -161,9 +167,9 @@ class _Cutter:
 
 
 def _assembled(units: list[_Unit]) -> list[Node]:
-    """The units in copies of their containers; neighbours share those that they have in common."""
+    """Put the units into copies of their containers, which neighbours share where they can."""
     root = Node("div")
-    opened: list[tuple[Node, Node]] = []  # each container, and its copy
+    opened: list[tuple[Node, Node]] = []  # It pairs each container with its copy.
     copies: list[Node] = []
     for path, children, gap in units:
         shared = 0
@@ -179,14 +185,14 @@ def _assembled(units: list[_Unit]) -> list[Node]:
             copies.append(parent)
         parent.children += children
     for copy in copies:
-        copy.children = merged(copy.children)  # an escape may depend on the next character
+        copy.children = merged(copy.children)  # An escape may depend on the next character.
     return root.nodes
 
 
 def _pieces(children: list[Child], boundary: re.Pattern[str]) -> list[tuple[Child, list[Child]]]:
-    """Inline content cut at each boundary and line break, every piece with the gap before it."""
+    """Cut inline content at each boundary and line break. Each piece has the gap before it."""
     pieces: list[tuple[Child, list[Child]]] = [("", [])]
-    before = ""  # the end of the text so far, since a sentence may end inside markup
+    before = ""  # This is the end of the text so far, since a sentence may end in markup.
     for child in children:
         if isinstance(child, str):
             text, start = before + child, len(before)
@@ -219,6 +225,7 @@ def _paragraph(leaf: Node) -> _Frame:
 
 
 def _least_child(node: Node) -> Child:
+    """Return the smallest content that the node can have, to measure the node's own markup."""
     if node.tag in LEAVES or node.tag in _MARKS:
         return "x"
     tag = _CHILDREN.get(node.tag, "p")
@@ -226,6 +233,6 @@ def _least_child(node: Node) -> Child:
 
 
 def _blocks_in(node: Node) -> list[Node]:
-    """What a container holds, without the items, rows and cells that only it can hold."""
+    """Return a container's blocks, without the items, rows and cells that only it can hold."""
     parts = node.nodes
     return [b for part in parts for b in _blocks_in(part)] if node.tag in _CHILDREN else parts

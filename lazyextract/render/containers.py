@@ -1,4 +1,4 @@
-"""Where a box's content goes in the tree of nodes: in which list, quote, callout or cell."""
+"""Finds where a box's content goes in the tree of nodes: in which list, quote, callout or cell."""
 
 from typing import Any, cast
 
@@ -10,14 +10,14 @@ from ..page.roles import HEADINGS
 from ..page.runs import RunReader
 from .nodes import Node
 
-DEEPEST = 16  # nested nodes; Markdown parsers give up at about 20, so deeper ones are flattened
+DEEPEST = 16  # Markdown parsers give up at about 20 levels, so deeper nodes are flattened.
 
 _LEAVES = HEADINGS | {"dt", "summary"}
 _ITEMS = {"ul": "li", "ol": "li", "dl": "dd"}
 _NEVER_FRAMES = HEADINGS | {*_ITEMS, "table", "tbody", "thead", "tr", "pre"}
 _TICKS = {"true": True, "false": False}
 _SPANS = ("colspan", "rowspan")
-_LONGEST_SPAN = 1000  # as in browsers
+_LONGEST_SPAN = 1000  # Browsers have the same limit.
 
 
 class Place:
@@ -29,7 +29,7 @@ class Place:
         self.node, self.depth, self.leaf, self.leaf_box = node, depth, leaf, box
 
     def add(self, node: Node) -> Node:
-        """Add a block; one that strayed between a list's items joins the item before."""
+        """Add a block. One that stands between a list's items joins the item before it."""
         parent, item = self.node, _ITEMS.get(self.node.tag)
         if item and node.tag not in (item, "dt"):
             parent = parent.last(item) or parent.add(Node(item))
@@ -40,7 +40,10 @@ class Place:
 
 
 class Containers:
-    """Builds each container under `root` when first asked, so that none is empty."""
+    """Builds each container under `root` when it is first needed, so that none is empty.
+
+    `whole` is the range of the blocks of the article, post or note.
+    """
 
     def __init__(
         self,
@@ -70,6 +73,7 @@ class Containers:
         return place
 
     def _is_frame(self, box: Box) -> bool:
+        """Say whether a box, such as an item or a quote, only wraps the whole content."""
         if box.start > self.start or box.end < self.end:
             return False
         if self.root.node.tag == "note":
@@ -104,7 +108,8 @@ class Containers:
         if (box.classes or box.labels) and (kind := callout_kind(box)):
             if place.node.tag != "callout":
                 return place.open(Node("callout", [], {"kind": kind}))
-            if kind != "NOTE" and not place.node.children:  # the outer one was only its wrapper
+            # The outer callout was only its wrapper.
+            if kind != "NOTE" and not place.node.children:
                 place.node.attributes["kind"] = kind
             return place
         if tag in _ITEMS or tag == "blockquote":
@@ -112,7 +117,7 @@ class Containers:
         return place
 
     def interrupt(self, box: Box) -> None:
-        """A note has left its list, so items that nothing refers to go on in a new one."""
+        """End a list that a note was taken out of, so that later items go into a new one."""
         item = box if box.tag in ("li", "dd", "dt") else box.parent
         if item and item.parent and item.parent.tag in _ITEMS:
             self.places.pop(item.parent, None)

@@ -1,4 +1,4 @@
-"""The content as clean, semantic HTML."""
+"""Writes the content as clean, semantic HTML."""
 
 import re
 from html import escape, unescape
@@ -14,10 +14,10 @@ from .structure import content_tree
 _LEAVES = HEADINGS | {"p", "dt", "header", "caption", "figcaption"}
 _MARKS = {"a", "code", "del", "em", "strong", "sub", "sup"}
 _VOID = {"br", "hr", "img"}
-_COMPACT = {"li", "dd", "td", "th"}  # a lone paragraph in one of these needs no <p>
+_COMPACT = {"li", "dd", "td", "th"}  # A lone paragraph in one of these needs no <p>.
 _CONTAINERS = {"article", "aside", "blockquote", "dl", "figure", "ol", "table", "tr", "ul"}
 
-ID_PREFIX = "user-content-"  # as on GitHub: a bare id would become a global name for scripts
+ID_PREFIX = "user-content-"  # A bare id would become a global name for scripts.
 _HEADING_ID = re.compile(r'(<h[1-6]) id="([^"]*+)"')
 _UNSAFE_IN_ID = re.compile(r"[^\w.:-]++")
 
@@ -48,7 +48,7 @@ def render_html(page: Page, *, links: bool = True, images: bool = True) -> str:
 
 
 def _with_safe_ids(html: str) -> str:
-    """Each heading's id once, and none that could stand in for a name of the embedding page."""
+    """Make the headings' ids unique, and prefix them so that none hides a name of the host page."""
     seen: set[str] = set()
 
     def safe(found: re.Match[str]) -> str:
@@ -61,7 +61,7 @@ def _with_safe_ids(html: str) -> str:
 
 
 def _blocks(nodes: list[Node]) -> str:
-    """A caption outside a figure belongs to the table after it, or else to the block beside it."""
+    """Write blocks. A caption outside a figure joins the table after it, or is a paragraph."""
     pieces: list[str] = []
     caption = None
     for node in nodes:
@@ -128,7 +128,7 @@ def _with_needed_numbers(ordered: Node) -> Node:
 
 
 def _figure(node: Node) -> str:
-    """With its captions, such as a description and a credit, as one."""
+    """Write a figure. Several captions, such as a description and a credit, become one."""
     captions = [_children(part.children) for part in node.nodes if part.tag == "figcaption"]
     parts = [
         _children(part.children) if part.tag == "p" else _block(part)

@@ -1,4 +1,4 @@
-"""A run's spans as inline nodes, with tidy whitespace that lies outside the markup."""
+"""Turns a run's spans into inline nodes, with tidy whitespace that lies outside the markup."""
 
 import re
 from functools import partial
@@ -13,12 +13,12 @@ from ..source.tree import Element, tidy
 from ..urls import LONGEST_URL
 from .nodes import Child, Node
 
-LONGEST_EMOJI = 10  # code points, as in a family or a flag
-_MOST_WRAPPERS = 5  # a link, a <picture> and its sources
+LONGEST_EMOJI = 10  # A family or a flag takes this many code points.
+_MOST_WRAPPERS = 5  # A picture may stand in a link, a <picture> and its sources.
 _EMOJI = re.compile("[\u2600-\u27bf\U0001f000-\U0001faff]")
 
 Marks = tuple[str | Element, ...]
-"""Outermost first: the tags of inline markup, and for a link its element."""
+"""The tags of the inline markup, outermost first. A link is given as its element."""
 Atom = tuple[Marks, Child]
 
 
@@ -116,7 +116,7 @@ class InlineReader:
         return []
 
     def _marks(self, style: Style, is_heading: bool) -> Marks:
-        """Code comes last, since it can hold no other markup."""
+        """Return the marks to write. Code comes last, since it can hold no other markup."""
         if style.link is None and len(style.marks) < 2:
             return style.marks
         marks: list[str | Element] = []
@@ -125,14 +125,15 @@ class InlineReader:
                 marks.append(mark)
             elif mark == "a" and self.links and (link := style.link) is not None:
                 href = link.get("href", "").strip()
-                is_idle = href == "#" or (is_heading and href.startswith("#"))
+                leads_nowhere = href == "#" or (is_heading and href.startswith("#"))
                 if link not in self.hrefs and len(href) <= LONGEST_URL:
                     self.hrefs[link] = self.page.absolute(href)
-                if not is_idle and link not in self.citations and self.hrefs.get(link):
+                if not leads_nowhere and link not in self.citations and self.hrefs.get(link):
                     marks.append(link)
         return (*marks, "code") if "code" in style.marks else tuple(marks)
 
     def _nested(self, atoms: list[Atom], depth: int) -> list[Child]:
+        """Put neighbours that share their mark at this depth into one node."""
         children: list[Child] = []
         start = 0
         while start < len(atoms):
@@ -152,7 +153,7 @@ class InlineReader:
 
 
 def merged(children: list[Child]) -> list[Child]:
-    """With neighbouring strings joined."""
+    """Return the children with neighbouring strings joined."""
     joined: list[Child] = []
     texts: list[str] = []
     for child in children:
@@ -174,9 +175,9 @@ def _is_typeset(page: Page) -> bool:
 
 
 def _without_brackets(atoms: list[Atom]) -> list[Atom]:
-    """References have their own brackets, so those of "[1, 2]" go, and the comma too."""
+    """Drop the brackets and the comma of "[1, 2]", since references get their own brackets."""
     found: list[Atom] = []
-    before = None  # the index of the text in front of an open series of references
+    before = None  # This is the index of the text in front of the current references.
     for index, (marks, child) in enumerate(atoms):
         if _is_reference(child):
             before = len(found) - 1 if before is None else before
@@ -199,7 +200,10 @@ def _is_reference(child: Child) -> bool:
 
 
 def _spaced(atoms: list[Atom]) -> list[Atom]:
-    """One space or break between words, none at the ends, and only in marks that go on."""
+    """Leave one space or break between words and none at the ends.
+
+    A gap keeps only the marks that continue on both sides of it.
+    """
     spaced: list[Atom] = []
     gap: Child | None = None
     shared: Marks | None = None

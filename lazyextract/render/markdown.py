@@ -1,4 +1,4 @@
-"""The content as GitHub-flavoured Markdown."""
+"""Writes the content as GitHub-flavoured Markdown."""
 
 import re
 from itertools import groupby
@@ -47,7 +47,7 @@ def write_blocks(nodes: list[Node], is_tight: bool = False, is_nested: bool = Fa
 
 
 def _flattened(nodes: list[Node]) -> list[Node]:
-    """Markdown has no figures or definition lists, and no code blocks within tables."""
+    """Unwrap what Markdown cannot hold: figures, definition lists and tables with code blocks."""
     flat: list[Node] = []
     for node in nodes:
         is_open = node.tag in ("figure", "dl", "dd", "tr", "td", "th")
@@ -86,14 +86,14 @@ def _block(node: Node, is_nested: bool) -> str:
 
 
 def _with_formulas_apart(children: list[Child]) -> str:
-    """A display formula stands between paragraphs."""
+    """Write a paragraph, cut so that each display formula is a paragraph of its own."""
     pieces = []
     for is_formula, group in groupby(children, _is_display):
         members = list(group)
         if is_formula:
             pieces += [f"$${safe_tex(tex.text)}$$" for tex in Node("p", members).nodes]
         else:
-            pieces.append(paragraph(_bare(members)))
+            pieces.append(paragraph(_stripped(members)))
     return "\n\n".join(filter(None, pieces))
 
 
@@ -101,8 +101,8 @@ def _is_display(child: Child) -> bool:
     return isinstance(child, Node) and child.tag == "math" and "display" in child.attributes
 
 
-def _bare(children: list[Child]) -> list[Child]:
-    """Without the spaces and breaks at the ends."""
+def _stripped(children: list[Child]) -> list[Child]:
+    """Remove the spaces and breaks at both ends."""
     for end, strip in ((0, str.lstrip), (-1, str.rstrip)):
         if children and isinstance(child := children[end], str) and strip(child):
             children[end] = strip(child)
@@ -132,7 +132,10 @@ def _list(node: Node, is_second: bool) -> str:
 
 
 def _is_simple(item: Node) -> bool:
-    """Whether it needs no blank line: one block, or a paragraph and a list that may cut it."""
+    """Say whether an item needs no blank line.
+
+    That holds for one block, and for a paragraph followed by a list that may interrupt it.
+    """
     blocks = item.nodes
     if len(blocks) == 2 and blocks[0].tag == "p" and blocks[1].tag in LISTS:
         return next(blocks[1].numbered(), (1,))[0] == 1
@@ -151,7 +154,7 @@ def _note(node: Node) -> str:
 
 
 def squared(table: Node) -> Node:
-    """The table as Markdown can hold it: a header row, perhaps blank, and no spans."""
+    """Return the table as Markdown can hold it: with a header row, perhaps blank, and no spans."""
     placed = grid([cells(row) for row in table.nodes], Node.get)
     rows = [row for row in placed if any(cell and cell.children for cell in row)]
     has_header = rows and all(cell is None or _is_header(cell) for cell in rows[0])
@@ -205,7 +208,10 @@ def _in_cell(children: list[Child]) -> str:
 
 
 def _on_one_line(node: Node) -> list[Child]:
-    """A cell can hold no blocks: breaks set them apart, and semicolons an inner table's cells."""
+    """Turn a cell's blocks into inline nodes, since a cell in Markdown can hold no blocks.
+
+    Line breaks separate the blocks, and semicolons separate the cells of an inner table.
+    """
     if node.tag == "pre":
         return [Node("code", [node.text.strip()])]
     if node.tag in HEADINGS or node.tag in _MARKED_LEAVES:

@@ -45,7 +45,7 @@ def paragraph(children: list[Child]) -> str:
 
 
 def line(children: list[Child], line_break: str) -> str:
-    """The content of a heading or a cell, where no block can begin."""
+    """Write the content of a heading or a cell, where no block can begin."""
     if len(children) == 1 and isinstance(text := children[0], str) and is_verbatim(text):
         return text
     written = _Writer(line_break, False).write(children, False, True)
@@ -55,12 +55,12 @@ def line(children: list[Child], line_break: str) -> str:
 
 
 def is_verbatim(text: str) -> bool:
-    """Whether it needs no escape within a line, even in a table."""
+    """Say whether a text needs no escape within a line, even in a table."""
     return not _has_special(text) and not _may_hold_address(text)
 
 
 def marked(children: list[Child], mark: str) -> list[Child]:
-    """The children as a whole within this mark, if one is given."""
+    """Wrap all the children in this mark, if one is given."""
     return [Node(mark, _without(children, mark))] if mark else children
 
 
@@ -86,6 +86,7 @@ def backticks(code: str, at_least: int) -> str | None:
 
 
 def safe_tex(tex: str) -> str:
+    """Change TeX so that it draws the same, but a reader without math finds no markup in it."""
     tex = _BARE_DOLLAR.sub(lambda m: {"$": r"\$", "\\": ""}.get(m[0], m[0]), tex.replace("`", "‘"))
     tex = _ADDRESS_SIGN.sub("{}", tex)
     return _UNSAFE_IN_TEX.sub(r"\g<0> ", tex).strip() or "{}"
@@ -156,7 +157,7 @@ class _Writer:
         return _ADDRESS_SIGN.sub(r"\\", self._text(text))
 
     def _address(self, address: str) -> str:
-        """As a link that every reader knows."""
+        """Write an address as a link that every Markdown reader knows."""
         if _PLAIN_ADDRESS.fullmatch(address):
             return f"<{address}>"
         href = f"http://{address}" if address[:4].lower() == "www." else address
@@ -193,7 +194,7 @@ class _Writer:
         return f"<{node.tag}>{self.write(node.children, in_stars)}</{node.tag}>"
 
     def _emphasis(self, node: Node, before: str, after: str, in_stars: bool) -> str:
-        """With delimiters where Markdown is sure to read them as such, else with HTML tags."""
+        """Use delimiters where Markdown is sure to read them as such, and else HTML tags."""
         delimiter = _DELIMITERS[node.tag][in_stars]
         inner = self.write(node.children, in_stars or node.tag != "del")
         may_touch_words = delimiter[0] != "_"
@@ -204,7 +205,7 @@ class _Writer:
 
 
 def _is_boundary(character: str) -> bool:
-    """Also true of "", which stands for the paragraph's end or for other markup."""
+    """Say whether a delimiter may touch this character. "" stands for the end or for markup."""
     return character in f"{string.punctuation} \n" or unicodedata.category(character)[0] == "P"
 
 
@@ -215,7 +216,7 @@ def _url(address: str) -> str:
 
 
 def _dollars(children: list[Child]) -> int:
-    """How many dollar signs the paragraph will hold; one alone cannot open a formula."""
+    """Count the dollar signs that the paragraph will hold. One alone cannot open a formula."""
     return sum(
         child.count("$")
         if isinstance(child, str)
@@ -225,7 +226,7 @@ def _dollars(children: list[Child]) -> int:
 
 
 def _without(children: list[Child], mark: str) -> list[Child]:
-    """The children with this mark unwrapped, and the pieces of code that then touch joined."""
+    """Unwrap this mark in the children, and join the pieces of code that then touch."""
     flat: list[Child] = []
     for child in children:
         if isinstance(child, str) or not child.children:

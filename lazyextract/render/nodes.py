@@ -1,4 +1,4 @@
-"""The small, shallow tree from which both Markdown and HTML are written."""
+"""Defines the small, shallow tree from which both Markdown and HTML are written."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from ..page.blocks import Box
 from ..page.roles import HEADINGS
 
 LISTS = ("ul", "ol")
-LEAVES = HEADINGS | {"p", "pre", "dt", "summary", "header", "figcaption"}  # they hold no blocks
+LEAVES = HEADINGS | {"p", "pre", "dt", "summary", "header", "figcaption"}  # These hold no blocks.
 
 
 class Node:
@@ -49,7 +49,7 @@ class Node:
         return node
 
     def resumed(self, index: int) -> Node:
-        """A copy to which the children from this index on can be added."""
+        """Return an empty copy, to which the children from this index on can be added."""
         copy = Node(self.tag, [], self.attributes, None if self.shown else self.shown, self.box)
         if self.tag == "callout" and not index:
             copy.shown = self.shown
@@ -67,7 +67,7 @@ class Node:
             yield number, item
 
     def last(self, *tags: str) -> Node | None:
-        """The last child, if it has one of these tags."""
+        """Return the last child, if it has one of these tags."""
         child = self.children[-1] if self.children else None
         return child if isinstance(child, Node) and child.tag in tags else None
 
@@ -76,7 +76,7 @@ Child: TypeAlias = Node | str
 
 
 def cells(row: Node) -> list[Node]:
-    """A row of a table's bulk has only their texts."""
+    """Return a row's cells as nodes. A row in the bulk of a long table holds only their texts."""
     return [
         cell if isinstance(cell, Node) else Node("td", [Node("p", [cell])] if cell else [])
         for cell in row.children
@@ -84,11 +84,12 @@ def cells(row: Node) -> list[Node]:
 
 
 def is_bulk(row: Node) -> bool:
+    """Say whether a row belongs to the bulk of a long table."""
     return row.tag == "tr" and bool(row.children) and isinstance(row.children[0], str)
 
 
 def has_code_block(node: Node) -> bool:
-    """Whether it holds several lines of code, which one line of a table cannot."""
+    """Say whether a node holds several lines of code, which a line of a table cannot."""
     if node.tag == "table" and (last := node.last("tr")) and is_bulk(last):
-        return False  # a listing is not worth breaking it up
+        return False  # A code block is not worth breaking up a long table for.
     return "\n" in node.text if node.tag == "pre" else any(map(has_code_block, node.nodes))

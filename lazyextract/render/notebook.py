@@ -1,4 +1,4 @@
-"""A Document's card for Jupyter."""
+"""Draws the card that Jupyter shows for a Document."""
 
 from dataclasses import fields, is_dataclass
 from typing import Any
@@ -25,7 +25,7 @@ _PENDING = f"{_CHIP};{MUTED};border:1px dashed rgba(128,128,128,.7)"
 
 
 def card_html(doc: Any, address: str | None) -> str:
-    """The headline and byline, the values read so far, and the names of the other fields."""
+    """Show the headline and byline, the values read so far, and the names of the other fields."""
     title, site = doc.title, doc.publisher or host_of(address)
     byline = " · ".join(shown(part, 120) for part in (doc.author, doc.date, site) if part)
     computed = vars(doc).copy()
@@ -50,7 +50,7 @@ def card_html(doc: Any, address: str | None) -> str:
 
 
 def _parts(name: str, value: Any) -> list[tuple[str, Any]]:
-    """A record, such as a product, gets a row for each fact that it has."""
+    """Return the rows for a value. A record, such as a product, gets one for each of its facts."""
     if is_dataclass(value) and not isinstance(value, type):
         facts = ((part.name, getattr(value, part.name)) for part in fields(value))
         return [(f"{name}.{key}", fact) for key, fact in facts if fact is not None]

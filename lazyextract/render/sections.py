@@ -73,7 +73,7 @@ def sections(page: Page) -> list[Section]:
 
 @once_per_page
 def outline(page: Page) -> tuple[list[Part], dict[str, Node]]:
-    """The sections without their footnotes, and the footnotes by label."""
+    """Return the sections without their footnotes, and the footnotes by label."""
     root = content_tree(page, links=True, images=True)
     nodes = root.nodes
     inner = [note for post in nodes if post.tag == "article" for note in post.nodes]
@@ -81,7 +81,7 @@ def outline(page: Page) -> tuple[list[Part], dict[str, Node]]:
     parts = [Part([], None, [])]
     path: list[Node] = []
     for node in nodes:
-        if node.tag == "article" and path:  # a post's headings end with it
+        if node.tag == "article" and path:  # A post's headings end with the post.
             path = []
             parts.append(Part([], None, []))
         for heading, piece in _cut(node):
@@ -102,7 +102,7 @@ def _references(nodes: list[Node]) -> Iterator[str]:
 
 
 def _cut(node: Node) -> Iterator[tuple[Node | None, Node]]:
-    """The node in pieces, each with the heading that opens it. Quotes and tables stay whole."""
+    """Yield the node in pieces, each with its opening heading. Quotes and tables stay whole."""
     if node.tag == "note":
         return
     if node.tag not in (*LISTS, "li", "dl", "dd", "article"):

@@ -1,4 +1,4 @@
-"""The content as a tree of nodes: the kept blocks in their containers, with figures and posts."""
+"""Builds the content's tree: the kept blocks in their containers, with figures and posts."""
 
 from itertools import groupby
 
@@ -23,7 +23,7 @@ from .text import kept_tables
 
 
 def content_tree(page: Page, links: bool, images: bool) -> Node:
-    """A tree shallow enough to recurse over, whatever the page. It is shared: do not change it."""
+    """Return a tree that is shallow enough to recurse over. It is shared, so do not change it."""
     return _whole_tree(page) if links and images else _Builder(page, links, images).build()
 
 
@@ -53,7 +53,7 @@ class _Builder:
         self.reader = content_reader(page)
         self.footnotes = find_footnotes(page, self.reader, [*filter(self._is_kept, self.runs)])
         self.unwritten: dict[int | None, list[Note]] = {}
-        """The notes, by the block that they open."""
+        """The notes that are still to be written, by the index of their first block."""
         for note in self.footnotes.notes:
             self.unwritten.setdefault(note.position, []).append(note)
         nodes = {figure.node: node for figure, node in media.items()}
@@ -67,7 +67,7 @@ class _Builder:
         root = Node("div")
         posts = self._posts()
         shown = [run for run in self.runs if self._is_shown(run)]
-        groups = groupby(shown, lambda run: posts.get(self._anchor(run)))
+        groups = groupby(shown, lambda run: posts.get(self._nearest_block(run)))
         for post, group in groups if posts else [(None, iter(shown))]:
             runs = list(group)
             if not (kept := [run.position for run in runs if self._is_kept(run)]):
@@ -84,22 +84,22 @@ class _Builder:
                 self._add(run, containers)
                 for note in self.unwritten.pop(run.position, ()) if run.block else ():
                     containers.interrupt(run.box)
-                    if parent.last("hr"):  # it only set the notes off
+                    if parent.last("hr"):  # The rule only set the notes off from the text.
                         parent.children.pop()
                     parent.add(self._note(note))
         root.children += (self._note(note) for notes in self.unwritten.values() for note in notes)
         return root
 
     def _posts(self) -> dict[int, Post]:
-        """For a thread, the post that each block is in."""
+        """Return the post that each block is in, if the page is a thread."""
         if not self.runs or self.selection.layout.root is not self.page.tree:
             return {}
         discussion = find_discussion(self.page)
         posts = discussion.posts if discussion.is_thread else []
         return {index: post for post in posts for index in range(post.start, post.end)}
 
-    def _anchor(self, run: Run) -> int:
-        """The index of the run's block, or of the nearest one in the same box."""
+    def _nearest_block(self, run: Run) -> int:
+        """Return the index of the run's block, or of the nearest block in the same box."""
         return min(run.position, self.reader.holder(run).end - 1)
 
     def _is_kept(self, run: Run) -> bool:
@@ -117,11 +117,11 @@ class _Builder:
         return beside == 2 if run.box.tag == "hr" else self._is_formula(run)
 
     def _is_formula(self, run: Run) -> bool:
-        """Whether it has no text but the picture of a formula."""
+        """Say whether the run has no text but the picture of a formula."""
         return not run.block and any(pictured_tex(inset.element) for inset in run.insets)
 
     def _is_caption(self, run: Run) -> bool:
-        """Of a picture, or of a kept table, listing or quote."""
+        """Say whether the run is the caption of a picture, or of a kept table, code or quote."""
         if run.position in self.captions:
             return True
         box = run.box
@@ -137,7 +137,7 @@ class _Builder:
         if spans is None:
             spans = self.reader.spans(run)
         elif not spans:
-            return  # all of it is part of a note
+            return  # All of the block is part of a note.
         place = containers.place(run.box)
         is_caption = run.block is not None and run.box.tag != "pre" and self._is_caption(run)
         if is_caption or (run in self.media_runs and not self._is_kept(run)):
@@ -147,7 +147,7 @@ class _Builder:
         if run.box.tag != "hr":
             self._add_text(run, spans, place, self._shown(run))
         elif place.node.tag == "div" and place.node.children and not place.node.last("hr"):
-            place.add(Node("hr"))  # in a list or a post, it would look like the end of that
+            place.add(Node("hr"))  # Inside a list or a post, a rule would look like the end of it.
 
     def _add_text(self, run: Run, spans: list[Span], place: Place, shown: str | None) -> None:
         text = run.block.text if run.block else ""
@@ -178,7 +178,7 @@ class _Builder:
             place.add(Node("figcaption", caption, shown=self._shown(run)))
 
     def _shown(self, run: Run) -> str | None:
-        """What a section's `text` has of the run; None where its nodes must say."""
+        """Return what a section's `text` has of the run, or None if its nodes must be read."""
         if not run.block or run.position not in self.kept:
             return ""
         return None if run.position in self.footnotes.shortened else run.block.text
@@ -198,7 +198,7 @@ class _Builder:
 
 
 def _without_callout_kind(spans: list[Span], text: str, frame: Node) -> list[Span]:
-    """The opening line of a callout or quote, less the words that only give its kind."""
+    """Return the first line of a callout or quote, without the words that give its kind."""
     if frame.tag == "callout":
         kind = KINDS.get(text.rstrip(":").lower())
         if kind and text.rstrip(":").upper() == kind:
@@ -218,5 +218,5 @@ def _image_node(image: Image) -> Node:
 
 
 def _video_node(title: str, video: Video) -> Node:
-    """A link, since neither format may embed another site's player."""
+    """Make a link to the video, since neither format may embed another site's player."""
     return Node("a", [tidy(title) or video.src], {"href": video.src})

@@ -1,4 +1,4 @@
-"""The content as plain text, and as blocks for a formatter of one's own."""
+"""Writes the content as plain text, and as blocks for a user's own formatter."""
 
 from itertools import chain
 
@@ -16,6 +16,8 @@ _KINDS |= dict.fromkeys(HEADINGS, "heading")
 
 
 def kept_tables(selection: Selection) -> list[Table]:
+    """Return the data tables of which more than half the blocks are kept."""
+
     def is_kept(box: Box) -> bool:
         return 2 * selection.count_kept(box.start, box.end) > box.end - box.start
 
@@ -23,13 +25,13 @@ def kept_tables(selection: Selection) -> list[Table]:
 
 
 def render_text(selection: Selection) -> str:
-    """A blank line between blocks; one line for each list item or row, and tabs between cells."""
+    """Put a blank line between blocks, each item or row on one line, and tabs between cells."""
     blocks = selection.layout.blocks
     texts = {index: blocks[index].text for index in selection.kept}
-    for table in reversed(kept_tables(selection)):  # inner ones first
+    for table in reversed(kept_tables(selection)):  # Inner tables come first.
         _gather_table(table, texts, blocks)
     pieces: list[str] = []
-    list_end = 0  # of the list whose item came last
+    list_end = 0  # This is where the list of the latest item ends.
     for index, text in texts.items():
         if not text:
             continue
@@ -46,12 +48,12 @@ def render_text(selection: Selection) -> str:
 
 
 def write_text(nodes: list[Node], between: str = "\n\n") -> str:
-    """Part of the content's tree, laid out as `render_text` lays out the whole."""
+    """Write part of the content's tree, laid out as `render_text` lays out the whole."""
     return between.join(filter(None, map(_node_text, nodes)))
 
 
 def inline_text(children: list[Child], marks: bool = True) -> str:
-    """With or without the `marks` of footnotes."""
+    """Return the text of inline nodes. Footnote marks are left out unless `marks` is true."""
     pieces = []
     for child in children:
         if isinstance(child, str):
@@ -104,12 +106,12 @@ def public_blocks(selection: Selection) -> list[Block]:
 
 
 def _is_frame(box: Box, kept: list[int]) -> bool:
-    """Whether a list item or a quote holds the whole content, and so is only its frame."""
+    """Say whether a list item or a quote holds the whole content, and so only wraps it."""
     return len(kept) > 1 and box.start <= kept[0] and kept[-1] < box.end
 
 
 def _gather_table(table: Table, texts: dict[int, str], blocks: list[TextBlock]) -> None:
-    """Move the text of all cells to the first one's place, unless it has lines of code."""
+    """Move the text of all cells to the first cell's place, unless one has lines of code."""
     indices = [index for cell in table.texts.values() for index in cell if index in texts]
     has_code = any(blocks[i].box.tag == "pre" and "\n" in texts[i] for i in indices)
     if not indices or (has_code and not table.bulk):

@@ -121,3 +121,9 @@ def test_a_long_note_that_many_sections_share_is_not_repeated_without_end(kept):
     assert first.markdown.endswith(f"[^1]: {note.strip()}")
     assert last.markdown == "## Part\n\nIt sails.[^1]"
     assert sum(len(section.markdown) for section in sections) < 30 * len(note)
+
+
+@pytest.mark.parametrize("stop", "։۔॥။។")
+def test_a_cut_falls_at_the_full_stop_of_any_script(kept, stop):
+    sentence = f"Մեկ երկու երեք{stop}"
+    assert [chunk.text for chunk in kept(f"<p>{sentence} {sentence}").chunks(25)] == [sentence] * 2

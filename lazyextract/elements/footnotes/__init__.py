@@ -1,4 +1,4 @@
-"""Footnotes: the marks in the content, each with the note that it leads to.
+"""Finds the footnote marks in the content, and the note that each leads to.
 
 They are known by structure. A mark leads to its note by an id, by standing next to it, or only by
 having the same number. The note may lie anywhere on the page, in the content or not.
@@ -39,12 +39,12 @@ from .places import (
 )
 
 Place = Opening | Element
-"""Of a note: among the page's blocks, or an element that gave no block of its own."""
+"""Where a note stands: among the page's blocks, or in an element that gave no block."""
 Passage = tuple[Run, list[Span]]
 
 _NOTE_ID = re.compile(r"fn|foot(?!er)|note|ftn|edn|cite|ref|bib", re.IGNORECASE)
-_SAMPLE = 30  # elements of a note in which a link back to its mark is looked for
-_FEWEST_WORDS = 4  # of a note in an attribute; fewer only say what the mark is
+_SAMPLE = 30  # Only this many elements of a note are searched for a link back to its mark.
+_FEWEST_WORDS = 4  # An attribute with fewer words only says what the mark is, and is no note.
 _BRACKETS = " \t\r\n\xa0[]().,:^↑"
 
 
@@ -52,26 +52,26 @@ _BRACKETS = " \t\r\n\xa0[]().,:^↑"
 class Note:
     label: str
     passages: list[Passage]
-    """Without the note's own label and its links back."""
+    """The note's text, without its own label and its links back."""
     position: int | None
-    """The index of the block that it opens, if it is one of the page's."""
+    """The index of its first block, if that is one of the page's blocks."""
 
 
 @dataclass(slots=True)
 class Footnotes:
     notes: list[Note] = field(default_factory=list)
     references: dict[Element, list[str]] = field(default_factory=dict)
-    """The labels that are written in place of each mark. A note within a sentence has none."""
+    """The labels to write in place of each mark. The text of an inline note gets none."""
     citations: dict[Element, list[str]] = field(default_factory=dict)
-    """The same for a citation such as "Reed 2019", whose words stay."""
+    """The labels to write after each citation, such as "Reed 2019", whose words stay."""
     spans: dict[int, list[Span]] = field(default_factory=dict)
-    """What is left to write of a block, by its index, where that has been read."""
+    """The spans that are left to write of each block that has been read, by its index."""
     shortened: set[int] = field(default_factory=set)
     """The blocks that notes were taken out of."""
 
 
 def find_footnotes(page: Page, reader: RunReader, runs: list[Run]) -> Footnotes:
-    """Those that the kept `runs` refer to."""
+    """Find the footnotes that the kept `runs` refer to."""
     found = Footnotes()
     marks: list[Mark] = []
     for run in runs:
@@ -128,9 +128,9 @@ class _Finder:
                     self.found.spans[run.position] += spans
 
     def _places(self, marks: list[Mark]) -> dict[tuple[Mark, str], Place]:
-        """For each mark and each of its labels that leads to a note, in reading order."""
+        """Return the place of the note for each mark and label that has one, in reading order."""
         linked = {mark: place for mark in marks if (place := self._linked(mark)) is not None}
-        # Where different numbers link to one place, that is the whole list.
+        # If different numbers link to one place, that place is the whole list of notes.
         numbers = {(place, mark.labels[0]) for mark, place in linked.items() if mark.labels}
         sharing = Counter(place for place, label in numbers if label.isdecimal())
         places: dict[tuple[Mark, str], Place] = {}
@@ -160,7 +160,7 @@ class _Finder:
         return {(m, label): places[m, label] for m in whole for label in m.labels or [""]}
 
     def _repeats(self, place: Place, listed: Opening) -> bool:
-        """Whether a note in the sentence is a preview of the one in the list."""
+        """Say whether a note in the sentence is a preview of the one in the list."""
         if isinstance(place, Opening):
             return False
         words = " ".join(islice(place.itertext(), _SAMPLE)).split()[1:_FEWEST_WORDS]
@@ -168,7 +168,7 @@ class _Finder:
         return any(" ".join(words) in block.text for block in blocks)
 
     def _is_cited_again(self, mark: Mark) -> bool:
-        """Whether it links to one item of a list, as when each use of a source has a new number."""
+        """Say whether a mark links to one list item, which may be cited under several numbers."""
         target = self._targets.get(mark.names[0])
         return target is not None and self.layout.nodes.tags[target] == "li"
 
@@ -199,7 +199,7 @@ class _Finder:
         return None
 
     def _start(self, mark: Mark, target: int) -> int:
-        """The index of the target's block, or of its label where that stands in front."""
+        """Return the index of the target's block, or of its label if that stands in front."""
         position = self.layout.targets[target]
         is_labelled = self.layout.blocks[position - 1].text.strip(_BRACKETS) in mark.labels
         return position - 1 if is_labelled and position - 1 > mark.position else position
@@ -233,7 +233,9 @@ class _Finder:
         )
 
     def _beside(self, mark: Mark) -> Element | None:
-        """The note that stands in the sentence, whether shown or waiting for a click."""
+        """Return the note that stands in the mark's sentence, whether it is shown or opens at a
+        click.
+        """
         if mark.body is not None or not (mark.labels and mark.is_evident):
             return mark.body
         outer = mark.cues[0]
@@ -246,7 +248,7 @@ class _Finder:
         return None
 
     def _passages(self, places: list[Place], marked: set[int]) -> dict[Place, list[Passage]]:
-        """The text of each note, which is thereby taken out of the content's own."""
+        """Return the text of each note, and take it out of the blocks that it stands in."""
         found: dict[Place, list[Passage]] = {}
         lines: dict[int, list[int]] = {}
         for place in places:
@@ -277,12 +279,12 @@ class _Finder:
 
 
 def _tooltip(mark: Mark) -> Element | None:
-    """A stand-in for the note that an attribute of the mark holds."""
+    """Make an element for a note that stands in an attribute of the mark."""
     if not any(NOTE_NAME.search(c.get("class", "")) for c in mark.cues):
         return None
     for name, value in (item for cue in mark.cues for item in cue.items()):
         if "note" not in name and fragment(mark.element):
-            continue  # it says where the link leads
+            continue  # It only says where the link leads.
         fewest = 2 if "note" in name else _FEWEST_WORDS
         is_prose = value.count(" ") + 1 >= fewest and not value.startswith(("{", "["))
         if is_prose and (name == "title" or name.startswith("data-")):
@@ -293,25 +295,25 @@ def _tooltip(mark: Mark) -> Element | None:
 
 
 def _ids_around(mark: Mark) -> list[str]:
-    """Those that a link back to the mark may name."""
+    """Return the ids that a link back to the mark may name."""
     near = (*mark.cues, *mark.element[:1], mark.element.getprevious())
     names = (each.get(key) for each in near if each is not None for key in ("id", "name"))
     return list(filter(None, names))
 
 
 def _cut_at_lines(spans: list[Span], numbers: list[int]) -> list[list[Span]]:
-    """What stands before the first of these lines, and from each up to the next."""
+    """Cut the spans in front of each line with one of these numbers."""
     starts = [0, *(index + 1 for index, span in enumerate(spans) if span.kind == "break")]
     cuts = [0, *(starts[min(number, len(starts) - 1)] for number in numbers), len(spans)]
     return [spans[start:end] for start, end in pairwise(cuts)]
 
 
 def _trimmed(passages: list[Passage], label: str, backs: set[str]) -> list[Passage]:
-    """Without links back to the mark and the note's own label, which the formats write anyway."""
+    """Remove the links back to the mark and the note's own label, which the formats write anew."""
     trimmed: list[Passage] = []
     for run, spans in passages:
         if run.box.tag == "dt" and len(passages) > 1 and spans and spans[0].text.startswith("..."):
-            continue  # the words before the mark, which LaTeX2HTML repeats
+            continue  # LaTeX2HTML repeats the words in front of the mark here.
         if not trimmed:
             spans = _without_label(spans, label, is_item=run.box.tag == "li")
         spans = [span for span in spans if not _leads_back(span, backs)]

@@ -1,4 +1,4 @@
-"""The marks in a text that may lead to a note: a raised or linked number, or the note itself."""
+"""Reads the marks that may lead to a note: raised or linked numbers, and inline notes."""
 
 import re
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ _ONE = re.compile(rf"[\[(]?\s?\^?(?:[a-z]{{1,8}}\.? )?({LABEL})\s?[.)\]]?,?", re
 _SEVERAL = re.compile(r"[\[(]?\d{1,3}(?:(?:\s?[,;–-]\s?|\],?\s?\[|\s)\d{1,3}){1,20}[\])]?")
 _NUMBERS = re.compile(r"(\d++)(?:\s?[–-]\s?(\d++))?")
 _BODY_NAME = re.compile(r"(?:foot|side|margin|end|ltx)[-_]?note", re.IGNORECASE)
-# What a power follows: a short number, a variable or a unit.
+# An exponent follows a short number, a variable or a unit.
 _BASE = re.compile(r"(?:(?<![^\W_])(?:\d{1,3}|[a-zA-Zα-ω]|[kcm]m|ft|mc)|\d[kcm]?m)$")
 _NAMING = ("class", "role", "rel", "data-type", "epub:type")
 _LONGEST_RANGE = 20
@@ -34,19 +34,19 @@ class Mark:
     position: int
     """The index of its block."""
     labels: list[str]
-    """One for each note that it names. A citation such as "Reed 2019" has none."""
+    """The label of each note that it names. A citation such as "Reed 2019" has none."""
     names: list[str] = field(default_factory=list)
-    """What may be the id of its note."""
+    """The values that may be the id of its note."""
     is_evident: bool = False
-    """Whether it is raised, in square brackets or named as a mark, and not just a linked number."""
+    """It is true if the mark is raised, bracketed or named as one, and not just a link."""
     cues: tuple[Element, ...] = ()
-    """Itself and the marked elements around it."""
+    """The mark's element and the cues around it."""
     body: Element | None = None
-    """The note, where it stands in the sentence."""
+    """The note itself, if it stands in the sentence."""
 
 
 def with_typed_marks(spans: list[Span]) -> list[Span]:
-    """Each "[1]" or "¹" in plain text gets a span and a stand-in element of its own."""
+    """Give each "[1]" or "¹" in plain text a span of its own, with a made-up element as its cue."""
     found: list[Span] = []
     for span in spans:
         start = 0
@@ -61,9 +61,9 @@ def with_typed_marks(spans: list[Span]) -> list[Span]:
 
 
 def read_marks(spans: list[Span], position: int) -> list[Mark]:
-    """In one block. A number that opens a line is the label of a note, and no mark.
+    """Return the marks in one block. A number that opens a line is a note's label, and no mark.
 
-    The dash in a range of linked numbers becomes a mark too, which changes its span.
+    The dash in a range of linked numbers becomes a mark too, and its span is replaced in `spans`.
     """
     places: dict[Element, list[int]] = {}
     for index, span in enumerate(spans):
@@ -82,7 +82,7 @@ def read_marks(spans: list[Span], position: int) -> list[Mark]:
         if cue in bodies or (outer not in bodies and fragment(cue))
     }
     marks: list[Mark] = []
-    end = 0  # of the last mark, among the spans
+    end = 0  # This is the index of the span after the last mark.
     for cue, (first, *rest) in places.items():
         if first < end or cue in wrappers or not (before := _text_before(spans, first)):
             continue
@@ -103,7 +103,7 @@ def read_marks(spans: list[Span], position: int) -> list[Mark]:
 
 
 def labels_in(text: str) -> list[str]:
-    """Of a text that is nothing but a mark.
+    """Return the labels in a text that is nothing but a mark.
 
     >>> labels_in("[3]"), labels_in("1, 4-6"), labels_in("th")
     (['3'], ['1', '4', '5', '6'], [])
@@ -145,7 +145,7 @@ def _mark(cue: Element, text: str, before: str, span: Span, position: int) -> Ma
 
 
 def _between(first: Mark, dash: Span, last: Mark) -> Mark | None:
-    """A stand-in for the numbers that "1–4" leaves out."""
+    """Make a mark for the numbers that "1–4" leaves out."""
     if dash.text.strip("[] ") not in ("-", "–") or not (first.labels and last.labels):
         return None
     labels = labels_in(f"{first.labels[-1]}-{last.labels[0]}")[1:-1]
@@ -161,7 +161,7 @@ def _is_body(cue: Element, text: str) -> bool:
 
 
 def _text_before(spans: list[Span], index: int) -> str:
-    """The end of the line so far, if it has more than a bracket."""
+    """Return the end of the line in front of a span, if it has more than a bracket."""
     line = ""
     for span in reversed(spans[max(index - 2 * _LONGEST_RANGE, 0) : index]):
         if span.kind == "break" or len(line) > _LONGEST_MARK:

@@ -1,4 +1,4 @@
-"""Where on the page a note stands: the block that opens with its number, and how far it goes."""
+"""Finds where a note stands: the block that opens with its number, and how far it goes."""
 
 import re
 from bisect import bisect_right
@@ -10,8 +10,8 @@ from ...page.roles import HEADINGS
 from ...page.runs import RunReader, outwards
 from .marks import LABEL, NOTE_NAME, RAISED_DIGITS, Mark
 
-LONGEST_NOTE = 20  # blocks; a link to anything longer points to a section
-_SHORT_TITLE = 30  # characters of a line that may stand in for a heading, such as "Notes:"
+LONGEST_NOTE = 20  # A link to something with more blocks points to a section.
+_SHORT_TITLE = 30  # A shorter line, such as "Notes:", may stand in for a heading.
 _OPENING = re.compile(
     rf"[\^↑]?\s?(?:\[\s?\^?({LABEL})\s?\]|\(({LABEL})\)|(\d{{1,3}})(?![.,]?\d)|([*†‡§]{{1,3}}))[.:)]?"
 )
@@ -29,7 +29,7 @@ class _Numbered(NamedTuple):
     opening: Opening
     label: str
     is_evident: bool
-    """Whether it looks like a note even without a mark that leads to it."""
+    """It is true if the line looks like a note even without a mark that leads to it."""
 
 
 def opening_label(text: str) -> str | None:
@@ -45,9 +45,9 @@ def without_opening(text: str) -> str:
 def numbered_notes(
     reader: RunReader, marks: list[Mark], known: Collection[object]
 ) -> dict[tuple[Mark, str], Opening]:
-    """For marks that link to nothing: the next note on the page with the same number.
+    """Find, for each mark that links to nothing, the next note with the same number.
 
-    `known` has the notes that other marks link to.
+    `known` holds the notes that other marks link to.
     """
     first_marks: dict[str, int] = {}
     for mark in reversed(marks):
@@ -59,7 +59,7 @@ def numbered_notes(
         start = series[0].opening
         cited = sum(first_marks.get(note.label, start.position) < start.position for note in series)
         is_set_off = start.line or start.position in rules or _follows_title(reader.layout, start)
-        # Any numbered list follows a heading, so most of its items must have a mark; else all.
+        # Most items of a list that is set off must have a mark. In any other list, all must.
         is_notes = 2 * cited > len(series) if is_set_off else cited == len(series) > 1
         is_known = any(note.opening in known for note in series)
         for note in series:
@@ -78,7 +78,7 @@ def numbered_notes(
 
 
 def note_ends(layout: Layout, starts: list[int], marked: Collection[int]) -> dict[int, int]:
-    """For the block that opens each note, the index after its last. `marked` blocks have marks."""
+    """Map the first block of each note to the index after its last. `marked` blocks have marks."""
     blocks, ends = layout.blocks, {}
     targets = set(layout.targets.values())
     rules = _after_rules(layout)
@@ -87,7 +87,7 @@ def note_ends(layout: Layout, starts: list[int], marked: Collection[int]) -> dic
         limit = min(following, start + LONGEST_NOTE)
         box = _own_box(blocks[start].box, start, limit)
         end = box.end if start == box.start and box.end <= limit else start + 1
-        # Paragraphs that follow a note go on with it, if they lead up to the next note.
+        # Paragraphs that follow a note belong to it, if they lead up to the next note.
         around = box.parent if end - start == box.end - box.start and box.parent else box
         stop = end
         while stop < min(limit, around.end) and box.tag not in ("li", "tr", "aside"):
@@ -111,12 +111,12 @@ def is_named_as_note(box: Box) -> bool:
 
 
 def _after_rules(layout: Layout) -> set[int]:
-    """The indices of the blocks that follow an `<hr>`."""
+    """Return the indices of the blocks that follow an `<hr>`."""
     return {inset.position for inset in layout.insets if layout.nodes.tags[inset.node] == "hr"}
 
 
 def _own_box(box: Box, start: int, limit: int) -> Box:
-    """The outermost box that opens with the note and holds no other."""
+    """Return the outermost box that opens with the note and holds no other note."""
     while box.tag != "li" and (outer := box.parent):
         if outer.start != start or outer.end > limit or outer.tag in _SERIES_TAGS:
             break
@@ -151,7 +151,7 @@ def _numbered_lines(reader: RunReader, start: int) -> Iterator[_Numbered]:
 
 
 def _raised_openings(reader: RunReader, block: TextBlock) -> dict[int, str]:
-    """By line, the label of each that opens with a raised one."""
+    """Return the label of each line that opens with a raised one, by the line's index."""
     found, line, is_opening = {}, 0, True
     for span in reader.text_spans(block):
         if span.kind == "break":
@@ -164,7 +164,7 @@ def _raised_openings(reader: RunReader, block: TextBlock) -> dict[int, str]:
 
 
 def _series(lines: Iterator[_Numbered]) -> list[list[_Numbered]]:
-    """The lines grouped so that each group counts up."""
+    """Group the lines so that the numbers in each group count up."""
     found: list[list[_Numbered]] = []
     expecting: dict[str, list[_Numbered]] = {}
     for note in lines:
