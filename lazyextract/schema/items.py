@@ -169,8 +169,10 @@ def item_around(page: Page, element: Element) -> Item | None:
         syntax, scopes = RDFA, rdfa_scopes
     else:
         return None
-    scope = next((e for e in element.iterancestors() if e.get(syntax.scope) is not None), None)
-    node = None if scope is None else scopes(page).get(scope)
+    nodes = page.nodes
+    around = nodes.ancestors(nodes.number(element))
+    scope = next((one for one in around if nodes.get(one, syntax.scope, None) is not None), -1)
+    node = scopes(page).get(nodes.element(scope)) if scope >= 0 else None
     return None if node is None else item_of(page, node)
 
 

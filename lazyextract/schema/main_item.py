@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from ..page.blocks import shown_text
 from ..page.page import Page, once_per_page
-from ..page.shown import shown_text
 from ..page.site import title_words
 from ..source.tree import Element
 from .items import SYNTAXES, Item, item_around, rule_items, top_items
@@ -183,7 +183,7 @@ def _last_segment(address: str) -> str:
 
 
 def _is_named_like_page(page: Page, item: Item) -> bool:
-    if item.element is not None and item.element in _around_headline(page):
+    if item.element is not None and _holds_headline(page, item.element):
         return True
     name = _words(_name(item))
     return bool(name) and any(
@@ -201,16 +201,15 @@ def _is_site(page: Page, item: Item) -> bool:
     )
 
 
-@once_per_page
-def _around_headline(page: Page) -> set[Element]:
-    """The ancestors of the page's only `<h1>`. With several, each may be a teaser's heading."""
-    found = list(islice(page.elements("h1"), 2))
-    return set(found[0].iterancestors()) if len(found) == 1 else set()
+def _holds_headline(page: Page, element: Element) -> bool:
+    """Whether it holds the page's only `<h1>`. With several, each may be a teaser's heading."""
+    found = page.nodes.find(("h1",))
+    return len(found) == 1 and page.nodes.holds(page.nodes.number(element), found[0])
 
 
 @once_per_page
 def _headlines(page: Page) -> list[set[str]]:
-    return [_words(shown_text(heading)) for heading in islice(page.elements("h1"), 2)]
+    return [_words(shown_text(page.scan, node)) for node in page.nodes.find(("h1",))[:2]]
 
 
 @once_per_page

@@ -72,7 +72,7 @@ from concurrent.futures import ThreadPoolExecutor
 assert lazyextract.Document("<p>渡輪已經恢復運行").lang == "zh" and "langdetect" not in sys.modules
 with ThreadPoolExecutor(8) as pool:
     print(*pool.map(lambda html: lazyextract.Document(html).lang, ["<p>{ENGLISH}"] * 8))
-assert not {{"numpy", "lazyextract.content", "lazyextract.page.blocks"}} & set(sys.modules)
+assert not {{"numpy", "lazyextract.content"}} & set(sys.modules)
 assert sys.modules["langdetect.detector_factory"]._factory is None"""
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert run.stdout.split() == ["en"] * 8 and not run.returncode, run.stderr
