@@ -40,6 +40,34 @@ class Comment:
 
 
 @dataclass(frozen=True, slots=True)
+class Post:
+    """A post of a thread, or a reader's comment under an article."""
+
+    text: str
+    markdown: str
+    author: str | None = None
+    date: datetime.date | None = None
+    url: str | None = None
+    """The post's permalink, or the page's address with the post's anchor."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One of the things that a listing lists, such as a product, a story or a search result."""
+
+    title: str
+    url: str
+    summary: str | None = None
+    image: str | None = None
+    """The address of its picture."""
+    date: datetime.date | None = None
+    price: Decimal | None = None
+    """What a buyer pays now."""
+    currency: str | None = None
+    """An ISO 4217 code."""
+
+
+@dataclass(frozen=True, slots=True)
 class Product:
     name: str | None = None
     price: Decimal | None = None

@@ -10,7 +10,7 @@ from ...page.page import Page, once_per_page
 from ...page.roles import HEADINGS
 from ..headline import headline_index
 from ..posts import find_discussion
-from ..posts.families import sibling_families
+from ..repeats import sibling_groups
 
 SHORT_LINE = 80  # characters, below which a block is a label and no paragraph
 _PARAGRAPH, _LONG_PARAGRAPH = 100, 300  # bytes, since a Chinese character says as much as three
@@ -113,7 +113,7 @@ def _cards(
     def length(boxes: list[Box]) -> int:
         return sum(ends[box.end] - ends[box.start] for box in boxes)
 
-    families = sibling_families(box for box in layout.boxes if box.end > start)
+    families = sibling_groups(box for box in layout.boxes if box.end > start)
     cards = max((f for f in families if len(f) >= _FEWEST_CARDS), key=length, default=[])
     found: dict[str, float] = {
         "cards": len(cards),
