@@ -15,6 +15,7 @@ from .fields import (
     Table,
     checked_fields,
     chosen,
+    chosen_from_content,
     content_fields,
     exported_fields,
     field,
@@ -28,7 +29,19 @@ from .source.tree import Element
 
 if TYPE_CHECKING:
     from .content.selection import Selection
-    from .records import Block, Comment, Explanation, Image, Link, Product, Recipe, Section, Video
+    from .records import (
+        Block,
+        Comment,
+        Entry,
+        Explanation,
+        Image,
+        Link,
+        Post,
+        Product,
+        Recipe,
+        Section,
+        Video,
+    )
     from .web.fetcher import Fetcher
 
 
@@ -374,6 +387,20 @@ class Document:
 
         return read_comments(self._content_page)
 
+    @chosen_from_content
+    def posts(self) -> Table[list[Post]]:
+        """A thread's posts, the opening one first, or the reader comments under an article."""
+        from .render.posts import POSTS
+
+        return POSTS
+
+    @chosen_from_content
+    def entries(self) -> Table[list[Entry]]:
+        """What a listing lists, such as a category's products. It is empty on an article."""
+        from .facts.entries import ENTRIES
+
+        return ENTRIES
+
     @field(needs_content=True, export=False)
     def blocks(self) -> list[Block]:
         """The main content piece by piece, for your own formatter."""
@@ -497,7 +524,7 @@ def page_of(document: Document) -> Page:
 
 def explained_fields(document: type[Document]) -> tuple[str, ...]:
     """The exported fields, but for `markdown` and the like: `explain("text")` covers those."""
-    views = set(content_fields(Document)) - {"text"}
+    views = set(content_fields(Document)) - {"text", "entries", "posts"}
     return tuple(name for name in exported_fields(document) if name not in views)
 
 

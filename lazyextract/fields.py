@@ -110,6 +110,17 @@ class chosen(Declaration[T_co]):
         return get_args(super().value_type)[0]
 
 
+class chosen_from_content(chosen[T_co]):
+    """The same, for a field that needs the page's body."""
+
+    def __init__(self, table: Callable[[Any], Table[T_co]]) -> None:
+        super().__init__(table)
+        self.needs_content = True
+
+    def compute(self, document: Any) -> Any:
+        return self.method(document).read(document._content_page)
+
+
 class _Decorator(Protocol):
     def __call__(self, method: Callable[[Any], T], /) -> Declaration[T]: ...
 

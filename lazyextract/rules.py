@@ -16,6 +16,12 @@ from .lazy import lazy
 from .xpaths import xpaths
 
 _ELEMENT_KEYS = ("content", "remove")
+# These fields have a key for their boxes, and one for each part within a box.
+_BOX_PARTS = {
+    "entries": ("title", "url", "summary", "image", "date", "price", "currency"),
+    "posts": ("text", "author", "date", "url"),
+}
+_PART_KEY = r"(?m)^([ \t]*+)((?:entries|posts)\.[a-z]++)(?=[ \t]*+=)"
 _EXTRA = "extra"
 _MOST_LABELS = 127  # that a host name can have
 _SUFFIX = r"::(?:text|attr\(\s*+[\"']?([\w:.-]++)[\"']?\s*+\))\Z"
@@ -110,7 +116,9 @@ def _read_toml(path: str | PathLike[str]) -> dict[str, Any]:
     try:
         text = data.decode(encoding)
         # Text copied from a web page or a word processor has no-break spaces.
-        return tomllib.loads(re.sub("\r\n?", "\n", text).replace("\xa0", " "))
+        text = re.sub("\r\n?", "\n", text).replace("\xa0", " ")
+        # TOML allows `entries.price` beside `entries` only in quotes, which are easy to forget.
+        return tomllib.loads(re.sub(_PART_KEY, r'\1"\2"', text))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise ValueError(f"line {line} is not UTF-8; save the file as UTF-8") from error
@@ -127,6 +135,7 @@ def _keys() -> tuple[str, ...]:
         kinds = get_args(declaration.value_type)
         is_record = type(None) in kinds and is_dataclass(kinds[0])
         keys += [f"{name}.{part.name}" for part in fields(kinds[0])] if is_record else [name]
+        keys += [f"{name}.{part}" for part in _BOX_PARTS.get(name, ())]
     return (*(f"{key}.NAME" if key == _EXTRA else key for key in keys), *_ELEMENT_KEYS)
 
 
@@ -177,7 +186,7 @@ def _selectors(key: str, value: object) -> list[Rule]:
             raise ValueError(f"expected a selector in quotes, or a list of them, not {text!r}")
         css, attribute = text.strip(), None
         if suffix := re.search(_SUFFIX, css):
-            if key in _ELEMENT_KEYS:
+            if key in (*_ELEMENT_KEYS, *_BOX_PARTS, "posts.text"):
                 raise ValueError(f"this key selects elements, so leave out {suffix[0]}")
             css, attribute = css[: suffix.start()], suffix[1] and suffix[1].lower()
         xpaths(css)

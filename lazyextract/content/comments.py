@@ -12,10 +12,10 @@ __all__ = ["post_author", "read_comments"]
 
 
 def read_comments(page: Page) -> list[Comment]:
-    return [_comment(page, post) for post in find_comments(page)]
+    return [read_post(page, post) for post in find_comments(page)]
 
 
-def _comment(page: Page, post: Post) -> Comment:
+def read_post(page: Page, post: Post) -> Comment:
     blocks = page_layout(page).blocks
     text = "\n\n".join(blocks[index].text for index in post.body)
     author, opening = post_author(page, post), leading_name(page, post)

@@ -8,6 +8,7 @@ from math import prod
 from typing import NamedTuple
 
 from ..page import vocabulary as kind
+from ..page.blocks import TextBlock
 from ..page.languages import pattern, phrases
 from ..page.page import Page, once_per_page
 from ..source.nodes import Nodes
@@ -17,6 +18,7 @@ from .shop import Placed, all_lines, near_lines, other_region, script_values
 
 SURE = 0.55  # A shown price of this weight is believed against a declared one.
 PLAUSIBLE = 0.18  # Below this weight, no price at all is the better answer.
+_IN_ENTRY = 0.32  # In a listing, a lighter amount is more often part of a teaser's summary.
 LONGEST_PRICE_LINE = 90  # characters; a longer line is a sentence
 
 # Each doubt multiplies an amount's weight by its factor.
@@ -100,7 +102,13 @@ def all_prices(page: Page) -> list[Price]:
     return sorted(prices, key=lambda price: -price.weight)
 
 
-def _weighed(page: Page, placed: Placed) -> list[Price]:
+def price_among(page: Page, lines: list[TextBlock]) -> Amount | None:
+    """The price that a buyer pays now, in the few lines of a listing's entry."""
+    prices = _weighed(page, list(enumerate(lines)), is_entry=True)
+    return prices[0].amount if prices and prices[0].weight >= _IN_ENTRY else None
+
+
+def _weighed(page: Page, placed: Placed, is_entry: bool = False) -> list[Price]:
     every = islice(_amounts(page, placed), 10 * _MOST_PRICES)
     amounts = sorted(every, key=lambda one: placed[one.line][0])[:_MOST_PRICES]
     values: dict[int, set[Decimal]] = {}
@@ -110,7 +118,10 @@ def _weighed(page: Page, placed: Placed) -> list[Price]:
     # An element's class describes an amount only if the element holds no other.
     own = [[node for node in one.around[:_OWN_DEPTH] if len(values[node]) == 1] for one in amounts]
     doubts = [
-        [*_by_words(page, one, nodes, placed[one.line][1].text), *_by_place(page, one, values)]
+        [
+            *_by_words(page, one, nodes, placed[one.line][1].text),
+            *(() if is_entry else _by_place(page, one, values)),
+        ]
         for one, nodes in zip(amounts, own, strict=True)
     ]
     weights = [_weight(found) for found in doubts]

@@ -1,0 +1,279 @@
+"""What a listing lists: the title, address, summary, picture, date and price of each entry."""
+
+import datetime as dt
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from math import exp
+
+from ..content.listing import (
+    FEWEST_CARDS,
+    Card,
+    declared_entries,
+    leads_away,
+    link_groups,
+    own_links,
+    prose_outside,
+    with_siblings,
+)
+from ..content.page_type import PAGE_TYPE
+from ..content.posts import find_discussion
+from ..content.posts.parts import has_date
+from ..content.ruled_groups import RuledParts, group_selector, ruled_boxes, unused_rule
+from ..elements.pictures import read_image
+from ..metadata.dates import parse_date
+from ..page import vocabulary as kind
+from ..page.blocks import TextBlock, shown_lines, shown_text
+from ..page.page import Page, once_per_page
+from ..page.roles import HEADINGS, SKIP
+from ..records import Candidate, Entry, Explanation
+from ..schema.items import JSON_LD, Item, of_type
+from ..source.tree import tidy
+from .money import Amount, Locale, currency_of, has_price, price_in
+from .offers import locale_of
+from .prices import price_among
+
+_LISTING_TYPES = ("listing", "collection")
+_SINGLE_TYPES = ("Article", "Product", "Recipe")  # A page that declares one of these is about it.
+# The bytes of prose outside the cards for each byte inside them. With fewer than the first, the
+# page is a listing whatever type it seems to have. With more than the second, it is none.
+_LITTLE_PROSE, _MUCH_PROSE = 0.35, 30
+_SURE_SCORE = 11
+_MOST_NODES = 400  # that are read of one card
+_SHORTEST_SUMMARY, _LONGEST_DATE_LINE = 50, 100  # characters
+_GROUPS_SHOWN = 8
+
+
+class EntriesTable:
+    """A site rule decides. Otherwise the best group of links does, or else a declared list."""
+
+    def read(self, page: Page) -> list[Entry]:
+        for _, boxes in ruled_boxes(page, "entries"):
+            if entries := _read_cards(page, _ruled_cards(page, boxes)):
+                return entries
+        if _why_no_listing(page):
+            return []
+        groups = link_groups(page)
+        return _read_cards(page, groups[0].cards) if groups else _read_declared(page)
+
+    def explain(self, page: Page) -> Explanation:
+        found = sorted(_candidates(page), key=lambda candidate: -candidate.score)
+        if found and found[0].score:
+            found[0] = replace(found[0], note="chosen")
+        return Explanation("entries", self.read(page), found)
+
+
+ENTRIES = EntriesTable()
+
+
+def _candidates(page: Page) -> Iterator[Candidate]:
+    def candidate(entries: list[Entry], source: str, score: float, note: str) -> Candidate:
+        titles = "; ".join(entry.title for entry in entries[:3])
+        return Candidate(entries, source, titles, score, note)
+
+    for source, boxes in ruled_boxes(page, "entries"):
+        entries = _read_cards(page, _ruled_cards(page, boxes))
+        yield candidate(entries, source, 1.0, "outranked") if entries else unused_rule(source)
+    reason, groups = _why_no_listing(page), link_groups(page)[:_GROUPS_SHOWN]
+    for group in groups:
+        score = 0.0 if reason else max(0.001, round(0.9 * exp(group.score - groups[0].score), 3))
+        source = group_selector(page, [card.start for card in group.cards])
+        yield candidate(_read_cards(page, group.cards), source, score, reason or "outranked")
+    if entries := _read_declared(page):
+        score = 0.0 if reason or groups else 0.9
+        yield candidate(entries, "json-ld ItemList", score, reason or "the page shows its entries")
+
+
+@once_per_page
+def _why_no_listing(page: Page) -> str:
+    """The page's type takes long to find, so it is asked for only in doubtful cases."""
+    groups = link_groups(page)
+    if not groups and len(declared_entries(page)) < FEWEST_CARDS:
+        return "the page has no list of links"
+    if find_discussion(page).is_thread:
+        return "the page is a thread"
+    if groups and not page.selectors("page_type") and not page.refusal:
+        prose = prose_outside(page, groups[0].cards)
+        if prose > _MUCH_PROSE:
+            return "the rest of the page has far more text"
+        is_single = any(of_type(page, *_SINGLE_TYPES, syntaxes=JSON_LD))
+        if prose < _LITTLE_PROSE and groups[0].score > _SURE_SCORE and not is_single:
+            return ""
+    page_type = PAGE_TYPE.read(page)
+    # A forum's page that is no thread is its index. A shell for scripts may declare its list.
+    is_listing = page_type in _LISTING_TYPES or (page_type is None and not groups)
+    return "" if is_listing else f"the page's type is {page_type or 'unknown'}"
+
+
+def _ruled_cards(page: Page, boxes: list[int]) -> list[Card]:
+    """Each box's link is the one from the best group that has a link there, or else its first."""
+    nodes = page.nodes
+    ranks: dict[int, int] = {}
+    for rank, group in enumerate(link_groups(page)):
+        ranks |= {card.link: rank for card in group.cards}
+    links = [link for link in nodes.find(("a",)) if leads_away(nodes.get(link, "href"))]
+    outermost: list[int] = []
+    chosen = []
+    for box in boxes:
+        if not outermost or nodes.ends[outermost[-1]] <= box:
+            inside = links[bisect_left(links, box) : bisect_left(links, nodes.ends[box])]
+            around = [node for node in nodes.ancestors(box, 3) if nodes.tags[node] == "a"]
+            outermost.append(box)
+            chosen.append(min(inside or around or [box], key=lambda a: ranks.get(a, len(ranks))))
+    return with_siblings(nodes, outermost, chosen) if boxes else []
+
+
+def _read_cards(page: Page, cards: list[Card]) -> list[Entry]:
+    """One entry for each address, from its first card."""
+    reader = _CardReader(page, cards)
+    entries: dict[str, Entry] = {}
+    for card in cards:
+        if entry := reader.entry(card):
+            entries.setdefault(entry.url, entry)
+    return list(entries.values())
+
+
+def _read_declared(page: Page) -> list[Entry]:
+    entries = (_declared_entry(page, url, item) for url, item in declared_entries(page).items())
+    return [entry for entry in entries if entry.title]
+
+
+def _declared_entry(page: Page, url: str, item: Item) -> Entry:
+    offer = next(iter(item.items("offers")), item)
+    # Declared numbers have a decimal point in every country.
+    amount = price_in(offer.text("price", "lowPrice"), Locale())
+    return Entry(
+        item.text("name", "headline"),
+        url,
+        item.text("description") or None,
+        page.absolute(item.text("image", inner=("url",))),
+        parse_date(item.text("datePublished", "startDate"), page),
+        amount.value if amount else None,
+        currency_of(offer.text("priceCurrency"), locale_of(page)) if amount else None,
+    )
+
+
+class _CardReader:
+    """Tells the parts of cards apart. A text that most of the cards share is only a label."""
+
+    def __init__(self, page: Page, cards: list[Card]) -> None:
+        self.page, self.nodes, self.scan = page, page.nodes, page.scan
+        self.ruled, self.locale = RuledParts(page, "entries"), locale_of(page)
+        self.lines = {card: self._lines(card) for card in cards}
+        counts = Counter(t for lines in self.lines.values() for t in {line.text for line in lines})
+        self.labels = {text for text, count in counts.items() if count > max(2, len(cards) // 2)}
+
+    def entry(self, card: Card) -> Entry | None:
+        page = self.page
+
+        def ruled(part: str) -> str:
+            return self.ruled.text(part, card.start, card.end) if page.options.rules else ""
+
+        url = page.absolute(ruled("url") or self.nodes.get(card.link, "href"))
+        title = ruled("title") or self._title(card)
+        if not url or not title:
+            return None
+        lines = [line for line in self.lines[card] if line.text != title]
+        amount = price_in(ruled("price"), self.locale) or self._price(lines)
+        entry = Entry(
+            title,
+            url,
+            ruled("summary") or self._summary(lines, title),
+            page.absolute(ruled("image")) or self._image(card),
+            self._date(card, lines, ruled("date")),
+            amount.value if amount else None,
+            currency_of(ruled("currency"), self.locale) or (amount.currency if amount else None),
+        )
+        if item := declared_entries(page).get(url):
+            declared = _declared_entry(page, url, item)
+            missing = [name for name in Entry.__slots__ if getattr(entry, name) is None]
+            return replace(entry, **{name: getattr(declared, name) for name in missing})
+        return entry
+
+    def _lines(self, card: Card) -> list[TextBlock]:
+        lines, node = [], card.start
+        while node < min(card.end, card.start + _MOST_NODES):
+            if node == card.start or self.scan.role(node) != SKIP:
+                lines += shown_lines(self.scan, node, most=_MOST_NODES)
+            node = self.nodes.ends[node]
+        return lines
+
+    def _inside(self, card: Card) -> range:
+        return range(card.start, min(card.end, card.start + _MOST_NODES))
+
+    def _title(self, card: Card) -> str:
+        """The text of the element that is most like a title, or else a description of the link."""
+        nodes, scan = self.nodes, self.scan
+        links = own_links(nodes, card) or [card.link]
+        ranked = []
+        for node in self._inside(card):
+            is_linked = any(nodes.holds(link, node) for link in links)
+            is_heading = nodes.tags[node] in HEADINGS
+            is_named = scan.classes(node) and scan.meaning(node) & (kind.TITLE | kind.NAME)
+            if node in links:
+                is_heading = any(nodes.tags[up] in HEADINGS for up in nodes.ancestors(node, 3))
+                is_named = is_named or scan.meaning(nodes.parents[node]) & (kind.TITLE | kind.NAME)
+            if node in links or is_heading or is_named:
+                ranked.append((3 * is_linked + 3 * is_heading + bool(is_named), node))
+        best, best_rank = "", (0.0, 0)
+        for rank, node in sorted(ranked, key=lambda pair: -pair[0]):
+            if rank < best_rank[0]:
+                break
+            lines = [line.text for line in shown_lines(scan, node, most=_MOST_NODES)]
+            if texts := list(filter(self._may_be_title, lines)):
+                is_whole = len(lines) == 1 or nodes.first(_BOXES, node) < 0 or rank > 4
+                text = " ".join(texts) if is_whole else _first_long(texts)
+                found = (rank if is_whole else rank - 0.5, len(text) * (node in links))
+                if found > best_rank:
+                    best, best_rank = text, found
+        return best or self._unlinked_title(card, links)
+
+    def _unlinked_title(self, card: Card, links: list[int]) -> str:
+        nodes = self.nodes
+        described = [nodes.get(link, name) for link in links for name in ("title", "aria-label")]
+        described += [nodes.get(image, "alt") for a in links for image in nodes.find(("img",), a)]
+        lines = list(filter(self._may_be_title, (line.text for line in self.lines[card])))
+        shown = _first_long(lines) if lines else shown_text(self.scan, card.link)
+        return next(filter(self._may_be_title, map(tidy, described)), shown)
+
+    def _may_be_title(self, text: str) -> bool:
+        is_figure = len(text) < 25 and (has_price(text, self.locale) or has_date(text))
+        return bool(text) and text not in self.labels and not is_figure
+
+    def _summary(self, lines: list[TextBlock], title: str) -> str | None:
+        texts = (line.text for line in lines if line.text not in self.labels)
+        prose = (text for text in texts if len(text.encode()) >= _SHORTEST_SUMMARY)
+        return next(
+            (t for t in prose if title not in t[: len(title) + 20] and not self._is_detail(t)), None
+        )
+
+    def _is_detail(self, text: str) -> bool:
+        return len(text) <= _LONGEST_DATE_LINE and (has_date(text) or has_price(text, self.locale))
+
+    def _image(self, card: Card) -> str | None:
+        nodes = self.nodes
+        pictures = (node for node in self._inside(card) if nodes.tags[node] == "img")
+        images = (read_image(self.page, nodes.element(node)) for node in pictures)
+        return next((image.src for image in images if image), None)
+
+    def _date(self, card: Card, lines: list[TextBlock], ruled: str) -> dt.date | None:
+        nodes = self.nodes
+        texts = [
+            ruled,
+            *(nodes.get(node, "datetime") for node in nodes.find(("time",), card.start)),
+        ]
+        texts += [t for line in lines if len(t := line.text) <= _LONGEST_DATE_LINE and has_date(t)]
+        return next(filter(None, (parse_date(text, self.page) for text in texts if text)), None)
+
+    def _price(self, lines: list[TextBlock]) -> Amount | None:
+        return price_among(self.page, lines)
+
+
+def _first_long(texts: list[str]) -> str:
+    """The first line that is not much shorter than the rest, as a badge or a category is."""
+    enough = min(max(map(len, texts)) // 2, 20)
+    return next(text for text in texts if len(text) >= enough)
+
+
+_BOXES = ("div", "p", "li", *HEADINGS)
