@@ -43,6 +43,7 @@ class Style:
 
 
 PLAIN = Style((), None, ())
+_NO_INSETS: list[Inset] = []  # Most runs share this list, which stays empty.
 
 
 class Span:
@@ -72,7 +73,11 @@ class Run:
 
     def __init__(self, box: Box, position: int, block: TextBlock | None) -> None:
         self.box, self.position, self.block = box, position, block
-        self.insets: list[Inset] = []
+        self.insets = _NO_INSETS
+
+    def add(self, inset: Inset) -> None:
+        self.insets = self.insets or []
+        self.insets.append(inset)
 
 
 class RunReader:
@@ -100,7 +105,7 @@ class RunReader:
                 if self.layout.scan.hides(inset.node):
                     continue
                 if run and block and block.box is inset.box and block.after == inset.after:
-                    run.insets.append(inset)
+                    run.add(inset)
                     continue
                 if (
                     not runs
@@ -109,7 +114,7 @@ class RunReader:
                     or after != inset.after
                 ):
                     runs.append(Run(inset.box, position, None))
-                runs[-1].insets.append(inset)
+                runs[-1].add(inset)
                 after = inset.after
             if run and position < end:
                 runs.append(run)

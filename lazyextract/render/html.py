@@ -15,6 +15,7 @@ _LEAVES = HEADINGS | {"p", "dt", "header", "caption", "figcaption"}
 _MARKS = {"a", "code", "del", "em", "strong", "sub", "sup"}
 _VOID = {"br", "hr", "img"}
 _COMPACT = {"li", "dd", "td", "th"}  # A lone paragraph in one of these needs no <p>.
+_LONE_PARAGRAPHS = (["p"], ["p", "ul"], ["p", "ol"])
 _CONTAINERS = {"article", "aside", "blockquote", "dl", "figure", "ol", "table", "tr", "ul"}
 
 ID_PREFIX = "user-content-"  # A bare id would become a global name for scripts.
@@ -99,11 +100,7 @@ def _block(node: Node) -> str:
         return _wrap("aside", content, {"id": f"fn-{label}", "role": "doc-footnote"})
     node = _with_needed_numbers(node) if node.tag == "ol" else node
     blocks = node.nodes
-    if node.tag in _COMPACT and [block.tag for block in blocks[:2]] in (
-        ["p"],
-        ["p", "ul"],
-        ["p", "ol"],
-    ):
+    if node.tag in _COMPACT and [block.tag for block in blocks[:2]] in _LONE_PARAGRAPHS:
         content = _children(blocks[0].children) + _blocks(blocks[1:])
     elif not (content := _blocks(blocks)) and node.tag not in ("td", "th", "tr"):
         return ""
@@ -149,12 +146,12 @@ def _inline(node: Node, tag: str) -> str:
 
 
 def _children(children: list[Child]) -> str:
-    return "".join(
-        escape(child, quote=False) if isinstance(child, str) else _inline(child, child.tag)
-        for child in children
-    )
+    parts = [escape(c, False) if isinstance(c, str) else _inline(c, c.tag) for c in children]
+    return "".join(parts)
 
 
 def _wrap(tag: str, content: str, attributes: dict[str, str] | None = None) -> str:
-    listed = "".join(f' {name}="{escape(value)}"' for name, value in (attributes or {}).items())
+    listed = ""
+    for name, value in (attributes or {}).items():
+        listed += f' {name}="{escape(value)}"'
     return f"<{tag}{listed}>" if tag in _VOID else f"<{tag}{listed}>{content}</{tag}>"

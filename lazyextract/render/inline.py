@@ -34,8 +34,9 @@ class InlineReader:
 
     def read(self, spans: list[Span], is_heading: bool = False) -> list[Child]:
         span = spans[0] if len(spans) == 1 else None
-        if span and span.kind == "text" and span.style is PLAIN and not self._may_hold_tex(span):
-            return [text] if (text := tidy(span.text)) else []
+        if span and span.kind == "text" and not span.style.cues and not self._may_hold_tex(span):
+            text = tidy(span.text)  # Most paragraphs, items and cells are this plain.
+            return self._nested([(self._marks(span.style, is_heading), text)], 0) if text else []
         whole = "".join([span.text for span in spans])
         if (whole.count("$") > 1 or "\\" in whole) and _is_typeset(self.page):
             spans = self._with_formulas_whole(spans)
