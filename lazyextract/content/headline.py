@@ -1,17 +1,16 @@
 """Which block shows the page's headline."""
 
-from ..page.blocks import Layout
+from ..page.blocks import Layout, shown_text
 from ..page.headline import headline
 from ..page.page import Page
-from ..page.shown import shown_text
 
 
 def headline_index(page: Page, layout: Layout) -> int | None:
     """The longest block of its element, the rest being a kicker; a visible copy, if it has one."""
-    if (element := headline(page)) is None:
+    if (node := headline(page)) < 0:
         return None
-    blocks, text = layout.blocks, shown_text(element)
-    box = next((box for box in layout.boxes if box.element is element), None)
+    blocks, text = layout.blocks, shown_text(page.scan, node)
+    box = next((box for box in layout.boxes if box.node == node), None)
     if box and not box.hidden:
         return max(range(box.start, box.end), key=lambda i: len(blocks[i].text), default=None)
     copies = [index for index, block in enumerate(blocks) if block.text == text]

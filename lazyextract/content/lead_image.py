@@ -42,10 +42,10 @@ def _shown(page: Page) -> list[Found]:
     for node, nearness in _near_headline(page):
         if nearness < best / 2:
             break
-        kinds, climb = region(page, element := nodes.element(node))
+        kinds, climb = region(page, node)
         if kinds & _OF_THE_SITE or any(nodes.holds(outer, node) for outer in page.removed):
             continue
-        if not (image := read_image(page, element)):
+        if not (image := read_image(page, element := nodes.element(node))):
             continue
         weight = nearness * _suitability(image) * _by_link(page, node)
         weight *= FURTHER_OUT ** max(climb - FREE_CLIMB, 0)
@@ -55,15 +55,15 @@ def _shown(page: Page) -> list[Found]:
         if weight >= LOWEST_SCORE and not (is_bare and nodes.closest(node, ("noscript",)) >= 0):
             size = f"{image.width} × {image.height}" if image.width and image.height else ""
             lazy = (k for k, v in element.items() if "data-" in k and page.absolute(v) == image.src)
-            found.append(Found(image.src, Origin(page, [element], next(lazy, None)), weight, size))
+            found.append(Found(image.src, Origin(page, [node], next(lazy, None)), weight, size))
             best = max(best, weight)
     return sorted(found, key=lambda one: -one.weight)
 
 
 def _near_headline(page: Page) -> Iterator[tuple[int, float]]:
     """Yield the last pictures above the headline and those below it, with falling weights."""
-    nodes, heading = page.nodes, headline(page)
-    start, pictures = -1 if heading is None else nodes.number(heading), nodes.find(IMAGE_TAGS)
+    nodes, start = page.nodes, headline(page)
+    pictures = nodes.find(IMAGE_TAGS)
     above = pictures[: bisect_left(pictures, start)][-_PICTURES_ABOVE:]
     yield from ((node, ABOVE) for node in reversed(above))
     parts = nodes.find((*IMAGE_TAGS, "p"))

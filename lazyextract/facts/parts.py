@@ -62,7 +62,7 @@ def stated(item_of: Callable[[Page], Item | None], *keys: str) -> Source:
 
 
 def origin(page: Page, *nodes: int) -> Origin:
-    return Origin(page, [page.nodes.element(node) for node in nodes])
+    return Origin(page, nodes)
 
 
 def page_lines(

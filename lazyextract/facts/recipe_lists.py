@@ -87,8 +87,7 @@ def page_rows(page: Page) -> list[Row]:
 @once_per_page
 def top_rows(page: Page) -> list[Row]:
     """The rows just below the headline."""
-    start = -1 if (found := headline(page)) is None else page.nodes.number(found)
-    lines = page_lines(page, start, hidden=True, most=_TOP_ELEMENTS)
+    lines = page_lines(page, headline(page), hidden=True, most=_TOP_ELEMENTS)
     return [_row(page.nodes, line) for line in lines[:_TOP_LINES]]
 
 
@@ -212,8 +211,7 @@ def _sections(page: Page, heading: str, name: int) -> Iterator[_Section]:
     for at in islice((at for at, row in enumerate(rows) if row.heading == heading), _MOST_LISTS):
         yield _Section(at + 1, _section_end(page.nodes, rows, at + 1, heading), "under its heading")
     runs: list[list[int]] = []
-    element = page.nodes.element
-    for at in (at for at, row in enumerate(rows) if region(page, element(row.block)).kinds & name):
+    for at in (at for at, row in enumerate(rows) if region(page, row.block).kinds & name):
         if runs and at - runs[-1][1] <= _MOST_CELLS:
             runs[-1][1] = at + 1
         else:

@@ -41,7 +41,7 @@ Placed = list[tuple[int, TextBlock]]
 @once_per_page
 def near_lines(page: Page) -> Placed:
     """The name's line and those just below it."""
-    if (name := _name(page)) < 0:
+    if (name := headline(page)) < 0:
         return [(far, line) for far, line in all_lines(page) if far < NEAR]
     below = _below(page_lines(page, name, most=_NEAR_ELEMENTS)[:NEAR])
     return [(far, line) for far, line in below if far < NEAR]
@@ -54,7 +54,7 @@ def visible_lines(page: Page) -> list[TextBlock]:
 
 @once_per_page
 def all_lines(page: Page) -> Placed:
-    lines, name = visible_lines(page), _name(page)
+    lines, name = visible_lines(page), headline(page)
     inside = range(name, page.nodes.ends[name]) if name >= 0 else ()
     holders = (at for at, line in enumerate(lines) for _, node in line.parts if node in inside)
     start = next(holders, None if len(lines) > _UNKNOWN else 0)
@@ -66,7 +66,7 @@ def all_lines(page: Page) -> Placed:
 
 def other_region(page: Page, node: int) -> str:
     """Why an element is not about the page's own product, such as "in a teaser", or else ""."""
-    return region_name(region(page, page.nodes.element(node)).kinds & _OTHER_REGIONS)
+    return region_name(region(page, node).kinds & _OTHER_REGIONS)
 
 
 def labelled(label: str, value: re.Pattern[str], is_near: bool = False) -> Source:
@@ -87,11 +87,6 @@ def script_values(page: Page, keys: str) -> Iterator[tuple[str, int]]:
     for script in nodes.find(("script",)):
         if "ld+json" not in nodes.get(script, "type"):  # JSON-LD is read item by item elsewhere.
             yield from ((found[1], script) for found in entry.finditer(nodes.text(script)))
-
-
-def _name(page: Page) -> int:
-    found = headline(page)
-    return -1 if found is None else page.nodes.number(found)
 
 
 def _below(lines: list[TextBlock]) -> Iterator[tuple[int, TextBlock]]:

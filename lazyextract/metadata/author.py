@@ -6,15 +6,15 @@ from ..page.page import Page, once_per_page
 from ..page.site import is_masthead_name, is_site_name, letters
 from ..schema.items import IN_MARKUP, JSON_LD, of_type
 from ..schema.main_item import STORIES, subjects
-from ..source.tree import Element, plain
+from ..source.tree import plain
 from . import byline
 from .byline_words import LABEL
 from .choice import Field, Found, Rejected, Source
 from .people import given_name_first, is_organisation, looks_personal, names_in
 from .sources import declared, meta
 
-_SITE_WEIGHT = 0.5  # the site is the author only where nobody else is named
-_HANDLE_WEIGHT = 0.75  # lets a full name in the byline beat the name of an account
+_SITE_WEIGHT = 0.5  # The site is the author only where nobody else is named.
+_HANDLE_WEIGHT = 0.75  # A person's full name is preferred to a user name.
 _DUBLIN_CORE = ("dc.creator", "dcterms.creator", "dc.creator.personalname", "dc.contributor.author")
 _CATALOGUES = ("citation_author", *_DUBLIN_CORE)
 _NAME_METAS = (
@@ -34,7 +34,7 @@ def _names(page: Page, bylines: list[str]) -> list[str]:
         is_address = any("://" in text for text in bylines)
         raise Rejected("an address, not a name" if is_address else "holds no name")
     found = list(names.values())
-    if len(found) > 1:  # the site or a company beside a person is that person's employer
+    if len(found) > 1:  # The site or a company beside a person is that person's employer.
         own = [name for name in found if not (is_site_name(page, name) or is_organisation(name))]
         own[1:] = (name for name in own[1:] if not is_masthead_name(page, name))
         return own if any(map(looks_personal, own)) else found
@@ -72,9 +72,9 @@ def _on_stories(source: Source) -> Source:
     return lambda page: () if _is_shop_or_list(page) else source(page)
 
 
-def _meta_text(page: Page, element: Element) -> str:
+def _meta_text(page: Page, node: int) -> str:
     """Library tags write one person as "Gil Vega, Ana María", which is turned round here."""
-    text, name = element.get("content", "")[:2000], element.get("name", "").lower()
+    text, name = page.nodes.get(node, "content")[:2000], page.nodes.get(node, "name").lower()
     if name not in _CATALOGUES:
         return text
     # One tag with two full names is more likely a list.
@@ -88,8 +88,9 @@ def _meta_text(page: Page, element: Element) -> str:
     return "; ".join(map(given_name_first, text.split(";")))
 
 
-def _text_of(page: Page, element: Element) -> str:
-    return _meta_text(page, element) if element.tag == "meta" else byline.text_of(element)
+def _text_of(page: Page, node: int) -> str:
+    is_meta = page.nodes.tags[node] == "meta"
+    return _meta_text(page, node) if is_meta else byline.text_of(page.scan, node)
 
 
 def _in_twitter_card(page: Page) -> Iterator[Found]:

@@ -1,74 +1,85 @@
-"""Bylines on the visible page: by their markup or their "By", near the headline first."""
+"""Finds bylines on the visible page, by their markup or by a label such as "By"."""
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, islice
 
 from ..page import vocabulary as kind
+from ..page.blocks import MOST_SHOWN, shown_lines, shown_text
 from ..page.headline import headline
 from ..page.languages import pattern, phrases
 from ..page.page import Page, once_per_page
-from ..page.regions import ELSEWHERE, IN_STORY, elsewhere, main_part, region, region_name
+from ..page.regions import ELSEWHERE, IN_STORY, main_part, region, region_name
 from ..page.roles import HEADINGS
+from ..page.scan import Scan
 from ..page.selectors import Origin
-from ..page.shown import shown_text
-from ..schema.main_item import is_about_other
-from ..source.tree import Element, tidy
-from .byline_markup import is_marked, is_name_tag, line, names_of_authors, text_before
-from .byline_words import LABEL, OTHER_CREDIT, YEAR, label_end
+from ..page.site import letters
+from ..source.nodes import Nodes
+from ..source.tree import tidy
+from .byline_words import BREAK, LABEL, OTHER_CREDIT, YEAR, label_end
 from .choice import Found
 from .people import is_capitalised, long_organisation, looks_personal, names_in
+from .sources import describes_other
 
-_AFTER, _BEFORE, _BESIDE = 50, 25, 15  # elements that count as near the headline, or next to it
-_MOST_LINES = 400  # elements further away that are searched for a "By"
-_MOST_BYLINES = 12
-_MOST_COAUTHORS = 30
-_LONGEST_LINE = 150  # characters of a text that only its "By" makes a byline
-_LONGEST_COAUTHOR = 75  # characters; a longer wrapper is a post, and the next one is a reply
-_LARGEST_BYLINE = 60  # elements; more make a wrapper that is merely named after the author
-_LATER = 0.7  # the weight of any byline after the first, which may be a reviewer's or a reply's
-_MISPLACED = 0.7  # the weight of the story's byline in a box that is called something else
+_AFTER, _BEFORE, _BESIDE = 50, 25, 15  # This many elements are near the headline, or beside it.
+_MOST_LINES = 400  # Further away, this many elements are searched for a label.
+_MOST_BYLINES, _MOST_COAUTHORS = 12, 30
+_LONGEST_LABELLED = 150  # A label alone does not make a byline of a text with more characters.
+_LONGEST_COAUTHOR = 75  # A wrapper with more characters is a post, and the next one is a reply.
+_LONGEST_LINE, _LONGEST_ATTRIBUTE, _LONGEST_LEAD_IN = 600, 300, 30  # characters
+_LARGEST_BYLINE = 60  # A box with more elements is a wrapper that is named after the author.
+_LATER = 0.7  # A byline after the first weighs less, since it may be a reviewer's or a reply's.
+_MISPLACED = 0.7  # So does one in a box that is called a sidebar, a teaser or the like.
 _MAY_HOLD_BYLINE = kind.SIDEBAR | kind.ASIDE | kind.TEASER | kind.AD | kind.CAPTION | kind.MENU
+_DETAILS = kind.AVATAR | kind.FIGURE | kind.BIO | kind.SUMMARY | kind.DATE | kind.SHARE
+_DETAILS |= kind.CONTROL | kind.LABEL
 _FEWEST_HEADLINE_WORDS = 4
 _LINE_TAGS = ("p", "em", "strong", "h3", "h4", "h5")
 _WORDLESS = frozenset(("path", "svg", "g", "source", "script", "style"))
+_NAMING_ATTRIBUTES = frozenset(("class", "id", "rel", "itemprop", "data-testid"))
+_FOLDER = re.compile(r"[/?&]_?([a-z]++)(?=[/=]([^?#]++))")
+_SOCIAL_SITE = re.compile(r"youtube\.|bsky\.|facebook\.|creativecommons\.")
+# These are the parts that an element can play in a byline. A detail is a portrait, date or job.
+_NO_PART, _DETAIL, _ANY_NAME, _AUTHOR, _AUTHOR_NAME = range(5)
 
 
 def near_headline(page: Page) -> Iterator[Found]:
-    if (start := headline(page)) is not None:
-        elements = chain(_following(start, _AFTER), _preceding(start, _BEFORE))
-        yield from _ranked(page, _bylines(page, elements))
+    if (start := headline(page)) >= 0:
+        near = chain(_following(page.nodes, start, _AFTER), _preceding(page.nodes, start, _BEFORE))
+        yield from _ranked(page, _bylines(page, near))
 
 
 def anywhere(page: Page) -> Iterator[Found]:
     """Marked or labelled bylines at any distance from the headline."""
-    scope = main_part(page)
-    classes = set(scope.xpath("descendant::*/@class", smart_strings=False))
-    wanted = names_of_authors(classes)
-    marked = (e for e in scope.iter("*") if e.get("class") in wanted) if wanted else ()
-    lines = islice(scope.iter(*_LINE_TAGS), _MOST_LINES)
-    labelled = (e for e in lines if (text := e.text) and _may_open_with_label(text))
-    return _ranked(page, _bylines(page, chain(islice(marked, _MOST_LINES), labelled)))
+    nodes, scope = page.nodes, main_part(page)
+    classes = nodes.values("class", scope)
+    marked: list[int] = []
+    if kind.may_mean(" ".join(distinct := set(classes)), kind.AUTHOR):
+        wanted = set(filter(_names_author, distinct))
+        marked = [node for node, names in enumerate(classes, scope) if names in wanted]
+    lines = nodes.find(_LINE_TAGS, scope)[:_MOST_LINES]
+    labelled = (n for n in lines if _may_have_label(t := nodes.text(n)) and LABEL.match(t.lstrip()))
+    return _ranked(page, _bylines(page, chain(marked[:_MOST_LINES], labelled)))
 
 
 def unmarked(page: Page) -> Iterator[Found]:
     """A bare name under the headline, beside a date or a portrait with the same name."""
-    if (start := headline(page)) is None:
-        return
-    elements = list(_following(start, _BESIDE))
-    portraits = {tidy(e.get("alt", "")) for e in elements if e.tag == "img"}
-    for element in elements:
-        text = tidy((element.text or "").strip()[:_LONGEST_LINE])
-        if not 0 < len(text) < _LONGEST_COAUTHOR or element.tag in ("h2", "h3", "dt"):
+    nodes, start = page.nodes, headline(page)
+    beside = _following(nodes, start, _BESIDE) if start >= 0 else []
+    portraits = {tidy(nodes.get(node, "alt")) for node in beside if nodes.tags[node] == "img"}
+    for node in beside:
+        text = tidy(nodes.text(node).strip()[:_LONGEST_LABELLED])
+        if not 0 < len(text) < _LONGEST_COAUTHOR or nodes.tags[node] in ("h2", "h3", "dt"):
             continue
-        is_credited = text in portraits or _is_beside_date(element)
-        if is_credited and _is_only_names(text) and not elsewhere(page, element):
-            yield Found([text], Origin(page, [element]))
+        is_credited = text in portraits or _is_beside_date(page.scan, node)
+        if is_credited and _is_only_names(text) and not region(page, node).kinds & ELSEWHERE:
+            yield Found([text], Origin(page, [node]))
 
 
-def text_of(element: Element) -> str:
+def text_of(scan: Scan, node: int) -> str:
     """A byline's text, without its portrait, date and job title."""
-    return _listed_names(element) or line(element) or shown_text(element)
+    return _listed_names(scan, node) or _line(scan, node) or shown_text(scan, node)
 
 
 def _is_only_names(text: str) -> bool:
@@ -79,26 +90,25 @@ def _is_only_names(text: str) -> bool:
     return bool(names) and is_own and all(map(looks_personal, names))
 
 
-def _is_beside_date(element: Element) -> bool:
+def _is_beside_date(scan: Scan, node: int) -> bool:
     """A link beside a date does not count, since it more likely names a section."""
-    parent = element.getparent()
-    if parent is None or "a" in (element.tag, parent.tag) or len(parent) > 6:
+    nodes, parent = scan.nodes, scan.nodes.parents[node]
+    if "a" in (nodes.tags[node], nodes.tags[parent]) or len(nodes.children(parent)) > 6:
         return False
-    whole = line(parent)
-    return bool(YEAR.search(whole if len(whole) < _LONGEST_LINE else element.text or ""))
+    whole = _line(scan, parent)
+    return bool(YEAR.search(whole if len(whole) < _LONGEST_LABELLED else nodes.text(node)))
 
 
-def _ranked(page: Page, bylines: Iterable[tuple[Element, Found]]) -> Iterator[Found]:
-    first = None
-    for element, found in islice(bylines, _MOST_BYLINES):
-        kinds = region(page, element).kinds & ELSEWHERE
-        if kinds and not _is_own_after_all(page, element, kinds):
+def _ranked(page: Page, bylines: Iterable[tuple[int, Found]]) -> Iterator[Found]:
+    nodes, first = page.nodes, None
+    for node, found in islice(bylines, _MOST_BYLINES):
+        kinds = region(page, node).kinds & ELSEWHERE
+        credits = [
+            n for n in (node, *nodes.ancestors(node, 2)) if "author" in nodes.get(n, "itemprop")
+        ]
+        if kinds and not _belongs_to_story(page, node, kinds):
             found = found.doubted(0, region_name(kinds))
-        elif any(
-            is_about_other(page, e)
-            for e in (element, *islice(element.iterancestors(), 2))
-            if "author" in e.get("itemprop", "")
-        ):
+        elif any(describes_other(page, one) for one in credits):
             found = found.doubted(0, "the author of another item")
         elif found.weight and (names := names_in(found.raw[0])):
             if " " in names[0] and not (is_capitalised(names[0]) or long_organisation(names[0])):
@@ -106,136 +116,131 @@ def _ranked(page: Page, bylines: Iterable[tuple[Element, Found]]) -> Iterator[Fo
             elif (first := first or names) != names:
                 found = found.doubted(_LATER, "not the first byline")
             else:
-                others = _coauthors(element)
-                found = Found([found.raw[0], *map(line, others)], Origin(page, [element, *others]))
+                others = _coauthors(page.scan, node)
+                texts = [found.raw[0], *(_line(page.scan, other) for other in others)]
+                found = Found(texts, Origin(page, [node, *others]))
             found = found.doubted(_MISPLACED, region_name(kinds)) if kinds else found
         yield found
 
 
-def _is_own_after_all(page: Page, element: Element, kinds: int) -> bool:
+def _belongs_to_story(page: Page, node: int, kinds: int) -> bool:
     """Designs often put the byline in a box called a sidebar, a teaser or a caption.
 
     It is the story's if it stands in the story or by its headline, and names no other story.
     """
     if kinds & ~_MAY_HOLD_BYLINE:
         return False
-    if not (region(page, element).kinds & IN_STORY or element in _above_text(page)):
+    if not (region(page, node).kinds & IN_STORY or node in _above_text(page)):
         return False
-    boxes = [e for e in islice(element.iterancestors(), 4) if region(page, e).kinds & kinds]
-    inside = list(islice((boxes or [element])[-1].iter("*"), _LARGEST_BYLINE))
-    if any(_is_other_headline(e) for e in inside):
+    boxes = (n for n in page.nodes.ancestors(node, 4) if region(page, n).kinds & kinds)
+    box = min(boxes, default=node)
+    if any(_is_other_headline(page.scan, inner) for inner in _inside(page.nodes, box)):
         return False
-    return not kinds & kind.CAPTION or not _credits_picture(element)
+    return not kinds & kind.CAPTION or not _credits_picture(page.scan, node)
 
 
 @once_per_page
-def _above_text(page: Page) -> set[Element]:
-    """The elements just before the headline, and those after it up to its second paragraph."""
-    if (start := headline(page)) is None:
+def _above_text(page: Page) -> set[int]:
+    """The nodes just before the headline, and those after it up to the second paragraph."""
+    if (start := headline(page)) < 0:
         return set()
-    following = list(_following(start, _AFTER))
-    paragraphs = (place for place, e in enumerate(following) if e.tag == "p" and _is_prose(e))
-    return {*_preceding(start, _BESIDE), *following[: max(islice(paragraphs, 2), default=0) + 1]}
+    following = _following(page.nodes, start, _AFTER)
+    paragraphs = (place for place, node in enumerate(following) if _is_prose(page.scan, node))
+    last = max(islice(paragraphs, 2), default=0)
+    return {*_preceding(page.nodes, start, _BESIDE), *following[: last + 1]}
 
 
-def _is_prose(paragraph: Element) -> bool:
-    return len(shown_text(paragraph)) > _LONGEST_COAUTHOR and not is_marked(paragraph)
+def _is_prose(scan: Scan, node: int) -> bool:
+    is_long = scan.nodes.tags[node] == "p" and len(shown_text(scan, node)) > _LONGEST_COAUTHOR
+    return is_long and not _is_marked(scan, node)
 
 
-def _is_other_headline(element: Element) -> bool:
-    if element.tag != "a" or is_marked(element):
+def _is_other_headline(scan: Scan, node: int) -> bool:
+    if scan.nodes.tags[node] != "a" or _is_marked(scan, node):
         return False
-    parent = element.getparent()
-    is_heading = parent is not None and parent.tag in HEADINGS
-    return shown_text(element).count(" ") >= (1 if is_heading else _FEWEST_HEADLINE_WORDS)
+    is_heading = scan.nodes.tags[scan.nodes.parents[node]] in HEADINGS
+    return shown_text(scan, node).count(" ") >= (1 if is_heading else _FEWEST_HEADLINE_WORDS)
 
 
-def _credits_picture(element: Element) -> bool:
+def _credits_picture(scan: Scan, node: int) -> bool:
     """Whether it stands by a picture that is no portrait, and links to no author's page."""
-    if any(is_name_tag(link) for link in islice(element.iter("a"), 3)):
+    nodes = scan.nodes
+    if any(_is_name_tag(scan, link) for link in nodes.find(("a",), node)[:3]):
         return False
-    for box in islice(element.iterancestors(), 3):
-        if box.tag in ("article", "main", "body") or next(box.iter("h1"), None) is not None:
+    for box in nodes.ancestors(node, 3):
+        if nodes.tags[box] in ("article", "main", "body") or nodes.first(("h1",), box) >= 0:
             break
-        if (picture := next(box.iter("img", "video"), None)) is not None:
-            is_named = (alt := picture.get("alt", "").strip()) and alt in line(element)
-            return not (is_named or kind.meaning_of(picture) & (kind.AVATAR | kind.AUTHOR))
-        if box.tag == "figure":
+        if (picture := nodes.first(("img", "video"), box)) >= 0:
+            is_named = (alt := nodes.get(picture, "alt").strip()) and alt in _line(scan, node)
+            return not (is_named or scan.meaning(picture) & (kind.AVATAR | kind.AUTHOR))
+        if nodes.tags[box] == "figure":
             return True
     return False
 
 
-def _bylines(page: Page, elements: Iterable[Element]) -> Iterator[tuple[Element, Found]]:
-    for element in elements:
-        if is_marked(element):
-            yield from _marked(page, element)
-        elif (text := element.text) and _may_have_label(text):
-            yield from _labelled(page, element, tidy(text))
-        if (tail := element.tail) and _may_have_label(tail):
-            yield from _labelled(page, next(element.iterancestors(), element), tidy(tail))
-
-
-def _may_open_with_label(text: str) -> bool:
-    return _may_have_label(text) and bool(LABEL.match(text.lstrip()))
+def _bylines(page: Page, candidates: Iterable[int]) -> Iterator[tuple[int, Found]]:
+    nodes = page.nodes
+    for node in candidates:
+        if _is_marked(page.scan, node):
+            yield from _marked(page, node)
+        elif _may_have_label(text := nodes.text(node)):
+            yield from _labelled(page, node, tidy(text))
+        if _may_have_label(tail := nodes.tail(node)):
+            yield from _labelled(page, nodes.parents[node], tidy(tail))
 
 
 def _may_have_label(text: str) -> bool:
     """A quick test, which few texts pass."""
-    if not 0 < len(text := text.strip()) <= _LONGEST_LINE:
+    if not 0 < len(text := text.strip()) <= _LONGEST_LABELLED:
         return False
-    words = text.lower().split()
-    is_marked = ":" in text or not phrases("by", "by after verb", "author").isdisjoint(words)
+    if ":" in text or not phrases("by", "by after verb", "author").isdisjoint(text.lower().split()):
+        return True
     is_unspaced = not text.isascii() and max(text) > "\u0e00"
-    return is_marked or (
-        is_unspaced and bool(pattern("by", "author", "text", "reporter").search(text))
-    )
+    return is_unspaced and bool(pattern("by", "author", "text", "reporter").search(text))
 
 
-def _marked(page: Page, element: Element) -> Iterator[tuple[Element, Found]]:
-    inside = list(islice(element.iterdescendants("*"), _LARGEST_BYLINE))
-    if len(inside) < _LARGEST_BYLINE and element.tag != "article":
-        tag = next(filter(is_name_tag, inside), element)
-        if tag is not element and not _lists_more(element, tag):
-            element = tag
-        if text := _listed_names(element) or line(element):
-            found = Found([text], Origin(page, [element]))
-            yield element, _unless_other_credit(found, element)
+def _marked(page: Page, node: int) -> Iterator[tuple[int, Found]]:
+    scan, end = page.scan, page.nodes.ends[node]
+    if end - node <= _LARGEST_BYLINE and page.nodes.tags[node] != "article":
+        shown = (n for n in range(node + 1, end) if scan.is_hidden(n) == scan.is_hidden(node))
+        tag = next((inner for inner in shown if _is_name_tag(scan, inner)), node)
+        if tag != node and not _lists_more(scan, node, tag):
+            node = tag
+        if text := _listed_names(scan, node) or _line(scan, node):
+            yield node, _unless_other_credit(page.nodes, Found([text], Origin(page, [node])), node)
 
 
-def _listed_names(element: Element) -> str:
+def _listed_names(scan: Scan, node: int) -> str:
     """The items of a list of authors. In other lists, the second item is a job or a section."""
-    if element.tag not in ("ul", "ol") or "authors" not in element.get("class", ""):
+    if scan.nodes.tags[node] not in ("ul", "ol") or "authors" not in scan.classes(node):
         return ""
-    return "; ".join(map(line, element.findall("li")))
+    return "; ".join(_line(scan, item) for item in scan.nodes.children(node))
 
 
-def _lists_more(byline: Element, tag: Element) -> bool:
+def _lists_more(scan: Scan, byline: int, tag: int) -> bool:
     """Whether the byline joins the tagged name to others, as in "Ada Reed and <a>Li Wei</a>"."""
-    names = names_in(line(byline))
-    return len(names) > 1 and line(tag) in names and all(map(looks_personal, names))
+    names = names_in(_line(scan, byline))
+    return len(names) > 1 and _line(scan, tag) in names and all(map(looks_personal, names))
 
 
-def _labelled(page: Page, element: Element, text: str) -> Iterator[tuple[Element, Found]]:
+def _labelled(page: Page, node: int, text: str) -> Iterator[tuple[int, Found]]:
     """The byline that begins with `text`, if that is a "By" or has one after its date."""
     if not (end := label_end(text + " ")):
         return
-    label, rest = text[:end].strip(), text[end:]
-    whole, parent = line(element), element.getparent()
-    if not rest and whole == text and parent is not None:
-        whole = line(element := parent)
+    label, rest, whole = text[:end].strip(), text[end:], _line(page.scan, node)
+    if not rest and whole == text and node:
+        whole = _line(page.scan, node := page.nodes.parents[node])
     byline = whole[max(whole.find(text), 0) :]
     if not (names := names_in(byline)):
         return
-    found = Found([byline], Origin(page, [element]))
-    if rest and not _opens_with_name(
-        rest, names[0], is_bare=label.isalpha(), is_dated=bool(YEAR.search(whole))
-    ):
-        found = found.doubted(0, "reads like prose")
-    yield element, _unless_other_credit(found, element) if whole.startswith(text) else found
+    found, is_dated = Found([byline], Origin(page, [node])), bool(YEAR.search(whole))
+    if rest and not _opens_with_name(rest, names[0], label.isalpha(), is_dated):
+        found = found.doubted(0, "reads like a sentence")
+    yield node, _unless_other_credit(page.nodes, found, node) if whole.startswith(text) else found
 
 
 def _opens_with_name(text: str, name: str, is_bare: bool, is_dated: bool) -> bool:
-    """A bare "By" also opens prose, as in "By Monday we", so it takes more than "Posted by"."""
+    """A bare "By" also opens "By Monday we", so it needs more evidence than "Posted by" does."""
     if looks_personal(name):
         return text.startswith(name.split()[0]) or (not is_bare and name.lower() == name.upper())
     if long_organisation(name):
@@ -245,54 +250,164 @@ def _opens_with_name(text: str, name: str, is_bare: bool, is_dated: bool) -> boo
     return text == name or (is_dated and " " not in name)
 
 
-def _unless_other_credit(found: Found, element: Element) -> Found:
+def _unless_other_credit(nodes: Nodes, found: Found, node: int) -> Found:
     if found.raw[0].startswith(("–", "—")) and not LABEL.match(found.raw[0][1:].lstrip(" ¦")):
-        return found.doubted(0, "follows a quotation")
-    credit = OTHER_CREDIT.search(before := text_before(element))
+        return found.doubted(0, "the source of a quotation")
+    credit = OTHER_CREDIT.search(before := _lead_in(nodes, node))
     # After "Photo: Li Wei", a "By" begins a credit of its own.
     if credit and not (LABEL.match(found.raw[0]) and names_in(before[credit.end() :])):
-        return found.doubted(0, "credited with something else")
+        return found.doubted(0, "credited with something other than writing")
     return found
 
 
-def _coauthors(element: Element) -> list[Element]:
-    """Name tags like this one, in short wrappers like its own that follow it."""
-    wrappers = (element, *islice(element.iterancestors(), 3)) if is_name_tag(element) else ()
-    for wrapper in wrappers:
-        if _shape(wrapper) not in map(_shape, islice(wrapper.itersiblings("*"), 3)):
+def _lead_in(nodes: Nodes, node: int) -> str:
+    """The few words in front of an element, such as "Reviewed by"."""
+    for step in (node, *nodes.ancestors(node, 2)):
+        previous, text = nodes.previous(step), nodes.text_before(step).strip()
+        if previous >= 0 and nodes.tags[previous] == "figure":
+            return ""
+        if previous >= 0 and not text:
+            text = tidy(" ".join(islice(nodes.texts(previous), 6))[:_LONGEST_LINE])
+        if text:
+            return text if len(text) < _LONGEST_LEAD_IN else ""
+    return ""
+
+
+def _coauthors(scan: Scan, node: int) -> list[int]:
+    """The name tags like this one, in short wrappers that are like its own and follow it."""
+    for wrapper in (node, *scan.nodes.ancestors(node, 3)) if _is_name_tag(scan, node) else ():
+        later = islice(_later_siblings(scan.nodes, wrapper), 3)
+        if not any(_look_alike(scan, wrapper, sibling) for sibling in later):
             continue
-        if len(text := line(wrapper)) > _LONGEST_COAUTHOR or YEAR.search(text):
+        if len(text := _line(scan, wrapper)) > _LONGEST_COAUTHOR or YEAR.search(text):
             break
-        if twins := list(_twins(element, wrapper)):
-            return twins
+        if others := list(_like_name_tags(scan, node, wrapper)):
+            return others
     return []
 
 
-def _twins(element: Element, wrapper: Element) -> Iterator[Element]:
-    for sibling in islice(wrapper.itersiblings("*"), _MOST_COAUTHORS):
-        text = line(sibling)
-        if _shape(sibling) != _shape(wrapper):
+def _like_name_tags(scan: Scan, node: int, wrapper: int) -> Iterator[int]:
+    for sibling in islice(_later_siblings(scan.nodes, wrapper), _MOST_COAUTHORS):
+        if scan.hides(sibling) and not scan.hides(wrapper):
+            continue
+        text = _line(scan, sibling)
+        if not _look_alike(scan, sibling, wrapper):
             if len(text) > len("and"):
                 return
             continue
-        inside = islice(sibling.iter("*"), _LARGEST_BYLINE)
-        twin = next((e for e in inside if _shape(e) == _shape(element) and is_name_tag(e)), None)
-        if twin is None or OTHER_CREDIT.search(f"{text_before(twin)} {text}"):
+        alike = (inner for inner in _inside(scan.nodes, sibling) if _look_alike(scan, inner, node))
+        tag = next((inner for inner in alike if _is_name_tag(scan, inner)), -1)
+        if tag < 0 or OTHER_CREDIT.search(f"{_lead_in(scan.nodes, tag)} {text}"):
             return
-        yield twin
+        yield tag
 
 
-def _shape(element: Element) -> tuple[object, str | None]:
-    return element.tag, element.get("class")
+def _look_alike(scan: Scan, one: int, other: int) -> bool:
+    tags = scan.nodes.tags
+    return tags[one] == tags[other] and scan.classes(one) == scan.classes(other)
 
 
-def _following(start: Element, count: int) -> Iterator[Element]:
-    steps = chain([start], start.iterancestors())
-    later = (e for step in steps for sibling in step.itersiblings("*") for e in sibling.iter("*"))
-    return islice((element for element in later if element.tag not in _WORDLESS), count)
+def _later_siblings(nodes: Nodes, node: int) -> Iterator[int]:
+    while (node := nodes.next(node)) >= 0:
+        yield node
 
 
-def _preceding(start: Element, count: int) -> Iterator[Element]:
-    steps = (start, *islice(start.iterancestors(), 3))
-    siblings = (sibling for step in steps for sibling in step.itersiblings("*", preceding=True))
-    return islice((element for sibling in siblings for element in sibling.iter("*")), count)
+def _inside(nodes: Nodes, node: int) -> range:
+    return range(node, min(nodes.ends[node], node + _LARGEST_BYLINE))
+
+
+def _following(nodes: Nodes, start: int, count: int) -> list[int]:
+    tags = nodes.tags
+    later = (node for node in range(nodes.ends[start], len(tags)) if tags[node] not in _WORDLESS)
+    return list(islice(later, count))
+
+
+def _preceding(nodes: Nodes, start: int, count: int) -> list[int]:
+    """The earlier siblings of a node and its nearest ancestors, each with its descendants."""
+    found: list[int] = []
+    for node in (start, *nodes.ancestors(start, 3)):
+        while len(found) < count and (node := nodes.previous(node)) >= 0:
+            found += range(node, nodes.ends[node])[: count - len(found)]
+    return found
+
+
+def _line(scan: Scan, node: int) -> str:
+    """The text without details, with a break between elements that no comma or "and" joins."""
+    nodes = scan.nodes
+    if nodes.is_leaf(node):
+        return tidy((nodes.text(node) or nodes.get(node, "content")).strip()[:_LONGEST_LINE])
+    lines = shown_lines(scan, node, lambda inner: _is_detail(scan, inner), True, False, MOST_SHOWN)
+    text, joined = "", True
+    for piece in filter(None, (tidy(piece) for line in lines for piece, _ in line.parts)):
+        joins = joined or piece[0] in ",;" or _joins(piece.partition(" ")[0])
+        text += (" " if joins else BREAK) + piece
+        joined = piece[-1] in ",;" or _joins(piece.rpartition(" ")[2])
+        if len(text) > _LONGEST_LINE:
+            break
+    return text.strip()[:_LONGEST_LINE]
+
+
+def _joins(word: str) -> bool:
+    return word == "/" or word.lower() in phrases("and") or word in phrases("and in names")
+
+
+def _is_detail(scan: Scan, node: int) -> bool:
+    """Whether a part of a byline is left out. A label for screen readers is not."""
+    tag, part = scan.nodes.tags[node], _part(scan.nodes, node)
+    is_control = tag == "button" and part < _AUTHOR
+    return is_control or part == _DETAIL or tag in ("time", "sup") or scan.hides(node)
+
+
+def _is_marked(scan: Scan, node: int) -> bool:
+    """Whether it is named after the author, or links to a person's page."""
+    for key in scan.nodes.keys(node):
+        if key == "href":
+            if _is_profile_link(scan, node):
+                return True
+        elif key in _NAMING_ATTRIBUTES and _names_author(scan.nodes.get(node, key)):
+            return True
+    return False
+
+
+def _is_name_tag(scan: Scan, node: int) -> bool:
+    """Whether an element within a byline holds just a name."""
+    is_named = _part(scan.nodes, node) in (_ANY_NAME, _AUTHOR_NAME)
+    is_named = is_named or scan.nodes.get(node, "rel") == "author" or _is_profile_link(scan, node)
+    return is_named and bool(names_in(_line(scan, node)))
+
+
+def _is_profile_link(scan: Scan, node: int) -> bool:
+    """Whether it leads to an author's page, or to a member's that has the link's text in it."""
+    href = scan.nodes.get(node, "href")[:_LONGEST_ATTRIBUTE]
+    for folder, name in _FOLDER.findall(href):
+        if folder in phrases("people folder"):  # It holds others too, so the name must match.
+            words, address = [letters(word) for word in _line(scan, node).split()], letters(name)
+            if len(words) > 4 or not any(len(word) > 2 and word in address for word in words):
+                continue
+        elif not kind.meaning(folder) & kind.AUTHOR:
+            continue
+        return not _SOCIAL_SITE.search(href)
+    return False
+
+
+def _part(nodes: Nodes, node: int) -> int:
+    names = [nodes.get(node, key) for key in nodes.keys(node) if key in _NAMING_ATTRIBUTES]
+    return _named_part(" ".join(names)[:_LONGEST_ATTRIBUTE])
+
+
+def _names_author(names: str) -> bool:
+    names = names[:_LONGEST_ATTRIBUTE]
+    return bool(kind.meaning(names) & kind.AUTHOR) and _named_part(names) >= _AUTHOR
+
+
+@lru_cache(maxsize=4096)
+def _named_part(names: str) -> int:
+    """The last word of a name decides, so `author-card__name` is a name and not a card."""
+    known = [name for name in names.split() if kind.meaning(name)]
+    of_author = [name for name in known if kind.meaning(name) & kind.AUTHOR]
+    last = 0
+    for name in of_author or known:
+        last |= kind.word_meanings(name)[-1]
+    if last & kind.NAME:
+        return _AUTHOR_NAME if of_author else _ANY_NAME
+    return _DETAIL if last & _DETAILS else _AUTHOR if of_author else _NO_PART

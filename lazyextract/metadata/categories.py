@@ -5,24 +5,24 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ..page import vocabulary as kind
+from ..page.blocks import shown_text
 from ..page.headline import declared_titles
 from ..page.languages import phrases
 from ..page.page import Page
 from ..page.regions import DISCUSSION, OTHER_STORY, region
 from ..page.selectors import Origin
-from ..page.shown import shown_text
 from ..page.site import is_site_name, letters
 from ..schema.items import Item, of_type
 from ..schema.main_item import subjects
-from ..source.tree import Element, plain
+from ..source.tree import plain
 from ..urls import is_home_page
 from .choice import Field, Found, Rejected
 from .sources import declared, meta
 from .title import TITLE
 
 _LONGEST_NAME = 80  # characters
-_MOST_CRUMBS = 12  # more links than this are a menu
-_MOST_BOXES = 5000  # in which a trail is sought; it stands near the top
+_MOST_CRUMBS = 12  # More links than this make a menu.
+_MOST_BOXES = 5000  # Breadcrumbs stand near the top, so only the first boxes are searched.
 _PATH_MARK = re.compile(r" ?[>»›] ?| / ")
 _NOT_ITS_OWN = kind.SIDEBAR | kind.RELATED | kind.TEASER | kind.MENU | DISCUSSION | OTHER_STORY
 
@@ -35,7 +35,7 @@ def _names(page: Page, raw: list[str]) -> list[str]:
         if is_name and name.lower() not in phrases("home", "no category"):
             names.setdefault(name.casefold(), name)
     found = list(names.values())
-    if len(found) > 1:  # a trail, which may begin with the site and end with this page
+    if len(found) > 1:  # Breadcrumbs may begin with the site and end with this page.
         found = found[is_site_name(page, found[0]) : len(found) - _is_title(page, found[-1])]
     if not found:
         raise Rejected("names no section")
@@ -43,7 +43,7 @@ def _names(page: Page, raw: list[str]) -> list[str]:
 
 
 def _sections(page: Page, crumbs: list[tuple[str, str]]) -> slice:
-    """In a trail of names and addresses, what is neither the home page nor this page."""
+    """Of breadcrumbs with their addresses, those between the home page and this page."""
     if not crumbs:
         return slice(0)
     is_home = is_home_page(crumbs[0][1]) or is_site_name(page, crumbs[0][0])
@@ -91,27 +91,29 @@ def _address(crumb: Item) -> str:
 
 
 def _category_links(page: Page) -> Iterator[Found]:
-    marked = (a for a in page.tree.iter("a") if "category" in a.get("rel", "").split())
-    links = [
-        a for a in islice(marked, _MOST_CRUMBS * 4) if not region(page, a).kinds & _NOT_ITS_OWN
-    ]
+    nodes = page.nodes
+    marked = [a for a in nodes.find(("a",)) if "category" in nodes.get(a, "rel").split()]
+    links = [a for a in marked[: _MOST_CRUMBS * 4] if not region(page, a).kinds & _NOT_ITS_OWN]
     if 0 < len(links) <= _MOST_CRUMBS:
-        yield Found([shown_text(a) for a in links], Origin(page, links))
+        yield Found([shown_text(page.scan, a) for a in links], Origin(page, links))
 
 
 def _shown_trail(page: Page) -> Iterator[Found]:
-    boxes = islice(page.tree.iter("nav", "ol", "ul", "div", "p", "span"), _MOST_BOXES)
-    for box in islice(filter(_is_trail, boxes), _MOST_CRUMBS):
-        links = list(islice(box.iter("a"), _MOST_CRUMBS + 1))
-        if 0 < len(links) <= _MOST_CRUMBS:
-            if links := links[_sections(page, [(shown_text(a), a.get("href", "")) for a in links])]:
-                yield Found([shown_text(a) for a in links], Origin(page, links))
+    nodes, scan = page.nodes, page.scan
+    trails = (
+        box
+        for box in nodes.find(("nav", "ol", "ul", "div", "p", "span"))[:_MOST_BOXES]
+        if (scan.meaning(box) | kind.meaning(nodes.get(box, "aria-label"))) & kind.BREADCRUMB
+    )
+    for box in islice(trails, _MOST_CRUMBS):
+        if 0 < len(links := nodes.find(("a",), box)) <= _MOST_CRUMBS:
+            names = [shown_text(scan, a, hidden=True) for a in links]
+            own = _sections(
+                page, [(n, nodes.get(a, "href")) for n, a in zip(names, links, strict=True)]
+            )
+            if links[own]:
+                yield Found(names[own], Origin(page, links[own]))
             return
-
-
-def _is_trail(element: Element) -> bool:
-    names = (element.get("class", ""), element.get("id", ""), element.get("aria-label", ""))
-    return any(kind.meaning(name) & kind.BREADCRUMB for name in names if name)
 
 
 CATEGORIES = Field(

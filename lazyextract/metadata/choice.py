@@ -9,14 +9,13 @@ from ..page.css import Selector
 from ..page.page import Page
 from ..page.selectors import Origin
 from ..schema.items import rule_values
-from ..source.tree import Element
 
 if TYPE_CHECKING:
     from ..records import Candidate, Explanation
 
 RULE_TRUST = 1.0
 LONGEST_SNIPPET = 300
-_SETTLED = 0.75  # a source is not read past its first value of this weight
+_SETTLED = 0.75  # A source is read no further once it has given a value of this weight.
 
 
 class Found(NamedTuple):
@@ -26,7 +25,7 @@ class Found(NamedTuple):
     source: str | Origin
     """What a site rule would say to get this value."""
     weight: float = 1.0
-    """The share of its source's trust that it earns; 0 rejects it."""
+    """The value's score is its source's trust times this weight, so 0 rejects it."""
     note: str = ""
 
     @property
@@ -45,10 +44,10 @@ class Rejected(Exception):
 
 
 class Field:
-    """A table of sources, each with the trust that it deserves, after the user's site rules.
+    """A table of sources, each with a trust from 0 to 1. The user's site rules come first.
 
     `clean` turns a raw value into the field's value, or raises `Rejected`. `judge` may then lower
-    the weight of a value, unless it is the user's own. A field of `many` values is a list.
+    the weight of a value, unless a site rule gave it. With `many`, the value is a list.
     `text_of` reads an element that a rule selects, where the sources do more than take its text.
     """
 
@@ -59,7 +58,7 @@ class Field:
         clean: Callable[[Page, Any], Any],
         judge: Callable[[Page, Any, Found], Found] | None = None,
         many: bool = False,
-        text_of: Callable[[Page, Element], str] | None = None,
+        text_of: Callable[[Page, int], str] | None = None,
     ) -> None:
         self.text_of = text_of
         self.name, self.clean, self.judge, self.many = name, clean, judge, many
@@ -80,20 +79,26 @@ class Field:
         return value
 
     def explain(self, page: Page) -> Explanation:
-        from ..records import Candidate  # records are slow to load, and `read` needs none
-        from .verdicts import explanation
+        """Every candidate, the best first, each with the reason why it won or lost."""
+        from ..records import Candidate, Explanation  # They are slow to load.
 
-        candidates = (
-            Candidate(value, str(found.source), found.snippet, score, found.note)
-            for row in self.sources
-            for score, value, found in self._scored(page, *row)
-        )
-        return explanation(self.name, candidates, [] if self.many else None)
+        scored = [one for row in self.sources for one in self._scored(page, *row)]
+        scored.sort(key=lambda one: -one[0])
+        best, winner = scored[0][:2] if scored else (0, None)
+        candidates: dict[tuple[str, str], Candidate] = {}
+        for score, value, found in scored:
+            verdict = "outranked" if score < best else "comes later"
+            verdict = "chosen" if not candidates else "agrees" if value == winner else verdict
+            note = "; ".join(filter(None, (verdict if score else "", found.note)))
+            key = str(found.source), found.snippet  # Two sources may find the same thing.
+            candidates.setdefault(key, Candidate(value, *key, round(score, 3), note))
+        winner = winner if best else [] if self.many else None
+        return Explanation(self.name, winner, list(candidates.values()))
 
     def _scored(
         self, page: Page, trust: float, source: Source
     ) -> Iterator[tuple[float, Any, Found]]:
-        ceiling = trust  # `read` stops at a settled value, so in `explain` no later one may win
+        ceiling = trust  # `read` stops at a settled value, so no later one may win in `explain`.
         for found in source(page):
             value = None
             try:
@@ -117,8 +122,8 @@ class Field:
                 yield from (Found(value, source) for value in values)
 
     def _values(self, page: Page, selector: Selector) -> list[str]:
-        if self.text_of and not selector.attribute and (elements := selector.elements(page.tree)):
-            return [text for element in elements if (text := self.text_of(page, element))]
+        if self.text_of and not selector.attribute and (nodes := selector.nodes(page.nodes)):
+            return [text for node in nodes if (text := self.text_of(page, node))]
         return rule_values(page, selector)
 
 

@@ -1,18 +1,44 @@
 """The page's language: as given, else as declared, else detected."""
 
 import re
+import threading
 from collections.abc import Iterator
 from functools import cache
+from typing import Any
 
 from ..errors import InputError
+from ..page.blocks import shown_lines
 from ..page.languages import entries
 from ..page.page import Page
 from ..page.selectors import Origin
+from ..source.tree import tidy
 from .choice import RULE_TRUST, Field, Found, Rejected
 from .sources import declared, meta
 
 _CODE = re.compile(r"\s*+([a-z]{2,3})(?![a-z\d])")
 _NO_LANGUAGE = frozenset(("und", "zxx", "mul", "mis", "xx", "utf"))
+_SAMPLE = 2000  # More characters cost time, and seldom change the answer.
+_MOST_ELEMENTS = 5000
+_FEWEST_LETTERS = 12  # With fewer, an answer would be a guess.
+_KANA, _HAN = "\u3041-\u30ff", "\u3400-\u9fff"
+# Each of these scripts nearly always means one language. langdetect lacks or mistakes most.
+_SCRIPTS = {
+    "zh": _KANA + _HAN,
+    "ko": "\uac00-\ud7a3",
+    "th": "\u0e01-\u0e5b",
+    "el": "\u0386-\u03ce",
+    "he": "\u05d0-\u05ea",
+    "hy": "\u0531-\u0587",
+    "ka": "\u10a0-\u10ff",
+    "am": "\u1200-\u137f",
+    "km": "\u1780-\u17ff",
+    "lo": "\u0e81-\u0edf",
+    "my": "\u1000-\u109f",
+    "si": "\u0d81-\u0df4",
+}
+_SCRIPT_SHARE = 0.3  # The other letters may be Latin ones, in names and loanwords.
+_KANA_SHARE = 0.1  # Chinese may quote a little Japanese.
+_LOADING = threading.Lock()
 
 
 def _code(page: Page, raw: str) -> str:
@@ -41,17 +67,61 @@ def _given(page: Page) -> Iterator[Found]:
 
 
 def _on_root(page: Page) -> Iterator[Found]:
-    for element in (page.tree, *page.tree.findall("body")):
+    for node in (0, *page.nodes.find(("body",))[:1]):
         for key in ("lang", "xml:lang"):
-            if value := dict(element.items()).get(key):
-                yield Found(value, Origin(page, [element], key))
+            if value := page.nodes.get(node, key):
+                yield Found(value, Origin(page, [node], key))
 
 
 def _detected(page: Page) -> Iterator[Found]:
-    from .detection import detect, sample
-
     if code := detect(sample(page)):
         yield Found(code, "detected in the text")
+
+
+def sample(page: Page) -> str:
+    """The page's longest runs of text, which are the least likely to be menus."""
+    texts = [page.meta_content("description"), page.meta_content("og:description")]
+    unread = set(page.nodes.find(("code", "pre", "noscript")))
+    lines = shown_lines(page.scan, 0, unread.__contains__, hidden=True, most=_MOST_ELEMENTS)
+    texts += [
+        *(line.text for line in lines),
+        *map(page.nodes.text, page.nodes.find(("title",))[:1]),
+    ]
+    runs = dict.fromkeys(tidy(text[: _SAMPLE // 4]) for text in texts if text)
+    return " ".join(sorted(runs, key=len, reverse=True))[:_SAMPLE]
+
+
+def detect(text: str) -> str | None:
+    """The language of a text: by its script where that decides, else by langdetect."""
+    letters = sum(map(str.isalpha, text))
+    if not text.isascii():
+        for code, script in _SCRIPTS.items():
+            if (count := len(re.findall(f"[{script}]", text))) > _SCRIPT_SHARE * letters:
+                is_japanese = len(re.findall(f"[{_KANA}]", text)) > _KANA_SHARE * count
+                return "ja" if code == "zh" and is_japanese else code
+    if letters < _FEWEST_LETTERS:
+        return None
+    from langdetect import LangDetectException
+
+    with _LOADING:
+        detector = _factory().create()
+    detector.append(text)
+    try:
+        code = str(detector.detect())
+    except LangDetectException:  # It knows none of the letters.
+        return None
+    return None if code == "unknown" else code.partition("-")[0]
+
+
+@cache
+def _factory() -> Any:
+    """A private factory, since langdetect's own is unseeded and can be used while half loaded."""
+    from langdetect.detector_factory import PROFILES_DIRECTORY, DetectorFactory
+
+    factory = DetectorFactory()
+    factory.load_profile(PROFILES_DIRECTORY)
+    factory.set_seed(0)
+    return factory
 
 
 LANG = Field(

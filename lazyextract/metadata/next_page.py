@@ -60,14 +60,14 @@ def _pager_links(page: Page) -> Iterator[Found]:
         there = _readings(address or "")
         in_pager = _is_next(link) or _number(link)
         if there and in_pager and _leads_on(here, there, link) and not _names_other_story(link):
-            yield Found(href, Origin(page, [link], "href"))
+            yield Found(href, Origin(page, [page.nodes.number(link)], "href"))
 
 
 NEXT_PAGE = Field("next_page", (0.8, _pager_links), clean=lambda page, href: page.absolute(href))
 
 
 def _links(page: Page) -> Iterator[Element]:
-    yield from page.link_tags.get("next", ())
+    yield from map(page.nodes.element, page.link_tags.get("next", ()))
     for link in page.tree.iter("a"):
         # Reading an address is slow, so only links that look like a pager's get that far.
         text = _text(link) if len(link) else (link.text or "").strip().lower()

@@ -13,7 +13,7 @@ from ..page.selectors import Origin
 from ..records import Image
 from ..schema.items import Item, of_type
 from ..schema.main_item import subjects
-from ..source.tree import Element
+from ..source.nodes import Nodes
 from ..urls import is_web_url
 from .addresses import clean_address
 from .choice import Field, Found, Rejected, Source
@@ -22,7 +22,7 @@ from .sources import MOST_OF_A_KIND, clean_text, declared, link, meta
 _FEED_TYPE = re.compile(r"(?:rss|atom|rdf)\+xml|feed\+json|\bjsonfeed")
 _ICON_RELATIONS = ("icon", "apple-touch-icon", "apple-touch-icon-precomposed", "mask-icon")
 _SIZE = re.compile(r"(?<!\d)(\d{1,5})[xX×](\d{1,5})(?!\d)")
-_SCALABLE = (100_000, 100_000)  # the size by which an icon of "any" size is sorted
+_SCALABLE = (100_000, 100_000)  # An icon of "any" size is sorted as if it were this large.
 _AUDIO_FILE = re.compile(r"\.(?:mp3|m4a|aac|oga|ogg|opus|wav|flac)(?![a-z\d])", re.IGNORECASE)
 _LICENCE_NAME = re.compile(r"creative ?commons|\bcc[ -]?(?:by|0)|licen[cs]|public domain", re.I)
 _LICENCE_PATH = re.compile(r"creativecommons\.org/(?:licenses|publicdomain)/.")
@@ -40,23 +40,23 @@ def _addresses(page: Page, raw: list[str]) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _links(page: Page, *relations: str) -> list[Element]:
+def _links(page: Page, *relations: str) -> list[int]:
     found = (e for relation in relations for e in page.link_tags.get(relation, ())[:MOST_OF_A_KIND])
     return list(dict.fromkeys(found))
 
 
-def _all_of(page: Page, links: list[Element]) -> list[Found]:
-    return [Found([e.get("href", "") for e in links], Origin(page, links))] if links else []
+def _all_of(page: Page, links: list[int]) -> list[Found]:
+    return [Found([page.nodes.get(n, "href") for n in links], Origin(page, links))] if links else []
 
 
 def _feed_links(page: Page) -> list[Found]:
-    return _all_of(page, list(filter(_is_feed, _links(page, "alternate", "feed"))))
+    return _all_of(page, [n for n in _links(page, "alternate", "feed") if _is_feed(page.nodes, n)])
 
 
-def _is_feed(element: Element) -> bool:
-    """Plain JSON and XML are as often the page itself, for an API."""
-    media_type = element.get("type", "").lower()
-    names = " ".join(element.get(key, "") for key in ("rel", "title", "href")).lower()
+def _is_feed(nodes: Nodes, node: int) -> bool:
+    """A plain JSON or XML link must be named as a feed, since it often leads to an API."""
+    media_type = nodes.get(node, "type").lower()
+    names = " ".join(nodes.get(node, key) for key in ("rel", "title", "href")).lower()
     is_plain = media_type.endswith(("/json", "/xml")) and "wp-json" not in names
     is_named = is_plain and re.search(r"\b(?:feed|rss|atom)\b", names)
     return bool(_FEED_TYPE.search(media_type) or is_named)
@@ -65,20 +65,18 @@ def _is_feed(element: Element) -> bool:
 def _icons(page: Page, raw: list[str]) -> list[Image]:
     """The largest first, and those that do not give their size last."""
     sizes: dict[str | None, tuple[int, int]] = defaultdict(lambda: (0, 0))
-    for element in _links(page, *_ICON_RELATIONS):
-        written, src = element.get("sizes", "")[:200], page.absolute(element.get("href"))
+    for node in _links(page, *_ICON_RELATIONS):
+        written, href = page.nodes.get(node, "sizes")[:200], page.nodes.get(node, "href")
         given = [(int(width), int(height)) for width, height in _SIZE.findall(written)]
-        given += [_SCALABLE] if "any" in written.lower() and _is_drawn(element) else []
+        # Sites also say "any" of a small .ico file, to make browsers pass it over.
+        if "any" in written.lower() and not href.partition("?")[0].lower().endswith(".ico"):
+            given.append(_SCALABLE)
+        src = page.absolute(href)
         sizes[src] = max((*given, sizes[src]))
     return [
         Image(src) if sizes[src] in (_SCALABLE, (0, 0)) else Image(src, None, None, *sizes[src])
         for src in sorted(_addresses(page, raw), key=lambda src: -max(sizes[src]))
     ]
-
-
-def _is_drawn(icon: Element) -> bool:
-    """Sites also say "any" of a small .ico file, to make browsers pass it over."""
-    return not icon.get("href", "").partition("?")[0].lower().endswith(".ico")
 
 
 def _media(kind_of_media: str, key: str) -> Source:
@@ -146,22 +144,23 @@ def _rights(page: Page) -> Iterator[Found]:
 
 def _licence_links(page: Page) -> Iterator[Found]:
     """An unmarked link in the story's own text may only mention a licence, or credit a picture."""
-    for element in islice(filter(_is_licence_link, page.tree.iter("a")), _MOST_LICENCE_LINKS):
-        found = Found(page.absolute(element.get("href")) or "", Origin(page, [element], "href"))
-        kinds = region(page, element).kinds
+    nodes = page.nodes
+    links = (node for node in nodes.find(("a",)) if _is_licence_link(nodes, node))
+    for node in islice(links, _MOST_LICENCE_LINKS):
+        found = Found(page.absolute(nodes.get(node, "href")) or "", Origin(page, [node], "href"))
+        kinds = region(page, node).kinds
         if other := kinds & _OF_ANOTHER_WORK:
             found = found.doubted(0, region_name(other))
-        elif "license" not in element.get("rel", "").lower():
-            is_notice = (
-                kinds & (kind.FOOTER | kind.LEGAL | kind.SIDEBAR) or element.find("img") is not None
-            )
+        elif "license" not in nodes.get(node, "rel").lower():
+            has_badge = nodes.first(("img",), node) >= 0
+            is_notice = has_badge or kinds & (kind.FOOTER | kind.LEGAL | kind.SIDEBAR)
             found = found.doubted(0.7 if is_notice else 0, "" if is_notice else "only mentioned")
         yield found
 
 
-def _is_licence_link(element: Element) -> bool:
-    is_marked = "license" in element.get("rel", "").lower().split()
-    return is_marked or bool(_LICENCE_PATH.search(element.get("href", "")))
+def _is_licence_link(nodes: Nodes, node: int) -> bool:
+    is_marked = "license" in nodes.get(node, "rel").lower().split()
+    return is_marked or bool(_LICENCE_PATH.search(nodes.get(node, "href")))
 
 
 FEEDS = Field("feeds", (0.9, _feed_links), clean=_addresses, many=True)

@@ -4,31 +4,28 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from lxml import etree
-
 from ..page import vocabulary as kind
+from ..page.blocks import shown_text
 from ..page.headline import declared_titles
 from ..page.languages import Template
 from ..page.page import Page
 from ..page.regions import ELSEWHERE, region, region_name
 from ..page.selectors import Origin
-from ..page.shown import shown_text
 from ..page.site import split_title
 from ..schema.items import IN_MARKUP, JSON_LD, of_type
-from ..source.tree import Element
+from ..source.nodes import Nodes
 from .choice import Field, Found, Rejected
 from .sources import clean_text, declared, meta
 from .title import bare_title
 
 _LONGEST_NAME = 100  # characters
-_MOST_NAME_WORDS = 9  # more make a sentence, such as a licence
+_MOST_NAME_WORDS = 9  # More words make a sentence, such as a licence.
 _MOST_NOTICES = 10
-_MOST_SITES = 8  # items that could be the site
-_UNDATED = 0.7  # the weight of a notice without a year, which often credits a picture
+_MOST_SITE_ITEMS = 8
+_UNDATED = 0.7  # A notice without a year weighs less, because it often credits a picture.
 _NEVER = kind.CODE | kind.UNSEEN
 _YEAR = r"\b(?:19|20)\d\d(?!\d)"
 _SIGN = re.compile(r"[©ⓒCc](?:(?<=[©ⓒ])|(?i:opyrights?\b(?=\W{0,3}(?:\d{4}|c\)|by\b)|\s?[©ⓒ:])))")
-_SIFTED_DEPTHS = range(2, 8)  # where a quick look at a box's whole text may spare walking it
 _SOFTWARE = Template("<software>")
 _BEFORE_HOLDER = Template(
     rf"(?:[\s©ⓒ®.,:|/–—\ufe0f-]++|\(c\)|{_YEAR}(?:[-–]\d\d\b)?|(?:copyrights?|by|present)\b"
@@ -49,15 +46,17 @@ def _name(page: Page, raw: str) -> str:
 
 
 def _declared_site(page: Page) -> Iterator[Found]:
-    for item in islice(of_type(page, "WebSite", "Organization", syntaxes=JSON_LD), _MOST_SITES):
+    for item in islice(
+        of_type(page, "WebSite", "Organization", syntaxes=JSON_LD), _MOST_SITE_ITEMS
+    ):
         if name := item.text("name"):
             yield Found(name, item.source("name"))
 
 
 def _site_in_title(page: Page) -> Iterator[Found]:
-    for title, element in declared_titles(page):
+    for title, node in declared_titles(page):
         if name := _cut_from(page, title):
-            yield Found(name, Origin(page, [element]))
+            yield Found(name, Origin(page, [node]))
 
 
 def _cut_from(page: Page, title: str) -> str:
@@ -66,14 +65,10 @@ def _cut_from(page: Page, title: str) -> str:
     return parts[-1].strip("_") if len(parts) == 1 or (parts and "_" in title) else ""
 
 
-def _publisher_text(page: Page, element: Element) -> str:
-    titles = (title for title, declaring in declared_titles(page) if declaring is element)
-    return (
-        _cut_from(page, next(titles, ""))
-        or element.get("content")
-        or element.get("alt")
-        or shown_text(element)
-    )
+def _publisher_text(page: Page, node: int) -> str:
+    title = next((title for title, declaring in declared_titles(page) if declaring == node), "")
+    written = page.nodes.get(node, "content") or page.nodes.get(node, "alt")
+    return _cut_from(page, title) or written or shown_text(page.scan, node)
 
 
 def _holder(page: Page, raw: str) -> str:
@@ -94,15 +89,15 @@ def _without_opening(notice: str) -> str:
 
 
 def _notices(page: Page) -> Iterator[Found]:
-    """From the bottom of the page up, since those further up mostly credit pictures."""
-    for element in islice(_with_sign(page.tree), _MOST_NOTICES):
-        text, parent = shown_text(element), element.getparent()
-        if parent is not None and not _without_opening(text):
-            element, text = parent, shown_text(parent)
+    """The copyright notices, the last one first, since earlier ones mostly credit pictures."""
+    for node in islice(_with_sign(page.nodes), _MOST_NOTICES):
+        text = shown_text(page.scan, node)
+        if node and not _without_opening(text):
+            text = shown_text(page.scan, node := page.nodes.parents[node])
         if not (sign := _SIGN.search(text)):
             continue
-        found = Found(text[max(sign.start() - _LONGEST_NAME, 0) :], Origin(page, [element]))
-        kinds = region(page, element).kinds
+        found = Found(text[max(sign.start() - _LONGEST_NAME, 0) :], Origin(page, [node]))
+        kinds = region(page, node).kinds
         # In the footer, "credits" and menus are the site's own.
         kinds &= (
             _NEVER if kinds & (kind.FOOTER | kind.LEGAL) and not kinds & kind.FIGURE else ELSEWHERE
@@ -117,27 +112,18 @@ def _notices(page: Page) -> Iterator[Found]:
         yield found
 
 
-def _may_hold_sign(element: Element) -> bool:
-    text = etree.tostring(element, method="text", encoding=str, with_tail=False)
-    return "©" in text or "ⓒ" in text or "opyright" in text or "OPYRIGHT" in text
+def _with_sign(nodes: Nodes) -> Iterator[int]:
+    """The nodes whose own text has a copyright sign, from the last to the first."""
+    for node in reversed(range(len(nodes.tags))):
+        if _has_sign(nodes.tail(node)):
+            yield nodes.parents[node]
+        if nodes.tags[node] not in ("script", "style") and _has_sign(nodes.text(node)):
+            yield node
 
 
-def _with_sign(root: Element) -> Iterator[Element]:
-    """From the end backwards, so that a notice in the footer spares reading the rest."""
-    pending = [(root, root.iterchildren(reversed=True))]
-    while pending:
-        parent, children = pending[-1]
-        for child in children:
-            if (tail := child.tail) and _SIGN.search(tail):
-                yield parent
-            is_shown = isinstance(tag := child.tag, str) and tag not in ("script", "style", "svg")
-            if is_shown and (len(pending) not in _SIFTED_DEPTHS or _may_hold_sign(child)):
-                pending.append((child, child.iterchildren(reversed=True)))
-                break
-        else:
-            pending.pop()
-            if (text := parent.text) and _SIGN.search(text):
-                yield parent
+def _has_sign(text: str) -> bool:
+    may_have = "©" in text or "ⓒ" in text or "opyright" in text or "OPYRIGHT" in text
+    return may_have and bool(_SIGN.search(text))
 
 
 PUBLISHER = Field(

@@ -7,36 +7,41 @@ from ..page.page import Page
 from ..page.selectors import Origin
 from ..schema.items import SYNTAXES
 from ..schema.main_item import is_about_other, subjects
-from ..source.tree import Element, plain
+from ..source.tree import plain
 from .choice import Found, Rejected, Source
 
-MOST_OF_A_KIND = 500  # tags of one name that are read; a paper may have hundreds of authors
-_LONGEST_TERM = 100  # characters; anything longer is a sentence
+MOST_OF_A_KIND = 500  # This many tags of one name are read. A paper may have hundreds of authors.
+_LONGEST_TERM = 100  # A term with more characters is a sentence.
 _SEPARATOR = re.compile(r"[,;，、；،|]")
 _PLACEHOLDER = re.compile(
     r"null|undefined|n/a|\{\{[^{}]*+\}\}|\$\{[^{}]*+\}|%%\w++%%|\[object object\]"
 )
 
 
-def _content(page: Page, element: Element) -> str:
-    return element.get("content", "")
+def _content(page: Page, node: int) -> str:
+    return page.nodes.get(node, "content")
 
 
-def meta(
-    *names: str, many: bool = False, text_of: Callable[[Page, Element], str] = _content
-) -> Source:
-    """The `<meta>` tags with these names; with `many`, those of one name make one list."""
+def meta(*names: str, many: bool = False, text_of: Callable[[Page, int], str] = _content) -> Source:
+    """The `<meta>` tags with these names. With `many`, the tags of one name make one list."""
 
     def find(page: Page) -> Iterator[Found]:
         for name in filter(page.meta.__contains__, names):
-            elements = page.meta[name][:MOST_OF_A_KIND]
-            elements = [e for e in elements if e.get("name") or not is_about_other(page, e)]
-            if many and elements:
-                yield Found([text_of(page, e) for e in elements], Origin(page, elements))
+            tags = page.meta[name][:MOST_OF_A_KIND]
+            tags = [n for n in tags if page.nodes.get(n, "name") or not describes_other(page, n)]
+            if many and tags:
+                yield Found([text_of(page, node) for node in tags], Origin(page, tags))
             else:
-                yield from (Found(text_of(page, e), Origin(page, [e])) for e in elements)
+                yield from (Found(text_of(page, node), Origin(page, [node])) for node in tags)
 
     return find
+
+
+def describes_other(page: Page, node: int) -> bool:
+    """Whether microdata or RDFa make this node a property of another item, such as a review."""
+    name = page.nodes.get(node, "property").removeprefix("schema:")
+    is_property = page.nodes.get(node, "itemprop") or (name and ":" not in name)
+    return bool(is_property) and is_about_other(page, page.nodes.element(node))
 
 
 def link(*relations: str) -> Source:
@@ -44,8 +49,8 @@ def link(*relations: str) -> Source:
 
     def find(page: Page) -> Iterator[Found]:
         for relation in relations:
-            for element in page.link_tags.get(relation, [])[:MOST_OF_A_KIND]:
-                yield Found(element.get("href", ""), Origin(page, [element]))
+            for node in page.link_tags.get(relation, [])[:MOST_OF_A_KIND]:
+                yield Found(page.nodes.get(node, "href"), Origin(page, [node]))
 
     return find
 
@@ -68,7 +73,7 @@ def declared(
 
 
 def terms(page: Page, raw: list[str]) -> list[str]:
-    """Without repeats. A list that comes as one text is split."""
+    """The distinct terms of a list. If it comes as one text, that is split at its commas."""
     texts = [plain(text) for text in raw]
     found: dict[str, str] = {}
     for term in _SEPARATOR.split(texts[0]) if len(set(texts)) == 1 else texts:

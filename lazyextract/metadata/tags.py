@@ -3,99 +3,93 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import islice
 
 from ..page import vocabulary as kind
+from ..page.blocks import shown_text
 from ..page.headline import headline
 from ..page.languages import pattern, phrases
 from ..page.page import Page
 from ..page.regions import ELSEWHERE, IN_STORY, main_part, region, region_name
 from ..page.selectors import Origin
-from ..page.shown import shown_text
 from ..page.site import same_site
-from ..source.tree import Element
+from ..source.nodes import Nodes
 from ..urls import host_of
 from .choice import Field, Found, Rejected
 from .sources import meta, terms
 
 _MOST_TAG_LINKS = 200
-_LARGEST_TAG_LIST = 30  # more links than this in one place are the whole site's tag cloud
+_LARGEST_TAG_LIST = 30  # More links than this in one place are the whole site's tag cloud.
 _MOST_TAG_WORDS = 8
 _LONGEST_LABEL = 40  # characters
 _MOST_LISTS = 8
-_MOST_CLIMB = 4  # steps up from the headline, to a box that holds the story's list as well
+_MOST_CLIMB = 4  # A box this many steps above the headline holds the story's tags as well.
 _MARKS = " :：#»›→>…."
-_COUNT_OF_REST = re.compile(r"\+ ?\d")  # as in "+3 more"
-_IN_STORY_TOO = kind.TAG_CLOUD | kind.MENU | kind.ASIDE  # what a story's own list may be called
+_COUNT_OF_REST = re.compile(r"\+ ?\d")  # This matches "+3 more".
+_IN_STORY_TOO = kind.TAG_CLOUD | kind.MENU | kind.ASIDE  # A story's own tags may be named so.
 _declared = meta(
     *"article:tag og:article:tag video:tag book:tag parsely-tags sailthru.tags".split(), many=True
 )
 
 
 def _tagged(page: Page) -> Iterator[Found]:
-    """Tag metadata and tag links add up, where other fields' sources compete."""
-    links = islice(_tag_links(page), _MOST_TAG_LINKS)
-    own, rejected = _own_and_rejected(page, list(links))
+    """The declared tags and the tag links together. In other fields, such sources compete."""
+    own, rejected = _own_and_rejected(page, _tag_links(page))
     texts: list[str] = []
-    elements: list[Element] = []
+    nodes: list[int] = []
     for found in [*_declared(page), *own]:
         try:
             texts += terms(page, list(found.raw))
         except Rejected:
             continue
-        elements += found.source.elements if isinstance(found.source, Origin) else ()
+        nodes += found.source.nodes if isinstance(found.source, Origin) else ()
     if texts:
-        yield Found(texts, Origin(page, elements))
+        yield Found(texts, Origin(page, nodes))
     yield from rejected
 
 
 def _listed(page: Page) -> Iterator[Found]:
-    """Links side by side, under a label such as "Topics", or in a box or a folder named so."""
+    """Rows of links that a label, a class or their folder calls "topics" or the like."""
     lists = [holder for holder in _topic_lists(page) if _is_near_story(page, holder)]
+    classes = list(map(page.scan.classes, lists))
     for holder in lists[:_MOST_LISTS]:
-        own, rejected = _own_and_rejected(
-            page, list(islice(holder.iter("a"), _MOST_TAG_LINKS)), kind.RELATED
-        )
-        is_index = sum(other.get("class") == holder.get("class") for other in lists) > 2
+        own, rejected = _own_and_rejected(page, page.nodes.find(("a",), holder), kind.RELATED)
+        is_index = classes.count(page.scan.classes(holder)) > 2
         yield from (one.doubted(0, "one of the site's lists") if is_index else one for one in own)
         yield from rejected
 
 
-def _topic_lists(page: Page) -> Iterator[Element]:
-    seen = set()
-    for link in _story_box(page).iter("a"):
-        item = link.getparent()
-        if item is None or item in seen:
+def _topic_lists(page: Page) -> Iterator[int]:
+    nodes, seen = page.nodes, {-1}
+    parents, ends = nodes.parents, nodes.ends
+    for link in nodes.find(("a",), _story_box(page)):
+        if (item := parents[link]) in seen:
             continue
-        is_wrapped = item.tag in ("li", "span", "dd") and len(item) == 1
-        holder = item.getparent() if is_wrapped else item
-        if holder is not None and holder not in seen:
+        is_only_child = link == item + 1 and ends[link] == ends[item]
+        first = item if is_only_child and nodes.tags[item] in ("li", "span", "dd") else link
+        if (holder := parents[first]) not in seen:
             seen.add(holder)
-            if _is_topic_list(holder, item if is_wrapped else link, link):
+            if _is_topic_list(nodes, holder, first, link):
                 yield holder
 
 
-def _story_box(page: Page) -> Element:
+def _story_box(page: Page) -> int:
     """The headline's outermost `<article>`, or a box some steps around it if that is wider."""
-    if (start := headline(page)) is None:
-        return page.tree
-    box, main = start, main_part(page)
-    for climb, element in enumerate(start.iterancestors(), 1):
-        if climb <= _MOST_CLIMB or element.tag == "article":
-            box = element
-        if element is main:
-            break
+    box, main = max(headline(page), 0), main_part(page)
+    for climb, node in enumerate(page.nodes.ancestors(box), 1):
+        if node >= main and (climb <= _MOST_CLIMB or page.nodes.tags[node] == "article"):
+            box = node
     return box
 
 
-def _tag_links(page: Page) -> Iterator[Element]:
-    is_tag_address = _tag_address().search
-    for link in main_part(page).iter("a"):
-        if (relations := link.get("rel")) and "tag" in (relations := relations.lower()).split():
-            if "category" not in relations:
-                yield link
-        elif is_tag_address(link.get("href", "")):
-            yield link
+def _tag_links(page: Page) -> list[int]:
+    get, is_tag_address, found = page.nodes.get, _tag_address().search, []
+    for link in page.nodes.find(("a",), main_part(page)):
+        if (relations := get(link, "rel")) and "tag" in relations.lower().split():
+            if "category" not in relations.lower():
+                found.append(link)
+        elif is_tag_address(get(link, "href")):
+            found.append(link)
+    return found
 
 
 @cache
@@ -103,62 +97,60 @@ def _tag_address() -> re.Pattern[str]:
     return re.compile(rf"[/?&](?:(?<=/)(?:{'|'.join(sorted(phrases('tag folder')))})/[^/?#]|tag=)")
 
 
-def _last_folder(link: Element) -> str:
-    return link.get("href", "").rstrip("/").rpartition("/")[0].rpartition("/")[2]
-
-
-def _is_topic_list(holder: Element, first: Element, link: Element) -> bool:
-    after = first.getnext()
-    if after is not None and after.tag == first.tag and len(holder) <= _LARGEST_TAG_LIST:
-        folder, outer = _last_folder(link), holder.getparent()
-        names = f"{holder.get('class', '')} {'' if outer is None else outer.get('class', '')}"
+def _is_topic_list(nodes: Nodes, holder: int, first: int, link: int) -> bool:
+    """`link` is the holder's first link, and `first` is the child that is or wraps that link."""
+    after = nodes.next(first)
+    is_row = after >= 0 and nodes.tags[after] == nodes.tags[first]
+    if is_row and len(nodes.children(holder)) <= _LARGEST_TAG_LIST:
+        names = f"{nodes.get(holder, 'class')} {nodes.get(max(nodes.parents[holder], 0), 'class')}"
         if kind.may_mean(names, kind.TAGS) and kind.meaning(names) & kind.TAGS:
             return True
-        if _is_topic_folder(folder):
-            return all(f"/{folder}" in other.get("href", "") for other in holder.iter("a"))
-    elif link.text is None and after is None:
-        return False  # a picture or a button, as most lone links are
+        folder = nodes.get(link, "href").rstrip("/").rpartition("/")[0].rpartition("/")[2]
+        words = kind.known_words()
+        if (words.get(folder, 0) | words.get(f"{folder}s", 0)) & kind.TAGS:
+            return all(f"/{folder}" in nodes.get(a, "href") for a in nodes.find(("a",), holder))
+    elif after < 0 and not nodes.text(link):
+        return False  # Such a lone link is mostly a picture or a button.
     return (
-        _is_label(holder.text)
-        or _ends_in_label(first.getprevious())
-        or _ends_in_label(holder.getprevious())
+        _is_label(nodes.text(holder))
+        or _ends_in_label(nodes, nodes.previous(first))
+        or _ends_in_label(nodes, nodes.previous(holder))
     )
 
 
-def _is_topic_folder(folder: str) -> bool:
-    words = kind.known_words()
-    return bool((words.get(folder, 0) | words.get(f"{folder}s", 0)) & kind.TAGS)
-
-
-def _ends_in_label(element: Element | None) -> bool:
-    if element is None or element.tag == "a":
+def _ends_in_label(nodes: Nodes, node: int) -> bool:
+    if node < 0 or nodes.tags[node] == "a":
         return False
-    inner = element[0] if len(element) == 1 and element[0].tag != "a" else element
-    return _is_label(element.tail) or _is_label(element.text) or _is_label(inner.text)
+    wraps_one = not nodes.is_leaf(node) and nodes.next(node + 1) < 0 and nodes.tags[node + 1] != "a"
+    is_inside = wraps_one and _is_label(nodes.text(node + 1))
+    return is_inside or _is_label(nodes.tail(node)) or _is_label(nodes.text(node))
 
 
-def _is_label(text: str | None) -> bool:
+def _is_label(text: str) -> bool:
     if not text or text.isspace():
         return False
     return text.strip()[:_LONGEST_LABEL].lower().strip(_MARKS) in phrases("tags")
 
 
-def _is_near_story(page: Page, holder: Element) -> bool:
+def _is_near_story(page: Page, holder: int) -> bool:
     kinds = region(page, holder).kinds
     return bool(kinds & IN_STORY) or not kinds & (kind.FOOTER | kind.MENU)
 
 
 def _own_and_rejected(
-    page: Page, links: list[Element], ignored: int = 0
+    page: Page, links: list[int], ignored: int = 0
 ) -> tuple[list[Found], list[Found]]:
     """The story's own tags, and the other links grouped by the reason against them."""
-    by_reason: dict[str, list[Element]] = {}
-    for link in links:
+    by_reason: dict[str, list[int]] = {}
+    texts = {link: shown_text(page.scan, link) for link in links[:_MOST_TAG_LINKS]}
+    for link, text in texts.items():
         kinds = region(page, link).kinds
         kinds &= ELSEWHERE & ~ignored & ~(_IN_STORY_TOO if kinds & IN_STORY else 0)
-        by_reason.setdefault(region_name(kinds) or _stray(page, link), []).append(link)
+        by_reason.setdefault(
+            region_name(kinds) or _why_not_tag(page, link, text.lower()), []
+        ).append(link)
     found = {
-        reason: Found([shown_text(link) for link in group], Origin(page, group), not reason, reason)
+        reason: Found([texts[link] for link in group], Origin(page, group), not reason, reason)
         for reason, group in by_reason.items()
     }
     if "" in found and len(set(found[""].raw)) > _LARGEST_TAG_LIST:
@@ -166,12 +158,12 @@ def _own_and_rejected(
     return [found.pop("")] if "" in found else [], list(found.values())
 
 
-def _stray(page: Page, link: Element) -> str:
-    href = link.get("href", "")
+def _why_not_tag(page: Page, link: int, text: str) -> str:
+    nodes = page.nodes
+    href = nodes.get(link, "href")
     host = host_of(href) if "//" in href else None
     if host and (own := host_of(page.address)) and not same_site(host, own):
         return "on another site"
-    text = shown_text(link).lower()
     words = text.strip(_MARKS).split()
     is_onward = text.endswith(("»", "›", "→", ">", "…", "...")) or _is_label(text)
     if (
@@ -180,16 +172,14 @@ def _stray(page: Page, link: Element) -> str:
         or (pattern("more").match(text) and _is_about_more(words))
     ):
         return "leads to more tags"
-    is_marked = "tag" in link.get("rel", "")
+    is_marked = "tag" in nodes.get(link, "rel")
     if not is_marked and (len(words) > _MOST_TAG_WORDS or (text[-1:] in ".!。" and len(words) > 3)):
         return "a sentence"
     if "://" in text:
         return "an address"
-    if (parent := link.getparent()) is not None and parent.tag in ("b", "strong", "em", "i"):
-        link = parent
-    previous, parent = link.getprevious(), link.getparent()
-    before = (parent.text if parent is not None else "") if previous is None else previous.tail
-    is_prose = len((link.tail or "").split()) > 2 or len((before or "").split()) > 5
+    if link and nodes.tags[nodes.parents[link]] in ("b", "strong", "em", "i"):
+        link = nodes.parents[link]
+    is_prose = len(nodes.tail(link).split()) > 2 or len(nodes.text_before(link).split()) > 5
     return "in a sentence" if is_prose and not is_marked else ""
 
 

@@ -9,18 +9,18 @@ from ..page.selectors import Origin
 from ..page.site import is_site_name, letters, split_title, without_site_name
 from ..schema.items import JSON_LD
 from ..schema.main_item import subjects
-from ..source.tree import Element, plain
+from ..source.tree import plain
 from .choice import Field, Found, Source
 from .sources import clean_text, declared, meta
 
-_SITE_NAME_WEIGHT = 0.3  # it is the title only of a page that has no other
-_MOST_NAME_WORDS = 4  # a longer part of a title is its subtitle
+_SITE_NAME_WEIGHT = 0.3  # The site's name is the title only if the page has no other.
+_MOST_NAME_WORDS = 4  # A part with more words is a subtitle, and not the site's name.
 _in_json_ld = declared("headline", syntaxes=JSON_LD)
 _for_libraries = meta("citation_title", "dc.title", "dcterms.title", "title")
 
 
 def bare_title(page: Page, whole: str) -> str:
-    """A declared title without the site's name: a known one, or what the headline leaves over."""
+    """A declared title without the site's name, or a part that the other titles all lack."""
     title = without_site_name(page, whole)
     if title == whole and (cuts := list(_cuts(page, whole))):
         others = [heading.text for heading in headings(page)]
@@ -35,7 +35,7 @@ def _cuts(page: Page, title: str) -> Iterator[str]:
     if len(parts := split_title(title)) == 1:
         return
     before, after = "".join(parts[:-2]), "".join(parts[2:])
-    tags = [element.tag for text, element in declared_titles(page) if text == title]
+    tags = [page.nodes.tags[node] for text, node in declared_titles(page) if text == title]
     if parts[-2] != ": " and ("title" in tags or _could_be_name(parts[-1], before)):
         yield before
     is_own_mark = parts[1].strip() in ":-–—"
@@ -60,12 +60,12 @@ def _bare(source: Source) -> Source:
 
 
 def _in_head(page: Page) -> Iterator[Found]:
-    return (Found(text, Origin(page, [element])) for text, element in declared_titles(page))
+    return (Found(text, Origin(page, [node])) for text, node in declared_titles(page))
 
 
 def _in_headings(page: Page) -> Iterator[Found]:
-    for element, text, weight, note in headings(page):
-        yield Found(text, Origin(page, [element]), weight, note)
+    for node, text, weight, note in headings(page):
+        yield Found(text, Origin(page, [node]), weight, note)
 
 
 def _of_news(page: Page) -> Iterator[Found]:
@@ -75,10 +75,10 @@ def _of_news(page: Page) -> Iterator[Found]:
             yield Found(text, item.source("headline"))
 
 
-def _text_of(page: Page, element: Element) -> str:
-    if element.tag in ("meta", "title"):
-        return bare_title(page, plain(element.get("content") or element.text or ""))
-    return heading_text(page, element)
+def _text_of(page: Page, node: int) -> str:
+    if page.nodes.tags[node] in ("meta", "title"):
+        return bare_title(page, plain(page.nodes.get(node, "content") or page.nodes.text(node)))
+    return heading_text(page, node)
 
 
 TITLE = Field(

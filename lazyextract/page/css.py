@@ -1,15 +1,17 @@
 """Reading a page through CSS selectors."""
 
 from ..rules import Rule
+from ..source.nodes import Nodes
 from ..source.tree import Element, tidy
 from ..xpaths import xpaths
-from .shown import shown_text
+from .scan import Scan
 
-_VALUE_ATTRIBUTES = {"meta": "content", "link": "href", "img": "src"}  # these hold no text
+# These tags hold no text, so an attribute gives their value.
+_VALUE_ATTRIBUTES = {"meta": "content", "link": "href", "img": "src"}
 
 
 def select(tree: Element, css: str) -> list[Element]:
-    """The matching elements in document order; `ValueError` for a bad selector."""
+    """The matching elements, in document order. A bad selector raises `ValueError`."""
     # libxml2 takes quadratic time for a union, so the parts run one by one.
     matches: list[list[Element]] = [tree.xpath(path) for path in xpaths(css)]
     if len(matches) == 1:
@@ -24,13 +26,17 @@ class Selector(Rule):
     def elements(self, tree: Element) -> list[Element]:
         return select(tree, self.css)
 
-    def values(self, tree: Element) -> list[str]:
-        """What each matching element says, leaving out those that say nothing."""
-        return [value for element in self.elements(tree) if (value := tidy(self._read(element)))]
+    def nodes(self, nodes: Nodes) -> list[int]:
+        return list(map(nodes.number, self.elements(nodes.root)))
 
-    def _read(self, element: Element) -> str:
-        if self.attribute:
-            return dict(element.items()).get(self.attribute, "")
-        if element.tag in _VALUE_ATTRIBUTES:
-            return element.get(_VALUE_ATTRIBUTES[element.tag], "")
-        return shown_text(element)
+    def values(self, scan: Scan) -> list[str]:
+        """The text or attribute of each matching element, unless it is empty."""
+        values = (tidy(self._read(scan, node)) for node in self.nodes(scan.nodes))
+        return list(filter(None, values))
+
+    def _read(self, scan: Scan, node: int) -> str:
+        from .blocks import shown_text  # It imports `Page`, which imports this module.
+
+        if attribute := self.attribute or _VALUE_ATTRIBUTES.get(scan.nodes.tags[node]):
+            return dict(scan.nodes.element(node).items()).get(attribute, "")
+        return shown_text(scan, node)

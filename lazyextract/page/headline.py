@@ -1,4 +1,4 @@
-"""The element that shows the page's headline: the heading that the declared titles confirm."""
+"""Finds the element that shows the page's headline, by comparing headings with declared titles."""
 
 import re
 from collections.abc import Iterator
@@ -6,13 +6,13 @@ from itertools import combinations, islice
 from typing import NamedTuple
 
 from ..schema.items import JSON_LD, of_type
-from ..source.tree import Element, plain
+from ..source.tree import plain
 from ..urls import is_home_page
 from . import vocabulary as kind
+from .blocks import MOST_SHOWN, shown_lines, shown_text
 from .languages import phrases
 from .page import Page, once_per_page
-from .roles import ROLE_BITS, SKIP, class_traits
-from .shown import is_unseen, pieces, shown_text
+from .scan import Scan
 from .site import (
     is_site_name,
     letters,
@@ -22,76 +22,77 @@ from .site import (
     without_site_suffix,
 )
 
-# The weights of a heading. A title that the page declares counts for about 0.5.
-_SHARED = 1.0  # it is the title for sharing, too
-_TITLED = 0.9  # it is the <title>, which ends the search as well
-_SIMILAR = 0.7  # and up to a tenth more, by the words in common
-_LOWER_RANK = 0.65  # a declared title in another tag, where an <h1> says otherwise
+# The weights of a heading. For comparison, a title that the page declares weighs about 0.5.
+_REPEATS_FIRST_TITLE = 1.0
+_REPEATS_TITLE = 0.9  # A heading of this weight ends the search.
+_SIMILAR = 0.7  # The words that it shares with a title add up to 0.1.
+_BELOW_H1 = 0.65  # An <h2> or <h3> repeats a title, while an <h1> says something else.
 _UNCONFIRMED = 0.55
-_SHOWN = 0.45  # a plain element that shows a declared title: it only locates the headline
-_DOUBTFUL = 0.4  # a slogan, a section's name or a breadcrumb
-_LAST_RESORT = 0.1  # the masthead
+_PLAIN_COPY = 0.45  # A plain element repeats a title, so it only tells where the headline stands.
+_DOUBTFUL = 0.4  # The heading is probably a slogan, a section's name or a breadcrumb.
+_SITE_NAME = 0.1
 
-_ENOUGH_OVERLAP = 0.3  # the share of words that makes a heading similar to a title
+_ENOUGH_OVERLAP = 0.3  # A heading is similar to a title if they share this much of their words.
 _MOST_TOP_HEADINGS, _MOST_LOWER_HEADINGS, _MOST_PIECES, _MOST_COPIES = 12, 60, 12, 12
-_MOST_NAMED = 800  # elements whose names are read
+_MOST_PLAIN_BOXES = 800
 _LONGEST_HEADLINE = 300  # characters
-_LONGEST_SECTION = 20  # bytes of the letters in a section's name: three words, or six in Chinese
-_MOST_SECTION_WORDS = 4  # in a longer name, which then shares no word with the title
-_OPENING = 12  # characters of a title that are searched for in the page
+_LONGEST_SECTION = 20  # A section's name has this many bytes: three words, or six in Chinese.
+_MOST_SECTION_WORDS = 4  # It may have this many words, if none of them is in the title.
+_OPENING = 12  # This many characters of a title are searched for in the page.
 _ORNAMENT = kind.KICKER | kind.LABEL | kind.CONTROL
 _NOTICE = kind.DIALOG | kind.CONSENT | kind.APPEAL | kind.FOOTER
-_NO_PLACE = _NOTICE | kind.MENU | kind.BREADCRUMB | kind.UNSEEN | kind.CAPTION | kind.SHARE
-_NO_PLACE |= kind.SIDEBAR | kind.RELATED | kind.COMMENTS | kind.LOGO | kind.MASTHEAD
+_NOT_THE_STORY = _NOTICE | kind.MENU | kind.BREADCRUMB | kind.UNSEEN | kind.CAPTION | kind.SHARE
+_NOT_THE_STORY |= kind.SIDEBAR | kind.RELATED | kind.COMMENTS | kind.LOGO | kind.MASTHEAD
 
 
 class Heading(NamedTuple):
-    element: Element
+    node: int
     text: str
     weight: float
     note: str
 
 
 @once_per_page
-def headline(page: Page) -> Element | None:
-    likely = (heading.element for heading in headings(page) if heading.weight > _LAST_RESORT)
-    return next(likely, None)
+def headline(page: Page) -> int:
+    """The headline's node, or -1 if the page has none."""
+    found = headings(page)
+    return found[0].node if found and found[0].weight > _SITE_NAME else -1
 
 
 @once_per_page
-def declared_titles(page: Page) -> list[tuple[str, Element]]:
-    """The titles for sharing, then the `<title>`, each with its element."""
+def declared_titles(page: Page) -> list[tuple[str, int]]:
+    """The titles of Open Graph and Twitter, and then the `<title>`, each with its node."""
+    nodes = page.nodes
     sharing = [*page.meta.get("og:title", ()), *page.meta.get("twitter:title", ())]
-    found = [(element.get("content", ""), element) for element in sharing[:4]]
-    for element in islice(page.elements("title"), 20):
-        if (element.text or "").strip() and next(element.iterancestors("svg"), None) is None:
-            found.append((element.text or "", element))
+    found = [(nodes.get(node, "content"), node) for node in sharing[:4]]
+    for node in nodes.find(("title",))[:20]:
+        if nodes.text(node).strip() and nodes.closest(node, ("svg",)) < 0:
+            found.append((nodes.text(node), node))
             break
-    return [(plain(text[: 2 * _LONGEST_HEADLINE]), element) for text, element in found]
+    return [(plain(text[: 2 * _LONGEST_HEADLINE]), node) for text, node in found]
 
 
 @once_per_page
 def headings(page: Page) -> list[Heading]:
     """The elements that could be the headline, the likeliest first."""
-    found = []
-    for element in islice(page.elements("h1"), _MOST_TOP_HEADINGS):
-        found.append(_heading(page, element))
-        if found[-1].weight >= _TITLED:
+    found, best = [], 0.0
+    for node in page.nodes.find(("h1",))[:_MOST_TOP_HEADINGS]:
+        found.append(_heading(page, node))
+        if (best := max(best, found[-1].weight)) >= _REPEATS_TITLE:
             break
-    best = max((heading.weight for heading in found), default=0)
     if best < _SIMILAR and (lower := next(_lower_headings(page), None)):
-        found.append(lower._replace(weight=_LOWER_RANK) if best >= _UNCONFIRMED else lower)
+        found.append(lower._replace(weight=_BELOW_H1) if best >= _UNCONFIRMED else lower)
     elif best < _UNCONFIRMED:
         found += islice(_plain_headings(page), 1)
     return sorted(found, key=lambda heading: -heading.weight)
 
 
-def heading_text(page: Page, element: Element) -> str:
-    """Without its kicker, its anchor and the site's name."""
-    text = _text(element)
+def heading_text(page: Page, node: int) -> str:
+    """A heading's text, without its kicker, its permalink sign and the site's name."""
+    text = _text(page.scan, node)
     if len(text) > _LONGEST_HEADLINE:
         return text
-    return _spelled_out(page, element, text) or without_site_suffix(page, text)
+    return _title_among_pieces(page, node, text) or without_site_suffix(page, text)
 
 
 @once_per_page
@@ -100,43 +101,44 @@ def _titles(page: Page) -> list[str]:
 
 
 def _lower_headings(page: Page) -> Iterator[Heading]:
-    """An `<h2>` or `<h3>` that repeats a declared title."""
+    """Each `<h2>` or `<h3>` that repeats a declared title."""
     keys = [letters(title) for title in _titles(page)]
-    for element in islice(page.tree.iter("h2", "h3"), _MOST_LOWER_HEADINGS if keys else 0):
-        key = letters(shown_text(element) if len(element) < 2 else _text(element))
+    for node in page.nodes.find(("h2", "h3"))[: _MOST_LOWER_HEADINGS if keys else 0]:
+        key = letters(_text(page.scan, node))
         if any(key in title and 4 * len(key) > len(title) for title in keys):
-            heading = _heading(page, element)
-            if heading.weight >= _TITLED:
+            heading = _heading(page, node)
+            if heading.weight >= _REPEATS_TITLE:
                 yield heading
 
 
 def _plain_headings(page: Page) -> Iterator[Heading]:
-    """An element that shows the declared title; where that says little, one named as a title."""
+    """Elements that repeat the declared title. If that names only a section, others follow."""
+    nodes = page.nodes
     title = without_site_name(page, _titles(page)[0]) if _titles(page) else ""
     is_section = not title or is_site_name(page, title) or title.lower() in phrases("home")
-    search = "descendant::text()[contains(., $text)][position() <= $most]"
-    found = [] if is_section else page.tree.xpath(search, text=title[:_OPENING], most=_MOST_COPIES)
-    for element in (text.getparent() for text in found if text.is_text):
-        if element.tag != "title" and letters(_text(element)) == letters(title):
-            if _could_be_headline(element):
-                yield Heading(element, title, _SHOWN, "repeats a declared title")
-            is_section |= element.tag == "a" and _is_short(title)
+    for node in () if is_section else nodes.containing(title[:_OPENING])[:_MOST_COPIES]:
+        if nodes.tags[node] != "title" and letters(_text(page.scan, node)) == letters(title):
+            if _could_be_headline(page.scan, node):
+                yield Heading(node, title, _PLAIN_COPY, "repeats a declared title")
+            is_section |= nodes.tags[node] == "a" and _is_short(title)
     if is_section or _is_short(title):
-        yield from _named_headings(page, needs_date=not is_section)
+        yield from _undeclared_headings(page, needs_date=not is_section)
 
 
-def _named_headings(page: Page, needs_date: bool) -> Iterator[Heading]:
-    for element in islice(page.tree.iter("h2", "div", "p", "span", "td"), _MOST_NAMED):
-        names = element.get("itemprop") or element.get("class") or element.get("id") or ""
-        is_top = element.get("aria-level") == "1"
-        if not (is_top or element.tag == "h2" or _is_named_title(names)):
+def _undeclared_headings(page: Page, needs_date: bool) -> Iterator[Heading]:
+    """Boxes that are named as a title, and that belong to an article or have a dateline."""
+    nodes, scan = page.nodes, page.scan
+    for node in nodes.find(("h2", "div", "p", "span", "td"))[:_MOST_PLAIN_BOXES]:
+        names = nodes.get(node, "itemprop") or nodes.get(node, "class") or nodes.get(node, "id")
+        is_top = nodes.get(node, "aria-level") == "1"
+        if not (is_top or nodes.tags[node] == "h2" or _is_named_title(names)):
             continue
-        text = _text(element)
+        text = _text(scan, node)
         if _is_short(text) or is_site_name(page, text) or len(text) > _LONGEST_HEADLINE:
             continue
         is_plain = not needs_date and (is_top or kind.meaning(names) & kind.ARTICLE)
-        if _could_be_headline(element) and (is_plain or _is_dated(element)):
-            yield Heading(element, text, _UNCONFIRMED, "the title names only the section")
+        if _could_be_headline(scan, node) and (is_plain or _precedes_dateline(scan, node)):
+            yield Heading(node, text, _UNCONFIRMED, "the declared title names only the section")
 
 
 def _is_named_title(names: str) -> bool:
@@ -144,48 +146,51 @@ def _is_named_title(names: str) -> bool:
     return "tit" in names.lower() or bool(kind.meaning(names) & kind.TITLE)
 
 
-def _is_dated(element: Element) -> bool:
-    """Whether a dateline or byline comes next, as after a headline and few other titles."""
-    for after in islice(element.itersiblings("*"), 2):
-        text = shown_text(after)
-        is_named = kind.meaning_of(after) & (kind.DATE | kind.AUTHOR | kind.META)
+def _precedes_dateline(scan: Scan, node: int) -> bool:
+    """Whether a date or a byline comes next, as it does after few titles but the headline."""
+    for _ in range(2):
+        if (node := scan.nodes.next(node)) < 0:
+            break
+        text = shown_text(scan, node)
+        is_named = scan.meaning(node) & (kind.DATE | kind.AUTHOR | kind.META)
         if len(text) < _LONGEST_HEADLINE / 2 and (is_named or re.search(r"\b(19|20)\d\d", text)):
             return True
     return False
 
 
-def _could_be_headline(element: Element) -> bool:
-    around = [element, *islice(element.iterancestors(), 3)]
-    is_link = any(e.tag in ("a", "li", "option") for e in (*around[:2], *element[:1]))
-    return not is_link and not _meaning(around) & _NO_PLACE
+def _could_be_headline(scan: Scan, node: int) -> bool:
+    nodes = scan.nodes
+    closest = (node, *nodes.ancestors(node, 1), *nodes.children(node)[:1])
+    is_link = any(nodes.tags[one] in ("a", "li", "option") for one in closest)
+    return not is_link and not _meaning_around(scan, node) & _NOT_THE_STORY
 
 
-def _meaning(around: list[Element]) -> int:
-    """`region` cannot be asked here, since it starts from the headline."""
+def _meaning_around(scan: Scan, node: int) -> int:
+    """The meanings of a node and its nearest ancestors. `region` would need the headline."""
     kinds = 0
-    for element in around:
-        kinds |= 0 if element.tag in ("body", "html") else kind.meaning_of(element)
+    for one in (node, *scan.nodes.ancestors(node, 3)):
+        kinds |= 0 if scan.nodes.tags[one] in ("body", "html") else scan.meaning(one)
     return kinds
 
 
-def _heading(page: Page, element: Element) -> Heading:
-    text = heading_text(page, element)
-    return Heading(element, text, *_weigh(page, element, text))
+def _heading(page: Page, node: int) -> Heading:
+    text = heading_text(page, node)
+    return Heading(node, text, *_weigh(page, node, text))
 
 
-def _weigh(page: Page, element: Element, text: str) -> tuple[float, str]:
+def _weigh(page: Page, node: int, text: str) -> tuple[float, str]:
     if not (key := letters(text)) or len(text) > _LONGEST_HEADLINE:
         return 0, "too long for a headline" if key else "empty"
-    titles = _titles(page)
-    if _is_masthead(element) or is_site_name(page, text) or _heads_site(page, element, key):
-        return _LAST_RESORT, "the site's name"
-    around = [element, *islice(element.iterancestors(), 3)]
-    tags = [e.tag for e in around]
+    nodes, titles = page.nodes, _titles(page)
+    if _is_logo(page.scan, node) or is_site_name(page, text) or _ends_title(page, node, key):
+        return _SITE_NAME, "the site's name"
+    tags = [nodes.tags[one] for one in (node, *nodes.ancestors(node, 3))]
     if "nav" in tags or "li" in tags[:2]:
         return _DOUBTFUL, "a breadcrumb"
     for title in titles:
         if text == title or _is_main_part(key, title):
-            return _SHARED if title is titles[0] else _TITLED, "repeats a declared title"
+            weight = _REPEATS_FIRST_TITLE if title is titles[0] else _REPEATS_TITLE
+            return weight, "repeats a declared title"
     if titles and _names_section(page, text):
         return _DOUBTFUL, "a section's name"
     words = title_words(text)
@@ -193,8 +198,8 @@ def _weigh(page: Page, element: Element, text: str) -> tuple[float, str]:
     if overlap >= _ENOUGH_OVERLAP:
         note = "resembles a declared title" if titles else "no title is declared"
         return _SIMILAR + overlap / 10, note
-    kinds = _meaning(around)
-    if kinds & _NOTICE or kind.meaning_of(element) & kind.WIDGET:
+    kinds = _meaning_around(page.scan, node)
+    if kinds & _NOTICE or page.scan.meaning(node) & kind.WIDGET:
         return 0, "not in the story"
     is_named = "article" in tags or kinds & kind.ARTICLE
     is_story = is_named or (len(words) > 1 and not page.meta_content("og:title"))
@@ -203,22 +208,21 @@ def _weigh(page: Page, element: Element, text: str) -> tuple[float, str]:
     return (_UNCONFIRMED if is_story else _DOUBTFUL) + overlap / 10, "unlike the declared titles"
 
 
-def _heads_site(page: Page, element: Element, key: str) -> bool:
-    """Whether it is the end of the `<title>`, whose beginning has a later heading of its own."""
+def _ends_title(page: Page, node: int, key: str) -> bool:
+    """Whether a heading is the last part of the `<title>`, and a later one is the first part."""
     parts = split_title(_titles(page)[-1]) if _titles(page) else []
     if len(parts) < 3 or key != letters(parts[-1]) or parts[-2] == ": ":
         return False
-    first, found = letters(parts[0]), list(islice(page.tree.iter("h1", "h2"), _MOST_TOP_HEADINGS))
-    later = found[found.index(element) + 1 :] if element in found else []
-    return not is_site_name(page, parts[0]) and any(letters(_text(e)) == first for e in later)
+    later = [one for one in page.nodes.find(("h1", "h2"))[:_MOST_TOP_HEADINGS] if one > node]
+    keys = (letters(_text(page.scan, one)) for one in later)
+    return not is_site_name(page, parts[0]) and letters(parts[0]) in keys
 
 
 def _names_section(page: Page, text: str) -> bool:
-    """As "Home" does, and the "Transport" of "Ferry returns | Transport | Valley Post"."""
-    later = (split_title(title) for title in _titles(page))
+    """Whether the text is like "Home", or the "Transport" of "Ferry returns | Transport | Post"."""
     return text.lower() in phrases("home") or any(
         letters(part) == letters(text) and mark != ": " and 2 * len(part) < len(parts[0])
-        for parts in later
+        for parts in map(split_title, _titles(page))
         for mark, part in zip(parts[1::2], parts[2::2], strict=True)
         if not is_site_name(page, parts[0])
     )
@@ -227,7 +231,7 @@ def _names_section(page: Page, text: str) -> bool:
 def _titles_agree(page: Page) -> bool:
     """Whether the `<title>` repeats another declared title that is more than the site's name."""
     found = declared_titles(page)
-    if not found or found[-1][1].tag != "title":
+    if not found or page.nodes.tags[found[-1][1]] != "title":
         return False
     stories = (item.text("headline") for item in of_type(page, "Article", syntaxes=JSON_LD))
     title = without_site_name(page, found[0][0] if len(found) > 1 else plain(next(stories, "")))
@@ -238,12 +242,14 @@ def _is_short(text: str) -> bool:
     return len(letters(text).encode()) <= _LONGEST_SECTION
 
 
-def _spelled_out(page: Page, element: Element, text: str) -> str | None:
-    """A declared title made of some of a heading's pieces, the rest being a kicker or date."""
+def _title_among_pieces(page: Page, node: int, text: str) -> str | None:
+    """A declared title that some of a heading's strings spell. The rest is a kicker or a date."""
     titles = _titles(page)
-    if not len(element) or text in titles[:1]:
+    if page.nodes.is_leaf(node) or text in titles[:1]:
         return None
-    keys = list(islice(filter(None, map(letters, pieces(element))), _MOST_PIECES))
+    lines = shown_lines(page.scan, node, most=MOST_SHOWN)
+    pieces = (letters(piece) for line in lines for piece, _ in line.parts)
+    keys = list(islice(filter(None, pieces), _MOST_PIECES))
     runs = {"".join(keys[start:end]) for start, end in combinations(range(len(keys) + 1), 2)}
     for title in titles if len(keys) > 1 else ():
         title = without_site_name(page, title)
@@ -254,11 +260,10 @@ def _spelled_out(page: Page, element: Element, text: str) -> str | None:
 
 
 def _is_main_part(key: str, title: str) -> bool:
-    """Whether the title is this text, but for parts that are each shorter."""
+    """Whether the title holds these letters, and has no part that is longer."""
     if key not in letters(title):
         return False
-    parts = [letters(part) for part in split_title(title)[::2]]
-    return len(key) >= max(map(len, parts))
+    return all(len(key) >= len(letters(part)) for part in split_title(title)[::2])
 
 
 def _overlap(words: set[str], title: str) -> float:
@@ -266,21 +271,15 @@ def _overlap(words: set[str], title: str) -> float:
     return 2 * len(words & others) / (len(words) + len(others))
 
 
-def _is_masthead(element: Element) -> bool:
-    links = (*islice(element.iter("a"), 1), *islice(element.iterancestors(), 1))
-    is_home_link = any(is_home_page(link.get("href", "")) for link in links)
-    return is_home_link or bool(kind.meaning_of(element) & kind.LOGO)
+def _is_logo(scan: Scan, node: int) -> bool:
+    nodes = scan.nodes
+    links = (nodes.first(("a",), node), nodes.parents[node])
+    is_home_link = any(is_home_page(nodes.get(link, "href")) for link in links if link >= 0)
+    return is_home_link or bool(scan.meaning(node) & kind.LOGO)
 
 
-def _text(element: Element) -> str:
-    text = shown_text(element, _is_ornament) or shown_text(element)
+def _text(scan: Scan, node: int) -> str:
+    text = shown_text(scan, node, lambda inner: kind.meaning(scan.classes(inner)) & _ORNAMENT)
+    # Some sites show a picture, and write the headline only for screen readers.
+    text = text or shown_text(scan, node) or shown_text(scan, node, hidden=True)
     return text.rstrip("¶🔗 ").removesuffix(" #")
-
-
-def _is_ornament(element: Element) -> bool:
-    if is_unseen(element):
-        return True
-    names = element.get("class")
-    return bool(
-        names and (kind.meaning(names) & _ORNAMENT or class_traits(names) & ROLE_BITS >= SKIP)
-    )

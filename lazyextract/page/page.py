@@ -86,24 +86,24 @@ class Page:
         return map(self.nodes.element, self.nodes.find((tag,)))
 
     @lazy
-    def meta(self) -> dict[str, list[Element]]:
-        """The `<meta>` elements that have content, by lower-case name, property or itemprop."""
-        found: dict[str, list[Element]] = {}
-        for element in self.elements("meta"):
-            attributes = dict(element.items())
-            if attributes.get("content"):
-                for key in filter(attributes.__contains__, NAMING_ATTRIBUTES):
-                    for name in attributes[key].lower().split():
-                        found.setdefault(name, []).append(element)
+    def meta(self) -> dict[str, list[int]]:
+        """The `<meta>` nodes that have content, by lower-case name, property or itemprop."""
+        found: dict[str, list[int]] = {}
+        get = self.nodes.get
+        for node in self.nodes.find(("meta",)):
+            for key in self.nodes.keys(node):
+                if key in NAMING_ATTRIBUTES and get(node, "content"):
+                    for name in get(node, key).lower().split():
+                        found.setdefault(name, []).append(node)
         return found
 
     @lazy
-    def link_tags(self) -> dict[str, list[Element]]:
-        """The `<link>` elements, by each lower-case word of their `rel`."""
-        found: dict[str, list[Element]] = {}
-        for element in self.elements("link"):
-            for relation in element.get("rel", "").lower().split():
-                found.setdefault(relation, []).append(element)
+    def link_tags(self) -> dict[str, list[int]]:
+        """The `<link>` nodes, by each lower-case word of their `rel`."""
+        found: dict[str, list[int]] = {}
+        for node in self.nodes.find(("link",)):
+            for relation in self.nodes.get(node, "rel").lower().split():
+                found.setdefault(relation, []).append(node)
         return found
 
     @lazy
@@ -115,7 +115,7 @@ class Page:
         """Where the page lives: as given, else as it says itself."""
         if self.url:
             return self.url
-        declared = [link.get("href", "") for link in self.link_tags.get("canonical", ())]
+        declared = [self.nodes.get(link, "href") for link in self.link_tags.get("canonical", ())]
         declared.append(self.meta_content("og:url") or "")
         return next(filter(_can_be_base, map(str.strip, declared)), None)
 
@@ -128,13 +128,12 @@ class Page:
     @lazy
     def removed(self) -> set[int]:
         """The nodes that the user's site rules keep out of the content."""
-        found = (one for rule in self.selectors("remove") for one in rule.elements(self.tree))
-        return set(map(self.nodes.number, found))
+        return {node for rule in self.selectors("remove") for node in rule.nodes(self.nodes)}
 
     def meta_content(self, name: str) -> str | None:
         """The content of the first `<meta>` with this lower-case name."""
-        elements = self.meta.get(name)
-        return elements[0].get("content") if elements else None
+        found = self.meta.get(name)
+        return self.nodes.get(found[0], "content") if found else None
 
     def absolute(self, address: str | None) -> str | None:
         return absolute(address, self.base_url)

@@ -1,19 +1,18 @@
-"""Which parts of the page an element stands in: a sidebar, the comments, another story."""
+"""Which parts of the page a node stands in, such as a sidebar, the comments or another story."""
 
 import re
 from functools import cache, lru_cache, reduce
-from itertools import islice
 from operator import or_
 from typing import NamedTuple
 
-from ..source.tree import Element
 from . import vocabulary as kind
+from .blocks import shown_text
 from .headline import headline
 from .languages import any_of, phrases
 from .page import Page, once_per_page
-from .shown import is_hidden, shown_text
+from .scan import Scan
 
-# Kinds that come from an element's position, not its names. Their bits follow the vocabulary's.
+# These kinds come from a node's position, not from its names. Their bits follow the vocabulary's.
 IN_STORY, IN_MAIN, OTHER_STORY, UNDER_HEADING, HIDDEN = (
     1 << len(kind.KINDS) + place for place in range(5)
 )
@@ -29,58 +28,52 @@ _NAMES = {
     kind.RELATED: "among related stories",
     kind.TEASER | kind.CAROUSEL | kind.AD: "in a teaser",
     OTHER_STORY: "in another story",
-    UNDER_HEADING: "under the heading of comments or other stories",
+    UNDER_HEADING: "under a heading of comments or other stories",
     kind.CAPTION: "in a caption",
     kind.TAG_CLOUD: "in a tag cloud",
     kind.QUOTE: "in a quotation",
     kind.DIALOG | kind.CONSENT | kind.APPEAL: "in a dialog",
 }
 ELSEWHERE = reduce(or_, _NAMES)
-_HEADING_REACH = 10  # siblings; the story may go on after a list of others
+_HEADING_REACH = 10  # A heading covers this many siblings, since the story may go on after them.
 _LONGEST_HEADING = 300  # characters
 _COUNT_MARKS = " \xa0()（）[]:：0123456789"
 _QUOTATION = re.compile(r' ?[“"„«»”‘「].*')
 
 
 class Region(NamedTuple):
-    """Where an element stands, seen from the headline."""
+    """Where a node stands, seen from the headline."""
 
     kinds: int
-    """The meanings of the element and its ancestors, but for those that also hold the headline:
-    a wrapper of the story is no sidebar, whatever it is called. And, from its position:
+    """The meanings of the node and its ancestors. Those that also hold the headline are left out,
+    because a wrapper of the story is no sidebar, whatever it is called. The position adds
     `IN_STORY` (the headline's `<article>`), `IN_MAIN` (any `<article>` or `<main>`),
     `OTHER_STORY`, `UNDER_HEADING` (of the comments or other stories) and `HIDDEN`."""
     climb: int
-    """The steps up from the headline to the first element that holds both."""
+    """The number of steps up from the headline to the first element that holds both."""
 
 
-def region(page: Page, element: Element) -> Region:
-    """Each ancestor is read once for the page, and only when an element in it is asked about."""
-    known, has_story = _known(page)
-    path = []
-    step: Element | None = element
-    while step is not None and step not in known:
-        path.append(step)
-        step = step.getparent()
-    found = Region(0, 0) if step is None else known[step]
-    for step in reversed(path):
-        found = known[step] = Region(_kinds(step, found.kinds, has_story), found.climb)
+def region(page: Page, node: int) -> Region:
+    """A cell of a column that is filled at need, so that each ancestor is read only once."""
+    column, has_story = _column(page)
+    parents, unknown = page.nodes.parents, []
+    while (found := column[node]) is None:
+        unknown.append(node)
+        node = parents[node]
+    for node in reversed(unknown):
+        kinds = _kinds(page.scan, node, found.kinds, has_story)
+        found = column[node] = found if kinds == found.kinds else Region(kinds, found.climb)
     return found
 
 
-def elsewhere(page: Page, element: Element, kinds: int = ELSEWHERE) -> str:
-    """Why the element does not speak of the page's own story, such as "in a sidebar"; else ""."""
-    return region_name(region(page, element).kinds & kinds)
-
-
-def main_part(page: Page) -> Element:
-    """The `<main>` around the headline, else the whole page. A scan of it passes over the menus."""
-    start = headline(page)
-    return [page.tree, *(() if start is None else start.iterancestors("main"))][-1]
+def main_part(page: Page) -> int:
+    """The `<main>` around the headline, else the whole page. Searching it spares the menus."""
+    around = page.nodes.ancestors(max(headline(page), 0))
+    return min((node for node in around if page.nodes.tags[node] == "main"), default=0)
 
 
 def region_name(kinds: int) -> str:
-    """For explanations, such as "in a sidebar"; empty for no kind at all."""
+    """The words for an explanation, such as "in a sidebar". They are empty if `kinds` is 0."""
     if not kinds:
         return ""
     named = (name for mask, name in _NAMES.items() if kinds & mask)
@@ -110,36 +103,38 @@ def _counted_comments() -> re.Pattern[str]:
 
 
 @once_per_page
-def _known(page: Page) -> tuple[dict[Element, Region], bool]:
-    """The regions so far, seeded with the headline's ancestors; and if one is an `<article>`."""
-    start = headline(page)
-    around = [] if start is None else [start, *start.iterancestors()]
-    known, kinds = {}, 0
-    for climb, element in reversed(list(enumerate(around))):
-        kinds |= {"article": IN_STORY | IN_MAIN, "main": IN_MAIN}.get(str(element.tag), 0)
-        known[element] = Region(kinds, climb)
-    return known, bool(kinds & IN_STORY)
+def _column(page: Page) -> tuple[list[Region | None], bool]:
+    """The regions of the headline and its ancestors, and whether an `<article>` is among them."""
+    nodes, start, kinds = page.nodes, max(headline(page), 0), 0
+    column: list[Region | None] = [None] * len(nodes.tags)
+    for climb, node in reversed(list(enumerate([start, *nodes.ancestors(start)]))):
+        kinds |= {"article": IN_STORY | IN_MAIN, "main": IN_MAIN}.get(nodes.tags[node], 0)
+        column[node] = Region(kinds, climb)
+    return column, bool(kinds & IN_STORY)
 
 
-def _kinds(element: Element, outer: int, has_story: bool) -> int:
-    tag = element.tag
+def _kinds(scan: Scan, node: int, outer: int, has_story: bool) -> int:
+    tag = scan.nodes.tags[node]
     if tag in ("html", "body"):
         return outer
     if tag == "main":
         return outer | IN_MAIN
-    kinds = outer | kind.meaning_of(element)
+    kinds = outer | scan.meaning(node)
     if tag == "article":
         kinds |= (OTHER_STORY if has_story else 0) | (0 if outer & kind.ASIDE else IN_MAIN)
-    if not kinds & UNDER_HEADING and _follows_other_heading(element):
+    if not kinds & UNDER_HEADING and tag != "footer" and _follows_other_heading(scan, node):
         kinds |= UNDER_HEADING
-    return kinds | HIDDEN if is_hidden(element) else kinds
+    return kinds | HIDDEN if scan.hides(node) else kinds
 
 
-def _follows_other_heading(element: Element) -> bool:
-    """Whether the last heading among its siblings opens the comments or other stories."""
-    if element.tag in ("footer", *SUBHEADINGS):
+def _follows_other_heading(scan: Scan, node: int) -> bool:
+    """Whether the last heading among its earlier siblings opens the comments or other stories."""
+    nodes = scan.nodes
+    if nodes.tags[node] in SUBHEADINGS:
         return False
-    for sibling in islice(element.itersiblings(preceding=True), _HEADING_REACH):
-        if sibling.tag in SUBHEADINGS:
-            return bool(heading_kind(shown_text(sibling)))
+    for _ in range(_HEADING_REACH):
+        if (node := nodes.previous(node)) < 0:
+            break
+        if nodes.tags[node] in SUBHEADINGS:
+            return bool(heading_kind(shown_text(scan, node)))
     return False

@@ -19,11 +19,12 @@ class Origin(NamedTuple):
     """Where a value stands. `str()` builds its selector, so keep it as it is until explaining."""
 
     page: Page
-    elements: Sequence[Element]
+    nodes: Sequence[int]
     attribute: str | None = None
 
     def __str__(self) -> str:
-        return selector_for(self.page, *self.elements, attribute=self.attribute)
+        elements = map(self.page.nodes.element, self.nodes)
+        return selector_for(self.page, *elements, attribute=self.attribute)
 
 
 def selector_for(page: Page, *elements: Element, attribute: str | None = None) -> str:

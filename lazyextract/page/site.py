@@ -1,4 +1,4 @@
-"""The site's name, and how to take it out of a title."""
+"""Recognises the site's name, and takes it out of titles."""
 
 import re
 from collections.abc import Iterator
@@ -9,26 +9,27 @@ from typing import TYPE_CHECKING
 from ..schema.items import JSON_LD, top_items
 from ..source.tree import plain
 from ..urls import host_of, is_home_page
+from .blocks import shown_text
 from .page import Page, once_per_page
-from .shown import shown_text
 
 if TYPE_CHECKING:
     from publicsuffixlist import PublicSuffixList
 
+# Chinese and Japanese put no spaces around their separators.
 _SEPARATOR = re.compile(
     r"( [-–—|·•»«›>/~:‹]{1,2} | ?[|｜ㅣ] ?|: "
-    r"|(?<=[^\x00-\u06ff])(?: ?_|[-－]-?(?![A-Za-z]))|[_-](?=[^\x00-\u06ff]))"  # CJK has no spaces
+    r"|(?<=[^\x00-\u06ff])(?: ?_|[-－]-?(?![A-Za-z]))|[_-](?=[^\x00-\u06ff]))"
 )
 _NOT_A_LETTER = re.compile(r"[\W_]+")
-_UNSPACED_WORD = r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]++"  # slow to compile, so only at need
+_UNSPACED_WORD = r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]++"  # It is compiled only at need.
 _SITE_METAS = ("og:site_name", "application-name", "apple-mobile-web-app-title", "twitter:site")
 _NOT_THE_NAME = frozenset(("www", "com", "org", "net", "gov", "edu", "blog", "news", "docs"))
-_BARS = ("|", "｜", "ㅣ", "::", "_")  # no headline has these of its own
-_LONGEST_NAME = 40  # characters; most headlines are longer, and need no look at the address
-_LONGEST_SECTION = 10  # characters, in a script without spaces
-_MASTHEAD_LINKS = 12  # the link to the home page is among the first
+_BARS = ("|", "｜", "ㅣ", "::", "_")  # These marks do not occur within a headline.
+_LONGEST_NAME = 40  # Most headlines have more characters, which spares comparing them.
+_LONGEST_SECTION = 10  # A section's name has this many characters in a script without spaces.
+_MASTHEAD_LINKS = 12  # The link to the home page is among the first few.
 _MOST_PARTS = _MOST_ITEMS = 40
-_SHORTEST_STEM = 5  # letters; a shorter name could begin any text by chance
+_SHORTEST_STEM = 5  # A name with fewer letters could begin any text by chance.
 
 
 def letters(text: str) -> str:
@@ -37,7 +38,7 @@ def letters(text: str) -> str:
 
 
 def title_words(text: str) -> set[str]:
-    """Without case. Each Chinese or Japanese character is one."""
+    """The words in lower case. Each Chinese or Japanese character counts as a word."""
     is_spaced = max(text, default="") < "\u3040"
     return set(re.findall(r"\w+" if is_spaced else _UNSPACED_WORD, text.casefold()))
 
@@ -48,17 +49,17 @@ def split_title(title: str) -> list[str]:
 
 
 def is_site_name(page: Page, text: str) -> bool:
-    """By the meta tags and the address alone, which is quick."""
+    """Whether the meta tags or the address give this as the site's name, which is quick to see."""
     return len(text) <= _LONGEST_NAME and _key(text) in _declared_names(page)
 
 
 def is_masthead_name(page: Page, text: str) -> bool:
-    """By the links to the home page and the declared publisher."""
+    """Whether the link to the home page, or the publisher in JSON-LD, has this name."""
     return _key(text) in _other_names(page)
 
 
 def without_site_name(page: Page, title: str) -> str:
-    """It is cut at a dash only before a known name, since headlines have dashes too."""
+    """Headlines have dashes too, so a title is cut at a dash only beside a known name."""
     parts = split_title(title)
     if not 1 < len(parts) < _MOST_PARTS:
         return title
@@ -70,12 +71,12 @@ def same_site(host: str, other: str) -> bool:
     if host.removeprefix("www.") == other.removeprefix("www."):
         return True
     if host.split(".")[-2:] != other.split(".")[-2:]:
-        return False  # which nearly always spares loading the list
+        return False  # This nearly always spares loading the list of suffixes.
     return _owned_domain(host) == _owned_domain(other)
 
 
 def without_site_suffix(page: Page, heading: str) -> str:
-    """For a heading, which seldom names the site: only its exact name, at the end."""
+    """A heading seldom names the site, so only the exact name is cut, and only from the end."""
     parts = split_title(heading)
     is_cut = len(parts) > 1 and parts[-2] != ": " and is_site_name(page, parts[-1])
     return "".join(parts[:-2]) if is_cut else heading
@@ -120,7 +121,7 @@ def _owned_domain(host: str) -> str:
 
 @cache
 def _public_suffixes() -> "PublicSuffixList":
-    from publicsuffixlist import PublicSuffixList  # it brings its own copy, and never downloads
+    from publicsuffixlist import PublicSuffixList  # It ships the list, and never downloads.
 
     return PublicSuffixList()
 
@@ -130,7 +131,7 @@ def _key(name: str) -> str:
 
 
 def _resembles(text: str, names: set[str]) -> bool:
-    """For the end of a title, where "Ferry Post Online" or "Post" can only be the site."""
+    """A loose match for the end of a title, where "Ferry Post Online" can only be the site."""
     return text in names or any(
         min(len(name), len(text)) >= _SHORTEST_STEM
         and (
@@ -161,7 +162,8 @@ def _other_names(page: Page) -> set[str]:
 
 def _masthead_names(page: Page) -> Iterator[str]:
     """What the links to the home page, at the top of the page, are called."""
-    for link in islice(page.tree.iter("a"), _MASTHEAD_LINKS):
-        if is_home_page(link.get("href", "")):
-            logos = (image.get("alt", "") for image in islice(link.iter("img"), 1))
-            yield from filter(None, (shown_text(link), *logos))
+    nodes = page.nodes
+    for link in nodes.find(("a",))[:_MASTHEAD_LINKS]:
+        if is_home_page(nodes.get(link, "href")):
+            yield shown_text(page.scan, link, hidden=True)
+            yield from (nodes.get(logo, "alt") for logo in nodes.find(("img",), link)[:1])

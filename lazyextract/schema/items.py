@@ -198,7 +198,7 @@ def rule_items(page: Page, selector: Selector) -> list[Item]:
 def rule_values(page: Page, selector: Selector) -> list[str]:
     """The texts at a path such as `json-ld Product.offers.price`, or of the elements selected."""
     if not (path := re.fullmatch(_PATH, selector.css)) or "." not in path[2]:
-        return selector.values(page.tree)
+        return selector.values(page.scan)
     kind, *steps, key = path[2].split(".")
     is_address = re.search("image|url|logo|license|video|audio", key, re.IGNORECASE)
     inner = ("contentUrl", "embedUrl", "url") if is_address else ("name", "text", "item")

@@ -12,6 +12,12 @@ cdef class Nodes(Reader):
     cpdef Py_ssize_t first(self, tags, Py_ssize_t within=*) except -2
     @cython.locals(n=Py_ssize_t)
     cpdef list having(self, str attribute)
+    @cython.locals(node=Py_ssize_t)
+    cpdef list containing(self, str fragment)
+    @cython.locals(node=Py_ssize_t)
+    cpdef list values(self, str attribute, Py_ssize_t within=*)
+    @cython.locals(node=Py_ssize_t)
+    cpdef list having_any(self, frozenset attributes, Py_ssize_t start, Py_ssize_t end)
     cpdef bint holds(self, Py_ssize_t outer, Py_ssize_t inner)
     @cython.locals(end=Py_ssize_t)
     cpdef bint is_leaf(self, Py_ssize_t node)

@@ -49,6 +49,18 @@ class Nodes(Reader):
         """The nodes that have this attribute, in document order."""
         return [n for n in range(len(self.tags)) if self.get(n, attribute, None) is not None]
 
+    def having_any(self, attributes: frozenset[str], start: int, end: int) -> list[int]:
+        """The nodes from `start` up to `end` that have one of these attributes."""
+        return [node for node in range(start, end) if not attributes.isdisjoint(self.keys(node))]
+
+    def values(self, attribute: str, within: int = 0) -> list[str]:
+        """This attribute's value in `within` and in each of its descendants."""
+        return [self.get(node, attribute) for node in range(within, self.ends[within])]
+
+    def containing(self, fragment: str) -> list[int]:
+        """The nodes whose text before their first child holds this fragment."""
+        return [node for node in range(len(self.tags)) if fragment in self.text(node)]
+
     def holds(self, outer: int, inner: int) -> bool:
         """Whether `inner` is `outer` or one of its descendants."""
         return outer <= inner < self.ends[outer]
@@ -77,6 +89,11 @@ class Nodes(Reader):
         while self.parents[before] != parent:
             before = self.parents[before]
         return before
+
+    def text_before(self, node: int) -> str:
+        """The text between the element's start and its previous sibling, or its parent's start."""
+        before = self.previous(node)
+        return self.tail(before) if before >= 0 else self.text(node - 1) if node else ""
 
     def ancestors(self, node: int, most: int = -1) -> list[int]:
         """From the parent upwards: all of them, or only the nearest `most`."""

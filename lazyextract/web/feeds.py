@@ -188,8 +188,8 @@ def _likely_feeds(feed: PageList) -> Iterator[str]:
     declared = [
         url
         for link in page.link_tags.get("alternate", ())
-        if any(kind in link.get("type", "").lower() for kind in _FEED_TYPES)
-        and (url := page.absolute(link.get("href")))
+        if any(kind in page.nodes.get(link, "type").lower() for kind in _FEED_TYPES)
+        and (url := page.absolute(page.nodes.get(link, "href")))
     ]
     yield from sorted(declared, key=lambda url: "comments" in url)[:_MOST_DECLARED]
     if feed.url:

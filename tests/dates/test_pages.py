@@ -73,7 +73,7 @@ def test_only_an_extensive_search_reads_bare_text_and_scripts():
         ({"line": "<p>The old boat sank on 15 March 2004 and was never raised.</p>"}, "sentence"),
         ({"line": "<p>The novel was first published on 15 March 1998 and sold.</p>"}, "sentence"),
         ({"line": "<p>Valid until 15 March 2024</p>"}, "another kind"),
-        ({"after": "<h2>3 Comments</h2><p><time>15 March 2024</time></p>"}, "under the heading"),
+        ({"after": "<h2>3 Comments</h2><p><time>15 March 2024</time></p>"}, "under a heading"),
         ({"head": meta("published", "2999-01-01")}, "later than"),
         ({"head": meta("published", "0001-01-01T00:00:00Z")}, "older than"),
         ({"head": meta("published", "2024-03-15"), "max_date": dt.date(2024, 3, 14)}, "later than"),

@@ -66,8 +66,8 @@ def test_coauthors(doc):
         ("<aside><a rel=author>Li Wei</a></aside>", "in a sidebar"),
         ("<article><h2>Lock shut</h2><p>By Li Wei</p></article>", "in another story"),
         ("<figure><figcaption>By Li Wei</figcaption></figure>", "in a caption"),
-        ("<p>By Monday it runs again.</p>", "reads like prose"),
-        ("<p>By hand</p>", "reads like prose"),
+        ("<p>By Monday it runs again.</p>", "reads like a sentence"),
+        ("<p>By hand</p>", "reads like a sentence"),
     ],
 )
 def test_other_names_are_rejected_with_the_reason(after, reason):

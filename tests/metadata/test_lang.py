@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from lazyextract import Document, InputError
-from lazyextract.metadata import detection
+from lazyextract.metadata import lang as detection
 
 ENGLISH = "The ferry is back in service, and it will run on every day of the week from now on."
 GERMAN = "Die Fähre ist wieder in Betrieb und fährt von nun an an jedem Tag der Woche."

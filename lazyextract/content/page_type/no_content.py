@@ -38,7 +38,7 @@ def why_no_content(page: Page) -> str | None:
     by_parent: Counter[object] = Counter()
     own = []
     for block in blocks:
-        if block.box.tag == "h1" or not region(page, block.box.element).kinds & _SITE:
+        if block.box.tag == "h1" or not region(page, block.box.node).kinds & _SITE:
             own.append(block)
             by_parent[block.box.parent] += size if (size := prose_length(block)) > SENTENCE else 0
             if by_parent[block.box.parent] > _LONGEST_MESSAGE:
@@ -90,7 +90,9 @@ def _by_signs(page: Page, titles: list[str], own: list[TextBlock]) -> str | None
 
 def _asks_for_password(page: Page) -> bool:
     """In the page itself, and not in the corner where a site lets its members log in."""
-    fields = (e for e in page.tree.iter("input") if e.get("type", "").lower() == "password")
+    fields = (
+        n for n in page.nodes.find(("input",)) if page.nodes.get(n, "type").lower() == "password"
+    )
     corner = kind.HEADER | kind.MENU | kind.SIDEBAR | kind.FOOTER | HIDDEN
     return any(not region(page, field).kinds & corner for field in fields)
 

@@ -46,7 +46,7 @@ def with_opening(page: Page, replies: list[Post]) -> list[Post]:
 
 def _message_length(page: Page, block: TextBlock) -> int:
     is_frame = block.box.hidden or is_byline(block)
-    return 0 if is_frame or region(page, block.box.element).kinds & _ASIDE else prose_length(block)
+    return 0 if is_frame or region(page, block.box.node).kinds & _ASIDE else prose_length(block)
 
 
 def _nearest_signed(layout: Layout, end: int) -> int:

@@ -10,7 +10,7 @@ from math import exp
 from typing import Any
 
 from ...page.page import Page
-from ...page.selectors import selector_for
+from ...page.selectors import Origin
 from ...records import Candidate, Explanation
 from ...schema.items import rule_values
 from .candidates import DateCandidate, Role, checked, locale
@@ -54,7 +54,7 @@ class DateField:
     def _shown(self, page: Page, date: DateCandidate, note: str, score: float) -> Candidate:
         source = date.source
         if not isinstance(source, str):
-            source = selector_for(page, source, attribute=date.attribute)
+            source = str(Origin(page, [source], date.attribute))
         return Candidate(self._value(date) or date.day, source, date.snippet, score, note)
 
     def _empty_rules(self, page: Page) -> Iterator[Candidate]:

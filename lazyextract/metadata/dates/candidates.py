@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ...page.page import Page, once_per_page
-from ...source.tree import Element
 from ...urls import host_of
 from .parse import Stamp
 from .text import Context
@@ -32,7 +31,7 @@ class DateCandidate:
     stamp: Stamp
     kind: Kind
     """The kind of source. "declared" means that the markup plainly gives it as this page's."""
-    source: str | Element
+    source: str | int
     snippet: str
     role: Role = ""
     """What the page says that the date is, if it says."""
@@ -98,7 +97,7 @@ def locale(page: Page) -> tuple[str, str]:
     """The language and region, as given or declared. Detection would cost more than the date."""
     tags = (
         page.given_lang,
-        page.tree.get("lang") or page.tree.get("xml:lang"),
+        page.nodes.get(0, "lang") or page.nodes.get(0, "xml:lang"),
         page.meta_content("content-language"),
         page.meta_content("og:locale"),
     )

@@ -177,7 +177,7 @@ def _tells_time_of(chosen: DateCandidate, date: DateCandidate, role: Role) -> bo
     # One moment in two zones differs by whole quarters of an hour.
     if known and (known.minute - time.minute) % 15:
         return False
-    is_same_element = date.context is not None and date.source is chosen.source
+    is_same_element = date.context is not None and date.source == chosen.source
     is_trusted = date.kind == "declared" or date.score > BELIEVABLE or is_same_element
     return is_trusted and (date.role == "modified") == (role == "modified")
 

@@ -15,7 +15,6 @@ from ...page import regions
 from ...page import vocabulary as kind
 from ...page.page import Page
 from ...schema.items import JSON_LD, of_type
-from ...source.tree import Element
 from .candidates import DateCandidate, checked
 from .shown import BYLINE
 from .text import Context
@@ -33,7 +32,7 @@ class _Peers:
         for date in dates:
             self.kinds.setdefault(date.day, set()).add(date.kind)
             if date.context:
-                look = ((one.tag, one.get("class")) for one in date.context.around[:2])
+                look = ((page.nodes.tags[n], page.scan.classes(n)) for n in date.context.around[:2])
                 series.setdefault((date.attribute, date.role, *look), []).append(date)
         lists = [alike for alike in series.values() if len({date.day for date in alike}) > 1]
         self.listed = {date for alike in lists for date in alike}
@@ -57,9 +56,10 @@ def _month_in(address: str | None) -> str | None:
     return f"{found[1]}-{found[2]}" if found else None
 
 
-def _is_date_published(element: Element) -> bool:
+def _is_date_published(context: Context) -> bool:
     """By microdata or RDFa. Dates of other items, such as reviews, are rejected earlier."""
-    return "datePublished" in f"{element.get('itemprop')} {element.get('property')}"
+    get, node = context.page.nodes.get, context.node
+    return "datePublished" in get(node, "itemprop") + get(node, "property")
 
 
 def _steps(
@@ -99,11 +99,11 @@ _OF_REGION = {
 }
 _DISTANCES = (150, 400, 1000, 3000, 10000)
 _OF_CONTEXT: dict[str, tuple[str, Callable[[Context], Any]]] = {
-    "named_published": ("named as published", lambda c: c.is_named(kind.PUBLISHED)),
-    "property": ("marked up as datePublished", lambda c: _is_date_published(c.element)),
-    "named_modified": ("named as modified", lambda c: c.is_named(kind.MODIFIED)),
-    "named_date": ("named as a date", lambda c: c.is_named(kind.DATE)),
-    "named_byline": ("named as a byline", lambda c: c.is_named(BYLINE)),
+    "named_published": ("named as published", lambda c: c.named & kind.PUBLISHED),
+    "property": ("marked up as datePublished", _is_date_published),
+    "named_modified": ("named as modified", lambda c: c.named & kind.MODIFIED),
+    "named_date": ("named as a date", lambda c: c.named & kind.DATE),
+    "named_byline": ("named as a byline", lambda c: c.named & BYLINE),
     "labelled_published": ("labelled as published", lambda c: c.label == "published"),
     "labelled_modified": ("labelled as modified", lambda c: c.label == "updated"),
     "labelled_date": ("labelled as a date", lambda c: c.label == "date"),

@@ -10,8 +10,9 @@ from ...page.page import Page, once_per_page
 from ...page.regions import DISCUSSION
 from ...page.vocabulary import OTHER_DATE, RELATED, TEASER, meaning
 from ...schema.items import JSON_LD, rule_values
-from ...schema.main_item import STORIES, is_about_other, judged_items
-from ...source.tree import Element
+from ...schema.main_item import STORIES, judged_items
+from ...source.nodes import Nodes
+from ..sources import describes_other
 from .candidates import DateCandidate, Kind, Role, locale
 from .parse import LONGEST_VALUE, parse_value
 
@@ -66,9 +67,12 @@ def hinted(page: Page) -> Iterator[DateCandidate]:
     """Dates that are only worth reading where the page declares none."""
     for image in page.meta.get("og:image", [])[:1]:
         # A query holds the version of a file, or the time of a build.
-        yield from _in_address(image.get("content", "").partition("?")[0], "image_url", image)
-    scripts = (script for script in page.elements("script") if "ld+" not in script.get("type", ""))
-    matches = (found for script in scripts for found in _IN_SCRIPT.finditer(script.text or ""))
+        yield from _in_address(
+            page.nodes.get(image, "content").partition("?")[0], "image_url", image
+        )
+    nodes = page.nodes
+    scripts = (node for node in nodes.find(("script",)) if "ld+" not in nodes.get(node, "type"))
+    matches = (found for script in scripts for found in _IN_SCRIPT.finditer(nodes.text(script)))
     dates = [
         date
         for found in islice(matches, _MOST_OF_A_KIND)
@@ -110,15 +114,15 @@ def _in_meta(page: Page) -> Iterator[DateCandidate]:
     roles = {name: _name_role(name[:_LONGEST_NAME]) for name in page.meta}
     named = [(name, role) for name, role in roles.items() if role is not None]
     for name, role in sorted(named, key=lambda pair: not pair[0].startswith("article:")):
-        element = page.meta[name][0]
+        node, nodes = page.meta[name][0], page.nodes
         # Microdata may describe a teaser or a comment, so in the body it is judged by its region.
-        if name in element.get("itemprop", "").lower().split() and not is_in_head(element):
+        if name in nodes.get(node, "itemprop").lower().split() and not is_in_head(nodes, node):
             continue
-        if element.get("property") and is_about_other(page, element):
+        if nodes.get(node, "property") and describes_other(page, node):
             continue
         # Servers and caches write http-equiv, often with the time of the request.
-        kind: Kind = "header" if element.get("http-equiv") else "declared" if role else "meta"
-        yield from _parsed(page, element.get("content", ""), kind, element, role)
+        kind: Kind = "header" if nodes.get(node, "http-equiv") else "declared" if role else "meta"
+        yield from _parsed(page, nodes.get(node, "content"), kind, node, role)
 
 
 def _enclosing_key(found: re.Match[str]) -> str:
@@ -126,9 +130,8 @@ def _enclosing_key(found: re.Match[str]) -> str:
     return key[1] if key else ""
 
 
-def is_in_head(element: Element) -> bool:
-    parent = element.getparent()
-    return parent is None or parent.tag == "head"
+def is_in_head(nodes: Nodes, node: int) -> bool:
+    return not node or nodes.tags[nodes.parents[node]] == "head"
 
 
 @lru_cache(maxsize=4096)
@@ -146,7 +149,7 @@ def _name_role(name: str) -> Role | None:
     return None if _NOT_A_DATE_NAME.search(name) or meaning(name) & OTHER_DATE else role
 
 
-def _in_address(address: str | None, kind: Kind, source: str | Element) -> Iterator[DateCandidate]:
+def _in_address(address: str | None, kind: Kind, source: str | int) -> Iterator[DateCandidate]:
     # An archive's address has the day of the copy first, then the address of the original.
     address = address and address.rpartition("://")[2]
     if address and (found := _DAY_IN_ADDRESS.search(address)):
@@ -156,7 +159,7 @@ def _in_address(address: str | None, kind: Kind, source: str | Element) -> Itera
 
 
 def _parsed(
-    page: Page, value: str, kind: Kind, source: str | Element, role: Role
+    page: Page, value: str, kind: Kind, source: str | int, role: Role
 ) -> Iterator[DateCandidate]:
     if stamp := parse_value(value, locale(page)[0]):
         yield DateCandidate(stamp, kind, source, value.strip()[:LONGEST_VALUE], role, "content")

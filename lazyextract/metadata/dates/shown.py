@@ -7,19 +7,18 @@ from itertools import islice, takewhile
 
 from ...page import regions
 from ...page import vocabulary as kind
+from ...page.blocks import shown_text
 from ...page.headline import declared_titles
 from ...page.languages import entries, pattern
 from ...page.page import Page, once_per_page
 from ...page.roles import HEADINGS
-from ...page.shown import shown_text
 from ...schema.items import item_around
-from ...schema.main_item import is_about_other
-from ...source.tree import Element
+from ..sources import describes_other
 from .calendars import weekday
 from .candidates import DateCandidate, Kind, Role, locale
 from .declared import event_days, is_in_head
 from .parse import Stamp, find_stamps, parse_value
-from .text import DATE_ATTRIBUTES, LABEL_REACH, YEAR, Context, PageText
+from .text import LABEL_REACH, TWO_DIGITS, YEAR, Context, PageText
 
 BYLINE = kind.AUTHOR | kind.META | kind.INFO
 _DATED = kind.DATE | kind.PUBLISHED | kind.MODIFIED
@@ -36,7 +35,11 @@ _DATELINE_LEAD, _SENTENCE = 40, 100
 _BY_HEADLINE = 200  # characters from its start, too few to hold a story
 _LONGEST_TEASER, _LARGEST_TEASER = 500, 30  # characters, and elements
 _SHORTEST_TITLE = 20  # bytes of UTF-8, so that a Chinese title counts
-_DIGITS = re.compile(r"\d\d")
+_DATE_ATTRIBUTES = frozenset(
+    """datetime content title data-date data-datetime data-time data-timestamp data-utime
+    data-published data-published-at data-publish-date data-pubdate created-timestamp""".split()
+)
+_NEVER_DATED_TAGS = frozenset("a br img input li link p source td tr ul".split())
 # A lower-case word beside the date, past a weekday's abbreviation or a comma.
 _WORD_BEFORE = re.compile(r"\b[a-zà-ÿа-я]++ (?:[A-Z][a-z]{1,2}\.,? )?\Z")
 _WORD_AFTER = re.compile(r",? [a-zà-ÿа-я]{2}")
@@ -46,7 +49,7 @@ _HOURS = re.compile(r"\D{1,8}+\d\d?[:.h]\d\d[ apmAPM.]{0,6}+[-–~] ?\d\d?[:.h]\
 def shown(page: Page, *, whole: bool) -> list[DateCandidate]:
     """The dates on the whole page, or only around its headline, in reading order."""
     text, lang = PageText(page, whole=True) if whole else _by_headline(page), locale(page)[0]
-    in_text = ((stamp, text.owner(stamp.start), None) for stamp in find_stamps(text.text, lang))
+    in_text = ((stamp, text.holder(stamp.start), None) for stamp in find_stamps(text.text, lang))
     found = [*islice(_in_attributes(text, lang), _MOST_DATES), *islice(in_text, _MOST_DATES)]
     return [_candidate(text, *one) for one in sorted(found, key=lambda one: one[0].start)]
 
@@ -63,32 +66,34 @@ def _by_headline(page: Page) -> PageText:
     return PageText(page, whole=False)
 
 
-def _in_attributes(text: PageText, lang: str) -> Iterator[tuple[Stamp, Element, str | None]]:
-    for position, element in text.marked():
-        for attribute, value in element.items():
-            if attribute not in DATE_ATTRIBUTES or len(value) > _LONGEST_ATTRIBUTE:
+def _in_attributes(text: PageText, lang: str) -> Iterator[tuple[Stamp, int, str | None]]:
+    nodes = text.page.nodes
+    for node in nodes.having_any(_DATE_ATTRIBUTES, text.span.start, text.span.stop):
+        for attribute in () if nodes.tags[node] in _NEVER_DATED_TAGS else nodes.keys(node):
+            if attribute not in _DATE_ATTRIBUTES:
                 continue
             if attribute == "content":
-                name = element.get("itemprop") or element.get("property") or ""
-                if "date" not in name.lower() or is_in_head(element):
+                name = nodes.get(node, "itemprop") or nodes.get(node, "property")
+                if "date" not in name.lower() or is_in_head(nodes, node):
                     continue
-            stamp = _DIGITS.search(value) and parse_value(value, lang)
-            if stamp and (attribute != "title" or stamp.form != "epoch"):
-                yield stamp._replace(start=position + 1, end=position + 1), element, attribute
+            value = nodes.get(node, attribute)
+            may_be_date = len(value) <= _LONGEST_ATTRIBUTE and TWO_DIGITS.search(value)
+            stamp = may_be_date and parse_value(value, lang)
+            if stamp and (attribute != "title" or stamp.form != "epoch") and text.is_read(node):
+                position = text.position(node)
+                yield stamp._replace(start=position, end=position), node, attribute
                 break
 
 
-def _candidate(
-    text: PageText, stamp: Stamp, element: Element, attribute: str | None
-) -> DateCandidate:
-    context = Context(text, element, stamp.start, stamp.end)
+def _candidate(text: PageText, stamp: Stamp, node: int, attribute: str | None) -> DateCandidate:
+    context = Context(text, node, stamp.start, stamp.end)
     if attribute:
         source: Kind = "datetime" if attribute in ("datetime", "content") else "attribute"
-        snippet = element.get(attribute, "")
+        snippet = text.page.nodes.get(node, attribute)
     else:
         before, after = context.before[-_SNIPPET_REACH:], context.after[:_SNIPPET_REACH]
         source, snippet = "text", f"{before}{text.text[stamp.start : stamp.end]}{after}".strip()
-    date = DateCandidate(stamp, source, element, snippet, _role(context), attribute, context)
+    date = DateCandidate(stamp, source, node, snippet, _role(context), attribute, context)
     checks = (_by_region, _by_words, _by_markup)
     date.rejection = next(filter(None, (check(date, context) for check in checks)), "")
     return date
@@ -109,8 +114,10 @@ def _by_region(date: DateCandidate, context: Context) -> str:
     # An aside is the story's own only in its article, which some pages put below the headline.
     is_aside = kinds & kind.ASIDE and (has_main or not in_main)
     if is_aside and (date.role or not context.has_headline):  # a mere column may hold the byline
-        is_aside = bool(
-            context.element.xpath("ancestor-or-self::*[self::aside or @role='complementary']")
+        nodes = context.page.nodes
+        is_aside = any(
+            nodes.tags[n] == "aside" or nodes.get(n, "role") == "complementary"
+            for n in (context.node, *nodes.ancestors(context.node, 30))
         )
     if (is_aside or kinds & kind.SIDEBAR) and not kinds & regions.IN_STORY:
         return "in a sidebar"
@@ -137,7 +144,7 @@ def _by_words(date: DateCandidate, context: Context) -> str:
         return "the site's last update, not this page's"
     if date.role != "published" and _is_labelled_otherwise(context):
         return "labelled as another kind of date"
-    if date.attribute or context.is_named(_DATED):
+    if date.attribute or context.named & _DATED:
         return ""
     if _is_in_sentence(context) and not context.has_byline:
         # "Posted on 5 March 2024 in News" and "(updated 5 March 2024)" open with their label.
@@ -145,23 +152,27 @@ def _by_words(date: DateCandidate, context: Context) -> str:
         # "This entry was posted on" speaks of the page; "The novel was published on" does not.
         if not date.role or not (opens or pattern("this page").search(before[-60:].lower())):
             return "mentioned in a sentence"
-    if page.options.date_search == "fast" and not (context.label or context.is_named(BYLINE)):
+    if page.options.date_search == "fast" and not (context.label or context.named & BYLINE):
         return "bare text, which a fast search leaves out"
     return ""
 
 
 def _by_markup(date: DateCandidate, context: Context) -> str:
     page = context.text.page
-    for element in context.around[:2]:
+    nodes = page.nodes
+    for node in context.around[:2]:
         names = map(
-            kind.meaning, f"{element.get('class', '')} {element.get('itemprop', '')}".split()
+            kind.meaning, f"{nodes.get(node, 'class')} {nodes.get(node, 'itemprop')}".split()
         )
         if not date.role and any(one & kind.DATE and one & kind.OTHER_DATE for one in names):
             return "named as another kind of date"
-        item = item_around(page, element) if is_about_other(page, element) else None
+        item = item_around(page, nodes.element(node)) if describes_other(page, node) else None
         if item and (item.is_a("Review") or not _opens_thread(context)):
             return "a property of another item, such as a review"
-    boxes = takewhile(_is_small, context.around if context.has_headline and context.climb else ())
+    boxes = takewhile(
+        lambda box: nodes.ends[box] - box <= _LARGEST_TEASER,
+        context.around if context.has_headline and context.climb else (),
+    )
     return "beside the link to another story" if any(_is_teaser(b, context) for b in boxes) else ""
 
 
@@ -178,9 +189,10 @@ def _is_labelled_otherwise(context: Context) -> bool:
         return False
     if context.label:
         return context.label == "other" and not context.has_byline
-    cells = (one for one in context.around if one.tag in ("dd", "td"))
-    follows_cell = any(cell.getprevious() is not None for cell in islice(cells, 1))
-    in_cell = follows_cell and not context.before and not _DIGITS.search(lead)
+    nodes = context.page.nodes
+    cells = (one for one in context.around if nodes.tags[one] in ("dd", "td"))
+    follows_cell = any(nodes.previous(cell) >= 0 for cell in islice(cells, 1))
+    in_cell = follows_cell and not context.before and not TWO_DIGITS.search(lead)
     if not (in_cell or context.before.rstrip().endswith((":", "："))):
         return False
     # In a language that we do not know, the label may well say "published".
@@ -199,24 +211,23 @@ def _is_in_sentence(context: Context) -> bool:
     return any(shapes)
 
 
-def _is_small(box: Element) -> bool:
-    return next(islice(box.iter(), _LARGEST_TEASER, None), None) is None
-
-
-def _is_teaser(box: Element, context: Context) -> bool:
+def _is_teaser(box: int, context: Context) -> bool:
     """Whether it is short, and is headed or largely filled by a link to another story."""
-    for link in box.iter("a"):
-        title, href = shown_text(link), link.get("href", "#")
+    nodes, scan = context.page.nodes, context.page.scan
+    for link in nodes.find(("a",), box):
+        title, href = shown_text(scan, link), nodes.get(link, "href", "#")
         if len(title.encode()) < _SHORTEST_TITLE or "#" in href:
             continue
-        if not [*islice(link.iter(*HEADINGS), 1), *islice(link.iterancestors(*HEADINGS), 1)]:
+        if nodes.first(HEADINGS, link) < 0 and HEADINGS.isdisjoint(
+            nodes.tags[n] for n in nodes.ancestors(link, 3)
+        ):
             # A byline is largely links too, and a date may be a link to its own page.
             is_near = abs(context.distance) <= _BY_HEADLINE and not context.kinds & kind.ASIDE
             is_dateline = is_near or context.label or YEAR.search(title)
-            if is_dateline or context.has_byline or 3 * len(title) < len(shown_text(box)):
+            if is_dateline or context.has_byline or 3 * len(title) < len(shown_text(scan, box)):
                 continue
-        about = kind.meaning_of(link) | kind.meaning(href.rstrip("/").rpartition("/")[0])
+        about = scan.meaning(link) | kind.meaning(href.rstrip("/").rpartition("/")[0])
         is_own = any(title[:LABEL_REACH] in own for own, _ in declared_titles(context.text.page))
         if not is_own and not about & _NOT_A_STORY:
-            return len(shown_text(box)) <= _LONGEST_TEASER
+            return len(shown_text(scan, box)) <= _LONGEST_TEASER
     return False

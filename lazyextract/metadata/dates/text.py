@@ -1,40 +1,31 @@
-"""A page's text as one string that remembers its elements, and the context of a place in it."""
+"""A page's text as one string that remembers its nodes, and the context of a place in it."""
 
 import re
 import weakref
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import accumulate, islice
+from itertools import accumulate
 from math import inf
-
-from lxml import etree
 
 from ...lazy import lazy
 from ...page import regions
 from ...page import vocabulary as kind
+from ...page.blocks import TextBlock, shown_lines
 from ...page.headline import headline
 from ...page.languages import any_of, pattern
 from ...page.page import Page
-from ...source.tree import Element
+from ...source.nodes import Nodes
+from ...source.tree import tidy
 
 YEAR = re.compile(r"\d{4}")
-LABEL_REACH = 36  # characters before a date
-DATE_ATTRIBUTES = frozenset(
-    """datetime content title data-date data-datetime data-time data-timestamp data-utime
-    data-published data-published-at data-publish-date data-pubdate created-timestamp""".split()
-)
-_UNREAD = {etree.Comment, etree.PI, etree.Entity} | set(
-    "button iframe nav option picture script select style svg template textarea title".split()
-)
-_NO_NODES: Iterator[Element] = iter(())
-_INLINE = frozenset("a abbr b em font i img label meta small span strong sup time u".split())
-# The most common tags, whose attributes are not worth a look.
-_NEVER_MARKED = frozenset("a br img input li link p source td tr ul".split())
-# How far the headline's surroundings reach: a kicker above it, a summary and a byline below.
-_ELEMENTS_BEFORE, _PIECES_AFTER = 10, 20
-_LINE_REACH = 160  # characters on each side of a date
-# Elements, from the date's own outwards: those that are read, and those whose names describe it.
+TWO_DIGITS = re.compile(r"\d\d")
+LABEL_REACH = 36  # A label stands within this many characters before its date.
+_UNREAD_TAGS = ("button", "nav", "option", "picture", "pre")
+# The headline's surroundings are this many elements: a kicker above, a summary and a byline below.
+_BEFORE_HEADLINE, _AFTER_HEADLINE = 10, 60
+_LINE_REACH = 160  # This many characters are read on each side of a date.
+# This many elements around a date are looked at, and the names of the innermost ones describe it.
 _ELEMENT_REACH, _NAME_REACH = 5, 3
 
 
@@ -42,128 +33,123 @@ class PageText:
     """The text of the whole page, or only around its headline, with a line for each block."""
 
     def __init__(self, page: Page, *, whole: bool) -> None:
-        self.page: Page = weakref.proxy(page)  # a cycle would keep the tree in memory for longer
-        self.headline = headline(page)
-        self._pieces: list[str] = []
-        self._owners: list[tuple[Element, bool]] = []
-        self._marked: list[tuple[int, Element]] = []
-        self._subheadings: list[int] = []
-        self._headline_piece = 0
-        self._reach = inf if whole else _PIECES_AFTER
-        if whole:
-            self._read(iter([page.tree]))
-        elif self.headline is not None:
-            self._read(_subtrees_around(self.headline, page.tree))
-        self.text = "".join(self._pieces)
-        self._starts = [0, *accumulate(map(len, self._pieces))]
-        self.headline_position = self._starts[self._headline_piece]
+        self.page: Page = weakref.proxy(page)  # A cycle would keep the tree in memory for longer.
+        self.headline, nodes = headline(page), page.nodes
+        self.has_headline = self.headline >= 0
+        first = 0 if whole else _a_little_before(nodes, max(self.headline, 0))
+        end = len(nodes.tags) if whole else self.headline + _AFTER_HEADLINE * self.has_headline
+        self.span = range(first, min(end, len(nodes.tags)))
+        lists = [node for node in nodes.find(("ul",)) if node in self.span]
+        menus = [node for node in lists if page.scan.meaning(node) & kind.MENU]
+        self._unread = {*nodes.find(_UNREAD_TAGS), *menus}
+        self._unread.difference_update(nodes.ancestors(max(self.headline, 0)))
+        skip = self._unread.__contains__
+        self._lines = shown_lines(page.scan, first, skip, True, True, len(self.span))
+        texts = [
+            " ".join(text for text, _ in _parts(line)) if _may_hold_date(line) else line.text
+            for line in self._lines
+        ]
+        self.text = "\n".join(texts)
+        self._starts = list(accumulate([len(text) + 1 for text in texts], initial=0))
+        self._known_places: dict[int, list[tuple[int, int]]] = {}
 
     @lazy
-    def shared(self) -> set[Element]:
-        """The elements that hold the whole story, and so describe no one date in it."""
-        inner = self.page.tree if self.headline is None else self.headline
-        return {inner, *inner.iterancestors(), *self.page.tree.iterchildren("body")}
+    def headline_position(self) -> int:
+        return self.position(self.headline) if self.has_headline else 0
 
     @lazy
     def headline_kinds(self) -> int:
-        return 0 if self.headline is None else regions.region(self.page, self.headline).kinds
+        return regions.region(self.page, self.headline).kinds if self.has_headline else 0
 
     @lazy
     def story_end(self) -> float:
         """Where the heading of the comments or of other stories begins."""
-        for piece in self._subheadings if self.headline is not None else ():
-            start = self._starts[piece] + 1
-            line = self.text[start : start + _LINE_REACH].partition("\n")[0]
-            if piece > self._headline_piece and regions.heading_kind(line):
+        for line, start in zip(
+            self._lines if self.has_headline else (), self._starts, strict=False
+        ):
+            is_below = line.box.tag in regions.SUBHEADINGS and line.box.node > self.headline
+            if is_below and regions.heading_kind(line.text):
                 return start
         return inf
 
-    def owner(self, position: int) -> Element:
-        """The element whose own text holds this position."""
-        element, is_inside = self._owners[bisect_right(self._starts, position) - 1]
-        return element if is_inside or (parent := element.getparent()) is None else parent
+    def is_read(self, node: int) -> bool:
+        """Whether the node stands outside the menus, templates and other parts without text."""
+        around = self.page.nodes.ancestors(node, 20)
+        is_unseen = any(kind.tag_meaning(self.page.nodes.tags[n]) & kind.UNSEEN for n in around)
+        return not is_unseen and self._unread.isdisjoint((node, *around))
 
-    def marked(self) -> Iterator[tuple[int, Element]]:
-        """The elements with an attribute that can hold a date, and where their text begins."""
-        return ((self._starts[piece], element) for piece, element in self._marked)
+    def holder(self, position: int) -> int:
+        """The node whose own text holds this position, which must be in a date."""
+        index = bisect_right(self._starts, position) - 1
+        places = self._places(index)
+        return places[max(bisect_right(places, (position, inf)) - 1, 0)][1]
 
-    def _read(self, nodes: Iterator[Element]) -> None:
-        """Faster than `iterwalk`, and takes the comments of a caller's tree as they come."""
-        pieces, owners, headline = self._pieces, self._owners, self.headline
-        limit, gap = inf, "\n"
-        # Each open element, whether it is a block, and its siblings that are still to be read.
-        opened: list[tuple[Element, bool, Iterator[Element]]] = []
-        while len(pieces) <= limit:
-            if (element := next(nodes, None)) is not None:
-                tag, is_start = element.tag, True
-                is_block = tag not in _INLINE
-                if tag in _UNREAD or (tag == "ul" and kind.meaning_of(element) & kind.MENU):
-                    is_start, text = False, element.tail
-                    gap = "\n" if isinstance(tag, str) else gap
-                else:
-                    if element is headline:
-                        self._headline_piece, limit = len(pieces), len(pieces) + self._reach
-                    if tag not in _NEVER_MARKED and not DATE_ATTRIBUTES.isdisjoint(element.keys()):
-                        self._marked.append((len(pieces), element))
-                    if is_block:
-                        gap = "\n"
-                        if tag in regions.SUBHEADINGS:
-                            self._subheadings.append(len(pieces))
-                    text = element.text
-                    opened.append((element, is_block, nodes))
-                    nodes = iter(element) if len(element) else _NO_NODES
-            elif opened:
-                element, is_block, nodes = opened.pop()
-                is_start, text, gap = False, element.tail, "\n" if is_block else gap
-            else:
-                return
-            if text and (text := text.strip()):
-                if "\n" in text or "\t" in text or "  " in text:
-                    text = " ".join(text.split())
-                pieces.append(gap + text)
-                owners.append((element, is_start))
-                gap = " "
+    def position(self, node: int) -> int:
+        """Where the node's text begins, or else the next text."""
+        index = bisect_left(self._lines, node + 1, key=self._first_node) - 1
+        if index < 0:
+            return 0
+        later = (start for start, holder in self._places(index) if holder >= node)
+        return next(later, self._starts[index + 1])
+
+    def _first_node(self, line: TextBlock) -> int:
+        return line.after if line.after == line.box.node else self.page.nodes.ends[line.after]
+
+    def _places(self, index: int) -> list[tuple[int, int]]:
+        """Where each string of a line begins, and the node that holds it."""
+        if index not in self._known_places:
+            parts = list(_parts(self._lines[index]))
+            starts = accumulate((len(text) + 1 for text, _ in parts), initial=self._starts[index])
+            self._known_places[index] = list(zip(starts, (node for _, node in parts), strict=False))
+        return self._known_places[index]
 
 
-def _subtrees_around(element: Element, root: Element) -> Iterator[Element]:
-    """From a little before the element to the end of the page."""
-    for _ in range(_ELEMENTS_BEFORE):
-        if element is root or (parent := element.getparent()) is None:
-            break
-        previous = element.getprevious()
-        element = parent if previous is None else previous
-        while previous is not None and element.tag not in _UNREAD and len(element):
-            element = element[-1]
-    yield element
-    while element is not root and (parent := element.getparent()) is not None:
-        yield from element.itersiblings()
-        element = parent
+def _may_hold_date(line: TextBlock) -> bool:
+    """A line with a date gets spaces between its strings, where a style sheet often adds gaps."""
+    return len(line.pieces) > 2 and TWO_DIGITS.search(line.text) is not None
+
+
+def _parts(line: TextBlock) -> Iterator[tuple[str, int]]:
+    return ((tidy(text), holder) for text, holder in line.parts)
+
+
+def _a_little_before(nodes: Nodes, node: int) -> int:
+    """A node shortly before this one, but not within a menu or a drawing."""
+    first = max(node - _BEFORE_HEADLINE, 0)
+    for outer in (first, *nodes.ancestors(first, 20)):
+        if nodes.tags[outer] in (*_UNREAD_TAGS, "head", "script", "select", "style", "svg"):
+            first = min(nodes.ends[outer], node)
+    return first
 
 
 class Context:
     """What surrounds a date. One in an attribute has no width: its element's text comes `after`."""
 
-    def __init__(self, text: PageText, element: Element, start: int, end: int) -> None:
-        self.text, self.element, self.start = text, element, start
+    def __init__(self, text: PageText, node: int, start: int, end: int) -> None:
+        self.text, self.node, self.start = text, node, start
+        self.page, nodes = text.page, text.page.nodes
         earlier, _, self.before = text.text[max(0, start - _LINE_REACH) : start].rpartition("\n")
         self.after = text.text[end : end + _LINE_REACH].partition("\n")[0]
         above = earlier.rpartition("\n")[2]
         self.above = above if len(above) <= LABEL_REACH and not YEAR.search(above) else ""
         """The line above, if it could be a label or a byline."""
         self.label = _label(self.before[-LABEL_REACH:] or self.above)
-        self.kinds, self.climb = regions.region(text.page, element)
-        self.has_headline = text.headline is not None
+        self.kinds, self.climb = regions.region(text.page, node)
+        self.has_headline = text.has_headline
         self.distance = start - text.headline_position
-        """In characters below the headline, or without one below the top of the page."""
+        """The number of characters below the headline, or without one below the page's top."""
         self.is_outside_story = bool(text.headline_kinds & ~self.kinds & regions.IN_STORY)
-        ancestors = islice(element.iterancestors(), _ELEMENT_REACH - 1)
-        self.around = [element, *(one for one in ancestors if one not in text.shared)]
-        self.tags = {one.tag for one in self.around[:_NAME_REACH]}
-        self.meanings = list(map(kind.meaning_of, self.around[:_NAME_REACH]))
-
-    def is_named(self, kinds: int) -> bool:
-        is_time = kinds & kind.DATE and self.element.tag == "time"
-        return bool(is_time) or any(meaning & kinds for meaning in self.meanings)
+        self.around = [node]
+        """The node and its nearest ancestors, except those that hold the whole story."""
+        for outer in nodes.ancestors(node, _ELEMENT_REACH - 1):
+            if outer and nodes.tags[outer] != "body" and not nodes.holds(outer, text.headline):
+                self.around.append(outer)
+        self.tags = [nodes.tags[one] for one in self.around[:_NAME_REACH]]
+        self.meanings = list(map(self.page.scan.meaning, self.around[:_NAME_REACH]))
+        self.named = kind.DATE if self.tags[0] == "time" else 0
+        """All the kinds that the names of these elements give."""
+        for meaning in self.meanings:
+            self.named |= meaning
 
     @lazy
     def has_byline(self) -> bool:
