@@ -7,7 +7,6 @@
 import re
 from functools import cache, lru_cache
 
-from ..source.tree import Element
 from .languages import entries
 
 KINDS: dict[str, int] = {}
@@ -166,17 +165,6 @@ _WORD = re.compile(r"[A-Z]?[a-z]++|[A-Z]+(?![a-z])")
 _HASH = re.compile(r"(?:^|[-_])(?=[a-f]*+\d++[a-f])[\da-f]{4,}+(?![^\W_])|\d[a-z]{2}(?![a-z])")
 _LONGEST_NAMES = 400  # characters of an attribute that are read
 _SHORTEST_PART = 3  # letters of words that are run together
-
-
-def meaning_of(element: Element) -> int:
-    """By its tag, role, class, id and itemprop."""
-    found = _TAGS.get(element.tag, 0)
-    for key, value in element.items():
-        if key in ("class", "id", "itemprop"):
-            found |= meaning(value)
-        elif key == "role":
-            found |= _ROLES.get(value, 0)
-    return found
 
 
 def tag_meaning(tag: object) -> int:
