@@ -21,7 +21,7 @@ from lazyextract.content.page_type.features import (
     head_features,
     page_features,
 )
-from lazyextract.content.page_type.no_content import why_no_content
+from lazyextract.content.obstacles import find_obstacle
 from lazyextract.content.page_type.weights import SHIPPED, TYPES, Weights
 from lazyextract.document import page_of
 
@@ -60,7 +60,7 @@ def read_examples() -> Iterator[Example]:
             head = head_features(page_of(Document(html, options=Options(head_only=True))))
             features = {sys.intern(name): value for name, value in page_features(page).items()}
             page_type = OF_ONE_TYPE.get(source) or label["type"]
-            has_content = not why_no_content(page)
+            has_content = not find_obstacle(page, paywalls=False)
             yield Example(
                 source, label["site"], label["fold"], page_type, features, head, has_content
             )

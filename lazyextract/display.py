@@ -17,6 +17,7 @@ MOST_ROWS = 1000  # of an explanation; more would slow the notebook down
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
 _LINE = "1px solid rgba(128,128,128,.35)"
 _GREEN = "rgba(46,160,67,{:.2f})"
+AMBER = "rgba(230,160,0,.22)"
 _FRAME = f"border:{_LINE};border-radius:8px;padding:14px 18px;max-width:60em;line-height:1.45"
 MUTED = "opacity:.72"
 MONO = "font-family:ui-monospace,Menlo,Consolas,monospace;font-size:.88em"

@@ -237,10 +237,17 @@ class Document:
 
     @chosen
     def page_type(self) -> Table[str | None]:
-        """Such as "article", "forum" or "product"; `None` for an error, a login wall or a shell."""
+        """Such as "article", "forum" or "product"; `None` if an obstacle replaces the page."""
         from .content.page_type import PAGE_TYPE
 
         return PAGE_TYPE
+
+    @chosen
+    def obstacle(self) -> Table[str | None]:
+        """Why the page does not show its content, such as "paywall" or "bot_check"."""
+        from .content.obstacles import OBSTACLE
+
+        return OBSTACLE
 
     @chosen
     def product(self) -> Table[Product | None]:
@@ -495,7 +502,7 @@ class Document:
     def _repr_html_(self) -> str:
         from .render.notebook import card_html
 
-        return card_html(self, self._page.address)
+        return card_html(self, self._page)
 
     def __getstate__(self) -> dict[str, Any]:
         # Copied first, since another thread may be adding a value. What does not pickle, such as

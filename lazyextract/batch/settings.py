@@ -51,6 +51,7 @@ class Settings:
     only_lang: tuple[str, ...] = ()
     only_type: tuple[str, ...] = ()
     has_metadata: bool = False
+    skip_obstacles: bool = False
     near_duplicates: bool = False
 
     @classmethod

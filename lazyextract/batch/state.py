@@ -26,7 +26,10 @@ FORMAT = "lazyextract-batch"
 VERSION = 2  # The version covers the state file and the output that it describes.
 
 _OPTIONS = ("deduplicate", "method", "focus", "date_search", "max_date", "head_only")
-_NEW_IN_VERSION_2 = dict.fromkeys(("document", "chunks", "only_type", "near_duplicates"))
+# An output whose state lacks one of these flags was begun without it.
+_LATER_FLAGS = dict.fromkeys(
+    "document chunks only_type near_duplicates skip_obstacles overlap title max_length".split()
+)
 
 # A file lock belongs to a whole process, so this is what keeps its other threads out.
 _open_outputs: dict[Path, State] = {}
@@ -79,7 +82,7 @@ class State:
             raise OutputError(f"{self.path} is damaged: delete it to resume") from None
         if newer:
             raise OutputError(f"{self._output} was written by a newer release of lazyextract")
-        for name, begun in (_NEW_IN_VERSION_2 | earlier).items():
+        for name, begun in (_LATER_FLAGS | earlier).items():
             if change := _change(name, begun, settings.get(name, begun)):
                 raise OutputError(f"{self._output} was begun {change}, or choose another output")
 

@@ -77,6 +77,8 @@ class Task:
 
     def _reason_to_skip(self, doc: Document) -> str | None:
         settings = self.settings
+        if settings.skip_obstacles and doc.obstacle:
+            return f"filter: obstacle is {doc.obstacle}"
         if settings.only_lang and doc.lang not in settings.only_lang:
             return f"filter: language is {doc.lang or 'unknown'}"
         if settings.has_metadata:

@@ -84,6 +84,7 @@ def _parser(command: str) -> Parser:
     add("--only-lang", metavar="A,B", help="keep only pages in these languages")
     add("--only-type", metavar="A,B", help="keep only these page types, such as article,forum")
     add("--has-metadata", action="store_true", help="skip pages that lack a title, URL or date")
+    add("--skip-obstacles", action="store_true", help="skip paywalls, login walls, errors and such")
     add("--near-duplicates", action="store_true", help="skip near copies of an earlier page's text")
     add("-n", "--limit", type=positive, metavar="N", help="take only the first N inputs")
     add = parser.add_argument_group("workers").add_mutually_exclusive_group().add_argument

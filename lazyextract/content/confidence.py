@@ -2,14 +2,13 @@
 
 from ..page.page import Page
 from .declared_body import SCRIPT_DATA
-from .page_type.no_content import why_no_content
+from .obstacles import find_obstacle
 from .selection import Selection, select_content
 
 UNJUDGED = 0.8  # for content that a rule or a heuristic chose, which gives no probabilities
 FALLBACK = 0.3  # where the model saw nothing
 HALF_SURE = 60  # bytes of content that halve the confidence: scraps are seldom the content
-NOTICE = 1500  # bytes; an error or login page says less than this
-NOTICE_FACTOR = 0.2
+OBSTACLE_FACTOR = 0.2
 OVERRULED_LOSS = 0.25  # at most, where rules dropped what the model liked, such as other stories
 
 
@@ -24,8 +23,8 @@ def confidence(page: Page) -> float:
     value *= size / (size + HALF_SURE)
     if overruled := _overruled_size(selection):
         value *= 1 - OVERRULED_LOSS * overruled / (overruled + size)
-    if 0 < size < NOTICE and why_no_content(page):
-        value *= NOTICE_FACTOR
+    if size and find_obstacle(page):
+        value *= OBSTACLE_FACTOR
     return round(value, 3)
 
 

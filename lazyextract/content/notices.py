@@ -9,6 +9,7 @@ from ..page.blocks import Box, TextBlock
 from ..page.languages import phrases
 from ..page.roles import HEADINGS
 from .draft import Draft, meaning_of_box
+from .paywalls import paywall_notice
 from .reasons import Reason
 
 LONGEST_LABEL = 40  # characters
@@ -30,6 +31,7 @@ def notices(draft: Draft) -> dict[int, str]:
     found: dict[int, str] = {}
     for reason, boxes in (
         (Reason.PLAYER, _players(draft)),
+        (Reason.PAYWALL, [paywall_notice(draft.layout, draft.likely)]),
         (Reason.CONTENTS, _tables_of_contents(draft)),
         (Reason.SMALL_PRINT, _small_print(draft)),
     ):

@@ -12,6 +12,7 @@ class Reason(StrEnum):
     HIDDEN = "hidden"
     LABEL = "label"
     CONSENT = "consent banner"
+    PAYWALL = "paywall notice"
     SCRIPT_WARNING = "script warning"
     PLAYER = "player"
     SMALL_PRINT = "small print"

@@ -3,7 +3,9 @@
 from dataclasses import fields, is_dataclass
 from typing import Any
 
+from ..content.obstacles import may_have_obstacle
 from ..display import (
+    AMBER,
     MONO,
     MUTED,
     TABLE,
@@ -17,15 +19,19 @@ from ..display import (
     text_html,
 )
 from ..fields import exported_fields
+from ..page.page import Page
 from ..urls import host_of
 
 _IN_HEADER = ("url", "title", "author", "date", "publisher")
 _CHIP = f"{MONO};display:inline-block;margin:4px 4px 0 0;padding:0 7px;border-radius:10px"
+_WARNING = f"margin-top:10px;padding:4px 10px;border-radius:6px;background:{AMBER}"
 _PENDING = f"{_CHIP};{MUTED};border:1px dashed rgba(128,128,128,.7)"
 
 
-def card_html(doc: Any, address: str | None) -> str:
-    """Show the headline and byline, the values read so far, and the names of the other fields."""
+def card_html(doc: Any, page: Page) -> str:
+    """Show the headline, the byline, any obstacle, the values read so far and the other fields."""
+    address = page.address
+    obstacle = doc.obstacle if "obstacle" in vars(doc) or may_have_obstacle(page) else None
     title, site = doc.title, doc.publisher or host_of(address)
     byline = " · ".join(shown(part, 120) for part in (doc.author, doc.date, site) if part)
     computed = vars(doc).copy()
@@ -43,6 +49,7 @@ def card_html(doc: Any, address: str | None) -> str:
         ),
         byline and text_html("div", "margin-top:2px", byline),
         address and text_html("div", f"{MONO};{MUTED};{WRAPPED}", shown(address, 120)),
+        obstacle and text_html("div", _WARNING, f"The page does not show its content: {obstacle}"),
         rows and label_html("Computed") + element_html("table", TABLE, "".join(rows)),
         pending and label_html("Not computed yet") + " ".join(pending),
     ]

@@ -2,6 +2,7 @@
 
 import logging
 import math
+import re
 import time
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Mapping
@@ -20,7 +21,11 @@ from urllib3.util import Url, parse_url
 
 from ..errors import FetchError, InputError
 from ..options import Options
+from ..page.page import Page
+from ..page.refresh import refresh
 from ..source.compression import readable_codings
+from ..source.decode import header_charset
+from ..source.loading import media_type_refusal
 from ..urls import absolute, host_of, is_web_url
 from ..version import __version__
 from . import failures, robots
@@ -35,6 +40,8 @@ Reader = Callable[[BaseHTTPResponse], bytes]
 
 _MAX_REDIRECTS = 10
 _REDIRECTS = {301, 302, 303, 307, 308}
+_REFRESH = re.compile(rb"""http-equiv\s*+=\s*+["']?\s*+refresh""", re.IGNORECASE)
+_REFRESH_REACH = 2**17  # A `<meta>` refresh is looked for in this many bytes.
 _FIRST_BACK_OFF = 0.5  # This wait, in seconds, doubles with each retry.
 _BATCH_DELAY = 1.0  # A batch waits this many seconds between requests to one public host.
 _LONGEST_CRAWL_DELAY = 600  # If robots.txt asks for more seconds than this, the pages fail.
@@ -59,6 +66,7 @@ class _Download:
     read: Reader
     obey_robots: bool
     time_left: float
+    follows_refresh: bool = False
     retries_done: int = 0
     cookies: CookieJar = field(default_factory=CookieJar)
 
@@ -105,7 +113,8 @@ class Fetcher:
 
     def get(self, url: str) -> Response:
         """Download anything of up to 64 MB, or raise `FetchError`."""
-        return fetch(url, self, partial(read_all, max_bytes=Options.max_bytes))
+        read = partial(read_all, max_bytes=Options.max_bytes)
+        return fetch(url, self, read, follows_refresh=True)
 
     def _robots(self, url: str, referrer: Referrer | None) -> Robots:
         target = parse_target(url)
@@ -133,9 +142,12 @@ class Fetcher:
         try:
             for _ in range(_MAX_REDIRECTS + 1):
                 response = self._retrying(parse_target(address), referrer, download)
-                if response.status not in _REDIRECTS:
+                if response.status in _REDIRECTS:
+                    address = _redirect_target(response.url, response.headers["Location"])
+                elif download.follows_refresh and (target := _refresh_target(response)):
+                    address = target
+                else:
                     return response
-                address = _redirect_target(response.url, response.headers["Location"])
                 referrer = response.as_referrer
         except FetchError as error:
             where = f" (redirected to {address[:200]!r})" if address != url else ""
@@ -193,9 +205,9 @@ class Fetcher:
         try:
             with self._transport.request(url, headers, exchange) as reply:
                 logger.debug("GET %s: %d", url, reply.status)
+                # Some sites redirect until they see the cookie that they have just set.
+                download.cookies.extract_cookies(reply, request)  # type: ignore[arg-type]
                 if reply.status in _REDIRECTS and "Location" in reply.headers:
-                    # Some sites redirect until they see the cookie that they have just set.
-                    download.cookies.extract_cookies(reply, request)  # type: ignore[arg-type]
                     content = b""
                 elif 200 <= reply.status < 300:
                     content = download.read(reply)
@@ -235,9 +247,9 @@ def for_batch(fetcher: Fetcher) -> Fetcher:
     return view
 
 
-def fetch(url: str, fetcher: Fetcher, read: Reader, referrer: Referrer | None = None) -> Response:
+def fetch(url: str, fetcher: Fetcher, read: Reader, referrer: Referrer | None = None, follows_refresh: bool = False) -> Response:
     """`read` reads as much of the body as it needs. `referrer` is None for the user's own URL."""
-    download = _Download(read, bool(fetcher._obey_robots), fetcher._timeout)
+    download = _Download(read, bool(fetcher._obey_robots), fetcher._timeout, follows_refresh)
     return fetcher._follow(url, referrer, download)
 
 
@@ -250,7 +262,8 @@ def download_page(
     url: str, fetcher: Fetcher | None, options: Options, referrer: Referrer | None = None
 ) -> Response:
     """Like `Fetcher.get`, but accept only HTML, and read only as much as `options` ask for."""
-    return fetch(url, fetcher or Fetcher(), partial(read_page, options=options), referrer)
+    read = partial(read_page, options=options)
+    return fetch(url, fetcher or Fetcher(), read, referrer, follows_refresh=True)
 
 
 def parse_target(url: str) -> Url:
@@ -272,6 +285,16 @@ def _redirect_target(url: str, location: str) -> str:
     if target := absolute(quote(raw, safe="%/:?#[]@!$&'()*+,;=~\\"), url):
         return target
     raise FetchError(url, "redirected to an invalid URL: only http:// and https:// are followed")
+
+
+def _refresh_target(response: Response) -> str | None:
+    """Return the address to which a `<meta>` refresh sends the browser at once, if any."""
+    start, content_type = response.content[:_REFRESH_REACH], response.headers.get("Content-Type", "")
+    if not _REFRESH.search(start) or media_type_refusal(content_type, start):
+        return None
+    found = refresh(Page(start, response.url, encoding=header_charset(content_type)))
+    is_followed = found and not found.seconds and is_web_url(found.address)
+    return found.address if found and is_followed else None
 
 
 def _is_same_site(home: str, url: Url) -> bool:

@@ -269,3 +269,9 @@ def test_page_noted_just_before_a_kill_is_no_duplicate_of_itself(cli, records):
 def test_signatures_keep_their_meaning():
     """They are stored in state files."""
     assert signature("The ferry is back. 渡船回来了")[:8].hex() == "dcc09abf066edd37"
+
+
+def test_pages_with_an_obstacle_can_be_skipped(cli, pages, records):
+    Path("pages/1.html").write_text("<title>Sign in</title><form><input type=password></form>")
+    assert cli("batch pages -o out.jsonl -j 1 -n 3 -F title --skip-obstacles") == 0
+    assert [record["skipped"] for record in records()] == [None, "filter: obstacle is login", None]

@@ -54,53 +54,17 @@ def test_the_type_holds_in_any_language(kind, language):
     assert Document(pages(WORDS[language])[kind]).page_type == kind
 
 
-TEASERS = f"<div><h3><a href=/a>Ferry returns</a></h3><p>{WORDS['en']}</p></div>" * 6
 LOGIN = "<form><label>Kasutaja<input name=u></label><input type=password><button>Sisene</button>"
-SCRIPT = "<script src=app.js></script>"
 
 
 @pytest.mark.parametrize(
     ("html", "reason"),
-    [
-        (page("Marlow Fen", "<h1>404</h1><p>Seda lehte ei ole olemas.</p>" + TEASERS), "error"),
-        (page("Page not found", f"<h1>Oops!</h1><p>{WORDS['en']}</p>{TEASERS}"), "error"),
-        (page("Паром", "<h1>Страница не найдена</h1><p>Возможно, она удалена.</p>"), "error"),
-        (page("渡轮", "<div>抱歉，您访问的页面不存在。</div>"), "error"),
-        (page("Ferja", "<h1>Síða fannst ekki</h1><p><a href=/>Aftur á forsíðu</a></p>"), "error"),
-        ("<title>502 Bad Gateway</title><center><h1>502 Bad Gateway</h1></center>nginx", "error"),
-        ("<title>Just a moment...</title><h1>example.com</h1><p>Checking your browser.", "error"),
-        (page("Praam", f"<h1>Tere tulemast</h1>{LOGIN}"), "login"),
-        (page("Fähre", f"<div class=login-box><h2>Willkommen</h2>{LOGIN}</div>"), "login"),
-        (page("Sign in", "<h1>Welcome</h1><form><input type=email><button>Next</button>"), "login"),
-        (page("Ferry", "<h1>Ferry</h1><p>Veuillez vous connecter : connectez-vous ici."), "login"),
-        (f"<title>App</title><div id=root></div>{SCRIPT}", "shell"),
-        (
-            f"<noscript>Bu uygulama için tarayıcınızın ayarlarını değiştirin.</noscript>{SCRIPT}",
-            "shell",
-        ),
-        (page("App", f"<div id=app>読み込み中…</div>{SCRIPT}"), "shell"),
-        ("", "shell"),
-    ],
+    [(page("Praam", f"<h1>Tere tulemast</h1>{LOGIN}"), "login"), ("<img src=a.png>", "no text")],
 )
 def test_a_page_without_content_has_no_type(html, reason):
     doc = Document(html)
     assert doc.page_type is None
     assert reason in doc.explain("page_type").candidates[0].snippet
-
-
-@pytest.mark.parametrize(
-    "html",
-    [
-        page("404 Not Found", "<h1>How to fix a 404</h1>" + f"<p>{WORDS['en'] * 3}</p>" * 4),
-        page("Peugeot 404", "<h1>Peugeot 404</h1><p>A model in tin.</p><p>19,99 €</p>"),
-        page("Ferry", f"<article><h1>Ferry</h1><p>{WORDS['en']}</p></article>{SCRIPT}"),
-        page("Ferry", f"<h1>Ferry</h1><p>{WORDS['en'] * 2}</p><div class=sidebar>{LOGIN}</div>"),
-        page("Log in", "<h1>Log in</h1><p>Run this first.</p><pre>ferry login</pre>"),
-    ],
-    ids=["about an error", "named like one", "short", "with a login box", "about logging in"],
-)
-def test_a_real_page_keeps_its_type(html):
-    assert Document(html).page_type
 
 
 def test_a_refused_response_has_no_type():

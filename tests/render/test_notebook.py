@@ -11,6 +11,7 @@ from lazyextract import Candidate, Document, Explanation, Options
 from lazyextract.content.selection import select_content
 from lazyextract.display import MOST_ROWS
 from lazyextract.fields import DEFAULT_FIELDS, exported_fields
+from tests.content.test_obstacle import PAGES
 
 DATA_FIELDS = exported_fields(Document)
 
@@ -50,6 +51,12 @@ def test_a_field_joins_the_card_once_computed(doc):
     card = doc._repr_html_()
     assert rows(card) == [["lang", "en"], ["links", "2 found"]]
     assert "lang" not in pending(card)
+
+
+@pytest.mark.parametrize("obstacle", ["paywall", "bot_check"])
+def test_the_card_warns_of_an_obstacle(doc, obstacle):
+    assert f"does not show its content: {obstacle}" in Document(PAGES[obstacle][0])._repr_html_()
+    assert "does not show" not in doc._repr_html_()
 
 
 def test_empty_and_head_only_pages_have_a_card():

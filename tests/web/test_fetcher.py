@@ -318,3 +318,48 @@ def test_command_line(server, capsys):
     slow = server.add("/slow", raw(OK, drip=b"a"))
     assert main([slow, "--timeout", "0.2"]) == 1
     assert capsys.readouterr().err == f"lazyextract: {slow}: timed out after 0.2 s\n"
+
+
+def refreshing(address, seconds=0):
+    return f'<meta http-equiv="Refresh" content="{seconds}; URL={address}"><p>Moved.</p>'
+
+
+def test_an_immediate_refresh_is_followed_like_a_redirect(server):
+    target = server.add("/new/f%C3%A4hre", article("Ferry"))
+    start = server.add("/old", refreshing("'new/fähre'"), Set_Cookie="seen=1")
+    doc = Document.from_url(start)
+    assert (doc.url, doc.title, doc.obstacle) == (target, "Ferry", None)
+    assert server.requests[-1].headers["Cookie"] == "seen=1"
+    assert Fetcher().get(start).url == target
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        refreshing("/new", 5),
+        refreshing("/old#top"),
+        refreshing("javascript:go()"),
+        refreshing("ftp://127.0.0.1/new"),
+        f"<noscript>{refreshing('/new')}</noscript>",
+        f"<!-- {refreshing('/new')} -->",
+    ],
+)
+def test_other_refreshes_are_left_alone(server, html):
+    Document.from_url(server.add("/old", html))
+    assert server.paths == ["/old"]
+
+
+def test_refreshes_share_the_limits_of_redirects(server):
+    server.add("/b", redirect("/a"))
+    with pytest.raises(FetchError, match="more than 10 redirects"):
+        Document.from_url(server.add("/a", refreshing("/b")))
+    server.add("/robots.txt", "User-agent: *\nDisallow: /b", Content_Type="text/plain")
+    with pytest.raises(FetchError, match=r"robots\.txt"):
+        Document.from_url(server.url + "/a", Fetcher(obey_robots=True))
+
+
+def test_a_public_page_cannot_refresh_to_a_private_address(server, public_server):
+    start = public_server.add("/a", refreshing(server.add("/inner", article("Inner"))))
+    with pytest.raises(FetchError, match="public"):
+        Document.from_url(start)
+    assert not server.requests

@@ -1,17 +1,18 @@
-"""What kind of page this is, by a linear model over the page's named features."""
+"""Tells what kind of page this is, with a linear model over the page's named features."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ...page.blocks import page_layout
 from ...page.page import Page
 from ...records import Candidate, Explanation
+from ..declared_body import declared_body
 from .features import head_features, page_features
-from .no_content import why_no_content
 from .weights import TYPES, shipped_weights
 
 
 class PageTypeTable:
-    """A site rule decides; else the model does, if the page has anything to show."""
+    """A site rule decides if one applies. Otherwise the model does, unless there is no content."""
 
     def read(self, page: Page) -> str | None:
         value: str | None = next(found for found in _candidates(page) if found.score).value
@@ -26,7 +27,7 @@ PAGE_TYPE = PageTypeTable()
 
 
 def _candidates(page: Page) -> Iterator[Candidate]:
-    """In order of rank. One that was rejected scores 0."""
+    """The candidates come best first, except that a rule which names no type scores 0."""
     if page.refusal:
         yield Candidate(None, "response", page.refusal, 1.0)
         return
@@ -35,7 +36,7 @@ def _candidates(page: Page) -> Iterator[Candidate]:
         name = next((name for name in map(str.lower, values) if name in TYPES), None)
         note = "" if name else "the site rule named no type, so the default applies"
         yield Candidate(name, f"rule {selector}", name or "", 1.0 if name else 0.0, note)
-    if reason := why_no_content(page):
+    if reason := _why_no_type(page):
         yield Candidate(None, "page", reason, 1.0)
         return
     features = head_features(page) if page.options.head_only else page_features(page)
@@ -43,3 +44,14 @@ def _candidates(page: Page) -> Iterator[Candidate]:
     for name, probability in weights.probabilities(features):
         evidence = "; ".join(weights.evidence(features, name))
         yield Candidate(name, "model", evidence, round(probability, 3))
+
+
+def _why_no_type(page: Page) -> str | None:
+    """A story behind a paywall keeps its type, as does an empty page that declares its content."""
+    from ..obstacles import NEEDS_JAVASCRIPT, declares_content, find_obstacle
+
+    found = find_obstacle(page, paywalls=False)
+    if found and not (found.name == NEEDS_JAVASCRIPT and declares_content(page)):
+        return f"{found.name}: {found.sign}"
+    is_textless = not (page.options.head_only or page_layout(page).blocks or declared_body(page, []))
+    return "it has no text" if is_textless and not declares_content(page) else None

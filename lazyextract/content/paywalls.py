@@ -1,0 +1,151 @@
+"""Recognises a story that a paywall has cut short, and the notice that asks the reader to pay.
+
+Many pages declare a paywall and still hold their whole text, which a script then covers. So a
+declaration is only one of three signs. The others are a notice, and a text that breaks off.
+"""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from ..page import vocabulary as kind
+from ..page.blocks import Box, Layout, TextBlock, page_layout
+from ..page.css import select
+from ..page.languages import pattern
+from ..page.page import Page
+from ..page.roles import HEADINGS
+from ..schema.main_item import subjects
+from .posts.parts import SENTENCE, around, prose_length
+
+PAYWALL = "paywall"
+
+# The longest story, in characters of prose, that one, two or all three signs show to be a teaser.
+_LONGEST_TEASER = (0, 1200, 2000, 3000)
+_FEW_PARAGRAPHS, _SHORT_STORY = 3, 600  # A declaration alone counts only for a story within both.
+_LONGEST_NOTICE, _LONGEST_LINE = 1000, 200  # characters of a notice, and of one of its blocks
+_REACH = 6  # A notice stands within this many blocks of the story's end.
+_MOST_BLOCKS = 500  # A teaser ends within this many blocks of the top of the page.
+_NO_NOTICE = kind.COMMENTS | kind.RELATED | kind.MENU
+_NAME = re.compile(r"(?<!no)(?<!no-)(?<!non-)(?:pay|reg)[-_]?wall", re.IGNORECASE)
+
+
+class Obstacle(NamedTuple):
+    name: str | None
+    """The value of `Document.obstacle`. It is None where a site rule says that there is none."""
+    sign: str
+    source: str = "page"
+
+
+def find_paywall(page: Page) -> Obstacle | None:
+    from .selection import select_content
+
+    selection = select_content(page)
+    notice = paywall_notice(selection.layout, selection.kept)
+    blocks = selection.layout.blocks
+    story = [blocks[i] for i in selection.kept if i not in notice and _is_prose(blocks[i])]
+    size = sum(map(prose_length, story))
+    if size > _LONGEST_TEASER[-1]:
+        return None
+    text = " ".join(blocks[index].text for index in notice).lower()
+    is_declared, holds_paid_part = _declaration(page, story)
+    signs = {
+        "it declares a paywall": is_declared and not holds_paid_part,
+        "a notice follows the text": bool(notice),
+        "the text breaks off": bool(story) and _breaks_off(page, story),
+    }
+    found = [sign for sign, holds in signs.items() if holds]
+    is_opening = len(story) <= _FEW_PARAGRAPHS and size <= _SHORT_STORY
+    is_cut = notice or (is_declared and (len(found) > 1 or is_opening))
+    if not is_cut or size > _LONGEST_TEASER[len(found)] or not (found and (story or is_declared)):
+        return None
+    is_free = not pattern("subscribe").search(text) and pattern("log in").search(text)
+    return Obstacle("login" if is_free and not is_declared else PAYWALL, "; ".join(found))
+
+
+def may_have_paywall(page: Page) -> bool:
+    """Whether there is any sign of one. This does not score the content."""
+    blocks = page_layout(page).blocks
+    notices = (_notice_around(blocks, index, 0) for index in range(min(len(blocks), _MOST_BLOCKS)))
+    return _declaration(page, [])[0] or any(notices)
+
+
+def paywall_notice(layout: Layout, kept: Sequence[int]) -> range:
+    """The blocks that ask the reader to subscribe or log in, at the end of the `kept` story."""
+    blocks = layout.blocks
+    paragraphs = [index for index in kept if len(blocks[index].text) > SENTENCE // 2]
+    if not paragraphs or sum(len(blocks[i].text) for i in kept) > _LONGEST_TEASER[-1] + _LONGEST_NOTICE:
+        return range(0)
+    first, last = paragraphs[0], paragraphs[-1]
+    for index in range(max(first + 1, last - _REACH), min(last + _REACH + 1, len(blocks))):
+        box = _notice_around(blocks, index, first)
+        if box and sum(prose_length(blocks[i]) for i in paragraphs if i >= box.end) < _LONGEST_LINE:
+            return range(box.start, box.end)
+    return range(0)
+
+
+def _notice_around(blocks: list[TextBlock], index: int, first: int) -> Box | None:
+    """The notice that holds a block, if there is one. It must begin after the block `first`."""
+    block, boxes = blocks[index], []
+    for box in around(block.box):
+        if box.hidden or box.tag in ("footer", "nav") or box.meaning & _NO_NOTICE:
+            return None
+        if box.start <= first or not _is_small(blocks, box):
+            break
+        boxes.append(box)
+    text = block.text.lower()
+    if not boxes or "newsletter" in text:
+        return None
+    named = [box for box in boxes if _NAME.search(f"{box.classes} {box.labels}")]
+    if named and named[-1].tag != "p":
+        # The paid text itself may be named "paywall", but it has no button and makes no offer.
+        inside = blocks[named[-1].start : named[-1].end]
+        offer = pattern("subscribe", "log in")
+        is_offer = any(b.link_density > 0.5 or offer.search(b.text.lower()) for b in inside)
+        if is_offer and sum(map(_is_prose, inside)) < _FEW_PARAGRAPHS:
+            return named[-1]
+    pay, log_in, read_on = (pattern(one).search(text) for one in ("subscribe", "log in", "read on"))
+    # A menu's "Subscribe | Log in" is all links, and a sentence of the story is a bare paragraph.
+    asks = (pay or log_in) and read_on or (pay and log_in and block.link_density < 0.8)
+    is_apart = len(boxes) > 1 or block.box.tag != "p" or block.box.classes or block.link_length
+    if not asks or not (is_apart or len(text) < 2 * SENTENCE) or pattern("comments").search(text):
+        return None
+    return [boxes[0], *(box for box in boxes if box.end - box.start <= _REACH)][-1]
+
+
+def _is_small(blocks: list[TextBlock], box: Box) -> bool:
+    if box.end - box.start > 4 * _REACH:
+        return False
+    lengths = [len(block.text) for block in blocks[box.start : box.end]]
+    return sum(lengths) <= _LONGEST_NOTICE and max(lengths) <= _LONGEST_LINE
+
+
+def _is_prose(block: TextBlock) -> bool:
+    return prose_length(block) > SENTENCE and block.box.tag not in HEADINGS
+
+
+def _declaration(page: Page, story: list[TextBlock]) -> tuple[bool, bool]:
+    """Whether the page declares a paywall, and whether the story has the part declared as paid."""
+    items = [one for item in subjects(page) for one in (item, *item.items("hasPart"))]
+    paid = [item for item in items if _is_false(item.entries("isAccessibleForFree"))]
+    is_declared = bool(paid) or (page.meta_content("article:content_tier") or "") == "locked"
+    for css in [css for item in paid for css in item.texts("cssSelector")][:_REACH]:
+        with suppress(ValueError):  # The page's selector may be malformed.
+            parts = [page.nodes.number(part) for part in select(page.tree, css)[:_REACH]]
+            if any(page.nodes.holds(part, b.box.node) for part in parts for b in story):
+                return True, True
+    return is_declared, False
+
+
+def _is_false(values: Sequence[object]) -> bool:
+    texts = (one.get("content") if hasattr(one, "get") else one for one in values)
+    return any(str(text).lower().endswith("false") for text in texts)
+
+
+def _breaks_off(page: Page, story: list[TextBlock]) -> bool:
+    """Whether it ends in an ellipsis, or has under half of the words that the page declares."""
+    if story[-1].text.rstrip(" ])").endswith(("...", "…")):
+        return True
+    words = sum(map(prose_length, story)) // 5
+    counts = (item.text("wordCount") for item in subjects(page))
+    return any(count.isdecimal() and len(count) < 7 and int(count) > 2 * words for count in counts)
