@@ -15,13 +15,13 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.svm import LinearSVC
 
 from lazyextract import Document, Options
+from lazyextract.content.obstacles import find_obstacle
 from lazyextract.content.page_type.features import (
     WORD_GROUPS,
     Features,
     head_features,
     page_features,
 )
-from lazyextract.content.obstacles import find_obstacle
 from lazyextract.content.page_type.weights import SHIPPED, TYPES, Weights
 from lazyextract.document import page_of
 

@@ -19,16 +19,16 @@ from ..page.roles import HEADINGS
 from ..records import Candidate, Explanation
 from ..schema.items import JSON_LD, of_type
 from .declared_body import declared_body
+from .page_type.measures import has_price
 from .paywalls import PAYWALL, Obstacle, find_paywall, may_have_paywall
 from .posts import find_discussion
 from .posts.parts import SENTENCE, around, has_date, length, prose_length
-from .page_type.measures import has_price
 
 LOGIN, CONSENT, BOT_CHECK = "login", "consent", "bot_check"
 NEEDS_JAVASCRIPT, ERROR, REDIRECT = "needs_javascript", "error", "redirect"
 _RULE_VALUES = (PAYWALL, LOGIN, CONSENT, BOT_CHECK, NEEDS_JAVASCRIPT, ERROR, REDIRECT, "none")
 
-# A page has content of its own if it has more characters of prose than these: in one box, or in all.
+# A page has content of its own with more characters of prose than these: in one box, or in all.
 _LONGEST_MESSAGE, _MOST_TEXT = 500, 2000
 _LONGEST_NOTICE = 300  # A weak sign counts only on a page with less prose than this.
 _LONGEST_CONSENT_WALL = 4000  # characters
@@ -87,8 +87,8 @@ def may_have_obstacle(page: Page) -> bool:
 def _ruled(page: Page) -> Iterator[Obstacle]:
     """A rule is a value, or selects a text that is one, or else selects a paywall's notice."""
     for rule in page.selectors("obstacle"):
-        values = [rule.css] if rule.css in _RULE_VALUES else rule.values(page.tree)
-        if values or rule.elements(page.tree):
+        values = [rule.css] if rule.css in _RULE_VALUES else rule.values(page.scan)
+        if values or rule.nodes(page.nodes):
             name = next((name for name in map(str.lower, values) if name in _RULE_VALUES), PAYWALL)
             yield Obstacle(None if name == "none" else name, "", f"rule {rule}")
 
@@ -96,7 +96,7 @@ def _ruled(page: Page) -> Iterator[Obstacle]:
 def _detected(page: Page) -> Obstacle | None:
     found = _replacement(page)
     # A paywall's notice often has a login form, but a login wall shows no opening of a story.
-    may_be_paywall = not (found and found.name != LOGIN or page.refusal or page.options.head_only)
+    may_be_paywall = not ((found and found.name != LOGIN) or page.refusal or page.options.head_only)
     return (find_paywall(page) if may_be_paywall else None) or found
 
 
@@ -179,7 +179,9 @@ def _consent_wall(page: Page, own: list[TextBlock]) -> Obstacle | None:
 
 def _offers_consent(page: Page, controls: list[int]) -> bool:
     nodes = page.nodes
-    controls = [node for node in controls if not region(page, node).kinds & (kind.BANNER | kind.DIALOG)]
+    controls = [
+        node for node in controls if not region(page, node).kinds & (kind.BANNER | kind.DIALOG)
+    ]
     labels = (nodes.get(node, "value") + " " + shown_text(page.scan, node) for node in controls)
     if any(pattern("accept").search(label.lower()) for label in labels if len(label) < SENTENCE):
         return True

@@ -74,7 +74,10 @@ def paywall_notice(layout: Layout, kept: Sequence[int]) -> range:
     """The blocks that ask the reader to subscribe or log in, at the end of the `kept` story."""
     blocks = layout.blocks
     paragraphs = [index for index in kept if len(blocks[index].text) > SENTENCE // 2]
-    if not paragraphs or sum(len(blocks[i].text) for i in kept) > _LONGEST_TEASER[-1] + _LONGEST_NOTICE:
+    if (
+        not paragraphs
+        or sum(len(blocks[i].text) for i in kept) > _LONGEST_TEASER[-1] + _LONGEST_NOTICE
+    ):
         return range(0)
     first, last = paragraphs[0], paragraphs[-1]
     for index in range(max(first + 1, last - _REACH), min(last + _REACH + 1, len(blocks))):
@@ -106,7 +109,7 @@ def _notice_around(blocks: list[TextBlock], index: int, first: int) -> Box | Non
             return named[-1]
     pay, log_in, read_on = (pattern(one).search(text) for one in ("subscribe", "log in", "read on"))
     # A menu's "Subscribe | Log in" is all links, and a sentence of the story is a bare paragraph.
-    asks = (pay or log_in) and read_on or (pay and log_in and block.link_density < 0.8)
+    asks = ((pay or log_in) and read_on) or (pay and log_in and block.link_density < 0.8)
     is_apart = len(boxes) > 1 or block.box.tag != "p" or block.box.classes or block.link_length
     if not asks or not (is_apart or len(text) < 2 * SENTENCE) or pattern("comments").search(text):
         return None

@@ -247,7 +247,13 @@ def for_batch(fetcher: Fetcher) -> Fetcher:
     return view
 
 
-def fetch(url: str, fetcher: Fetcher, read: Reader, referrer: Referrer | None = None, follows_refresh: bool = False) -> Response:
+def fetch(
+    url: str,
+    fetcher: Fetcher,
+    read: Reader,
+    referrer: Referrer | None = None,
+    follows_refresh: bool = False,
+) -> Response:
     """`read` reads as much of the body as it needs. `referrer` is None for the user's own URL."""
     download = _Download(read, bool(fetcher._obey_robots), fetcher._timeout, follows_refresh)
     return fetcher._follow(url, referrer, download)
@@ -289,7 +295,10 @@ def _redirect_target(url: str, location: str) -> str:
 
 def _refresh_target(response: Response) -> str | None:
     """Return the address to which a `<meta>` refresh sends the browser at once, if any."""
-    start, content_type = response.content[:_REFRESH_REACH], response.headers.get("Content-Type", "")
+    start, content_type = (
+        response.content[:_REFRESH_REACH],
+        response.headers.get("Content-Type", ""),
+    )
     if not _REFRESH.search(start) or media_type_refusal(content_type, start):
         return None
     found = refresh(Page(start, response.url, encoding=header_charset(content_type)))

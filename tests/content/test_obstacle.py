@@ -29,7 +29,9 @@ def paragraphs(text, count):
 
 
 def story(text, count, ending="", head=""):
-    return page("Ferry", f"<article><h1>Ferry</h1>{paragraphs(text, count)}{ending}</article>", head)
+    return page(
+        "Ferry", f"<article><h1>Ferry</h1>{paragraphs(text, count)}{ending}</article>", head
+    )
 
 
 def declared(**properties):
@@ -39,7 +41,10 @@ def declared(**properties):
 
 PAID_PART = declared(hasPart={"isAccessibleForFree": False, "cssSelector": ".paywall"})
 NOTICES = [
-    (EN, "<div class=paywall><h2>Subscribe to keep reading</h2><p>It is one euro a week.</p></div>"),
+    (
+        EN,
+        "<div class=paywall><h2>Subscribe to keep reading</h2><p>It is one euro a week.</p></div>",
+    ),
     (EN, "<div class=x1><p>Already a subscriber? <a href=/in>Sign in</a>.</p></div>"),
     (DE, "<div><h3>Jetzt mit dem Abo weiterlesen</h3><p>Vier Wochen für einen Euro.</p></div>"),
     (EN, "<section><p>La suite de cet article est réservée à nos abonnés.</p></section>"),
@@ -127,7 +132,9 @@ PAGES = {
         page("Peugeot 404", "<h1>Peugeot 404</h1><p>A model in tin.</p><p>19,99 €</p>"),
         page("Ferry", f"<h1>Ferry</h1><p>{EN * 2}</p><div class=sidebar>{LOGIN}</div>"),
         page("Log in", "<h1>Log in</h1><p>Run this first.</p><pre>ferry login</pre>"),
-        page("Write", f"<p>{EN}</p><form><textarea></textarea><div class=g-recaptcha></div></form>"),
+        page(
+            "Write", f"<p>{EN}</p><form><textarea></textarea><div class=g-recaptcha></div></form>"
+        ),
         "<img src=map.png>",
     ],
 }

@@ -53,5 +53,7 @@ def _why_no_type(page: Page) -> str | None:
     found = find_obstacle(page, paywalls=False)
     if found and not (found.name == NEEDS_JAVASCRIPT and declares_content(page)):
         return f"{found.name}: {found.sign}"
-    is_textless = not (page.options.head_only or page_layout(page).blocks or declared_body(page, []))
+    is_textless = not (
+        page.options.head_only or page_layout(page).blocks or declared_body(page, [])
+    )
     return "it has no text" if is_textless and not declares_content(page) else None
