@@ -8,6 +8,8 @@ cdef int HIDES, IS_FLEX, IS_LABELLED, IS_TARGET, MAY_BE_CODE, MAY_BE_FURNITURE, 
 cdef frozenset FURNITURE_TAGS, INSET_TAGS, _NO_TEXT_TAGS
 
 
+# A caller's tree can nest so deeply that freeing a chain of parents would overflow the stack.
+@cython.trashcan(True)
 cdef class Box:
     cdef readonly Scan scan
     cdef readonly Box parent
@@ -16,6 +18,7 @@ cdef class Box:
     cdef readonly bint hidden
 
 
+@cython.no_gc
 cdef class TextBlock:
     cdef readonly str text, inline_tag, inline_classes
     cdef readonly Box box

@@ -4,7 +4,6 @@ These questions are answered here and nowhere else. blocks.py reads the text.
 """
 
 import re
-from functools import lru_cache
 
 from ..elements.formulas import TEX_ATTRIBUTES, is_formula_holder
 from ..source.nodes import Nodes
@@ -34,8 +33,6 @@ _LINE = re.compile(r"(?<![a-z])line(?![a-z])")
 _TELLING_ATTRIBUTES = frozenset(
     ("class", "hidden", "id", "itemprop", "name", "popover", "role", "style", *TEX_ATTRIBUTES)
 )
-_class_traits = lru_cache(maxsize=8192)(class_traits)
-_style_traits = lru_cache(maxsize=1024)(style_traits)
 
 
 class Scan:
@@ -48,6 +45,7 @@ class Scan:
         self._classes = [""] * count
         self._meanings = [-1] * count
         self._hidden = [-1] * count
+        self._class_traits: dict[str, int] = {}
 
     def role(self, node: int) -> int:
         """How the element takes part in the text: `BOX`, `LINK`, `SKIP` and so on."""
@@ -106,7 +104,9 @@ class Scan:
                 continue
             if name == "class":
                 classes = self._classes[node] = nodes.get(node, "class")
-                named = _class_traits(classes)
+                named = self._class_traits.get(classes, -1)
+                if named < 0:
+                    named = self._class_traits[classes] = class_traits(classes)
                 flags |= named & ~ROLE_BITS
                 if named & ROLE_BITS == DOUBTFUL:
                     role = self._settled_role(node, role)
@@ -115,7 +115,7 @@ class Scan:
             elif name == "id":
                 flags |= IS_TARGET | IS_LABELLED
             elif name == "style":
-                flags |= _style_traits(nodes.get(node, "style"))
+                flags |= style_traits(nodes.get(node, "style"))
             elif name == "name":
                 flags |= IS_TARGET
             elif name == "role" and nodes.get(node, "role") == "math":

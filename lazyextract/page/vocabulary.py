@@ -5,7 +5,7 @@
 """
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 
 from .languages import entries
 
@@ -17,8 +17,9 @@ _ROLES: dict[str | None, int] = {}
 
 
 def _kind(name: str, words: str = "", tags: str = "", roles: str = "") -> int:
-    """A `*` stands for any letters. `topbar` is also `top-bar`, and outranks its two words."""
-    bit = KINDS[name] = 1 << len(KINDS)
+    """Declare a kind. A `*` stands for any letters, and `topbar` matches `top-bar` as one word."""
+    # Compiled, `1 << len(KINDS)` would be a C integer, which has too few bits.
+    bit = KINDS[name] = sum(KINDS.values()) + 1
     _ENGLISH[name] = words
     _TAGS.update({tag: _TAGS.get(tag, 0) | bit for tag in tags.split()})
     _ROLES.update({role: _ROLES.get(role, 0) | bit for role in roles.split()})
@@ -154,17 +155,18 @@ TOPIC_STEMS = ("topic", "thread", "question", "bbs", "forum")
 REVIEW_STEMS = ("feedback", "product", "price")
 ANSWER_STEM = "answer"
 
-# What follows one of these is what the element has or lacks, as in `post-with-sidebar`.
+# The words after one of these say what the element has or lacks, as in `post-with-sidebar`.
 NEGATIONS = frozenset("has have no not non with without is".split())
-# A name that begins so gives a post's subject or a style, as in `tag-cookies` and `text-caption`.
+# A name with such a prefix gives a subject or a style, as `tag-cookies` and `text-caption` do.
 _PREFIXES = frozenset("tag category format type tone text font bg".split())
-# A name that ends so gives a setting, as in `sidebar-none`, `ad-free` and `comments-enabled`.
+# A name with such an ending gives a setting, as in `sidebar-none`, `ad-free` and `comments-enabled`.
 _SETTINGS = frozenset("none off free enabled disabled layout".split())
-_WORD = re.compile(r"[A-Z]?[a-z]++|[A-Z]+(?![a-z])")
 # Generated names spell short words by chance, as in `box-4ad7e1` and `jX9ad`.
 _HASH = re.compile(r"(?:^|[-_])(?=[a-f]*+\d++[a-f])[\da-f]{4,}+(?![^\W_])|\d[a-z]{2}(?![a-z])")
-_LONGEST_NAMES = 400  # characters of an attribute that are read
-_SHORTEST_PART = 3  # letters of words that are run together
+_LONGEST_NAMES = 400  # This many characters of an attribute are read.
+_SHORTEST_PART = 3  # Each of two words that are run together has at least this many letters.
+_MOST_REMEMBERED = 16384
+_meanings: dict[str, int] = {}  # Sites share many names, so their meanings outlive the page.
 
 
 def tag_meaning(tag: object) -> int:
@@ -175,12 +177,20 @@ def role_meaning(role: str) -> int:
     return _ROLES.get(role, 0)
 
 
-@lru_cache(maxsize=16384)
 def meaning(names: str) -> int:
-    """Of all the names in a class attribute, or of an id."""
-    found = 0
-    for name in names[:_LONGEST_NAMES].split():
-        found |= _name_meaning(name)
+    """The kinds that any of the names in a class attribute, or an id, stand for."""
+    found = _meanings.get(names)
+    if found is None:
+        found = 0
+        for name in names[:_LONGEST_NAMES].split():
+            kinds = _meanings.get(name)
+            if kinds is None:
+                kinds = _meanings[name] = _name_meaning(name)
+            found |= kinds
+        if len(_meanings) > _MOST_REMEMBERED:
+            _meanings.clear()
+        if len(names) <= _LONGEST_NAMES:
+            _meanings[names] = found
     return found
 
 
@@ -190,15 +200,32 @@ def may_mean(names: str, kinds: int) -> bool:
 
 
 def name_words(name: str) -> list[str]:
-    """The words of one class or id, as in `post-authorName`."""
-    words: list[str] = _WORD.findall(name)
-    return words if name.islower() else " ".join(words).lower().split()
+    """The words of one class or id in lower case, such as those of `post-authorName`."""
+    words = []
+    start = -1
+    before = " "
+    for place, letter in enumerate(name + " "):
+        is_small, is_capital = "a" <= letter <= "z", "A" <= letter <= "Z"
+        if start < 0:
+            start = place if is_small or is_capital else -1
+        elif not is_small and not (is_capital and before <= "Z"):
+            words.append(name[start:place].lower())
+            start = place if is_capital else -1
+        elif is_small and before <= "Z" and start < place - 1:  # As in `HTMLPage`.
+            words.append(name[start : place - 1].lower())
+            start = place - 1
+        before = letter
+    return words
 
 
 def word_meanings(name: str) -> list[int]:
-    """Of each word of one name that says what the element is, in order; 0 for an unknown word."""
-    words = [] if "[" in name or ":" in name else name_words(_HASH.sub("-", name))
-    table = known_words()
+    """The kinds of each word of one name that says what the element is; 0 for an unknown word."""
+    has_digit = False
+    for letter in name:
+        if letter == "[" or letter == ":":  # It is a rule of a CSS framework.
+            return []
+        has_digit = has_digit or "0" <= letter <= "9"
+    words, table = name_words(_HASH.sub("-", name) if has_digit else name), known_words()
     if not words or words[-1] in _SETTINGS:
         return []
     if len(words) > 1 and words[0] in _PREFIXES and words[0] + words[1] not in table:
@@ -210,13 +237,14 @@ def word_meanings(name: str) -> list[int]:
             break
         if previous and previous + word in table:
             found[-1] = table[previous + word]
+        elif word in table:
+            found.append(table[word])
         else:
             found += _parts(word)
         previous = word
     return found
 
 
-@lru_cache(maxsize=16384)
 def _name_meaning(name: str) -> int:
     found = 0
     for kinds in word_meanings(name):
@@ -227,20 +255,17 @@ def _name_meaning(name: str) -> int:
     return found
 
 
-@lru_cache(maxsize=16384)
 def _parts(word: str) -> tuple[int, ...]:
-    """One meaning, or two for words that are run together, as in `commentbody`."""
-    table = known_words()
-    if word in table:
-        return (table[word],)
+    """The kinds of an unknown word, or of the two that are run together in `commentbody`."""
+    table, by_letters = known_words(), _by_letters()
     found = 0
-    for start in _by_letters().get(word[:3], ()):
+    for start in by_letters.get(word[:3], ()):
         if word.startswith(start):
             end = word[len(start) :]
             if end in table and len(end) >= _SHORTEST_PART:
                 return table[start], table[end]
             found |= table.get(f"{start}*", 0)
-    for end in _by_letters().get(f"*{word[-3:]}", ()):
+    for end in by_letters.get(f"*{word[-3:]}", ()):
         if word.endswith(end) and word.removesuffix(end) not in NEGATIONS:
             found |= table[f"*{end}"]
     return (found,)

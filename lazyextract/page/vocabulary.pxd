@@ -1,0 +1,16 @@
+import cython
+
+cdef dict _meanings
+cdef frozenset _PREFIXES, _SETTINGS
+
+@cython.locals(name=str, found=object)
+cpdef object meaning(str names)
+@cython.locals(start=Py_ssize_t, place=Py_ssize_t, letter=Py_UCS4, before=Py_UCS4)
+@cython.locals(is_small=bint, is_capital=bint)
+cpdef list name_words(str name)
+@cython.locals(letter=Py_UCS4, has_digit=bint, table=dict, word=str, previous=str, found=list)
+cpdef list word_meanings(str name)
+@cython.locals(found=object)
+cdef object _name_meaning(str name)
+@cython.locals(table=dict, by_letters=dict, start=str, end=str, found=object)
+cdef tuple _parts(str word)
