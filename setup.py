@@ -1,10 +1,12 @@
 """Compiles each module that has a .pxd file. Without a C compiler, they stay plain Python."""
 
 import os
+import sys
 from pathlib import Path
 
 import lxml
 from Cython.Build import cythonize
+from Cython.Compiler.Errors import CompileError
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
@@ -18,7 +20,11 @@ DIRECTIVES = {
     "auto_pickle": False,
 }
 # A fused multiply and add would round differently from the build that is not compiled.
-FLAGS = [] if os.name == "nt" else ["-O2", "-g0", "-ffp-contract=off"]
+FLAGS = (
+    []
+    if os.name == "nt"
+    else ["-g0", "-ffp-contract=off", *([] if "CFLAGS" in os.environ else ["-O2"])]
+)
 
 
 def extension(declarations: Path) -> Extension:
@@ -35,16 +41,30 @@ class BuildAllOrNone(build_ext):
         try:
             self.parallel = self.parallel or os.cpu_count()
             super().run()
-        except (BaseError, CCompilerError, OSError) as error:
+        except (BaseError, CCompilerError, CompileError, OSError) as error:
             self.warn(f"lazyextract is not compiled, and will be slower: {error}")
             for module in self.extensions:
                 Path(self.build_lib, self.get_ext_filename(module.name)).unlink(missing_ok=True)
             self.extensions = []
 
+    def build_extensions(self) -> None:
+        # A missing compiler or header shows here, before the slow translation to C.
+        probe = Path(self.build_temp, "probe.c")
+        probe.parent.mkdir(parents=True, exist_ok=True)
+        probe.write_text("#include <Python.h>\n#include <libxml/tree.h>\n")
+        self.compiler.compile([str(probe)], self.build_temp, include_dirs=lxml.get_include())
+        translated = cythonize(
+            self.extensions,
+            build_dir=self.build_temp,
+            compiler_directives=DIRECTIVES,
+            nthreads=self.parallel if sys.platform == "linux" else 0,
+        )
+        sources = {module.name: module.sources for module in translated}
+        for module in self.extensions:
+            module.sources = sources[module.name]
+        super().build_extensions()
+
 
 if __name__ == "__main__":
     modules = [extension(path) for path in sorted(Path("lazyextract").rglob("*.pxd"))]
-    setup(
-        ext_modules=cythonize(modules, build_dir="build", compiler_directives=DIRECTIVES),
-        cmdclass={"build_ext": BuildAllOrNone},
-    )
+    setup(ext_modules=modules, cmdclass={"build_ext": BuildAllOrNone})

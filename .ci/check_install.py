@@ -3,11 +3,12 @@
 import json
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import lazyextract
 
-checkout = Path(sys.argv[1])
+checkout, build = Path(sys.argv[1]), sys.argv[2]
 installed = Path(lazyextract.__file__).parent
 assert checkout not in installed.parents, "the checkout was imported, not the installed package"
 
@@ -18,6 +19,9 @@ missing = [name for name in names if not (installed / name).exists() and not nam
 assert not missing, f"not installed: {missing}"
 
 command = [Path(sys.executable).with_name("lazyextract"), checkout / "examples/article.html"]
+version = subprocess.check_output([command[0], "--version"], text=True)
+assert version.endswith(f"({build})\n"), version
+assert not find_spec("numpy"), "numpy came with the core"
 # With no fallback, only the model can find the text.
 for flags in (["--fallback", "none"], ["--method", "gravity"]):
     record = json.loads(subprocess.check_output([*command, *flags]))

@@ -26,6 +26,7 @@ from ..document import Document, explained_fields
 from ..errors import InputError
 from ..fields import DEFAULT_FIELDS
 from ..source.loading import read_page_stream
+from ..source.reader import COMPILED
 from ..urls import is_web_url
 from ..version import __version__
 from . import arguments
@@ -85,7 +86,8 @@ def _parser() -> Parser:
     add("source", nargs="?", metavar="SOURCE", help="a file or a URL (default: standard input)")
     add("-u", "--url", help="where the page came from, to make its links absolute")
     add("-v", "--verbose", action="store_true", help="log to standard error")
-    add("-V", "--version", action="version", version=f"%(prog)s {__version__}")
+    build = "compiled" if COMPILED else "not compiled"
+    add("-V", "--version", action="version", version=f"%(prog)s {__version__} ({build})")
     add = arguments.add_output_arguments(parser).add_argument
     formats = ("json", "unfluff", *BODY_FIELDS)
     add("-f", "--format", choices=formats, default="json", help="what to print (default: json)")

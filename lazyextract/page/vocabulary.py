@@ -159,7 +159,7 @@ ANSWER_STEM = "answer"
 NEGATIONS = frozenset("has have no not non with without is".split())
 # A name with such a prefix gives a subject or a style, as `tag-cookies` and `text-caption` do.
 _PREFIXES = frozenset("tag category format type tone text font bg".split())
-# A name with such an ending gives a setting, as in `sidebar-none`, `ad-free` and `comments-enabled`.
+# A name with such an ending gives a setting, as `ad-free` and `comments-enabled` do.
 _SETTINGS = frozenset("none off free enabled disabled layout".split())
 # Generated names spell short words by chance, as in `box-4ad7e1` and `jX9ad`.
 _HASH = re.compile(r"(?:^|[-_])(?=[a-f]*+\d++[a-f])[\da-f]{4,}+(?![^\W_])|\d[a-z]{2}(?![a-z])")

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from lazyextract import Document, Options, __version__
+from lazyextract import COMPILED, Document, Options, __version__
 from lazyextract.batch.settings import Settings
 from lazyextract.cli import main, single
 from lazyextract.cli.arguments import Parser, add_extraction_arguments, given
@@ -106,7 +106,8 @@ def test_explain(output):
 
 
 def test_version(output):
-    assert output("--version") == f"lazyextract {__version__}\n"
+    build = "compiled" if COMPILED else "not compiled"
+    assert output("--version") == f"lazyextract {__version__} ({build})\n"
 
 
 def test_each_option_has_a_flag_with_the_same_default(tmp_path):
