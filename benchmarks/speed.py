@@ -8,6 +8,7 @@ import argparse
 import compileall
 import importlib.util
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -29,7 +30,7 @@ import lazyextract
 from lazyextract.source.decode import to_utf8
 
 CHECKOUT = Path(__file__).resolve().parents[1]
-RELEASE = "9b9e539"
+RELEASE = "72db136"
 TURN = 10  # pages
 METADATA = "title author date publisher description tags keywords image canonical_link".split()
 PREVIEW = ["soft_title", "description", "image", "favicon"]
@@ -42,6 +43,7 @@ def jobs(texts: dict[bytes, str]) -> dict[str, tuple[list[str] | None, str, Job]
     extract = partial(trafilatura.extract, include_comments=False)
     return {
         "text": (["text"], "trafilatura.extract", extract),
+        "uncompiled": (["text"], "trafilatura.extract", extract),
         "markdown": (
             ["markdown"],
             "the same as Markdown",
@@ -61,6 +63,8 @@ def jobs(texts: dict[bytes, str]) -> dict[str, tuple[list[str] | None, str, Job]
         "date": (["date"], "htmldate.find_date", partial(htmldate.find_date, original_date=True)),
         "title": (["title"], "a bare parse", bare_parse),
         "preview": (PREVIEW, "a bare parse", bare_parse),
+        "product": (["product"], "a bare parse", bare_parse),
+        "recipe": (["recipe"], "a bare parse", bare_parse),
         "turbohtml": (["text"], "turbohtml", lambda html: turbohtml.parse(texts[html]).article()),
         "resiliparse": (
             ["text"],
@@ -110,17 +114,28 @@ def import_commit(commit: str, folder: Path) -> ModuleType:
     """The package as it was then, under another name."""
     archive = subprocess.check_output(["git", "archive", commit], cwd=CHECKOUT)
     subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-    spec = importlib.util.spec_from_file_location("earlier", folder / "lazyextract/__init__.py")
-    package = sys.modules["earlier"] = importlib.util.module_from_spec(spec)
+    return import_as("earlier", folder)
+
+
+def import_uncompiled(folder: Path) -> ModuleType:
+    """A copy of the package as it runs without a C compiler, under another name."""
+    for name in ("lazyextract", "stopwords"):
+        shutil.copytree(CHECKOUT / name, folder / name, ignore=shutil.ignore_patterns("*.so"))
+    return import_as("uncompiled", folder)
+
+
+def import_as(name: str, folder: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(name, folder / "lazyextract/__init__.py")
+    package = sys.modules[name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(package)
     return package
 
 
 def start_up_times(page: Path, earlier: Path) -> Iterator[float]:
-    """The CPU time of a new process that reads one title: ours, trafilatura's, the earlier."""
+    """The CPU time of a new process that reads one text: ours, trafilatura's, the earlier."""
 
     def cpu_time(folder: Path, package: str, call: str) -> float:
-        script = f"import sys, {package}; {package}.{call}(open(sys.argv[1], 'rb').read()).title"
+        script = f"import sys, {package}; html = open(sys.argv[1], 'rb').read(); {package}.{call}"
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         subprocess.run([sys.executable, "-c", script, page], check=True, cwd=folder)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -129,9 +144,9 @@ def start_up_times(page: Path, earlier: Path) -> Iterator[float]:
     for folder in (CHECKOUT, earlier):  # pip compiles a peer when it installs it, but no checkout
         compileall.compile_dir(folder / "lazyextract", quiet=1)
     calls = [
-        (CHECKOUT, "lazyextract", "Document"),
-        (CHECKOUT, "trafilatura", "extract_metadata"),
-        (earlier, "lazyextract", "Document"),
+        (CHECKOUT, "lazyextract", "Document(html).text"),
+        (CHECKOUT, "trafilatura", "extract(html)"),
+        (earlier, "lazyextract", "Document(html).text"),
     ]
     return map(min, zip(*([cpu_time(*call) for call in calls] for _ in range(9)), strict=True))
 
@@ -159,6 +174,8 @@ def main() -> None:
     )
     parser.add_argument("--jobs", nargs="+", choices=names, default=names)
     args = parser.parse_args()
+    if not lazyextract.COMPILED:
+        parser.error("this checkout is not compiled: run pip install -e .")
     # Sets share pages, and a page that comes again would be answered from a peer's cache.
     everything = list(dict.fromkeys(html for name in sets() for _, html in labelled(name)))
     pages, others = everything[:: args.every], everything[1 :: 5 * args.every]
@@ -170,7 +187,10 @@ def main() -> None:
         earlier = import_commit(args.commit, Path(scratch))
         for name, (fields, peer, call) in jobs(texts).items():
             if name in args.jobs:
-                contestants = our_job(lazyextract, fields), forgiven(call), our_job(earlier, fields)
+                ours = (
+                    import_uncompiled(Path(scratch, name)) if name == "uncompiled" else lazyextract
+                )
+                contestants = our_job(ours, fields), forgiven(call), our_job(earlier, fields)
                 show(name, peer, *take_turns(contestants, pages, others))
         if "start-up" in args.jobs:
             page = Path(scratch, "page.html")

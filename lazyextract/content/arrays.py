@@ -28,6 +28,10 @@ class Array(NamedTuple):
             return value
         return cls(value.shape, value.ravel().tolist(), value.dtype.str[1:])
 
+    def rows(self) -> list[list[Any]]:
+        width = self.shape[-1]
+        return [list(self.values[i : i + width]) for i in range(0, len(self.values), width)]
+
     @property
     def item(self) -> Any:
         """The only value."""

@@ -11,10 +11,13 @@ An index or a truth value is held as a float too, so one class is enough.
 from __future__ import annotations
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import MutableSequence, Sequence
+
+from ...source.reader import COMPILED
 
 NOTHING = 1e-6  # It is added to a total, so that the total can always be divided by.
-_ZERO = array("d", [0.0])
+# C needs an array, while plain Python reads a list faster.
+_ZERO = array("d", [0.0]) if COMPILED else [0.0]
 
 
 class Column:
@@ -22,13 +25,13 @@ class Column:
 
     def __init__(self, size: int) -> None:
         self.size = size
-        self.values = _ZERO * size
+        self.values: MutableSequence[float] = _ZERO * size
 
     @staticmethod
     def of(numbers: Sequence[float]) -> Column:
         column = Column(len(numbers))
         for i in range(column.size):
-            column.values[i] = numbers[i]
+            column.values[i] = float(numbers[i])
         return column
 
     def tolist(self) -> list[float]:
@@ -171,7 +174,7 @@ class Column:
         """For each value, the index of the nearest one up to it that is not 0, or `missing`."""
         result, last = Column(self.size), missing
         for i in range(self.size):
-            last = i if self.values[i] else last
+            last = float(i) if self.values[i] else last
             result.values[i] = last
         return result
 
@@ -179,7 +182,7 @@ class Column:
         """As `last_nonzero`, looking forwards."""
         result, following = Column(self.size), missing
         for i in range(self.size - 1, -1, -1):
-            following = i if self.values[i] else following
+            following = float(i) if self.values[i] else following
             result.values[i] = following
         return result
 
@@ -193,7 +196,7 @@ def as_column(value: Column | float, size: int) -> Column:
     """A column as it is, and a number repeated."""
     if isinstance(value, Column):
         return value
-    result, number = Column(size), value
+    result, number = Column(size), float(value)
     for i in range(size):
         result.values[i] = number
     return result

@@ -4,13 +4,20 @@
 from __future__ import annotations
 
 from array import array
+from bisect import bisect_left
+from functools import reduce
+from itertools import repeat
 from math import isfinite, tanh
+from operator import add, getitem
 from typing import Any
 
+from ...lazy import lazy
+from ...source.reader import COMPILED
 from ..arrays import Array
 from .columns import Column
 
-DEEPEST = 8  # Complete trees double in size with each level.
+DEEPEST = 8  # A leaf's number must fit in a byte.
+_CHUNK = 512  # Plain Python takes this many blocks at a time, which bounds its memory.
 
 
 class _Trees:
@@ -51,7 +58,7 @@ class Forest(_Trees):
         boosted = Array((), [self.is_boosted], "b1")
         self.arrays = {"cuts": cuts, "nodes": nodes, "leaves": leaves, "is_boosted": boosted}
         (self.features, cuts_each), (self.count, width) = cuts.shape, leaves.shape
-        is_complete = nodes.shape == (width - 1, self.count) and width.bit_count() == 1
+        is_complete = nodes.shape == (width - 1, self.count) and 2**DEEPEST % width == 0
         if not is_complete or min(nodes.values) < 0 or not isfinite(sum(leaves.values)):
             raise ValueError("the arrays do not fit together")
         places = [place for tree in range(self.count) for place in nodes.values[tree :: self.count]]
@@ -63,10 +70,41 @@ class Forest(_Trees):
         return f"{self.count} trees"
 
     def evaluate(self, rows: array[float], count: int) -> Column:
-        totals = _sum_of_leaves(self._tested, self._cuts, self._leaves, self.count, rows, count)
+        if COMPILED:
+            totals = _sum_of_leaves(self._tested, self._cuts, self._leaves, self.count, rows, count)
+        else:
+            chunks = [range(count)[start : start + _CHUNK] for start in range(0, count, _CHUNK)]
+            totals = Column.of([x for chunk in chunks for x in self._sums(rows, count, chunk)])
         if not self.is_boosted:
             return totals
         return Column.of([(1 + tanh(total / 2)) / 2 for total in totals.tolist()])
+
+    def _sums(self, rows: array[float], count: int, blocks: range) -> list[float]:
+        """What `_sum_of_leaves` gives, at a seventh of its cost where nothing is compiled.
+
+        Each block is one byte of a long integer, so that one bitwise operation serves them all.
+        """
+        cuts, leaves = self._by_feature_and_tree
+        goes_right = []
+        for feature, limits in enumerate(cuts):
+            values = rows[feature * count + blocks.start : feature * count + blocks.stop]
+            passed = bytes(map(bisect_left, repeat(limits), values))
+            for cut in range(len(limits)):
+                goes_right.append(
+                    int.from_bytes(passed.translate(bytes(cut + 1).ljust(256, b"\xff")))
+                )
+        # From the leaves up, each node takes the leaf that its left or its right child reaches.
+        ones, places = int.from_bytes(b"\1" * len(blocks)), self.arrays["nodes"].values
+        reached = [same for leaf in range(len(leaves[0])) for same in [leaf * ones] * self.count]
+        while (half := len(reached) // 2) >= self.count:
+            level = zip(reached, reached[half:], places[half - self.count :], strict=False)
+            reached = [left ^ (left ^ right) & goes_right[place] for left, right, place in level]
+        numbers, step = b"".join([leaf.to_bytes(len(blocks)) for leaf in reached]), len(blocks)
+        return [reduce(add, map(getitem, leaves, numbers[block::step])) for block in range(step)]
+
+    @lazy
+    def _by_feature_and_tree(self) -> tuple[list[list[float]], list[list[float]]]:
+        return self.arrays["cuts"].rows(), self.arrays["leaves"].rows()
 
 
 def _sum_of_leaves(
