@@ -1,4 +1,4 @@
-"""Print a page as a Markdown note: its title, its source and its content.
+"""Print a page as a Markdown note: its metadata, its title and its content.
 
 python examples/to_markdown.py [FILE]
 """
@@ -10,4 +10,4 @@ from lazyextract import Document
 
 path = sys.argv[1] if sys.argv[1:] else Path(__file__).with_name("documentation.html")
 doc = Document.from_file(path)
-print(f"# {doc.title}\n\nFrom <{doc.canonical_link}>\n\n{doc.markdown}")
+print(doc.to_markdown(title=True, front_matter=True))

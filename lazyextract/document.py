@@ -12,6 +12,7 @@ from lxml import etree
 
 from .errors import LazyExtractError
 from .fields import (
+    HEAD_FIELDS,
     Table,
     checked_fields,
     chosen,
@@ -230,7 +231,7 @@ class Document:
 
     @chosen
     def next_page(self) -> Table[str | None]:
-        """The address of the next page of the same article or thread."""
+        """The address of the next page of the same article, thread or listing."""
         from .metadata.next_page import NEXT_PAGE
 
         return NEXT_PAGE
@@ -434,8 +435,51 @@ class Document:
         self._page.share_tree()
         return self._selection.top_node
 
-    def chunks(self, size: int = 2000, measure: Callable[[str], int] = len) -> list[Section]:
+    def to_markdown(
+        self,
+        *,
+        title: bool = False,
+        front_matter: bool = False,
+        links: bool = True,
+        images: bool = True,
+        limit: int | None = None,
+        measure: Callable[[str], int] = len,
+    ) -> str:
+        """`markdown`, opened by the title or by the metadata as YAML, or without links or images.
+
+        With `limit`, it is the longest opening whose `measure` fits, and still valid Markdown.
+
+        >>> doc = Document("<h1>Ferry</h1><p>It is back in service. It is four euros a day.</p>")
+        >>> doc.to_markdown(title=True, limit=40)
+        '# Ferry\\n\\nIt is back in service.'
+        """
+        from .render.front_matter import front_matter as as_yaml
+        from .render.markdown import render_markdown, write_blocks
+        from .render.nodes import Node
+        from .render.structure import content_tree
+
+        page = self._content_page
+        front = as_yaml(self.to_dict(HEAD_FIELDS)) if front_matter else ""
+        heading = [Node("h1", [self.title])] if title and self.title else []
+        body = (
+            self.markdown if links and images else render_markdown(page, links=links, images=images)
+        )
+        whole = front + "\n\n".join(filter(None, (write_blocks(heading), body)))
+        if limit is None:
+            return whole
+        from .render.chunks import check_size, opening
+
+        check_size("limit", limit, 0, measure)
+        if measure(whole) <= limit:
+            return whole
+        return opening(front, heading + content_tree(page, links, images).nodes, limit, measure)
+
+    def chunks(
+        self, size: int = 2000, measure: Callable[[str], int] = len, *, overlap: int = 0
+    ) -> list[Section]:
         """The sections, cut so that `measure(markdown)` is at most `size`; each is valid Markdown.
+
+        `overlap` repeats up to that much of the previous chunk of the same section.
 
         >>> doc = Document("<h1>Ferry</h1><h2 id=fares>Fares</h2><p>It is four euros a day.</p>")
         >>> [(chunk.headings, chunk.anchor) for chunk in doc.chunks(500)]
@@ -443,7 +487,7 @@ class Document:
         """
         from .render.chunks import chunks
 
-        return chunks(self._content_page, size, measure)
+        return chunks(self._content_page, size, measure, overlap)
 
     def select(self, css: str) -> list[Element]:
         """The elements that match a CSS selector, in document order."""

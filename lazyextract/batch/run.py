@@ -43,6 +43,7 @@ def extract_many(
     fields: Iterable[str] | None = None,
     document: type[Document] = Document,
     chunks: int | None = None,
+    overlap: int = 0,
     options: Options | None = None,
     fetcher: Fetcher | None = None,
     workers: int | None = None,
@@ -63,7 +64,7 @@ def extract_many(
     """
     with _flags_as_keywords():
         flags = {"fields": fields, "document": document, "chunks": chunks, "options": options}
-        task = Task(Settings.from_flags(**flags))
+        task = Task(Settings.from_flags(**flags, overlap=overlap))
         check_workers(task, workers, executor)
 
     def records() -> Iterator[Record]:

@@ -6,10 +6,11 @@ import logging
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from dataclasses import fields as parts_of
 from datetime import date, datetime
+from functools import partial
 from importlib import import_module
 from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Any, Self, Union, get_args, get_origin
@@ -28,8 +29,9 @@ if TYPE_CHECKING:
 BODY_FIELDS = {"txt": "text", "markdown": "markdown", "html": "content_html"}
 """The field that each of these formats holds."""
 MARKUP_FIELDS = ("markdown", "content_html")
-JOINED_FIELDS = ("text", *MARKUP_FIELDS, *"links images videos comments sections chunks".split())
-"""With --follow-pages, these fields hold the content of all of an article's pages."""
+_LIST_FIELDS = ("links", "images", "videos", "comments", "posts", "entries", "sections", "chunks")
+JOINED_FIELDS = ("text", *MARKUP_FIELDS, *_LIST_FIELDS)
+"""With --follow-pages, these fields hold the content of all the pages that were followed."""
 DOWNLOAD_FLAGS = ("timeout", "user_agent", "insecure", "public_only", "delay", "ignore_robots")
 
 
@@ -43,10 +45,13 @@ class Settings:
     lang: str | None = None
     format: str | None = None
     front_matter: bool = False
+    title: bool = False
+    max_length: int | None = None
     no_links: bool = False
     no_images: bool = False
     date_format: str | None = None
     chunks: int | None = None
+    overlap: int = 0
     follow_pages: bool = False
     only_lang: tuple[str, ...] = ()
     only_type: tuple[str, ...] = ()
@@ -62,6 +67,11 @@ class Settings:
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
         document = document_class(flags.get("document") or Document)
         check_count("--chunks", flags.get("chunks"))
+        check_count("--max-length", flags.get("max_length"))
+        if overlap := flags.get("overlap"):
+            check_count("--overlap", overlap)
+            if overlap >= (flags.get("chunks") or 0):
+                raise ValueError("--overlap needs --chunks with a larger size")
         flags["fields"] = _fields(document, options, flags)
         flags["document"] = document
         flags["only_lang"] = _languages(flags.get("only_lang"))
@@ -84,6 +94,8 @@ class Settings:
             raise ValueError(
                 "--no-links and --no-images need --format markdown or html, or one of their fields"
             )
+        if (self.title or self.max_length) and "markdown" not in wanted:
+            raise ValueError("--title and --max-length need --format markdown, or that field")
         if self.date_format and not self.date_fields:
             raise ValueError("--date-format needs a date field in the output")
         if self.follow_pages and wanted.isdisjoint(JOINED_FIELDS):
@@ -108,13 +120,49 @@ class Settings:
         return without_none(next((found for found in types if found is not Any), Any))
 
 
-def exported(settings: Settings, first: Document, further: Sequence[Document]) -> dict[str, Any]:
-    """Return the fields of the first page, with the content of the further pages joined on."""
-    record = {name: _value(settings, first, name) for name in settings.fields}
+def exported(
+    settings: Settings, first: Document, further: Sequence[Document], known: Mapping[str, Any]
+) -> dict[str, Any]:
+    """Return the fields of the first page, with the content of the further pages joined on.
+
+    The record opens with the `known` values, and those are not computed again.
+    """
+    record = dict(known)
+    for name in settings.fields:
+        if name not in known:
+            record[name] = None if name == "markdown" else _value(settings, first, name)
     for page in further:
-        for name in record.keys() & JOINED_FIELDS:
+        for name in (record.keys() & JOINED_FIELDS) - {"markdown"}:
             record[name] = _joined(record[name], _value(settings, page, name))
+    if "markdown" in record:  # It comes last, since front matter counts towards --max-length.
+        record["markdown"] = _markdown(settings, [first, *further], _front_length(settings, record))
     return record
+
+
+def _front_length(settings: Settings, record: Mapping[str, Any]) -> int:
+    if not (settings.front_matter and settings.max_length):
+        return 0
+    from ..render.front_matter import front_matter
+
+    return len(front_matter(record, iso_dates=not settings.date_format))
+
+
+def _markdown(settings: Settings, pages: list[Document], spent: int) -> str:
+    """Join the pages' Markdown. It ends in the page at which --max-length is reached."""
+    parts = []
+    for page in pages:
+        write = partial(
+            page.to_markdown,
+            title=settings.title and page is pages[0],
+            links=not settings.no_links,
+            images=not settings.no_images,
+        )
+        parts.append(write())
+        if settings.max_length and spent + len(parts[-1]) > settings.max_length:
+            parts[-1] = write(limit=max(0, settings.max_length - spent))
+            break
+        spent += len(parts[-1] + "\n\n")
+    return "\n\n".join(filter(None, parts))
 
 
 def without_none(annotation: Any) -> Any:
@@ -229,13 +277,11 @@ def _imported(name: str) -> object:
 
 def _value(settings: Settings, doc: Document, name: str) -> Any:
     if name == "chunks" and settings.chunks:
-        return plain(doc.chunks(settings.chunks))
-    if name in MARKUP_FIELDS and (settings.no_links or settings.no_images):
+        return plain(doc.chunks(settings.chunks, overlap=settings.overlap))
+    if name == "content_html" and (settings.no_links or settings.no_images):
         from ..render.html import render_html
-        from ..render.markdown import render_markdown
 
-        render = render_markdown if name == "markdown" else render_html
-        return render(page_of(doc), links=not settings.no_links, images=not settings.no_images)
+        return render_html(page_of(doc), links=not settings.no_links, images=not settings.no_images)
     value = doc.to_dict([name])[name]
     if value and settings.date_format and name in settings.date_fields:
         return datetime.fromisoformat(value).strftime(settings.date_format)
@@ -244,5 +290,12 @@ def _value(settings: Settings, doc: Document, name: str) -> Any:
 
 def _joined(old: Any, new: Any) -> Any:
     if isinstance(old, list):
-        return old + [item for item in new if item not in old]
+        seen = [_identity(item) for item in old]
+        return old + [item for item in new if _identity(item) not in seen]
     return "\n\n".join(filter(None, (old, new)))
+
+
+def _identity(item: Any) -> Any:
+    """Some forums repeat the opening post on each page, so a post is compared by its anchor."""
+    is_post = isinstance(item, dict) and item.keys() >= {"markdown", "url"} and item["url"]
+    return item | {"url": item["url"].partition("#")[2] or item["url"]} if is_post else item

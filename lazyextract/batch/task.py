@@ -69,7 +69,7 @@ class Task:
         job = replace(job, url=doc.url)
         if reason := self._reason_to_skip(doc):
             return self.unread(replace(job, skipped=reason))
-        record = job.record(settings.fields) | exported(settings, doc, job.further)
+        record = exported(settings, doc, job.further, job.record(()))
         deduplicates = settings.options.deduplicate and not settings.options.head_only
         words = " ".join(doc.text.casefold().split()) if deduplicates else ""
         minhash = signature(doc.text) if settings.near_duplicates else None

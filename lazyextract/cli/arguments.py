@@ -49,6 +49,9 @@ def add_output_arguments(parser: Parser) -> argparse._ArgumentGroup:
     add("-F", "--fields", metavar="A,B", help="compute only these fields, from the list below")
     add("--document", type=document, metavar="MODULE:CLASS", help="use this Document subclass")
     add("--chunks", type=positive, metavar="SIZE", help="add chunks of at most SIZE characters")
+    add("--overlap", type=_count, metavar="N", help="repeat up to N characters of the chunk before")
+    add("--title", action="store_true", help="open Markdown with the title as a heading")
+    add("--max-length", type=positive, metavar="N", help="cut Markdown to at most N characters")
     add("--front-matter", action="store_true", help="open Markdown with the metadata as YAML")
     add("--no-links", action="store_true", help="in Markdown and HTML, write links as text")
     add("--no-images", action="store_true", help="leave images out of Markdown and HTML")
@@ -87,7 +90,7 @@ def add_download_arguments(parser: argparse.ArgumentParser) -> argparse._Argumen
     add("-A", "--user-agent", type=_header, metavar="NAME", help="send this User-Agent header")
     add("-k", "--insecure", action="store_true", help="do not verify TLS certificates")
     add("--public-only", action="store_true", help="refuse loopback and private addresses")
-    add("--follow-pages", action="store_true", help="download and join an article's further pages")
+    add("--follow-pages", action="store_true", help="download the further pages and join them")
     return group
 
 
@@ -114,6 +117,10 @@ def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a positive whole number")
     return int(text)
+
+
+def _count(text: str) -> int:
+    return 0 if text == "0" else positive(text)
 
 
 def _fields_help(document: type[Document]) -> str:

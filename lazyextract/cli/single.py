@@ -163,12 +163,14 @@ def _output(
         from ..web.linked import follow_pages
 
         further = follow_pages(doc, fetcher())[1:]
-    record = exported(settings, doc, further)
+    known = {}
     if args.probe_images:
         from ..web.linked import probe_image
 
         image = probe_image(doc, fetcher())
-        record["image"] = image.src if image else None
+        known["image"] = image.src if image else None
+    values = exported(settings, doc, further, known)
+    record = {name: values[name] for name in settings.fields}
     if args.format not in BODY_FIELDS:
         return _json(_unfluff(record) if args.format == "unfluff" else record)
     body: str = record.pop(BODY_FIELDS[args.format])

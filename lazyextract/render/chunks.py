@@ -8,9 +8,11 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from ..page.page import Page
+from ..page.roles import HEADINGS
 from ..records import Section
 from ..source.tree import tidy
 from .inline import merged
@@ -21,16 +23,37 @@ from .sections import Notes, outline
 _MARKS = ("code", "del", "em", "strong", "sub", "sup")
 _CHILDREN = {"ul": "li", "ol": "li", "table": "tr", "tr": "td"}
 _CLOSERS = "\"'”’»)」』）"
-_STOPS = ".!?…।॥؟۔።፧։᠃᙮꓿"
-_UNSPACED_STOPS = "。！？｡។៕။།"  # These scripts need no space after a sentence.
+# These are the characters outside ASCII that have Unicode 18's property Sentence_Terminal, which
+# Python's `re` and `unicodedata` do not offer.
+_TERMINALS = (
+    "\u0589\u061d-\u061f\u06d4\u0700-\u0702\u07f9\u0837\u0839\u083d\u083e\u0964\u0965\u104a\u104b"
+    "\u1362\u1367\u1368\u166e\u1735\u1736\u17d4\u17d5\u1803\u1809\u1944\u1945\u1aa8-\u1aab"
+    "\u1b4e\u1b4f\u1b5a\u1b5b\u1b5e\u1b5f\u1b7d-\u1b7f\u1c3b\u1c3c\u1c7e\u1c7f\u2024\u203c\u203d"
+    "\u2047-\u2049\u2cf9-\u2cfb\u2e2e\u2e3c\u2e53\u2e54\u2e60\u2e61\u3002\ua4ff\ua60e\ua60f\ua6f3"
+    "\ua6f7\ua876\ua877\ua8ce\ua8cf\ua92f\ua9c8\ua9c9\uaa5d-\uaa5f\uaaf0\uaaf1\uabeb\ufe12"
+    "\ufe15\ufe16\ufe52\ufe56\ufe57\uff01\uff0e\uff1f\uff61\U00010a56\U00010a57"
+    "\U00010f55-\U00010f59\U00010f86-\U00010f89\U00011047\U00011048\U000110be-\U000110c1"
+    "\U00011141-\U00011143\U000111c5\U000111c6\U000111cd\U000111de\U000111df\U00011238\U00011239"
+    "\U0001123b\U0001123c\U000112a9\U000113d4\U000113d5\U0001144b\U0001144c\U000115c2\U000115c3"
+    "\U000115c9-\U000115d7\U00011641\U00011642\U0001173c-\U0001173e\U00011944\U00011946"
+    "\U00011a42\U00011a43\U00011a9b\U00011a9c\U00011c41\U00011c42\U00011ef7\U00011ef8"
+    "\U00011f43\U00011f44\U00016a6e\U00016a6f\U00016af5\U00016b37\U00016b38\U00016b44"
+    "\U00016d6e\U00016d6f\U00016e98\U0001bc9f\U0001da88"
+)
+_STOPS = ".!?…"  # These end a sentence only in front of a space.
+_UNSPACED_STOPS = _TERMINALS + "།"  # Unicode's list lacks the Tibetan full stop.
 _SENTENCE = re.compile(
     rf"(?:(?<=[{_STOPS}])|(?<=[{_STOPS}][{_CLOSERS}])) (?![a-z])"
     rf"|(?:(?<=[{_UNSPACED_STOPS}])|(?<=[{_UNSPACED_STOPS}][{_CLOSERS}]))"
-    rf"(?![{_UNSPACED_STOPS}{_CLOSERS}]) ?"
+    rf"(?![{_UNSPACED_STOPS}{_CLOSERS}])(?!(?<=[．․﹒])\d) ?"
 )
 # These are the places to cut at, the best first. The matched text is left out at a cut.
-_IN_PROSE = (_SENTENCE, re.compile(" "), re.compile("(?<=[，、；：])"))
-_IN_CODE = (re.compile(r"(?<!\n)\n{2,}+"), re.compile(r"\n"), re.compile(r"(?<=\S)[ \t]++"))
+_SENTENCES, _WORDS = (_SENTENCE,), (re.compile(" "), re.compile("(?<=[，、；：])"))
+_LINES = (re.compile(r"(?<!\n)\n{2,}+"), re.compile(r"\n"))
+_TOKENS = (re.compile(r"(?<=\S)[ \t]++"),)
+_INDIVISIBLE = ("a", "br", "hr", "img", "math", "noteref", "tr")
+
+Measure = Callable[[str], float]
 
 
 class _Frame(NamedTuple):
@@ -45,45 +68,129 @@ class _Unit(NamedTuple):
     children: list[Child]
     gap: Child = ""
     """The space or break in front of it, which is dropped at the start of a chunk."""
+    is_whole: bool = True
+    """False for a piece that is less than a sentence, a line or a row."""
 
 
-def chunks(page: Page, size: int, measure: Callable[[str], float] = len) -> list[Section]:
-    if isinstance(size, bool) or not isinstance(size, int):
-        raise TypeError(f"size must be an integer, not {type(size).__name__}")
-    if size < 1:
-        raise ValueError(f"size must be at least 1, not {size}")
-    if not callable(measure):
-        raise TypeError(f"measure must be a function, such as len, not {type(measure).__name__}")
+class _NoRoomError(ValueError):
+    """Not even one character fits."""
+
+
+def chunks(page: Page, size: int, measure: Measure = len, overlap: int = 0) -> list[Section]:
+    check_size("size", size, 1, measure)
+    check_size("overlap", overlap, 0, measure)
+    if overlap >= size:
+        raise ValueError(f"overlap must be less than size, but is {overlap} and size is {size}")
     parts, notes = outline(page)
-    cutter = _Cutter(size, measure, Notes(notes))
-    written = (part.written(nodes) for part in parts for nodes in cutter.cut(part.nodes))
+    cutter = _Cutter(size, measure, Notes(notes), overlap)
+    written: list[Section] = []
+    nodes: list[Node] = []
+    for part in parts:
+        nodes += part.nodes
+        # A heading with nothing under it goes with the next section.
+        if part is parts[-1] or not all(map(_is_heading, part.nodes)):
+            written += map(part.written, cutter.cut(nodes))
+            nodes = []
     return [chunk for chunk in written if chunk.markdown]
 
 
+def opening(front: str, blocks: list[Node], limit: int, measure: Measure) -> str:
+    """Return the front matter and as much of the blocks as fits, or "" if not even that fits."""
+    spent = measure(front) if front else 0
+    if spent > limit:
+        return ""
+    inner = [note for post in blocks if post.tag == "article" for note in post.nodes]
+    notes = Notes({node.get("label"): node for node in blocks + inner if node.tag == "note"})
+    cutter = _Cutter(limit - spent, lambda text: measure(front + text) - spent, notes)
+    return front + write_blocks(cutter.opening(_without_notes(blocks)))
+
+
+def _without_notes(blocks: list[Node]) -> list[Node]:
+    return [
+        Node(node.tag, [*_without_notes(node.nodes)]) if node.tag == "article" else node
+        for node in blocks
+        if node.tag != "note"
+    ]
+
+
+def check_size(name: str, value: object, least: int, measure: object) -> None:
+    if isinstance(value, bool) or not isinstance(value, int):
+        raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
+    if value < least:
+        raise ValueError(f"{name} must be at least {least}, not {value}")
+    if not callable(measure):
+        raise TypeError(f"measure must be a function, such as len, not {type(measure).__name__}")
+
+
 class _Cutter:
-    def __init__(self, size: int, measure: Callable[[str], float], notes: Notes) -> None:
+    def __init__(self, size: float, measure: Measure, notes: Notes, overlap: int = 0) -> None:
         self.size = size
         self.measure = measure
         self.notes = notes
+        self.overlap = overlap
         self.waiting: list[_Unit] = []
         """The units that are still to be placed, in reverse order."""
 
     def cut(self, nodes: list[Node]) -> Iterator[list[Node]]:
-        """Fill each chunk with whole units. Only a unit that fits no chunk is split."""
         if self._fits([_Unit((), [*nodes])]):
             yield self.notes.hand_out(nodes)
             return
         self.waiting = [_Unit((), [node]) for node in reversed(nodes)]
         taken: list[_Unit] = []
         while self.waiting:
+            taken = self._overlap_of(taken) if self.overlap else []
+            self._fill(taken)
+            yield self.notes.hand_out(_assembled(taken))
+
+    def opening(self, nodes: list[Node]) -> list[Node]:
+        """Return one chunk, filled up to the last sentence, line or row that fits."""
+        self.waiting = [_Unit((), [node]) for node in reversed(nodes)]
+        taken: list[_Unit] = []
+        with suppress(_NoRoomError):
+            self._fill(taken, to_the_brim=True)
+        while len(taken) > 1 and _only_headings(taken[-1:]):
+            taken.pop()
+        return self.notes.appended(_assembled(taken))
+
+    def _fill(self, taken: list[_Unit], to_the_brim: bool = False) -> None:
+        """Add whole units. One is split if it fits no chunk, or would leave a heading alone."""
+        while True:
             taken += [self.waiting.pop() for _ in range(self._room(taken))]
-            if self.waiting and not self._fits(self.waiting[-1:]):
-                unit = self.waiting.pop()
-                first, *rest = self._split(unit) or [_Unit((), [])]
-                self.waiting += [*reversed(rest), first._replace(gap=unit.gap)]
+            if not self.waiting:
+                return
+            unit = self.waiting[-1]
+            needs_text = _only_headings(taken) and self._fits(taken, share=0.5)
+            if to_the_brim and taken and not needs_text:
+                if not (parts := self._whole_parts(unit)):
+                    return
+            elif (needs_text and not _only_headings([unit])) or not self._fits([unit]):
+                parts = self._whole_parts(unit) or self._fragments(unit)
             else:
-                yield self.notes.hand_out(_assembled(taken))
-                taken = []
+                return
+            self.waiting[-1:] = reversed(parts)
+
+    def _overlap_of(self, chunk: list[_Unit]) -> list[_Unit]:
+        """Return the last sentences, lines or rows of a chunk, to open the next one with."""
+        following = self.waiting[-1]
+        if not chunk or not following.is_whole:
+            return []
+        most = self._size_of([following]) + self.overlap
+        repeated: list[_Unit] = []
+        while chunk and chunk[-1].is_whole and not _only_headings(chunk[-1:]):
+            unit = chunk.pop()
+            if self._size_of([unit, *repeated, following]) <= most:
+                repeated.insert(0, unit)
+            elif parts := self._whole_parts(unit):
+                chunk += parts
+            else:
+                break
+        # The chunk must have room for something new.
+        while repeated and not self._fits([*repeated, self.waiting[-1]]):
+            if parts := self._whole_parts(self.waiting[-1]):
+                self.waiting[-1:] = reversed(parts)
+            else:
+                del repeated[0]
+        return repeated
 
     def _room(self, taken: list[_Unit]) -> int:
         """Count the units that still fit. A tokenizer's counts do not add up, so each try is
@@ -100,16 +207,29 @@ class _Cutter:
         return high // 2 + bisect_left(untried, True, key=is_too_many)
 
     def _fits(self, units: list[_Unit], share: float = 1) -> bool:
+        return self._size_of(units) <= share * self.size
+
+    def _size_of(self, units: list[_Unit]) -> float:
         markdown = write_blocks(self.notes.appended(_assembled(units)))
-        return not markdown or self.measure(markdown) <= share * self.size
+        return self.measure(markdown) if markdown else 0
+
+    def _whole_parts(self, unit: _Unit) -> list[_Unit]:
+        """Return the unit's blocks, items, rows, lines or sentences. It may have none."""
+        path, children = unit.path, unit.children
+        parts = _cut_at(unit, _LINES if _is_code(path) else _SENTENCES)
+        if not parts and len(children) == 1 and isinstance(only := children[0], Node):
+            is_container = only.tag not in _INDIVISIBLE and only.tag not in HEADINGS
+            parts = self._opened(path, only) if is_container else []
+        return _in_place_of(unit, parts, unit.is_whole)
+
+    def _fragments(self, unit: _Unit) -> list[_Unit]:
+        return _in_place_of(unit, self._split(unit) or [_Unit((), [])], is_whole=False)
 
     def _split(self, unit: _Unit) -> list[_Unit]:
         """Return smaller units, or the same content with less markup."""
-        path, children, _ = unit
-        is_code = bool(path) and path[-1].node.tag == "pre"
-        for boundary in _IN_CODE if is_code else _IN_PROSE:
-            if len(pieces := _pieces(children, boundary)) > 1:
-                return [_Unit(path, piece, gap) for gap, piece in pieces]
+        path, children = unit.path, unit.children
+        if parts := _cut_at(unit, _TOKENS if _is_code(path) else _WORDS):
+            return parts
         if len(children) > 1:
             return [_Unit(path, [child]) for child in children]
         if isinstance(child := children[0], Node):
@@ -119,7 +239,7 @@ class _Cutter:
         if len(path) > 1 or path[0].node.tag != "p":
             leaf = next(frame.node for frame in path if frame.node.tag in LEAVES)
             return [_Unit((_paragraph(leaf),), children)] if child.strip() else []
-        raise ValueError(f"a size of {self.size} is too small for the single character {child!r}")
+        raise _NoRoomError(f"a size of {self.size} is too small for the single character {child!r}")
 
     def _opened(self, path: tuple[_Frame, ...], node: Node) -> list[_Unit]:
         """Return a unit for each child. The node's own markup is dropped if it takes much room."""
@@ -171,7 +291,7 @@ def _assembled(units: list[_Unit]) -> list[Node]:
     root = Node("div")
     opened: list[tuple[Node, Node]] = []  # It pairs each container with its copy.
     copies: list[Node] = []
-    for path, children, gap in units:
+    for path, children, gap, _ in units:
         shared = 0
         while shared < min(len(path), len(opened)) and path[shared].node is opened[shared][0]:
             shared += 1
@@ -187,6 +307,37 @@ def _assembled(units: list[_Unit]) -> list[Node]:
     for copy in copies:
         copy.children = merged(copy.children)  # An escape may depend on the next character.
     return root.nodes
+
+
+def _is_heading(node: Node) -> bool:
+    """Say whether a node is a heading, or a container that holds only headings."""
+    if node.tag in LEAVES or not node.nodes:
+        return node.tag in HEADINGS
+    return all(map(_is_heading, node.nodes))
+
+
+def _only_headings(units: list[_Unit]) -> bool:
+    return all(_is_heading(node) for unit in units for node in _assembled([unit]))
+
+
+def _is_code(path: tuple[_Frame, ...]) -> bool:
+    return bool(path) and path[-1].node.tag == "pre"
+
+
+def _cut_at(unit: _Unit, boundaries: tuple[re.Pattern[str], ...]) -> list[_Unit]:
+    """Cut a unit at the first kind of boundary that it has, if any."""
+    for boundary in boundaries:
+        if len(pieces := _pieces(unit.children, boundary)) > 1:
+            return [_Unit(unit.path, piece, gap) for gap, piece in pieces]
+    return []
+
+
+def _in_place_of(unit: _Unit, parts: list[_Unit], is_whole: bool) -> list[_Unit]:
+    """Give the first part the gap that the unit had."""
+    return [
+        part._replace(gap=part.gap if index else unit.gap, is_whole=is_whole)
+        for index, part in enumerate(parts)
+    ]
 
 
 def _pieces(children: list[Child], boundary: re.Pattern[str]) -> list[tuple[Child, list[Child]]]:

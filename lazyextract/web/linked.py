@@ -34,7 +34,7 @@ def follow_pages(doc: Document, fetcher: Fetcher | None = None, limit: int = 20)
     """Return `doc` and the pages that `next_page` leads to on its site, at most `limit` in all.
 
     A page that cannot be downloaded raises `FetchError`, so that half an article never passes
-    for the whole.
+    for the whole. Each page has its own `text`, `entries` and `posts`.
     """
     if limit < 1:
         raise ValueError(f"limit must be at least 1, not {limit!r}")

@@ -275,3 +275,26 @@ def test_pages_with_an_obstacle_can_be_skipped(cli, pages, records):
     Path("pages/1.html").write_text("<title>Sign in</title><form><input type=password></form>")
     assert cli("batch pages -o out.jsonl -j 1 -n 3 -F title --skip-obstacles") == 0
     assert [record["skipped"] for record in records()] == [None, "filter: obstacle is login", None]
+
+
+def test_markdown_gets_a_title_and_a_length_that_counts_the_front_matter(cli, pages, capsys):
+    flags = "-f markdown --front-matter -F title --title --max-length"
+    assert cli(f"batch pages/0.html -o out -j 1 {flags} 250") == 0
+    assert cli(f"pages/0.html {flags} 250") == 0
+    for markdown in next(Path("out").glob("*.md")).read_text(), capsys.readouterr().out:
+        assert len(markdown) <= 251
+        assert "---\n\n# Story 0\n\nThe story" in markdown
+        assert markdown.endswith("at work on her engines.\n")
+
+
+def test_chunks_can_overlap(cli, records):
+    Path("a.html").write_text("<p>" + "".join(f"The gate {n} is made of oak. " for n in range(3)))
+    assert cli("batch a.html -o out.jsonl -j 1 -F title --chunks 60 --overlap 30") == 0
+    assert [chunk["text"][9] for chunk in records()[0]["chunks"]] == ["0", "1"]
+
+
+@pytest.mark.parametrize(
+    "flags", ["--overlap 9", "--chunks 9 --overlap 9", "--title", "--max-length 9"]
+)
+def test_a_flag_that_could_have_no_effect_is_refused(cli, pages, flags):
+    assert cli(f"batch pages -o out.jsonl {flags}") == 2

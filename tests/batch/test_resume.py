@@ -185,6 +185,7 @@ def test_output_of_state_version_2_resumes(cli, rows, output):
     shutil.copytree(Path(__file__).with_name("state_2"), ".", dirs_exist_ok=True)
     Path("late.html").write_text(Path("late.html").read_text().replace("Monday", "Tuesday"))
     for _ in range(2):
+        assert cli(f"{RELEASED} --near-duplicates --skip-obstacles -o {output}") == 2
         assert cli(f"{RELEASED} --near-duplicates -o {output}") == 1
         assert [(row["source"], row["publisher"] or row["skipped"]) for row in rows(output)] == [
             ("pages/a.html", "Ferry"),

@@ -1,6 +1,10 @@
 """Sections and chunks."""
 
+from pathlib import Path
+
 import pytest
+
+from lazyextract import Document
 
 NOTE = '<sup><a href="#fn1">1</a></sup>'
 
@@ -22,7 +26,7 @@ def test_sections_have_the_path_of_headings_without_the_title(kept):
         (["Cost"], None, "Cost\n\nHigh."),
     ]
     assert "\n\n".join(section.markdown for section in doc.sections) == doc.markdown
-    assert doc.chunks() == doc.sections
+    assert doc.chunks()[:3] == doc.sections[:3]
 
 
 @pytest.mark.parametrize(
@@ -127,3 +131,81 @@ def test_a_long_note_that_many_sections_share_is_not_repeated_without_end(kept):
 def test_a_cut_falls_at_the_full_stop_of_any_script(kept, stop):
     sentence = f"Մեկ երկու երեք{stop}"
     assert [chunk.text for chunk in kept(f"<p>{sentence} {sentence}").chunks(25)] == [sentence] * 2
+
+
+SENTENCES = [f"The gate number {number} is made of oak." for number in range(12)]
+
+
+def test_a_lone_heading_goes_with_the_next_chunk(kept):
+    doc = kept(f"<h1>T</h1><h2>Locks</h2><h3 id=g>Gates</h3><p>{' '.join(SENTENCES[:2])}</p>")
+    assert [(c.headings, c.anchor) for c in doc.chunks()] == [(["Locks", "Gates"], "g")]
+    # The paragraph would fit a chunk of its own, but the headings would then stand alone.
+    assert cut(doc, 70) == [f"## Locks\n\n### Gates\n\n{SENTENCES[0]}", SENTENCES[1]]
+
+
+@pytest.mark.parametrize("stop", "։।۔።。‼᱾꓿꩝𑁇")
+def test_sentences_end_at_any_of_unicodes_terminators(kept, stop):
+    first, second = f"αβ γδ εζ{stop}", f"ηθ ικ λμ{stop}"
+    assert cut(kept(f"<p>{first} {second}</p>"), 15) == [first, second]
+
+
+def test_overlap_repeats_whole_sentences_within_a_section(kept):
+    paragraphs = f"<p>{' '.join(SENTENCES[:3])}</p><p>{' '.join(SENTENCES[3:6])}</p>"
+    doc = kept(f"{paragraphs}<h2>Cost</h2><p>High.</p>")
+    assert [chunk.markdown for chunk in doc.chunks(110, overlap=50)] == [
+        " ".join(SENTENCES[:3]),
+        f"{SENTENCES[2]}\n\n{SENTENCES[3]} {SENTENCES[4]}",
+        f"{SENTENCES[4]} {SENTENCES[5]}",
+        "## Cost\n\nHigh.",
+    ]
+    assert doc.chunks(110, overlap=20) == doc.chunks(110)
+
+
+def test_overlap_repeats_whole_rows_and_lines(kept):
+    rows = "".join(f"<tr><td>a{n}<td>b{n}" for n in range(4))
+    table = kept(f"<table><tr><th>A<th>B{rows}</table>").chunks(60, overlap=12)
+    assert [chunk.text.split()[2::2] for chunk in table] == [["a0", "a1", "a2"], ["a2", "a3"]]
+    code = kept("<pre>one = 1\ntwo = 2\nsix = 6\nten = 0</pre>").chunks(32, overlap=8)
+    assert code[1].markdown == "```\nsix = 6\nten = 0\n```"
+
+
+@pytest.mark.parametrize(
+    ("overlap", "error"), [(-1, ValueError), (50, ValueError), (0.2, TypeError)]
+)
+def test_a_bad_overlap_is_refused(kept, overlap, error):
+    with pytest.raises(error, match="overlap must be"):
+        kept("<p>Oak.</p>").chunks(50, overlap=overlap)
+
+
+def test_to_markdown_adds_the_title_and_drops_addresses(kept):
+    doc = kept("<h1>Locks *1*</h1><p>See <a href=/oak>oak</a>.</p><img src=/a.jpg width=600>")
+    assert doc.to_markdown() == doc.markdown
+    assert doc.to_markdown(title=True, links=False, images=False) == "# Locks \\*1\\*\n\nSee oak."
+    assert doc.to_markdown(front_matter=True).endswith(f"\n---\n\n{doc.markdown}")
+
+
+def test_a_limit_gives_the_longest_opening(kept):
+    doc = kept(f"<p>Oak.</p><h2>Gates</h2><p>{' '.join(SENTENCES)}</p>")
+    assert doc.to_markdown(limit=100) == f"Oak.\n\n## Gates\n\n{SENTENCES[0]} {SENTENCES[1]}"
+    assert doc.to_markdown(limit=20) == "Oak."
+    assert doc.to_markdown(limit=11, measure=lambda text: len(text.split())).endswith(
+        "0 is made of oak."
+    )
+    assert kept(f"<p>{SENTENCES[0]}</p>").to_markdown(limit=10) == "The gate"
+    with pytest.raises(ValueError, match="limit must be at least 0"):
+        doc.to_markdown(limit=-1)
+
+
+@pytest.mark.parametrize("name", ["article", "documentation", "thread"])
+def test_every_limit_and_overlap_is_kept(name):
+    doc = Document.from_file(Path(__file__).parents[2] / "examples" / f"{name}.html")
+    for limit in range(0, 1500, 37):
+        markdown = doc.to_markdown(title=True, front_matter=limit % 2, limit=limit)
+        assert len(markdown) <= limit
+        assert markdown.count("```") % 2 == 0
+        assert markdown or limit < 700
+    for size in (40, 150, 400):
+        chunks = doc.chunks(size, overlap=size // 2)
+        assert max(len(chunk.markdown) for chunk in chunks) <= size
+        words = " ".join(chunk.text for chunk in chunks).split()
+        assert set(filter(str.isalpha, doc.text.split())) <= set(words)

@@ -35,3 +35,20 @@ def test_the_tour_runs():
     assert "**coot**" in "".join(outputs)
     assert "46.50" in outputs[-2]
     assert "Outboard stalls when cold" in outputs[-1]
+
+
+@pytest.mark.parametrize(
+    ("script", "library", "content"),
+    [
+        ("for_langchain.py", "langchain_core", "page_content"),
+        ("for_llama_index.py", "llama_index.core", "text"),
+    ],
+)
+def test_documents_for_a_library(script, library, content):
+    pytest.importorskip(library, reason=f"{library} is too large for the dev extra")
+    documents = runpy.run_path(str(EXAMPLES / script))["load"](EXAMPLES)
+    found = next(one for one in documents if one.metadata["source"].endswith("#depth"))
+    assert type(found).__module__.startswith(library)
+    assert found.metadata["title"] == "Summing a rain gauge log"
+    assert found.metadata["headings"] == "From volume to depth"
+    assert getattr(found, content).startswith("## From volume to depth")

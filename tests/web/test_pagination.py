@@ -1,4 +1,6 @@
 import json
+import runpy
+from pathlib import Path
 from urllib.parse import urljoin
 
 import pytest
@@ -26,6 +28,21 @@ SITE = "https://example.com"
         ("/viewtopic.php?t=7", "/viewtopic.php?t=7&start=20", '<a href="{}" rel="next">»</a>'),
         ("/news/123", "/news/123?p=2", '<a href="{}">次へ</a>'),
         ("/story/page1.html", "/story/page2.html", '<a href="{}">Next page</a>'),
+        ("/gates.html", "/gates.html?p=2", '<a href="{}">Próximo</a>'),
+        ("/gates", "/gates?sort=new&page=2", '<a href="{}">2</a>'),
+        ("/s?q=oak&page=2&t=1", "/s?q=oak&page=3&t=2", '<a href="{}">▶</a>'),
+        ("/blog/", "/blog/page/2/", '<a href="{}">Vanemad postitused</a>'),
+        ("/forum/", "/forum/index2.html", '<a href="{}"><img src="a.gif" alt="Next"></a>'),
+        (
+            "/",
+            "/list/b7",
+            '<p><b>1</b> <a href="{0}">2</a> <a href="/list/c">3</a> <a href="{0}">»</a>',
+        ),
+        (
+            "/x",
+            "/y?page=5",
+            '<ul><li class=active><a href="/y?page=4">4</a><li><a href="{}">5</a></ul>',
+        ),
         ("/story", "/story-continued", '<a href="{}">Next page »</a>'),
     ],
 )
@@ -50,6 +67,11 @@ def test_next_page(here, there, markup):
         ("/ferry", '<a href="https://example.org/ferry?page=2">Next page</a>'),
         ("/ferry", '<a href="#page-2">Next page</a><a href="javascript:go(2)">Next page</a>'),
         ("/ferry?page=3", '<a href="?page=2">2</a><a href="?page=3">3</a>'),
+        ("/read?id=5", '<a rel="next" href="/read?id=6&page=1">Next</a>'),
+        ("/read?id=5", '<a rel="next" href="/read?id=6&from=5">Next</a>'),
+        ("/ferry", '<p>6 <a href="/2024/05/07">7</a> <a href="/2024/05/08">8</a></p>'),
+        ("/ferry", '<div id=comments><p>1 <a href="/talk?page=2">2</a></p></div>'),
+        ("/x", '<p><a href="/y?page=1">1</a> <a href="/y?page=2">2</a> <b>3</b></p>'),
         ("/ferry", '<a href="http://[oops">Next</a>'),
     ],
 )
@@ -94,3 +116,52 @@ def test_command_line_joins_the_content(server, capsys):
     record = json.loads(capsys.readouterr().out)
     assert record["title"] == "Part 1"
     assert "by now.\n\nThe story of Part 2" in record["text"]
+
+
+def serve_shop(server):
+    """Three pages of six gates. The first gate is pinned to every page."""
+    card = """<li class=product-card><a href=/gate/{0}><img src=/{0}.jpg><h3>Oak gate {0}</h3></a>
+        <div class=price>€1{0}.50</div></li>"""
+    for number in range(3):
+        cards = "".join(map(card.format, [0, *range(5 * number + 1, 5 * number + 6)]))
+        pager = f"<a href='/gates?page={number + 2}'>Next</a>" if number < 2 else ""
+        html = f"<title>Gates</title><h1>Gates</h1><ul class=product-grid>{cards}</ul>{pager}"
+        server.add(f"/gates?page={number + 1}", html)
+    return f"{server.url}/gates?page=1"
+
+
+def test_command_line_joins_the_entries(server, capsys):
+    assert main([serve_shop(server), "--follow-pages", "--fields", "entries"]) == 0
+    entries = json.loads(capsys.readouterr().out)["entries"]
+    assert [entry["title"] for entry in entries] == [f"Oak gate {n}" for n in range(16)]
+
+
+def test_command_line_joins_the_posts(server, capsys):
+    post = """<div class=post id=p{0}><a class=username href=/u/{0}>user{0}</a>
+        <time>2024-03-0{0} 10:30</time><div class=content>The outboard stalled {0} times on the
+        way to the island, and I do not know why it does that.</div></div>"""
+    for number, posts in enumerate([(1, 2, 3), (1, 4, 5)], 1):
+        pager = "<a href='/topic?page=2'>2</a>"
+        server.add(
+            f"/topic?page={number}", f"<h1>Why?</h1>{''.join(map(post.format, posts))}{pager}"
+        )
+    assert main([f"{server.url}/topic?page=1", "--follow-pages", "--fields", "posts"]) == 0
+    posts = json.loads(capsys.readouterr().out)["posts"]
+    assert [post["author"] for post in posts] == [f"user{n}" for n in range(1, 6)]
+
+
+def test_a_length_limits_the_joined_markdown(server, capsys):
+    flags = "--follow-pages -f markdown --title --max-length 520".split()
+    assert main([serve_story(server, 3), *flags]) == 0
+    markdown = capsys.readouterr().out
+    assert markdown.count("# ") == 1
+    assert markdown.count("The story of") == 2
+    assert len(markdown) <= 521
+
+
+def test_the_example_turns_a_category_into_a_table(server, capsys, monkeypatch):
+    monkeypatch.setattr("sys.argv", ["shop_to_table.py", serve_shop(server)])
+    runpy.run_path(str(Path(__file__).parents[2] / "examples" / "shop_to_table.py"))
+    header, *rows = capsys.readouterr().out.splitlines()
+    assert header == "title,price,currency,url"
+    assert rows == [f"Oak gate {n},1{n}.50,EUR,{server.url}/gate/{n}" for n in range(16)]
