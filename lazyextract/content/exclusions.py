@@ -1,53 +1,93 @@
-"""Blocks that are not content whatever they score, each with the reason."""
+"""Why a block is left out: what the detectors observe, and what the manual promises outright.
 
-from collections.abc import Iterator
+A model weighs each detector's finding as one feature among others. Where no model does, as with
+gravity, a site rule or a model that was trained without that feature, the finding drops the block.
+"""
+
+from collections.abc import Callable, Container, Iterable, Iterator
+from enum import StrEnum
 
 from ..elements.tables import data_tables
 from ..page import vocabulary as kind
-from ..page.blocks import Box
 from ..page.roles import HEADINGS
-from .bylines import is_byline
-from .draft import Draft, meaning_of_box
-from .notices import notices
+from . import notices
+from .block_kinds import is_byline, is_caption
+from .draft import Draft
 from .other_stories import other_stories
 from .posts import find_discussion
-from .reasons import Reason
 
-CAPTION_BLOCKS = 4  # a box with more is not a caption, whatever it is called
-CAPTION_LENGTH = 600  # characters
-BYLINE_REACH = 5  # blocks from the headline
-MOST_HIDDEN = 0.75  # of the content; with more, scripts reveal the page
-STORY = 600  # bytes; captions are the page only if they outweigh a shorter text
-_FOLDED = kind.COLLAPSED | kind.CALLOUT
+BYLINE_REACH = 5  # A byline stands within this many blocks of the headline.
+STORY = 600  # Captions are the content only if the other text is shorter than they, and than this.
 
 
-def exclusions(draft: Draft, *, keep_comments: bool = False) -> dict[int, str]:
-    """By block index."""
-    discussion = find_discussion(draft.page)
+class Reason(StrEnum):
+    """Each value is what `explain` shows."""
+
+    HEADLINE = "headline"
+    BYLINE = "byline"
+    CAPTION = "caption"
+    HIDDEN = "hidden"
+    LABEL = "label"
+    CONSENT = "consent banner"
+    SCRIPT_WARNING = "script warning"
+    PLAYER = "player"
+    SMALL_PRINT = "small print"
+    CONTENTS = "table of contents"
+    OTHER_STORY = "another story"
+    COMMENT = "reader comment"
+    AROUND_POST = "around a post"
+    TABLE = "table"
+    REPEATED = "repeated"
+
+
+def _outside_thread(draft: Draft) -> list[int]:
+    return find_discussion(draft.page).outside
+
+
+DETECTORS: dict[str, dict[Reason, Callable[[Draft], Iterable[int]]]] = {
+    "detected.other_story": {Reason.OTHER_STORY: other_stories},
+    "detected.small_print": {Reason.SMALL_PRINT: notices.small_print},
+    # Each of these is too rare in the training pages to be weighed alone.
+    "detected.notice": {
+        Reason.PLAYER: notices.players,
+        Reason.CONTENTS: notices.tables_of_contents,
+        Reason.LABEL: notices.labels,
+        Reason.CONSENT: notices.consent_banners,
+        Reason.SCRIPT_WARNING: notices.script_warnings,
+        Reason.REPEATED: notices.copies_without_scripts,
+    },
+    "detected.hidden": {Reason.HIDDEN: notices.hidden},
+    "detected.outside_thread": {Reason.AROUND_POST: _outside_thread},
+}
+"""For each feature, the detectors whose blocks it marks."""
+
+
+def detect(draft: Draft, feature: str) -> dict[int, str]:
+    """The blocks that one feature marks, by index, each with the reason."""
+    return {index: reason for reason, find in DETECTORS[feature].items() for index in find(draft)}
+
+
+def exclusions(
+    draft: Draft, weighed: Container[str] = (), keep_comments: bool = False
+) -> dict[int, str]:
+    """The blocks to drop whatever they score. `weighed` names the features of the model, if any."""
     reasons: dict[int, str] = {}
-    if not discussion.is_thread:
-        reasons |= dict.fromkeys(other_stories(draft), Reason.OTHER_STORY)
-        reasons |= dict.fromkeys(_bylines(draft), Reason.BYLINE)
-    reasons |= notices(draft)
-    if captions := _captions(draft):
-        inside, rest = draft.sure_sizes(captions)
-        if rest >= min(inside, STORY):
-            reasons |= dict.fromkeys(captions, Reason.CAPTION)
-    if hidden := _hidden(draft):
-        inside, rest = draft.sure_sizes(hidden)
-        if inside <= MOST_HIDDEN * (inside + rest):
-            reasons |= dict.fromkeys(hidden, Reason.HIDDEN)
+    for feature in DETECTORS:
+        if feature not in weighed:
+            reasons |= detect(draft, feature)
+    discussion = find_discussion(draft.page)
+    reasons |= dict.fromkeys(_captions(draft), Reason.CAPTION)
     if not keep_comments:
         reasons |= dict.fromkeys(discussion.section, Reason.COMMENT)
-    reasons |= dict.fromkeys(discussion.outside, Reason.AROUND_POST)
-    for post in discussion.posts:
-        whole = range(post.start, post.end)
-        if discussion.is_thread:
-            reasons |= dict.fromkeys(set(whole).difference(post.body), Reason.AROUND_POST)
-        elif not keep_comments:
-            reasons |= dict.fromkeys(whole, Reason.COMMENT)
-    for remark in () if keep_comments else discussion.remarks:
-        reasons |= dict.fromkeys(range(remark.start, remark.end), Reason.COMMENT)
+    if discussion.is_thread:
+        for post in discussion.posts:
+            frame = set(range(post.start, post.end)).difference(post.body)
+            reasons |= dict.fromkeys(frame, Reason.AROUND_POST)
+    else:
+        reasons |= dict.fromkeys(_bylines(draft), Reason.BYLINE)
+    comments = discussion.remarks + ([] if discussion.is_thread else discussion.posts)
+    for comment in () if keep_comments else comments:
+        reasons |= dict.fromkeys(range(comment.start, comment.end), Reason.COMMENT)
     if not draft.page.options.include_tables:
         for table in data_tables(draft.layout):
             reasons |= dict.fromkeys(range(table.box.start, table.box.end), Reason.TABLE)
@@ -57,57 +97,18 @@ def exclusions(draft: Draft, *, keep_comments: bool = False) -> dict[int, str]:
 
 
 def _captions(draft: Draft) -> set[int]:
-    def could_be_caption(box: Box) -> bool:
-        blocks = draft.blocks[box.start : min(box.end, box.start + CAPTION_BLOCKS + 1)]
-        if len(blocks) > 1 and blocks[0].link_length >= len(blocks[0].text):
-            return False  # a product's card, or a teaser
-        return len(blocks) <= CAPTION_BLOCKS and sum(len(b.text) for b in blocks) < CAPTION_LENGTH
-
-    # Other names for a caption, such as "credit", count only under a picture.
-    found = [box for box in draft.named(kind.CAPTION) if draft.blocks[box.start].images]
-    found += [
+    """The blocks of captions, or none on a page that consists of captions, such as a gallery."""
+    boxes = [
         box for box in draft.layout.boxes if box.tag == "figcaption" or "aption" in box.classes
     ]
-    return {
+    found = {
         index
-        for box in found
-        if box.tag == "figcaption" or (_is_named_caption(box) and could_be_caption(box))
+        for box in boxes + draft.named(kind.CAPTION)
+        if is_caption(box, draft.blocks)
         for index in range(box.start, box.end)
     }
-
-
-def _is_named_caption(box: Box) -> bool:
-    is_named = meaning_of_box(box) & kind.CAPTION
-    return bool(is_named) and "table" not in box.classes
-
-
-def _hidden(draft: Draft) -> set[int]:
-    """Those that stay hidden: not the tabs and accordions that open at a click."""
-
-    def is_revealed(box: Box, parent: Box) -> bool:
-        opener = draft.blocks[box.start - 1]
-        if draft.holds_headline(box) or opener.text[-1] in "?？" or opener.inline_tag == "button":
-            return True
-        if not draft.size(box.start, box.end):
-            return False
-        if "tabpanel" in box.labels or _is_labelled_panel(box):
-            return True
-        names = box.classes, box.labels, parent.classes
-        is_folded = any(kind.meaning(name) & _FOLDED for name in names)
-        return is_folded or kind.ANSWER_STEM in box.classes
-
-    return {
-        index
-        for box in draft.layout.boxes
-        if box.hidden and box.parent and not box.parent.hidden and not is_revealed(box, box.parent)
-        for index in range(box.start, box.end)
-    }
-
-
-def _is_labelled_panel(box: Box) -> bool:
-    """An accordion's panel names the control that opens it. So does a dialog, its title."""
-    is_labelled = box.element.get("aria-labelledby") is not None
-    return is_labelled and not meaning_of_box(box) & (kind.DIALOG | kind.MENU)
+    inside = sum(draft.size(index, index + 1) for index in found)
+    return found if draft.total - inside >= min(inside, STORY) else set()
 
 
 def _bylines(draft: Draft) -> Iterator[int]:

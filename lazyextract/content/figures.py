@@ -5,22 +5,21 @@ The selection judges only text, so media are judged here by the text around them
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..page import vocabulary as kind
-from ..page.blocks import Box, TextBlock
+from ..page.blocks import Box
 from ..page.roles import HEADINGS
 from ..page.runs import Run, RunReader, outwards
 from ..urls import is_image_file
-from .reasons import Reason
+from .block_kinds import is_caption
+from .exclusions import Reason
 
 if TYPE_CHECKING:
     from .selection import Selection
 
 HEADER_BLOCKS = 15  # With more blocks between headline and body, they are not the story's header.
 MARGIN = 3  # The caption of the last picture may stand this many blocks beyond the content.
-CAPTION_BLOCKS, CAPTION_LENGTH = 4, 600  # A larger box is no caption, whatever it is called.
 FIGURE_BLOCKS = 6  # A figure has a caption, a credit and a few controls, and no more blocks.
 LONGEST_UNMARKED = 300  # Text that is not marked as a caption must be shorter to pass for one.
 
@@ -39,27 +38,6 @@ class Figure(NamedTuple):
     run: Run
     caption: tuple[int, ...]
     """The indices of its caption's blocks."""
-
-
-def is_caption(box: Box, blocks: Sequence[TextBlock], at_picture: bool = False) -> bool:
-    """Say whether a box is a caption, by its tag or by its names and its size.
-
-    Vaguer names, such as "credit", count only if a picture stands right in front of the box, or if
-    the caller knows that it is `at_picture`.
-    """
-    if box.tag == "figcaption":
-        return True
-    if not (at_picture or blocks[box.start].images or "caption" in box.classes.lower()):
-        return False
-    if not box.meaning & kind.CAPTION or "table" in box.classes:
-        return False
-    if box.end - box.start > CAPTION_BLOCKS:
-        return False
-    inside = blocks[box.start : box.end]
-    if at_picture:
-        return True
-    is_teaser = len(inside) > 1 and inside[0].link_density == 1
-    return not is_teaser and sum(len(block.text) for block in inside) < CAPTION_LENGTH
 
 
 def content_start(selection: Selection) -> int:

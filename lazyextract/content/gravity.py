@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from ..page import vocabulary as kind
 from ..page.blocks import Box, Layout, TextBlock
 from ..page.page import Page
-from .draft import meaning_of_box
 from .stopwords import stopword_densities
 
 PARAGRAPH = 45  # characters; a shorter block is as likely a label as a sentence
@@ -136,4 +135,4 @@ class _AsideTest:
 
 
 def _is_named_aside(box: Box) -> bool:
-    return bool(kind.tag_meaning(box.tag) & _ASIDE_TAGS or meaning_of_box(box) & _ASIDE_NAMES)
+    return bool(kind.tag_meaning(box.tag) & _ASIDE_TAGS or box.meaning & _ASIDE_NAMES)

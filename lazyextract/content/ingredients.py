@@ -7,7 +7,6 @@ from ..page.blocks import Box, Layout, page_layout
 from ..page.languages import phrases
 from ..page.page import Page, once_per_page
 from ..schema.items import JSON_LD, of_type
-from .draft import meaning_of_box
 
 FEWEST = 3  # lines with an amount
 LONGEST_LINE = 300  # characters
@@ -79,6 +78,6 @@ def _list_after(layout: Layout, title: int) -> Box | None:
     for box in layout.boxes:
         if title - 1 <= box.start <= title + 3 and box.end > title + FEWEST and not box.hidden:
             is_list = box.tag in ("ul", "ol", "dl", "table") and box.start > title
-            if is_list or meaning_of_box(box) & kind.INGREDIENTS:
+            if is_list or box.meaning & kind.INGREDIENTS:
                 return box
     return None

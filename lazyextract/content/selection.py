@@ -15,12 +15,11 @@ from ..source.parse import parse
 from ..source.tree import Element, tidy
 from .declared_body import declared_body
 from .draft import Draft
-from .exclusions import exclusions
+from .exclusions import Reason, exclusions
 from .gravity import gravity_blocks, weigh
 from .headline import headline_index
 from .ingredients import ingredients
 from .posts import find_discussion
-from .reasons import Reason
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +34,7 @@ class Selection:
     headline: int | None = None
     """The index of the headline's block, which is never kept."""
     excluded: dict[int, str] = field(default_factory=dict)
-    """The blocks that a rule dropped whatever their score, each with the reason."""
+    """The dropped blocks for which a rule or a detector gives a reason, each with that reason."""
     probabilities: Sequence[float] = ()
     """Of each block, where the model chose."""
     expected_f1: float | None = None
@@ -111,17 +110,21 @@ def _by_model(page: Page) -> Selection:
         return Selection(layout, [], "model")
     from .model import block_probabilities, chosen_model
     from .model.measures import Measures
-    from .model.verdict import decide, first_choice
+    from .model.verdict import decide, likely_blocks
 
     model = chosen_model(page.options.model)
     measures = Measures(page, layout)
     probabilities = block_probabilities(model, measures).tolist()
     headline = measures.headline
-    draft = Draft(page, layout, headline, *first_choice(probabilities))
-    excluded = exclusions(draft, keep_comments=model.keeps_comments)
+    draft = Draft(page, layout, headline, likely_blocks(probabilities))
+    excluded = exclusions(draft, model.features, model.keeps_comments)
     kept, f1, threshold = decide(measures, draft, probabilities, excluded, page.options.focus)
     kept += _formulas_after(layout, kept)
-    kept = _allowed([*kept, *_thread_blocks(page), *ingredients(page)], excluded)
+    if "detected.ingredient" not in model.features:
+        kept += ingredients(page)
+    kept = _allowed(kept + _thread_blocks(page), excluded)
+    if found := measures.findings.keys() - kept:
+        excluded = {index: measures.findings[index] for index in found} | excluded
     return Selection(layout, kept, "model", headline, excluded, probabilities, f1, threshold)
 
 

@@ -1,6 +1,5 @@
 """The built-in classifiers, and their export to a `Forest`."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -9,7 +8,8 @@ from ..content.model.forest import DEEPEST, Forest
 from ..extras import needs_extra
 from .examples import Floats
 
-CUTS = 15  # for each feature; every one is tested on every block, so more would cost time
+CLASSIFIERS = ("boosted_trees", "extra_trees")
+CUTS = 31  # A feature is tested against at most this many values.
 
 
 class Split(NamedTuple):
@@ -23,15 +23,30 @@ Tree: TypeAlias = Split | float
 
 
 def fit_forest(
-    classifier: str, x: Floats, y: Floats, weights: Floats, count: int, seed: int
+    classifier: str,
+    x: Floats,
+    y: Floats,
+    weights: Floats,
+    count: int,
+    seed: int,
+    priors: dict[int, float],
 ) -> Forest:
+    """`priors` has the log-odds that boosting starts from, for features that are 0 or 1."""
     cuts = np.array([_cuts(column) for column in x.T], np.float32)
+    cuts[list(priors), 0] = 0.5
     bins = np.array([row.searchsorted(column) for row, column in zip(cuts, x.T, strict=True)], "f4")
-    trees = CLASSIFIERS[classifier](bins.T, y, weights, count, seed)
+    if classifier == "extra_trees":
+        trees = _extra_trees(bins.T, y, weights, count, seed)
+    else:
+        start = x[:, list(priors)] @ np.array(list(priors.values()))
+        trees = _boosted_trees(bins.T, y, weights, count, seed, start if priors else None)
+        trees += [Split(feature, 0, 0.0, odds) for feature, odds in priors.items()]
     return Forest(cuts, *_complete(trees), is_boosted=classifier == "boosted_trees")
 
 
-def boosted_trees(bins: Floats, y: Floats, weights: Floats, count: int, seed: int) -> list[Tree]:
+def _boosted_trees(
+    bins: Floats, y: Floats, weights: Floats, count: int, seed: int, start: Floats | None
+) -> list[Tree]:
     with needs_extra("train"):
         import lightgbm
 
@@ -40,7 +55,7 @@ def boosted_trees(bins: Floats, y: Floats, weights: Floats, count: int, seed: in
         "learning_rate": min(0.3, 15 / count),
         "num_leaves": 48,
         "max_depth": 6,
-        "min_data_in_leaf": min(40, 1 + len(y) // 100),
+        "min_data_in_leaf": min(100, 1 + len(y) // 300),
         "min_data_in_bin": 1,
         "feature_fraction": 0.3,
         "lambda_l2": min(50, len(y) / 1000),
@@ -51,7 +66,9 @@ def boosted_trees(bins: Floats, y: Floats, weights: Floats, count: int, seed: in
         "seed": seed,
         "verbose": -1,
     }
-    booster = lightgbm.train(settings, lightgbm.Dataset(bins, y, weight=weights), count)
+    booster = lightgbm.train(
+        settings, lightgbm.Dataset(bins, y, weight=weights, init_score=start), count
+    )
 
     def read(node: dict[str, Any]) -> Tree:
         if "leaf_value" in node:
@@ -62,7 +79,7 @@ def boosted_trees(bins: Floats, y: Floats, weights: Floats, count: int, seed: in
     return [read(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
 
 
-def extra_trees(bins: Floats, y: Floats, weights: Floats, count: int, seed: int) -> list[Tree]:
+def _extra_trees(bins: Floats, y: Floats, weights: Floats, count: int, seed: int) -> list[Tree]:
     from sklearn.ensemble import ExtraTreesRegressor
 
     # A regressor, since a label is a share; its mean over the trees is the probability.
@@ -75,12 +92,6 @@ def extra_trees(bins: Floats, y: Floats, weights: Floats, count: int, seed: int)
         return Split(tree.feature[node], int(tree.threshold[node]), left, right)
 
     return [read(fitted.tree_, 0) for fitted in forest.fit(bins, y, weights).estimators_]
-
-
-CLASSIFIERS: dict[str, Callable[[Floats, Floats, Floats, int, int], list[Tree]]] = {
-    "boosted_trees": boosted_trees,
-    "extra_trees": extra_trees,
-}
 
 
 def _cuts(column: Floats) -> Floats:

@@ -22,7 +22,17 @@ from .examples import Example, Floats
 from .word_weights import fit_word_weights, word_matrices
 
 FOLDS = 5
-MOST_BLOCKS = 150_000  # about; past this, light blocks are sampled and weigh more in return
+MOST_BLOCKS = 250_000  # With more, light blocks are sampled, and weigh more in return.
+# A detector's finding starts with these log-odds, and boosting corrects them where the pages
+# disagree. Otherwise a finding that is rare in the training pages would count for nothing.
+PRIORS = {
+    "detected.other_story": -4.0,
+    "detected.small_print": -4.0,
+    "detected.notice": -5.0,
+    "detected.hidden": -4.0,
+    "detected.outside_thread": -2.0,
+    "detected.ingredient": 5.0,
+}
 
 
 def fit_model(
@@ -62,7 +72,8 @@ def fit_model(
     )
     fitted: Classifier
     if isinstance(classifier, str):
-        fitted = fit_forest(classifier, x, labels, weights, trees, seed)
+        priors = {features.index(name): odds for name, odds in PRIORS.items() if name in features}
+        fitted = fit_forest(classifier, x, labels, weights, trees, seed, priors)
     else:
         fitted = fit_estimator(classifier, x, labels, weights, seed)
     return Model(features, word_weights, fitted, keeps_comments, tuple(functions))

@@ -10,10 +10,14 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 from ...schema.items import JSON_LD, of_type
+from ...urls import host_of
+from ..exclusions import DETECTORS
+from ..ingredients import ingredients
 from .columns import NOTHING, Column, as_column
 from .cues import NAME_KINDS, PAGE_KINDS
 from .measures import FAR, Measures
 from .outline import LEVELS
+from .traits import link_targets
 from .word_scores import Centre, WordScores
 
 T = TypeVar("T")
@@ -46,13 +50,13 @@ _TEXT: Features[Measures] = {
     "words": lambda m: m.words,
     "word_length": lambda m: m.length / m.words,
     "link_density": lambda m: m.link_density,
-    "emphasis": lambda m: Column.of([b.emphasis_length for b in m.blocks]) / m.length,
+    "emphasis": lambda m: m.traits.emphasis / m.length,
     "stopwords": lambda m: m.by_paragraph(m.gravity.densities),
     "tag": lambda m: m.tag,
-    "inline_tag": lambda m: m.inline,
+    "inline_tag": lambda m: m.traits.inline,
     "ending": lambda m: m.ending,
     "images": lambda m: m.images,
-    "hidden": lambda m: Column.of([block.box.hidden for block in m.blocks]),
+    "hidden": lambda m: m.traits.hidden,
     "digit_density": lambda m: m.bytes("digits") / m.length,
     "capital_density": lambda m: m.bytes("capitals") / m.length,
     "comma_density": lambda m: m.bytes("commas") / m.length,
@@ -62,6 +66,9 @@ _TEXT: Features[Measures] = {
     "stops": lambda m: m.bytes("stops"),
     "cues": lambda m: m.cues,
     "cue_density": lambda m: m.cues / m.words,
+    "any_ending": lambda m: m.traits.any_ending,
+    "label_length": lambda m: m.traits.label_length,
+    "link_target": lambda m: link_targets(m.layout, host_of(m.page.address) or ""),
 }
 
 _NEIGHBOURS: Features[Measures] = {
@@ -85,6 +92,12 @@ _NEIGHBOURS: Features[Measures] = {
     "heading_link_density": lambda m: m.link_density.take(m.section),
     "section_words": lambda m: m.words.totals_by(m.section),
     "section_link_density": lambda m: m.linked.totals_by(m.section) / m.words.totals_by(m.section),
+    "since_rule": lambda m: m.index - m.insets[0].last_nonzero(-FAR),
+    "until_field": lambda m: m.insets[1].next_nonzero(m.count + FAR) - m.index,
+    "next_images": lambda m: m.images.shifted(1, 0),
+    "section_cues": lambda m: m.cues.totals_by(m.section) / m.words.totals_by(m.section),
+    "previous_cue_density": lambda m: (m.cues / m.words).shifted(-1, 0),
+    "next_cue_density": lambda m: (m.cues / m.words).shifted(1, 0),
 }
 
 _POSITION: Features[Measures] = {
@@ -99,6 +112,11 @@ _POSITION: Features[Measures] = {
     # Much prose that stands nearer to the headline is the story, and this block is then not.
     "nearer_prose": lambda m: m.from_headline[1],
     "nearer_prose_share": lambda m: m.from_headline[1] / m.all.prose,
+    "surrounding_tag": lambda m: m.surroundings[0],
+    "article": lambda m: m.surroundings[1],
+    "peers_since_headline": lambda m: m.since_headline(
+        (m.tag.equals(m.tag[m.start]) * m.is_heading).prefix_sums()
+    ),
 }
 
 _CENTRE: Features[Centre] = {
@@ -122,6 +140,9 @@ _CENTRE: Features[Centre] = {
     "is_kin": lambda c: c.is_kin,
     "kin_before": lambda c: c.kin_so_far,
     "kin_after": lambda c: c.kin_so_far[-1] - c.kin_so_far,
+    "since_kin": lambda c: c.outline.index - c.is_kin.last_nonzero(-FAR),
+    "until_kin": lambda c: c.is_kin.next_nonzero(c.outline.size + FAR) - c.outline.index,
+    "weight_left_in_winner": lambda c: c.sums[c.end] - c.sums.part(1, c.outline.size + 1),
 }
 
 _GRAVITY: Features[Measures] = {
@@ -171,6 +192,26 @@ _PATHS: Features[Measures] = {
         m.by_path(1 - m.outline.containers[0].equals(m.outline.containers[0].shifted(-1, -1)))
         / m.path_blocks
     ),
+}
+
+_CARDS: Features[Measures] = {
+    "count": lambda m: m.cards.counts,
+    "blocks": lambda m: m.cards.ends - m.cards.starts,
+    "place": lambda m: m.index - m.cards.starts,
+    "words": lambda m: m.in_card(m.sums.words),
+    "links": lambda m: m.in_card(m.sums.links),
+    "images": lambda m: m.in_card(m.sums.images),
+    "word_share": lambda m: m.words.totals_by(m.cards.firsts) / m.all.words,
+    "prose_before": lambda m: m.since_headline(m.sums.prose).take(m.cards.firsts),
+}
+
+_DETECTED: Features[Measures] = {
+    **_each(
+        [name.partition(".")[2] for name in DETECTORS],
+        {"{}": lambda m, name: m.detected(f"detected.{name}")},
+    ),
+    "share": Measures.detected_share,
+    "ingredient": lambda m: m.marking(ingredients(m.page)),
 }
 
 _ECHOES: Features[Measures] = {
@@ -236,6 +277,13 @@ _WORDS: Features[WordScores] = {
     "section_guess": lambda s: s.mean_by(s.section, s.first_guess),
     "edges": WordScores.edges,
     "first_guess": lambda s: s.first_guess,
+    "previous_guess": lambda s: s.first_guess.shifted(-1, 0),
+    "next_guess": lambda s: s.first_guess.shifted(1, 0),
+    "centre_echo": lambda s: s.outline.words.share_said_within(s.centre.start, s.centre.end),
+    "centre_path_echo": lambda s: s.mean_by(
+        s.outline.paths, s.outline.words.share_said_within(s.centre.start, s.centre.end)
+    ),
+    "text_from_page": lambda s: s.text - s.group_text[0],
     **_each(_LEVELS, _WORDS_BY_LEVEL),
     **_of_centre("centre_"),
     "centre_winner_words": lambda s: (
@@ -253,6 +301,8 @@ _MEASURED_GROUPS: dict[str, Features[Measures]] = {
     "names": _each(list(NAME_KINDS), {"{}": lambda m, kind: m.names[kind]}),
     "echoes": _ECHOES,
     "posts": _POSTS,
+    "cards": _CARDS,
+    "detected": _DETECTED,
     "page": _PAGE,
 }
 

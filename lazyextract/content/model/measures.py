@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import string
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 from ...lazy import lazy
 from ...page.blocks import Layout
 from ...page.page import Page
+from ..draft import Draft
+from ..exclusions import DETECTORS, detect
 from ..gravity import Gravity, weigh
 from ..headline import headline_index
 from ..posts import find_discussion
+from ..repeats import find_repeats
 from .columns import NOTHING, Column, as_column, first_equals
 from .cues import NAME_KINDS, PAGE_KINDS, count_cues, named_around, page_kinds
 from .outline import Outline
+from .traits import TAG_KINDS, Traits, cards, insets_before, surroundings
 from .word_scores import Centre, WordScores
 from .words import Words
 
@@ -26,17 +30,11 @@ PROSE = 80  # A block with this many bytes outside links counts as running text.
 BYTES_PER_WORD = 12  # This is the most; Chinese, Japanese and Thai have no spaces to count.
 ALL_LINK = 0.8  # A block with a higher link density is just a link.
 WINDOW = 5  # This many blocks on either side count as the neighbourhood.
+NAMED = 5  # From this value of a `names` feature on, a name counts for its blocks.
 FAR = 9999  # This is the distance to something that is not there.
 _LONGEST_DECLARED = 20_000  # This many characters of a declared text are compared with the blocks.
 
-# Kinds are ordered so that one threshold parts the likely from the unlikely.
-_TAGS = ("p", "pre blockquote", "td th dd dt", "li", "h4 h5 h6", "h3", "h2", "h1", "figcaption")
-_TAG_KINDS = {tag: kind for kind, tags in enumerate(_TAGS) for tag in tags.split()}
-_INLINE_TAGS = ("strong b", "em i", "span", "a", "small", "time", "label", "button")
-_INLINE_KINDS = {tag: kind for kind, tags in enumerate(_INLINE_TAGS) for tag in tags.split()}
-_ENDINGS = ("…]", ")", ":", '"”“»」', "!?", ".。।")
-_ENDING_KINDS = {sign: kind for kind, signs in enumerate(_ENDINGS) for sign in signs}
-
+_FURNITURE = ("comment", "menu", "footer", "sidebar", "dialog", "related", "caption")
 _BYTE_KINDS = {
     kind: bytes(byte in members for byte in range(256))
     for kind, members in {
@@ -67,6 +65,15 @@ class Totals(NamedTuple, Generic[T]):
     paragraphs: T
 
 
+class Cards(NamedTuple):
+    """The columns that `traits.cards` describes."""
+
+    starts: Column
+    ends: Column
+    counts: Column
+    firsts: Column
+
+
 class Measures:
     """Columns with one value for each block of a layout that has at least one."""
 
@@ -78,17 +85,19 @@ class Measures:
         self.start = self.headline or 0
         """The headline, or without one the first block."""
 
+        self.findings: dict[int, str] = {}
+        """What the detectors that have run found, by the index of the block."""
+        self._detected: dict[str, Column] = {}
         self._byte_counts: dict[str, Column] = {}
         size = self.outline.words.sizes()
         self.length = size - self.bytes("continuations")
         self.words = self.bytes("spaces").at_least(size / BYTES_PER_WORD)
-        link_length = Column.of([block.link_length for block in self.blocks])
-        self.link_density = (link_length / self.length).at_most(1)
+        self.traits = traits = Traits(layout)
+        self.tag, self.images, self.ending = traits.tag, traits.images, traits.ending
+        self.link_density = (traits.link_length / self.length).at_most(1)
         self.linked = self.words * self.link_density
         self.prose = (self.words - self.linked) * (size * (1 - self.link_density) > PROSE)
-        self.images = Column.of([block.images for block in self.blocks])
-        self.tag = Column.of([_TAG_KINDS.get(block.box.tag, -1) for block in self.blocks])
-        self.is_heading = (self.tag > _TAG_KINDS["li"]) * (self.tag < _TAG_KINDS["figcaption"])
+        self.is_heading = (self.tag > TAG_KINDS["li"]) * (self.tag < TAG_KINDS["figcaption"])
         self.section = self.is_heading.last_nonzero(0)
         """The nearest heading at or above each block."""
         self.ones = as_column(1, self.count)
@@ -101,7 +110,7 @@ class Measures:
             links=self.link_density > ALL_LINK,
             headings=self.is_heading,
             images=self.images,
-            paragraphs=self.tag.equals(_TAG_KINDS["p"]),
+            paragraphs=self.tag.equals(TAG_KINDS["p"]),
         )
         self.sums = Totals(*[column.prefix_sums() for column in counted])
         """The sums before each block, and last those of all blocks."""
@@ -144,14 +153,46 @@ class Measures:
         return f"{meta or ''} {self.declared('description')}"
 
     @lazy
-    def inline(self) -> Column:
-        """The kind of the inline element that a block opens with."""
-        return Column.of([_INLINE_KINDS.get(block.inline_tag, -1) for block in self.blocks])
+    def draft(self) -> Draft:
+        """The blocks that are neither links nor named as furniture, for the detectors to read."""
+        is_likely = self.link_density < 0.5
+        for name in _FURNITURE:
+            is_likely *= self.names[name] < NAMED
+        return Draft(self.page, self.layout, self.headline, is_likely.nonzero())
+
+    def detected(self, feature: str) -> Column:
+        """It is 1 for the blocks that this feature's detectors find."""
+        if feature not in self._detected:
+            self.findings |= (found := detect(self.draft, feature))
+            self._detected[feature] = self.marking(found)
+        return self._detected[feature]
+
+    def marking(self, indices: Collection[int]) -> Column:
+        return as_column(1, len(indices)).sums_by(Column.of(list(indices)), self.count)
+
+    def detected_share(self) -> Column:
+        """For a block that a detector finds, the share of the page's prose that it finds."""
+        shares = Column(self.count)
+        for found in map(self.detected, DETECTORS):
+            if found.sum():
+                shares = shares.at_least(found * ((found * self.prose).sum() / self.all.prose))
+        return shares
 
     @lazy
-    def ending(self) -> Column:
-        """The kind of a block's last character."""
-        return Column.of([_ENDING_KINDS.get(block.text[-1], -1) for block in self.blocks])
+    def surroundings(self) -> tuple[Column, Column]:
+        return surroundings(self.layout, -1 if self.headline is None else self.headline)
+
+    @lazy
+    def insets(self) -> tuple[Column, Column]:
+        return insets_before(self.layout)
+
+    @lazy
+    def cards(self) -> Cards:
+        return Cards(*cards(find_repeats(self.page), self.count))
+
+    def in_card(self, sums: Column) -> Column:
+        """Given prefix sums: the sum over each block's card."""
+        return sums.between(self.cards.starts, self.cards.ends)
 
     @lazy
     def container_starts(self) -> list[Column]:

@@ -16,18 +16,16 @@ _ITEM_TAGS = ("li", "dt", "dd", "pre")
 # between kept blocks; it has header cells, or a colon introduces it.
 NEEDED_SHARES = (1.0, 0.6, 0.0)
 SURE = 0.85  # a block this likely may vouch for the list that it introduces
-# Of the highest probability: from which the rules look at a block, and from which they rely on it.
-LIKELY, RELIABLE = 0.25, 0.6
+LIKELY = 0.35  # A block is likely when it scores this share of the best block's probability.
 HEADING_REACH = 2  # blocks, such as a picture's caption, between a heading and its kept text
 # What a heading must score to stay above kept text, and above none.
 INTRODUCING_HEADING, LONE_HEADING = 0.05, 0.7
 LONGEST_CELL = 300  # characters in an infobox
 
 
-def first_choice(probabilities: list[float]) -> list[list[int]]:
-    """The likely blocks, and the sure ones."""
-    limits = [share * (max(probabilities) or 1) for share in (LIKELY, RELIABLE)]
-    return [[i for i, value in enumerate(probabilities) if value >= least] for least in limits]
+def likely_blocks(probabilities: list[float]) -> list[int]:
+    least = LIKELY * (max(probabilities) or 1)
+    return [index for index, value in enumerate(probabilities) if value >= least]
 
 
 def decide(
@@ -77,7 +75,7 @@ def _keep_tables_and_lists_whole(
 def _wholes(draft: Draft, first: int, last: int) -> Iterator[tuple[Box, bool]]:
     """The outermost ones near the kept blocks, and whether each has header cells."""
     blocks = draft.blocks
-    boxes = draft.tagged("table", "ul", "ol", "dl", "pre")
+    boxes = draft.tagged(("table", "ul", "ol", "dl", "pre"))
     near = [box for box in boxes if box.start <= last + 1 and box.end >= first]
     grids = {box for box in near if box.tag == "table"}
     found = data_tables(draft.layout, grids.__contains__) if grids else []

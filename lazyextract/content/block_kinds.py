@@ -1,0 +1,68 @@
+"""Tests that say what a single block or box is: a byline, a dateline, a caption or a label."""
+
+import re
+from collections.abc import Sequence
+
+from ..metadata.byline_words import YEAR, opens_byline
+from ..page import vocabulary as kind
+from ..page.blocks import Box, TextBlock
+from ..page.languages import pattern
+
+LONGEST_BYLINE, LONGEST_LABEL = 120, 40  # characters
+SENTENCE_WORDS = 9  # A line with this many words and a full stop is running text.
+CAPTION_BLOCKS, CAPTION_LENGTH = 4, 600  # A larger box is no caption, whatever it is called.
+_BYLINE_NAMES = kind.AUTHOR | kind.DATE | kind.PUBLISHED | kind.META
+_LABEL = re.compile(rf"\W{{0,3}}([^:：】\]]{{2,{LONGEST_LABEL}}}+)(?:[:：】\]]|\Z)")
+
+
+def is_byline(block: TextBlock) -> bool:
+    """Whether a line gives an author or a date, by its class names or by a label such as "By"."""
+    text, box = block.text, block.box
+    if not _is_short_line(block):
+        return False
+    if block.inline_tag == "time" or kind.meaning(block.inline_classes) & _BYLINE_NAMES:
+        return True
+    if box.end - box.start <= 2 and box.meaning & _BYLINE_NAMES:
+        return True
+    is_dated = any(map(str.isdigit, text)) and pattern("published", "updated").match(text.lower())
+    return bool(is_dated) or opens_byline(text)
+
+
+def is_dateline(block: TextBlock) -> bool:
+    """Whether a block is a short line with a year and another number."""
+    if not (_is_short_line(block) and YEAR.search(block.text)):
+        return False
+    return any(map(str.isdigit, YEAR.sub("", block.text, 1)))
+
+
+def _is_short_line(block: TextBlock) -> bool:
+    text = block.text
+    is_sentence = text[-1] == "。" or (text[-1] == "." and text.count(" ") >= SENTENCE_WORDS)
+    return len(text) <= LONGEST_BYLINE and block.box.tag != "pre" and not is_sentence
+
+
+def label_of(block: TextBlock) -> str:
+    """What stands before an early colon, or the whole of a short block, in lower case."""
+    found = _LABEL.match(block.text)
+    return found[1].strip().lower() if found else ""
+
+
+def is_caption(box: Box, blocks: Sequence[TextBlock], at_picture: bool = False) -> bool:
+    """Say whether a box is a caption, by its tag or by its names and its size.
+
+    Vaguer names, such as "credit", count only if a picture stands right in front of the box, or if
+    the caller knows that it is `at_picture`.
+    """
+    if box.tag == "figcaption":
+        return True
+    if not (at_picture or blocks[box.start].images or "caption" in box.classes.lower()):
+        return False
+    if not box.meaning & kind.CAPTION or "table" in box.classes:
+        return False
+    if box.end - box.start > CAPTION_BLOCKS:
+        return False
+    inside = blocks[box.start : box.end]
+    if at_picture:
+        return True
+    is_teaser = len(inside) > 1 and inside[0].link_density == 1
+    return not is_teaser and sum(len(block.text) for block in inside) < CAPTION_LENGTH

@@ -1,0 +1,20 @@
+import cython
+
+from ..page.blocks cimport Box, Layout, TextBlock
+
+
+@cython.final
+cdef class Draft:
+    cdef readonly object page, headline, span
+    cdef readonly Layout layout
+    cdef readonly list blocks, boxes, likely
+    cdef readonly Py_ssize_t total
+    cdef Py_ssize_t _headline
+    cdef list _sums, _tagged, _meanings
+
+    @cython.locals(box=Box, block=TextBlock, sums=list, index=Py_ssize_t)
+    cdef void _read(self)
+    cpdef Py_ssize_t size(self, Py_ssize_t start, Py_ssize_t end) except -1
+    cpdef bint holds_headline(self, Box box)
+    @cython.locals(box=Box)
+    cpdef list tagged(self, tags)
