@@ -20,7 +20,7 @@ SHIPPED = Path(__file__).resolve().parents[1] / "lazyextract" / "content" / "mod
 # only what must be kept.
 SET_WEIGHTS = {"wcxb": 1, "trafilatura": 1, "fundus": 4, "magic": 2, "news": 2, "turing": 3}
 SET_WEIGHTS |= {"threads": 1, "harvest": 1, "recipes": 0.3}
-TREES = 200
+TREES = 150
 # These are the features that the trees gain most from. Gravity and stopwords are left out, because
 # they are slow and add nothing out of fold.
 CHOSEN = {

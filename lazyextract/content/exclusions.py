@@ -28,6 +28,7 @@ class Reason(StrEnum):
     CAPTION = "caption"
     HIDDEN = "hidden"
     LABEL = "label"
+    LINKS = "row of links"
     CONSENT = "consent banner"
     SCRIPT_WARNING = "script warning"
     PLAYER = "player"
@@ -52,6 +53,7 @@ DETECTORS: dict[str, dict[Reason, Callable[[Draft], Iterable[int]]]] = {
         Reason.PLAYER: notices.players,
         Reason.CONTENTS: notices.tables_of_contents,
         Reason.LABEL: notices.labels,
+        Reason.LINKS: notices.rows_of_links,
         Reason.CONSENT: notices.consent_banners,
         Reason.SCRIPT_WARNING: notices.script_warnings,
         Reason.REPEATED: notices.copies_without_scripts,
@@ -59,12 +61,12 @@ DETECTORS: dict[str, dict[Reason, Callable[[Draft], Iterable[int]]]] = {
     "detected.hidden": {Reason.HIDDEN: notices.hidden},
     "detected.outside_thread": {Reason.AROUND_POST: _outside_thread},
 }
-"""For each feature, the detectors whose blocks it marks."""
+"""For each feature, the detectors behind it. A detector gives an index twice for strong evidence."""
 
 
-def detect(draft: Draft, feature: str) -> dict[int, str]:
-    """The blocks that one feature marks, by index, each with the reason."""
-    return {index: reason for reason, find in DETECTORS[feature].items() for index in find(draft)}
+def detect(draft: Draft, feature: str) -> list[tuple[int, str]]:
+    """The index of each block that one feature's detectors find, with the reason."""
+    return [(i, reason) for reason, find in DETECTORS[feature].items() for i in find(draft)]
 
 
 def exclusions(
@@ -74,7 +76,7 @@ def exclusions(
     reasons: dict[int, str] = {}
     for feature in DETECTORS:
         if feature not in weighed:
-            reasons |= detect(draft, feature)
+            reasons.update(detect(draft, feature))
     discussion = find_discussion(draft.page)
     reasons |= dict.fromkeys(_captions(draft), Reason.CAPTION)
     if not keep_comments:

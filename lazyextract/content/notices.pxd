@@ -8,6 +8,8 @@ cdef Py_ssize_t LONGEST_LABEL, NOTICE_BLOCKS, FEWEST_ENTRIES
 
 @cython.locals(block=TextBlock)
 cpdef list labels(Draft draft)
+@cython.locals(block=TextBlock)
+cpdef list rows_of_links(Draft draft)
 @cython.locals(block=TextBlock, openings=tuple)
 cpdef list consent_banners(Draft draft)
 cdef bint _is_small(Draft draft, Box box)

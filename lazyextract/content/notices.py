@@ -42,6 +42,18 @@ def labels(draft: Draft) -> list[int]:
     return found
 
 
+def rows_of_links(draft: Draft) -> list[int]:
+    """Lines such as "Reviews | More stories | Rate", which are menus without a menu's markup."""
+    found = []
+    for index in draft.span:
+        block = draft.blocks[index]
+        if 2 * block.link_length > len(block.text) > block.link_length:
+            bars = block.text.count("|") + block.text.count("·") + block.text.count("•")
+            if bars > 1 and len(block.text) - block.link_length <= 3 * bars + 2:
+                found.append(index)
+    return found
+
+
 def consent_banners(draft: Draft) -> list[int]:
     """The smallest box around each button that accepts something, if it speaks of cookies."""
     found: list[int] = []
@@ -131,16 +143,19 @@ def _leads_down_the_page(draft: Draft, box: Box) -> bool:
 
 
 def small_print(draft: Draft) -> Iterator[int]:
-    """Disclaimers and terms of republishing, where the page has a story beside them."""
-    boxes = draft.named(kind.LEGAL) + _boxes_with_a_copy(draft)
-    found = [range(box.start, box.end) for box in boxes if _is_small(draft, box)]
-    for blocks in found + _labelled_notices(draft) + _licence_terms(draft):
+    """Disclaimers and terms of republishing, where the page has a story beside them.
+
+    A class name alone is weak evidence. For any other sign, the indices are given twice.
+    """
+    named = [range(box.start, box.end) for box in draft.named(kind.LEGAL) if _is_small(draft, box)]
+    others = _boxes_with_a_copy(draft) + _labelled_notices(draft) + _licence_terms(draft)
+    for blocks in named + others * 2:
         is_after_story = draft.size(draft.headline or 0, blocks.start) >= SHORTEST_POST
         if is_after_story or 2 * draft.size(blocks.start, blocks.stop) < draft.total:
             yield from blocks
 
 
-def _boxes_with_a_copy(draft: Draft) -> list[Box]:
+def _boxes_with_a_copy(draft: Draft) -> list[range]:
     """Terms of republishing offer the story for copying in a text field, in every language."""
     nodes, found = draft.layout.nodes, []
     for field in nodes.find(("textarea",))[:FEWEST_ENTRIES]:
@@ -148,7 +163,7 @@ def _boxes_with_a_copy(draft: Draft) -> list[Box]:
             texts = (draft.blocks[index].text for index in draft.likely[:NOTICE_BLOCKS])
             if any(text[:LONGEST_LABEL] in copy for text in texts if len(text) > SHORTEST_POST):
                 around = (box for box in draft.boxes if nodes.holds(box.node, field))
-                found += [box for box in around if _is_small(draft, box)][:1]
+                found += [range(box.start, box.end) for box in around if _is_small(draft, box)][:1]
     return found
 
 

@@ -1,8 +1,5 @@
 """Detects other stories on a story's page: a stream of further articles, teasers and galleries."""
 
-from collections.abc import Iterator
-from itertools import chain
-
 from ..metadata.byline_words import opens_byline
 from ..page import vocabulary as kind
 from ..page.blocks import Box
@@ -12,6 +9,7 @@ from ..schema.items import JSON_LD, of_type
 from ..urls import host_of
 from .block_kinds import is_byline, is_dateline, label_of
 from .draft import Draft
+from .ingredients import ingredients
 from .posts import find_discussion
 from .repeats import find_repeats
 
@@ -25,19 +23,24 @@ MOST_LEVELS = 30  # The search for the <article> around a box climbs this far.
 _NONE, _OWN, _OTHER = range(3)
 
 
-def other_stories(draft: Draft) -> Iterator[int]:
+def other_stories(draft: Draft) -> list[int]:
+    """The indices of their blocks. Where the evidence is strong, an index is given twice."""
     if find_discussion(draft.page).is_thread:
-        return
-    yield from _links_to_others(draft)
+        return []
+    links = _links_to_others(draft) * 2
     if (headline := draft.headline) is None:
-        return
+        return links
     teasers = _teasers(draft, headline)
-    if story := _story(draft, headline, teasers[0].start if teasers else len(draft.blocks)):
-        body, end = story
-        others = _under_own_headlines(draft, headline, body, end) + _galleries(draft, end)
-        others += [blocks for blocks in teasers if blocks.start >= body.end]
-        if others and _is_one_story(draft, headline, body):
-            yield from chain.from_iterable(others)
+    if not (story := _story(draft, headline, teasers[0].start if teasers else len(draft.blocks))):
+        return links
+    body, end = story
+    others = _galleries(draft, end) + [blocks for blocks in teasers if blocks.start >= body.end]
+    others = others * 2 + _under_own_headlines(draft, headline, body, end)
+    if not (others and _is_one_story(draft, headline, body)):
+        return links
+    # A recipe's card has a title and a byline of its own, too.
+    recipe = ingredients(draft.page)
+    return links + [i for blocks in others if not (recipe and recipe[-1] in blocks) for i in blocks]
 
 
 def _links_to_others(draft: Draft) -> list[int]:
@@ -104,28 +107,40 @@ def _story(draft: Draft, headline: int, teasers: int) -> tuple[Box, int] | None:
 
 
 def _under_own_headlines(draft: Draft, headline: int, body: Box, end: int) -> list[range]:
-    """What follows each later heading that has a byline, a date or an address of its own."""
-    found = []
+    """What follows each later heading that has a byline, a date or an address of its own.
+
+    That could be a chapter too. So a range is given twice only if the page's `<article>` elements
+    set it apart, if it has both an author and a day, or if it is one of several that are signed.
+    """
+    found, apart, signed = [], [], []
     own, title = draft.blocks[headline].box, draft.blocks[headline].text
+    is_in_article = _article_of(draft, own) == _OWN and _article_of(draft, body) == _OWN
     for heading in draft.tagged(HEADINGS):
         if heading.start < end or not draft.size(heading.start, len(draft.blocks)):
             continue
         text = draft.blocks[heading.start].text
         if text in title or title in text:  # A summary or a review's verdict may repeat the title.
             continue
-        card = _opened_by(draft, heading, body)
+        card, article = _opened_by(draft, heading, body), _article_of(draft, heading)
         is_peer = heading.tag == "h1" or (heading.tag == own.tag and heading.classes == own.classes)
-        if card.end == heading.end:
-            is_signed = is_peer and card.parent and _is_signed(draft, heading, card.parent)
-            if card.parent and (is_signed or _has_full_byline(draft, heading)):
-                end = card.parent.end
-                found.append(range(heading.start, end))
+        is_signed = has_address = False
+        start = card.start
+        if card.end == heading.end and card.parent:
+            start, card = heading.start, card.parent
+            is_signed = is_peer and _is_signed(draft, heading, card)
+            is_signed = is_signed or _has_full_byline(draft, heading)
         elif draft.size(card.start, card.end) and (is_peer or card.start >= body.end):
-            is_apart = is_peer or _article_of(draft, heading) == _OTHER
-            if _has_address(draft, heading) or (is_apart and _is_signed(draft, heading, card)):
-                end = card.end
-                found.append(range(card.start, end))
-    return found
+            is_signed = (is_peer or article == _OTHER) and _is_signed(draft, heading, card)
+            has_address = _has_address(draft, heading)
+        if is_signed or has_address:
+            end = card.end
+            found.append(range(start, end))
+            is_outside = article == _OTHER or (is_in_article and article == _NONE)
+            if is_outside or _has_full_byline(draft, heading):
+                apart.append(found[-1])
+            elif is_signed:
+                signed.append(found[-1])
+    return found + apart + (signed if len(signed) > 1 else [])
 
 
 def _opened_by(draft: Draft, heading: Box, body: Box) -> Box:

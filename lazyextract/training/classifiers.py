@@ -31,16 +31,16 @@ def fit_forest(
     seed: int,
     priors: dict[int, float],
 ) -> Forest:
-    """`priors` has the log-odds that boosting starts from, for features that are 0 or 1."""
+    """`priors` has the log-odds that boosting starts from, for features that are 0, 1 or 2."""
     cuts = np.array([_cuts(column) for column in x.T], np.float32)
-    cuts[list(priors), 0] = 0.5
+    cuts[list(priors), :2] = 0.5, 1.5
     bins = np.array([row.searchsorted(column) for row, column in zip(cuts, x.T, strict=True)], "f4")
     if classifier == "extra_trees":
         trees = _extra_trees(bins.T, y, weights, count, seed)
     else:
         start = x[:, list(priors)] @ np.array(list(priors.values()))
         trees = _boosted_trees(bins.T, y, weights, count, seed, start if priors else None)
-        trees += [Split(feature, 0, 0.0, odds) for feature, odds in priors.items()]
+        trees += [Split(f, 0, 0.0, Split(f, 1, odds, 2 * odds)) for f, odds in priors.items()]
     return Forest(cuts, *_complete(trees), is_boosted=classifier == "boosted_trees")
 
 

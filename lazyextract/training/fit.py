@@ -23,15 +23,15 @@ from .word_weights import fit_word_weights, word_matrices
 
 FOLDS = 5
 MOST_BLOCKS = 250_000  # With more, light blocks are sampled, and weigh more in return.
-# A detector's finding starts with these log-odds, and boosting corrects them where the pages
-# disagree. Otherwise a finding that is rare in the training pages would count for nothing.
+# A detector's finding starts with these log-odds, or twice them on strong evidence. Boosting
+# corrects them where the pages disagree. Without them, a rare finding would count for nothing.
 PRIORS = {
-    "detected.other_story": -4.0,
-    "detected.small_print": -4.0,
-    "detected.notice": -5.0,
-    "detected.hidden": -4.0,
+    "detected.other_story": -3.25,
+    "detected.small_print": -3.25,
+    "detected.notice": -6.0,
+    "detected.hidden": -6.5,
     "detected.outside_thread": -2.0,
-    "detected.ingredient": 5.0,
+    "detected.ingredient": 7.0,
 }
 
 

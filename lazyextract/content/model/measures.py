@@ -161,10 +161,10 @@ class Measures:
         return Draft(self.page, self.layout, self.headline, is_likely.nonzero())
 
     def detected(self, feature: str) -> Column:
-        """It is 1 for the blocks that this feature's detectors find."""
+        """It is 1 for the blocks that this feature's detectors find, and 2 on strong evidence."""
         if feature not in self._detected:
-            self.findings |= (found := detect(self.draft, feature))
-            self._detected[feature] = self.marking(found)
+            self.findings.update(found := detect(self.draft, feature))
+            self._detected[feature] = self.marking([index for index, _ in found]).at_most(2)
         return self._detected[feature]
 
     def marking(self, indices: Collection[int]) -> Column:
@@ -175,8 +175,8 @@ class Measures:
         shares = Column(self.count)
         for found in map(self.detected, DETECTORS):
             if found.sum():
-                shares = shares.at_least(found * ((found * self.prose).sum() / self.all.prose))
-        return shares
+                shares = shares.at_least((found > 0) * ((found > 0) * self.prose).sum())
+        return shares / self.all.prose
 
     @lazy
     def surroundings(self) -> tuple[Column, Column]:

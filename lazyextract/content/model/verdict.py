@@ -5,22 +5,27 @@ from collections.abc import Collection, Iterator
 from ...elements.tables import data_tables
 from ...page import vocabulary as kind
 from ...page.blocks import Box
+from ...page.runs import outwards
 from ..draft import Draft
-from .columns import Column
+from .columns import Column, first_equals
 from .measures import Measures
 
-LEAST = 0.1  # where no block is likelier than this, the model has found nothing
-FOCUS = {"balanced": 1.0, "precision": 1.5, "recall": 0.5}  # scales the page's threshold
-_ITEM_TAGS = ("li", "dt", "dd", "pre")
-# Of the threshold, what a table or list needs with none, one or both of two good signs: it stands
-# between kept blocks; it has header cells, or a colon introduces it.
-NEEDED_SHARES = (1.0, 0.6, 0.0)
-SURE = 0.85  # a block this likely may vouch for the list that it introduces
+LEAST = 0.1  # Where no block is likelier than this, the model has found nothing.
 LIKELY = 0.35  # A block is likely when it scores this share of the best block's probability.
-HEADING_REACH = 2  # blocks, such as a picture's caption, between a heading and its kept text
-# What a heading must score to stay above kept text, and above none.
-INTRODUCING_HEADING, LONE_HEADING = 0.05, 0.7
-LONGEST_CELL = 300  # characters in an infobox
+FOCUS = {"balanced": 1.0, "precision": 1.5, "recall": 0.5}  # Each scales the page's threshold.
+# A table or a list needs this share of the threshold, given none, one or both of two good signs.
+# One is that it stands between kept blocks. The other is header cells, or a colon in front of it.
+NEEDED_SHARES = (1.0, 0.6, 0.0)
+SURE = 0.85  # A block this likely may vouch for the list that it introduces.
+HEADING_REACH = 2  # This many blocks, such as a caption, may part a heading from its kept text.
+LEAST_HEADING = 0.05  # A heading needs this probability to stay above kept text.
+LONE_HEADING = 0.7  # A heading needs this probability to stay above dropped text.
+LABEL_WORDS = 12  # A longer block is no label.
+LEAST_TITLE = 0.1  # A card's title needs this probability to stay above the card's kept text.
+FEWEST_CARDS, CARD_BLOCKS, CARD_DEPTH = 2, 6, 4  # The depth is that of the title in its card.
+MOST_CARDS = 0.6  # A part of a template is kept in all its boxes if it is kept in this share.
+LONGEST_CELL = 300  # No cell of an infobox has this many characters.
+_ITEM_TAGS = ("li", "dt", "dd", "pre")
 
 
 def likely_blocks(probabilities: list[float]) -> list[int]:
@@ -48,11 +53,48 @@ def decide(
     threshold = min(FOCUS[focus] * f1 / 2, highest)
 
     is_kept = [value >= threshold for value in likely]
+    _keep_cards_alike(m, is_kept)
     _keep_tables_and_lists_whole(m, draft, likely, expected.prefix_sums() / threshold, is_kept)
     for index in excluded:
         is_kept[index] = False
+    for index in m.findings:  # What a detector found and the model dropped is nobody's label.
+        likely[index] *= is_kept[index]
+    _keep_labels_with_their_text(m, likely, is_kept)
     _keep_headings_with_their_text(m, likely, is_kept)
     return [i for i, kept in enumerate(is_kept) if kept and i not in excluded], f1, threshold
+
+
+def _keep_cards_alike(m: Measures, is_kept: list[bool]) -> None:
+    """In boxes of one template, keep a part everywhere if most boxes keep it."""
+    if m.cards.counts.max():
+        parts = first_equals((m.cards.firsts * m.count + m.outline.paths).tolist())
+        shares = Column.of(is_kept).totals_by(parts) / m.ones.totals_by(parts)
+        for index in (shares > MOST_CARDS).nonzero():
+            is_kept[index] = True
+
+
+def _keep_labels_with_their_text(m: Measures, likely: list[float], is_kept: list[bool]) -> None:
+    """Keep a term, a card's title or the labels of tabs where the text after them is kept."""
+    kept = Column.of(is_kept)
+    for index in ((1 - kept) * kept.shifted(1, 0)).nonzero():
+        while index > m.start and not is_kept[index] and _is_label(m, index, likely[index]):
+            is_kept[index] = True
+            index -= 1
+
+
+def _is_label(m: Measures, index: int, probability: float) -> bool:
+    box = m.blocks[index].box
+    if not probability or (m.words[index] > LABEL_WORDS and box.tag != "dt"):
+        return False
+    if any(b.tag in ("dt", "summary") or "tablist" in b.labels for b in outwards(box, 3)):
+        return True
+    if probability < LEAST_TITLE or m.path_blocks[index] < FEWEST_CARDS:
+        return False
+    # A card's title opens a small element that holds the next block too. It may be a link.
+    nodes, after = m.layout.nodes, m.blocks[index + 1].box.node
+    card = next((n for n in nodes.ancestors(box.node, CARD_DEPTH) if nodes.holds(n, after)), 0)
+    others = [m.blocks[index - 1], *m.blocks[index + CARD_BLOCKS : index + CARD_BLOCKS + 1]]
+    return not any(nodes.holds(card, block.box.node) for block in others)
 
 
 def _keep_tables_and_lists_whole(
@@ -110,5 +152,5 @@ def _keep_headings_with_their_text(m: Measures, likely: list[float], kept: list[
                 kept[index] = is_link or likely[index] > LONE_HEADING
         elif any(below[: 1 + HEADING_REACH]) and (m.headline is None or index > m.headline):
             fits = paths[index] in kept_paths or (below[0] and not is_link)
-            kept[index] = fits and likely[index] > INTRODUCING_HEADING
+            kept[index] = fits and likely[index] > LEAST_HEADING
         following = index
