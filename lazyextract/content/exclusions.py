@@ -14,6 +14,7 @@ from . import notices
 from .block_kinds import is_byline, is_caption
 from .draft import Draft
 from .other_stories import other_stories
+from .paywalls import paywall_notice
 from .posts import find_discussion
 
 BYLINE_REACH = 5  # A byline stands within this many blocks of the headline.
@@ -29,6 +30,7 @@ class Reason(StrEnum):
     HIDDEN = "hidden"
     LABEL = "label"
     LINKS = "row of links"
+    PAYWALL = "paywall notice"
     CONSENT = "consent banner"
     SCRIPT_WARNING = "script warning"
     PLAYER = "player"
@@ -61,7 +63,7 @@ DETECTORS: dict[str, dict[Reason, Callable[[Draft], Iterable[int]]]] = {
     "detected.hidden": {Reason.HIDDEN: notices.hidden},
     "detected.outside_thread": {Reason.AROUND_POST: _outside_thread},
 }
-"""For each feature, the detectors behind it. A detector gives an index twice for strong evidence."""
+"""For each feature, its detectors. A detector gives an index twice where the evidence is strong."""
 
 
 def detect(draft: Draft, feature: str) -> list[tuple[int, str]]:
@@ -79,6 +81,7 @@ def exclusions(
             reasons.update(detect(draft, feature))
     discussion = find_discussion(draft.page)
     reasons |= dict.fromkeys(_captions(draft), Reason.CAPTION)
+    reasons |= dict.fromkeys(paywall_notice(draft.layout, draft.likely), Reason.PAYWALL)
     if not keep_comments:
         reasons |= dict.fromkeys(discussion.section, Reason.COMMENT)
     if discussion.is_thread:
