@@ -108,7 +108,7 @@ class Page:
 
     @lazy
     def json_ld(self) -> list[dict[str, Any]]:
-        return read_json_ld(self.elements("script"))
+        return read_json_ld(self.nodes)
 
     @lazy
     def address(self) -> str | None:

@@ -5,6 +5,7 @@ cdef tuple _CODE_STEMS
 
 @cython.locals(name=str, stem=str, lowered=str, role=int, flags=int)
 cpdef int class_traits(str classes) except -1
+@cython.locals(flags=int)
 cpdef int style_traits(str style) except -1
 cpdef bint may_name_menu(str names)
 @cython.locals(lowered=str)

@@ -98,8 +98,9 @@ def class_traits(classes: str) -> int:
 
 def style_traits(style: str) -> int:
     """The flags that a style attribute raises."""
-    style = "".join(style.split()).lower()
-    flags = HIDES if _HIDING_STYLE.search(style) else 0
+    style = style.lower().replace(" ", "").replace("\n", "").replace("\t", "")
+    may_hide = "display:n" in style or "visibility:" in style or ":-" in style
+    flags = HIDES if may_hide and _HIDING_STYLE.search(style) else 0
     if "display:flex" in style or "display:inline-flex" in style:
         flags |= IS_FLEX
     if "mono" in style or "space:pre" in style or "courier" in style or "consolas" in style:

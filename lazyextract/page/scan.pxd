@@ -11,7 +11,7 @@ cdef frozenset _TELLING_ATTRIBUTES
 cdef class Scan:
     cdef readonly Nodes nodes
     cdef list _traits, _classes, _meanings, _hidden
-    cdef dict _class_traits
+    cdef dict _class_traits, _style_traits
 
     cpdef int role(self, Py_ssize_t node) except -1
     cpdef str classes(self, Py_ssize_t node)

@@ -46,6 +46,7 @@ class Scan:
         self._meanings = [-1] * count
         self._hidden = [-1] * count
         self._class_traits: dict[str, int] = {}
+        self._style_traits: dict[str, int] = {}
 
     def role(self, node: int) -> int:
         """How the element takes part in the text: `BOX`, `LINK`, `SKIP` and so on."""
@@ -115,7 +116,10 @@ class Scan:
             elif name == "id":
                 flags |= IS_TARGET | IS_LABELLED
             elif name == "style":
-                flags |= style_traits(nodes.get(node, "style"))
+                style = nodes.get(node, "style")
+                if style not in self._style_traits:
+                    self._style_traits[style] = style_traits(style)
+                flags |= self._style_traits[style]
             elif name == "name":
                 flags |= IS_TARGET
             elif name == "role" and nodes.get(node, "role") == "math":

@@ -190,7 +190,7 @@ def rule_items(page: Page, selector: Selector) -> list[Item]:
             nodes.append(scopes[element])
         elif element not in covered:
             covered.update(inside := list(element.iter()))
-            nodes += read_json_ld(element.iter("script"))
+            nodes += read_json_ld(page.nodes, page.nodes.number(element))
             nodes += [scopes[e] for e in inside if e in scopes and scopes[e].is_top]
     return [item_of(page, node) for node in {id(node): node for node in nodes}.values()]
 

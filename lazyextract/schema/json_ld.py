@@ -2,11 +2,10 @@
 
 import math
 import re
-from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from ..source.tree import Element
+from ..source.nodes import Nodes
 
 if TYPE_CHECKING:
     from json import JSONDecoder
@@ -33,15 +32,15 @@ _TOKEN = r"""(?xs)
 _ESCAPE_OR_QUOTE = r"""(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|\\(')|["\\]"""
 
 
-def read_json_ld(scripts: Iterable[Element]) -> list[dict[str, Any]]:
+def read_json_ld(nodes: Nodes, within: int = 0) -> list[dict[str, Any]]:
     """Every top-level object, with arrays and `@graph` flattened."""
     found = []
-    for script in scripts:
-        if "ld+json" not in script.get("type", "").lower():
+    for script in nodes.find(("script",), within):
+        if "ld+json" not in nodes.get(script, "type").lower():
             continue
-        if next(script.iterancestors("template"), None) is not None:
+        if nodes.closest(script, ("template",)) >= 0:
             continue  # A template's content is not part of the page.
-        pending = [_load(script.text or "")]
+        pending = [_load(nodes.text(script))]
         while pending:
             item = pending.pop()
             if isinstance(item, list):

@@ -6,7 +6,7 @@ cdef class Reader:
     cdef Py_ssize_t* _slots
     cdef size_t _slot_mask
     cdef list _pinned
-    cdef const void* _recent_names[256]
+    cdef const void* _recent_names[1024]
     cdef list _recent_strings
 
     cdef void* _pointer(self, Py_ssize_t node) except NULL

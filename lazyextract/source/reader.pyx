@@ -28,7 +28,7 @@ cdef class Reader:
             root = etree.Element("html")
         self.root = root
         self.tags, self.parents, self.ends = [], [], []
-        self._recent_strings = [None] * 256
+        self._recent_strings = [None] * 1024
 
         cdef xmlNode* node = root._c_node
         cdef xmlNode* following
@@ -130,7 +130,7 @@ cdef class Reader:
 
     cdef str _name(self, const unsigned char* name):
         """libxml2 stores each name once, so its address mostly finds the string again."""
-        cdef size_t slot = _hash(name) & 255
+        cdef size_t slot = _hash(name) & 1023
         cdef str found
         if self._recent_names[slot] is name:
             found = <str>self._recent_strings[slot]

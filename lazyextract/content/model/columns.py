@@ -1,4 +1,4 @@
-# cython: wraparound=False
+# cython: wraparound=False, nonecheck=False
 """A column of numbers, mostly one for each block, with the arithmetic that features need.
 
 A page has about a hundred blocks, and at that size numpy's cost for each call outweighs its speed.

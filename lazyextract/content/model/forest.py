@@ -1,4 +1,4 @@
-# cython: wraparound=False
+# cython: wraparound=False, nonecheck=False
 """Decision trees, evaluated for all the blocks of a page."""
 
 from __future__ import annotations

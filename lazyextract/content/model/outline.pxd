@@ -15,7 +15,9 @@ cdef class Outline:
 
     @cython.locals(box=Box, parent=Box, b=TextBlock)
     cdef void _read_boxes(self, Layout layout)
+    @cython.locals(box=Box, block=TextBlock)
+    cdef void _read_words(self, Layout layout)
     cpdef Column inherited(self, Column box_values)
     @cython.locals(owner=Py_ssize_t, word=Py_ssize_t, family=Py_ssize_t, negation=Py_ssize_t)
-    @cython.locals(start=Py_ssize_t, end=Py_ssize_t, weight=double, column=Column, families=set)
+    @cython.locals(start=Py_ssize_t, end=Py_ssize_t, weight=Py_ssize_t, rest=double, total=double, column=Column, families=set)
     cpdef list named_around(self, list found, Py_ssize_t kinds, Column word_sums)

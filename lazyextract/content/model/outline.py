@@ -17,16 +17,19 @@ class Outline:
         self.size = len(layout.blocks)
         self.index = Column.of(range(self.size))
         self._read_boxes(layout)
-        self.words = Words([block.text for block in layout.blocks])
-        names = [f"{box.tag} {box.classes} {box.labels}" for box in layout.boxes]
-        names += [f"{block.inline_tag} {block.inline_classes}" for block in layout.blocks]
-        self.names = Words(names, True)
-        """The names of each box, and then of the inline element that each block opens with."""
+        self._read_words(layout)
         signatures = self.inherited(self.names.signatures().part(0, self.boxes))
         self.paths = first_equals(signatures.tolist())
         """For each block, the first that is reached through the same tags and names."""
         self.depth = self.inherited(as_column(1, self.boxes))
         """For each block, the number of boxes around it."""
+
+    def _read_words(self, layout: Layout) -> None:
+        self.words = Words([block.text for block in layout.blocks])
+        names = [f"{box.tag} {box.classes} {box.labels}" for box in layout.boxes]
+        names += [f"{block.inline_tag} {block.inline_classes}" for block in layout.blocks]
+        self.names = Words(names, True)
+        """The names of each box, and then of the inline element that each block opens with."""
 
     def _read_boxes(self, layout: Layout) -> None:
         self.boxes = len(layout.boxes)
@@ -99,7 +102,7 @@ class Outline:
                 start, end = owner - self.boxes, owner - self.boxes + 1
             rest = 1 - (word_sums.values[end] - word_sums.values[start]) / total
             # Whole numbers cancel exactly in the running sum.
-            weight = 0 if word == negation + 1 else round(10 * (rest * rest))
+            weight = 0 if word == negation + 1 else int(10 * (rest * rest) + 0.5)
             for family in families:
                 if family == kinds:
                     negation = word

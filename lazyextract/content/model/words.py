@@ -1,11 +1,10 @@
-# cython: wraparound=False
+# cython: wraparound=False, nonecheck=False, cpow=True
 """The words of many strings as hashes, and what can be counted with those."""
 
 from __future__ import annotations
 
 from array import array
 from collections.abc import Iterable
-from math import sqrt
 
 from .columns import Column
 
@@ -29,13 +28,13 @@ class Words:
     def __init__(self, strings: list[str], are_names: bool = False) -> None:
         self.size = len(strings)
         self.data = ("\0".join(strings) + "\0").encode(errors="replace")
-        most = len(self.data) // (1 if are_names else 2) + 1
-        self.stems = array("Q", bytes(8 * most))
-        self.hashes = array("H", bytes(2 * most))
-        self.runs = array("H", bytes(2 * most))
+        most = 2 * len(self.data) // 3 + 2  # The densest text is "aA aA".
+        self.stems = array("Q", [0]) * most
+        self.hashes = array("H", [0]) * most
+        self.runs = array("H", [0]) * most
         """A hash of each word together with the words on either side."""
-        self.firsts = array("q", bytes(8 * (self.size + 1)))
-        self.offsets = array("q", bytes(8 * (self.size + 1)))
+        self.firsts = array("q", [0]) * (self.size + 1)
+        self.offsets = array("q", [0]) * (self.size + 1)
         """Where each string begins in `data`."""
         self._split(self.data.translate(_NAME_BYTES if are_names else _WORD_BYTES), are_names)
 
@@ -80,7 +79,7 @@ class Words:
             start, end, total = self.firsts[i], self.firsts[i + 1], 0.0
             for word in range(start, end):
                 total += weights[base + self.hashes[word]]
-            result.values[i] = total * (1 / sqrt(end - start)) if end - start > 1 else total
+            result.values[i] = total / (end - start) ** 0.5 if end - start > 1 else total
         return result
 
     def signatures(self) -> Column:
