@@ -1,18 +1,24 @@
-"""Explanations as plain text and as HTML, and the pieces that notebook displays are made of.
+"""Shows explanations as plain text and as HTML, and holds the pieces of all notebook displays.
 
-Styles are inline, since notebooks strip style sheets from untrusted output. Colours are the
-theme's own or translucent, so that they suit light and dark alike. Nothing is loaded from the web.
+Styles are inline, since notebooks strip style sheets from untrusted output. Colours are either the
+theme's own or translucent, so that they suit light and dark themes. Nothing is loaded from the web.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
-from typing import Any, TypeAlias
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple, TypeAlias
 
-Candidate: TypeAlias = Any  # the record, whose module imports this one
+# These stand for the records of the same names, whose module imports this one.
+Candidate: TypeAlias = Any
+TextExplanation: TypeAlias = Any
 
-WIDTH = 60  # characters of a value or a snippet that are shown
-MOST_ROWS = 1000  # of an explanation; more would slow the notebook down
+WIDTH = 60  # This many characters of a value or a snippet are shown.
+MOST_ROWS = 1000  # An explanation with more rows would slow the notebook down.
+_SHORTEST_FOLD = 3  # This many dropped blocks in a row are folded into one line.
+_LONGEST_FOLD = 100  # A fold opens to show at most this many blocks.
+_LINE_WIDTH = 100  # characters
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
 _LINE = "1px solid rgba(128,128,128,.35)"
@@ -25,10 +31,23 @@ TABLE = "border-collapse:collapse;table-layout:auto;width:100%;margin:8px 0 0;co
 _CELL = f"text-align:left;vertical-align:baseline;padding:3px 8px;border-top:{_LINE};max-width:none"
 TERSE = f"{MONO};white-space:nowrap;width:1%"
 WRAPPED = "overflow-wrap:anywhere;white-space:normal"
+_BLOCK = f"{WRAPPED};margin:3px 0;padding:2px 8px;border-left:3px solid transparent;overflow:hidden"
+_KEPT = f"background:{_GREEN.format(0.18)}"
+_DROPPED = "opacity:.6"
+_DOUBTFUL = f"background:{AMBER};border-left-color:rgb(230,160,0)"
+_REMARK = f"{MONO};float:right;margin-left:12px;font-weight:400;font-size:.8rem"
+_CONTAINER = f"border:{_LINE};border-radius:6px;margin:6px 0;padding:2px 8px 4px"
+_SELECTOR = f"{MONO};{WRAPPED};color:rgb(66,133,214);user-select:all"
+_FOLD = f"{_DROPPED};display:list-item;cursor:pointer;padding:2px 8px;font-size:.9em"
+_TAG_STYLES = {f"h{level}": "font-weight:600" for level in range(2, 7)} | {
+    "h1": "font-weight:600;font-size:1.3em",
+    "li": "padding-left:24px",
+    "pre": MONO,
+}
 
 
 def explanation_text(field: str, value: object, candidates: Sequence[Candidate]) -> str:
-    """The value, then a line for each candidate, with a star at the winner."""
+    """Write the value, and then a line for each candidate. The winner has a star."""
     heading = f"{field}: {shown(value, 100) or 'nothing found'}"
     if not candidates:
         return heading
@@ -41,7 +60,7 @@ def explanation_text(field: str, value: object, candidates: Sequence[Candidate])
 
 
 def shown(value: object, width: int = WIDTH) -> str:
-    """Any field's value on one line of at most `width` characters."""
+    """Write any field's value on one line of at most `width` characters."""
     if isinstance(value, list | tuple):
         value = ", ".join(map(str, value[:width]))
     is_empty = value is None or (isinstance(value, dict) and not value)
@@ -50,26 +69,23 @@ def shown(value: object, width: int = WIDTH) -> str:
 
 
 def _cells(candidate: Candidate) -> list[str]:
-    texts = candidate.value, candidate.source, candidate.note, candidate.snippet
-    return [f"{candidate.score:.2f}", *map(shown, texts)]
+    value, note, snippet = map(shown, (candidate.value, candidate.note, candidate.snippet))
+    return [f"{candidate.score:.2f}", value, _uncut(candidate.source), note, snippet]
+
+
+def _uncut(selector: str) -> str:
+    """A selector is never shortened, because it is there to be copied into a site rule."""
+    return _CONTROLS.sub("", selector)
 
 
 def explanation_html(field: str, value: object, candidates: Sequence[Candidate]) -> str:
-    """A table of the candidates; for `text`, the page's blocks shaded by their fate."""
-    if field == "text" and candidates:
-        winner, *candidates = candidates
-        count = sum(block.note == "kept" for block in candidates)
-        summary = f"{count} of {len(candidates)} blocks kept by {winner.source}"
-        summary += f", in {winner.snippet}" if winner.snippet else ""
-        header = ["", "score", "element", "block"]
-        rows = list(map(_block_row, candidates[:MOST_ROWS]))
-    else:
-        summary = shown(value, 200) or "nothing found"
-        header = ["", "score", "value", "source", "note", "snippet"]
-        rows = [
-            _candidate_row(candidate, rank == 0 and bool(shown(value)))
-            for rank, candidate in enumerate(candidates[:MOST_ROWS])
-        ]
+    """Draw a table of the candidates, in which the winner is shaded."""
+    summary = shown(value, 200) or "nothing found"
+    header = ["", "score", "value", "source", "note", "snippet"]
+    rows = [
+        _candidate_row(candidate, rank == 0 and bool(shown(value)))
+        for rank, candidate in enumerate(candidates[:MOST_ROWS])
+    ]
     parts = [text_html("code", "font-weight:600", field), " ", text_html("span", "", summary)]
     if rows:
         head = row_html([(name, "font-weight:600;border-top:none") for name in header], tag="th")
@@ -85,23 +101,135 @@ def _candidate_row(candidate: Candidate, wins: bool) -> str:
         ("✓" if wins else "", TERSE),
         (f"{candidate.score:.2f}", TERSE),
         (shown(candidate.value, 120), f"{WRAPPED};min-width:7em"),
-        (shown(candidate.source), ""),
+        (_uncut(candidate.source), f"{WRAPPED};min-width:9em"),
         (shown(candidate.note, 120), ""),
         (shown(candidate.snippet, 160), f"{MONO};{MUTED};{WRAPPED}"),
     ]
     return row_html(cells, _GREEN.format(0.2 * wins))
 
 
-def _block_row(block: Candidate) -> str:
-    is_kept = block.note == "kept"
-    fading = "" if is_kept else MUTED
-    cells = [
-        (shown(block.note, 30), f"{TERSE};{fading}"),
-        (f"{block.score:.2f}", f"{TERSE};{fading}"),
-        (shown(block.source, 28), f"{TERSE};{fading}"),
-        (shown(block.value, 240), f"{WRAPPED};{fading}"),
+class _Block(NamedTuple):
+    candidate: Candidate
+    tag: str
+    is_kept: bool
+    remark: str
+    """Its probability beside the threshold if it is doubtful, and any rule's reason to drop it."""
+    is_doubtful: bool
+
+
+class _Part(NamedTuple):
+    """One row of the page: a container's label, a block, or a folded run of dropped blocks."""
+
+    depth: int
+    blocks: list[_Block]
+    selector: str = ""
+
+
+def _parts(found: TextExplanation) -> Iterator[_Part]:
+    blocks = [
+        _block(candidate, tag, found.threshold)
+        for candidate, tag in zip(found.candidates[1:], found.tags, strict=True)
     ]
-    return row_html(cells, _GREEN.format(0.2 * is_kept))
+    containers = [container for container in found.containers if container[2]]
+    edges = sorted({0, len(blocks), *(edge for one in containers for edge in one[:2])})
+    for start, end in pairwise(edges):
+        around = [one for one in containers if one[0] <= start < one[1]]
+        for depth, (first, _, selector) in enumerate(around):
+            if first == start:
+                yield _Part(depth, [], selector)
+        for may_fold, group in groupby(blocks[start:end], _may_fold):
+            run = list(group)
+            if may_fold and len(run) >= _SHORTEST_FOLD:
+                yield _Part(len(around), run)
+            else:
+                yield from (_Part(len(around), [block]) for block in run)
+
+
+def _block(candidate: Candidate, tag: str, threshold: float | None) -> _Block:
+    """A block is doubtful if it scores near the threshold, or was kept although it is below."""
+    is_kept, reason = candidate.note == "kept", candidate.note.partition(": ")[2]
+    score, remarks = candidate.score, [reason]
+    is_doubtful = False
+    if threshold is not None and reason != "headline":
+        is_doubtful = score < (1 + 2 * threshold) / 3 if is_kept else score >= threshold / 2
+        if is_doubtful:
+            remarks.insert(0, f"{score:.2f} {'<' if score < threshold else '≥'} {threshold:.2f}")
+    return _Block(candidate, tag, is_kept, ", ".join(filter(None, remarks)), is_doubtful)
+
+
+def _may_fold(block: _Block) -> bool:
+    return not (block.is_kept or block.is_doubtful or block.remark == "headline")
+
+
+def _summary(found: TextExplanation) -> str:
+    winner = found.candidates[0]
+    parts = [f"chosen by {winner.source}", winner.note, f"confidence {winner.score:.2f}"]
+    parts += [] if found.threshold is None else [f"threshold {found.threshold:.2f}"]
+    return _uncut("; ".join(parts))
+
+
+def _fold_label(run: list[_Block]) -> str:
+    """The longest block is shown, since it is the likeliest to have been dropped by mistake."""
+    longest = max((block.candidate.value for block in run), key=len)
+    return f"{len(run)} dropped blocks, such as “{shown(longest)}”"
+
+
+def page_text(found: TextExplanation) -> str:
+    """Write the page with a line for each block, indented below the selector of its container."""
+    lines = [f"text: {_summary(found)}"]
+    if container := found.candidates[0].snippet:
+        lines.append(f"the kept blocks are in {container}")
+    lines += ["+ kept   - dropped   ? doubtful, with its probability beside the threshold", ""]
+    for depth, blocks, selector in _parts(found):
+        if len(blocks) == 1:
+            [block] = blocks
+            mark = ("+" if block.is_kept else "-") + ("?" if block.is_doubtful else " ")
+            remark = f"[{block.remark}] " if block.remark else ""
+            text = remark + shown(block.candidate.value, _LINE_WIDTH - 3 - len(remark) - 2 * depth)
+        else:
+            mark, text = ("- ", f"({_fold_label(blocks)})") if blocks else ("  ", f"┌ {selector}")
+        lines.append(f"{mark} {'│ ' * depth}{text}")
+    return "\n".join(lines)
+
+
+def page_html(found: TextExplanation) -> str:
+    """Draw the page with its kept blocks highlighted, inside frames for its large containers."""
+    rows, opened, room = [], 0, MOST_ROWS
+    for depth, blocks, selector in _parts(found):
+        if room <= 0:
+            rows.append(label_html("The rest of the page is in .candidates"))
+            break
+        rows.append("</div>" * (opened - depth))
+        opened = depth + bool(selector)
+        drawn = "".join(map(_block_html, blocks[:_LONGEST_FOLD]))
+        if len(blocks) > _LONGEST_FOLD:
+            drawn += label_html(f"{len(blocks) - _LONGEST_FOLD:,} more in .candidates")
+        room -= min(len(blocks), _LONGEST_FOLD)
+        if selector:
+            drawn = f'<div style="{_CONTAINER}">{text_html("div", _SELECTOR, selector)}'
+        elif len(blocks) > 1:
+            label = text_html("summary", _FOLD, _fold_label(blocks))
+            drawn = element_html("details", "", label + drawn)
+        rows.append(drawn)
+    legend = [
+        text_html("span", f"{_BLOCK};{style};font-size:.85em;margin-right:6px", name)
+        for name, style in (("kept", _KEPT), ("doubtful", _DOUBTFUL), ("dropped", _DROPPED))
+    ]
+    return frame_html(
+        text_html("code", "font-weight:600", "text")
+        + text_html("span", "", f" {_summary(found)}")
+        + element_html("div", "margin:8px 0", "".join(legend))
+        + element_html("div", "max-height:48em;overflow:auto", "".join(rows) + "</div>" * opened)
+    )
+
+
+def _block_html(block: _Block) -> str:
+    styles = [_BLOCK, _KEPT if block.is_kept else _DROPPED, _TAG_STYLES.get(block.tag, "")]
+    styles += [_DOUBTFUL, _KEPT * block.is_kept, "opacity:1"] if block.is_doubtful else []
+    remark = text_html("span", _REMARK, block.remark) if block.remark else ""
+    hint = escape(f"{block.candidate.score:.2f}  {_uncut(block.candidate.source)}")
+    text = escape(shown(block.candidate.value, 400))
+    return f'<div style="{";".join(filter(None, styles))}" title="{hint}">{remark}{text}</div>'
 
 
 def row_html(cells: list[tuple[str, str]], colour: str = "transparent", tag: str = "td") -> str:
@@ -119,7 +247,7 @@ def frame_html(content: str) -> str:
 
 
 def text_html(tag: str, style: str, text: str) -> str:
-    """Escapes the text. All text from a page must go through here."""
+    """Wrap text in an element, and escape it so that text from a page stays text."""
     return element_html(tag, style, escape(text))
 
 

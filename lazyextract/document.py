@@ -497,6 +497,8 @@ class Document:
 
     def explain(self, field: str) -> Explanation:
         """Where the value of `text` or a metadata field came from, and what it beat."""
+        from dataclasses import replace
+
         from .records import Candidate, Explanation
 
         if field not in (known := explained_fields(type(self))):
@@ -504,14 +506,13 @@ class Document:
         value, built_in = deepcopy(getattr(self, field)), vars(Document).get(field)
         found = Explanation(field, None, [])
         if field == "text":
-            from .content.explain import text_candidates
+            from .content.explain import explain_text
 
-            text = Document.text.__get__(self)
-            found = Explanation(field, text, text_candidates(self._page, text))
+            found = explain_text(self._page, Document.text.__get__(self))
         elif isinstance(built_in, chosen):
             found = built_in.explain(self)
         if type(value) is type(found.value) and value == found.value:
-            return Explanation(field, value, found.candidates)
+            return replace(found, field=field, value=value)
         own = Candidate(value, f"{type(self).__name__}.{field}", score=1.0, note="computed")
         return Explanation(field, value, [own, *found.candidates])
 

@@ -139,3 +139,25 @@ class Explanation:
         from .display import explanation_html
 
         return explanation_html(self.field, self.value, self.candidates)
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class TextExplanation(Explanation):
+    """The explanation of `text`, which is displayed as the page itself."""
+
+    threshold: float | None
+    """The probability from which the model keeps a block. It is None for other methods."""
+    tags: list[str]
+    """The tag of each block's element."""
+    containers: list[tuple[int, int, str]]
+    """Each large container, as the range of its blocks and its selector."""
+
+    def __repr__(self) -> str:
+        from .display import page_text
+
+        return page_text(self)
+
+    def _repr_html_(self) -> str:
+        from .display import page_html
+
+        return page_html(self)

@@ -72,7 +72,7 @@ def group_selector(page: Page, boxes: list[int]) -> str:
         if not all(level):
             break
         level = [nodes.parents[node] for node in level]
-    return selector_for(page, *wanted)
+    return selector_for(page, *boxes)
 
 
 def _shared_step(page: Page, level: list[int]) -> str:

@@ -125,7 +125,7 @@ def _meta(page: Page) -> dict[str, list[str]]:
 
 def _meta_candidates(page: Page) -> Iterator[Candidate]:
     for name, element in islice(_named_metas(page), MOST_OF_A_KIND):
-        source = selector_for(page, element)
+        source = selector_for(page, page.nodes.number(element))
         yield Candidate(element.get("content", "").strip(), source, name, 1, "chosen")
 
 

@@ -1,103 +1,113 @@
-"""Naming elements by CSS selectors that a site rule could use. Only explanations pay for this."""
+"""Names elements by CSS selectors that work in a site rule. Only explanations pay for this."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..source.tree import Element
+from ..source.nodes import Nodes
 from .page import Page, once_per_page
 
+TOO_DEEP = "(nested too deep for a selector)"
+_MOST_STEPS = 100  # The selector's parser recurses once for each step.
 _ATTRIBUTES = ("property", "name", "itemprop", "rel", "http-equiv")
-# A name with a long number in it is one post's, and of no use on the site's other pages.
-_REUSABLE_NAME = r"(?!.*\d{3})[A-Za-z_][\w-]{0,60}"
-_PLAIN_VALUE = r"[\w:. /-]{1,80}"
+# A name with a long number in it belongs to one post, and is of no use on the site's other pages.
+_REUSABLE_NAME = re.compile(r"(?!.*\d{3})[A-Za-z_][\w-]{0,60}")
+_PLAIN_VALUE = re.compile(r"[\w:. /-]{1,80}")
+_PLAIN_TAG = re.compile(r"[a-z][a-z\d-]*+")
 
 
 class Origin(NamedTuple):
-    """Where a value stands. `str()` builds its selector, so keep it as it is until explaining."""
+    """Where a value stands. `str()` builds its selector, so call that only when explaining."""
 
     page: Page
     nodes: Sequence[int]
     attribute: str | None = None
 
     def __str__(self) -> str:
-        elements = map(self.page.nodes.element, self.nodes)
-        return selector_for(self.page, *elements, attribute=self.attribute)
+        return selector_for(self.page, *self.nodes, attribute=self.attribute)
 
 
-def selector_for(page: Page, *elements: Element, attribute: str | None = None) -> str:
-    """A selector that matches these elements and no others, such as `p.byline a[rel="author"]`."""
-    wanted = list(dict.fromkeys(elements))
-    css = _shared(page, wanted) or ", ".join(_path(page, element) for element in wanted)
-    return f"{css}::attr({attribute})" if attribute else css
+def selector_for(page: Page, *nodes: int, attribute: str | None = None) -> str:
+    """Return a selector for these elements and no others, such as `p.byline a[rel="author"]`."""
+    index, wanted = _index(page), sorted(set(nodes))
+    parts = [shared] if (shared := index.shared(wanted)) else list(map(index.path, wanted))
+    if TOO_DEEP in parts:
+        return TOO_DEEP
+    return ", ".join(parts) + (f"::attr({attribute})" if attribute else "")
 
 
-def _shared(page: Page, elements: list[Element]) -> str | None:
-    """One simple selector for them all: on the whole page, or below a unique ancestor."""
-    first, wanted = elements[0], set(elements)
-    counts, unique = _index(page)
-    names = [name for name in _names(first) if all(name in _names(e) for e in elements[1:])]
-    if whole := next((name for name in names if counts[name] == len(wanted)), None):
-        return whole
-    for outer in first.iterancestors():
-        if anchor := unique.get(outer):
+class _Index:
+    """A name is a selector without combinators, such as `p.byline`. An anchor is an element with a
+    name that no other element has.
+    """
+
+    def __init__(self, nodes: Nodes) -> None:
+        self.nodes = nodes
+        self.names = [_names(nodes, node) for node in range(len(nodes.tags))]
+        self.matches: dict[str, list[int]] = {}
+        for node, names in enumerate(self.names):
             for name in names:
-                inside = (e for e in outer.iterdescendants(str(first.tag)) if name in _names(e))
-                if name != "*" and set(islice(inside, len(wanted) + 1)) == wanted:
-                    return f"{anchor} {name}"
-            if len(wanted) == 1:
+                self.matches.setdefault(name, []).append(node)
+        self.anchors = {0: ":root"} | {
+            found[0]: next(name for name in self.names[found[0]] if len(self.matches[name]) == 1)
+            for found in self.matches.values()
+            if len(found) == 1
+        }
+        self.steps: dict[int, str] = {}
+
+    def shared(self, wanted: list[int]) -> str | None:
+        """Return one name for just these elements: on the whole page, or else below an anchor."""
+        names = [n for n in self.names[wanted[0]] if all(n in self.names[one] for one in wanted)]
+        if whole := next((name for name in names if self.matches[name] == wanted), None):
+            return whole
+        for outer in self.nodes.ancestors(wanted[0], _MOST_STEPS):
+            if outer in self.anchors and self.nodes.holds(outer, wanted[-1]):
+                for name in names:
+                    found = self.matches[name]
+                    inside = bisect_left(found, self.nodes.ends[outer]) - bisect_left(
+                        found, outer + 1
+                    )
+                    if inside == len(wanted):
+                        return f"{self.anchors[outer]} {name}"
                 break
-    return None
+        return None
 
+    def path(self, node: int) -> str:
+        """Return the steps from the nearest anchor down to the element, child by child."""
+        steps: list[str] = []
+        while node not in self.anchors:
+            if len(steps) == _MOST_STEPS:
+                return TOO_DEEP
+            if node not in self.steps:
+                self._tell_children_apart(self.nodes.parents[node])
+            steps.append(self.steps[node])
+            node = self.nodes.parents[node]
+        return " > ".join([self.anchors[node], *reversed(steps)])
 
-def _path(page: Page, element: Element) -> str:
-    """From the nearest ancestor that is unique, child by child."""
-    steps, unique = [], _index(page)[1]
-    for step in (element, *element.iterancestors()):
-        if (name := unique.get(step)) or step is page.tree:
-            steps.append(name or _names(step)[-1])
-            break
-        steps.append(_steps(page)[step])
-    return " > ".join(reversed(steps))
-
-
-def _names(element: Element) -> list[str]:
-    """The simple selectors that match it, the most telling first and its bare tag last."""
-    tag = str(element.tag)
-    if not re.fullmatch(r"[a-z][a-z\d-]*+", tag):
-        return ["*"]
-    return [*(tag + mark for mark in _marks(element)), tag]
-
-
-def _marks(element: Element) -> Iterator[str]:
-    for key in _ATTRIBUTES:
-        if re.fullmatch(_PLAIN_VALUE, value := element.get(key, "")):
-            yield f'[{key}="{value}"]'
-    if re.fullmatch(_REUSABLE_NAME, identifier := element.get("id", "")):
-        yield f"#{identifier}"
-    for name in dict.fromkeys(re.split(r"[ \t\r\n]++", element.get("class", ""))):
-        if re.fullmatch(_REUSABLE_NAME, name):
-            yield f".{name}"
+    def _tell_children_apart(self, parent: int) -> None:
+        children = self.nodes.children(parent)
+        counts = Counter(name for child in children for name in self.names[child])
+        for place, child in enumerate(children, 1):
+            name = next(iter(self.names[child]), "*")
+            self.steps[child] = name if counts[name] == 1 else f"{name}:nth-child({place})"
 
 
 @once_per_page
-def _index(page: Page) -> tuple[Counter[str], dict[Element, str]]:
-    """How many elements each simple selector matches, and the elements that have a unique one."""
-    named = {element: _names(element) for element in page.tree.iter("*")}
-    counts = Counter(name for names in named.values() for name in names)
-    counts["*"] = 0
-    return counts, {e: name for e in named for name in reversed(named[e]) if counts[name] == 1}
+def _index(page: Page) -> _Index:
+    return _Index(page.nodes)
 
 
-@once_per_page
-def _steps(page: Page) -> dict[Element, str]:
-    """For each element, a selector that tells it from its siblings."""
-    found = {}
-    for parent in page.tree.iter("*"):
-        children = {child: _names(child) for child in parent.iterchildren("*")}
-        counts = Counter(name for names in children.values() for name in {*names, "*"})
-        for place, (child, (name, *_)) in enumerate(children.items(), 1):
-            found[child] = name if counts[name] == 1 else f"{name}:nth-child({place})"
-    return found
+def _names(nodes: Nodes, node: int) -> list[str]:
+    """Return the names that match an element, with the most telling first and its bare tag last."""
+    tag = nodes.tags[node]
+    if not _PLAIN_TAG.fullmatch(tag):
+        return []
+    values = ((key, nodes.get(node, key)) for key in _ATTRIBUTES)
+    marks = [f'[{key}="{value}"]' for key, value in values if _PLAIN_VALUE.fullmatch(value)]
+    if _REUSABLE_NAME.fullmatch(identifier := nodes.get(node, "id")):
+        marks.append(f"#{identifier}")
+    classes = dict.fromkeys(re.split(r"[ \t\r\n]++", nodes.get(node, "class")))
+    marks += [f".{name}" for name in classes if _REUSABLE_NAME.fullmatch(name)]
+    return [*(tag + mark for mark in marks), tag]

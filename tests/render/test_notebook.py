@@ -1,3 +1,4 @@
+import pickle
 from pathlib import Path
 
 import pandas as pd
@@ -11,6 +12,7 @@ from lazyextract import Candidate, Document, Explanation, Options
 from lazyextract.content.selection import select_content
 from lazyextract.display import MOST_ROWS
 from lazyextract.fields import DEFAULT_FIELDS, exported_fields
+from lazyextract.records import TextExplanation
 from tests.content.test_obstacle import PAGES
 
 DATA_FIELDS = exported_fields(Document)
@@ -94,12 +96,48 @@ def test_an_explanation_is_a_table_with_its_winner_marked():
     assert repr(Explanation("date", None, [])) == "date: nothing found"
 
 
-def test_kept_blocks_are_shaded_and_dropped_ones_are_not(doc):
-    _, *table = etree.HTML(doc.explain("text")._repr_html_()).iter("tr")
-    kept = [row for row in table if row[0].text == "kept"]
-    assert len(kept) == len(doc.blocks) < len(table)
-    shades = {row.get("style") for row in kept}
-    assert shades.isdisjoint(row.get("style") for row in table if row not in kept)
+def small_page():
+    notes = [("Home", 0.0, "dropped"), ("All our boats", 0.1, "dropped"), ("News", 0.0, "dropped")]
+    notes += [("Ferry", 0.9, "dropped: headline"), ("It is back.", 0.9, "kept")]
+    notes += [("Maybe.", 0.45, "kept"), ("Or not.", 0.3, "dropped"), ("Legal", 0.0, "dropped")]
+    blocks = [Candidate(text, "p", "", score, note) for text, score, note in notes]
+    winner = Candidate("It is back.", "model", "div.story", 0.8, "kept 2 of 8 blocks")
+    containers = [(3, 7, "main"), (4, 6, "div.story")]
+    return TextExplanation("text", "It is back.", [winner, *blocks], 0.4, ["p"] * 8, containers)
+
+
+def test_the_explanation_of_text_reads_like_the_page_in_a_terminal():
+    lines = repr(small_page()).splitlines()
+    assert lines[0] == "text: chosen by model; kept 2 of 8 blocks; confidence 0.80; threshold 0.40"
+    assert lines[4:] == [
+        "-  (3 dropped blocks, such as “All our boats”)",
+        "   ┌ main",
+        "-  │ [headline] Ferry",
+        "   │ ┌ div.story",
+        "+  │ │ It is back.",
+        "+? │ │ [0.45 ≥ 0.40] Maybe.",
+        "-? │ [0.30 < 0.40] Or not.",
+        "-  Legal",
+    ]
+
+
+def test_the_explanation_of_text_reads_like_the_page_in_a_notebook():
+    tree = etree.fromstring(small_page()._repr_html_())  # XML, so that every tag must be closed
+    blocks = {list(div.itertext())[-1]: div for div in tree.xpath("//div[@title]")}
+    assert tree.xpath("//details/div/text()") == ["Home", "All our boats", "News"]
+    assert blocks["It is back."].getparent()[0].text == "div.story"
+    assert blocks["Or not."].getparent()[0].text == "main"
+    assert blocks["Or not."][0].text == "0.30 < 0.40"
+    shown = "It is back.", "Maybe.", "Or not.", "Legal"
+    assert len({blocks[text].get("style") for text in shown}) == 4
+
+
+def test_a_real_page_has_its_threshold_and_containers(doc):
+    found = doc.explain("text")
+    assert 0 < found.threshold < 1
+    assert doc.select(found.candidates[0].snippet) == [doc.top_node]
+    assert f"┌ {found.candidates[0].snippet}\n" in repr(found)
+    assert pickle.loads(pickle.dumps(found)) == found
 
 
 def test_a_long_explanation_is_cut_short():
