@@ -42,10 +42,3 @@ def _unescaped(entity: re.Match[str]) -> str:
     from html import unescape  # its table is slow to load, and seldom needed
 
     return unescape(entity[0])
-
-
-def describe(element: Element) -> str:
-    """A short CSS-like name, such as `div#main.story`."""
-    tag, identifier = str(element.tag), element.get("id", "").strip()
-    classes = element.get("class", "").split()[:3]
-    return ".".join([f"{tag}#{identifier}" if identifier else tag, *classes])

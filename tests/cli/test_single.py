@@ -231,7 +231,9 @@ def test_chunks_join_the_fields(output):
     assert list(json.loads(output("-F", "chunks,title", "--chunks", "300"))) == ["chunks", "title"]
 
 
-@pytest.mark.parametrize("module", ["logging", "lxml.etree", "lazyextract.document", "numpy"])
+@pytest.mark.parametrize(
+    "module", ["logging", "lxml.etree", "lazyextract.document", "lazyextract.content.model"]
+)
 def test_ctrl_c_during_start_up_is_one_line(module):
     script = f"""import runpy, signal, sys
 sys.addaudithook(lambda event, args: event == "import" and args[0] == {module!r} and signal.raise_signal(signal.SIGINT))

@@ -1,4 +1,4 @@
-"""What the model knows about a page: features named `group: word`, each with a value.
+"""Describes a page for the model of page types, as features that are named `group: word`.
 
 The weights are stored by these names, so run benchmarks/train_page_type.py after any change.
 """
@@ -15,16 +15,17 @@ from .measures import SHORT_LINE, headline_or_start, measures
 
 Features = dict[str, float]
 
-# The groups that only help on pages in the language of the training set.
+# These groups help only on pages in the language of the training set.
 WORD_GROUPS = ("title", "description", "line near headline", "line", "paragraph")
-# What a group of words weighs beside a group of markup, and what one threshold of a measure does.
+# A group of markup has the value 1. These are the values of a group of words, and of each
+# threshold that a measure passes.
 _WORDS, _THRESHOLD = 1.5, 0.15
 _SHARE_THRESHOLDS = (2, 5, 10, 20, 35, 50, 70, 90)  # percent
-_BEFORE, _AFTER = 3, 25  # blocks that are near the headline
-_OPENING = 400  # characters that are read of a paragraph, an address or a box's names
+_BEFORE, _AFTER = 3, 25  # This many blocks before and after the headline count as near it.
+_OPENING = 400  # This many characters are read of a paragraph, an address or a box's names.
 _MOST_BLOCKS = 2000
-_MANY = 3  # items of one type are a list of them
-_SLUG = 3  # words, from which an address's last part is a title and no section
+_MANY = 3  # A page that declares this many items of one type is listing them.
+_SLUG = 3  # The last part of an address is a title, and not a section, if it has this many words.
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}+")
 _WORD = re.compile(r"[^\W\d_]{2,}+")
 
@@ -47,13 +48,13 @@ def page_features(page: Page) -> Features:
 
 
 def head_features(page: Page) -> Features:
-    """For `head_only`. They have names, and so weights, of their own."""
+    """The features for `head_only` have names of their own, so that they get their own weights."""
     features = _features(_declared(page), _address_measures(page))
     return {f"head {name}": value for name, value in features.items()}
 
 
 def _features(groups: dict[str, set[str]], measured: dict[str, float]) -> Features:
-    """A group weighs the same however many words it has. A measure passes thresholds."""
+    """Scale each group by its size, and give a measure a feature for each threshold it passes."""
     features = {"any page": 1.0}
     for group, words in groups.items():
         value = (_WORDS if group in WORD_GROUPS else 1) / max(1, len(words)) ** 0.5
@@ -74,13 +75,14 @@ def _declared(page: Page) -> dict[str, set[str]]:
     address |= slug if len(slug) < _SLUG else set()
     address |= {host.partition(".")[0] + "."} if host.count(".") > 1 else set()
     generator = _WORD.findall((page.meta_content("generator") or "").lower())[:1]
+    title = page.nodes.first(("title",))
     description = page.meta_content("description") or page.meta_content("og:description") or ""
     return {
         "address": address,
         "type": _declared_types(page),
         "meta": {*page.meta, *page.link_tags, *generator},
         "title": _words(
-            [page.tree.findtext(".//title") or "", page.meta_content("og:title") or ""]
+            [page.nodes.text(title) if title >= 0 else "", page.meta_content("og:title") or ""]
         ),
         "description": _words([description]),
     }
@@ -89,16 +91,16 @@ def _declared(page: Page) -> dict[str, set[str]]:
 def _declared_types(page: Page) -> set[str]:
     written = [item.get("@type") for item in page.json_ld]
     names = [name for one in written for name in (one if isinstance(one, list) else [one])]
-    names += map(str, page.tree.xpath("descendant-or-self::*/@itemtype"))
+    names += [page.nodes.get(node, "itemtype") for node in page.nodes.having("itemtype")]
     counts = Counter(name.rpartition("/")[2] for name in names if isinstance(name, str))
-    if "Product" not in counts and main_item(page, "Product"):  # a subtype, or in RDFa
+    if "Product" not in counts and main_item(page, "Product"):  # It may be a subtype, or in RDFa.
         counts["Product"] = 1
     types = {name if count < _MANY else f"many {name}" for name, count in counts.items()}
     return types | {f"og:{page.meta_content('og:type') or 'none'}".lower()}
 
 
 def _address_parts(page: Page) -> list[str]:
-    """The host, and at least one part of the path."""
+    """Return the host, followed by the parts of the path, of which there is at least one."""
     address = (page.address or "")[:_OPENING].lower().partition("//")[2]
     host, _, path = re.split("[?#]", address)[0].partition("/")
     return [host, *path.strip("/").split("/")]

@@ -1,4 +1,4 @@
-"""A page's shape in numbers, which hold in any language: a count is an int, a share a float."""
+"""Measures a page's shape, which holds in any language. Counts are ints, and shares are floats."""
 
 import re
 from bisect import bisect_left
@@ -12,9 +12,10 @@ from ..headline import headline_index
 from ..posts import find_discussion
 from ..repeats import sibling_groups
 
-SHORT_LINE = 80  # characters, below which a block is a label and no paragraph
-_PARAGRAPH, _LONG_PARAGRAPH = 100, 300  # bytes, since a Chinese character says as much as three
-_FAR = 999  # the distance in blocks to something that is not there
+SHORT_LINE = 80  # A block with fewer characters is a label, and not a paragraph.
+# These are in UTF-8 bytes, since a Chinese character says about as much as three letters.
+_PARAGRAPH, _LONG_PARAGRAPH = 100, 300
+_FAR = 999  # This stands for the distance, in blocks, to something that the page does not have.
 _FEWEST_CARDS = 4
 _BLOCK_TAGS = ("p", "h1", "h2", "h3", "h4", "li", "td", "pre", "div", "dt", "blockquote")
 _ELEMENTS = "article button code form img input section select svg table textarea time".split()
@@ -35,7 +36,7 @@ def has_price(block: TextBlock) -> bool:
 
 
 def paragraph_size(block: TextBlock) -> int:
-    """Its bytes outside links, or 0 if it is too short for running text."""
+    """Return the block's bytes outside links, or 0 if it is too short to be running text."""
     size = len(block.text.encode(errors="replace"))
     size -= size * block.link_length // len(block.text)
     return size if size > _PARAGRAPH else 0
@@ -76,8 +77,7 @@ def measures(page: Page) -> dict[str, float]:
     tags = Counter([block.box.tag for block in blocks])
     found |= {f"<{tag}> blocks": tags[tag] for tag in _BLOCK_TAGS}
     found |= {f"share of <{tag}>": _share(tags[tag], len(blocks)) for tag in _BLOCK_TAGS}
-    elements = Counter([element.tag for element in page.tree.iter(*_ELEMENTS)])
-    found |= {f"<{tag}> elements": elements[tag] for tag in _ELEMENTS}
+    found |= {f"<{tag}> elements": len(page.nodes.find((tag,))) for tag in _ELEMENTS}
     return found | _prose(blocks, prose, start) | _cards(layout, prose, lines, start)
 
 
@@ -107,7 +107,7 @@ def _prose(blocks: list[TextBlock], prose: list[int], start: int) -> dict[str, f
 def _cards(
     layout: Layout, prose: list[int], lines: dict[str, list[bool]], start: int
 ) -> dict[str, float]:
-    """Of the repeated boxes that hold the most text: teasers, products, posts or chapters."""
+    """Measure the largest group of repeated boxes, such as teasers, products or posts."""
     ends = [0, *accumulate(len(block.text) for block in layout.blocks)]
 
     def length(boxes: list[Box]) -> int:

@@ -1,4 +1,4 @@
-"""A weight for each feature and type of page. benchmarks/train_page_type.py fits them."""
+"""Holds a weight for each feature and type of page. benchmarks/train_page_type.py fits them."""
 
 from array import array
 from collections.abc import Sequence
