@@ -472,7 +472,7 @@ class _Walk:
         text = (self.texts[0] if len(self.texts) == 1 else "".join(self.texts)).strip()
         if LINE_BREAK in text:
             text = "\n".join(filter(None, map(tidy, text.split(LINE_BREAK))))
-        elif "  " in text or not text.isprintable():
+        elif not text.isprintable() or "  " in text:
             text = tidy(text)
         if text:
             block, insets = self._new_block(text, self.box), self.layout.insets

@@ -20,7 +20,9 @@ def without_invisible(text: str) -> str:
 
 def tidy(text: str) -> str:
     """The text on one line, with single spaces and no invisible characters."""
-    if "  " not in text and text.isprintable():
+    if "\n" in text:  # Splitting into lines is much quicker than splitting into words.
+        text = " ".join(filter(None, map(str.strip, text.split("\n"))))
+    if text.isprintable() and "  " not in text:
         return text.strip()
     text = " ".join(text.split())
     return text if text.isprintable() else " ".join(without_invisible(text).split())

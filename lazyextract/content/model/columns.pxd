@@ -1,5 +1,8 @@
 import cython
 
+cdef bint COMPILED
+cdef double[::1] _spare
+
 
 @cython.final
 cdef class Column:

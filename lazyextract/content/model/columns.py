@@ -12,20 +12,30 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import MutableSequence, Sequence
+from math import tanh
 
 from ...source.reader import COMPILED
 
 NOTHING = 1e-6  # It is added to a total, so that the total can always be divided by.
 # C needs an array, while plain Python reads a list faster.
 _ZERO = array("d", [0.0]) if COMPILED else [0.0]
+_STOCK = 4096  # This many values are allocated at a time.
+_spare = _ZERO[:]
 
 
 class Column:
     """Arithmetic and comparisons go value by value, with a number or with another column."""
 
     def __init__(self, size: int) -> None:
+        global _spare
         self.size = size
-        self.values: MutableSequence[float] = _ZERO * size
+        if not COMPILED:
+            self.values: MutableSequence[float] = _ZERO * size
+            return
+        # Compiled, a slice shares its memory and costs far less than a new array.
+        if len(_spare) <= size:
+            _spare = _ZERO * (size + _STOCK)
+        self.values, _spare = _spare[:size], _spare[size:]
 
     @staticmethod
     def of(numbers: Sequence[float]) -> Column:
@@ -98,6 +108,13 @@ class Column:
         a, b, result = self.values, as_column(other, self.size).values, Column(self.size)
         for i in range(self.size):
             result.values[i] = a[i] if a[i] < b[i] else b[i]
+        return result
+
+    def logistic(self) -> Column:
+        """The probabilities for which these values are the log-odds."""
+        result = Column(self.size)
+        for i in range(self.size):
+            result.values[i] = (1 + tanh(self.values[i] / 2)) / 2
         return result
 
     def sum(self) -> float:

@@ -7,7 +7,7 @@ from array import array
 from bisect import bisect_left
 from functools import reduce
 from itertools import repeat
-from math import isfinite, tanh
+from math import isfinite
 from operator import add, getitem
 from typing import Any
 
@@ -75,9 +75,7 @@ class Forest(_Trees):
         else:
             chunks = [range(count)[start : start + _CHUNK] for start in range(0, count, _CHUNK)]
             totals = Column.of([x for chunk in chunks for x in self._sums(rows, count, chunk)])
-        if not self.is_boosted:
-            return totals
-        return Column.of([(1 + tanh(total / 2)) / 2 for total in totals.tolist()])
+        return totals.logistic() if self.is_boosted else totals
 
     def _sums(self, rows: array[float], count: int, blocks: range) -> list[float]:
         """What `_sum_of_leaves` gives, at a seventh of its cost where nothing is compiled.

@@ -36,17 +36,18 @@ _LONGEST_DECLARED = 20_000  # This many characters of a declared text are compar
 
 _FURNITURE = ("comment", "menu", "footer", "sidebar", "dialog", "related", "caption")
 _BYTE_KINDS = {
-    kind: bytes(byte in members for byte in range(256))
-    for kind, members in {
-        "spaces": b" \n\0",
-        "digits": string.digits.encode(),
-        "capitals": string.ascii_uppercase.encode(),
-        "commas": b",;",
-        "stops": b".!?",
-        "symbols": b"#$%&()*+/:<=>@[\\]^_`{|}~",
-        "continuations": bytes(range(0x80, 0xC0)),
-    }.items()
+    "spaces": b" \n\0",
+    "digits": string.digits.encode(),
+    "capitals": string.ascii_uppercase.encode(),
+    "commas": b",;",
+    "stops": b".!?",
+    "symbols": b"#$%&()*+/:<=>@[\\]^_`{|}~",
+    "continuations": bytes(range(0x80, 0xC0)),
+    "others": bytes(range(256)),
 }
+_KIND_OF_BYTE = bytes(
+    [byte in members for members in _BYTE_KINDS.values()].index(True) for byte in range(256)
+)
 
 
 class Totals(NamedTuple, Generic[T]):
@@ -88,7 +89,8 @@ class Measures:
         self.findings: dict[int, str] = {}
         """What the detectors that have run found, by the index of the block."""
         self._detected: dict[str, Column] = {}
-        self._byte_counts: dict[str, Column] = {}
+        counts = self.outline.words.byte_counts(_KIND_OF_BYTE)
+        self._byte_counts = dict(zip(_BYTE_KINDS, counts, strict=True))
         size = self.outline.words.sizes()
         self.length = size - self.bytes("continuations")
         self.words = self.bytes("spaces").at_least(size / BYTES_PER_WORD)
@@ -118,8 +120,6 @@ class Measures:
 
     def bytes(self, kind: str) -> Column:
         """How many of each block's bytes are of one kind, such as "digits"."""
-        if kind not in self._byte_counts:
-            self._byte_counts[kind] = self.outline.words.byte_counts(_BYTE_KINDS[kind])
         return self._byte_counts[kind]
 
     def word_scores(self) -> Callable[[array[float]], WordScores]:

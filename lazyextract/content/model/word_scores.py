@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from array import array
-from math import tanh
 
 from ...lazy import lazy
 from ..gravity import LONGEST, SHARES
 from .columns import NOTHING, Column
 from .outline import Outline
-from .words import TABLE_SIZE
 
 NEAR, INHERITED, TEXT, EDGES = TABLES = range(4)  # These are the rows of a model's word weights.
 CONTAINER_SHARE = 0.7  # The names of a block's container count this much beside its own.
@@ -95,11 +93,7 @@ class WordScores:
 
     def edges(self) -> Column:
         """The score of how each block begins and ends."""
-        at, base = self.weights, EDGES * TABLE_SIZE
-        hashes = map(self.outline.words.edges, range(self.outline.size))
-        return Column.of(
-            [at[base + a] + at[base + b] + at[base + c] + at[base + d] for a, b, c, d in hashes]
-        )
+        return self.outline.words.edge_scores(self.weights, EDGES)
 
     def mean_by(self, groups: Column, values: Column) -> Column:
         """For each block, the mean over the blocks of its group, weighted by their words."""
@@ -120,7 +114,7 @@ class WordScores:
     def first_guess(self) -> Column:
         """A rough probability, from the words alone."""
         odds = (self.near + self.text + self.inherited - self.inherited.max()) * OVERLAP + 1
-        return Column.of([(1 + tanh(value / 2)) / 2 for value in odds.tolist()])
+        return odds.logistic()
 
     @lazy
     def centre(self) -> Centre:

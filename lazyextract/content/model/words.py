@@ -67,10 +67,14 @@ class Words:
         """The number of bytes in each string, with one more for its end."""
         return Column.of([self.offsets[i + 1] - self.offsets[i] for i in range(self.size)])
 
-    def byte_counts(self, is_counted: bytes) -> Column:
-        """How many of each string's bytes have a 1 in this table of 256."""
-        marks, at = self.data.translate(is_counted), self.offsets
-        return Column.of([marks.count(1, at[i], at[i + 1]) for i in range(self.size)])
+    def byte_counts(self, kinds: bytes) -> list[Column]:
+        """Given the kind of each of the 256 bytes: how many of each kind each string has."""
+        size, data, count = self.size, self.data, max(kinds) + 1
+        table = Column(count * size)
+        for i in range(size):
+            for position in range(self.offsets[i], self.offsets[i + 1]):
+                table.values[kinds[data[position]] * size + i] += 1
+        return [table.part(kind * size, (kind + 1) * size) for kind in range(count)]
 
     def scores(self, weights: array[float], table: int) -> Column:
         """The sum of each string's weights in one table, scaled so that length does not rule."""
@@ -100,6 +104,17 @@ class Words:
             (opening if opening < 97 else 0) * 251 + 2,
             closing * 241 + 3,
         )
+
+    def edge_scores(self, weights: array[float], table: int) -> Column:
+        """The sum of the weights of each string's `edges` in one table."""
+        result, base = Column(self.size), table * TABLE_SIZE
+        for i in range(self.size):
+            first, second, opening, closing = self.edges(i)
+            total = weights[base + first]
+            result.values[i] = (
+                total + weights[base + second] + weights[base + opening] + weights[base + closing]
+            )
+        return result
 
     def share_said_earlier(self) -> Column:
         """The share of each string's three-word runs that an earlier string has."""
