@@ -19,12 +19,18 @@ from scipy.sparse import csr_array
 
 from lazyextract.metadata.dates import DATE, clues
 from lazyextract.metadata.dates.choice import all_dates
+from lazyextract.metadata.dates.doubts import DOUBTS
 from lazyextract.metadata.dates.shown import shown
 from lazyextract.page.page import Page
 
-# Keeps the weights of rare clues small.
+# This keeps the weights of rare clues small.
 PENALTY = 1.0
-# What a page counts for that has no date, and one whose declared dates were hidden.
+# A doubt weighs this much at most. The manual promises that a doubted date is not taken unless
+# something confirms it, and the labels hold too few such pages to teach that.
+WEAKEST_DOUBT = -3.0
+# This is added to the chance of the labelled answer, so that a wrong label does little harm.
+NOISE = 0.1
+# A page without a date counts for this much, and so does one whose declared dates were hidden.
 UNDATED, MASKED = 0.3, 0.3
 
 
@@ -67,11 +73,15 @@ def fit(examples: list[Example]) -> dict[str, float]:
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         odds = np.exp(has_clue @ weights)
         total, right = np.bincount(page, odds), np.bincount(page, odds * is_right)
-        slope = importance[page] * odds * (1 / total[page] - is_right / right[page])
-        value = importance @ np.log(total / right) + PENALTY * weights @ weights / 2
+        chance = right / total
+        slope = odds * (chance[page] - is_right) * (importance / total / (chance + NOISE))[page]
+        value = PENALTY * weights @ weights / 2 - importance @ np.log(chance + NOISE)
         return value, has_clue.T @ slope + PENALTY * weights
 
-    found = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    bounds = [
+        (None, WEAKEST_DOUBT if name in (*DOUBTS, "not_the_subject") else None) for name in names
+    ]
+    found = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", bounds=bounds).x
     return {name: round(float(weight), 2) for name, weight in zip(names, found, strict=True)}
 
 

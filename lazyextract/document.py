@@ -183,14 +183,14 @@ class Document:
     @chosen
     def description(self) -> Table[str | None]:
         """The summary that the page declares."""
-        from .metadata.topics import DESCRIPTION
+        from .metadata.basics import DESCRIPTION
 
         return DESCRIPTION
 
     @chosen
     def keywords(self) -> Table[list[str]]:
         """The declared keywords."""
-        from .metadata.topics import KEYWORDS
+        from .metadata.basics import KEYWORDS
 
         return KEYWORDS
 
@@ -211,14 +211,14 @@ class Document:
     @chosen
     def canonical_link(self) -> Table[str | None]:
         """The address that the page gives for itself."""
-        from .metadata.addresses import CANONICAL_LINK
+        from .metadata.basics import CANONICAL_LINK
 
         return CANONICAL_LINK
 
     @chosen
     def favicon(self) -> Table[str | None]:
         """The address of the site's icon, where the page declares one."""
-        from .metadata.addresses import FAVICON
+        from .metadata.basics import FAVICON
 
         return FAVICON
 

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 from ..elements.pictures import IMAGE_TAGS, read_image
-from ..metadata.addresses import IMAGE_SOURCES, clean_address, judge_image
+from ..metadata.basics import IMAGE_SOURCES, clean_address, judge_image
 from ..metadata.choice import Field, Found
 from ..page import vocabulary as kind
 from ..page.headline import headline

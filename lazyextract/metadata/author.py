@@ -1,7 +1,8 @@
 """Who wrote the page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from ..page.languages import phrases
 from ..page.page import Page, once_per_page
 from ..page.site import is_masthead_name, is_site_name, letters
 from ..schema.items import IN_MARKUP, JSON_LD, of_type
@@ -14,12 +15,13 @@ from .people import given_name_first, is_organisation, looks_personal, names_in
 from .sources import declared, meta
 
 _SITE_WEIGHT = 0.5  # The site is the author only where nobody else is named.
-_HANDLE_WEIGHT = 0.75  # A person's full name is preferred to a user name.
+_PARTIAL_WEIGHT = 0.75  # A whole byline is preferred to a user name, or to a part of the names.
 _DUBLIN_CORE = ("dc.creator", "dcterms.creator", "dc.creator.personalname", "dc.contributor.author")
 _CATALOGUES = ("citation_author", *_DUBLIN_CORE)
 _NAME_METAS = (
     *("author", "authors", "article:author", "og:article:author", *_DUBLIN_CORE, "parsely-author"),
     *("sailthru.author", "cxenseparse:author", "shareaholic:article_author_name", "byl"),
+    *("article:authors", "citation_authors"),
 )
 
 
@@ -45,7 +47,7 @@ def _judge(page: Page, names: list[str], found: Found) -> Found:
     if all(is_site_name(page, name) for name in names):
         return found.doubted(_SITE_WEIGHT if _is_signed(page, names[0]) else 0, "the site's name")
     if not any(map(looks_personal, names)) and not _declares(page, "DiscussionForumPosting"):
-        return found.doubted(_HANDLE_WEIGHT, "not a full name")
+        return found.doubted(_PARTIAL_WEIGHT, "not a full name")
     return found
 
 
@@ -93,6 +95,23 @@ def _text_of(page: Page, node: int) -> str:
     return _meta_text(page, node) if is_meta else byline.text_of(page.scan, node)
 
 
+def _in_json_ld(page: Page) -> Iterator[Found]:
+    """Many sites declare only the first of the authors that their byline names."""
+    keys = ("author", "authors", "creator")
+    for found in declared(*keys, inner=("name", "author"), many=True, syntaxes=JSON_LD)(page):
+        name = plain(found.raw[0])
+        if name.startswith(","):
+            found = found.doubted(_PARTIAL_WEIGHT, "the name in front of the comma is missing")
+        elif len(found.raw) == 1 and byline.names_coauthors(page, name):
+            found = found.doubted(_PARTIAL_WEIGHT, "only the first name of the byline")
+        yield found
+
+
+def _in_labelled_meta(page: Page) -> Iterable[Found]:
+    """The meta tags that are called "author" or "authors" in another language."""
+    return meta(*sorted(phrases("author", "authors") & page.meta.keys()), many=True)(page)
+
+
 def _in_twitter_card(page: Page) -> Iterator[Found]:
     if LABEL.match((page.meta_content("twitter:label1") or "")[:50]):
         yield from meta("twitter:data1", many=True)(page)
@@ -101,9 +120,10 @@ def _in_twitter_card(page: Page) -> Iterator[Found]:
 AUTHOR = Field(
     "author",
     (0.95, meta("citation_author", many=True, text_of=_meta_text)),
-    (0.9, declared("author", "creator", inner=("name", "author"), many=True, syntaxes=JSON_LD)),
+    (0.9, _in_json_ld),
     (0.85, _on_stories(byline.near_headline)),
     (0.8, meta(*_NAME_METAS, many=True, text_of=_meta_text)),
+    (0.75, _in_labelled_meta),
     (0.7, _in_twitter_card),
     (0.65, declared("author", many=True, syntaxes=IN_MARKUP)),
     (0.6, _on_stories(byline.anywhere)),

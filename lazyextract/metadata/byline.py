@@ -77,6 +77,25 @@ def unmarked(page: Page) -> Iterator[Found]:
             yield Found([text], Origin(page, [node]))
 
 
+def names_coauthors(page: Page, name: str) -> bool:
+    """Whether the byline under the headline opens with this name, and goes on with others."""
+    if (start := headline(page)) < 0 or not name:
+        return False
+    lines = shown_lines(page.scan, start, onward=True, most=2 * _AFTER)
+    after = next((line.text.partition(name)[2] for line in lines if name in line.text), "").split()
+    if len(after) < 2 or not (after[0] in ",、&" or _joins(after[0])):
+        return False  # This spares reading the byline on most pages.
+    first = next((found for found in near_headline(page) if found.weight == 1), None)
+    names = [one for text in first.raw for one in names_in(text)] if first else []
+    return len(names) > 1 and names[0] == name and all(map(_is_person, names))
+
+
+def _is_person(name: str) -> bool:
+    return looks_personal(name) and not pattern("job", "organisation", "not a name").search(
+        name.lower()
+    )
+
+
 def text_of(scan: Scan, node: int) -> str:
     """A byline's text, without its portrait, date and job title."""
     return _listed_names(scan, node) or _line(scan, node) or shown_text(scan, node)
@@ -193,10 +212,12 @@ def _may_have_label(text: str) -> bool:
     """A quick test, which few texts pass."""
     if not 0 < len(text := text.strip()) <= _LONGEST_LABELLED:
         return False
-    if ":" in text or not phrases("by", "by after verb", "author").isdisjoint(text.lower().split()):
+    if ":" in text or not phrases("by", "by after verb", "author", "authors").isdisjoint(
+        text.lower().split()
+    ):
         return True
     is_unspaced = not text.isascii() and max(text) > "\u0e00"
-    return is_unspaced and bool(pattern("by", "author", "text", "reporter").search(text))
+    return is_unspaced and bool(pattern("by", "author", "authors", "text", "reporter").search(text))
 
 
 def _marked(page: Page, node: int) -> Iterator[tuple[int, Found]]:
@@ -212,7 +233,8 @@ def _marked(page: Page, node: int) -> Iterator[tuple[int, Found]]:
 
 def _listed_names(scan: Scan, node: int) -> str:
     """The items of a list of authors. In other lists, the second item is a job or a section."""
-    if scan.nodes.tags[node] not in ("ul", "ol") or "authors" not in scan.classes(node):
+    is_list = scan.nodes.tags[node] in ("ul", "ol")
+    if not is_list or not any(word in scan.classes(node).lower() for word in phrases("authors")):
         return ""
     return "; ".join(_line(scan, item) for item in scan.nodes.children(node))
 

@@ -5,21 +5,22 @@ import re
 from ..page.languages import Template, phrases
 
 BREAK = " ¦ "
-"""Stands between the pieces of a byline that are separate elements."""
+"""This stands between those pieces of a byline that are separate elements."""
 YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
-_COLON = r"(?: ?[:：]|(?<![a-z]) ?[/／|｜丨=＝])"  # Chinese and Japanese have more such marks
+_COLON = r"(?: ?[:：]|(?<![a-z]) ?[/／|｜丨=＝●◎■])"  # Chinese and Japanese use many marks.
 LABEL = Template(
     r"(?:<written>(?: (?:<and>|&) \w++)? <by|by after verb>:?"
     r"|(?-i:<by after verb>(?= [A-Z]\w++ [A-Z]))"
-    rf"|(?:<author>/)?<by|author>(?:{_COLON}|(?= |$))|\w{{0,8}}<reporter>(?:{_COLON}|(?= ))"
+    rf"|(?:<author>/)?<by|author|authors>(?:{_COLON}|(?= |$))"
+    rf"|\w{{0,8}}<reporter>(?:{_COLON}|(?= ))"
     rf"|<text>(?: (?:<and>|&) \w++)?{_COLON}) ?"
 )
-"""What may open a byline."""
+"""Matches a label that opens a byline, such as "Written by" or "Author:"."""
 OTHER_CREDIT = Template("<other credit>")
-"""Says that the name which follows is not the author's."""
+"""Matches words such as "Photo", after which a name is not the author's."""
 
-_LATER_LABEL = Template(rf"(?<![^ |])<by>:? |(?P<anywhere><author>{_COLON} ?)")
+_LATER_LABEL = Template(rf"(?<![^ |])<by>:? |(?P<anywhere><author|authors>{_COLON} ?)")
 _ENDS_IN_DATE = Template(r"\d\d ?(?:[ap]\.?m|<o'clock>)?\W{0,3}$|[¦|•·–-] $")
 _DETAILS = Template(
     r"(?<![a-z.-])(?:(?:<last>[ -])?<published|updated|other credit>(?<!ing)"
@@ -28,7 +29,7 @@ _DETAILS = Template(
     r"|\d++[年년])|(?<![^ ])\w{1,6}+："
     r"|(?<= )(?-i:(?!<particle> [A-Z])(?:<on|wrote|ago>|For))(?: |$)"
 )
-_LONGEST_LABELLED = 150  # characters of a text that only its label makes a byline
+_LONGEST_LABELLED = 150  # A label alone does not make a byline of a text with more characters.
 
 
 def opens_byline(text: str) -> bool:
@@ -42,7 +43,7 @@ def opens_byline(text: str) -> bool:
 
 
 def label_end(text: str) -> int:
-    """Where the names begin, after a "By" that opens the text or follows its date; else 0."""
+    """Where the names begin, after a "By" that opens the text or follows its date, or else 0."""
     if label := LABEL.match(text):
         return label.end()
     if not (later := _LATER_LABEL.search(text)):
@@ -60,12 +61,12 @@ def label_end(text: str) -> int:
 
 
 def before_details(text: str) -> str:
-    """Without what follows the names: a date, a section or an employer."""
+    """The text without what follows the names, such as a date, a section or an employer."""
     if not (found := _DETAILS.search(text)):
         return text
     before = text[: found.start()]
     if found["number"] and before:
-        from .dates.calendars import month, weekday  # most bylines have no date in them
+        from .dates.calendars import month, weekday  # Most bylines have no date in them.
 
         for read, mark in ((month, "."), (weekday, ",")):
             start, _, word = before.rstrip().rpartition(" ")

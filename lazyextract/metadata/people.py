@@ -1,4 +1,4 @@
-"""The names in a byline, without its labels, job titles, dates and addresses."""
+"""Reads the names in a byline, without its labels, job titles, dates and addresses."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ _LONGEST_BYLINE = 2000  # characters
 _LONGEST_NAME = 70
 _MOST_WORDS = 7
 _MOST_COMMENTER_WORDS = 5
-_LONGEST_HAN_NAME = 4  # characters, where no dot or space divides it
+_LONGEST_HAN_NAME = 4  # A Chinese name has this many characters, unless a dot divides it.
 
 _ADDRESS = re.compile(
     r"(?:https?://|www\.)\S++"
@@ -21,17 +21,19 @@ _BRACKETS = re.compile(r"\([^()]*+\)?|\[[^\[\]]*+\]|（[^（）]*+）|<[^<>]*+>?
 _BRACKETED_LABEL = re.compile(r"^【(\w{1,4})】")
 _PARTS = re.compile(r"( ?¦ [|•·] ¦ ?|[¦|•»►│｜／—]| [-–~] |//| ·|· )")
 _JOINER = Template(r"(?-i:( ?[,，、،/] ?(?:(?:<and>|And|AND) )?| (?:<and>|And|AND) ))")
-# Ways to write a byline that would mislead the splitting, and what to write in their place.
+# These ways of writing a byline would mislead the splitting, so they are rewritten first.
 _REWRITES = (
     (Template(r"(?-i: <and in names> (?=[^\Wa-z][^ ,]*+ \w))"), " and "),
-    (Template(r"\b(\w++ \w++) [וو](?=\w++ \w)"), r"\1 and "),  # a prefix, or a first letter
+    # The Hebrew and Arabic "and" is a prefix, but the same letter may also begin a name.
+    (Template(r"\b(\w++ \w++) [וو](?=\w++ \w)"), r"\1 and "),
     (
         Template(
             r"(?-i: in [A-Z]\w++(?: [A-Z]\w++)?+(?=(?:,|,? and)(?: [A-Z][\w.-]++){2,3}+ in ))"
         ),
         "",
     ),
-    (Template(r"¦ (?=\d\d?+[ ,¦]++\d{4})"), ""),  # the month has an element of its own
+    (Template(r"(?-i:^((?:[A-Z][\w.'’-]++ ){2,3})(?=The [A-Z]))"), r"\1, "),  # An employer follows.
+    (Template(r"¦ (?=\d\d?+[ ,¦]++\d{4})"), ""),  # The month has an element of its own.
 )
 _JOB = Template(r"(?:<rank> ){0,3}<job>|\b(?:head|chief) \w++")
 _ORGANISATION = Template(
@@ -46,7 +48,7 @@ _SENTENCE_END = re.compile(r"(?<=[^\W\d]{4})(?<!Prof)\.(?: .*)?$")
 
 
 def names_in(byline: str) -> list[str]:
-    """The names of the first part that has any.
+    """The names in the first part of the byline that has any.
 
     >>> names_in("By Ada Reed, Jr. and Li Wei, Staff Writer | 5 March 2024")
     ['Ada Reed, Jr.', 'Li Wei']
@@ -55,7 +57,7 @@ def names_in(byline: str) -> list[str]:
 
 
 def commenter(line: str) -> str | None:
-    """The one name over a comment, which may be any handle, "admin" included.
+    """The name above a comment. It may be any user name, even "admin".
 
     >>> commenter("xX_bob42 says:"), commenter("Guest 6381"), commenter("Reply")
     ('xX_bob42', 'Guest 6381', None)
@@ -63,10 +65,10 @@ def commenter(line: str) -> str | None:
     text = _without_label(" ".join(line[: 2 * _LONGEST_NAME].split())).lstrip("@")
     text = re.split(r" ?[:：(]", _PARTS.split(text)[0], maxsplit=1)[0]
     name = before_details(text).strip(" ,")
-    if name and re.fullmatch(r"\w++ \d++", text):  # a handle with a number, not a name and a date
+    if name and re.fullmatch(r"\w++ \d++", text):  # The number belongs to the user name.
         name = text
     is_short = 1 < len(name) <= _LONGEST_NAME and name.count(" ") < _MOST_COMMENTER_WORDS
-    is_label = name.lower() in phrases("button", "author", "by", "today", "yesterday")
+    is_label = name.lower() in phrases("button", "author", "authors", "by", "today", "yesterday")
     is_name = is_short and any(map(str.isalpha, name)) and not _NEVER_IN_NAMES.search(name)
     return name if is_name and not is_label else None
 
@@ -96,7 +98,7 @@ def long_organisation(text: str) -> str | None:
 
 
 def given_name_first(name: str) -> str:
-    """For a source that is known to write one person as "Gil Vega, Ana María"."""
+    """Turns "Gil Vega, Ana María" round, for a source that is known to write names so."""
     family, _, given = re.sub(r", \d{4}-\d*+\.?$", "", name).partition(",")
     is_other = "," in given or _SUFFIX.fullmatch(given.strip()) or _JOB.search(given)
     return name if is_other or is_organisation(name) else f"{given} {family}"
@@ -118,18 +120,20 @@ def _names_in(byline: str) -> list[str]:
             continue
         if names := [name for group in credit.split(";") for name in _names(group)]:
             is_list = credit.strip() == names[0] and looks_personal(names[0])
-            return [*names, *_further_names(parts[place + 1 :] if is_list else [])]
+            return [*names, *_further_names(parts[place + 1 :] if is_list else [], byline)]
         if len(part.split()) > _MOST_WORDS:
-            break  # prose
+            break  # It is a sentence.
     return []
 
 
-def _further_names(parts: list[tuple[str, str]]) -> Iterator[str]:
-    """As in "Ada Reed | Li Wei", where a job, a section or a newspaper could stand as well."""
+def _further_names(parts: list[tuple[str, str]], byline: str) -> Iterator[str]:
+    """The later names of "Ada Reed | Li Wei", where a job or a newspaper could stand as well."""
+    is_plural = bool(parts) and byline.partition(BREAK)[0].lower().strip(" :") in phrases("authors")
     for mark, part in parts:
         name = part.strip()
         is_other = pattern("job", "rank", "organisation", "newspaper", "not a name").search
-        if not mark.strip("¦ -–—~/»►") or is_other(name.lower()) or _JOINER.search(name):
+        is_listed = is_plural or mark.strip("¦ -–—~/»►")
+        if not is_listed or is_other(name.lower()) or _JOINER.search(name):
             return
         if not (name == before_details(name) and looks_personal(name) and _is_name(name)):
             return
@@ -137,13 +141,13 @@ def _further_names(parts: list[tuple[str, str]]) -> Iterator[str]:
 
 
 def _parts(byline: str) -> list[tuple[str, str]]:
-    """Each with the mark before it: from the label on, and without addresses and asides."""
+    """The parts after the label, each with the mark before it, without addresses or brackets."""
     whole = " ".join(byline[:_LONGEST_BYLINE].split())
     if len(byline) > _LONGEST_BYLINE:
-        whole = whole.rpartition(",")[0] or whole  # rather than half a name
+        whole = whole.rpartition(",")[0] or whole  # This avoids cutting a name in half.
     text = _ADDRESS.sub(" ", _without_label(_without_reporters(whole))).strip()
     if text[:1] in "(（" and text[-1:] in ")）" and not re.search("[)）].", text):
-        text = text[1:-1]  # as in "ada@example.com (Ada Reed)"
+        text = text[1:-1]  # It was written as "ada@example.com (Ada Reed)".
     text = " ".join(_BRACKETS.sub(" ", text).split())
     for template, replacement in _REWRITES:
         text = template.sub(replacement, text)
@@ -182,7 +186,7 @@ def _names(text: str) -> list[str]:
     pieces = [piece.strip(" :\"“”'-–—") for piece in split[::2]]
     if inverted := _turned_round(joiners, pieces):
         return inverted
-    if joiners == ["", "&"] and _is_employer(pieces[0]):  # one name, such as "Fen News & Views"
+    if joiners == ["", "&"] and _is_employer(pieces[0]):  # "Fen News & Views" is one name.
         return [text.strip()] if _is_name(text.strip()) else []
     jobs = [_JOB.search(piece) for piece in pieces]
     in_details = False
@@ -192,8 +196,8 @@ def _names(text: str) -> list[str]:
         is_within_list = any(later not in (",", "/") for later in joiners[place + 1 :])
         if names and _SUFFIX.fullmatch(piece):
             names[-1] += f", {piece}"
-        elif (after_full_name or in_details) and joiner == "," and _DEGREE.fullmatch(piece):
-            continue
+        elif (after_full_name or in_details) and joiner in (",", "/") and _DEGREE.fullmatch(piece):
+            continue  # It is a degree, or the initials of a news agency.
         elif job:
             name = (piece[: job.start()] or piece[job.end() :]).strip(" :")
             is_own = not names or not (in_details or joiner in (",", "&"))
@@ -201,15 +205,15 @@ def _names(text: str) -> list[str]:
                 names.append(name)
             in_details = True
         elif in_details and names and joiner in (",", "&", "/") and not has_own_job:
-            continue  # the employer
+            continue  # It is the employer.
         elif after_full_name and joiner in (",", "/") and " " not in piece and piece.istitle():
-            in_details = has_own_job  # a place, or the first word of a job
+            in_details = has_own_job  # It is a place, or the first word of a job.
         elif (
             after_full_name and joiner in (",", "/") and not is_within_list and _is_employer(piece)
         ):
             continue
-        elif after_full_name and piece.islower():
-            continue  # a job or a weekday in any language
+        elif after_full_name and (piece.islower() or (joiner == "," and not is_capitalised(piece))):
+            continue  # It is a job or a weekday, in any language.
         elif _is_name(piece := _SENTENCE_END.sub("", piece)):
             names.append(piece)
             in_details = False
@@ -217,7 +221,7 @@ def _names(text: str) -> list[str]:
 
 
 def _han_list(text: str) -> str:
-    """Chinese parts its names by spaces, as Japanese does the two halves of one name."""
+    """Spaces separate several Chinese names, but also the two halves of one Japanese name."""
     words = [word for word in text.split() if word not in phrases("text", "by") or word.isascii()]
     if words and all(map(_is_han, words)) and (len(words) > 2 or {*map(len, words)} == {3}):
         return "、".join(words)
@@ -247,7 +251,7 @@ def _turned_round(joiners: list[str], pieces: list[str]) -> list[str]:
 
 
 def _is_inverted(family: str, given: str) -> bool:
-    """As in "Reed, Ada B."."""
+    """Whether the two are one name, written as "Reed, Ada B." is."""
     return (
         len(_main_words(family)) == 1
         and bool(_GIVEN_NAMES.fullmatch(given))
@@ -269,6 +273,8 @@ def _is_name(text: str) -> bool:
         1 < len(text) <= _LONGEST_NAME
         and len(parts) <= _MOST_WORDS
         and any(map(str.isalpha, text))
-        and not phrases("not a name", "author").issuperset(part.strip(".:") for part in parts)
+        and not phrases("not a name", "author", "authors").issuperset(
+            part.strip(".:") for part in parts
+        )
         and not _NEVER_IN_NAMES.search(text)
     )

@@ -15,7 +15,7 @@ from ..schema.items import Item, of_type
 from ..schema.main_item import subjects
 from ..source.nodes import Nodes
 from ..urls import is_web_url
-from .addresses import clean_address
+from .basics import clean_address
 from .choice import Field, Found, Rejected, Source
 from .sources import MOST_OF_A_KIND, clean_text, declared, link, meta
 

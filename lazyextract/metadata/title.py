@@ -15,6 +15,7 @@ from .sources import clean_text, declared, meta
 
 _SITE_NAME_WEIGHT = 0.3  # The site's name is the title only if the page has no other.
 _MOST_NAME_WORDS = 4  # A part with more words is a subtitle, and not the site's name.
+_CUT_LENGTH = 100  # characters
 _in_json_ld = declared("headline", syntaxes=JSON_LD)
 _for_libraries = meta("citation_title", "dc.title", "dcterms.title", "title")
 
@@ -52,7 +53,7 @@ def _bare(source: Source) -> Source:
         for found in source(page):
             whole = plain(str(found.raw))
             if (title := bare_title(page, whole)) != whole:
-                found = Found(title, found.source, note=f"cut from {whole[:200]!r}")
+                found = found._replace(raw=title, note=found.note or f"cut from {whole[:200]!r}")
             is_site = is_site_name(page, title) or title.lower() in phrases("home")
             yield found.doubted(_SITE_NAME_WEIGHT, "the site's name") if is_site else found
 
@@ -72,7 +73,16 @@ def _of_news(page: Page) -> Iterator[Found]:
     """Newsrooms often fill the `<h1>` for search engines, and declare the headline itself."""
     for item in subjects(page, JSON_LD):
         if item.is_a("NewsArticle") and (text := item.text("headline")):
-            yield Found(text, item.source("headline"))
+            found, start = Found(text, item.source("headline")), letters(plain(text))
+            # Search engines once allowed only 110 characters here, so many sites cut the headline.
+            is_cut = text.rstrip().endswith(("...", "…")) or len(text) >= _CUT_LENGTH
+            if is_cut and any(_goes_on(heading.text, start) for heading in headings(page)):
+                found = found.doubted(0, "the headline, cut short")
+            yield found
+
+
+def _goes_on(text: str, start: str) -> bool:
+    return letters(text) != start and letters(text).startswith(start)
 
 
 def _text_of(page: Page, node: int) -> str:

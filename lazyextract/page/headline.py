@@ -34,12 +34,20 @@ _SITE_NAME = 0.1
 
 _ENOUGH_OVERLAP = 0.3  # A heading is similar to a title if they share this much of their words.
 _MOST_TOP_HEADINGS, _MOST_LOWER_HEADINGS, _MOST_PIECES, _MOST_COPIES = 12, 60, 12, 12
-_MOST_PLAIN_BOXES = 800
-_LONGEST_HEADLINE = 300  # characters
+_MOST_PLAIN_BOXES, _MOST_MENU_LINKS = 800, 60
+_LARGEST_PLAIN_BOX = 4  # elements
+_LONGEST_HEADLINE, _LONGEST_DATELINE = 300, 80  # characters
 _LONGEST_SECTION = 20  # A section's name has this many bytes: three words, or six in Chinese.
 _MOST_SECTION_WORDS = 4  # It may have this many words, if none of them is in the title.
 _OPENING = 12  # This many characters of a title are searched for in the page.
+# Few pages need these patterns, so they are not compiled in advance.
+_DATE = r"(?:19|20)\d\d\D{1,2}\d\d?\D{1,2}\d|(?<!\d)\d\d?\D{1,16}(?:\d\d?\D)?(?:19|20)\d\d"
+_LARGE_TYPE = (
+    r"font-size: ?(?:[2-6]\dp[xt]|(?:1\.[5-9]|[2-4])[\d.]{0,4}r?em)"
+    r"|size=[5-7]|\b(?:text-[2-6]xl|h1)\b"
+)
 _ORNAMENT = kind.KICKER | kind.LABEL | kind.CONTROL
+_DATELINE = kind.DATE | kind.AUTHOR | kind.META
 _NOTICE = kind.DIALOG | kind.CONSENT | kind.APPEAL | kind.FOOTER
 _NOT_THE_STORY = _NOTICE | kind.MENU | kind.BREADCRUMB | kind.UNSEEN | kind.CAPTION | kind.SHARE
 _NOT_THE_STORY |= kind.SIDEBAR | kind.RELATED | kind.COMMENTS | kind.LOGO | kind.MASTHEAD
@@ -121,24 +129,63 @@ def _plain_headings(page: Page) -> Iterator[Heading]:
             if _could_be_headline(page.scan, node):
                 yield Heading(node, title, _PLAIN_COPY, "repeats a declared title")
             is_section |= nodes.tags[node] == "a" and _is_short(title)
-    if is_section or _is_short(title):
+    if is_section or all(map(_is_short, split_title(title)[::2])) or _is_in_menu(page, title):
         yield from _undeclared_headings(page, needs_date=not is_section)
 
 
+def _is_in_menu(page: Page, title: str) -> bool:
+    """Whether one of the page's first links reads like the start of the title."""
+    links, start = page.nodes.find(("a",))[:_MOST_MENU_LINKS], split_title(title)[0]
+    is_brief = len(start.split()) < _MOST_SECTION_WORDS and len(start) <= _LONGEST_SECTION
+    return is_brief and any(page.nodes.text(link).strip() == start for link in links)
+
+
 def _undeclared_headings(page: Page, needs_date: bool) -> Iterator[Heading]:
-    """Boxes that are named as a title, and that belong to an article or have a dateline."""
-    nodes, scan = page.nodes, page.scan
-    for node in nodes.find(("h2", "div", "p", "span", "td"))[:_MOST_PLAIN_BOXES]:
+    """Boxes whose name, style or dateline makes them look like a headline."""
+    nodes, scan, is_above_text = page.nodes, page.scan, True
+    for node in nodes.find(("h2", "h3", "div", "p", "span", "td"))[:_MOST_PLAIN_BOXES]:
         names = nodes.get(node, "itemprop") or nodes.get(node, "class") or nodes.get(node, "id")
         is_top = nodes.get(node, "aria-level") == "1"
-        if not (is_top or nodes.tags[node] == "h2" or _is_named_title(names)):
+        is_named = is_top or nodes.tags[node] == "h2" or _is_named_title(names)
+        # A box without a name could be anything, so it counts only above the first paragraph.
+        is_above_text = is_above_text and len(nodes.text(node).strip()) <= _LONGEST_HEADLINE / 2
+        if not is_named and not (is_above_text and nodes.ends[node] - node <= _LARGEST_PLAIN_BOX):
             continue
         text = _text(scan, node)
-        if _is_short(text) or is_site_name(page, text) or len(text) > _LONGEST_HEADLINE:
+        if _is_short(text) or len(text) > _LONGEST_HEADLINE or is_site_name(page, text):
             continue
-        is_plain = not needs_date and (is_top or kind.meaning(names) & kind.ARTICLE)
-        if _could_be_headline(scan, node) and (is_plain or _precedes_dateline(scan, node)):
+        if is_named:
+            is_plain = not needs_date and (is_top or kind.meaning(names) & kind.ARTICLE)
+            looks_so = is_plain or _precedes_dateline(scan, node)
+        else:
+            looks_so = _stands_out(scan, node, text)
+        if looks_so and _could_be_headline(scan, node):
             yield Heading(node, text, _UNCONFIRMED, "the declared title names only the section")
+
+
+def _stands_out(scan: Scan, node: int, text: str) -> bool:
+    """Whether a box without a known name is one line in large type, or has a dateline beside it."""
+    nodes = scan.nodes
+    if len(text) > _LONGEST_HEADLINE / 2 or text[-1] in ".。:：" or re.search(_DATE, text):
+        return False
+    if nodes.first(("a", "br", "input"), node) >= 0 or scan.meaning(node) & _DATELINE:
+        return False
+    inside = range(node, nodes.ends[node])
+    looks = (
+        f"{scan.classes(n)} {nodes.get(n, 'style')} size={nodes.get(n, 'size')}" for n in inside
+    )
+    if nodes.tags[node] == "td" and nodes.next(node) < 0:
+        node = nodes.parents[node]
+    siblings = [one for one in (nodes.next(node), nodes.previous(node)) if one >= 0]
+    lines = (shown_text(scan, one) for one in siblings if nodes.ends[one] - one < _MOST_PIECES)
+    if any(len(line) < _LONGEST_DATELINE and re.search(_DATE, line) for line in lines):
+        return True
+    return bool(re.search(_LARGE_TYPE, " ".join(looks))) and _precedes_prose(scan, node)
+
+
+def _precedes_prose(scan: Scan, node: int) -> bool:
+    lines = shown_lines(scan, node, onward=True, most=_MOST_PIECES)[1:4]
+    return any(len(line.text) - line.link_length > _LONGEST_DATELINE for line in lines)
 
 
 def _is_named_title(names: str) -> bool:
@@ -152,7 +199,7 @@ def _precedes_dateline(scan: Scan, node: int) -> bool:
         if (node := scan.nodes.next(node)) < 0:
             break
         text = shown_text(scan, node)
-        is_named = scan.meaning(node) & (kind.DATE | kind.AUTHOR | kind.META)
+        is_named = scan.meaning(node) & _DATELINE
         if len(text) < _LONGEST_HEADLINE / 2 and (is_named or re.search(r"\b(19|20)\d\d", text)):
             return True
     return False

@@ -13,12 +13,12 @@ from ..lazy import lazy
 
 _KINDS = re.compile(r"(?<!\?P)<([a-z][a-z' |]*+)>")
 _LETTER = r"[^\W\d]"
-_LONGEST_AFFIX = 20  # letters that a `*` stands for
+_LONGEST_AFFIX = 20  # A `*` stands for at most this many letters.
 
 
 @cache
 def entries() -> dict[str, dict[str, str]]:
-    """By language code and kind: the phrases, with commas between them."""
+    """The phrases by language code and kind, with commas between them."""
     text = Path(__file__).with_name("languages.txt").read_text("utf-8")
     found = {}
     for entry in text.split("\n[")[1:]:
@@ -29,7 +29,7 @@ def entries() -> dict[str, dict[str, str]]:
 
 @cache
 def phrases(*kinds: str) -> frozenset[str]:
-    """In lower case, as they are listed. A kind that no language has is a `KeyError`."""
+    """The phrases of these kinds, in lower case. A kind that no language has is a `KeyError`."""
     found: set[str] = set()
     for kind in kinds:
         if not (lists := [entry[kind] for entry in entries().values() if kind in entry]):
@@ -89,7 +89,7 @@ def _is_unspaced(phrase: str) -> bool:
 
 
 def _either(listed: Iterable[str]) -> str:
-    """The longest first. Grouping by first letter spares the engine from trying each in turn."""
+    """A pattern that tries longer phrases first. Grouping by first letter makes it faster."""
     ordered = sorted(listed, key=lambda phrase: (phrase[0], -len(phrase), phrase))
     groups = (
         f"{re.escape(first)}(?:{'|'.join(re.escape(phrase[1:]) for phrase in group)})"

@@ -13,8 +13,8 @@ from .page import Page, once_per_page
 from .scan import Scan
 
 # These kinds come from a node's position, not from its names. Their bits follow the vocabulary's.
-IN_STORY, IN_MAIN, OTHER_STORY, UNDER_HEADING, HIDDEN = (
-    1 << len(kind.KINDS) + place for place in range(5)
+IN_STORY, IN_MAIN, OTHER_STORY, UNDER_HEADING, IN_ASIDE, HIDDEN = (
+    1 << len(kind.KINDS) + place for place in range(6)
 )
 DISCUSSION = kind.COMMENT | kind.COMMENTS | kind.REPLY | kind.REVIEW
 SUBHEADINGS = ("h2", "h3", "h4")
@@ -48,7 +48,8 @@ class Region(NamedTuple):
     """The meanings of the node and its ancestors. Those that also hold the headline are left out,
     because a wrapper of the story is no sidebar, whatever it is called. The position adds
     `IN_STORY` (the headline's `<article>`), `IN_MAIN` (any `<article>` or `<main>`),
-    `OTHER_STORY`, `UNDER_HEADING` (of the comments or other stories) and `HIDDEN`."""
+    `OTHER_STORY`, `UNDER_HEADING` (of the comments or other stories), `IN_ASIDE` (by a tag or a
+    role, not only by a class) and `HIDDEN`."""
     climb: int
     """The number of steps up from the headline to the first element that holds both."""
 
@@ -122,6 +123,8 @@ def _kinds(scan: Scan, node: int, outer: int, has_story: bool) -> int:
     kinds = outer | scan.meaning(node)
     if tag == "article":
         kinds |= (OTHER_STORY if has_story else 0) | (0 if outer & kind.ASIDE else IN_MAIN)
+    if kinds & kind.ASIDE and (tag == "aside" or scan.nodes.get(node, "role") == "complementary"):
+        kinds |= IN_ASIDE
     if not kinds & UNDER_HEADING and tag != "footer" and _follows_other_heading(scan, node):
         kinds |= UNDER_HEADING
     return kinds | HIDDEN if scan.hides(node) else kinds

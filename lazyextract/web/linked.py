@@ -14,7 +14,7 @@ from ..content.lead_image import lead_image_candidates
 from ..document import Document, page_of
 from ..errors import FetchError
 from ..extras import needs_extra
-from ..metadata.addresses import IMAGE
+from ..metadata.basics import IMAGE
 from ..records import Image
 from ..urls import host_of, is_web_url
 from .addresses import Referrer, referrer_of

@@ -115,7 +115,7 @@ def test_a_source_can_be_pasted_into_a_rule(parts):
     assert (winner.value, winner.note) == (DAY, "site rule")
 
 
-@pytest.mark.parametrize("name", ["footer", "unheard_of"])
+@pytest.mark.parametrize("name", ["caption", "unheard_of"])
 def test_a_missing_or_unknown_weight_is_an_error(name, tmp_path, monkeypatch):
     stored = dict.fromkeys(clues.CLUES.keys() ^ {name}, 0)
     (tmp_path / "weights.json").write_text(json.dumps(stored))
@@ -128,3 +128,76 @@ def test_a_missing_or_unknown_weight_is_an_error(name, tmp_path, monkeypatch):
 def test_a_teaser_in_an_aside_under_the_headline():
     teaser = "<a href=/locks>New gates for the old lock</a> <time datetime=2021-03-05>Friday</time>"
     assert Document(f"<article><h1>Ferry returns</h1><aside>{teaser}</aside>").date is None
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"line": "<p>Case KB-2024-03-15</p>"},
+        {"line": "<p>2024-03-15/0042</p>"},
+        {"line": "<p>Bescheid Nr. 15/03/2024</p>", "lang": "de"},
+        {"line": "<p>Приказ № 15-03-2024</p>", "lang": "ru"},
+        {"line": "<p>第2024-03-15号</p>", "lang": "ja"},
+        {"url": "https://example.com/view.php?id=20240315"},
+        {"url": "https://example.com/product/20240315"},
+        {"head": '<script>x = {"publisherId": "1710500000"}</script>'},
+        {"head": '<script>x = {"publication_id": 20240315}</script>'},
+    ],
+)
+def test_an_identifier_is_no_date(parts):
+    assert page(**parts).date is None
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"line": "<p>15.03.2024-10:30</p>"},
+        {"line": "<p>2024-03-15/Ada Reed</p>"},
+        {"url": "https://example.com/news/20240315/ferry"},
+        {"url": "https://example.com/view.php?date=20240315"},
+    ],
+)
+def test_a_date_that_only_resembles_an_identifier(parts):
+    assert page(**parts).date == DAY
+
+
+def test_the_address_can_outweigh_a_doubt():
+    sidebar = '<div id="sidebar">15 March 2024</div>'
+    assert page(after=sidebar).date is None
+    doc = page(after=sidebar, url="https://example.com/2024/03/15/ferry")
+    (shown,) = (one for one in doc.explain("date").candidates if one.source != "url")
+    assert shown.note == "agrees with the winner"
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        '<h2 class="date-header"><span>Friday, March 15, 2024</span></h2>',
+        "<h2>15. März 2024</h2>",
+        '<div class="day"><h3><span>2024年3月15日</span></h3></div>',
+    ],
+)
+def test_a_blogs_heading_for_the_day_is_no_masthead(heading):
+    assert page(before=heading).date == DAY
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"head": json_ld(**{"@type": "JobPosting", "datePosted": "2024-03-15"})},
+        {
+            "before": '<div itemscope itemtype="https://schema.org/JobPosting">',
+            "line": '<meta itemprop="datePosted" content="2024-03-15">',
+        },
+        {"line": "<p>發布日期：113/03/15</p>", "lang": ""},
+        {"line": "<p>113.03.15</p>", "lang": "zh-TW"},
+        {"line": "<p>113年3月15日</p>", "lang": "zh-Hant"},
+        {"head": '<meta name="DC.Date" content="113-03-15">', "lang": "zh-TW"},
+    ],
+)
+def test_a_jobs_date_and_years_of_the_republic_of_china(parts):
+    assert page(**parts).date == DAY
+
+
+def test_three_digits_are_a_year_only_in_chinese():
+    assert page("<p>113/03/15</p>").date is None

@@ -218,3 +218,41 @@ def test_an_organisation_is_whole_as_the_author_and_left_out_as_the_employer(byl
 )
 def test_one_whole_name(markup, name):
     assert page(markup).author == [name]
+
+
+def under_headline(markup):
+    story = "<p>The ferry is back in service, and it will run on every day of the week.</p>"
+    return Document(f"<title>Ferry</title><article><h1>Ferry</h1>{markup}{story * 3}</article>")
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<dl><dt>Authors<dd>Ada Reed<dd>Li Wei<dt>Topic<dd>River Boats</dl>",
+        "<div><h4>Auteurs</h4><ul><li>Ada Reed<li>Li Wei</ul></div>",
+        '<div><span>Yazarlar</span><a href="/a">Ada Reed</a><a href="/b">Li Wei</a></div>',
+        "<p>Kirjoittajat: Ada Reed ja Li Wei</p>",
+        '<ul class="autoren"><li>Ada Reed<li>Li Wei</ul>',
+        '<meta name="autores" content="Ada Reed, Li Wei">',
+        '<p class="byline">By Ada Reed and Li Wei / AP</p>',
+        '<p class="byline">By Ada Reed and Li Wei<span hidden> and Tom Ash</span></p>',
+        '<script type="application/ld+json">{"@type": "Article", "author": "Ada Reed"}</script>'
+        "<p>By Ada Reed and Li Wei</p>",
+    ],
+)
+def test_all_the_authors_and_no_others(markup):
+    assert under_headline(markup).author == ["Ada Reed", "Li Wei"]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<p>By Ada Reed The Valley Press</p>",
+        "<p>By Ada Reed, Valley environment and transport reporter</p>",
+        '<p class="byline"><a rel="author" hidden>Li Wei</a><a rel="author">Ada Reed</a></p>',
+        '<script type="application/ld+json">{"@type": "Article", "author": ", Valley Daily"}'
+        "</script><p>By Ada Reed</p>",
+    ],
+)
+def test_an_employer_or_a_hidden_name_is_no_author(markup):
+    assert under_headline(markup).author == ["Ada Reed"]

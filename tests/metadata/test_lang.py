@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from lazyextract import Document, InputError
-from lazyextract.metadata import lang as detection
+from lazyextract.metadata.lang import _factory, detect
 
 ENGLISH = "The ferry is back in service, and it will run on every day of the week from now on."
 GERMAN = "Die Fähre ist wieder in Betrieb und fährt von nun an an jedem Tag der Woche."
@@ -56,13 +56,13 @@ def test_detection(text, lang):
 
 
 def test_langdetects_chinese_loses_its_region():
-    detector = detection._factory().create()
+    detector = _factory().create()
     detector.append(text := "渡轮已经恢复运行 " + "1 ʘʘʘʘʘʘʘʘʘʘ " * 3)
-    assert (detector.detect(), detection.detect(text)) == ("zh-cn", "zh")
+    assert (detector.detect(), detect(text)) == ("zh-cn", "zh")
 
 
 def test_a_doubtful_text_always_gets_the_same_answer():
-    assert len({detection.detect("Hotel bar menu pasta radio") for _ in range(30)}) == 1
+    assert len({detect("Hotel bar menu pasta radio") for _ in range(30)}) == 1
 
 
 def test_the_first_detection_is_safe_in_threads_and_scores_no_content():

@@ -155,3 +155,18 @@ def test_rules_correct_them():
     assert (doc.feeds, doc.icons) == ([f"{SITE}/rss"], [Image(f"{SITE}/a.png")])
     assert (doc.video, doc.audio) == (f"{SITE}/v", f"{SITE}/rss")
     assert (doc.categories, doc.license) == (["News"], "MIT")
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        "undefined//example.com/a.jpg",
+        "https://example.comundefined",
+        "/img/undefined",
+        "null/a.jpg",
+    ],
+)
+def test_an_image_built_from_a_missing_value_gives_way(broken):
+    sound = "https://example.com/undefined-behaviour.jpg"
+    html = f'<meta property="og:image" content="{broken}"><meta name=twitter:image content={sound}>'
+    assert Document(html, url="https://example.com/a").image == sound

@@ -104,3 +104,32 @@ def test_a_headline_under_a_foreign_class_name():
 
 def test_channels_after_a_full_width_dash():
     assert Document("<title>渡轮十年后重返大河－社会－河谷网</title>").title == "渡轮十年后重返大河"
+
+
+@pytest.mark.parametrize(
+    ("declared", "markup"),
+    [
+        ("Новости - Вестник", '<div class="zag">{}</div><div>24.06.2022</div>'),
+        ("Noticias", "<p><font size=5><b>{}</b></font></p>"),
+        ("Haberler", '<div style="font-size: 28px">{}</div>'),
+        ("뉴스", "<table><tr><td>{}</td></tr><tr><td>2022-06-24</td></tr></table>"),
+        ("Press releases | Valley Town Council", "<div>24 June 2022</div><div>{}</div>"),
+        ("Ferry", "<h1>{}<span hidden> draft</span></h1>"),
+    ],
+)
+def test_a_headline_in_a_plain_box(declared, markup):
+    headline = "The old bridge is open again"
+    story = (
+        "<p>The masons replaced thirty cracked slabs, and they strengthened both of the piers.</p>"
+    )
+    menu = '<nav><a href="/press">Press releases</a></nav>'
+    html = f"<title>{declared}</title>{menu}<div>{markup.format(headline)}{story * 3}</div>"
+    assert Document(html).title == headline
+
+
+def test_a_declared_headline_that_was_cut_short_gives_way():
+    whole = "The old bridge is open again after two years of repairs"
+    item = '{"@type": "NewsArticle", "headline": "The old bridge is open again after..."}'
+    head = f'<meta property="og:title" content="Bridge opens"><title>{whole}</title>'
+    html = f'{head}<script type="application/ld+json">{item}</script><h1>{whole}</h1>'
+    assert Document(html).title == whole

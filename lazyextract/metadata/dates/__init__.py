@@ -1,7 +1,7 @@
 """When a page was published and last updated.
 
-`parse` reads dates in strings. `declared` and `shown` find a page's candidates, `clues` weighs
-them and `choice` picks one. This module gives the four fields, and says why a date won or lost.
+`parse` reads dates in strings. `declared` and `shown` find a page's candidates, `clues` and
+`doubts` weigh them, and `choice` picks one. This module gives the four fields, and explains them.
 """
 
 import datetime as dt
@@ -68,6 +68,8 @@ class DateField:
                 yield Candidate(None, f"rule {selector}", snippet, note=note)
 
     def _why_not(self, date: DateCandidate, winner: DateCandidate | None) -> str:
+        if date.doubts and date.score <= BELIEVABLE:
+            return ", ".join(CLUES[doubt] for doubt in date.doubts)
         if self.role == "modified" and date.role != "modified":
             return "not marked as an update"
         if self.with_time and not date.moment:
@@ -79,7 +81,7 @@ class DateField:
         if date.score <= BELIEVABLE and date.kind != "declared":
             return f"too doubtful: {_strongest_clues(date, -1)}"
         if winner is None:
-            return "does not fit the day of publication"
+            return "does not agree with the day of publication"
         return "a site rule comes first" if winner.kind == "rule" else "outranked"
 
 
@@ -102,7 +104,7 @@ def _chance(date: DateCandidate) -> float:
 
 
 def _strongest_clues(date: DateCandidate, sign: int) -> str:
-    """Those that speak most for the date, or with a sign of -1 against it."""
+    """The clues that speak most for the date or, if `sign` is -1, against it."""
     strength = {clue: sign * weights()[clue] for clue in date.clues}
     strongest = sorted(strength, key=lambda clue: -strength[clue])[:_CLUES_SHOWN]
     return ", ".join(CLUES[clue] for clue in strongest if strength[clue] > 0)

@@ -11,13 +11,14 @@ _Table = dict[str, dict[str, dict[str, int]]]
 
 _SEPARATORS = re.compile(r"[\s.,،/'’-]+")
 _ACCENTS = re.compile("[\u0300-\u036f\u0653-\u0655\u200c-\u200f]")
-# Ordinal endings, and the small words between a day, its month and its year.
+# These are ordinal endings, and the small words between a day, its month and its year.
 _FILLERS = frozenset("st nd rd th er o a e of de del d di m g gada го ko ren พ ศ".split())
-# Spellings in common use that CLDR lacks.
+# These spellings are in common use, but CLDR lacks them.
 _MORE_MONTHS = {"sept": 9, "maerz": 3, "mrz": 3, "febr": 2, "fevr": 2, "nopember": 11}
 _PERSIAN_MONTHS = "فروردین اردیبهشت خرداد تیر مرداد شهریور مهر آبان آذر دی بهمن اسفند"
-# The year before each Japanese or Taiwanese era's first.
+# Each Japanese or Taiwanese era began in the year after this one.
 _ERAS = {"令和": 2018, "平成": 1988, "民國": 1911, "民国": 1911}
+_REPUBLIC_YEARS = range(100, 150)  # Taiwan mostly writes these years without the name of the era.
 _BUDDHIST_YEARS, _BUDDHIST_LEAD = range(2500, 2700), 543
 _PERSIAN_YEARS = range(1370, 1450)
 # A later "year" is a part number, or the 9999 that stands for never.
@@ -54,6 +55,8 @@ def full_year(digits: str, era: str) -> int | None:
         return year - _BUDDHIST_LEAD if year in _BUDDHIST_YEARS else year
     if era in _ERAS:
         return _ERAS[era] + year
+    if year in _REPUBLIC_YEARS:
+        return _ERAS["民國"] + year
     return year + (1900 if year >= _CENTURY_PIVOT else 2000) if len(digits) == 2 else None
 
 
@@ -68,7 +71,7 @@ def real_day(year: int, month: int, day: int, lang: str) -> dt.date | None:
 
 
 def _persian_day(year: int, month: int, day: int) -> dt.date | None:
-    # Six months of 31 days, then 30 each until the year ends.
+    # The first six months have 31 days, and the others 30 until the year ends.
     if not (1 <= month <= 12 and 1 <= day <= (31 if month <= 6 else 30)):
         return None
     found = _persian_new_year(year) + dt.timedelta(30 * (month - 1) + min(month - 1, 6) + day - 1)

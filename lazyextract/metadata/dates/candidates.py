@@ -1,14 +1,16 @@
-"""A date where a page gives it, and the checks that need no weighing."""
+"""A date as a page gives it, and the checks that reject it without weighing."""
 
 import datetime as dt
 import re
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from ...page.page import Page, once_per_page
 from ...urls import host_of
 from .parse import Stamp
-from .text import Context
+
+if TYPE_CHECKING:
+    from .shown import Context
 
 Role = Literal["published", "modified", ""]
 Kind = Literal[
@@ -32,16 +34,19 @@ class DateCandidate:
     kind: Kind
     """The kind of source. "declared" means that the markup plainly gives it as this page's."""
     source: str | int
+    """Its node, or else what a site rule would say to get it."""
     snippet: str
     role: Role = ""
     """What the page says that the date is, if it says."""
     attribute: str | None = None
-    context: Context | None = None
+    context: "Context | None" = None
     rejection: str = ""
-    """Why it cannot be the answer."""
+    """Why it cannot be the answer, whatever its score."""
+    doubts: tuple[str, ...] = ()
+    """The names of those clues which say that it is the date of something else."""
     clues: list[str] = field(default_factory=list)
     score: float = 0.0
-    """The log-odds that this is the page's date, against its having none."""
+    """The log-odds that this is the page's date, rather than that the page has none."""
 
     @property
     def day(self) -> dt.date:

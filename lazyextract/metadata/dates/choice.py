@@ -1,4 +1,4 @@
-"""Choosing among a page's dates: by site rule, else as declared, else by the best evidence."""
+"""Chooses among a page's dates: by a site rule, else as declared, else by the best evidence."""
 
 from collections.abc import Iterable
 from math import inf
@@ -10,13 +10,15 @@ from .clues import scored
 from .declared import declared, hinted, ruled
 from .shown import days_by_headline, shown
 
-# A lower score finds more dates, and gives one to more pages that have none.
-BELIEVABLE = -2.5
-# The score at which an earlier date is preferred to an update that scores higher.
-LIKELY = 0.5
-# The score at which a dateline outweighs a later date that the markup declares.
+# A date needs this score. A lower one would find more dates, but also date more undated pages.
+BELIEVABLE = -2.0
+# The weights count against updates, since they were fitted to first dates, so an update needs less.
+BELIEVABLE_UPDATE = -3.5
+# With this score, an earlier date is preferred to an update that scores higher.
+LIKELY = 1.5
+# With this score, a dateline outweighs a later date that the markup declares.
 CONVINCING = 2.0
-# The score at which a dateline is taken without reading the rest of the page.
+# With this score, a dateline is taken without reading the rest of the page.
 DECISIVE = 4.0
 FIELDS = {"published": ("date", "published_at"), "modified": ("modified_date", "modified_at")}
 _VISIBLE = ("text", "url")
@@ -28,7 +30,7 @@ class Choice(NamedTuple):
     winner: DateCandidate | None
     reason: str
     dates: Dates
-    """All that were weighed."""
+    """All the dates that were weighed."""
 
 
 def choose(page: Page, role: Role, *, with_time: bool) -> Choice:
@@ -45,7 +47,7 @@ def choose(page: Page, role: Role, *, with_time: bool) -> Choice:
 
 @once_per_page
 def nearest_dates(page: Page) -> Dates:
-    """What the page declares, and what it shows around its headline."""
+    """The dates that the page declares, and those that it shows around its headline."""
     return scored(page, [*declared(page), *shown(page, whole=False)])
 
 
@@ -83,15 +85,18 @@ def _modified(page: Page) -> Choice:
 
     if stated := [date for date in updates(nearest) if date.kind == "declared"]:
         return _confirmed(stated, nearest) or Choice(stated[0], "declared", nearest)
-    return Choice(_best(updates(all_dates(page))), "the best evidence", all_dates(page))
+    found = updates(all_dates(page))
+    likely = (d for d in found if d.score > (BELIEVABLE if d.doubts else BELIEVABLE_UPDATE))
+    best = max(likely, key=lambda date: date.score, default=None)
+    return Choice(best, "the best evidence", all_dates(page))
 
 
 def _unanimous(page: Page) -> Choice | None:
-    """The usual case, which needs no weighing: all that is declared and shown is one day."""
+    """The usual case, which needs no weighing: the declared and the shown dates all agree."""
     dates = declared(page)
     if any(date.stamp.swapped for date in dates):
         return None
-    firsts = _first_dates(checked(page, dates))
+    firsts = [date for date in _first_dates(checked(page, dates)) if not date.doubts]
     winner = next((date for date in firsts if date.kind == "declared"), None)
     if winner is None or any(date.day != winner.day for date in firsts):
         return None
@@ -137,7 +142,7 @@ def _overrules(dateline: DateCandidate, stated: DateCandidate, dates: Dates) -> 
 
 
 def _is_updated(stated: DateCandidate, dates: Dates) -> bool:
-    """Whether a later update is declared, which shows that `stated` is no time of a rebuild."""
+    """Whether a later update is declared, so that `stated` cannot be the time of a rebuild."""
     updates = (date for date in dates if date.role == "modified" and date.kind == "declared")
     # As text, a day and a moment with or without a zone can all be compared.
     return any(str(one.moment or one.day) > str(stated.moment or stated.day) for one in updates)
@@ -167,7 +172,7 @@ def _with_time(page: Page, choice: Choice, role: Role) -> Choice:
         key=lambda date: (date.has_zone, inf if date.kind == "declared" else date.score),
         default=None,
     )
-    return Choice(winner, "the fullest time on the chosen day", dates)
+    return Choice(winner, "the most exact time on the chosen day", dates)
 
 
 def _tells_time_of(chosen: DateCandidate, date: DateCandidate, role: Role) -> bool:
@@ -183,7 +188,7 @@ def _tells_time_of(chosen: DateCandidate, date: DateCandidate, role: Role) -> bo
 
 
 def _first_dates(dates: Dates) -> Dates:
-    """Those that could be the date of first publication."""
+    """The dates that could be that of the first publication."""
     return [date for date in dates if not date.rejection and date.role != "modified"]
 
 

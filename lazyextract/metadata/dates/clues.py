@@ -1,32 +1,32 @@
-"""Weighing dates by their clues. benchmarks/fit_date_weights.py fits a weight to each clue's name.
+"""Scores each date by adding up the weights of its clues. benchmarks/fit_date_weights.py fits them.
 
-Each table gives a clue's name, the words that `explain` shows for it, and when it holds.
+Each table gives a clue's name, the words that `explain` shows for it, and the test for it.
 """
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from ...errors import ModelError
-from ...page import regions
 from ...page import vocabulary as kind
 from ...page.page import Page
 from ...schema.items import JSON_LD, of_type
 from .candidates import DateCandidate, checked
-from .shown import BYLINE
-from .text import Context
+from .doubts import DOUBTS
+from .shown import BYLINE, Context
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 _MONTH_IN_ADDRESS = re.compile(r"/((?:19|20)\d\d)[-/]?(\d\d)/")
 
 
 class _Peers:
-    """A page's dates, for comparing one of them with the rest."""
+    """What a page's dates have in common, for comparing one of them with the rest."""
 
     def __init__(self, page: Page, dates: list[DateCandidate]) -> None:
+        dates = [date for date in dates if not date.doubts] or dates
         self.kinds: dict[object, set[str]] = {}
         series: dict[object, list[DateCandidate]] = {}
         for date in dates:
@@ -38,12 +38,7 @@ class _Peers:
         self.listed = {date for alike in lists for date in alike}
         self.later = {date for alike in lists for date in alike[1:]}
         self.openers = {one[0] for one in lists if one == sorted(one, key=lambda date: date.day)}
-        self.days = sorted({date.day for date in dates})
-        self.in_scripts = sum(date.kind == "script" for date in dates)
-        below = (date.day for date in dates if date.context and date.context.distance >= 0)
-        self.first_below = next(below, None)
-        updates = (d.day for d in dates if d.role == "modified" and d.kind == "declared")
-        self.last_update = max(updates, default=self.days[-1])
+        self.scripts = sum(date.kind == "script" for date in dates)
         self.month, self.image_month = map(_month_in, (page.address, page.meta_content("og:image")))
         self.type = (page.meta_content("og:type") or "").lower()
         if any(of_type(page, "Product", syntaxes=JSON_LD)):
@@ -56,13 +51,11 @@ def _month_in(address: str | None) -> str | None:
     return f"{found[1]}-{found[2]}" if found else None
 
 
-def _is_date_published(context: Context) -> bool:
-    """By microdata or RDFa. Dates of other items, such as reviews, are rejected earlier."""
-    get, node = context.page.nodes.get, context.node
-    return "datePublished" in get(node, "itemprop") + get(node, "property")
+def _line_length(context: Context) -> int:
+    return len(context.before) + len(context.after)
 
 
-def _steps(
+def _ranges(
     name: str, text: str, bounds: tuple[int, ...], measure: Callable[[Context], int]
 ) -> dict[str, tuple[str, Callable[[Context], Any]]]:
     """A clue for each range of a measure. A negative measure is in none."""
@@ -72,7 +65,8 @@ def _steps(
 
     clues = {f"{name}_far": (text.format(f"over {bounds[-1]}"), between(bounds[-1], float("inf")))}
     for low, high in zip((-1, *bounds), bounds, strict=False):
-        clues[f"{name}_{high}"] = text.format(f"up to {high}"), between(low, high)
+        words = f"at most {high}" if low < 0 else f"{low + 1} to {high}" if high > low + 1 else high
+        clues[f"{name}_{high}"] = text.format(words), between(low, high)
     return clues
 
 
@@ -80,7 +74,8 @@ _OF_KIND = {
     "declared": "declared for this page",
     "meta": "a meta tag's date",
     "header": "an HTTP header's date",
-    "other_item": "declared for a thing on this page",
+    "other_item": "declared for a product, a video or the like",
+    "not_the_subject": "declared for another item, such as a teaser or a comment",
     "url": "the address's date",
     "image_url": "the date in the image's address",
     "script": "in a script",
@@ -88,84 +83,76 @@ _OF_KIND = {
     "attribute": "in another attribute",
     "text": "in the text",
 }
-_OF_REGION = {
-    "caption": ("in a caption", kind.CAPTION | kind.FIGURE),
-    "card": ("in a card", kind.CARD | kind.CAROUSEL),
-    "footer": ("in a footer", kind.FOOTER),
-    "hidden": ("hidden", regions.HIDDEN | kind.DIALOG),
-    "quote": ("in a quotation", kind.QUOTE | kind.EMBED),
-    "references": ("in references", kind.REFERENCES),
-    "teaser": ("in a teaser", kind.TEASER | kind.ONWARD),
-}
 _DISTANCES = (150, 400, 1000, 3000, 10000)
 _OF_CONTEXT: dict[str, tuple[str, Callable[[Context], Any]]] = {
-    "named_published": ("named as published", lambda c: c.named & kind.PUBLISHED),
-    "property": ("marked up as datePublished", _is_date_published),
-    "named_modified": ("named as modified", lambda c: c.named & kind.MODIFIED),
-    "named_date": ("named as a date", lambda c: c.named & kind.DATE),
-    "named_byline": ("named as a byline", lambda c: c.named & BYLINE),
+    "named_published": ("its class says published", lambda c: c.named & kind.PUBLISHED),
+    "named_modified": ("its class says modified", lambda c: c.named & kind.MODIFIED),
+    "named_date": ("its class or tag says date", lambda c: c.named & kind.DATE),
+    "named_byline": ("in a byline", lambda c: c.named & BYLINE),
     "labelled_published": ("labelled as published", lambda c: c.label == "published"),
     "labelled_modified": ("labelled as modified", lambda c: c.label == "updated"),
-    "labelled_date": ("labelled as a date", lambda c: c.label == "date"),
-    "in_list": ("in a list", lambda c: "li" in c.tags),
-    "in_table": ("in a table", lambda c: "td" in c.tags),
     "opens_line": ("opens its line", lambda c: not c.before),
-    "follows_word": ("follows a word", lambda c: c.before[-2:-1].islower()),
+    "caption": ("in a caption", lambda c: c.kinds & (kind.CAPTION | kind.FIGURE)),
     "outside_story": ("outside the headline's article", lambda c: c.is_outside_story),
-    **_steps(
-        "line", "on a line of {} characters", (3, 25, 60, 120), lambda c: len(c.before + c.after)
-    ),
+    **_ranges("line", "with {} other characters on its line", (3, 25, 60, 120), _line_length),
+    "line_3": ("alone on its line", lambda c: _line_length(c) <= 3),
 }
 _BY_HEADLINE = {
-    **_steps("below", "{} characters below the headline", _DISTANCES, lambda c: c.distance),
-    **_steps("above", "{} characters above the headline", (150, 1000), lambda c: -c.distance - 1),
-    **_steps("climb", "{} levels from the headline", (0, 1, 2, 4), lambda c: c.climb),
+    **_ranges("below", "{} characters below the headline", _DISTANCES, lambda c: c.distance),
+    **_ranges("above", "{} characters above the headline", (150,), lambda c: -c.distance - 1),
+    **_ranges("climb", "in a box {} levels above the headline", (1, 2, 4), lambda c: c.climb),
+    "climb_1": ("in the same box as the headline", lambda c: c.climb <= 1),
 }
-_WITHOUT_HEADLINE = _steps("top", "{} characters from the top", _DISTANCES, lambda c: c.distance)
-_AMONG_PEERS: dict[str, tuple[str, Callable[[DateCandidate, _Peers], Any]]] = {
-    "update": ("an update", lambda d, p: d.role == "modified"),
+_PeerClues = dict[str, tuple[str, Callable[[DateCandidate, _Peers], Any]]]
+_PLAUSIBILITY: _PeerClues = {
     "has_time": ("has a time", lambda d, p: d.stamp.time),
-    "has_zone": ("has a zone", lambda d, p: d.has_zone),
+    "has_zone": ("has a time zone", lambda d, p: d.has_zone),
+    "only": ("the only date", lambda d, p: len(p.kinds) == 1),
+    "article_page": ("on an article's page", lambda d, p: p.type == "article"),
+}
+_CONFIRMATION: _PeerClues = {
+    "update": ("marks an update", lambda d, p: d.role == "modified"),
     "rival_scripts": (
         "one of several in scripts",
-        lambda d, p: d.kind == "script" and p.in_scripts > 1,
+        lambda d, p: d.kind == "script" and p.scripts > 1,
     ),
-    "agreed": ("another kind of source agrees", lambda d, p: len(p.kinds[d.day]) > 1),
-    "only": ("the only date", lambda d, p: len(p.days) == 1),
-    "one_of_many": ("one of many dates", lambda d, p: len(p.days) > 5),
-    "much_older": (
-        "five years older than the newest",
-        lambda d, p: p.days[-1].year - d.day.year > 5,
-    ),
-    "after_update": ("after the last update", lambda d, p: d.day > p.last_update),
-    "first_below": ("first below the headline", lambda d, p: d.context and d.day == p.first_below),
-    "in_series": ("in a series", lambda d, p: d in p.listed),
-    "opens_thread": ("first in a rising series", lambda d, p: d in p.openers),
-    "later_in_series": ("later in a series", lambda d, p: d in p.later),
-    "url_day": ("on the address's day", lambda d, p: "url" in p.kinds[d.day]),
-    "url_month": ("in the address's month", lambda d, p: str(d.day)[:7] == p.month),
-    "image_month": ("in the image's month", lambda d, p: str(d.day)[:7] == p.image_month),
-    "article_page": ("on an article's page", lambda d, p: p.type == "article"),
+    "agreed": ("another kind of source agrees", lambda d, p: len(p.kinds.get(d.day, ())) > 1),
+    "one_of_many": ("one of many dates", lambda d, p: len(p.kinds) > 5),
+    "in_series": ("one of several dates with the same markup", lambda d, p: d in p.listed),
+    "opens_thread": ("opens a list of ever later dates", lambda d, p: d in p.openers),
+    "later_in_series": ("follows another date with the same markup", lambda d, p: d in p.later),
+    "url_day": ("the address has the same day", lambda d, p: "url" in p.kinds.get(d.day, ())),
+    "url_month": ("the address has the same month", lambda d, p: str(d.day)[:7] == p.month),
+    "image_month": ("the image is of the same month", lambda d, p: str(d.day)[:7] == p.image_month),
     "product_page": ("on a product's page", lambda d, p: p.type.startswith("product")),
 }
-_TABLES = (_OF_REGION, _OF_CONTEXT, _BY_HEADLINE, _WITHOUT_HEADLINE, _AMONG_PEERS)
+_TABLES = (DOUBTS, _OF_CONTEXT, _BY_HEADLINE, _PLAUSIBILITY, _CONFIRMATION)
 CLUES = _OF_KIND | {name: row[0] for table in _TABLES for name, row in table.items()}
 """The words for each clue, by its name."""
 
 
 def scored(page: Page, dates: list[DateCandidate]) -> list[DateCandidate]:
     """The dates, each either rejected or with its clues and its score."""
-    if kept := [date for date in checked(page, dates) if not date.rejection]:
-        peers, weight = _Peers(page, kept), weights()
-        for date in kept:
-            clues = [name for name, (_, holds) in _AMONG_PEERS.items() if holds(date, peers)]
+    if not (kept := [date for date in checked(page, dates) if not date.rejection]):
+        return dates
+    for date in kept:
+        if date.context:
+            date.doubts = tuple(_holding(DOUBTS, date.context))
+    peers, weight = _Peers(page, kept), weights()
+    for date in kept:
+        date.clues = [*date.doubts, *_holding(_CONFIRMATION, date, peers)]
+        # An event's date is as well placed and well formed as a dateline, so that proves nothing.
+        if not date.doubts:
+            date.clues += date.kind, *_holding(_PLAUSIBILITY, date, peers)
             if context := date.context:
-                tests = _OF_CONTEXT | (_BY_HEADLINE if context.has_headline else _WITHOUT_HEADLINE)
-                clues += [name for name, (_, holds) in tests.items() if holds(context)]
-                clues += [name for name, (_, kinds) in _OF_REGION.items() if context.kinds & kinds]
-            date.clues = [date.kind, *clues]
-            date.score = sum(weight[clue] for clue in date.clues)
+                date.clues += _holding(_OF_CONTEXT, context)
+                date.clues += _holding(_BY_HEADLINE, context) if context.has_headline else ()
+        date.score = sum(weight[clue] for clue in date.clues)
     return dates
+
+
+def _holding(table: Mapping[str, tuple[str, Callable[..., object]]], *about: object) -> list[str]:
+    return [name for name, (_, holds) in table.items() if holds(*about)]
 
 
 @cache

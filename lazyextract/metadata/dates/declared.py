@@ -25,6 +25,7 @@ _DATE_NAME = re.compile(r"(?<![a-z])date|date$|created|creation|timestamp")
 _NOT_A_DATE_NAME = re.compile(r"publisher|upload|(?<![a-z])id$|video")
 _PROPERTIES: dict[str, Role] = {
     "datePublished": "published",
+    "datePosted": "published",
     "dateCreated": "published",
     "dateModified": "modified",
     "uploadDate": "",
@@ -37,14 +38,18 @@ _DAY_IN_ADDRESS = re.compile(
     )(?!\d)""",
     re.VERBOSE,
 )
-# Begins with a literal, in "publish" or "pubDate", so that megabytes of script are scanned fast.
+# Eight digits are an identifier after one of these, or as the value of a key that names no date.
+_IDENTIFIER = re.compile(
+    r"(?i)[?&](?!\w{0,20}(?:dat|day|ymd))\w++=\Z|[/_-](?:id|p|item|product|sku|t|thread|topic)s?[/_-]\Z"
+)
+# This begins with a literal, from "publish" or "pubDate", so that it searches megabytes quickly.
 _IN_SCRIPT = re.compile(
-    r"ub(?<=[pP]ub)(?:lish|licat|_?[dD]ate)(\w{0,16}+)"
+    r"ub(?<=[pP]ub)(?:lish(?!er)|licat|_?[dD]ate)(\w{0,16}+)(?<![iI][dD])"
     r"""(?:\\?["']|&quot;)?\s?[:=]\s?(?:\\?["']|&quot;)?([\w ,:+./-]{8,40}+)"""
 )
 _OPEN_OBJECT = re.compile(r"""(?<!\w)(\w++)\\?["']?:\s?\[?\s?\{[^{}]*+\Z""")
 _OTHER_THINGS = OTHER_DATE | DISCUSSION | RELATED | TEASER
-_OBJECT_REACH = 400  # characters before a date in a script, in which its object is looked for
+_OBJECT_REACH = 400  # This many characters before a script's date are searched for its object.
 # More than a few dates of one kind describe a list of other pages.
 _MOST_OF_A_KIND = 8
 _LONGEST_NAME = 80
@@ -59,12 +64,12 @@ def ruled(page: Page, field: str, role: Role) -> Iterator[DateCandidate]:
 
 def declared(page: Page) -> list[DateCandidate]:
     """The dates in JSON-LD, meta tags and the address, the most trusted first."""
-    # Copies, since their order of day and month, and their score, depend on what else is read.
+    # These are copies, since a date's score and its order of day and month depend on the others.
     return [replace(date) for date in _declared(page)]
 
 
 def hinted(page: Page) -> Iterator[DateCandidate]:
-    """Dates that are only worth reading where the page declares none."""
+    """The dates in scripts and in the image's address, which matter only if none is declared."""
     for image in page.meta.get("og:image", [])[:1]:
         # A query holds the version of a file, or the time of a build.
         yield from _in_address(
@@ -94,10 +99,10 @@ def event_days(page: Page) -> set[object]:
 def _declared(page: Page) -> list[DateCandidate]:
     of_story: list[DateCandidate] = []
     of_others: list[DateCandidate] = []
-    for item, is_subject, reason in judged_items(page, *JSON_LD)[: 2 * _MOST_OF_A_KIND]:
+    for item, is_subject, _ in judged_items(page, *JSON_LD)[: 2 * _MOST_OF_A_KIND]:
         if not any("date" in key.lower() for key in (*item.node, *item.definition)):
             continue
-        is_story = item.is_a(*STORIES, "Review", "Episode")
+        is_story = item.is_a(*STORIES, "Review", "Episode", "JobPosting", "RealEstateListing")
         is_own = is_story or item.is_a("WebPage") or not item.types
         kind: Kind = "declared" if is_subject and is_own else "other_item"
         for key, role in _PROPERTIES.items():
@@ -105,7 +110,7 @@ def _declared(page: Page) -> list[DateCandidate]:
             # Beside a date of publication, dateCreated is the day of the first draft.
             if value and not (key == "dateCreated" and item.entries("datePublished")):
                 for date in _parsed(page, value, kind, item.source(key), role):
-                    date.rejection = "" if is_subject else f"the date of {reason}"
+                    date.doubts = () if is_subject else ("not_the_subject",)
                     (of_story if is_story else of_others).append(date)
     return [*of_story, *_in_meta(page), *of_others, *_in_address(page.address, "url", "url")]
 
@@ -155,7 +160,10 @@ def _in_address(address: str | None, kind: Kind, source: str | int) -> Iterator[
     if address and (found := _DAY_IN_ADDRESS.search(address)):
         written = "-".join(found.group("year", "month", "day")) if found["year"] else found[0]
         if stamp := parse_value(written):
-            yield DateCandidate(stamp, kind, source, address[:LONGEST_VALUE], attribute="content")
+            date = DateCandidate(stamp, kind, source, address[:LONGEST_VALUE], attribute="content")
+            is_number = found[0].isdigit() and _IDENTIFIER.search(address, 0, found.start())
+            date.doubts = ("identifier",) if is_number else ()
+            yield date
 
 
 def _parsed(

@@ -1,4 +1,4 @@
-"""Finding dates in a string."""
+"""Finds the dates in a string."""
 
 import datetime as dt
 import re
@@ -20,11 +20,11 @@ _DAY, _MONTH, _YEAR = r"(?P<day>\d\d?+)", r"(?P<month>\d\d?+)", r"(?P<year>\d{4}
 _ANY_YEAR = r"(?P<year>\d{4}|\d\d(?![-/.]\d))"
 _NAME = r"(?P<name>\D{2,28}+)"
 _BEFORE_YEAR = r"(?:\s?[,./-]\s?|\sdel?\s|\s)"
-_BAR = r"[|·](?=\s?\d\d\s?[|·]\s?\d{4})"  # only with a full year: "10 | 11 | 12" numbers pages
+_BAR = r"[|·](?=\s?\d\d\s?[|·]\s?\d{4})"  # It needs a full year, as "10 | 11 | 12" are pages.
 _ORDINAL = r"(?i:\s?(?:st|nd|rd|th))?"
 # Each form is matched from the date's first digit; "month-day" looks behind it for the name.
 _FORMS = {
-    "year-first": rf"{_YEAR}(?P<mark>[-/.])\s?{_MONTH}(?P=mark)\s?{_DAY}",
+    "year-first": rf"(?P<year>\d{{4}}|1[0-4]\d)(?P<mark>[-/.])\s?{_MONTH}(?P=mark)\s?{_DAY}",
     "numeric": rf"{_DAY}\s?(?P<mark>[-/.]|{_BAR})\s?{_MONTH}\s?(?P=mark)\s?{_ANY_YEAR}",
     "cjk": rf"(?P<year>\d{{1,4}}+)\s?[年년]\s?{_MONTH}\s?[月월]\s?{_DAY}\s?[日일号]?",
     "vietnamese": rf"{_DAY},?\s(?i:tháng|thg)\s?{_MONTH}(?:,|\snăm)?\s{_YEAR}",
@@ -34,7 +34,7 @@ _FORMS = {
     "year-month": rf"{_YEAR}(?P<name>[^\d\n]{{2,20}}+){_DAY}(?!{_ORDINAL},?\s\d{{4}}|:)",
     "latvian": rf"{_YEAR}\.\s?gada\s{_DAY}(?P<name>\.\s?\w{{3,12}}+)",
 }
-# The digits in common use on the web. Scanning for these is faster than for any `\d`.
+# These digits are in common use on the web. Scanning for these is faster than for any `\d`.
 _DIGIT = "[0-9٠-٩۰-۹०-९০-৯๐-๙０-９]"
 _WORD_BEFORE = re.compile(r"(?<![^\W\d])[^\s\d.,:|/(\[>-]{1,20}+[\s.,/-]{0,3}+\Z")
 _WORD_AFTER = re.compile(r"[\s,(（]{1,3}+(\w{1,12})")
@@ -63,7 +63,7 @@ def parse_value(value: str, lang: str = "") -> Stamp | None:
 
 @lru_cache(maxsize=256)  # A page repeats its dates in tag after tag.
 def _parse_tidy(value: str, lang: str) -> Stamp | None:
-    if _ISO.fullmatch(value):  # the usual case, read by faster code
+    if _ISO.fullmatch(value):  # This is the usual case, and the library reads it faster.
         with suppress(ValueError):
             moment = dt.datetime.fromisoformat(value).replace(microsecond=0)
             return Stamp(moment.date(), moment.timetz(), end=len(value))
@@ -101,6 +101,8 @@ def _read(form: str, found: re.Match[str], lang: str) -> Stamp | None:
         start, parts["name"] = name.start(), name[0]
     month = calendars.month(parts["name"], lang) if "name" in parts else int(parts["month"])
     year = full_year(parts["year"] or parts["short"], text[max(0, start - 2) : start])
+    if len(parts["year"] or "") == 3 and not _is_chinese(text, start, end, lang):
+        return None
     if not month or not year:
         return None
     if parts.get("mark") and _is_in_longer_number(text, start, end, parts["mark"]):
@@ -111,8 +113,14 @@ def _read(form: str, found: re.Match[str], lang: str) -> Stamp | None:
     return Stamp(day, None, form, start, end) if day else None
 
 
+def _is_chinese(text: str, start: int, end: int, lang: str) -> bool:
+    """Whether "113/05/21" can be in the calendar of Taiwan, by the language or the words nearby."""
+    nearby = text[max(0, start - 20) : end + 20]
+    return lang == "zh" or (lang != "ja" and any("\u4e00" <= one <= "\u9fff" for one in nearby))
+
+
 def _is_in_longer_number(text: str, start: int, end: int, mark: str) -> bool:
-    """As in a version, a build or a telephone number: "v24.3.15", "2024.03.15.2", "10.1.12.24"."""
+    """Whether it is part of a version or the like: "v24.3.15", "2024.03.15.2", "10.1.12.24"."""
     before, after = text[max(0, start - 2) : start], text[end : end + 5]
     if before[1:] == mark and before[0].isdigit():
         return True

@@ -1,49 +1,184 @@
-"""The dates in a page's body, and the reasons why one of them cannot be the page's own."""
+"""Finds the dates in a page's body, each with the text and the elements that surround it."""
 
 import datetime as dt
 import re
+import weakref
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from functools import cache, lru_cache
+from itertools import accumulate, islice
+from math import inf
 
+from ...lazy import lazy
 from ...page import regions
 from ...page import vocabulary as kind
-from ...page.blocks import shown_text
-from ...page.headline import declared_titles
-from ...page.languages import entries, pattern
+from ...page.blocks import TextBlock, shown_lines
+from ...page.headline import headline
+from ...page.languages import any_of, pattern
 from ...page.page import Page, once_per_page
-from ...page.roles import HEADINGS
-from ...schema.items import item_around
-from ..sources import describes_other
-from .calendars import weekday
+from ...source.nodes import Nodes
+from ...source.tree import tidy
 from .candidates import DateCandidate, Kind, Role, locale
-from .declared import event_days, is_in_head
+from .declared import is_in_head
 from .parse import Stamp, find_stamps, parse_value
-from .text import LABEL_REACH, TWO_DIGITS, YEAR, Context, PageText
 
+YEAR = re.compile(r"\d{4}")
+TWO_DIGITS = re.compile(r"\d\d")
+LABEL_REACH = 36  # A label stands within this many characters before its date.
 BYLINE = kind.AUTHOR | kind.META | kind.INFO
-_DATED = kind.DATE | kind.PUBLISHED | kind.MODIFIED
-_NEVER = (
-    regions.DISCUSSION | regions.UNDER_HEADING | kind.RELATED | kind.CODE | kind.CLOCK | kind.JOINED
-)
-_NOT_A_STORY = kind.AUTHOR | kind.PROFILE | kind.CATEGORY | kind.TAGS
-# A page with more dates is a listing, and reading them all would only cost time.
-_MOST_DATES = 300
-_LONGEST_ATTRIBUTE, _SNIPPET_REACH = 50, 40
-_LABEL_WORDS = 3  # at most, in a label that opens its line
-# With more characters before it, and this many around it, a date is part of the story.
-_DATELINE_LEAD, _SENTENCE = 40, 100
-_BY_HEADLINE = 200  # characters from its start, too few to hold a story
-_LONGEST_TEASER, _LARGEST_TEASER = 500, 30  # characters, and elements
-_SHORTEST_TITLE = 20  # bytes of UTF-8, so that a Chinese title counts
+DATED = kind.DATE | kind.PUBLISHED | kind.MODIFIED
 _DATE_ATTRIBUTES = frozenset(
     """datetime content title data-date data-datetime data-time data-timestamp data-utime
     data-published data-published-at data-publish-date data-pubdate created-timestamp""".split()
 )
 _NEVER_DATED_TAGS = frozenset("a br img input li link p source td tr ul".split())
-# A lower-case word beside the date, past a weekday's abbreviation or a comma.
-_WORD_BEFORE = re.compile(r"\b[a-zà-ÿа-я]++ (?:[A-Z][a-z]{1,2}\.,? )?\Z")
-_WORD_AFTER = re.compile(r",? [a-zà-ÿа-я]{2}")
-_HOURS = re.compile(r"\D{1,8}+\d\d?[:.h]\d\d[ apmAPM.]{0,6}+[-–~] ?\d\d?[:.h]\d\d(?![.\d])")
+_MOST_DATES = 300  # A page with more dates is a listing, and reading on would only cost time.
+_LONGEST_ATTRIBUTE, _SNIPPET_REACH = 50, 40
+_UNREAD_TAGS = ("button", "nav", "option", "picture", "pre")
+# The headline's surroundings are this many elements: a kicker above, a summary and a byline below.
+_BEFORE_HEADLINE, _AFTER_HEADLINE = 10, 60
+_LINE_REACH = 160  # This many characters are read on each side of a date.
+# This many elements around a date are looked at, and the names of the innermost ones describe it.
+_ELEMENT_REACH, _NAME_REACH = 5, 3
+
+
+class PageText:
+    """The text of the whole page, or only around its headline, with a line for each block."""
+
+    def __init__(self, page: Page, *, whole: bool) -> None:
+        self.page: Page = weakref.proxy(page)  # A cycle would keep the tree in memory for longer.
+        self.headline, nodes = headline(page), page.nodes
+        self.has_headline = self.headline >= 0
+        first = 0 if whole else _a_little_before(nodes, max(self.headline, 0))
+        end = len(nodes.tags) if whole else self.headline + _AFTER_HEADLINE * self.has_headline
+        self.span = range(first, min(end, len(nodes.tags)))
+        lists = [node for node in nodes.find(("ul",)) if node in self.span]
+        menus = [node for node in lists if page.scan.meaning(node) & kind.MENU]
+        self._unread = {*nodes.find(_UNREAD_TAGS), *menus}
+        self._unread.difference_update(nodes.ancestors(max(self.headline, 0)))
+        skip = self._unread.__contains__
+        self._lines = shown_lines(page.scan, first, skip, True, True, len(self.span))
+        texts = [
+            " ".join(text for text, _ in _parts(line)) if _may_hold_date(line) else line.text
+            for line in self._lines
+        ]
+        self.text = "\n".join(texts)
+        self._starts = list(accumulate([len(text) + 1 for text in texts], initial=0))
+        self._known_places: dict[int, list[tuple[int, int]]] = {}
+
+    @lazy
+    def headline_position(self) -> int:
+        return self.position(self.headline) if self.has_headline else 0
+
+    @lazy
+    def headline_kinds(self) -> int:
+        return regions.region(self.page, self.headline).kinds if self.has_headline else 0
+
+    @lazy
+    def story_end(self) -> float:
+        """Where the heading of the comments or of other stories begins."""
+        for line, start in zip(
+            self._lines if self.has_headline else (), self._starts, strict=False
+        ):
+            is_below = line.box.tag in regions.SUBHEADINGS and line.box.node > self.headline
+            if is_below and regions.heading_kind(line.text):
+                return start
+        return inf
+
+    def is_read(self, node: int) -> bool:
+        """Whether the node stands outside the menus, templates and other parts without text."""
+        around = self.page.nodes.ancestors(node, 20)
+        is_unseen = any(kind.tag_meaning(self.page.nodes.tags[n]) & kind.UNSEEN for n in around)
+        return not is_unseen and self._unread.isdisjoint((node, *around))
+
+    def holder(self, position: int) -> int:
+        """The node whose own text holds this position, which must be in a date."""
+        index = bisect_right(self._starts, position) - 1
+        places = self._places(index)
+        return places[max(bisect_right(places, (position, inf)) - 1, 0)][1]
+
+    def position(self, node: int) -> int:
+        """Where the node's text begins, or else the next text."""
+        index = bisect_left(self._lines, node + 1, key=self._first_node) - 1
+        if index < 0:
+            return 0
+        later = (start for start, holder in self._places(index) if holder >= node)
+        return next(later, self._starts[index + 1])
+
+    def _first_node(self, line: TextBlock) -> int:
+        return line.after if line.after == line.box.node else self.page.nodes.ends[line.after]
+
+    def _places(self, index: int) -> list[tuple[int, int]]:
+        """Where each string of a line begins, and the node that holds it."""
+        if index not in self._known_places:
+            parts = list(_parts(self._lines[index]))
+            starts = accumulate((len(text) + 1 for text, _ in parts), initial=self._starts[index])
+            self._known_places[index] = list(zip(starts, (node for _, node in parts), strict=False))
+        return self._known_places[index]
+
+
+def _may_hold_date(line: TextBlock) -> bool:
+    """A line with a date gets spaces between its strings, where a style sheet often adds gaps."""
+    return len(line.pieces) > 2 and TWO_DIGITS.search(line.text) is not None
+
+
+def _parts(line: TextBlock) -> Iterator[tuple[str, int]]:
+    return ((tidy(text), holder) for text, holder in line.parts)
+
+
+def _a_little_before(nodes: Nodes, node: int) -> int:
+    """A node shortly before this one, but not within a menu or a drawing."""
+    first = max(node - _BEFORE_HEADLINE, 0)
+    for outer in (first, *nodes.ancestors(first, 20)):
+        if nodes.tags[outer] in (*_UNREAD_TAGS, "head", "script", "select", "style", "svg"):
+            first = min(nodes.ends[outer], node)
+    return first
+
+
+class Context:
+    """What surrounds a date. One in an attribute has no width: its element's text comes `after`."""
+
+    def __init__(self, text: PageText, stamp: Stamp, node: int, attribute: str | None) -> None:
+        self.text, self.stamp, self.node, self.attribute = text, stamp, node, attribute
+        self.page, nodes, start, end = text.page, text.page.nodes, stamp.start, stamp.end
+        earlier, _, self.before = text.text[max(0, start - _LINE_REACH) : start].rpartition("\n")
+        self.after = text.text[end : end + _LINE_REACH].partition("\n")[0]
+        above = earlier.rpartition("\n")[2]
+        self.above = above if len(above) <= LABEL_REACH and not YEAR.search(above) else ""
+        """The line above, if it could be a label or a byline."""
+        self.label = _label(self.before[-LABEL_REACH:] or self.above)
+        self.lead = (self.before[-LABEL_REACH:] + (self.after[:10] if attribute else "")).lower()
+        """The words just before the date, in lower case."""
+        self.kinds, self.climb = regions.region(text.page, node)
+        self.has_headline = text.has_headline
+        self.distance = start - text.headline_position
+        """The number of characters below the headline, or without one below the page's top."""
+        self.is_outside_story = bool(text.headline_kinds & ~self.kinds & regions.IN_STORY)
+        self.around = [node]
+        """The node and its nearest ancestors, except those that hold the whole story."""
+        for outer in nodes.ancestors(node, _ELEMENT_REACH - 1):
+            if outer and nodes.tags[outer] != "body" and not nodes.holds(outer, text.headline):
+                self.around.append(outer)
+        self.tags = [nodes.tags[one] for one in self.around[:_NAME_REACH]]
+        self.meanings = list(map(self.page.scan.meaning, self.around[:_NAME_REACH]))
+        self.named = kind.DATE if self.tags[0] == "time" else 0
+        """All the kinds that the names of these elements give."""
+        for meaning in self.meanings:
+            self.named |= meaning
+        self.role = self._role()
+
+    def _role(self) -> Role:
+        """The label decides, and else the nearest name that says "published" or "modified"."""
+        labelled = {"published": kind.PUBLISHED, "updated": kind.MODIFIED}.get(self.label, 0)
+        for meaning in (labelled, *self.meanings):
+            if meaning & (kind.PUBLISHED | kind.MODIFIED):
+                return "published" if meaning & kind.PUBLISHED else "modified"
+        return ""
+
+    @lazy
+    def has_byline(self) -> bool:
+        words = f"{self.above} {self.before[-60:]} {self.after[:LABEL_REACH]}".lower()
+        return bool(pattern("by", "author", "authors", "reading time").search(words))
 
 
 def shown(page: Page, *, whole: bool) -> list[DateCandidate]:
@@ -86,148 +221,31 @@ def _in_attributes(text: PageText, lang: str) -> Iterator[tuple[Stamp, int, str 
 
 
 def _candidate(text: PageText, stamp: Stamp, node: int, attribute: str | None) -> DateCandidate:
-    context = Context(text, node, stamp.start, stamp.end)
+    context = Context(text, stamp, node, attribute)
     if attribute:
         source: Kind = "datetime" if attribute in ("datetime", "content") else "attribute"
         snippet = text.page.nodes.get(node, attribute)
     else:
         before, after = context.before[-_SNIPPET_REACH:], context.after[:_SNIPPET_REACH]
         source, snippet = "text", f"{before}{text.text[stamp.start : stamp.end]}{after}".strip()
-    date = DateCandidate(stamp, source, node, snippet, _role(context), attribute, context)
-    checks = (_by_region, _by_words, _by_markup)
-    date.rejection = next(filter(None, (check(date, context) for check in checks)), "")
+    date = DateCandidate(stamp, source, node, snippet, context.role, attribute, context)
+    is_marked = attribute or context.label or context.named & (DATED | BYLINE)
+    if not is_marked and text.page.options.date_search == "fast":
+        date.rejection = "bare text, which a fast search leaves out"
     return date
 
 
-def _role(context: Context) -> Role:
-    """By its label, else by the nearest name that tells."""
-    labelled = {"published": kind.PUBLISHED, "updated": kind.MODIFIED}.get(context.label, 0)
-    for meaning in (labelled, *context.meanings):
-        if meaning & (kind.PUBLISHED | kind.MODIFIED):
-            return "published" if meaning & kind.PUBLISHED else "modified"
-    return ""
-
-
-def _by_region(date: DateCandidate, context: Context) -> str:
-    kinds = context.kinds
-    in_main, has_main = kinds & regions.IN_MAIN, context.text.headline_kinds & regions.IN_MAIN
-    # An aside is the story's own only in its article, which some pages put below the headline.
-    is_aside = kinds & kind.ASIDE and (has_main or not in_main)
-    if is_aside and (date.role or not context.has_headline):  # a mere column may hold the byline
-        nodes = context.page.nodes
-        is_aside = any(
-            nodes.tags[n] == "aside" or nodes.get(n, "role") == "complementary"
-            for n in (context.node, *nodes.ancestors(context.node, 30))
-        )
-    if (is_aside or kinds & kind.SIDEBAR) and not kinds & regions.IN_STORY:
-        return "in a sidebar"
-    # Without a headline to go by, a time of day tells a story's header from the site's.
-    is_above = context.distance < 0 if context.has_headline else not date.stamp.time
-    in_header = kinds & kind.HEADER and not context.meanings[0] & kind.HEADER
-    is_masthead = kinds & kind.MASTHEAD or (not in_main and (has_main or in_header))
-    if is_above and is_masthead and date.role != "published":
-        return "in the masthead"
-    if not date.role and context.start > context.text.story_end:
-        kinds |= regions.UNDER_HEADING
-    return regions.region_name(kinds & _NEVER & ~(kind.COMMENT if _opens_thread(context) else 0))
-
-
-def _by_words(date: DateCandidate, context: Context) -> str:
-    page, before, after = context.text.page, context.before, context.after
-    lead = (before[-LABEL_REACH:] + (after[:10] if date.attribute else "")).lower()
-    if not date.role:
-        if "©" in lead or "copyright" in lead:
-            return "in a copyright line"
-        if context.kinds & kind.EVENT or _HOURS.match(after) or date.day in event_days(page):
-            return "the time of an event"
-    if context.label == "updated" and pattern("site").search(lead or context.above.lower()):
-        return "the site's last update, not this page's"
-    if date.role != "published" and _is_labelled_otherwise(context):
-        return "labelled as another kind of date"
-    if date.attribute or context.named & _DATED:
-        return ""
-    if _is_in_sentence(context) and not context.has_byline:
-        # "Posted on 5 March 2024 in News" and "(updated 5 March 2024)" open with their label.
-        opens = before.rpartition("(")[2].count(" ") <= _LABEL_WORDS
-        # "This entry was posted on" speaks of the page; "The novel was published on" does not.
-        if not date.role or not (opens or pattern("this page").search(before[-60:].lower())):
-            return "mentioned in a sentence"
-    if page.options.date_search == "fast" and not (context.label or context.named & BYLINE):
-        return "bare text, which a fast search leaves out"
-    return ""
-
-
-def _by_markup(date: DateCandidate, context: Context) -> str:
-    page = context.text.page
-    nodes = page.nodes
-    for node in context.around[:2]:
-        names = map(
-            kind.meaning, f"{nodes.get(node, 'class')} {nodes.get(node, 'itemprop')}".split()
-        )
-        if not date.role and any(one & kind.DATE and one & kind.OTHER_DATE for one in names):
-            return "named as another kind of date"
-        item = item_around(page, nodes.element(node)) if describes_other(page, node) else None
-        if item and (item.is_a("Review") or not _opens_thread(context)):
-            return "a property of another item, such as a review"
-    boxes = takewhile(
-        lambda box: nodes.ends[box] - box <= _LARGEST_TEASER,
-        context.around if context.has_headline and context.climb else (),
+@lru_cache(maxsize=1024)
+def _label(before: str) -> str:
+    """The kind of the last known phrase: "published", "updated", "date", "other" or none."""
+    kinds = (
+        [found.lastgroup or "" for found in _labels().finditer(before.lower())] if before else []
     )
-    return "beside the link to another story" if any(_is_teaser(b, context) for b in boxes) else ""
+    # In "date updated" and "updated date" alike, the word "date" says less than the other.
+    return next((kind for kind in reversed(kinds) if kind != "date"), "date" if kinds else "")
 
 
-def _opens_thread(context: Context) -> bool:
-    """Whether a "comment" has no story above it, and so is the first post."""
-    is_elsewhere = context.is_outside_story or context.kinds & kind.REVIEW
-    return context.has_headline and 0 <= context.distance <= _BY_HEADLINE and not is_elsewhere
-
-
-def _is_labelled_otherwise(context: Context) -> bool:
-    """By a known phrase, or by any label with a colon or in a cell that is no dateline's."""
-    lead, lang = (context.before or context.above).rstrip(), locale(context.text.page)[0]
-    if not lead or "a" in context.tags:  # a permalink, whatever it is called
-        return False
-    if context.label:
-        return context.label == "other" and not context.has_byline
-    nodes = context.page.nodes
-    cells = (one for one in context.around if nodes.tags[one] in ("dd", "td"))
-    follows_cell = any(nodes.previous(cell) >= 0 for cell in islice(cells, 1))
-    in_cell = follows_cell and not context.before and not TWO_DIGITS.search(lead)
-    if not (in_cell or context.before.rstrip().endswith((":", "："))):
-        return False
-    # In a language that we do not know, the label may well say "published".
-    return lang in ("", *entries()) and not context.has_byline and weekday(lead[:-1], lang) is None
-
-
-def _is_in_sentence(context: Context) -> bool:
-    before, after = context.before, context.after
-    length = len(before) + len(after)
-    follows_word, precedes_word = _WORD_BEFORE.search(before[-20:]), _WORD_AFTER.match(after)
-    shapes = (
-        length > _SENTENCE and (len(before) > _DATELINE_LEAD or follows_word),
-        precedes_word and length > (_DATELINE_LEAD if follows_word else _SENTENCE) and before,
-        follows_word and after.startswith(".") and before.count(" ") > _LABEL_WORDS,
-    )
-    return any(shapes)
-
-
-def _is_teaser(box: int, context: Context) -> bool:
-    """Whether it is short, and is headed or largely filled by a link to another story."""
-    nodes, scan = context.page.nodes, context.page.scan
-    for link in nodes.find(("a",), box):
-        title, href = shown_text(scan, link), nodes.get(link, "href", "#")
-        if len(title.encode()) < _SHORTEST_TITLE or "#" in href:
-            continue
-        if nodes.first(HEADINGS, link) < 0 and HEADINGS.isdisjoint(
-            nodes.tags[n] for n in nodes.ancestors(link, 3)
-        ):
-            # A byline is largely links too, and a date may be a link to its own page.
-            is_near = abs(context.distance) <= _BY_HEADLINE and not context.kinds & kind.ASIDE
-            is_dateline = is_near or context.label or YEAR.search(title)
-            if is_dateline or context.has_byline or 3 * len(title) < len(shown_text(scan, box)):
-                continue
-        about = scan.meaning(link) | kind.meaning(href.rstrip("/").rpartition("/")[0])
-        is_own = any(title[:LABEL_REACH] in own for own, _ in declared_titles(context.text.page))
-        if not is_own and not about & _NOT_A_STORY:
-            return len(shown_text(scan, box)) <= _LONGEST_TEASER
-    return False
+@cache
+def _labels() -> re.Pattern[str]:
+    own = (f"(?P<{name}>{any_of(name)})" for name in ("updated", "published", "date"))
+    return re.compile(f"(?P<other>{any_of('other date', 'joined')})|{'|'.join(own)}")

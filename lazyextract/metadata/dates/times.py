@@ -4,7 +4,7 @@ import datetime as dt
 import re
 from functools import cache
 
-# By hours east of UTC. CST, IST, BST and the like are left out: each names several zones.
+# The zones are listed by hours east of UTC. CST, IST and BST are left out: each names several.
 _ZONE_NAMES = (
     "-10 HST, -9 AKST, -8 PST AKDT, -7 MST PDT, -6 MDT, -5 EST CDT, -4 EDT, -3 BRT, "
     "0 Z UT UTC GMT WET, 1 WEST CET MEZ WAT, 2 CEST MESZ EET CAT SAST, 3 EEST MSK МСК EAT, 5 PKT, "
@@ -34,7 +34,7 @@ _TIME = r"""
     (?:,?\s?\(?(?P<zone>[A-ZМСК]{1,4}+)(?![a-z]))?
     (?:\s?(?P<sign>[+−-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?(?!\d))?
 """.replace("{_DOT}", _DOT)
-# What may stand between a date and its time: "T", " at ", ", às ", " (Tue) ".
+# A few characters may stand between a date and its time, such as "T", " at " or " (Tue) ".
 _LINK = r"[^\d\n]{0,12}?"
 _LOOK_BEHIND = 40
 

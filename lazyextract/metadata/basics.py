@@ -1,15 +1,20 @@
-"""The addresses that a page declares: its own, its icon's and its lead image's."""
+"""Fields that are taken as the page declares them: its addresses, description and keywords."""
 
 import re
 
 from ..page.page import Page
 from .choice import Field, Found, Rejected
-from .sources import declared, link, meta
+from .sources import clean_text, declared, link, meta, terms
 
 _LONGEST_ADDRESS = 4000
 _NOT_AN_ADDRESS = re.compile(r"#|\{\{|\$\{|(?:null|undefined|none|false|https?:/*+)$", re.I)
+# A script that lacked a value wrote its name into the address, as in "undefined/img/a.jpg".
+_MISSING_VALUE = re.compile(
+    r"^(?:undefined|null)(?:/|https?:)|(?:[/=]|\.[a-z]{2,6})undefined(?:[/?&]|https?:|\.\w{3,4}$|$)"
+    r"|/null(?://|$)|\[object(?: |%20)Object\]"
+)
 _SITE_IMAGE = re.compile(r"(?<![a-z])(?:logo|favicon|placeholder|default|blank)(?![a-z])", re.I)
-_SITE_IMAGE_WEIGHT = 0.5  # lets the story's own picture win, from any source
+_SITE_IMAGE_WEIGHT = 0.5  # With this weight, the story's own picture wins from any source.
 
 
 def clean_address(page: Page, raw: str) -> str:
@@ -22,8 +27,10 @@ def clean_address(page: Page, raw: str) -> str:
 
 
 def judge_image(page: Page, address: str, found: Found) -> Found:
+    if _MISSING_VALUE.search(str(found.raw).strip()):
+        return found.doubted(0, "built from a script's missing value")
     if _SITE_IMAGE.search(address.partition("?")[0].rpartition("/")[2]):
-        return found.doubted(_SITE_IMAGE_WEIGHT, "named like the site's logo or stand-in")
+        return found.doubted(_SITE_IMAGE_WEIGHT, "named like a logo or a placeholder")
     return found
 
 
@@ -48,4 +55,20 @@ IMAGE_SOURCES = (
     (0.5, meta("image", "thumbnailurl", "thumbnail", "parsely-image-url", "sailthru.image.full")),
 )
 IMAGE = Field("image", *IMAGE_SOURCES, clean=clean_address, judge=judge_image)
-"""Only what is declared; `content.lead_image` adds the pictures that the page shows."""
+"""This is only the declared image. `content.lead_image` adds the pictures that the page shows."""
+DESCRIPTION = Field(
+    "description",
+    (0.9, meta("description")),
+    (0.8, meta("og:description", "twitter:description")),
+    (0.7, meta("dc.description", "dcterms.description", "dcterms.abstract", "citation_abstract")),
+    (0.6, declared("description", "abstract")),
+    clean=clean_text,
+)
+KEYWORDS = Field(
+    "keywords",
+    (0.9, meta("keywords", "news_keywords", "citation_keywords", many=True)),
+    (0.8, declared("keywords", many=True)),
+    (0.7, meta("dc.subject", "dcterms.subject", "dc.keywords", many=True)),
+    clean=terms,
+    many=True,
+)

@@ -1,0 +1,194 @@
+"""Signs that a date in the page's body is that of something else, such as a comment or an event.
+
+Each sign is a clue with a fitted weight, so strong evidence for a date can outweigh it.
+"""
+
+import re
+from collections.abc import Callable
+
+from ...page import regions
+from ...page import vocabulary as kind
+from ...page.blocks import shown_text
+from ...page.headline import declared_titles
+from ...page.languages import entries, pattern
+from ...page.roles import HEADINGS
+from ...schema.items import item_around
+from ..sources import describes_other
+from .calendars import weekday
+from .candidates import locale
+from .declared import event_days
+from .shown import DATED, LABEL_REACH, TWO_DIGITS, YEAR, Context
+
+_LABEL_WORDS = 3  # A label that opens its line has at most this many words.
+# A date is part of a sentence if more characters than these precede it, and surround it.
+_DATELINE_LEAD, _SENTENCE = 40, 100
+_BY_HEADLINE = 200  # So few characters from the headline's start cannot hold a story.
+_LONGEST_TEASER, _LARGEST_TEASER = 500, 30  # characters and elements
+_SHORTEST_TITLE = 20  # This counts bytes of UTF-8, so that a Chinese title is long enough.
+_NOT_A_STORY = kind.AUTHOR | kind.PROFILE | kind.CATEGORY | kind.TAGS
+# These find a lower-case word beside the date, past a weekday's abbreviation or a comma.
+_WORD_BEFORE = re.compile(r"\b[a-zà-ÿа-я]++ (?:[A-Z][a-z]{1,2}\.,? )?\Z")
+_WORD_AFTER = re.compile(r",? [a-zà-ÿа-я]{2}")
+_HOURS = re.compile(r"\D{1,8}+\d\d?[:.h]\d\d[ apmAPM.]{0,6}+[-–~] ?\d\d?[:.h]\d\d(?![.\d])")
+# An identifier follows a number sign, or is joined to capitals or digits: "AB-2024-03-15/7".
+_CODE_BEFORE = re.compile(r"(?:[A-Z]{2}[-/_]?|[A-Z\d][-/_]|(?:[#№第]|\bN[or]\.|\b[Nn]\.?[°º]) ?)\Z")
+_CODE_AFTER = re.compile(r"[-/_](?:[A-Z]++|[A-Z]*+\d++)(?![a-z:.,]\w|[-/.]\d\d?[-/.])| ?[号號]")
+
+
+def _in_masthead(c: Context) -> bool:
+    """Whether it stands in the site's header. A blog's `date-header` is not that."""
+    is_date_heading = any(meaning & kind.HEADER and meaning & DATED for meaning in c.meanings)
+    in_header = c.kinds & kind.HEADER and not c.meanings[0] & kind.HEADER and not is_date_heading
+    is_masthead = c.kinds & kind.MASTHEAD or (in_header and not c.kinds & regions.IN_MAIN)
+    return bool(is_masthead) and _may_be_todays(c)
+
+
+def _above_article(c: Context) -> bool:
+    """Whether it stands above the `<article>` or `<main>`, and is not the heading of a day."""
+    is_outside = c.text.headline_kinds & ~c.kinds & regions.IN_MAIN
+    return bool(is_outside) and _may_be_todays(c) and HEADINGS.isdisjoint(c.tags)
+
+
+def _may_be_todays(c: Context) -> bool:
+    # Without a headline to go by, a time of day tells a story's header from the site's.
+    is_above = c.distance < 0 if c.has_headline else not c.stamp.time
+    return is_above and c.role != "published"
+
+
+def _in_sidebar(c: Context) -> bool:
+    # An aside is the story's own only in its article, which some pages put below the headline.
+    is_outside = c.text.headline_kinds & regions.IN_MAIN or not c.kinds & regions.IN_MAIN
+    # A box that is only named like an aside may be a column that holds the byline.
+    aside = kind.ASIDE if c.has_headline and not c.role else regions.IN_ASIDE
+    is_sidebar = c.kinds & kind.SIDEBAR or (c.kinds & aside and is_outside)
+    return bool(is_sidebar) and not c.kinds & regions.IN_STORY
+
+
+def _in_comment(c: Context) -> int:
+    return c.kinds & regions.DISCUSSION & ~(kind.COMMENT if _opens_thread(c) else 0)
+
+
+def _opens_thread(c: Context) -> bool:
+    """Whether a "comment" has no story above it, and so is the first post."""
+    is_elsewhere = c.is_outside_story or c.kinds & kind.REVIEW
+    return c.has_headline and 0 <= c.distance <= _BY_HEADLINE and not is_elsewhere
+
+
+def _under_other_heading(c: Context) -> int:
+    return c.kinds & regions.UNDER_HEADING or (not c.role and c.stamp.start > c.text.story_end)
+
+
+def _is_event(c: Context) -> bool:
+    is_event = c.kinds & kind.EVENT or _HOURS.match(c.after) or c.stamp.day in event_days(c.page)
+    return bool(is_event) and not c.role
+
+
+def _is_sites_update(c: Context) -> bool:
+    return c.label == "updated" and bool(pattern("site").search(c.lead or c.above.lower()))
+
+
+def _has_other_label(c: Context) -> bool:
+    """Whether a known phrase, an unknown label with a colon, or a table's cell calls it so."""
+    lead, lang, nodes = (c.before or c.above).rstrip(), locale(c.page)[0], c.page.nodes
+    if not lead or c.role == "published" or "a" in c.tags:  # A link is the story's permalink.
+        return False
+    if c.label:
+        return c.label == "other" and not c.has_byline
+    cells = [node for node in c.around if nodes.tags[node] in ("dd", "td")]
+    follows_cell = bool(cells) and nodes.previous(cells[0]) >= 0
+    in_cell = follows_cell and not c.before and not TWO_DIGITS.search(lead)
+    if not (in_cell or c.before.rstrip().endswith((":", "："))):
+        return False
+    # In a language that we do not know, the label may well say "published".
+    return lang in ("", *entries()) and not c.has_byline and weekday(lead[:-1], lang) is None
+
+
+def _has_other_name(c: Context) -> bool:
+    get = c.page.nodes.get
+    names = " ".join(f"{get(node, 'class')} {get(node, 'itemprop')}" for node in c.around[:2])
+    meanings = map(kind.meaning, names.split())
+    return not c.role and any(one & kind.DATE and one & kind.OTHER_DATE for one in meanings)
+
+
+def _is_other_property(c: Context) -> bool:
+    others = (node for node in c.around[:2] if describes_other(c.page, node))
+    items = filter(None, (item_around(c.page, c.page.nodes.element(node)) for node in others))
+    return any(item.is_a("Review") or not _opens_thread(c) for item in items)
+
+
+def _is_identifier(c: Context) -> bool:
+    if c.attribute or c.role or c.stamp.time or not c.text.text[c.stamp.start].isdigit():
+        return False
+    return bool(_CODE_BEFORE.search(c.before[-6:]) or _CODE_AFTER.match(c.after))
+
+
+def _in_sentence(c: Context) -> bool:
+    if c.attribute or c.named & DATED:
+        return False
+    before, length = c.before, len(c.before) + len(c.after)
+    follows_word, precedes_word = _WORD_BEFORE.search(before[-20:]), _WORD_AFTER.match(c.after)
+    shapes = (
+        length > _SENTENCE and (len(before) > _DATELINE_LEAD or follows_word),
+        precedes_word and length > (_DATELINE_LEAD if follows_word else _SENTENCE) and before,
+        follows_word and c.after.startswith(".") and before.count(" ") > _LABEL_WORDS,
+    )
+    if not any(shapes) or c.has_byline:
+        return False
+    # "Posted on 5 March 2024 in News" and "(updated 5 March 2024)" open with their label.
+    opens = before.rpartition("(")[2].count(" ") <= _LABEL_WORDS
+    # "This entry was posted on" speaks of the page; "The novel was published on" does not.
+    return not c.role or not (opens or pattern("this page").search(before[-60:].lower()))
+
+
+def _in_teaser(c: Context) -> bool:
+    """Whether a small box around it is headed, or largely filled, by a link to another story."""
+    nodes, scan = c.page.nodes, c.page.scan
+    for box in c.around if c.has_headline and c.climb else ():
+        if nodes.ends[box] - box > _LARGEST_TEASER:
+            break
+        if any(_is_other_story(c, link, box) for link in nodes.find(("a",), box)):
+            return len(shown_text(scan, box)) <= _LONGEST_TEASER
+    return False
+
+
+def _is_other_story(c: Context, link: int, box: int) -> bool:
+    nodes, scan = c.page.nodes, c.page.scan
+    title, href = shown_text(scan, link), nodes.get(link, "href", "#")
+    if len(title.encode()) < _SHORTEST_TITLE or "#" in href:
+        return False
+    around = [nodes.tags[node] for node in nodes.ancestors(link, 3)]
+    if nodes.first(HEADINGS, link) < 0 and HEADINGS.isdisjoint(around):
+        # A byline is largely links too, and a date may be a link to its own page.
+        is_near = abs(c.distance) <= _BY_HEADLINE and not c.kinds & kind.ASIDE
+        is_dateline = is_near or c.label or YEAR.search(title) or c.has_byline
+        if is_dateline or 3 * len(title) < len(shown_text(scan, box)):
+            return False
+    about = scan.meaning(link) | kind.meaning(href.rstrip("/").rpartition("/")[0])
+    is_own = any(title[:LABEL_REACH] in own for own, _ in declared_titles(c.page))
+    return not is_own and not about & _NOT_A_STORY
+
+
+DOUBTS: dict[str, tuple[str, Callable[[Context], object]]] = {
+    "masthead": ("in the masthead", _in_masthead),
+    "above_article": ("above the article, where the masthead is", _above_article),
+    "sidebar": ("in a sidebar", _in_sidebar),
+    "comment": ("in a comment or a review", _in_comment),
+    "under_heading": ("under a heading of comments or other stories", _under_other_heading),
+    "related": ("among related stories", lambda c: c.kinds & kind.RELATED),
+    "code": ("in code", lambda c: c.kinds & kind.CODE),
+    "clock": ("named as today's date", lambda c: c.kinds & kind.CLOCK),
+    "joined": ("the day on which a member joined", lambda c: c.kinds & kind.JOINED),
+    "copyright": (
+        "in a copyright line",
+        lambda c: not c.role and ("©" in c.lead or "copyright" in c.lead),
+    ),
+    "event": ("the time of an event", _is_event),
+    "site_update": ("the site's last update, not this page's", _is_sites_update),
+    "other_label": ("labelled as another kind of date", _has_other_label),
+    "other_name": ("named as another kind of date", _has_other_name),
+    "other_property": ("a property of another item, such as a review", _is_other_property),
+    "identifier": ("part of an identifier, such as a case number", _is_identifier),
+    "sentence": ("mentioned in a sentence", _in_sentence),
+    "other_story": ("beside the link to another story", _in_teaser),
+}
+"""For each sign's name, the words that `explain` shows, and the test for it."""
