@@ -13,10 +13,11 @@ from ...page.page import Page
 from ...page.selectors import Origin
 from ...records import Candidate, Explanation
 from ...schema.items import rule_values
-from .candidates import DateCandidate, Role, checked, locale
+from .candidates import DateCandidate, checked, locale
 from .choice import BELIEVABLE, FIELDS, all_dates, choose
 from .clues import CLUES, weights
 from .parse import LONGEST_VALUE, parse_value
+from .text import Role
 
 _CLUES_SHOWN = 3
 

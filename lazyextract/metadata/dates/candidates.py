@@ -3,16 +3,13 @@
 import datetime as dt
 import re
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from ...page.page import Page, once_per_page
 from ...urls import host_of
 from .parse import Stamp
+from .text import Context, Role
 
-if TYPE_CHECKING:
-    from .shown import Context
-
-Role = Literal["published", "modified", ""]
 Kind = Literal[
     "rule", "declared", "meta", "header", "other_item", "url", "image_url", "script",
     "datetime", "attribute", "text",
@@ -39,7 +36,7 @@ class DateCandidate:
     role: Role = ""
     """What the page says that the date is, if it says."""
     attribute: str | None = None
-    context: "Context | None" = None
+    context: Context | None = None
     rejection: str = ""
     """Why it cannot be the answer, whatever its score."""
     doubts: tuple[str, ...] = ()

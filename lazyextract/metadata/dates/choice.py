@@ -5,10 +5,11 @@ from math import inf
 from typing import NamedTuple
 
 from ...page.page import Page, once_per_page
-from .candidates import DateCandidate, Role, checked
+from .candidates import DateCandidate, checked
 from .clues import scored
 from .declared import declared, hinted, ruled
 from .shown import days_by_headline, shown
+from .text import Role
 
 # A date needs this score. A lower one would find more dates, but also date more undated pages.
 BELIEVABLE = -2.0

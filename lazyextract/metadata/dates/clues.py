@@ -16,7 +16,7 @@ from ...page.page import Page
 from ...schema.items import JSON_LD, of_type
 from .candidates import DateCandidate, checked
 from .doubts import DOUBTS
-from .shown import BYLINE, Context
+from .text import BYLINE, Context
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 _MONTH_IN_ADDRESS = re.compile(r"/((?:19|20)\d\d)[-/]?(\d\d)/")

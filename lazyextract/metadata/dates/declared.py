@@ -13,8 +13,9 @@ from ...schema.items import JSON_LD, rule_values
 from ...schema.main_item import STORIES, judged_items
 from ...source.nodes import Nodes
 from ..sources import describes_other
-from .candidates import DateCandidate, Kind, Role, locale
+from .candidates import DateCandidate, Kind, locale
 from .parse import LONGEST_VALUE, parse_value
+from .text import Role
 
 _PUBLISHED_NAME = re.compile(
     r"publi(?:sh|cat)|pub.?(?:date|time)|date.?pub|issued|release.?date|posted|post.?date"

@@ -17,7 +17,7 @@ from ..sources import describes_other
 from .calendars import weekday
 from .candidates import locale
 from .declared import event_days
-from .shown import DATED, LABEL_REACH, TWO_DIGITS, YEAR, Context
+from .text import DATED, LABEL_REACH, TWO_DIGITS, YEAR, Context
 
 _LABEL_WORDS = 3  # A label that opens its line has at most this many words.
 # A date is part of a sentence if more characters than these precede it, and surround it.
