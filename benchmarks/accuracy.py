@@ -1,8 +1,10 @@
-"""Scores an extractor on the labelled corpus. It gets raw bytes and no URL; a crash is no answer.
+"""Scores an extractor on the labelled corpus. A crash counts as no answer.
 
 python benchmarks/accuracy.py                          # the shipped model, which saw these pages
 python benchmarks/accuracy.py --models "folds/{}.npz"  # out of fold: 0.npz never saw fold 0
 python benchmarks/accuracy.py --extractor trafilatura --sets wcxb --fields text
+
+The extractor gets raw bytes. It gets the page's URL only where the labels hold addresses.
 """
 
 import argparse
@@ -11,24 +13,28 @@ from collections.abc import Callable, Collection, Sequence
 from statistics import fmean, harmonic_mean
 from typing import Any
 
-from corpus import pages, sets
-from figures import is_judged, marks
+from corpus import Label, pages, sets
+from figures import given_url, is_judged, marks
 from peers import PEERS
 
 from lazyextract import Document, Model, Options
 
 FIELDS = (
     *("text", "title", "author", "date", "published_at", "comments"),
-    *("page_type", "product", "recipe", "markdown"),
+    *("page_type", "product", "recipe", "markdown", "posts", "entries", "next_page"),
 )
 FOLDS = 5
-Extractor = Callable[[bytes, Collection[str], int], dict[str, Any]]
-"""From a page, the fields wanted and the page's fold to the fields, as `to_dict` gives them."""
+Extractor = Callable[[bytes, Label, Collection[str]], dict[str, Any]]
+"""Takes a page, its label and the fields wanted, and returns them as `to_dict` would."""
 
 
 def lazyextract_with(options: Sequence[Options] = (Options(),) * FOLDS) -> Extractor:
-    """lazyextract, with settings for each fold."""
-    return lambda html, fields, fold: Document(html, options=options[fold]).to_dict(fields)
+    """Return lazyextract as an extractor that has its own options for each fold."""
+
+    def extract(html: bytes, label: Label, fields: Collection[str]) -> dict[str, Any]:
+        return Document(html, url=given_url(label), options=options[label["fold"]]).to_dict(fields)
+
+    return extract
 
 
 def score(
@@ -37,7 +43,7 @@ def score(
     fields: Collection[str] = FIELDS,
     fold: int | None = None,
 ) -> dict[str, float]:
-    """The figures of one set, such as `text`, `text.forum`, `date` and `crashes`."""
+    """Return the figures of one set, such as `text`, `text.forum`, `date` and `crashes`."""
     extract = extract or lazyextract_with()
     marked: dict[str, list[float]] = defaultdict(list)
     crashes = 0
@@ -46,7 +52,7 @@ def score(
         if not wanted or fold not in (None, label["fold"]):
             continue
         try:
-            answers = extract(html, wanted, label["fold"])
+            answers = extract(html, label, wanted)
         except Exception:
             answers = {}
             crashes += 1
@@ -77,7 +83,7 @@ def main() -> None:
         readers = PEERS[args.extractor]()
         args.fields = [field for field in args.fields if field in readers]
 
-        def extract(html: bytes, fields: Collection[str], fold: int) -> dict[str, Any]:
+        def extract(html: bytes, label: Label, fields: Collection[str]) -> dict[str, Any]:
             return {field: readers[field](html) for field in fields}
     else:
         models = [args.models and Model.load(args.models.format(fold)) for fold in range(FOLDS)]

@@ -1,4 +1,7 @@
-"""Other extractors at the same jobs. Each gives its answers in the shape of `to_dict`."""
+"""Runs other extractors at the same jobs. Each gives its answers in the shape of `to_dict`.
+
+None of them finds a thread's posts, a listing's entries or the next page.
+"""
 
 import re
 from collections.abc import Callable, Iterator
@@ -11,7 +14,7 @@ Readers = dict[str, Callable[[bytes], Any]]
 
 
 def trafilatura() -> Readers:
-    """With its fallbacks, and htmldate's extensive search for the first date."""
+    """It runs with its fallbacks, and htmldate searches extensively for the first date."""
     from htmldate import find_date
     from trafilatura import bare_extraction, extract, extract_metadata
 
@@ -30,7 +33,7 @@ def trafilatura() -> Readers:
 
 
 def extruct() -> Readers:
-    """The first price and SKU of the first Product in JSON-LD or microdata."""
+    """It gives the first price and SKU of the first Product in JSON-LD or microdata."""
     from extruct import extract
 
     def objects(value: Any) -> Iterator[dict[str, Any]]:
@@ -53,13 +56,13 @@ def extruct() -> Readers:
 
 
 def recipe_scrapers() -> Readers:
-    """Without its rules for single sites, which made the labels."""
+    """It runs without its rules for single sites, because those made the labels."""
     from recipe_scrapers import scrape_html
 
     def answer(read: Callable[[], Any]) -> Any:
         try:
             return read()
-        except Exception:  # how it says that a part is missing
+        except Exception:  # It raises an error for a part that is missing.
             return ()
 
     def recipe(html: bytes) -> dict[str, Any]:
@@ -73,4 +76,30 @@ def recipe_scrapers() -> Readers:
     return {"recipe": recipe}
 
 
-PEERS = {"trafilatura": trafilatura, "extruct": extruct, "recipe-scrapers": recipe_scrapers}
+def turbohtml() -> Readers:
+    from turbohtml import parse
+
+    def article(html: bytes) -> Any:
+        return parse(to_utf8(html).decode()).article()
+
+    return {
+        "text": lambda html: article(html).text,
+        "title": lambda html: article(html).title,
+        "author": lambda html: list(filter(None, [article(html).byline])),
+        "date": lambda html: (article(html).date or "")[:10],
+    }
+
+
+def resiliparse() -> Readers:
+    from resiliparse.extract.html2text import extract_plain_text
+
+    return {"text": lambda html: extract_plain_text(to_utf8(html).decode(), main_content=True)}
+
+
+PEERS = {
+    "trafilatura": trafilatura,
+    "turbohtml": turbohtml,
+    "resiliparse": resiliparse,
+    "extruct": extruct,
+    "recipe-scrapers": recipe_scrapers,
+}
