@@ -19,12 +19,9 @@ DIRECTIVES = {
     "nonecheck": True,
     "auto_pickle": False,
 }
+OPTIMISATION = [] if "-O" in os.environ.get("CFLAGS", "") else ["-O2"]
 # A fused multiply and add would round differently from the build that is not compiled.
-FLAGS = (
-    []
-    if os.name == "nt"
-    else ["-g0", "-ffp-contract=off", *([] if "CFLAGS" in os.environ else ["-O2"])]
-)
+FLAGS = [] if os.name == "nt" else ["-g0", "-ffp-contract=off", *OPTIMISATION]
 
 
 def extension(declarations: Path) -> Extension:

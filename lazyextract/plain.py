@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Mapping, Set
 from dataclasses import fields, is_dataclass
 from enum import Enum
+from functools import lru_cache
 from math import isfinite
 from os import PathLike, fspath
 from typing import Any
@@ -18,7 +19,7 @@ def plain(value: Any) -> Any:
     if isinstance(value, float):
         return float(value) if isfinite(value) else None  # JSON has no NaN or infinity.
     if is_dataclass(value) and not isinstance(value, type):
-        return {part.name: plain(getattr(value, part.name)) for part in fields(value)}
+        return {name: plain(getattr(value, name)) for name in _field_names(type(value))}
     if isinstance(value, tuple) and hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, list | tuple):
@@ -28,6 +29,11 @@ def plain(value: Any) -> Any:
     if isinstance(value, dt.date | dt.time):
         return value.isoformat() if value == value else None  # pandas' NaT is unequal to itself.
     return _uncommon(value)
+
+
+@lru_cache(maxsize=64)
+def _field_names(record: Any) -> list[str]:
+    return [part.name for part in fields(record)]
 
 
 def _uncommon(value: Any) -> Any:

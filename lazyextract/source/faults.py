@@ -63,7 +63,9 @@ def may_have_crowded_tag(data: bytes) -> bool:
 
 # ----- In libxml2's error messages -----
 
-_IGNORED_END_TAG = re.compile(r"(?:Opening and ending tag (mismatch)|Unexpected end tag ): (\S+)")
+_IGNORED_END_TAG = re.compile(
+    r"(?:Opening and ending tag mismatch|Unexpected end tag ): (\S+)(?: and (\S+))?"
+)
 # libxml2 ignores these end tags while a <div> within is open. A browser closes both elements.
 _CLOSE_INNER_ELEMENTS = (
     (_CONTAINERS - _TABLE_PARTS - _tags("div p table")) | FORMATTING | _tags("math svg")
@@ -82,8 +84,9 @@ def has_ignored_end_tag(data: bytes, messages: Iterable[str]) -> bool:
     blocked: set[str] = set()
     strays: set[str] = set()
     for message in messages:
-        if match := _IGNORED_END_TAG.match(message):
-            (blocked if match[1] else strays).add(match[2])
+        # In an open table, a browser ignores the end tag too.
+        if (match := _IGNORED_END_TAG.match(message)) and match[2] not in _TABLE_FRAME:
+            (blocked if match[2] else strays).add(match[1])
     return bool(
         blocked & _CLOSE_INNER_ELEMENTS
         or strays & {"td", "th"}

@@ -7,7 +7,8 @@ cdef dict _IMPLIED_ENDS, _RAW_TEXT
 @cython.final
 cdef class _Guard:
     cdef readonly long long copied_bytes
-    cdef list _output, _open, _folded
+    cdef bytearray _output
+    cdef list _open, _folded
     cdef object _open_count
     cdef long long _lingering_bytes
     cdef Py_ssize_t _misnested, _strays, _page_parts

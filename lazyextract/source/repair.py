@@ -91,7 +91,7 @@ class _Guard:
     def __init__(self) -> None:
         self.copied_bytes = 0
         """An upper estimate of the formatting tags that lexbor would copy."""
-        self._output: list[bytes] = []
+        self._output = bytearray()
         self._open = [(b"", b"", 0, b"")]
         """For each open element: its name, its start tag, the length of all the formatting tags
         open at that point, and the name of the innermost element that is not a formatting one."""
@@ -112,7 +112,7 @@ class _Guard:
             # Within SVG and MathML, no element is void or raw text, and no end tag is implied.
             is_foreign = open_count[b"svg"] or open_count[b"math"]
             # There lexbor alone would take this for text, and miss end tags that are counted here.
-            output.append(text.replace(b"<![CDATA[", b"<!") if is_foreign else text)
+            output.extend(text.replace(b"<![CDATA[", b"<!") if is_foreign else text)
             if len(tag) > 2 * MAX_ATTRIBUTES and (first := _FIRST_ATTRIBUTES.match(tag)):
                 tag = first[0] + b">"
             if self._in_unclosed_select and name not in _SELECT_CONTENT:
@@ -121,22 +121,22 @@ class _Guard:
             if is_end and name == opened[-1][0]:
                 del opened[-1]
                 open_count[name] -= 1
-                output.append(tag)
+                output.extend(tag)
                 continue
             if is_end or name not in _FORMATTING:
                 self.copied_bytes += opened[-1][2] + self._lingering_bytes
             if is_end:
                 self._end(name, tag)
             elif name in _VOID:
-                output.append(tag[:-1] + b" />" if is_foreign else tag)
+                output.extend(tag[:-1] + b" />" if is_foreign else tag)
             elif name in _PAGE_PARTS:
                 self._page_parts += 1
                 # A browser drops all the text of a page that has a frameset.
                 if self._page_parts <= _MAX_PAGE_PARTS and name != b"frameset":
-                    output.append(tag)
+                    output.extend(tag)
             elif is_empty:
                 # A browser ignores the slash, so `<script/>` would swallow the rest of the page.
-                output.append(b"%b></%b>" % (tag[:-1].removesuffix(b"/"), name))
+                output.extend(b"%b></%b>" % (tag[:-1].removesuffix(b"/"), name))
             else:
                 if name == b"plaintext":  # The end tags that lexbor writes would be text in it.
                     name, tag = b"xmp", b"<xmp>"
@@ -149,15 +149,15 @@ class _Guard:
                 elif name in _RAW_TEXT and not is_foreign:
                     raw_text = _RAW_TEXT[name].match(data, position)
                     assert raw_text
-                    output.append(raw_text[0])
+                    output.extend(raw_text[0])
                     position = raw_text.end()
-        output.append(data[position:])
-        return b"".join(output)
+        output.extend(data[position:])
+        return bytes(output)
 
     def _close_implied(self, name: bytes) -> None:
         while self._open[-1][3] in _IMPLIED_ENDS[name]:
             if (inner := self._pop()) in _FORMATTING:
-                self._output.append(b"</%b>" % inner)
+                self._output.extend(b"</%b>" % inner)
 
     def _start(self, name: bytes, tag: bytes) -> None:
         opened = self._open
@@ -169,14 +169,14 @@ class _Guard:
         else:
             opened.append((name, tag, formatting_bytes, name))
         self._open_count[name] += 1
-        self._output.append(tag)
+        self._output.extend(tag)
 
     def _fold(self) -> None:
         """Close half of the open elements, so that what follows has room for its own structure."""
         # A shadow root is never parted from its host, neither here nor where the two are reopened.
         depth = MAX_DEPTH // 2 - (self._open[MAX_DEPTH // 2][0] == b"template")
         closed = self._open[depth:]
-        self._output += [b"</%b>" % self._pop() for _ in closed]
+        self._output.extend(b"".join([b"</%b>" % self._pop() for _ in closed]))
         reopened = 2 if closed[-1][0] == b"template" else 1
         self._folded += [(element[0], depth) for element in closed[:-reopened]]
         for name, tag, _, _ in closed[-reopened:]:
@@ -196,7 +196,7 @@ class _Guard:
                     or name == b"select"
                     or self._misnested >= _MAX_MISNESTED
                 ):
-                    self._output.append(b"</%b>" % inner)
+                    self._output.extend(b"</%b>" % inner)
                 else:
                     self._misnested += 1
             if name in _FORMATTING and depth - len(opened) >= _MAX_BLOCKS_CROSSED:
@@ -209,7 +209,7 @@ class _Guard:
                     f"the page has over {MAX_STRAY_END_TAGS:,} end tags that close nothing"
                 )
         if name not in (b"body", b"html"):
-            self._output.append(tag)
+            self._output.extend(tag)
 
     def _pop(self) -> bytes:
         name = self._open.pop()[0]
