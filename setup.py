@@ -19,16 +19,21 @@ DIRECTIVES = {
     "nonecheck": True,
     "auto_pickle": False,
 }
-OPTIMISATION = [] if "-O" in os.environ.get("CFLAGS", "") else ["-O2"]
-# A fused multiply and add would round differently from the build that is not compiled.
-FLAGS = [] if os.name == "nt" else ["-g0", "-ffp-contract=off", *OPTIMISATION]
 
 
 def extension(declarations: Path) -> Extension:
-    source = declarations.with_suffix(".pyx")
-    source = source if source.exists() else declarations.with_suffix(".py")
+    is_reader = declarations.with_suffix(".pyx").exists()
+    source = declarations.with_suffix(".pyx" if is_reader else ".py")
     name = ".".join(declarations.with_suffix("").parts)
-    return Extension(name, [source.as_posix()], lxml.get_include(), extra_compile_args=FLAGS)
+    module = Extension(name, [source.as_posix()], lxml.get_include())
+    if os.name != "nt":
+        # A fused multiply and add would round differently from the build that is not compiled.
+        module.extra_compile_args = ["-g0", "-ffp-contract=off"]
+        module.extra_link_args = ["-Wl,-x"]  # The names of local symbols only take up room.
+        # Unoptimised, the reader would keep an unused function of lxml's that needs libxml2.
+        if is_reader or "-O" not in os.environ.get("CFLAGS", ""):
+            module.extra_compile_args.append("-O2")
+    return module
 
 
 class BuildAllOrNone(build_ext):
