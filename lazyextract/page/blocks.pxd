@@ -3,13 +3,11 @@ import cython
 from ..source.nodes cimport Nodes
 from .scan cimport Scan
 
-cdef int BOX, BREAK, CODE, EMPHASIS, FORMULA, INLINE, LINK, SKIP, _BULK, _OPEN_BOX, JUDGED_ROWS
+cdef int BOX, BREAK, CODE, EMPHASIS, FORMULA, INLINE, LINK, SKIP, _BULK, _OPEN_BOX, JUDGED_ROWS, _DEEPEST
 cdef int HIDES, IS_FLEX, IS_LABELLED, IS_TARGET, MAY_BE_CODE, MAY_BE_FURNITURE, ROLE_BITS
 cdef frozenset FURNITURE_TAGS, INSET_TAGS, _NO_TEXT_TAGS
 
 
-# A caller's tree can nest so deeply that freeing a chain of parents would overflow the stack.
-@cython.trashcan(True)
 cdef class Box:
     cdef readonly Scan scan
     cdef readonly Box parent
@@ -18,7 +16,6 @@ cdef class Box:
     cdef readonly bint hidden
 
 
-@cython.no_gc
 cdef class TextBlock:
     cdef readonly str text, inline_tag, inline_classes
     cdef readonly Box box
@@ -46,7 +43,7 @@ cdef class _Walk:
     cdef list pieces, texts
     cdef str inline_classes, inline_tag
     cdef bint skips_dialogs, skips_menus, by_lines, reads_hidden, is_abutting
-    cdef Py_ssize_t top, start, after, bulk_start
+    cdef Py_ssize_t top, start, after, bulk_start, depth
     cdef Py_ssize_t in_link, in_emphasis, link_length, emphasis_length, images
 
     @cython.locals(parent=Py_ssize_t, following=Py_ssize_t, end=Py_ssize_t, role=int, node=Py_ssize_t)

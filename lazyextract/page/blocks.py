@@ -39,6 +39,8 @@ _LONGEST_SHOWN = 5000  # characters
 _SWALLOWING_TAGS = ("embed", "source", "track", "wbr")  # libxml2 puts what follows inside them.
 _NO_TEXT_TAGS = frozenset(tag for tag, role in TAG_ROLES.items() if role == SKIP)
 _SENTENCE = 60  # characters
+# Only a caller's tree nests deeper. Freeing a far longer chain of boxes would overflow the C stack.
+_DEEPEST = 2048
 _LONGEST_ICON_LABEL, _WIDEST_ICON = 40, 32  # characters and pixels
 # These two roles exist only during the walk: the rest of a long table, and a box that was already
 # open where the walk began.
@@ -216,7 +218,7 @@ class _Walk:
         self.skip: Callable[[int], object] | None = None
         self.skips_dialogs = self.skips_menus = self.by_lines = self.reads_hidden = False
         self.start = self.after = top
-        self.bulk_start = -1
+        self.bulk_start, self.depth = -1, 0
         self.box = self._new_box(top, "", None)
         # The rest describes the block that is being read.
         self.pieces: list[Any] = []
@@ -368,6 +370,9 @@ class _Walk:
             return SKIP
         self._end_block()
         self.after = node
+        if self.depth == _DEEPEST:
+            return BOX
+        self.depth += 1
         self.box = box = self._new_box(node, tag, self.box)
         box.classes, box.labels = classes, labels
         box.hidden = box.hidden or traits & HIDES != 0
@@ -397,8 +402,9 @@ class _Walk:
         return box
 
     def _leave(self, node: int, role: int) -> None:
-        if role == BOX:
+        if role == BOX and node == self.box.node:
             box = self.box
+            self.depth -= 1
             if box.tag == "td" and not self.texts and box.start == len(self.layout.blocks):
                 self._add_icon_label(node)
             self._end_block()
@@ -410,7 +416,7 @@ class _Walk:
             self.in_link -= 1
         elif role == EMPHASIS:
             self.in_emphasis -= 1
-        elif role == _OPEN_BOX:
+        elif role == _OPEN_BOX or role == BOX:
             self._end_block()
 
     def _add(self, text: str, holder: int) -> None:

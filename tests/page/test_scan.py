@@ -1,6 +1,9 @@
 """One answer to what an element shows, whether the content or the metadata asks."""
 
+import threading
+
 import pytest
+from lxml import etree
 
 from lazyextract import Document, Options, Rules
 from lazyextract.page import vocabulary as kind
@@ -92,3 +95,19 @@ def test_changing_a_tree_that_was_handed_out_is_safe():
     assert doc.title == "Ferry returns"
     doc.tree.clear()
     assert isinstance(doc.text, str)
+
+
+def test_a_callers_tree_of_any_depth_is_read_and_freed_on_a_small_stack():
+    elements = [etree.Element("html")]
+    for _ in range(20_000):
+        elements.append(etree.SubElement(elements[-1], "div"))
+    elements[-1].text, elements[-1].tail = "Inside", "After"
+    found = []
+    usual = threading.stack_size(256 * 1024)
+    reader = threading.Thread(target=lambda: found.extend(blocks(elements[0])))
+    reader.start()
+    threading.stack_size(usual)
+    reader.join()
+    while elements:  # lxml frees them in quadratic time in any other order.
+        elements.pop()
+    assert found == ["Inside", "After"]
