@@ -1,7 +1,6 @@
 """The posts of a thread, or the comments under an article, as records."""
 
-from ..content.comments import read_post
-from ..content.posts import find_comments, find_discussion
+from ..content.comments import page_bylines, post_text
 from ..page.page import Page
 from ..records import Explanation, Post
 from .markdown import write_blocks
@@ -10,17 +9,14 @@ from .nodes import Node
 
 class PostsTable:
     def read(self, page: Page) -> list[Post]:
-        discussion = find_discussion(page)
-        found = discussion.posts[: discussion.is_thread] + find_comments(page)
-        comments = [read_post(page, post) for post in found]
+        b = page_bylines(page)
+        texts = [
+            post_text(b, p, sorted({*p.body, *p.quoted}), a)
+            for p, a in zip(b.posts, b.authors, strict=True)
+        ]
         return [
-            Post(
-                c.text,
-                write_blocks([Node("p", [p]) for p in c.text.split("\n\n")]),
-                c.author,
-                c.date,
-            )
-            for c in comments
+            Post(t, write_blocks([Node("p", [p]) for p in t.split("\n\n")]), *rest)
+            for t, *rest in zip(texts, b.authors, b.dates, b.urls, strict=True)
         ]
 
     def explain(self, page: Page) -> Explanation:

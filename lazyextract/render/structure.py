@@ -5,7 +5,7 @@ from itertools import groupby
 from ..content.comments import post_author
 from ..content.figures import Figure
 from ..content.media import content_reader, content_runs, placed_images, placed_videos
-from ..content.posts import Post, find_discussion
+from ..content.posts import PostBlocks, find_discussion
 from ..content.selection import select_content
 from ..elements.callouts import KINDS, ticks, typed_kind
 from ..elements.code import code_language
@@ -90,7 +90,7 @@ class _Builder:
         root.children += (self._note(note) for notes in self.unwritten.values() for note in notes)
         return root
 
-    def _posts(self) -> dict[int, Post]:
+    def _posts(self) -> dict[int, PostBlocks]:
         """Return the post that each block is in, if the page is a thread."""
         if not self.runs or self.selection.layout.root is not self.page.tree:
             return {}

@@ -1,35 +1,34 @@
-"""Which part of a discussion a box or a line is, in the kinds of the vocabulary."""
+"""Tells which part of a post a box or a line is: its writer, its date, a button or a message."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import islice
 
 from ...page import vocabulary as kind
 from ...page.blocks import Box, Layout, TextBlock
 from ...page.languages import Template, phrases
-from ...page.roles import BOX, TAG_ROLES
+from ...page.roles import BOX, HEADINGS, TAG_ROLES
 
 WRITER = kind.AUTHOR | kind.NAME | kind.PROFILE
 WHEN = kind.DATE | kind.PUBLISHED
 BYLINE = WRITER | WHEN | kind.META
 CONTROLS = kind.CONTROL | kind.SHARE | kind.AVATAR | kind.SIGNATURE | kind.MENU | kind.TAGS
 CONTROLS |= kind.HEADER | kind.FOOTER | kind.TITLE | kind.AD | kind.MODIFIED
-FRAME = BYLINE | CONTROLS  # all that stands around a message
+FRAME = BYLINE | CONTROLS  # A post's frame is all that stands around its message.
 
 SENTENCE = 60  # characters
 LONGEST_BYLINE = 120
 PROFILE_LINK = re.compile(r"[/?&=](?:u|uid|users?|members?|profiles?|people|space)(?:\b|list)|/@")
 
-_NOUNS = kind.COMMENT | kind.COMMENTS | kind.POST
+NOUNS = kind.COMMENT | kind.COMMENTS | kind.POST
 _SHAPES = kind.BODY | kind.BOX | kind.CARD | kind.LIST | kind.STORY
 _ELSEWHERE = kind.TEASER | kind.RELATED | kind.ONWARD  # as in `recent-comments`
 _LONGEST_NAMES = 400  # characters of an attribute that are read
 _LONGEST_NAME = 40  # characters of a writer's name
-_FEW_WORDS = 4  # a name has no more
-_MOST_BYLINE_WORDS = 12  # a longer sentence only mentions a date
+_FEW_WORDS = 4  # A name has no more words than this.
+_MOST_BYLINE_WORDS = 12  # A longer sentence only mentions a date.
 _MOST_LEVELS = 8  # of boxes between a line and its post
-_MOST_INLINE = 3  # elements looked at in a line: an avatar, a name and a date
+_MOST_INLINE = 6  # elements that are looked at in a line
 SENTENCE_ENDS = (".", "!", "?", "…", "。", "！", "？")
 _NAME_TAGS = ("h3", "h4", "h5", "h6", "dt", "summary", "th")
 _TAG_KINDS = {"cite": kind.NAME, "time": kind.DATE}
@@ -47,16 +46,23 @@ _SHORT_DATE = Template(
 
 
 def box_kinds(box: Box) -> int:
-    return kinds(box.classes) | kinds(box.labels) if box.labels else kinds(box.classes)
+    return kinds(_all_names(box))
 
 
 def box_names(box: Box) -> dict[str, int]:
-    return _names(box.classes) | _names(box.labels) if box.labels else _names(box.classes)
+    return _names(_all_names(box))
+
+
+def _all_names(box: Box) -> str:
+    """The tag of a custom element, such as `<user-comment>`, counts as one of its names."""
+    if box.labels or "-" in box.tag:
+        return f"{box.tag if '-' in box.tag else ''} {box.labels} {box.classes}"
+    return box.classes
 
 
 @lru_cache(maxsize=4096)
 def kinds(attribute: str) -> int:
-    """Like `meaning`, but a `comment-date` is no comment, and a `text-menu` no body."""
+    """As `vocabulary.meaning`, except that `comment-date` is not a comment, but only a date."""
     found = 0
     for name_kinds in _names(attribute).values():
         found |= name_kinds
@@ -65,58 +71,25 @@ def kinds(attribute: str) -> int:
 
 @lru_cache(maxsize=4096)
 def _names(attribute: str) -> dict[str, int]:
-    """The kinds of each name that has any, by the name without its number."""
+    """Each class name that means something, without its number, and its kinds."""
     names = (name.rstrip("0123456789") for name in attribute[:_LONGEST_NAMES].split())
     return {name: found for name in names if (found := _name_kinds(name))}
 
 
 @lru_cache(maxsize=8192)
 def _name_kinds(name: str) -> int:
-    """What a box is, its last word says, or the last before words such as `item` and `wrap`."""
+    """A name's last word says what the box is. Words such as `item` and `wrap` are passed over."""
     words = kind.word_meanings(name)
     if not words or any(word & _ELSEWHERE for word in words):
         return 0
     last = words[-1]
     found = last & (kind.BODY | kind.PROFILE)
     for word in words:
-        found |= word & ~(_NOUNS | kind.BODY | kind.PROFILE)
-    noun = _NOUNS & next((w for w in reversed(words) if w & _NOUNS or not w & _SHAPES), 0)
+        found |= word & ~(NOUNS | kind.BODY | kind.PROFILE)
+    noun = NOUNS & next((w for w in reversed(words) if w & NOUNS or not w & _SHAPES), 0)
     if last & kind.LIST:
         return found | (kind.COMMENTS if noun & ~kind.POST else 0)
     return found | (kind.COMMENT if noun & kind.COMMENTS and last & kind.CARD else noun)
-
-
-class Names:
-    """Finds a page's boxes of one kind, far faster than reading each of their names would."""
-
-    def __init__(self, layout: Layout) -> None:
-        self.layout, boxes = layout, layout.boxes
-        attributes = {box.classes for box in boxes} | {box.labels for box in boxes}
-        self.joined = "\0".join(attributes).lower()
-        self.lowered = dict(zip(attributes, self.joined.split("\0"), strict=True))
-
-    def mention(self, stems: Iterable[str]) -> bool:
-        return any(map(self.joined.__contains__, stems))
-
-    def boxes_of(self, wanted: int) -> list[Box]:
-        found = {
-            attribute
-            for stem in _stems(wanted)
-            if stem in self.joined
-            for attribute, lowered in self.lowered.items()
-            if stem in lowered
-            for name in attribute[:_LONGEST_NAMES].split()
-            if stem in name.lower() and kinds(name) & wanted
-        }
-        boxes = self.layout.boxes if found else ()
-        return [box for box in boxes if box.classes in found or box.labels in found]
-
-
-@cache
-def _stems(wanted: int) -> list[str]:
-    """Every word of these kinds contains one."""
-    words = {word.strip("*") for word, found in kind.known_words().items() if found & wanted}
-    return [word for word in words if not any(other in word for other in words - {word})]
 
 
 def around(box: Box | None) -> Iterator[Box]:
@@ -141,13 +114,13 @@ def prose_length(block: TextBlock) -> int:
 
 
 def line_kinds(block: TextBlock) -> int:
-    """What a short line tells, by its names, its tags and its words."""
+    """The kinds that a short line has by its class names, its tags and its words."""
     text = block.text
     if length(text) > LONGEST_BYLINE:
         return 0
     found = inline_kinds(block) | (kind.DATE if has_date(text) else 0)
     if block.link_length and not found & WHEN and _NAME_END.match(text[block.link_length :][:2]):
-        found = 0  # a name in front of its message
+        found = 0  # The name stands in front of its message.
     elif text.endswith(SENTENCE_ENDS):
         most_words = _MOST_BYLINE_WORDS if found & WHEN else _FEW_WORDS
         if text.count(" ") >= most_words or not text[-1].isascii():
@@ -158,12 +131,12 @@ def line_kinds(block: TextBlock) -> int:
 
 
 def has_date(text: str) -> bool:
-    """By its mere shape, which is far cheaper to see than to read."""
+    """Whether the text has the shape of a date, which is far cheaper than to read one."""
     return bool(_DATE.search(text) or (len(text) <= _LONGEST_NAME and _SHORT_DATE.match(text)))
 
 
 def dated_lines(layout: Layout) -> Iterator[int]:
-    """Every page pays for this, so it searches all short lines at once, for the commonest dates."""
+    """The short blocks with a year, a time or an "ago". One search of them all is the quickest."""
     lines = "\0".join(
         [text if len(text := b.text) <= LONGEST_BYLINE else "" for b in layout.blocks]
     )
@@ -218,13 +191,14 @@ def is_signed_line(box: Box) -> bool:
     """Whether the box is one block, in which a name and a date follow the message."""
     if box.end - box.start > 1:
         return False
-    parts = [kinds(part.get("class", "")) for part in islice(box.element.iter("a", "span"), 12)]
+    inline = box.scan.nodes.find(("a", "span"), box.node)[:12]
+    parts = [kinds(box.scan.classes(node)) for node in inline]
     is_signed = all(any(part & wanted for part in parts[1:]) for wanted in (WRITER, WHEN))
     return is_signed and not parts[0] & BYLINE
 
 
 def inline_kinds(block: TextBlock) -> int:
-    """Those of the inline element that the block opens with, and of a `<time>` near it."""
+    """The kinds of the inline element that the block opens with, and of a `<time>` near it."""
     found = kinds(block.inline_classes) | _TAG_KINDS.get(block.inline_tag, 0)
     is_opening = bool(block.inline_tag)
     nodes, after = block.box.scan.nodes, block.after
@@ -241,5 +215,24 @@ def inline_kinds(block: TextBlock) -> int:
             is_opening = False
             found |= kinds(nodes.get(node, "class")) | kinds(nodes.get(node, "itemprop"))
             found |= kind.AUTHOR if PROFILE_LINK.search(nodes.get(node, "href")[:200]) else 0
+        elif nodes.tags[node] == "a" and kinds(nodes.get(node, "class")) & kind.PROFILE:
+            found |= kind.AUTHOR
         node = nodes.next(node)
     return found
+
+
+def is_title(block: TextBlock) -> bool:
+    """Whether the block is the title of a teaser, and not a writer's name or a post's subject."""
+    is_link = block.link_length >= len(block.text) - block.text.count(" ")
+    is_heading = block.box.tag in HEADINGS
+    if not (is_link or is_heading) or block.text.startswith("Re:"):
+        return False
+    if not is_name(block):
+        return not has_date(block.text[:LONGEST_BYLINE])
+    is_prominent = block.box.tag in ("h1", "h2", "h3") or (is_link and is_heading)
+    return is_prominent and not line_kinds(block) & (kind.AUTHOR | WHEN)
+
+
+def is_quote(box: Box) -> bool:
+    found = box_kinds(box)
+    return bool(found & kind.QUOTE or box.tag == "blockquote") and not found & kind.BODY

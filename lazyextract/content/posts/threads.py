@@ -1,26 +1,31 @@
-"""Whether the posts are the page itself, as on a forum or a question site."""
+"""Decides whether the posts are the page itself, as on a forum or a question site."""
 
 import re
-from itertools import islice
+from itertools import accumulate
 
 from ...page import vocabulary as kind
-from ...page.blocks import Layout, TextBlock, page_layout
+from ...page.blocks import Box, Layout, TextBlock, page_layout
 from ...page.languages import pattern
 from ...page.page import Page
+from ...page.regions import region
 from ...schema.items import JSON_LD, of_type
 from ..headline import headline_index
-from .bodies import Post, read_posts
-from .families import (
-    Family,
-    are_teasers,
-    best_family,
-    conversations,
-    named_families,
-    sibling_families,
-    spans,
+from .groups import Group, are_teasers, best_group, conversations, named_groups, unnamed_groups
+from .messages import PostBlocks, read_posts
+from .parts import (
+    FRAME,
+    LONGEST_BYLINE,
+    NOUNS,
+    PROFILE_LINK,
+    SENTENCE,
+    around,
+    box_kinds,
+    in_noscript,
+    is_button,
+    is_byline,
+    is_name,
+    prose_length,
 )
-from .opening import with_opening
-from .parts import PROFILE_LINK, SENTENCE, Names, around, box_kinds, in_noscript, prose_length
 
 _THREAD_TYPES = ("DiscussionForumPosting", "QAPage")
 _STORY_TYPES = ("NewsArticle", "BlogPosting", "HowTo", "Product")
@@ -31,132 +36,220 @@ _THREAD_ADDRESS = re.compile(
 )
 _LONGEST_ADDRESS = 500
 _SITE_NAME = 25  # characters at the end of a title
-# The share of a page's prose that its posts must hold to be a thread, by what else says so.
-_SHARE_ON_FORUM, _SHARE_WITH_NAMES, _SHARE_WITHOUT_SIGNS = 0.4, 0.7, 0.8
-_SMALL_PRINT = 200  # characters of a footer, which would outweigh a short thread
+# Posts are a thread if they hold this share of the page's prose. It depends on the other signs.
+_SHARE_IF_DECLARED, _SHARE_ON_FORUM, _SHARE_WITH_NAMES, _SHARE_WITHOUT_SIGNS = 0.15, 0.4, 0.7, 0.8
+_SMALL_PRINT = (
+    200  # This many characters are not counted, or a footer would outweigh a short thread.
+)
 _NEAR = 6  # blocks from the headline
+_TIGHT = 0.7  # A box inside another is the opening message if it holds this share of the text.
+_ASIDE = kind.SIDEBAR | kind.WIDGET | kind.MENU | kind.DIALOG | kind.AD
 
 
-def forum_thread(page: Page, names: Names) -> list[Post]:
-    """Every post, if the address, the schema.org type, the site's name or class names say so."""
-    layout, nouns = page_layout(page), kind.COMMENT | kind.POST
-    address = page.url or page.meta_content("og:url") or page.address or ""
-    has_address = bool(_THREAD_ADDRESS.search(address[:_LONGEST_ADDRESS].lower()))
-    is_declared = is_called_forum = False
-    if not has_address and is_article(page, names):
-        if not names.boxes_of(kind.FORUM):
-            return []
-        nouns = kind.POST
-    elif not (is_declared := _declares_thread(page, names)) and not has_address:
-        is_called_forum = _is_called_forum(page)
-        if not (is_called_forum or names.mention(kind.FORUM_STEMS) or names.boxes_of(kind.FORUM)):
-            return []
-    named = names.boxes_of(nouns)
-    families = [f for f in named_families(named, nouns) if not are_teasers(layout, f)]
-    family = best_family(layout, families)
-    is_partial = 2 * sum(map(len, spans(family))) < (
-        family[-1].end - family[0].start if family else 1
-    )
-    if (len(family) < 2 or is_partial) and (has_address or is_declared or is_called_forum):
-        unnamed = (
-            conversations(layout, named) if is_called_forum else sibling_families(layout.boxes)
+class Signs:
+    """What a page's class names, address and declarations say about the kind of page it is."""
+
+    def __init__(self, page: Page) -> None:
+        self.page, self.layout = page, page_layout(page)
+        boxes = self.layout.boxes
+        meanings = [(box, box.meaning) for box in boxes]
+        self.named = [box for box, found in meanings if found & NOUNS or "-" in box.tag]
+        """The boxes whose names may speak of posts or comments."""
+        self.has_forum_box = any(
+            box_kinds(b) & kind.FORUM for b, found in meanings if found & kind.FORUM
         )
-        family = best_family(layout, families + [f for f in unnamed if not are_teasers(layout, f)])
-    # A page that was saved after its scripts ran has each post a second time, in <noscript>.
-    family = [box for box in family if not in_noscript(box)] or family
-    if not (posts := read_posts(layout, spans(family))):
-        return []
-    thread = with_opening(page, posts)
-    if has_address or is_called_forum:
-        fills_page = _prose_share(layout, thread, 2 * _SMALL_PRINT) > _SHARE_ON_FORUM
-    else:
-        fills_page = _prose_share(layout, posts) > _SHARE_WITH_NAMES
-    return thread if is_declared or (fills_page and len(thread) > 1) else []
+        self._names = "\0".join({box.classes for box in boxes} | {b.labels for b in boxes}).lower()
+        self.is_story = any(of_type(page, *_STORY_TYPES, syntaxes=JSON_LD))
+        self.is_article = self.is_story or self.mention(kind.ARTICLE_STEMS)
+        address = page.url or page.meta_content("og:url") or page.address or ""
+        self.has_address = bool(_THREAD_ADDRESS.search(address[:_LONGEST_ADDRESS].lower()))
+
+    def mention(self, stems: tuple[str, ...]) -> bool:
+        """Whether any class name or id contains one of these."""
+        return any(stem in self._names for stem in stems)
+
+    def is_called_forum(self) -> bool:
+        page, title = self.page, self.page.nodes.first(("title",))
+        ending = page.nodes.text(title)[-_SITE_NAME:] if title >= 0 else ""
+        names = (ending, page.meta_content("og:site_name"), page.meta_content("generator"))
+        return bool(
+            pattern("forum").search(" ".join(filter(None, names))[:_LONGEST_ADDRESS].lower())
+        )
+
+    def declares_thread(self) -> bool:
+        """Whether JSON-LD, or microdata around a reply, says that the page is a thread."""
+        nodes = self.page.nodes
+        reply = next((box.node for box in self.named if "comment" in box.labels.split()), 0)
+        types = (nodes.get(node, "itemtype") for node in (reply, *nodes.ancestors(reply)))
+        pages = of_type(self.page, "WebPage", *_THREAD_TYPES, syntaxes=JSON_LD)
+        items = (item for top in pages for item in (top, *top.items("mainEntity")[:1]))
+        return any(one.endswith(_THREAD_TYPES) for one in types) or any(
+            item.is_a(*_THREAD_TYPES) for item in items
+        )
 
 
-def plain_thread(page: Page, family: Family) -> list[Post]:
-    """Every post, if nothing says "forum" but a conversation is nearly all of the page."""
-    layout = page_layout(page)
-    if not family or any(box_kinds(b) & (kind.COMMENT | kind.COMMENTS) for b in around(family[0])):
-        return []
-    within = [box for box in layout.boxes if family[0].start <= box.start < family[-1].end]
-    family = best_family(layout, [family, *named_families(within, kind.POST)])
-    posts = read_posts(layout, spans(family))
-    fills_page = len(posts) > 1 and _prose_share(layout, posts, _SMALL_PRINT) > _SHARE_WITHOUT_SIGNS
-    is_thread = fills_page and _story_length(page, posts) < 2 * SENTENCE
-    return with_opening(page, posts) if is_thread else []
+def forum_groups(signs: Signs) -> tuple[list[Group], float]:
+    """The groups that could be a forum's posts, and the share of the prose that they must hold.
 
-
-def story_as_thread(page: Page, names: Names, comments: list[Post]) -> list[Post]:
-    """Every post, where what looks like a story with comments is a topic with replies.
-
-    Its box is called a topic; or the replies are called so, and outweigh it; or members wrote both.
+    There are none unless the address, a declaration, the site's name or class names say "forum".
     """
-    if any(of_type(page, *_STORY_TYPES, syntaxes=JSON_LD)):
+    layout, nouns = signs.layout, kind.COMMENT | kind.POST
+    may_be_forum = signs.has_address or not signs.is_article
+    is_declared = may_be_forum and signs.declares_thread()
+    if is_declared or signs.has_address or (may_be_forum and signs.is_called_forum()):
+        share = _SHARE_IF_DECLARED if is_declared else _SHARE_ON_FORUM
+    elif signs.has_forum_box or (may_be_forum and signs.mention(kind.FORUM_STEMS)):
+        share, nouns = _SHARE_WITH_NAMES, nouns if may_be_forum else kind.POST
+    else:
+        return [], 1.0
+    groups = [g for g in named_groups(layout, signs.named, nouns) if not are_teasers(layout, g)]
+    if share < _SHARE_WITH_NAMES and not _is_whole(best_group(layout, groups)):
+        if is_declared or signs.has_address:
+            boxes = (b for b in layout.boxes if not region(signs.page, b.node).kinds & kind.SIDEBAR)
+            others = unnamed_groups(layout, boxes)
+        else:
+            others = conversations(layout, signs.named)
+        groups += [group for group in others if not are_teasers(layout, group)]
+    return groups, share
+
+
+def forum_thread(signs: Signs) -> list[PostBlocks]:
+    """Every post, if there are signs of a forum and the posts fill enough of the page."""
+    layout, (groups, share) = signs.layout, forum_groups(signs)
+    if not (posts := read_posts(layout, best_group(layout, groups))):
         return []
-    layout, first = page_layout(page), comments[0]
-    headline = headline_index(page, layout) or 0
-    lines = layout.blocks[headline : min(headline + _NEAR, first.start)]
-    longest = max(layout.blocks[headline : first.start], key=prose_length, default=None)
+    lines = [layout.blocks[index] for post in posts for index in post.body]
+    if len(posts) > 2 and all(
+        is_name(line) or is_byline(line) or is_button(line) for line in lines
+    ):
+        return []  # The rows of a forum's index have names and counts, but no messages.
+    thread = with_opening(signs.page, posts)
+    if share == _SHARE_WITH_NAMES:
+        fills_page = _prose_share(layout, posts) > share
+    else:
+        fills_page = _prose_share(layout, thread, 2 * _SMALL_PRINT) > share
+    return thread if fills_page and (len(thread) > 1 or share == _SHARE_IF_DECLARED) else []
+
+
+def plain_thread(signs: Signs, group: Group) -> list[PostBlocks]:
+    """Every post, if nothing says "forum" but this conversation is nearly all of the page."""
+    layout = signs.layout
+    outer = around(layout.blocks[group[0].start].box) if group else ()
+    if not group or any(box_kinds(box) & (kind.COMMENT | kind.COMMENTS) for box in outer):
+        return []
+    within = [box for box in signs.named if group[0].start <= box.start < group[-1].stop]
+    posts = read_posts(
+        layout, best_group(layout, [group, *named_groups(layout, within, kind.POST)])
+    )
+    fills_page = len(posts) > 1 and _prose_share(layout, posts, _SMALL_PRINT) > _SHARE_WITHOUT_SIGNS
+    is_thread = fills_page and _story_length(signs.page, posts) < 2 * SENTENCE
+    return with_opening(signs.page, posts) if is_thread else []
+
+
+def topic_thread(signs: Signs, comments: list[PostBlocks]) -> list[PostBlocks]:
+    """Every post, if the story that these comments follow is a forum's topic."""
+    thread = with_opening(signs.page, comments) if comments and _is_topic(signs, comments) else []
+    is_thread = thread and _prose_share(signs.layout, thread, 2 * _SMALL_PRINT) > _SHARE_ON_FORUM
+    return thread if is_thread else []
+
+
+def _is_topic(signs: Signs, comments: list[PostBlocks]) -> bool:
+    """Whether what looks like a story with comments is a forum's topic with replies.
+
+    It is if its box is called a topic, if it is outweighed by boxes called replies, or if both it
+    and the replies are signed by members.
+    """
+    if signs.is_story:
+        return False
+    page, blocks, first = signs.page, signs.layout.blocks, comments[0]
+    headline = headline_index(page, signs.layout) or 0
+    lines = blocks[headline : min(headline + _NEAR, first.start)]
+    longest = max(blocks[headline : first.start], key=prose_length, default=None)
     holders = (box for line in (*lines[:1], longest) if line for box in around(line.box))
-    said_of_story = " ".join(f"{box.classes} {box.labels}" for box in holders).lower().split()
-    if any(name.startswith(kind.TOPIC_STEMS) for name in said_of_story):
-        return with_opening(page, comments)
-    if names.mention(kind.ARTICLE_STEMS):
-        return []
-    said = sum(prose_length(layout.blocks[index]) for post in comments for index in post.body)
-    own = [box for box in around(layout.blocks[first.body[0]].box) if box.start >= first.start]
-    nouns = {box_kinds(box) & (kind.REPLY | kind.COMMENT) for box in own} - {0}
-    if nouns == {kind.REPLY} and said > 2 * _story_length(page, comments):
-        return with_opening(page, comments)
-    is_published = "article:published_time" in page.meta or any(
-        of_type(page, "Article", syntaxes=JSON_LD)
-    )
-    frames = [layout.blocks[post.start : post.body[0] + 1] for post in comments]
-    byline = layout.blocks[max(0, headline - _NEAR) : headline] + lines
-    if is_published or 3 * said < _story_length(page, comments) or not _names_member(byline):
-        return []
-    return with_opening(page, comments) if 2 * sum(map(_names_member, frames)) > len(frames) else []
-
-
-def _names_member(lines: list[TextBlock]) -> bool:
-    links = (a for line in lines if line.link_length for a in islice(line.box.element.iter("a"), 4))
-    return any(PROFILE_LINK.search(link.get("href", "")[:_LONGEST_ADDRESS]) for link in links)
-
-
-def _is_called_forum(page: Page) -> bool:
-    title = next(page.elements("title"), page.tree).text or ""
-    names = (title[-_SITE_NAME:], page.meta_content("og:site_name"), page.meta_content("generator"))
-    return bool(pattern("forum").search(" ".join(filter(None, names))[:_LONGEST_ADDRESS].lower()))
-
-
-def is_article(page: Page, names: Names) -> bool:
-    declared = of_type(page, *_STORY_TYPES, syntaxes=JSON_LD)
-    return names.mention(kind.ARTICLE_STEMS) or any(declared)
-
-
-def _declares_thread(page: Page, names: Names) -> bool:
-    """Whether schema.org markup says so: microdata around a reply, or JSON-LD."""
-    replies = (
-        box.element for box in names.layout.boxes if box.labels and "comment" in box.labels.split()
-    )
-    reply = next(replies, page.tree)
-    if any(e.get("itemtype", "").endswith(_THREAD_TYPES) for e in (reply, *reply.iterancestors())):
+    names = " ".join(f"{box.classes} {box.labels}" for box in holders).lower().split()
+    if any(name.startswith(kind.TOPIC_STEMS) for name in names):
         return True
-    pages = of_type(page, "WebPage", *_THREAD_TYPES, syntaxes=JSON_LD)
-    items = (item for top in pages for item in (top, *top.items("mainEntity")[:1]))
-    return any(item.is_a(*_THREAD_TYPES) for item in items)
+    if signs.is_article:
+        return False
+    said = sum(prose_length(blocks[index]) for post in comments for index in post.body)
+    story = _story_length(page, comments)
+    own = [box for box in around(blocks[first.body[0]].box) if box.start >= first.start]
+    if {box_kinds(box) & (kind.REPLY | kind.COMMENT) for box in own} - {0} == {kind.REPLY}:
+        if said > 2 * story:
+            return True
+    if "article:published_time" in page.meta or any(of_type(page, "Article", syntaxes=JSON_LD)):
+        return False
+    members = sum(_links_to_member(blocks[post.start : post.body[0] + 1]) for post in comments)
+    byline = blocks[max(0, headline - _NEAR) : headline] + lines
+    return 3 * said >= story and _links_to_member(byline) and 2 * members > len(comments)
 
 
-def _story_length(page: Page, posts: list[Post]) -> int:
-    """Of the sentences between the headline and the posts."""
+def with_opening(page: Page, replies: list[PostBlocks]) -> list[PostBlocks]:
+    """Put in front of the replies a message above them that has its own template, as a question."""
+    layout, end = page_layout(page), replies[0].start
+    blocks, headline = layout.blocks, headline_index(page, layout)
+    start = _nearest_signed(layout, end) if headline is None else headline + 1
+    lengths = [_message_length(block, start, blocks[end]) for block in blocks[start:end]]
+    if not any(lengths):
+        return replies
+    prose = [0, *accumulate(lengths)]
+    sizes = {
+        box: prose[box.end - start] - prose[box.start - start]
+        for box in layout.boxes
+        if start <= box.start and box.end <= end
+        if box_kinds(box) & kind.BODY and not box_kinds(box) & FRAME
+    }
+    bylines = " ".join(b.text for b in blocks[max(0, start - 4) : end] if is_byline(b))
+    # If the page's byline is that of the first reply, a short line above it is only a notice.
+    names = (block.text for block in blocks[end : replies[0].body[0]] if is_name(block))
+    is_anothers = bylines and not any(len(name) > 2 and name in bylines for name in names)
+    most = max(sizes.values(), default=0)
+    if most > max(max(lengths) / 2, SENTENCE // 4 if is_anothers else SENTENCE):
+        box = [box for box, size in sizes.items() if size > _TIGHT * most][-1]
+        return [PostBlocks(start, end, list(range(box.start, box.end))), *replies]
+    long = [index for index, size in enumerate(lengths, start) if size > LONGEST_BYLINE]
+    if not long and is_anothers and max(lengths) > SENTENCE // 2:
+        long = [start + lengths.index(max(lengths))]
+    return [PostBlocks(start, end, [*range(long[0], long[-1] + 1)]), *replies] if long else replies
+
+
+def _is_whole(group: Group) -> bool:
+    """Whether the group has several posts, and little else stands between them."""
+    return len(group) > 1 and 2 * sum(map(len, group)) >= group[-1].stop - group[0].start
+
+
+def _links_to_member(lines: list[TextBlock]) -> bool:
+    boxes: list[Box] = [line.box for line in lines if line.link_length]
+    links = (
+        (box.scan.nodes, a) for box in boxes for a in box.scan.nodes.find(("a",), box.node)[:4]
+    )
+    return any(PROFILE_LINK.search(nodes.get(a, "href")[:_LONGEST_ADDRESS]) for nodes, a in links)
+
+
+def _message_length(block: TextBlock, start: int, reply: TextBlock) -> int:
+    is_aside = any(box.meaning & _ASIDE for box in around(block.box) if box.start >= start)
+    is_unseen = block.box.hidden or (in_noscript(block.box) and not in_noscript(reply.box))
+    return 0 if is_aside or is_unseen or is_byline(block) else prose_length(block)
+
+
+def _nearest_signed(layout: Layout, end: int) -> int:
+    """The start of the nearest box around the replies that has a byline in front of them."""
+    box = layout.blocks[end].box
+    signed = next((i for i in reversed(range(end)) if is_byline(layout.blocks[i])), end)
+    while box.parent and box.start > signed:
+        box = box.parent
+    return box.start if signed < end and box.tag not in ("body", "html", "") else end
+
+
+def _story_length(page: Page, posts: list[PostBlocks]) -> int:
+    """The length of the sentences between the headline and the posts."""
     layout = page_layout(page)
     before = layout.blocks[headline_index(page, layout) or 0 : posts[0].start][1:]
     return sum(size for size in map(prose_length, before) if size > SENTENCE)
 
 
-def _prose_share(layout: Layout, posts: list[Post], allowance: int = 0) -> float:
-    """What the posts say, against the sentences around them."""
+def _prose_share(layout: Layout, posts: list[PostBlocks], allowance: int = 0) -> float:
+    """The posts' share of the page's prose, of which `allowance` characters are not counted."""
     lengths = [n if (n := prose_length(block)) > SENTENCE else 0 for block in layout.blocks]
     for index in (index for post in posts for index in post.body):
         lengths[index] = prose_length(layout.blocks[index])

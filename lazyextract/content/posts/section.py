@@ -1,0 +1,165 @@
+"""Finds an article's comments section, and the reader comments in it."""
+
+from ...page import vocabulary as kind
+from ...page.blocks import Box, Layout, TextBlock
+from ...page.regions import heading_kind
+from ...page.roles import HEADINGS
+from .groups import Group, best_group, box_spans, line_groups, named_groups, unnamed_groups
+from .messages import PostBlocks, read_posts
+from .parts import (
+    LONGEST_BYLINE,
+    SENTENCE,
+    WHEN,
+    WRITER,
+    around,
+    box_kinds,
+    is_byline,
+    is_set_off_name,
+    line_kinds,
+    opens_with_name,
+    prose_length,
+)
+
+_TITLE_TAGS = HEADINGS - {"h1"} | {"summary", "caption", "legend"}
+_LONGEST_TITLE = 25  # characters, unless it counts the comments or quotes the headline
+_MANY_COMMENTS = 3  # Fewer could be a comment form or a share bar, so they need a clear byline.
+
+
+def _comment_group(layout: Layout, named: list[Box]) -> tuple[Group, range]:
+    """The likeliest group of reader comments, and the blocks of the comments section."""
+    nouns = kind.COMMENT | kind.COMMENTS
+    boxes = [b for b in named if (b.meaning & nouns or "-" in b.tag) and box_kinds(b) & nouns]
+    boxes = [box for box in boxes if layout.nodes.first(("h1",), box.node) < 0]
+    spans = (range(box.start, box.end) for box in boxes if box_kinds(box) & kind.COMMENTS)
+    section = max(spans, key=len, default=range(0))
+    section = section if len(section) > 1 else _titled_section(layout)
+    groups = named_groups(layout, boxes, kind.COMMENT)
+    best = best_group(layout, groups)
+    if len(section) > 3 and len(best) < 2:
+        others = unnamed_groups(layout, [box for box in layout.boxes if box.start in section])
+        best = best_group(layout, [best, *others])
+    return best, section
+
+
+def read_section(layout: Layout, named: list[Box], talk: Group) -> tuple[list[PostBlocks], range]:
+    """The reader comments and their section. `talk` is a conversation that no name gives away."""
+    group, section = _comment_group(layout, named)
+    if not group and talk and follows_story(layout, talk[0].start):
+        group = talk
+    posts = read_posts(layout, group)
+    if 0 < len(posts) < _MANY_COMMENTS:
+        is_placed = posts[0].body[0] in section or follows_story(layout, posts[0].start)
+        posts = posts if is_placed and any(is_signed(layout, post) for post in posts) else []
+    if not section or _is_chapter(layout, section):
+        return posts, range(0)
+    posts = posts or read_posts(layout, _loose_group(layout, section))
+    if _outweighs_article(layout, section) and not any(is_signed(layout, post) for post in posts):
+        return posts if group else [], range(0)
+    return posts, section
+
+
+def follows_story(layout: Layout, index: int) -> bool:
+    return any(prose_length(block) > LONGEST_BYLINE for block in layout.blocks[:index])
+
+
+def is_signed(layout: Layout, post: PostBlocks) -> bool:
+    """Whether a byline stands apart from the message, and is not the label of a form's field."""
+    lines = layout.blocks[post.start : post.body[0]] + layout.blocks[post.body[-1] + 1 : post.end]
+    return any(
+        line_kinds(line) & WHEN or (line_kinds(line) & WRITER and not _in_comment_form(line.box))
+        for line in lines
+    )
+
+
+def _in_comment_form(box: Box) -> bool:
+    nodes = box.scan.nodes
+    form = nodes.closest(box.node, ("form",))
+    return form >= 0 and nodes.first(("textarea",), form) >= 0
+
+
+def _is_comments_title(block: TextBlock) -> bool:
+    text = block.text
+    may_be = len(text) <= _LONGEST_TITLE or not (text[0].isalpha() and text[-1].isalpha())
+    return may_be and not block.link_length and heading_kind(text) == kind.COMMENTS
+
+
+def _titled_section(layout: Layout) -> range:
+    """From a heading such as "3 comments" to the end of its box, or to the next such heading."""
+    headings = [box for box in layout.boxes if box.tag in _TITLE_TAGS]
+    title = next((box for box in headings if _is_comments_title(layout.blocks[box.start])), None)
+    if not title:
+        return range(0)
+    box = title
+    while box.parent and box.end == title.end:
+        box = box.parent
+    rank = title.tag if title.tag in HEADINGS else "h2"
+    peers = (h.start for h in headings if h.start > title.start and "h2" <= h.tag <= rank)
+    return range(title.start, min(box.end, next(peers, box.end)))
+
+
+def _is_chapter(layout: Layout, section: range) -> bool:
+    """Whether the section is part of the page's own text, such as a manual's chapter on comments."""
+    blocks = layout.blocks
+    title = blocks[section.start].box
+    if not any(prose_length(block) > SENTENCE for block in blocks[: section.start]):
+        return True
+    if any(map(str.isdigit, blocks[section.start].text)) or title.tag not in HEADINGS:
+        return False
+    others = (box for box in layout.boxes if box.tag == title.tag and box.start not in section)
+    return any(blocks[i].box.tag == "pre" for i in section) or _level(title) in map(_level, others)
+
+
+def _level(heading: Box) -> tuple[object, ...]:
+    """A value that is the same for the headings of one text's chapters."""
+    parent = heading.parent
+    if parent and parent.start == heading.start:
+        return parent.parent, parent.tag, parent.classes, heading.classes
+    return parent, heading.classes
+
+
+def _outweighs_article(layout: Layout, section: range) -> bool:
+    """Whether the section may be the article itself, under a heading that counts its comments."""
+    blocks = layout.blocks
+    title = blocks[section.start].box
+    if title.tag not in HEADINGS or (title.parent and box_kinds(title.parent) & kind.COMMENTS):
+        return False
+    before = sum(map(prose_length, blocks[: section.start]))
+    return sum(prose_length(blocks[index]) for index in section) > before
+
+
+def _loose_group(layout: Layout, section: range) -> Group:
+    """The comments of a section without a template: names and messages in turn, or a plain list."""
+    blocks = layout.blocks
+    if _is_comments_title(blocks[section.start]) or blocks[section.start].box.tag == "h2":
+        section = section[1:]
+    lines = [index for index in section if not _is_in_form(blocks[index].box, section)]
+    signed = [i for i in lines if is_byline(blocks[i]) or opens_with_name(blocks[i])]
+    names = sorted({*signed, *(index for index in lines if is_set_off_name(blocks[index]))})
+    group = max(line_groups(layout, names, lines[-1] + 1), key=len) if names else []
+    if len({blocks[span.start].text for span in group}) > 1 or any(
+        line_kinds(blocks[i]) & (kind.AUTHOR | WHEN) or opens_with_name(blocks[i])
+        for span in group
+        for i in span
+    ):
+        return group
+    items = [box for box in layout.boxes if box.start in section and _is_item(layout, box, section)]
+    return box_spans(layout, items) if len(items) > 1 else []
+
+
+def _is_in_form(line: Box, section: range) -> bool:
+    inner = (box for box in around(line) if box.start >= section.start)
+    return line.hidden or any(box.tag == "form" or box_kinds(box) & kind.CONTROL for box in inner)
+
+
+def _is_item(layout: Layout, box: Box, section: range) -> bool:
+    """Whether the box is in the section's own list. House rules lie deeper, and teasers link away."""
+    holder = box.parent.parent if box.parent and box.parent.tag in ("ul", "ol") else box.parent
+    return bool(
+        (box.tag == "li" or box_kinds(box) & kind.COMMENT)
+        and holder
+        and holder.start <= section.start
+        and section.stop <= holder.end
+        and (holder.start < section.start or box_kinds(holder) & kind.COMMENTS)
+        and layout.blocks[box.start].link_density < 0.25
+        and not _is_in_form(box, section)
+    )
