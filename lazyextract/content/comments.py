@@ -68,11 +68,11 @@ def _unmarked_comments(page: Page) -> list[PostBlocks]:
     dated = [index for index in dated_lines(layout) if is_byline(layout.blocks[index])]
     groups = line_groups(layout, dated, len(layout.blocks))
     for group in sorted(groups, key=len, reverse=True):
-        if len(group) >= _FEWEST_UNMARKED and follows_story(layout, group[0].start):
-            if max(map(len, group)) <= _MOST_BLOCKS and not is_review(layout, group[0]):
-                posts = read_posts(layout, group)
-                if len(posts) == len(group) and _is_conversation(Bylines(page, posts)):
-                    return posts
+        fits = len(group) >= _FEWEST_UNMARKED and max(map(len, group)) <= _MOST_BLOCKS
+        if fits and follows_story(layout, group[0].start) and not is_review(layout, group[0]):
+            posts = read_posts(layout, group)
+            if len(posts) == len(group) and _is_conversation(Bylines(page, posts)):
+                return posts
     return []
 
 

@@ -85,9 +85,7 @@ def exclusions(
     if not keep_comments:
         reasons |= dict.fromkeys(discussion.section, Reason.COMMENT)
     if discussion.is_thread:
-        for post in discussion.posts:
-            frame = set(range(post.start, post.end)).difference(post.body)
-            reasons |= dict.fromkeys(frame, Reason.AROUND_POST)
+        reasons |= dict.fromkeys(discussion.frames, Reason.AROUND_POST)
     else:
         reasons |= dict.fromkeys(_bylines(draft), Reason.BYLINE)
     comments = discussion.remarks + ([] if discussion.is_thread else discussion.posts)

@@ -8,7 +8,7 @@ from ...page import vocabulary as kind
 from ...page.blocks import page_layout
 from ...page.page import Page, once_per_page
 from ..headline import headline_index
-from .groups import best_group, conversations, named_groups
+from .groups import best_group, conversations, markup, named_groups
 from .messages import PostBlocks, drop_repeated_quotes, read_posts
 from .parts import box_kinds, in_noscript, is_signed_line
 from .section import is_signed, read_section
@@ -31,6 +31,8 @@ class Discussion:
     """The reader comments under a question and its answers, which are no posts of the thread."""
     outside: list[int] = field(default_factory=list)
     """The blocks above a thread's first post and below its last."""
+    frames: list[int] = field(default_factory=list)
+    """The blocks of a thread's page that are surely no message."""
 
 
 @once_per_page
@@ -45,12 +47,22 @@ def find_discussion(page: Page) -> Discussion:
     remarks = _remarks(signs, thread)
     posts = _merged(thread, remarks)
     drop_repeated_quotes(layout, posts)
-    # Without a headline, the opening post may have been missed.
-    start = thread[0].start - _OPENING_BLOCKS * (headline_index(page, layout) is None)
-    outside = [*range(start), *range(posts[-1].end, len(layout.blocks))]
     if signs.mention((kind.ANSWER_STEM,)):
-        return Discussion(thread, is_thread=True, remarks=remarks, outside=outside)
-    return Discussion(posts, is_thread=True, outside=outside)
+        return _thread(page, thread, remarks, posts[-1].end)
+    return _thread(page, posts, [], posts[-1].end)
+
+
+def _thread(page: Page, posts: list[PostBlocks], remarks: list[PostBlocks], end: int) -> Discussion:
+    """A post may have been missed under the headline, or below in the markup of a message."""
+    layout = page_layout(page)
+    blocks, headline = layout.blocks, headline_index(page, layout)
+    start = posts[0].start - _OPENING_BLOCKS * (headline is None)
+    below = range(end, len(blocks))
+    messages = {markup(blocks[index].box) for post in posts for index in post.body}
+    frames = [*range(min(start, headline or start))]
+    frames += [i for post in posts for i in set(range(post.start, post.end)).difference(post.body)]
+    frames += [index for index in below if markup(blocks[index].box) not in messages]
+    return Discussion(posts, True, remarks=remarks, outside=[*range(start), *below], frames=frames)
 
 
 def _remarks(signs: Signs, posts: list[PostBlocks]) -> list[PostBlocks]:

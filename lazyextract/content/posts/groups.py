@@ -81,8 +81,7 @@ def line_groups(layout: Layout, bylines: Iterable[int], end: int) -> list[Group]
     for index in bylines:
         block = blocks[index]
         if not any(map(is_quote, around(block.box))):
-            outer = block.box.parent or block.box
-            found = by_template.setdefault((*_template(block.box), *_template(outer)), [])
+            found = by_template.setdefault(markup(block.box), [])
             found += [index] if not found or found[-1] < index - 1 or not is_byline(block) else []
     groups = []
     for lines in by_template.values():
@@ -129,7 +128,8 @@ def with_frames(layout: Layout, group: Group) -> Group:
         templates = {_template(line.box) for line in lines}
         if len(lines) < len(wider) or len(templates) > 1:
             break
-        if 2 * sum(is_byline(line) or is_name(line) for line in lines) <= len(lines):
+        signed = [b for b in lines if is_byline(b) or is_name(b) or b.box.meaning & WRITER]
+        if 2 * len(signed) <= len(lines):
             break
         lead = step
     return [range(span.start - lead, span.stop) for span in wider]
@@ -180,7 +180,7 @@ def conversations(layout: Layout, named: list[Box]) -> list[Group]:
     holders: set[Box] = set()
     last: dict[tuple[str, str], Box] = {}
     dated = list(dated_lines(layout))
-    posts = [box for box in named if box.end - box.start > 1 and box_kinds(box) & kind.POST]
+    posts = [box for box in named if box_kinds(box) & kind.POST]
     for box in [layout.blocks[index].box for index in dated] + posts:
         earlier, last[box.tag, box.classes] = last.get((box.tag, box.classes)), box
         if earlier and earlier.end <= box.start and _may_hold_message(layout, earlier, box):
@@ -195,7 +195,8 @@ def conversations(layout: Layout, named: list[Box]) -> list[Group]:
             # The boxes that name no writer are often advertisements.
             writers = {span: name for span in group if (name := _writer(layout, span))}
             is_talk = 2 * len(writers) > len(group) and len(set(writers.values())) > 1
-            found += [list(writers)] if is_talk and not is_review(layout, group[0]) else []
+            if is_talk and not is_review(layout, group[0]) and not are_teasers(layout, group):
+                found.append(list(writers))
     return found
 
 
@@ -207,6 +208,8 @@ def are_teasers(layout: Layout, group: Group) -> bool:
 
 
 def _linked_title(line: TextBlock) -> str:
+    if box_kinds(line.box) & kind.AUTHOR:
+        return ""
     if line.box.tag in HEADINGS:
         return "" if is_name(line) else line.text
     text = line.parts[0][0].strip()
@@ -231,6 +234,11 @@ def _top_box(layout: Layout, span: range) -> Box:
     while box.parent and box.parent.start == span.start and box.parent.end <= span.stop:
         box = box.parent
     return box
+
+
+def markup(box: Box) -> tuple[str, ...]:
+    """A value that is the same for the same part of every post."""
+    return *_template(box), *_template(box.parent or box)
 
 
 def _template(box: Box) -> tuple[str, str]:

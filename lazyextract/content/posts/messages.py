@@ -32,7 +32,7 @@ _USUAL = 0.7  # A box or a line belongs to the template if this share of the pos
 # boxes, but may settle on one part of a message.
 _SHARE_IF_NAMED, _SHARE_IF_UNNAMED = 0.5, 0.75
 _EDIT_NOTE = Template(r"(?:\w++ )?<updated>(?=.*\d).*[^.!?]$")
-_DIGITS = re.compile(r"\d++")
+_DIGITS = re.compile(r"\d[\d.,]*+")
 
 
 @dataclass(slots=True)
@@ -166,9 +166,13 @@ def _body_names(box: Box) -> list[str]:
     ]
 
 
+def label_of(text: str) -> str:
+    """A line without its numbers, so that "Likes: 3" and "Likes: 12" are the same."""
+    return _DIGITS.sub("", text)
+
+
 def _label(block: TextBlock) -> str:
-    """A short line without its numbers, so that "Likes: 3" and "Likes: 12" are the same."""
-    return _DIGITS.sub("", block.text) if is_name(block) else ""
+    return label_of(block.text) if is_name(block) else ""
 
 
 def _trimmed(blocks: list[TextBlock], indices: list[int], labels: set[str]) -> list[int]:

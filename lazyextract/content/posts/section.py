@@ -98,7 +98,7 @@ def _titled_section(layout: Layout) -> range:
 
 
 def _is_chapter(layout: Layout, section: range) -> bool:
-    """Whether the section is part of the page's own text, such as a manual's chapter on comments."""
+    """Whether the section is the page's own text, such as a manual's chapter on comments."""
     blocks = layout.blocks
     title = blocks[section.start].box
     if not any(prose_length(block) > SENTENCE for block in blocks[: section.start]):
@@ -136,10 +136,11 @@ def _loose_group(layout: Layout, section: range) -> Group:
     signed = [i for i in lines if is_byline(blocks[i]) or opens_with_name(blocks[i])]
     names = sorted({*signed, *(index for index in lines if is_set_off_name(blocks[index]))})
     group = max(line_groups(layout, names, lines[-1] + 1), key=len) if names else []
-    if len({blocks[span.start].text for span in group}) > 1 or any(
-        line_kinds(blocks[i]) & (kind.AUTHOR | WHEN) or opens_with_name(blocks[i])
-        for span in group
-        for i in span
+    bylines = (blocks[i] for i in signed if group[0].start <= i < group[-1].stop)
+    if len({blocks[span.start].text for span in group}) > 2 or any(
+        line_kinds(line) & (kind.AUTHOR | WHEN)
+        or (opens_with_name(line) and line.box.tag not in HEADINGS)
+        for line in bylines
     ):
         return group
     items = [box for box in layout.boxes if box.start in section and _is_item(layout, box, section)]
@@ -152,7 +153,7 @@ def _is_in_form(line: Box, section: range) -> bool:
 
 
 def _is_item(layout: Layout, box: Box, section: range) -> bool:
-    """Whether the box is in the section's own list. House rules lie deeper, and teasers link away."""
+    """Whether the box is in the section's own list. House rules lie deeper. Teasers are links."""
     holder = box.parent.parent if box.parent and box.parent.tag in ("ul", "ol") else box.parent
     return bool(
         (box.tag == "li" or box_kinds(box) & kind.COMMENT)

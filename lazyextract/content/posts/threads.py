@@ -11,7 +11,7 @@ from ...page.regions import region
 from ...schema.items import JSON_LD, of_type
 from ..headline import headline_index
 from .groups import Group, are_teasers, best_group, conversations, named_groups, unnamed_groups
-from .messages import PostBlocks, read_posts
+from .messages import PostBlocks, label_of, read_posts
 from .parts import (
     FRAME,
     LONGEST_BYLINE,
@@ -26,6 +26,7 @@ from .parts import (
     is_name,
     prose_length,
 )
+from .section import is_signed
 
 _THREAD_TYPES = ("DiscussionForumPosting", "QAPage")
 _STORY_TYPES = ("NewsArticle", "BlogPosting", "HowTo", "Product")
@@ -33,6 +34,7 @@ _THREAD_ADDRESS = re.compile(
     r"[/.](?:forums?|foro|foren|discuss\w{0,4}|boards|bbs)[/.]|/community\."
     r"|(?:view|show)(?:topic|thread)|/threads?[/-]|/comments/\w|/questions?/"
     r"|/(?:topics?|t|d|issues|discussions?)/\d|/t/[^/]++/\d"
+    r"|/topic\w*+\.(?:php|asp)|[?&](?:topic|thread)(?:_?id)?=\d"
 )
 _LONGEST_ADDRESS = 500
 _SITE_NAME = 25  # characters at the end of a title
@@ -41,6 +43,7 @@ _SHARE_IF_DECLARED, _SHARE_ON_FORUM, _SHARE_WITH_NAMES, _SHARE_WITHOUT_SIGNS = 0
 _SMALL_PRINT = (
     200  # This many characters are not counted, or a footer would outweigh a short thread.
 )
+_MOST_ROWS = 0.8  # This share of the rows of an index have a title of their own.
 _NEAR = 6  # blocks from the headline
 _TIGHT = 0.7  # A box inside another is the opening message if it holds this share of the text.
 _ASIDE = kind.SIDEBAR | kind.WIDGET | kind.MENU | kind.DIALOG | kind.AD
@@ -116,19 +119,30 @@ def forum_groups(signs: Signs) -> tuple[list[Group], float]:
 def forum_thread(signs: Signs) -> list[PostBlocks]:
     """Every post, if there are signs of a forum and the posts fill enough of the page."""
     layout, (groups, share) = signs.layout, forum_groups(signs)
-    if not (posts := read_posts(layout, best_group(layout, groups))):
+    posts = read_posts(layout, best_group(layout, groups))
+    if not posts or _is_index(layout, posts):
         return []
-    lines = [layout.blocks[index] for post in posts for index in post.body]
-    if len(posts) > 2 and all(
-        is_name(line) or is_byline(line) or is_button(line) for line in lines
-    ):
-        return []  # The rows of a forum's index have names and counts, but no messages.
     thread = with_opening(signs.page, posts)
     if share == _SHARE_WITH_NAMES:
         fills_page = _prose_share(layout, posts) > share
     else:
         fills_page = _prose_share(layout, thread, 2 * _SMALL_PRINT) > share
-    return thread if fills_page and (len(thread) > 1 or share == _SHARE_IF_DECLARED) else []
+    is_topic = signs.has_address and signs.has_forum_box and is_signed(layout, thread[0])
+    is_enough = len(thread) > 1 or share == _SHARE_IF_DECLARED or is_topic
+    return thread if fills_page and is_enough else []
+
+
+def _is_index(layout: Layout, posts: list[PostBlocks]) -> bool:
+    """Whether these are the rows of a forum's index, which open with links and have no messages."""
+    blocks = layout.blocks
+    lines = [blocks[index] for post in posts for index in post.body]
+    if len(posts) < 3 or max(map(prose_length, lines)) > 2 * LONGEST_BYLINE:
+        return sum(map(prose_length, lines)) < SENTENCE // 4
+    openings = (blocks[post.start] for post in posts)
+    titles = {label_of(line.text) for line in openings if line.link_length and not is_byline(line)}
+    is_formulaic = 2 * len({label_of(line.text) for line in lines}) < len(posts)
+    is_bare = all(is_name(line) or is_byline(line) or is_button(line) for line in lines)
+    return is_bare or is_formulaic or len(titles) > max(3, _MOST_ROWS * len(posts))
 
 
 def plain_thread(signs: Signs, group: Group) -> list[PostBlocks]:
@@ -149,8 +163,7 @@ def plain_thread(signs: Signs, group: Group) -> list[PostBlocks]:
 def topic_thread(signs: Signs, comments: list[PostBlocks]) -> list[PostBlocks]:
     """Every post, if the story that these comments follow is a forum's topic."""
     thread = with_opening(signs.page, comments) if comments and _is_topic(signs, comments) else []
-    is_thread = thread and _prose_share(signs.layout, thread, 2 * _SMALL_PRINT) > _SHARE_ON_FORUM
-    return thread if is_thread else []
+    return thread if len(thread) > 1 else []
 
 
 def _is_topic(signs: Signs, comments: list[PostBlocks]) -> bool:
@@ -174,9 +187,9 @@ def _is_topic(signs: Signs, comments: list[PostBlocks]) -> bool:
     said = sum(prose_length(blocks[index]) for post in comments for index in post.body)
     story = _story_length(page, comments)
     own = [box for box in around(blocks[first.body[0]].box) if box.start >= first.start]
-    if {box_kinds(box) & (kind.REPLY | kind.COMMENT) for box in own} - {0} == {kind.REPLY}:
-        if said > 2 * story:
-            return True
+    nouns = {box_kinds(box) & (kind.REPLY | kind.COMMENT) for box in own} - {0}
+    if nouns == {kind.REPLY} and said > 2 * story:
+        return True
     if "article:published_time" in page.meta or any(of_type(page, "Article", syntaxes=JSON_LD)):
         return False
     members = sum(_links_to_member(blocks[post.start : post.body[0] + 1]) for post in comments)
