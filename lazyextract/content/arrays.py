@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 import struct
+import sys
+from array import array
 from collections.abc import Mapping, Sequence
 from math import prod
 from typing import IO, Any, NamedTuple
@@ -63,8 +65,12 @@ def _read(data: bytes) -> Array:
     if kind[0] == "U":
         text, width = data[start:].decode("utf-32-le"), int(kind[1:])
         values, kind = [text[i : i + width].rstrip("\0") for i in range(0, len(text), width)], "U"
+    elif kind == "f4" and sys.byteorder == "little":  # This spares a Python object for each value.
+        values = array("f", data[start:])
     else:
         values = struct.unpack(f"<{prod(shape)}{_FORMATS[kind]}", data[start:])
+    if len(values) != prod(shape):
+        raise ValueError("the array is cut off")
     if header[2] == "True" and len(shape) == 2:  # It was stored column after column.
         values = [value for row in range(shape[0]) for value in values[row :: shape[0]]]
     return Array(shape, values, kind)

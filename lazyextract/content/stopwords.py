@@ -2,8 +2,6 @@
 
 import re
 from functools import cache
-from importlib.resources import files
-from importlib.resources.abc import Traversable
 from pathlib import Path
 
 # These put no space between words, or (Korean) none before their particles.
@@ -56,8 +54,8 @@ def _pattern(lang: str) -> re.Pattern[str]:
     return re.compile("|".join(words))
 
 
-def _folder() -> Traversable:
-    try:
-        return files("lazyextract.stopwords")
-    except ModuleNotFoundError:  # run from a checkout, where the folder is beside the package
-        return Path(__file__).parents[2] / "stopwords"
+def _folder() -> Path:
+    """It is inside the installed package, and beside the package in a checkout."""
+    package = Path(__file__).parents[1]
+    inside = package / "stopwords"
+    return inside if inside.is_dir() else package.with_name("stopwords")

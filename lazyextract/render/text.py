@@ -1,15 +1,18 @@
 """Writes the content as plain text, and as blocks for a user's own formatter."""
 
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from ..content.selection import Selection
 from ..elements.headings import is_unclosed, meant_tag
 from ..elements.tables import Table, data_tables, grid
 from ..page.blocks import Box, TextBlock
 from ..page.roles import HEADINGS
-from ..records import Block
 from ..source.tree import tidy
 from .nodes import LEAVES, LISTS, Child, Node, cells, has_code_block
+
+if TYPE_CHECKING:
+    from ..records import Block
 
 _KINDS = {"pre": "code", "li": "list_item", "blockquote": "quote"}
 _KINDS |= dict.fromkeys(HEADINGS, "heading")
@@ -82,7 +85,9 @@ def _cell_text(cell: Node | None) -> str:
     return tidy(write_text(cell.nodes)) if cell else ""
 
 
-def public_blocks(selection: Selection) -> list[Block]:
+def public_blocks(selection: Selection) -> list["Block"]:
+    from ..records import Block  # The records are slow to load, and `text` needs none.
+
     tables = kept_tables(selection)
     in_tables = {cell for table in tables for cell in table.texts}
     kinds: dict[Box | None, str] = {None: "paragraph"}

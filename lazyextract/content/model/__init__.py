@@ -82,7 +82,7 @@ class Model:
             "format": Array((), [FORMAT], "i8"),
             "features": Array((len(self.features),), self.features, "U"),
             "functions": Array((len(names),), names, "U"),
-            "word_weights": Array((len(TABLES), TABLE_SIZE), flat_weights(self), "f2"),
+            "word_weights": Array((len(TABLES), TABLE_SIZE), flat_weights(self), "f4"),
             "keeps_comments": Array((), [self.keeps_comments], "b1"),
         }
         with open(expanduser(path), "wb") as file:

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from math import isfinite
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ...page.blocks import Box, Layout
 from ...page.roles import HEADINGS
-from ...records import Block
 from .columns import Column
 
-FeatureFunction: TypeAlias = Callable[[list[Block]], Any]
+if TYPE_CHECKING:
+    from ...records import Block
+
+FeatureFunction: TypeAlias = Callable[[list["Block"]], Any]
 """From all the blocks of a page to a number for each, or a row of numbers for each."""
 
 _KINDS = {"pre": "code", "li": "list_item", "blockquote": "quote"}
@@ -24,6 +26,8 @@ def own_columns(functions: Sequence[FeatureFunction], layout: Layout) -> list[li
     """For each function: a column for each of its features."""
     if not functions:
         return []
+    from ...records import Block  # The records are slow to load.
+
     layout.nodes.pin()
     kinds: dict[Box | None, str] = {None: "paragraph"}
     for box in layout.boxes:
@@ -32,7 +36,7 @@ def own_columns(functions: Sequence[FeatureFunction], layout: Layout) -> list[li
     return [_columns(function, blocks) for function in functions]
 
 
-def _columns(function: FeatureFunction, blocks: list[Block]) -> list[Column]:
+def _columns(function: FeatureFunction, blocks: list["Block"]) -> list[Column]:
     values = function(list(blocks))
     wanted = f"the feature function {function_name(function)} must return"
     try:
