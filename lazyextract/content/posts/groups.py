@@ -208,7 +208,7 @@ def are_teasers(layout: Layout, group: Group) -> bool:
 
 
 def _linked_title(line: TextBlock) -> str:
-    if box_kinds(line.box) & kind.AUTHOR:
+    if box_kinds(line.box) & kind.AUTHOR or line.text.startswith("Re:"):
         return ""
     if line.box.tag in HEADINGS:
         return "" if is_name(line) else line.text

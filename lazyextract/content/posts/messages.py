@@ -1,5 +1,6 @@
 """Finds the message within each post, without the writer's details, signature and buttons."""
 
+import math
 import re
 from collections import Counter
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from .parts import (
     FRAME,
     LONGEST_BYLINE,
     SENTENCE,
+    around,
     box_kinds,
     box_names,
     is_button,
@@ -25,14 +27,17 @@ from .parts import (
 )
 
 _FRAME_TAGS = frozenset(("header", "footer", "nav", "address", "legend", "menu", "form"))
-_HOLDER_TAGS = ("div", "td", "dd", "section")  # These may hold a message without being named so.
+_HOLDER_TAGS = ("div", "td", "dd", "section", "article")  # These may hold an unnamed message.
+_DOUBT = 0.2  # Each sign that a line is no message multiplies its weight by this.
 _OPENING = 20  # Sentences that begin with this many of the same characters count as the same.
 _USUAL = 0.7  # A box or a line belongs to the template if this share of the posts have it.
 # A box is the messages' if it holds this share of the posts' prose. A smaller share finds tighter
 # boxes, but may settle on one part of a message.
-_SHARE_IF_NAMED, _SHARE_IF_UNNAMED = 0.5, 0.75
+_MOST_PROSE = 0.55
 _EDIT_NOTE = Template(r"(?:\w++ )?<updated>(?=.*\d).*[^.!?]$")
 _DIGITS = re.compile(r"\d[\d.,]*+")
+
+_ByPost = dict[range, list[Box]]
 
 
 @dataclass(slots=True)
@@ -51,20 +56,8 @@ def read_posts(layout: Layout, group: Group, widens: bool = True) -> list[PostBl
     """The posts of a group. With `widens`, each also takes a byline outside its span."""
     if not group:
         return []
-    blocks, template = layout.blocks, _Template(layout, group)
-    bodies = {}
-    for span in group:
-        shown = [i for i in span if i not in template.frames]
-        body = (
-            [i for i in span if i in template.messages and i not in template.frames]
-            or _trimmed(blocks, shown, template.labels)
-            or [i for i in span[1:] if prose_length(blocks[i]) > SENTENCE]
-            or [i for i in span[:1] if prose_length(blocks[i]) > LONGEST_BYLINE]
-        )
-        if len(body) > 1 and is_edit_note(blocks[body[-1]]):
-            body.pop()
-        bodies[span] = body
-    spans = zip(with_frames(layout, group) if widens else group, bodies.values(), strict=True)
+    bodies = map(_Template(layout, group).body, group)
+    spans = zip(with_frames(layout, group) if widens else group, bodies, strict=True)
     return [PostBlocks(span.start, span.stop, body) for span, body in spans if body]
 
 
@@ -102,62 +95,102 @@ class _Template:
     """What the posts of a group have in common: frames, labels and the box for the message."""
 
     def __init__(self, layout: Layout, group: Group) -> None:
-        self.blocks, self.first = layout.blocks, group[0].start
+        self.blocks = blocks = layout.blocks
         self.span_of = {index: span for span in group for index in span}
         self.usual = _USUAL * len(group)
-        self.prose = [0, *accumulate(map(prose_length, self.blocks[self.first : group[-1].stop]))]
         parts = [box for box in layout.boxes if box.end - 1 in self.span_of.get(box.start, ())]
-        self.frames: set[int] = set()
-        for box in parts:
-            if box.start not in self.frames and self._is_frame(box):
-                self.frames.update(range(box.start, box.end))
-        lines = Counter(line for span in group for line in {_label(self.blocks[i]) for i in span})
-        self.labels = {line for line, n in lines.items() if line and n >= max(3, self.usual)}
-        boxes = self._message_boxes([box for box in parts if box.start not in self.frames])
-        self.messages = {index for box in boxes for index in range(box.start, box.end)}
+        prose = self._sums({index: prose_length(blocks[index]) for index in self.span_of})
+        self.frames: dict[int, Box] = {}
+        """The innermost frame around each block that has one."""
+        for box in filter(_is_frame, parts):
+            span = self.span_of[box.start]
+            if prose[box.end] - prose[box.start] < prose[span.stop] - prose[span.start]:
+                self.frames.update(dict.fromkeys(range(box.start, box.end), box))
+        self.lines = {index: label_of(blocks[index].text) for index in self.span_of}
+        self.counts = Counter(line for span in group for line in {self.lines[i] for i in span})
+        self.weights = self._sums({index: self._weight(index) for index in self.span_of})
+        self.messages = self._message_boxes(parts)
 
-    def _prose(self, start: int, end: int) -> int:
-        return self.prose[end - self.first] - self.prose[start - self.first]
-
-    def _is_frame(self, box: Box) -> bool:
-        span = self.span_of[box.start]
-        is_named = (box_kinds(box) & FRAME or box.tag in _FRAME_TAGS) and not _body_names(box)
-        is_hidden = box.hidden and box.parent and not box.parent.hidden
-        holds_all = self._prose(box.start, box.end) >= self._prose(span.start, span.stop)
-        return bool(is_named or is_hidden) and not holds_all
-
-    def _message_boxes(self, parts: list[Box]) -> list[Box]:
-        """The boxes of the tightest kind in which most posts keep their prose."""
-        named: dict[object, list[Box]] = {}
-        unnamed: dict[object, list[Box]] = {}
-        places: dict[Box | None, int] = {}
-        numbers: dict[tuple[int, str, str], int] = {}
-        quote_end = 0
-        for box in parts:
-            path = places.get(box.parent, -1), box.tag, template_name(box.classes or box.labels)
-            places[box] = numbers.setdefault(path, len(numbers))
-            if is_quote(box):
-                quote_end = max(quote_end, box.end)
-            elif box.start >= quote_end and box.end - box.start < len(self.span_of[box.start]):
-                for name in _body_names(box):
-                    named.setdefault((box.tag, name), []).append(box)
-                if box.tag in _HOLDER_TAGS and not is_byline(self.blocks[box.start]):
-                    unnamed.setdefault(path, []).append(box)
-        single = [
-            boxes
-            for boxes in unnamed.values()
-            if len({self.span_of[box.start] for box in boxes}) == len(boxes) > 2
-        ]
-        total = sum(self._prose(i, i + 1) for i in self.span_of if i not in self.frames)
-        return self._tightest([*named.values()], _SHARE_IF_NAMED * total) or self._tightest(
-            single, _SHARE_IF_UNNAMED * total
+    def body(self, span: range) -> list[int]:
+        """The blocks of the post's message."""
+        blocks, boxes = self.blocks, self.messages.get(span, [])
+        inside = {i for box in boxes for i in range(box.start, box.end) if self._is_own(i, box)}
+        body = (
+            sorted(inside)
+            or self._trimmed([index for index in span if index not in self.frames])
+            or [index for index in span[1:] if prose_length(blocks[index]) > SENTENCE]
+            or [index for index in span[:1] if prose_length(blocks[index]) > LONGEST_BYLINE]
         )
+        return body[:-1] if len(body) > 1 and is_edit_note(blocks[body[-1]]) else body
 
-    def _tightest(self, kinds: list[list[Box]], least: float) -> list[Box]:
-        usual = (b for b in kinds if len({self.span_of[box.start] for box in b}) >= self.usual)
-        sized = [(sum(self._prose(box.start, box.end) for box in boxes), boxes) for boxes in usual]
-        enough = (pair for pair in reversed(sized) if pair[0] >= least)
-        return min(enough, key=lambda pair: pair[0], default=(0, []))[1]
+    def _sums(self, values: dict[int, float]) -> list[float]:
+        return [0, *accumulate([values.get(index, 0) for index in range(len(self.blocks))])]
+
+    def _weight(self, index: int) -> float:
+        """A line's prose. It counts for little if it repeats, or looks like a part of the frame."""
+        block = self.blocks[index]
+        is_doubtful = self.counts[self.lines[index]] > 1 or is_name(block) or is_byline(block)
+        return prose_length(block) * _DOUBT ** (is_doubtful + (index in self.frames))
+
+    def _is_own(self, index: int, box: Box) -> bool:
+        """Whether no frame within the box holds this block."""
+        return index not in self.frames or self.frames[index].node < box.node
+
+    def _message_boxes(self, parts: list[Box]) -> _ByPost:
+        """For each post, its boxes of the tightest kind in which most posts keep their prose."""
+        named: dict[object, _ByPost] = {}
+        unnamed: dict[object, _ByPost] = {}
+        places: dict[Box | None, int] = {}
+        numbers: dict[object, int] = {}
+        cells: Counter[Box | None] = Counter()
+        skipped_end = 0
+        for box in parts:
+            span = self.span_of[box.start]
+            cells[box.parent] += box.tag == "td"
+            name = template_name(box.classes) if box.end - box.start < len(span) else ""
+            path = places.get(box.parent, -1), box.tag, name or cells[box.parent]
+            places[box] = numbers.setdefault(path, len(numbers))
+            if is_quote(box) or (box_kinds(box) & kind.SIGNATURE and box.start in self.frames):
+                skipped_end = max(skipped_end, box.end)
+            elif box.start >= skipped_end and box.end - box.start < len(span):
+                for name in _body_names(box):
+                    named.setdefault((box.tag, name), {}).setdefault(span, []).append(box)
+                if box.tag in _HOLDER_TAGS and not self._opens_with_byline(box):
+                    unnamed.setdefault(path, {}).setdefault(span, []).append(box)
+        single = [one for one in unnamed.values() if sum(map(len, one.values())) == len(one) > 1]
+        free = [{s: self._outside_frames(b) for s, b in one.items()} for one in named.values()]
+        return self._tightest(free) or self._tightest(single)
+
+    def _opens_with_byline(self, box: Box) -> bool:
+        line = self.blocks[box.start]
+        return is_byline(line) and not any(map(is_quote, around(line.box)))
+
+    def _outside_frames(self, boxes: list[Box]) -> list[Box]:
+        return [b for b in boxes if self.frames.get(b.start, b).node >= b.node] or boxes[:1]
+
+    def _tightest(self, kinds: list[_ByPost]) -> _ByPost:
+        sums = self.weights
+        best, least = {}, math.inf
+        for one in kinds:
+            size = sum([sums[b.end] - sums[b.start] for boxes in one.values() for b in boxes])
+            if len(one) >= self.usual and _MOST_PROSE * sums[-1] <= size <= least:
+                best, least = one, size
+        return best
+
+    def _trimmed(self, indices: list[int]) -> list[int]:
+        """These blocks without the bylines, buttons and labels at either end."""
+        blocks, usual = self.blocks, max(3, self.usual)
+        prose = [i for i in indices if not is_byline(blocks[i]) and not is_button(blocks[i])]
+        labels = {i for i in prose if self.counts[self.lines[i]] >= usual and is_name(blocks[i])}
+        prose = [index for index in prose if index not in labels] or prose
+        if len(prose) > 1 and is_name(first := blocks[prose[0]]):
+            prose = prose[is_byline(blocks[prose[0] + 1]) or is_set_off_name(first) :]
+        return [i for i in indices if prose[0] <= i <= prose[-1]] if prose else []
+
+
+def _is_frame(box: Box) -> bool:
+    is_named = (box_kinds(box) & FRAME or box.tag in _FRAME_TAGS) and not _body_names(box)
+    return bool(is_named or (box.hidden and box.parent and not box.parent.hidden))
 
 
 def _body_names(box: Box) -> list[str]:
@@ -169,17 +202,3 @@ def _body_names(box: Box) -> list[str]:
 def label_of(text: str) -> str:
     """A line without its numbers, so that "Likes: 3" and "Likes: 12" are the same."""
     return _DIGITS.sub("", text)
-
-
-def _label(block: TextBlock) -> str:
-    return label_of(block.text) if is_name(block) else ""
-
-
-def _trimmed(blocks: list[TextBlock], indices: list[int], labels: set[str]) -> list[int]:
-    """These blocks without the bylines, buttons and labels at either end."""
-    prose = [i for i in indices if not is_byline(blocks[i]) and not is_button(blocks[i])]
-    prose = [i for i in prose if _label(blocks[i]) not in labels] or prose
-    if len(prose) > 1 and is_name(first := blocks[prose[0]]):
-        is_writer = is_byline(blocks[prose[0] + 1]) or is_set_off_name(first)
-        prose = prose[is_writer:]
-    return [i for i in indices if prose[0] <= i <= prose[-1]] if prose else []

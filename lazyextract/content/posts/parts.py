@@ -1,13 +1,13 @@
 """Tells which part of a post a box or a line is: its writer, its date, a button or a message."""
 
 import re
-from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from ...page import vocabulary as kind
 from ...page.blocks import Box, Layout, TextBlock
 from ...page.languages import Template, phrases
 from ...page.roles import BOX, HEADINGS, TAG_ROLES
+from ...page.vocabulary import meaning
 
 WRITER = kind.AUTHOR | kind.NAME | kind.PROFILE
 WHEN = kind.DATE | kind.PUBLISHED
@@ -34,26 +34,48 @@ _NAME_TAGS = ("h3", "h4", "h5", "h6", "dt", "summary", "th")
 _TAG_KINDS = {"cite": kind.NAME, "time": kind.DATE}
 _NAME_END = re.compile(r":[^\d/]|：.|\n| [–—-] ")
 _WROTE = Template(r"(?:\S++ ){1,6}<wrote>(?: ?:?$|.*\d)")
+_NEAR_DAYS = ("today", "yesterday")
 _MONTH = "(?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)[a-z]*+"
 _DATE = Template(
     r"\d(?::\d\d|[./-]\d\d?[./-]\d\d| ?[年月년]|[\w.,]*+ (?:\w++\.? ){0,3}(?:19|20)\d\d\b"
     r"|\s?\w{1,9}\s?<ago>)"
 )
 _SHORT_DATE = Template(
-    r"[·• ]*+(?:\d\d? ?(?:[hdwy]|mo|min)|<today|yesterday>|(?:\S++ ){0,2}<ago> \d\d? \w++"
+    r"[·• ]*+(?:\d\d? ?(?:[hdwy]|mo|min)|(?:\S++ ){0,2}<ago> \d\d? \w++"
     rf"|(?:\S++ ){{0,2}}(?:\d\d? {_MONTH}|{_MONTH} \d\d?))$"
 )
 
 
+def named_boxes(layout: Layout, wanted: int) -> list[Box]:
+    """The custom elements, and the boxes that have a word of these kinds in any of their names."""
+    return [
+        box
+        for box in layout.boxes
+        if (box.classes and meaning(box.classes) & wanted)
+        or (box.labels and meaning(box.labels) & wanted)
+        or "-" in box.tag
+    ]
+
+
+def all_names(layout: Layout) -> str:
+    """The class names, ids and roles of all the boxes, in lower case."""
+    names = {box.classes for box in layout.boxes} | {box.labels for box in layout.boxes}
+    return " ".join(names).lower()
+
+
+def tagged_boxes(layout: Layout, tags: frozenset[str]) -> list[Box]:
+    return [box for box in layout.boxes if box.tag in tags]
+
+
 def box_kinds(box: Box) -> int:
-    return kinds(_all_names(box))
+    return kinds(_own_names(box))
 
 
 def box_names(box: Box) -> dict[str, int]:
-    return _names(_all_names(box))
+    return _names(_own_names(box))
 
 
-def _all_names(box: Box) -> str:
+def _own_names(box: Box) -> str:
     """The tag of a custom element, such as `<user-comment>`, counts as one of its names."""
     if box.labels or "-" in box.tag:
         return f"{box.tag if '-' in box.tag else ''} {box.labels} {box.classes}"
@@ -92,16 +114,17 @@ def _name_kinds(name: str) -> int:
     return found | (kind.COMMENT if noun & kind.COMMENTS and last & kind.CARD else noun)
 
 
-def around(box: Box | None) -> Iterator[Box]:
+def around(box: Box | None) -> list[Box]:
     """The box and its nearest ancestors."""
-    for _ in range(_MOST_LEVELS):
-        if box:
-            yield box
-            box = box.parent
+    found: list[Box] = []
+    while box is not None and len(found) < _MOST_LEVELS:
+        found.append(box)
+        box = box.parent
+    return found
 
 
 def in_noscript(box: Box) -> bool:
-    return any(outer.tag == "noscript" for outer in around(box))
+    return "noscript" in [outer.tag for outer in around(box)]
 
 
 def length(text: str) -> int:
@@ -121,35 +144,44 @@ def line_kinds(block: TextBlock) -> int:
     found = inline_kinds(block) | (kind.DATE if has_date(text) else 0)
     if block.link_length and not found & WHEN and _NAME_END.match(text[block.link_length :][:2]):
         found = 0  # The name stands in front of its message.
+    elif not block.pieces and text.count(" ") > _MOST_BYLINE_WORDS:
+        found = 0
     elif text.endswith(SENTENCE_ENDS):
         most_words = _MOST_BYLINE_WORDS if found & WHEN else _FEW_WORDS
         if text.count(" ") >= most_words or not text[-1].isascii():
             found = 0
-    elif _WROTE.match(text):
+    elif " " in text and _WROTE.match(text):
         found |= kind.AUTHOR
     return found | box_kinds(block.box)
 
 
 def has_date(text: str) -> bool:
     """Whether the text has the shape of a date, which is far cheaper than to read one."""
+    if not _has_digit(text):
+        return len(text) <= _LONGEST_NAME and text.lstrip("·• ").lower() in phrases(*_NEAR_DAYS)
     return bool(_DATE.search(text) or (len(text) <= _LONGEST_NAME and _SHORT_DATE.match(text)))
 
 
-def dated_lines(layout: Layout) -> Iterator[int]:
-    """The short blocks with a year, a time or an "ago". One search of them all is the quickest."""
-    lines = "\0".join(
-        [text if len(text := b.text) <= LONGEST_BYLINE else "" for b in layout.blocks]
-    )
-    index = start = 0
-    for date in _common_date().finditer(lines):
-        index, start = index + lines.count("\0", start, date.start()), date.start()
-        yield index
+def _has_digit(text: str) -> bool:
+    for letter in text:  # noqa: SIM110 - Compiled, a loop is far quicker than a generator.
+        if letter.isdecimal():
+            return True
+    return False
+
+
+def dated_lines(layout: Layout) -> list[int]:
+    """The short blocks with a year, a time or an "ago"."""
+    search, found = _common_date().search, []
+    for index, block in enumerate(layout.blocks):
+        if len(block.text) <= LONGEST_BYLINE and _has_digit(block.text) and search(block.text):
+            found.append(index)
+    return found
 
 
 @cache
 def _common_date() -> re.Pattern[str]:
     ago = "|".join(sorted(map(re.escape, phrases("ago"))))
-    return re.compile(rf"[0-9](?:(?<=2)0[0-9][0-9]\b|:[0-9][0-9]| ?\w{{1,9}}? ?(?:{ago})\b)[^\0]*+")
+    return re.compile(rf"[0-9](?:(?<=2)0[0-9][0-9]\b|:[0-9][0-9]| ?[^\W\d]{{1,9}}? ?(?:{ago})\b)")
 
 
 def is_byline(block: TextBlock) -> bool:

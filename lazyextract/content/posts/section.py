@@ -18,6 +18,7 @@ from .parts import (
     line_kinds,
     opens_with_name,
     prose_length,
+    tagged_boxes,
 )
 
 _TITLE_TAGS = HEADINGS - {"h1"} | {"summary", "caption", "legend"}
@@ -85,7 +86,7 @@ def _is_comments_title(block: TextBlock) -> bool:
 
 def _titled_section(layout: Layout) -> range:
     """From a heading such as "3 comments" to the end of its box, or to the next such heading."""
-    headings = [box for box in layout.boxes if box.tag in _TITLE_TAGS]
+    headings = tagged_boxes(layout, _TITLE_TAGS)
     title = next((box for box in headings if _is_comments_title(layout.blocks[box.start])), None)
     if not title:
         return range(0)

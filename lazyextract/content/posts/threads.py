@@ -3,6 +3,7 @@
 import re
 from itertools import accumulate
 
+from ...lazy import lazy
 from ...page import vocabulary as kind
 from ...page.blocks import Box, Layout, TextBlock, page_layout
 from ...page.languages import pattern
@@ -18,15 +19,17 @@ from .parts import (
     NOUNS,
     PROFILE_LINK,
     SENTENCE,
+    all_names,
     around,
     box_kinds,
     in_noscript,
     is_button,
     is_byline,
     is_name,
+    named_boxes,
     prose_length,
 )
-from .section import is_signed
+from .section import follows_story, is_signed
 
 _THREAD_TYPES = ("DiscussionForumPosting", "QAPage")
 _STORY_TYPES = ("NewsArticle", "BlogPosting", "HowTo", "Product")
@@ -54,18 +57,18 @@ class Signs:
 
     def __init__(self, page: Page) -> None:
         self.page, self.layout = page, page_layout(page)
-        boxes = self.layout.boxes
-        meanings = [(box, box.meaning) for box in boxes]
-        self.named = [box for box, found in meanings if found & NOUNS or "-" in box.tag]
-        """The boxes whose names may speak of posts or comments."""
-        self.has_forum_box = any(
-            box_kinds(b) & kind.FORUM for b, found in meanings if found & kind.FORUM
-        )
-        self._names = "\0".join({box.classes for box in boxes} | {b.labels for b in boxes}).lower()
+        self.named = named_boxes(self.layout, NOUNS | kind.FORUM)
+        """The boxes whose names may speak of posts, comments or a forum."""
+        forums = [box for box in self.named if box.meaning & kind.FORUM]
+        self.has_forum_box = any(box_kinds(box) & kind.FORUM for box in forums)
         self.is_story = any(of_type(page, *_STORY_TYPES, syntaxes=JSON_LD))
         self.is_article = self.is_story or self.mention(kind.ARTICLE_STEMS)
         address = page.url or page.meta_content("og:url") or page.address or ""
         self.has_address = bool(_THREAD_ADDRESS.search(address[:_LONGEST_ADDRESS].lower()))
+
+    @lazy
+    def _names(self) -> str:
+        return all_names(self.layout)
 
     def mention(self, stems: tuple[str, ...]) -> bool:
         """Whether any class name or id contains one of these."""
@@ -163,7 +166,7 @@ def plain_thread(signs: Signs, group: Group) -> list[PostBlocks]:
 def topic_thread(signs: Signs, comments: list[PostBlocks]) -> list[PostBlocks]:
     """Every post, if the story that these comments follow is a forum's topic."""
     thread = with_opening(signs.page, comments) if comments and _is_topic(signs, comments) else []
-    return thread if len(thread) > 1 else []
+    return thread if len(thread) != 1 or not follows_story(signs.layout, thread[0].start) else []
 
 
 def _is_topic(signs: Signs, comments: list[PostBlocks]) -> bool:
