@@ -1,8 +1,8 @@
-"""Why a page does not show its content.
+"""Tells why a page does not show its content.
 
-Most obstacles replace the whole page: an error, a login form, a bot check and so on. Such a page
-needs a sign, and so little text that it cannot be an article about the same thing. A paywall only
-cuts the story short, and is recognised in paywalls.py.
+Most obstacles replace the whole page: an error, a login form, a bot check and so on. Such a page is
+recognised by a sign, such as a password field, together with so little text that it cannot be an
+article about the same subject. A paywall only cuts the story short, and paywalls.py recognises it.
 """
 
 import re
@@ -13,11 +13,11 @@ from ..page import vocabulary as kind
 from ..page.blocks import TextBlock, page_layout, shown_text
 from ..page.languages import pattern, phrases
 from ..page.page import Page, once_per_page
-from ..page.refresh import refresh
 from ..page.regions import HIDDEN, region
 from ..page.roles import HEADINGS
 from ..records import Candidate, Explanation
 from ..schema.items import JSON_LD, of_type
+from ..urls import is_web_url
 from .declared_body import declared_body
 from .page_type.measures import has_price
 from .paywalls import PAYWALL, Obstacle, find_paywall, may_have_paywall
@@ -28,15 +28,18 @@ LOGIN, CONSENT, BOT_CHECK = "login", "consent", "bot_check"
 NEEDS_JAVASCRIPT, ERROR, REDIRECT = "needs_javascript", "error", "redirect"
 _RULE_VALUES = (PAYWALL, LOGIN, CONSENT, BOT_CHECK, NEEDS_JAVASCRIPT, ERROR, REDIRECT, "none")
 
-# A page has content of its own with more characters of prose than these: in one box, or in all.
+# A page is no obstacle if it has more characters of prose than these, in one box or in all.
 _LONGEST_MESSAGE, _MOST_TEXT = 500, 2000
 _LONGEST_NOTICE = 300  # A weak sign counts only on a page with less prose than this.
 _LONGEST_CONSENT_WALL = 4000  # characters
 _LONGEST_TITLE = 100  # characters
 _LONGEST_REDIRECT = 30  # seconds
 _FEW_LINES = 12
-_SITE = kind.MENU | kind.FOOTER | kind.MASTHEAD | kind.LOGO | kind.CONSENT | kind.LEGAL | HIDDEN
-_SITE |= kind.SIDEBAR | kind.RELATED | kind.TEASER | kind.APPEAL | kind.DIALOG
+# Every page of a site has these regions, so their text is not the page's own.
+_SMALL_PRINT = kind.FOOTER | kind.CONSENT | kind.LEGAL | kind.APPEAL | kind.DIALOG | HIDDEN
+_SITE = _SMALL_PRINT | kind.MENU | kind.MASTHEAD | kind.LOGO
+_SITE |= kind.SIDEBAR | kind.RELATED | kind.TEASER
+# A form or a button in one of these regions says nothing about the page.
 _CORNER = kind.HEADER | kind.MENU | kind.SIDEBAR | kind.FOOTER | HIDDEN
 _STATUS = re.compile(r"(?<![\w.,])(?:40[134]|50[234])(?![\w%]|[.,]\d)|^\W*+(?:410|429|500)\W*+$")
 _ERROR_NAME = re.compile(r"404|not.?found|error", re.IGNORECASE)
@@ -47,12 +50,18 @@ _CHALLENGE_NAME = re.compile(
 )
 # Ordinary pages load a captcha's script for their forms, so only a challenge's own script counts.
 _CHALLENGE_SCRIPT = re.compile(r"_cf_chl_opt|captcha-delivery|/orchestrate/|/challenge\.js")
-_SCRIPT_REDIRECT = re.compile(r"\blocation(?:\.href)? ?= ?[\"']|\blocation\.(?:replace|assign)\(")
+_SCRIPT_REDIRECT = re.compile(
+    r"(?:window\.|document\.)?\blocation(?:(?:\.href)? ?= ?[\"']|\.(?:replace|assign)\()"
+)
+_REFRESH = re.compile(
+    r"""(?is)\s*+(\d{1,9}+)[\d.]*+[\s;,]++(?:url\s*+=\s*+)?+(?:'([^']*+)|"([^"]*+)|(.*+))"""
+)
+_MOVED = re.compile(r"30[12378] [a-z ]++")
 _MEDIA = ("img", "video", "audio", "frame", "iframe", "embed", "object")
 _APP_ROOT = re.compile(r"_*+(?:root|app|next|nuxt)")
 
 
-class ObstacleTable:
+class _ObstacleChooser:
     """A site rule decides if one applies, and otherwise the page's own signs do."""
 
     def read(self, page: Page) -> str | None:
@@ -68,7 +77,7 @@ class ObstacleTable:
         return Explanation("obstacle", self.read(page), candidates)
 
 
-OBSTACLE = ObstacleTable()
+OBSTACLE = _ObstacleChooser()
 
 
 def find_obstacle(page: Page, paywalls: bool = True) -> Obstacle | None:
@@ -84,8 +93,22 @@ def may_have_obstacle(page: Page) -> bool:
     )
 
 
+def refresh(page: Page) -> tuple[int, str] | None:
+    """The seconds after which a `<meta>` refresh opens another address, and that address."""
+    nodes = page.nodes
+    for node in nodes.find(("meta",)):
+        is_refresh = nodes.get(node, "http-equiv").strip().lower() == "refresh"
+        found = is_refresh and _REFRESH.match(nodes.get(node, "content"))
+        if found and nodes.closest(node, ("noscript", "template")) < 0:
+            address = (page.absolute(found[2] or found[3] or found[4]) or "").partition("#")[0]
+            is_elsewhere = address and address != (page.url or "").partition("#")[0]
+            can_be_opened = is_web_url(address) or not page.base_url
+            return (int(found[1]), address) if is_elsewhere and can_be_opened else None
+    return None
+
+
 def _ruled(page: Page) -> Iterator[Obstacle]:
-    """A rule is a value, or selects a text that is one, or else selects a paywall's notice."""
+    """A rule names an obstacle, or selects a text that does. Any other match is a paywall."""
     for rule in page.selectors("obstacle"):
         values = [rule.css] if rule.css in _RULE_VALUES else rule.values(page.scan)
         if values or rule.nodes(page.nodes):
@@ -102,6 +125,7 @@ def _detected(page: Page) -> Obstacle | None:
 
 @once_per_page
 def _replacement(page: Page) -> Obstacle | None:
+    """Find an obstacle that replaces the whole page."""
     found = _in_head(page) if page.options.head_only else _in_body(page)
     if page.refusal and not (found and found.name in (BOT_CHECK, LOGIN, REDIRECT)):
         status = re.search(r"HTTP (\d+)|$", page.refusal)
@@ -112,7 +136,7 @@ def _replacement(page: Page) -> Obstacle | None:
 
 def _in_head(page: Page) -> Obstacle | None:
     has_subject = declares_content(page) or "description" in page.meta
-    return _refresh(page) or (None if has_subject else _by_title(_title(page)))
+    return _by_refresh(page) or (None if has_subject else _by_title(_title(page)))
 
 
 def _in_body(page: Page) -> Obstacle | None:
@@ -126,12 +150,11 @@ def _in_body(page: Page) -> Obstacle | None:
         by_parent[block.box.parent] += size if (size := prose_length(block)) > SENTENCE else 0
     if max(by_parent.values(), default=0) > _LONGEST_MESSAGE or by_parent.total() > _MOST_TEXT:
         return None
-    is_content = declares_content(page) or any(map(has_price, own[: 2 * _FEW_LINES]))
-    return _refresh(page) or (None if is_content else _message(page, own)) or _blank_page(page, own)
+    return _by_refresh(page) or _message(page, own) or _blank_page(page, own)
 
 
 def _own_blocks(page: Page) -> list[TextBlock] | None:
-    """The blocks outside the site's menus and banners, or None if no obstacle says that much."""
+    """The blocks outside the site's menus and banners, or None if they are too long."""
     own, total = [], 0
     for block in page_layout(page).blocks:
         if block.box.tag == "h1" or not region(page, block.box.node).kinds & _SITE:
@@ -146,19 +169,19 @@ def declares_content(page: Page) -> bool:
     return any(of_type(page, "Article", "Product", "HowTo", "QAPage", syntaxes=JSON_LD))
 
 
-def _refresh(page: Page) -> Obstacle | None:
-    found = refresh(page)
-    if not found or found.seconds > _LONGEST_REDIRECT:
+def _by_refresh(page: Page) -> Obstacle | None:
+    seconds, address = refresh(page) or (0, "")
+    if not address or seconds > _LONGEST_REDIRECT:
         return None
     # An error or a bot check may send the visitor on as well, once there was time to read it.
-    told = _by_title(_title(page)) if found.seconds else None
-    return told or Obstacle(REDIRECT, f"it refreshes to {found.address}")
+    told = _by_title(_title(page)) if seconds else None
+    return told or Obstacle(REDIRECT, f"it refreshes to {address}")
 
 
 def _consent_wall(page: Page, own: list[TextBlock]) -> Obstacle | None:
     """On a wall, the text about cookies and its buttons are the page, and not a banner over it."""
     prose = [block for block in own if prose_length(block) > SENTENCE]
-    about = next((block for block in prose[:2] if _mentions_cookies(block.text.lower())), None)
+    about = next((block for block in prose[:4] if _mentions_cookies(block.text.lower())), None)
     if not about or declares_content(page):
         return None
     nodes = page.nodes
@@ -201,32 +224,47 @@ def _is_form_button(page: Page, node: int) -> bool:
 
 
 def _message(page: Page, own: list[TextBlock]) -> Obstacle | None:
-    """A status code, a challenge and a password field tell in any language. Phrases add to them."""
-    headings = [block.text[:_LONGEST_TITLE].lower() for block in own if block.box.tag in HEADINGS]
-    titles = [_title(page), *headings[:2]]
-    said = sum(prose_length(block) for block in own if block.box.tag not in HEADINGS)
-    if any(block.box.tag == "pre" for block in own):
+    """Status codes, challenges and password fields work in any language. Phrases add to them."""
+    has_code = any(block.box.tag == "pre" for block in own)
+    if (has_code and len(page_layout(page).blocks) > 2) or any(
+        map(has_price, own[: 2 * _FEW_LINES])
+    ):
         return None
-    is_dated = any(has_date(block.text[:SENTENCE]) for block in own[:_FEW_LINES])
+    said = sum(prose_length(block) for block in own if block.box.tag not in HEADINGS)
     is_short = said <= _LONGEST_MESSAGE + _LONGEST_NOTICE
-    if is_short and len(own) <= 2 * _FEW_LINES and (found := _form(page)):
+    found = _form(page, said) if is_short and len(own) <= 2 * _FEW_LINES else None
+    if declares_content(page):  # A post behind a password still declares itself.
+        return found if said <= _LONGEST_NOTICE else None
+    if found:
         return found
+    headings = [_folded(block.text[:_LONGEST_TITLE]) for block in own if block.box.tag in HEADINGS]
+    titles = [_title(page), *headings[:2]]
+    is_dated = any(has_date(block.text[:SENTENCE]) for block in own[:_FEW_LINES])
     if any(map(_STATUS.search, titles)) and not (is_dated and said > _LONGEST_NOTICE):
         return Obstacle(ERROR, "its title has an error's status code")
     if is_dated or not is_short:
         return None
     if found := next(filter(None, map(_by_title, titles)), None):
         return found
-    return _by_last_signs(page, own) if said <= _LONGEST_NOTICE and len(own) <= _FEW_LINES else None
+    is_few_lines = said <= _LONGEST_NOTICE and len(own) <= _FEW_LINES
+    return _by_weak_signs(page, own) if is_few_lines and not _has_prose_elsewhere(page) else None
 
 
-def _form(page: Page) -> Obstacle | None:
-    """A form in the page itself. One in a corner of the site is on every page, and says nothing."""
-    nodes = page.nodes
+def _has_prose_elsewhere(page: Page) -> bool:
+    """A page's content may stand in a wrapper that is named like a menu or a teaser."""
+    blocks = page_layout(page).blocks
+    prose = (block for block in blocks if prose_length(block) > SENTENCE // 2)
+    others = (block for block in prose if not region(page, block.box.node).kinds & _SMALL_PRINT)
+    return sum(map(prose_length, others)) > _LONGEST_MESSAGE
+
+
+def _form(page: Page, said: int) -> Obstacle | None:
+    """Find a login form or a challenge. A login dialog counts only if the page says little."""
+    nodes, corner = page.nodes, _CORNER | (kind.DIALOG if said > 2 * SENTENCE else 0)
     fields = [
         nodes.get(node, "type").lower() if nodes.tags[node] == "input" else "textarea"
         for node in nodes.find(("input", "textarea"))
-        if not region(page, node).kinds & _CORNER
+        if not region(page, node).kinds & corner
     ]
     if "password" in fields:
         return Obstacle(LOGIN, "it has a password field and little else")
@@ -256,9 +294,9 @@ def _by_title(title: str) -> Obstacle | None:
     return None
 
 
-def _by_last_signs(page: Page, own: list[TextBlock]) -> Obstacle | None:
+def _by_weak_signs(page: Page, own: list[TextBlock]) -> Obstacle | None:
     """These signs are weak, so they count only on a page of a few lines."""
-    text = " ".join(block.text for block in own).lower()
+    text = _folded(" ".join(block.text for block in own))
     names = " ".join(f"{b.classes} {b.labels}" for block in own for b in around(block.box))
     sentences = " ".join(block.text for block in own if prose_length(block) > SENTENCE // 3)
     for name, found in (
@@ -268,6 +306,8 @@ def _by_last_signs(page: Page, own: list[TextBlock]) -> Obstacle | None:
     ):
         if found:
             return Obstacle(name, f"it has only a few lines, with “{found[0]}”")
+    if _MOVED.fullmatch(_title(page)) or any(map(_SCRIPT_REDIRECT.match, _short_scripts(page))):
+        return Obstacle(REDIRECT, "it has only a few lines, and sends the reader on")
     if own and own[-1].link_length and own[-1].text.lower() not in phrases("home"):
         links = page.nodes.find(("a",), own[-1].box.node)
         if [page.nodes.get(link, "href") for link in links] == ["/"]:
@@ -276,30 +316,50 @@ def _by_last_signs(page: Page, own: list[TextBlock]) -> Obstacle | None:
 
 
 def _blank_page(page: Page, own: list[TextBlock]) -> Obstacle | None:
-    """There is nothing to read but "Loading", a banner or a call for JavaScript."""
+    """Find a page with nothing to read but "Loading", a banner or a request for JavaScript."""
     nodes, layout = page.nodes, page_layout(page)
+    apps = [node for node in nodes.find(("div",)) if _APP_ROOT.fullmatch(nodes.get(node, "id"))]
     shown = [
         block
         for block in own
         if "javascript" not in block.text.lower()  # The word is the same in every language.
         and not any(box.tag in ("noscript", "header") for box in around(block.box))
     ]
+    # Around an application's root or an unfilled template, links and short lines are the site's.
+    if apps or any(block.box.tag == "h1" and "{{" in block.text for block in shown):
+        shown = [
+            block
+            for block in shown
+            if "{{" not in block.text
+            and (
+                (apps and nodes.holds(apps[0], block.box.node))
+                or block.box.tag in HEADINGS
+                or prose_length(block) > SENTENCE
+            )
+        ]
     if len(shown) > 2 or sum(length(block.text) for block in shown) >= SENTENCE // 2:
         return None
-    if sum(map(prose_length, layout.blocks)) > _MOST_TEXT or declared_body(page, []):
+    is_long = sum(map(prose_length, layout.blocks)) > _MOST_TEXT
+    if is_long or _has_prose_elsewhere(page) or declared_body(page, []):
         return None
-    scripts = [node for node in nodes.find(("script",)) if "json" not in nodes.get(node, "type")]
-    if any(len(js := nodes.text(n)) < 500 and _SCRIPT_REDIRECT.search(js) for n in scripts):
+    scripts = _short_scripts(page)
+    if any(map(_SCRIPT_REDIRECT.search, scripts)):
         return Obstacle(REDIRECT, "it has no text, and a script opens another address")
-    is_app = any(_APP_ROOT.fullmatch(nodes.get(node, "id")) for node in nodes.find(("div",)))
-    if not is_app and _has_consent_box(page):
+    if not apps and _has_consent_box(page):
         return Obstacle(CONSENT, "it has no text but a consent banner")
-    if not (scripts or is_app or layout.blocks) and len(nodes.tags) < _FEW_LINES:
+    if not (scripts or apps or layout.blocks) and len(nodes.tags) < _FEW_LINES:
         return None if nodes.first(_MEDIA) >= 0 else Obstacle(ERROR, "it is empty")
     asks_for_scripts = any("javascript" in block.text.lower() for block in own)
     if scripts or asks_for_scripts or not layout.blocks:
         return Obstacle(NEEDS_JAVASCRIPT, "it has no text until its scripts have run")
     return None
+
+
+def _short_scripts(page: Page) -> list[str]:
+    """The code of each script, or "" for one that is too long to be only a redirect."""
+    nodes = page.nodes
+    codes = (nodes.text(n) for n in nodes.find(("script",)) if "json" not in nodes.get(n, "type"))
+    return [code.strip() if len(code) < _LONGEST_MESSAGE else "" for code in codes]
 
 
 def _has_consent_box(page: Page) -> bool:
@@ -313,4 +373,9 @@ def _has_consent_box(page: Page) -> bool:
 
 def _title(page: Page) -> str:
     node = page.nodes.first(("title",))
-    return page.nodes.text(node)[:_LONGEST_TITLE].strip().lower() if node >= 0 else ""
+    return _folded(page.nodes.text(node)[:_LONGEST_TITLE].strip()) if node >= 0 else ""
+
+
+def _folded(text: str) -> str:
+    """The text as phrases are listed: in lower case, and with straight apostrophes."""
+    return text.lower().replace("’", "'")

@@ -7,12 +7,13 @@ declaration is only one of three signs. The others are a notice, and a text that
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
 from ..page import vocabulary as kind
 from ..page.blocks import Box, Layout, TextBlock, page_layout
 from ..page.css import select
-from ..page.languages import pattern
+from ..page.languages import pattern, phrases
 from ..page.page import Page
 from ..page.roles import HEADINGS
 from ..schema.main_item import subjects
@@ -20,12 +21,14 @@ from .posts.parts import SENTENCE, around, prose_length
 
 PAYWALL = "paywall"
 
-# The longest story, in characters of prose, that one, two or all three signs show to be a teaser.
+# The more signs there are, the longer a cut story may be. These are its most characters of prose
+# for no sign, and for one, two and three signs.
 _LONGEST_TEASER = (0, 1200, 2000, 3000)
 _FEW_PARAGRAPHS, _SHORT_STORY = 3, 600  # A declaration alone counts only for a story within both.
 _LONGEST_NOTICE, _LONGEST_LINE = 1000, 200  # characters of a notice, and of one of its blocks
 _REACH = 6  # A notice stands within this many blocks of the story's end.
 _MOST_BLOCKS = 500  # A teaser ends within this many blocks of the top of the page.
+_ASKS = ("subscribe", "log in", "read on")  # A notice has phrases of two of these kinds.
 _NO_NOTICE = kind.COMMENTS | kind.RELATED | kind.MENU
 _NAME = re.compile(r"(?<!no)(?<!no-)(?<!non-)(?:pay|reg)[-_]?wall", re.IGNORECASE)
 
@@ -34,6 +37,7 @@ class Obstacle(NamedTuple):
     name: str | None
     """The value of `Document.obstacle`. It is None where a site rule says that there is none."""
     sign: str
+    """What the obstacle was recognised by, in words for an explanation."""
     source: str = "page"
 
 
@@ -64,7 +68,7 @@ def find_paywall(page: Page) -> Obstacle | None:
 
 
 def may_have_paywall(page: Page) -> bool:
-    """Whether there is any sign of one. This does not score the content."""
+    """Whether the page has any sign of a paywall. This does not score the content."""
     blocks = page_layout(page).blocks
     notices = (_notice_around(blocks, index, 0) for index in range(min(len(blocks), _MOST_BLOCKS)))
     return _declaration(page, [])[0] or any(notices)
@@ -73,18 +77,38 @@ def may_have_paywall(page: Page) -> bool:
 def paywall_notice(layout: Layout, kept: Sequence[int]) -> range:
     """The blocks that ask the reader to subscribe or log in, at the end of the `kept` story."""
     blocks = layout.blocks
-    paragraphs = [index for index in kept if len(blocks[index].text) > SENTENCE // 2]
-    if (
-        not paragraphs
-        or sum(len(blocks[i].text) for i in kept) > _LONGEST_TEASER[-1] + _LONGEST_NOTICE
-    ):
+    lengths = [len(blocks[index].text) for index in kept]
+    if sum(lengths) > _LONGEST_TEASER[-1] + _LONGEST_NOTICE:
         return range(0)
-    first, last = paragraphs[0], paragraphs[-1]
-    for index in range(max(first + 1, last - _REACH), min(last + _REACH + 1, len(blocks))):
+    paragraphs = [index for index, size in zip(kept, lengths, strict=True) if size > SENTENCE // 2]
+    first, last = (paragraphs[0], paragraphs[-1]) if paragraphs else (len(blocks), 0)
+    near = range(max(first + 1, last - _REACH), min(last + _REACH + 1, len(blocks)))
+    for index in near if _may_hold_notice(blocks[near.start : near.stop + _REACH]) else ():
         box = _notice_around(blocks, index, first)
         if box and sum(prose_length(blocks[i]) for i in paragraphs if i >= box.end) < _LONGEST_LINE:
             return range(box.start, box.end)
     return range(0)
+
+
+def _may_hold_notice(blocks: list[TextBlock]) -> bool:
+    """A quick test, which spares `text` the patterns of all languages on nearly every page."""
+    lines = [block for block in blocks if len(block.text) <= _LONGEST_LINE]
+    seen: set[Box] = set()
+    for block in lines:
+        box: Box | None = block.box
+        while box and box not in seen and box.end - box.start <= 4 * _REACH:
+            if "all" in (names := box.classes + box.labels) and _NAME.search(names):
+                return True
+            seen.add(box)
+            box = box.parent
+    holds = " ".join([block.text for block in lines]).lower().__contains__
+    pay, log_in = any(map(holds, _stems("subscribe"))), any(map(holds, _stems("log in")))
+    return (pay and log_in) or ((pay or log_in) and any(map(holds, _stems("read on"))))
+
+
+@cache
+def _stems(ask: str) -> list[str]:
+    return [phrase.strip("*") for phrase in phrases(ask)]
 
 
 def _notice_around(blocks: list[TextBlock], index: int, first: int) -> Box | None:
@@ -107,7 +131,12 @@ def _notice_around(blocks: list[TextBlock], index: int, first: int) -> Box | Non
         is_offer = any(b.link_density > 0.5 or offer.search(b.text.lower()) for b in inside)
         if is_offer and sum(map(_is_prose, inside)) < _FEW_PARAGRAPHS:
             return named[-1]
-    pay, log_in, read_on = (pattern(one).search(text) for one in ("subscribe", "log in", "read on"))
+    pay, log_in, read_on = (pattern(ask).search(text) for ask in _ASKS)
+    if read_on and block.box.tag in HEADINGS and not block.link_length:
+        # A heading such as "Continue reading" may leave the offer to the buttons below it.
+        below = blocks[index + 1 : boxes[-1].end]
+        if any(b.link_density > 0.5 and pattern("subscribe").search(b.text.lower()) for b in below):
+            return boxes[-1]
     # A menu's "Subscribe | Log in" is all links, and a sentence of the story is a bare paragraph.
     asks = ((pay or log_in) and read_on) or (pay and log_in and block.link_density < 0.8)
     is_apart = len(boxes) > 1 or block.box.tag != "p" or block.box.classes or block.link_length
@@ -131,7 +160,8 @@ def _declaration(page: Page, story: list[TextBlock]) -> tuple[bool, bool]:
     """Whether the page declares a paywall, and whether the story has the part declared as paid."""
     items = [one for item in subjects(page) for one in (item, *item.items("hasPart"))]
     paid = [item for item in items if _is_false(item.entries("isAccessibleForFree"))]
-    is_declared = bool(paid) or (page.meta_content("article:content_tier") or "") == "locked"
+    is_locked = page.meta_content("article:content_tier") == "locked"
+    is_declared = bool(paid) or is_locked or _is_false([page.meta_content("isaccessibleforfree")])
     for css in [css for item in paid for css in item.texts("cssSelector")][:_REACH]:
         with suppress(ValueError):  # The page's selector may be malformed.
             parts = [page.nodes.number(part) for part in select(page.tree, css)[:_REACH]]
@@ -146,7 +176,7 @@ def _is_false(values: Sequence[object]) -> bool:
 
 
 def _breaks_off(page: Page, story: list[TextBlock]) -> bool:
-    """Whether it ends in an ellipsis, or has under half of the words that the page declares."""
+    """Whether the story ends in an ellipsis, or has under half of its declared words."""
     if story[-1].text.rstrip(" ])").endswith(("...", "…")):
         return True
     words = sum(map(prose_length, story)) // 5

@@ -11,7 +11,15 @@ from typing import IO, Any, NamedTuple
 
 from ..errors import InputError, LazyExtractError
 from ..urls import is_web_url
-from .checks import SNIFFED, as_ascii, is_mhtml, is_web_archive, too_large
+from .checks import (
+    SNIFFED,
+    as_ascii,
+    has_end_tag,
+    is_mhtml,
+    is_web_archive,
+    refuse_binary,
+    too_large,
+)
 from .compression import joined, pieces_of, unpacked
 from .decode import header_charset, to_utf8
 
@@ -131,7 +139,19 @@ def read_response(response: object) -> tuple[bytes, str | None, str | None, str 
     else:
         refusal = media_type_refusal(content_type or "", body)
     # The charset comes from the header, because requests invents one for its `encoding`.
-    return body, str(url) if url else None, header_charset(content_type), refusal
+    charset, media_type = header_charset(content_type), (content_type or "").lower()
+    if media_type.startswith("text/plain") and media_type_refusal(media_type, body):
+        body, charset = _plain_text_as_html(body, charset), "utf-8"
+    return body, str(url) if url else None, charset, refusal
+
+
+def _plain_text_as_html(body: bytes, charset: str | None) -> bytes:
+    """Escape the text, so that `List<int>` survives. A page after a server's warning stays HTML."""
+    refuse_binary(body[:SNIFFED])
+    text = to_utf8(body, charset)
+    if has_end_tag(text):
+        return text
+    return b"<pre>" + text.replace(b"&", b"&amp;").replace(b"<", b"&lt;")
 
 
 def is_partial(status: int | str, content_range: str | None) -> bool:

@@ -22,7 +22,6 @@ from urllib3.util import Url, parse_url
 from ..errors import FetchError, InputError
 from ..options import Options
 from ..page.page import Page
-from ..page.refresh import refresh
 from ..source.compression import readable_codings
 from ..source.decode import header_charset
 from ..source.loading import media_type_refusal
@@ -295,15 +294,14 @@ def _redirect_target(url: str, location: str) -> str:
 
 def _refresh_target(response: Response) -> str | None:
     """Return the address to which a `<meta>` refresh sends the browser at once, if any."""
-    start, content_type = (
-        response.content[:_REFRESH_REACH],
-        response.headers.get("Content-Type", ""),
-    )
+    start = response.content[:_REFRESH_REACH]
+    content_type = response.headers.get("Content-Type", "")
     if not _REFRESH.search(start) or media_type_refusal(content_type, start):
         return None
+    from ..content.obstacles import refresh
+
     found = refresh(Page(start, response.url, encoding=header_charset(content_type)))
-    is_followed = found and not found.seconds and is_web_url(found.address)
-    return found.address if found and is_followed else None
+    return found[1] if found and not found[0] and is_web_url(found[1]) else None
 
 
 def _is_same_site(home: str, url: Url) -> bool:

@@ -51,6 +51,8 @@ NOTICES = [
     (EN, "<div><p>Suscríbete para seguir leyendo este artículo sin límites.</p></div>"),
     (EN, "<div><p>Чтобы продолжить чтение, оформите подписку на наше издание.</p></div>"),
     (JA, "<div><p>この記事は有料会員限定です。</p><a href=/in>登録する</a></div>"),
+    (EN, "<div><h2>Continue reading</h2><p>One euro a week</p><a href=/t>Subscribe</a></div>"),
+    (EN, "<div><p>This content is for members only.</p><a href=/in>Log in</a></div>"),
     (ET, "<div id=PayWall><p>Edasi lugemiseks telli digipakett.</p><a href=/t>Telli</a></div>"),
 ]
 PAGES = {
@@ -63,12 +65,14 @@ PAGES = {
         story(ET, 1, head="<meta property=article:content_tier content=locked>"),
         story(ET, 1, f"<div class=paywall><a href=/t>Telli</a>{LOGIN}</div>"),
         story(ET, 0, head=declared()),
+        story(ET, 1, head="<meta itemprop=isAccessibleForFree content=false>"),
     ],
     "login": [
         page("Praam", f"<h1>Tere tulemast</h1>{LOGIN}"),
         page("Fähre", f"<div class=login-box><h2>Willkommen</h2>{LOGIN}<div class=g-recaptcha>"),
         page("Sign in", "<h1>Welcome</h1><form><input type=email><button>Next</button>"),
         page("Ferry", "<h1>Ferry</h1><p>Veuillez vous connecter : connectez-vous ici."),
+        page("Ferry", f"<h1>Ferry</h1>{LOGIN}", declared(isAccessibleForFree=True)),
         page("401", f"<h1>401</h1>{LOGIN}"),
         story(EN, 2, "<div><p>Log in to continue reading. It is free.</p></div>"),
     ],
@@ -79,6 +83,7 @@ PAGES = {
         f"<h1>Hei</h1><p>Käytämme evästeitä. {ET}<form><input type=submit value=Hyväksy></form>",
         f"<div id=consent-page><h1>Privacy</h1><p>{COOKIES * 2}</p><button>Accept</button></div>",
         f"<div role=dialog><h2>ご確認</h2><p>クッキーを使用します。{JA}</p><button>はい</button></div>",
+        f"<h1>Ihre Wahl</h1>{paragraphs(DE, 2)}<button>Zustimmen</button><p>Cookies. {DE}",
         BANNER + SCRIPT,
     ],
     "bot_check": [
@@ -95,6 +100,8 @@ PAGES = {
         f"<noscript>Bu uygulama için tarayıcınızın ayarlarını değiştirin.</noscript>{SCRIPT}",
         page("App", f"<div id=app>読み込み中…</div>{SCRIPT}"),
         f"<div id=__next></div>{BANNER}{SCRIPT}",
+        f"<a href=/a>Notícias</a><p>© 2024, O Diário do Porto</p><div id=app></div>{SCRIPT}",
+        page("Shop", "<h1>{{ product.name }}</h1><p>{{ product.description }}</p>" + SCRIPT),
         "<app-root></app-root><script src=https://example.com/recaptcha/api.js></script>",
         f"<noscript><meta http-equiv=refresh content='0;url=/nojs'></noscript>{SCRIPT}",
     ],
@@ -106,12 +113,16 @@ PAGES = {
         page("Ferja", "<h1>Síða fannst ekki</h1><p><a href=/>Aftur á forsíðu</a></p>"),
         "<title>502 Bad Gateway</title><center><h1>502 Bad Gateway</h1></center>nginx",
         "<title>Not found</title><meta http-equiv=refresh content='5;url=/'><p>Sorry.",
+        page("Ferry", "<h1>This page isn’t available</h1>"),
+        "<title>Error</title><h1>Internal Server Error</h1><pre>Traceback: no route</pre>",
         "",
     ],
     "redirect": [
         f"<meta http-equiv=Refresh content=\"3; URL='/uus'\"><p>{ET}</p>",
         "<META HTTP-EQUIV=refresh CONTENT=0,https://example.org/>",
         "<script>window.location.replace('/neu')</script><a href=/neu>Weiter</a>",
+        f"<p>{ET}</p><script>window.location.href = '/uus'</script>",
+        "<title>301 Moved Permanently</title><p>The document has moved <a href=/n>here</a>.",
     ],
     None: [
         story(EN, 1, SCRIPT),
@@ -136,6 +147,8 @@ PAGES = {
             "Write", f"<p>{EN}</p><form><textarea></textarea><div class=g-recaptcha></div></form>"
         ),
         "<img src=map.png>",
+        page("Ferry", f"<div class=teaser>{paragraphs(EN, 4)}</div>{SCRIPT}"),
+        story(EN, 1) + f"<div class=modal>{LOGIN}</div>",
     ],
 }
 
@@ -205,3 +218,22 @@ def test_a_site_rule_corrects_it(rule, html, expected):
 )
 def test_the_head_alone_tells_some(html, expected):
     assert Document(html, options=Options(head_only=True)).obstacle == expected
+
+
+def test_a_story_without_a_paywall_compiles_no_pattern_for_one(monkeypatch):
+    monkeypatch.setattr("lazyextract.content.paywalls.pattern", None)
+    assert Document(f"<h1>Ferry</h1>{paragraphs(EN, 2)}<div><p>All about the harbour").text
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        ("Use List<int> &amp; no <b>.", "Use List<int> &amp; no <b>."),
+        (f"Warning: x<html><p>{EN}</p></html>", EN.strip()),
+    ],
+)
+def test_plain_text_in_a_response_loses_nothing(body, text):
+    headers = {"Content-Type": "text/plain; charset=utf-8"}
+    doc = Document.from_response(SimpleNamespace(content=body.encode(), headers=headers))
+    assert doc.text.endswith(text)
+    assert doc.obstacle == "error"

@@ -1,6 +1,8 @@
 import runpy
 import sys
+from importlib.util import find_spec
 from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 import pytest
@@ -40,12 +42,15 @@ def test_the_tour_runs():
 @pytest.mark.parametrize(
     ("script", "library", "content"),
     [
-        ("for_langchain.py", "langchain_core", "page_content"),
+        ("for_langchain.py", "langchain_core.documents", "page_content"),
         ("for_llama_index.py", "llama_index.core", "text"),
     ],
 )
-def test_documents_for_a_library(script, library, content):
-    pytest.importorskip(library, reason=f"{library} is too large for the dev extra")
+def test_documents_for_a_library(script, library, content, monkeypatch):
+    """The libraries are too large for the dev extra, so a stand-in serves where one is missing."""
+    if not find_spec(library.partition(".")[0]):
+        stand_in = type("Document", (SimpleNamespace,), {"__module__": library})
+        monkeypatch.setitem(sys.modules, library, SimpleNamespace(Document=stand_in))
     documents = runpy.run_path(str(EXAMPLES / script))["load"](EXAMPLES)
     found = next(one for one in documents if one.metadata["source"].endswith("#depth"))
     assert type(found).__module__.startswith(library)
