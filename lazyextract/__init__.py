@@ -69,8 +69,8 @@ __all__ = [
     "probe_image",
 ]
 
-# Everything loads at first use: some names bring the HTTP stack with them, and the command
-# must be running before a Ctrl-C can be caught.
+# Each name is imported at first use. Some bring the HTTP stack with them, and the command line
+# cannot catch a Ctrl-C until its imports have finished.
 _MODULES = {
     **dict.fromkeys(__all__, ".records"),
     **dict.fromkeys((name for name in __all__ if name.endswith("Error")), ".errors"),
@@ -85,12 +85,12 @@ _MODULES = {
     **dict.fromkeys(("follow_pages", "probe_image"), ".web.linked"),
 }
 
-if not TYPE_CHECKING:  # so that a type checker still finds a mistyped name
+if not TYPE_CHECKING:  # A type checker would accept any name if it saw `__getattr__`.
 
     def __getattr__(name: str) -> object:
         if name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        import_module(".document", __name__)  # its declarations tell Rules which keys exist
+        import_module(".document", __name__)  # Its fields tell `Rules` which keys exist.
         globals()[name] = getattr(import_module(_MODULES[name], __name__), name)
         return globals()[name]
 

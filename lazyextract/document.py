@@ -1,4 +1,4 @@
-"""The lazy facade. Passes are imported where first read, to keep start-up short."""
+"""The `Document` class. Each field imports its code when first read, to keep start-up short."""
 
 from __future__ import annotations
 
@@ -13,17 +13,17 @@ from lxml import etree
 from .errors import LazyExtractError
 from .fields import (
     HEAD_FIELDS,
-    Table,
+    Chooser,
     checked_fields,
     chosen,
     chosen_from_content,
     content_fields,
     exported_fields,
     field,
+    json_ready,
 )
 from .options import Options, checked_options
 from .page.page import Page
-from .plain import plain
 from .source.checks import Source, checked
 from .source.loading import read_response
 from .source.tree import Element
@@ -101,7 +101,7 @@ class Document:
     def from_response(cls, response: object, **keywords: Unpack[_Keywords]) -> Self:
         """Read a response from requests, httpx, Scrapy or `Fetcher.get`.
 
-        One that `from_url` would refuse, such as a 404 or JSON, is read too, with a logged warning.
+        A response that `from_url` would refuse, such as a 404, is read with a logged warning.
         """
         body, url, charset, refusal = read_response(response)
         document = cls(body, **_completed(keywords, url, charset))
@@ -114,194 +114,194 @@ class Document:
 
     @property
     def url(self) -> str | None:
-        """As given, or where the download ended."""
+        """The page's address: the one that you gave, or the one at which the download ended."""
         return self._page.url
 
     @chosen
-    def title(self) -> Table[str | None]:
+    def title(self) -> Chooser[str | None]:
         """The headline, without the site's name."""
         from .metadata.title import TITLE
 
         return TITLE
 
     @chosen
-    def soft_title(self) -> Table[str | None]:
+    def soft_title(self) -> Chooser[str | None]:
         """The title that the page declares for sharing, with only the site's name removed."""
         from .metadata.title import SOFT_TITLE
 
         return SOFT_TITLE
 
     @chosen
-    def author(self) -> Table[list[str]]:
+    def author(self) -> Chooser[list[str]]:
         """The authors' names."""
         from .metadata.author import AUTHOR
 
         return AUTHOR
 
     @chosen
-    def date(self) -> Table[dt.date | None]:
+    def date(self) -> Chooser[dt.date | None]:
         """The day of first publication, as the publisher wrote it."""
         from .metadata.dates import DATE
 
         return DATE
 
     @chosen
-    def modified_date(self) -> Table[dt.date | None]:
+    def modified_date(self) -> Chooser[dt.date | None]:
         """The day of the last update."""
         from .metadata.dates import MODIFIED_DATE
 
         return MODIFIED_DATE
 
     @chosen
-    def published_at(self) -> Table[dt.datetime | None]:
-        """Only where the page gives a time; aware only where it gives a zone."""
+    def published_at(self) -> Chooser[dt.datetime | None]:
+        """The time of first publication, if the page gives one, with any zone that it names."""
         from .metadata.dates import PUBLISHED_AT
 
         return PUBLISHED_AT
 
     @chosen
-    def modified_at(self) -> Table[dt.datetime | None]:
-        """Like `published_at`, for the last update."""
+    def modified_at(self) -> Chooser[dt.datetime | None]:
+        """The time of the last update, if the page gives one, with any zone that it names."""
         from .metadata.dates import MODIFIED_AT
 
         return MODIFIED_AT
 
     @chosen
-    def publisher(self) -> Table[str | None]:
+    def publisher(self) -> Chooser[str | None]:
         """The name of the site or publication."""
         from .metadata.publisher import PUBLISHER
 
         return PUBLISHER
 
     @chosen
-    def copyright(self) -> Table[str | None]:
+    def copyright(self) -> Chooser[str | None]:
         """Who holds the copyright."""
         from .metadata.publisher import COPYRIGHT
 
         return COPYRIGHT
 
     @chosen
-    def description(self) -> Table[str | None]:
+    def description(self) -> Chooser[str | None]:
         """The summary that the page declares."""
         from .metadata.basics import DESCRIPTION
 
         return DESCRIPTION
 
     @chosen
-    def keywords(self) -> Table[list[str]]:
+    def keywords(self) -> Chooser[list[str]]:
         """The declared keywords."""
         from .metadata.basics import KEYWORDS
 
         return KEYWORDS
 
     @chosen
-    def tags(self) -> Table[list[str]]:
-        """The page's tag links and tag metadata."""
+    def tags(self) -> Chooser[list[str]]:
+        """The page's tags, from its tag links and its metadata."""
         from .metadata.tags import TAGS
 
         return TAGS
 
     @chosen
-    def lang(self) -> Table[str | None]:
-        """An ISO 639 code without region: as given, else as declared, else detected."""
+    def lang(self) -> Chooser[str | None]:
+        """The language as an ISO 639 code: the one given, else declared, else detected."""
         from .metadata.lang import LANG
 
         return LANG
 
     @chosen
-    def canonical_link(self) -> Table[str | None]:
+    def canonical_link(self) -> Chooser[str | None]:
         """The address that the page gives for itself."""
         from .metadata.basics import CANONICAL_LINK
 
         return CANONICAL_LINK
 
     @chosen
-    def favicon(self) -> Table[str | None]:
+    def favicon(self) -> Chooser[str | None]:
         """The address of the site's icon, where the page declares one."""
         from .metadata.basics import FAVICON
 
         return FAVICON
 
     @chosen
-    def image(self) -> Table[str | None]:
+    def image(self) -> Chooser[str | None]:
         """The lead image: the declared one, else the best one near the headline."""
         from .content.lead_image import LEAD_IMAGE
 
         return LEAD_IMAGE
 
     @chosen
-    def next_page(self) -> Table[str | None]:
+    def next_page(self) -> Chooser[str | None]:
         """The address of the next page of the same article, thread or listing."""
         from .metadata.next_page import NEXT_PAGE
 
         return NEXT_PAGE
 
     @chosen
-    def page_type(self) -> Table[str | None]:
-        """Such as "article", "forum" or "product"; `None` if an obstacle replaces the page."""
+    def page_type(self) -> Chooser[str | None]:
+        """The kind of page, such as "article", "forum" or "product". An error page has none."""
         from .content.page_type import PAGE_TYPE
 
         return PAGE_TYPE
 
     @chosen
-    def obstacle(self) -> Table[str | None]:
+    def obstacle(self) -> Chooser[str | None]:
         """Why the page does not show its content, such as "paywall" or "bot_check"."""
         from .content.obstacles import OBSTACLE
 
         return OBSTACLE
 
     @chosen
-    def product(self) -> Table[Product | None]:
+    def product(self) -> Chooser[Product | None]:
         """What the page sells, with the price that a buyer pays now."""
         from .facts.product import PRODUCT
 
         return PRODUCT
 
     @chosen
-    def recipe(self) -> Table[Recipe | None]:
+    def recipe(self) -> Chooser[Recipe | None]:
         """The page's recipe: ingredients, steps, time and servings."""
         from .facts.recipe import RECIPE
 
         return RECIPE
 
     @chosen
-    def categories(self) -> Table[list[str]]:
+    def categories(self) -> Chooser[list[str]]:
         """The site's sections that the page is filed under."""
         from .metadata.categories import CATEGORIES
 
         return CATEGORIES
 
     @chosen
-    def license(self) -> Table[str | None]:
+    def license(self) -> Chooser[str | None]:
         """The content's licence, as an address or a name."""
         from .metadata.previews import LICENSE
 
         return LICENSE
 
     @chosen
-    def feeds(self) -> Table[list[str]]:
+    def feeds(self) -> Chooser[list[str]]:
         """The addresses of the declared RSS, Atom and JSON feeds."""
         from .metadata.previews import FEEDS
 
         return FEEDS
 
     @chosen
-    def icons(self) -> Table[list[Image]]:
+    def icons(self) -> Chooser[list[Image]]:
         """The declared icons, the largest first."""
         from .metadata.previews import ICONS
 
         return ICONS
 
     @chosen
-    def video(self) -> Table[str | None]:
+    def video(self) -> Chooser[str | None]:
         """The address of the page's own declared video: a file or a player."""
         from .metadata.previews import VIDEO
 
         return VIDEO
 
     @chosen
-    def audio(self) -> Table[str | None]:
-        """Like `video`, for sound."""
+    def audio(self) -> Chooser[str | None]:
+        """The address of the page's own declared sound: a file or a player."""
         from .metadata.previews import AUDIO
 
         return AUDIO
@@ -312,29 +312,29 @@ class Document:
         return deepcopy(self._page.json_ld)
 
     @chosen
-    def meta(self) -> Table[dict[str, list[str]]]:
+    def meta(self) -> Chooser[dict[str, list[str]]]:
         """Every `<meta>` value, by lower-case name or property."""
         from .metadata.structured import META
 
         return META
 
     @chosen
-    def structured_data(self) -> Table[list[dict[str, Any]]]:
+    def structured_data(self) -> Chooser[list[dict[str, Any]]]:
         """The schema.org items of JSON-LD, microdata and RDFa Lite, in JSON-LD's shape."""
         from .metadata.structured import STRUCTURED_DATA
 
         return STRUCTURED_DATA
 
     @chosen
-    def main_entity(self) -> Table[dict[str, Any] | None]:
+    def main_entity(self) -> Chooser[dict[str, Any] | None]:
         """The item of `structured_data` that the page is about."""
         from .metadata.structured import MAIN_ENTITY
 
         return MAIN_ENTITY
 
     @chosen
-    def extra(self) -> Table[dict[str, str]]:
-        """The values that your site rules name in their table `extra`."""
+    def extra(self) -> Chooser[dict[str, str]]:
+        """The values that your site rules select under the key `extra`."""
         from .metadata.extra import EXTRA
 
         return EXTRA
@@ -396,14 +396,14 @@ class Document:
         return read_comments(self._content_page)
 
     @chosen_from_content
-    def posts(self) -> Table[list[Post]]:
+    def posts(self) -> Chooser[list[Post]]:
         """A thread's posts, the opening one first, or the reader comments under an article."""
         from .render.posts import POSTS
 
         return POSTS
 
     @chosen_from_content
-    def entries(self) -> Table[list[Entry]]:
+    def entries(self) -> Chooser[list[Entry]]:
         """What a listing lists, such as a category's products. It is empty on an article."""
         from .facts.entries import ENTRIES
 
@@ -445,15 +445,15 @@ class Document:
         limit: int | None = None,
         measure: Callable[[str], int] = len,
     ) -> str:
-        """`markdown`, opened by the title or by the metadata as YAML, or without links or images.
+        """Return `markdown`, optionally with title and front matter, or without links or images.
 
-        With `limit`, it is the longest opening whose `measure` fits, and still valid Markdown.
+        With `limit`, the result is cut so that its `measure` fits, and is still valid Markdown.
 
         >>> doc = Document("<h1>Ferry</h1><p>It is back in service. It is four euros a day.</p>")
         >>> doc.to_markdown(title=True, limit=40)
         '# Ferry\\n\\nIt is back in service.'
         """
-        from .render.front_matter import front_matter as as_yaml
+        from .render.markdown import front_matter as as_yaml
         from .render.markdown import render_markdown, write_blocks
         from .render.nodes import Node
         from .render.structure import content_tree
@@ -491,12 +491,12 @@ class Document:
 
     def select(self, css: str) -> list[Element]:
         """The elements that match a CSS selector, in document order."""
-        from .page.css import select
+        from .page.selectors import select
 
         return select(self.tree, css)
 
     def explain(self, field: str) -> Explanation:
-        """Where the value of `text` or a metadata field came from, and what it beat."""
+        """Show where a field's value came from, and which other candidates the page had."""
         from dataclasses import replace
 
         from .records import Candidate, Explanation
@@ -517,12 +517,12 @@ class Document:
         return Explanation(field, value, [own, *found.candidates])
 
     def to_dict(self, fields: Iterable[str] | None = None) -> dict[str, Any]:
-        """A fresh dict, ready for JSON, that computes only the named fields."""
+        """Return a new dict that is ready for JSON. Only the named fields are computed."""
         record = {}
         for name in checked_fields(type(self), fields, self._page.options.head_only):
             value = getattr(self, name)
             try:
-                record[name] = plain(value)
+                record[name] = json_ready(value)
             except TypeError as error:
                 raise TypeError(f"cannot export the field {name!r}: {error}") from None
         return record
@@ -545,13 +545,13 @@ class Document:
         return f"<{type(self).__name__}{address}: {computed or 'nothing'} computed>"
 
     def _repr_html_(self) -> str:
-        from .render.notebook import card_html
+        from .display import card_html
 
         return card_html(self, self._page)
 
     def __getstate__(self) -> dict[str, Any]:
-        # Copied first, since another thread may be adding a value. What does not pickle, such as
-        # an element, is computed again on demand.
+        # The values are copied first, since another thread may be adding one. A value that does
+        # not pickle, such as an element, is computed again on demand.
         values = vars(self).copy().items()
         return {name: value for name, value in values if name == "_page" or _pickles(value)}
 
@@ -561,7 +561,7 @@ def extract(
     fields: Iterable[str] | None = None,
     **keywords: Unpack[_Keywords],
 ) -> dict[str, Any]:
-    """The eager form of `Document`.
+    """Return a page's fields as a dict. This is short for `Document(html).to_dict(fields)`.
 
     >>> extract("<title>Ferry returns</title>", ["title"])
     {'title': 'Ferry returns'}
@@ -570,18 +570,18 @@ def extract(
 
 
 def page_of(document: Document) -> Page:
-    """For the layers above, which need what the facade hides from users."""
+    """Return a document's internal page, which batches and downloads need but users do not."""
     return document._page
 
 
 def explained_fields(document: type[Document]) -> tuple[str, ...]:
-    """The exported fields, but for `markdown` and the like: `explain("text")` covers those."""
+    """The fields that `explain` accepts. `explain("text")` also covers `markdown` and the like."""
     views = set(content_fields(Document)) - {"text", "entries", "posts"}
     return tuple(name for name in exported_fields(document) if name not in views)
 
 
 def _completed(keywords: _Keywords, url: str | None, encoding: str | None) -> _Keywords:
-    """What came with the page fills in what the caller left out."""
+    """Add the URL and encoding that came with the page, unless the caller gave its own."""
     url, encoding = keywords.get("url") or url, keywords.get("encoding") or encoding
     return keywords | {"url": url, "encoding": encoding}
 

@@ -1,12 +1,15 @@
-"""Every error that lazyextract raises on purpose."""
+"""Defines lazyextract's errors, and words other errors so that a user can act on them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class LazyExtractError(Exception):
-    """The base of them all."""
+    """The base class of every error that lazyextract raises on purpose."""
 
 
 class InputError(LazyExtractError, ValueError):
-    """The input is not HTML, or is past a limit."""
+    """The input is not HTML, is damaged, or exceeds a limit such as `max_bytes`."""
 
 
 class RulesError(LazyExtractError):
@@ -15,6 +18,10 @@ class RulesError(LazyExtractError):
 
 class ModelError(LazyExtractError):
     """A model file is missing, damaged, or newer than this release."""
+
+
+class MissingExtraError(LazyExtractError, ImportError):
+    """A feature needs a package that only an optional extra installs."""
 
 
 class FetchError(LazyExtractError):
@@ -39,3 +46,15 @@ def describe(error: BaseException) -> str:
     if isinstance(error, LazyExtractError | OSError):
         return getattr(error, "strerror", None) or str(error)
     return f"{type(error).__name__}: {error}"
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Turn a failed import inside the block into advice on what to install."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        package = (error.name or "a package").partition(".")[0]
+        raise MissingExtraError(
+            f'{package} is not installed: run pip install ".[{extra}]" in the lazyextract clone'
+        ) from error

@@ -1,11 +1,16 @@
-"""How a field is declared. Exports, rules, batches and displays all ask these declarations."""
+"""Declares the fields of a `Document`, and exports their values as JSON data."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from functools import partial
+import datetime as dt
+from collections.abc import Callable, Iterable, Mapping, Set
+from dataclasses import fields, is_dataclass
+from enum import Enum
+from functools import lru_cache, partial
 from importlib import import_module
 from inspect import unwrap
+from math import isfinite
+from os import PathLike, fspath
 from typing import (
     TYPE_CHECKING,
     Any,
@@ -24,17 +29,18 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
-# Fixed for good: a batch resumes only with the fields that it began with.
+# These lists must never change, because a batch resumes only with the fields that it began with.
 HEAD_FIELDS = (
     *("url", "title", "soft_title", "author", "date", "modified_date", "published_at"),
     *("modified_at", "publisher", "copyright", "description", "keywords", "tags", "lang"),
     *("canonical_link", "favicon", "image"),
 )
 DEFAULT_FIELDS = (*HEAD_FIELDS, "text", "links", "videos")
+_JSON_SCALARS = frozenset({str, int, bool, type(None)})
 
 
-class Table(Protocol[T_co]):
-    """The sources of a field's value on a page."""
+class Chooser(Protocol[T_co]):
+    """Chooses a field's value among its candidates on a page, and can explain the choice."""
 
     def read(self, page: Any, /) -> T_co: ...
     def explain(self, page: Any, /) -> Explanation: ...
@@ -43,7 +49,7 @@ class Table(Protocol[T_co]):
 class Declaration(Generic[T_co]):
     """A property that is computed when first read, then remembered.
 
-    It takes no lock: threads that race may each compute the value, and all get the first stored.
+    It takes no lock. Threads that race may each compute the value, but all get the same one.
     """
 
     def __init__(
@@ -66,7 +72,7 @@ class Declaration(Generic[T_co]):
             return self
         values, key = vars(document), self.name
         if getattr(type(document), key) is not self:
-            # Reached through super(): the name itself is for the value of the override.
+            # This was reached through super(), and the plain name holds the override's value.
             key = f"{self.owner.__module__}.{self.owner.__qualname__}.{key}"
         return values[key] if key in values else values.setdefault(key, self.compute(document))
 
@@ -75,8 +81,8 @@ class Declaration(Generic[T_co]):
 
     @property
     def value_type(self) -> Any:
-        """As annotated; `Any` without an annotation that can be resolved."""
-        records = import_module(".records", __package__)  # document.py starts sooner without them
+        """The method's return annotation, or `Any` if it has none that can be resolved."""
+        records = import_module(".records", __package__)  # document.py does not import them.
         names = vars(records) | getattr(unwrap(self.method), "__globals__", {})
         try:
             return get_type_hints(self.method, names).get("return", Any)
@@ -85,14 +91,14 @@ class Declaration(Generic[T_co]):
 
 
 RULED_FIELDS: dict[str, Declaration[Any]] = {}
-"""The fields that a site rule can correct, which are those that a table chooses."""
+"""The fields that a site rule can correct. These are the ones declared with `chosen`."""
 
 
 class chosen(Declaration[T_co]):
-    """Declares a field by the table of its sources, which also gives it `explain` and rules."""
+    """Declares a field whose method returns its `Chooser`. Site rules and `explain` work for it."""
 
-    def __init__(self, table: Callable[[Any], Table[T_co]]) -> None:
-        super().__init__(table)
+    def __init__(self, method: Callable[[Any], Chooser[T_co]]) -> None:
+        super().__init__(method)
 
     def __set_name__(self, owner: type, name: str) -> None:
         super().__set_name__(owner, name)
@@ -102,8 +108,8 @@ class chosen(Declaration[T_co]):
         return self.method(document).read(document._page)
 
     def explain(self, document: Any) -> Explanation:
-        table: Table[T_co] = self.method(document)
-        return table.explain(document._page)
+        chooser: Chooser[T_co] = self.method(document)
+        return chooser.explain(document._page)
 
     @property
     def value_type(self) -> Any:
@@ -111,10 +117,10 @@ class chosen(Declaration[T_co]):
 
 
 class chosen_from_content(chosen[T_co]):
-    """The same, for a field that needs the page's body."""
+    """Like `chosen`, for a field that needs the page's body."""
 
-    def __init__(self, table: Callable[[Any], Table[T_co]]) -> None:
-        super().__init__(table)
+    def __init__(self, method: Callable[[Any], Chooser[T_co]]) -> None:
+        super().__init__(method)
         self.needs_content = True
 
     def compute(self, document: Any) -> Any:
@@ -139,7 +145,7 @@ def field(
     """Declare a method of a `Document` subclass as a lazy, memoized, exportable field.
 
     With `needs_content`, a batch that reads only heads refuses the field before it starts.
-    `export=False` is for values that are no data, such as elements.
+    `export=False` is for values that JSON cannot hold, such as elements.
 
     >>> from lazyextract import Document, field
     >>> class Story(Document):
@@ -174,7 +180,7 @@ def exported_fields(document: type) -> tuple[str, ...]:
 
 
 def content_fields(document: type) -> tuple[str, ...]:
-    """The fields that cannot be had with `head_only`."""
+    """The fields that need the page's body, and so raise with `head_only`."""
     return tuple(
         name
         for name in declared_fields(document)
@@ -198,3 +204,52 @@ def checked_fields(
         if not found[0].export:
             raise ValueError(f"{name!r} holds lxml elements or the like, so it cannot be exported")
     return names
+
+
+def json_ready(value: Any) -> Any:
+    """Copy a value as data that JSON can hold, or raise `TypeError`. NaN and NaT become None."""
+    if type(value) in _JSON_SCALARS:
+        return value
+    if isinstance(value, float):
+        return float(value) if isfinite(value) else None  # JSON has no NaN or infinity.
+    if is_dataclass(value) and not isinstance(value, type):
+        return {name: json_ready(getattr(value, name)) for name in _field_names(type(value))}
+    if isinstance(value, tuple) and hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, list | tuple):
+        return [json_ready(item) for item in value]
+    if isinstance(value, Mapping):
+        return {json_ready(key): json_ready(item) for key, item in value.items()}
+    if isinstance(value, dt.date | dt.time):
+        return value.isoformat() if value == value else None  # pandas' NaT is unequal to itself.
+    return _uncommon(value)
+
+
+@lru_cache(maxsize=64)
+def _field_names(record: Any) -> list[str]:
+    return [part.name for part in fields(record)]
+
+
+def _uncommon(value: Any) -> Any:
+    from decimal import Decimal
+    from uuid import UUID
+
+    if isinstance(value, Decimal):
+        return format(value, "f") if value.is_finite() else None  # A float would lose cents.
+    if type(value).__name__ == "NAType":  # This is pandas' NA.
+        return None
+    if isinstance(value, Enum):
+        return json_ready(value.value)
+    if isinstance(value, Set):
+        return sorted(map(json_ready, value), key=str)
+    if isinstance(value, dt.timedelta):
+        return value.total_seconds()
+    if isinstance(value, PathLike):
+        return fspath(value)
+    if hasattr(value, "tolist"):  # numpy's arrays and numbers have this method.
+        return json_ready(value.tolist())
+    if isinstance(value, str | UUID):  # A string from XPath would keep its whole tree alive.
+        return str(value)
+    if isinstance(value, int):
+        return value
+    raise TypeError(f"JSON cannot hold a value of type {type(value).__name__}")

@@ -14,7 +14,7 @@ from .rules import Rules
 
 
 class Model(Protocol):
-    """Stands for `lazyextract.Model`, which lies in a higher layer."""
+    """The type of `lazyextract.Model`, which this module may not import."""
 
     def save(self, path: str | PathLike[str]) -> None: ...
 
@@ -41,16 +41,16 @@ class Options:
     model: Model | str | PathLike[str] | None = None
     """Your own model, or the path of its file, in place of the shipped one."""
     fallback: Literal["gravity"] | Fallback | None = "gravity"
-    """Used where the model finds nothing. A callable maps the tree to an element or HTML."""
+    """What is used if the model finds nothing. A function maps the tree to an element or HTML."""
     focus: Literal["balanced", "precision", "recall"] = "balanced"
     """Whether a doubtful block is dropped (precision) or kept (recall)."""
     include_tables: bool = True
     deduplicate: bool = False
     """Keep only the first of blocks with the same text."""
     date_search: Literal["extensive", "fast"] = "extensive"
-    """`fast` reads markup and precise patterns; `extensive` also weighs every date in the text."""
+    """`fast` reads markup and precise patterns. `extensive` also weighs every date in the text."""
     max_date: date | None = None
-    """The latest believable date; tomorrow by default."""
+    """Dates after this day are ignored. The default is tomorrow."""
     rules: Rules | None = None
     head_only: bool = False
     """Parse, and download, only the page's head. Content properties then raise."""

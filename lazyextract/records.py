@@ -85,7 +85,7 @@ class Recipe:
     ingredients: list[str]
     steps: list[str]
     minutes: int | None = None
-    """The time in all."""
+    """The total time of preparation and cooking."""
     servings: str | None = None
 
 
@@ -94,9 +94,9 @@ class Section:
     """A part of the main content: all that stands under one heading, or a chunk of that."""
 
     headings: list[str]
-    """The path to it, outermost first, without the title."""
+    """The headings above it, outermost first, without the page's title."""
     anchor: str | None
-    """The page's own id for this place."""
+    """The id that a link can name after "#" to reach this section."""
     text: str
     markdown: str
 

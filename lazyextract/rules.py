@@ -5,15 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields, is_dataclass
-from functools import cache
+from functools import cache, lru_cache
+from itertools import pairwise
 from os import PathLike, fspath
 from os.path import expanduser
 from typing import Any, Self, get_args
 
+from lxml import etree
+
 from .errors import RulesError
 from .fields import RULED_FIELDS
 from .lazy import lazy
-from .xpaths import xpaths
 
 _ELEMENT_KEYS = ("content", "remove")
 # These fields have a key for their boxes, and one for each part within a box.
@@ -192,3 +194,33 @@ def _selectors(key: str, value: object) -> list[Rule]:
         xpaths(css)
         selectors.append(Rule(css, attribute))
     return selectors
+
+
+@lru_cache(maxsize=1024)
+def xpaths(css: str) -> tuple[str, ...]:
+    """Translate each comma-separated part of a selector to XPath, or raise `ValueError`."""
+    import cssselect
+
+    translator = cssselect.HTMLTranslator()
+    try:
+        paths = tuple(
+            translator.selector_to_xpath(part, translate_pseudo_elements=True)
+            for part in cssselect.parse(css)
+        )
+        if _has_namespace(css):
+            raise ValueError("HTML has no namespaces")
+        for path in paths:
+            etree.Element("html").xpath(path)  # Only libxml2 notices some faults.
+    except (cssselect.SelectorError, etree.XPathError, ValueError, RecursionError) as error:
+        raise ValueError(f"bad selector {css!r}: {error}") from error
+    return paths
+
+
+def _has_namespace(css: str) -> bool:
+    """Whether a selector has a namespace, which libxml2 would refuse only on some pages."""
+    from cssselect.parser import tokenize
+
+    return any(
+        token == ("DELIM", "|") and following != ("DELIM", "=")
+        for token, following in pairwise(tokenize(css))
+    )

@@ -1,4 +1,4 @@
-"""Addresses found in a page, made absolute and safe.
+"""Makes the addresses in a page absolute and safe.
 
 They are resolved by https://url.spec.whatwg.org, as in a browser, but keep their spelling: no
 letter is percent-encoded or put in lower case. `urljoin` follows an older standard and folds `//`.
@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 LONGEST_URL = 4000  # Browsers and servers give up on addresses with many more characters.
 _PARTS = re.compile(r"(?:([a-zA-Z][a-zA-Z0-9+.-]*+):)?([^?#]*+)(.*)", re.DOTALL)
 _USUAL = re.compile(r"(https?://[a-z0-9.-]++)?/(?!/)[!-\[\]-~]*+")  # It needs no resolving.
-_CONTROL = re.compile(r"[\x00-\x1f\x7f]")  # browsers ignore these, even inside "java\tscript:"
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")  # Browsers ignore these, even inside "java\tscript:".
 _C1_CONTROL = re.compile(r"[\x80-\x9f]")  # Terminals obey these, so they are percent-encoded.
 _IMAGE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)(?![a-z])", re.IGNORECASE)
 _SCHEMES_WITH_HOST = {"http", "https", "ftp"}
@@ -19,7 +19,7 @@ _OTHER_SAFE_SCHEMES = {"mailto", "tel"}
 
 
 def absolute(address: str | None, base: str | None) -> str | None:
-    """The address resolved against `base`; None if it is empty, malformed or could run script."""
+    """Resolve an address against `base`. One that is empty, malformed or a script gives None."""
     address = address or ""
     if (usual := _USUAL.fullmatch(address)) and "/." not in address and "/%2" not in address:
         return address if usual[1] else _base_parts(base or "")[1] + address
@@ -56,7 +56,7 @@ def _split(address: str) -> tuple[str, str, str]:
 
 @lru_cache(maxsize=64)
 def _base_parts(base: str) -> tuple[str, str, str, str]:
-    """The scheme, origin, path and query; all empty where nothing can be resolved against it."""
+    """The scheme, origin, path and query of a base. They are empty if it is not a usable one."""
     scheme, path, ending = _split(base.strip())
     if not path.startswith("//"):
         return "", "", path if path.startswith("/") and not scheme else "", ""

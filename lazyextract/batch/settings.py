@@ -16,10 +16,9 @@ from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Any, Self, Union, get_args, get_origin
 
 from ..document import Document, page_of
-from ..fields import HEAD_FIELDS, checked_fields, content_fields, declarations
+from ..fields import HEAD_FIELDS, checked_fields, content_fields, declarations, json_ready
 from ..lazy import lazy
 from ..options import Options, checked_options
-from ..plain import plain
 from ..records import Section
 from ..rules import Rules
 
@@ -142,7 +141,7 @@ def exported(
 def _front_length(settings: Settings, record: Mapping[str, Any]) -> int:
     if not (settings.front_matter and settings.max_length):
         return 0
-    from ..render.front_matter import front_matter
+    from ..render.markdown import front_matter
 
     return len(front_matter(record, iso_dates=not settings.date_format))
 
@@ -277,7 +276,7 @@ def _imported(name: str) -> object:
 
 def _value(settings: Settings, doc: Document, name: str) -> Any:
     if name == "chunks" and settings.chunks:
-        return plain(doc.chunks(settings.chunks, overlap=settings.overlap))
+        return json_ready(doc.chunks(settings.chunks, overlap=settings.overlap))
     if name == "content_html" and (settings.no_links or settings.no_images):
         from ..render.html import render_html
 

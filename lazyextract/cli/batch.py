@@ -10,7 +10,7 @@ from ..batch.jobs import Record
 from ..batch.outputs.folder import SUFFIXES
 from ..batch.run import Batch
 from ..batch.state import OutputError
-from ..extras import needs_extra
+from ..errors import needs_extra
 from . import INTERRUPTED, PAGE_FAILED, WRONG_CALL, arguments, error_line
 from .arguments import Parser, given, positive, seconds
 

@@ -16,7 +16,7 @@ _WRAPPER = 0.9  # It gets none if one of its children holds this share of its ow
 
 
 def explain_text(page: Page, text: str) -> TextExplanation:
-    """The first candidate is the method with its container. Every block follows, in page order."""
+    """The first candidate names the method and the content's container. The blocks follow it."""
     selection = select_content(page)
     layout, kept, top = selection.layout, set(selection.kept), _top_box(selection)
 

@@ -37,9 +37,9 @@ WEIGHTS = {
 }
 FEWEST_CARDS = 3
 _NAMED_LEVELS = 2  # A link's markup is its tags, up to this many elements that have a class.
-_MOST_LEVELS = 12  # elements between a link and its card
-_SAMPLE = 6  # cards of a group that are measured
-_FULL_TITLE, _FULL_CARD = 60, 40  # bytes and elements, beyond which more counts no further
+_MOST_LEVELS = 12  # At most this many elements lie between a link and its card.
+_SAMPLE = 6  # About this many cards of a group are measured.
+_FULL_TITLE, _FULL_CARD = 60, 40  # More bytes in a title, or elements in a card, add no score.
 _PARAGRAPH = 120  # bytes
 _NO_PAGE = ("#", "javascript:", "mailto:", "tel:")
 _BESIDE = kind.SIDEBAR | kind.ASIDE | kind.RELATED | kind.WIDGET

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from ..page import vocabulary as kind
 from ..page.blocks import Box, Layout, TextBlock, page_layout
-from ..page.css import select
 from ..page.languages import pattern, phrases
 from ..page.page import Page
 from ..page.roles import HEADINGS
+from ..page.selectors import select
 from ..schema.main_item import subjects
 from .posts.parts import SENTENCE, around, prose_length
 

@@ -4,9 +4,8 @@ import re
 from bisect import bisect_left
 
 from ..page.blocks import shown_text
-from ..page.css import select
 from ..page.page import Page
-from ..page.selectors import selector_for
+from ..page.selectors import select, selector_for
 from ..records import Candidate
 from ..source.tree import tidy
 

@@ -65,6 +65,13 @@ _TEX_PARAMETER = re.compile(r"(?:^|&)(?:latex|tex|math|formula|eq|equation|from|
 _PICTURE_SETTINGS = re.compile(
     r"^(?:\s*+\\(?:dpi\{\d++\}|bg[_{]\w++\}?|fn_\w++|inline|large|huge))++"
 )
+_EXPONENT = re.compile(r"(?P<sign>[-−–+])?(?:\d{1,4}(?:[.,/]\d{1,3})?|\d?[kntx](?: ?[-−–+] ?\d)?)")
+# A longer number is more likely a year, and one after a currency's sign is a price.
+_NUMBER = re.compile(r"(?<![\w$€£¥₹.,:/])(?<![$€£¥₹] )(?:\d[.,]\d{1,3}|\d{1,3}|\d ?[x×·] ?10)\Z")
+_SYMBOL = re.compile(r"(?:(?<![^\W\d])(?<!['’])(?:[a-zA-Zα-ω]|[cdkmµμ]m|ft|yd|mc)|[-+−] ?\w\))\Z")
+_UNIT = re.compile(r"(?<![^\W\d])[a-zA-Z]{1,3}\Z")
+_CURRENCY = re.compile(r"\s?[$€£¥₹]")
+_REACH = 12  # This many characters before a `<sup>` may be its base.
 
 
 class Formula(NamedTuple):
@@ -286,3 +293,15 @@ def _linear(element: Element, depth: int) -> str:
 def _grouped(text: str) -> str:
     is_one_term = len(text) <= 1 or text.isalnum() or (text[0] == "(" and text.count(")") == 1)
     return text if is_one_term else f"({text})"
+
+
+def is_exponent(nodes: Nodes, sup: int, before: str) -> bool:
+    """Whether a `<sup>` is a power of the text `before` it, and no footnote, ordinal or cents."""
+    before = before[-_REACH:]
+    if nodes.ends[sup] > sup + 3 or nodes.first(("a",), sup) >= 0 or nodes.get(sup, "class"):
+        return False
+    exponent = _EXPONENT.fullmatch("".join(nodes.texts(sup)).strip())
+    if not exponent or nodes.tags[nodes.parents[sup]] == "a" or _CURRENCY.match(nodes.tail(sup)):
+        return False
+    has_base = _NUMBER.search(before) or _SYMBOL.search(before)
+    return bool(has_base or (exponent["sign"] and _UNIT.search(before)))

@@ -3,22 +3,38 @@
 Any other table only lays out paragraphs.
 """
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from ..page.blocks import Box, Layout, TextBlock
+from ..page.roles import BOX
+from ..page.scan import Scan
 from ..source.nodes import Nodes
-from .long_tables import Bulk
+from ..source.tree import tidy
+
+if TYPE_CHECKING:
+    from ..page.blocks import Box, Layout, TextBlock
 
 LONGEST_CELL = 800  # In a table without headers, a cell with more characters is a page's column.
 WIDEST = 60  # Spans may fill only this many columns, so that a huge span costs nothing.
+JUDGED_ROWS = 500  # The model sees only this many rows of a table. They outweigh any page.
 
 _SECTION_ORDER = {"thead": -1, "tfoot": 1}
 _NUMBER = re.compile(r"\s*+(\d{1,9})")
 
 Cell = TypeVar("Cell")
+
+
+class Bulk(NamedTuple):
+    """The later rows of a long table of plain values. They give no blocks, which saves time."""
+
+    table: int
+    first: int
+    """The node of the first of these rows."""
+    rows: list[list[str]]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -130,3 +146,30 @@ def _is_page_part(blocks: list[TextBlock]) -> bool:
     """Say whether a cell is so long, or has so high a heading, that it is a column of the page."""
     is_long = sum(len(block.text) for block in blocks) > LONGEST_CELL
     return is_long or any(block.box.tag in ("h1", "h2") for block in blocks)
+
+
+def table_bulk(scan: Scan, holder: int) -> Bulk | None:
+    """The rows after the first `JUDGED_ROWS`, if `holder` is a table or its last `<tbody>`."""
+    nodes = scan.nodes
+    is_body = nodes.tags[holder] == "tbody" and nodes.next(holder) < 0
+    table = nodes.parents[holder] if is_body else holder
+    if nodes.tags[table] != "table" or not (later := nodes.children(holder)[JUDGED_ROWS:]):
+        return None
+    rows = []
+    for row in later:
+        cells = range(row + 1, nodes.ends[row])
+        if len(cells) < 2 or not _is_plain(scan, row, "tr"):
+            return None
+        if not all(nodes.is_leaf(cell) and _is_plain(scan, cell, "td") for cell in cells):
+            return None
+        rows.append([tidy(nodes.text(cell)) for cell in cells])
+    return Bulk(table, later[0], rows)
+
+
+def _is_plain(scan: Scan, node: int, tag: str) -> bool:
+    if scan.nodes.tags[node] != tag:
+        return False
+    if not (names := scan.nodes.keys(node)):
+        return True
+    is_spanning = "colspan" in names or "rowspan" in names
+    return not is_spanning and scan.role(node) == BOX and not scan.hides(node)

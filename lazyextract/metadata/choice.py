@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..page.css import Selector
 from ..page.page import Page
-from ..page.selectors import Origin
+from ..page.selectors import Origin, Selector
 from ..schema.items import rule_values
 
 if TYPE_CHECKING:

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
-from ..elements.exponents import is_exponent
-from ..elements.formulas import formula_text
-from ..elements.long_tables import JUDGED_ROWS, Bulk, table_bulk
+from ..elements.formulas import formula_text, is_exponent
+from ..elements.tables import JUDGED_ROWS, Bulk, table_bulk
 from ..source.nodes import Nodes
 from ..source.tree import Element, tidy
 from .furniture import FURNITURE_TAGS, is_furniture

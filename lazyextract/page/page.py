@@ -15,8 +15,8 @@ from ..source.nodes import Nodes
 from ..source.parse import head_end, parse_nodes
 from ..source.tree import Element
 from ..urls import absolute, host_of, is_web_url
-from .css import Selector
 from .scan import Scan
+from .selectors import Selector
 
 T = TypeVar("T")
 

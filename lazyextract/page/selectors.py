@@ -1,21 +1,62 @@
-"""Names elements by CSS selectors that work in a site rule. Only explanations pay for this."""
+"""Finds the elements that a CSS selector matches, and makes a selector for given elements."""
+
+from __future__ import annotations
 
 import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from ..rules import Rule, xpaths
 from ..source.nodes import Nodes
-from .page import Page, once_per_page
+from ..source.tree import Element, tidy
+
+if TYPE_CHECKING:
+    from .page import Page
+    from .scan import Scan
 
 TOO_DEEP = "(nested too deep for a selector)"
 _MOST_STEPS = 100  # The selector's parser recurses once for each step.
+# These tags hold no text, so an attribute gives their value.
+_VALUE_ATTRIBUTES = {"meta": "content", "link": "href", "img": "src"}
 _ATTRIBUTES = ("property", "name", "itemprop", "rel", "http-equiv")
 # A name with a long number in it belongs to one post, and is of no use on the site's other pages.
 _REUSABLE_NAME = re.compile(r"(?!.*\d{3})[A-Za-z_][\w-]{0,60}")
 _PLAIN_VALUE = re.compile(r"[\w:. /-]{1,80}")
 _PLAIN_TAG = re.compile(r"[a-z][a-z\d-]*+")
+
+
+def select(tree: Element, css: str) -> list[Element]:
+    """The matching elements, in document order. A bad selector raises `ValueError`."""
+    # libxml2 takes quadratic time for a union, so each part is run by itself.
+    matches: list[list[Element]] = [tree.xpath(path) for path in xpaths(css)]
+    if len(matches) == 1:
+        return matches[0]
+    matched = set().union(*matches)
+    return [element for element in tree.iter() if element in matched]
+
+
+class Selector(Rule):
+    """A site rule, applied to a tree."""
+
+    def elements(self, tree: Element) -> list[Element]:
+        return select(tree, self.css)
+
+    def nodes(self, nodes: Nodes) -> list[int]:
+        return list(map(nodes.number, self.elements(nodes.root)))
+
+    def values(self, scan: Scan) -> list[str]:
+        """The text or attribute of each matching element, unless it is empty."""
+        values = (tidy(self._read(scan, node)) for node in self.nodes(scan.nodes))
+        return list(filter(None, values))
+
+    def _read(self, scan: Scan, node: int) -> str:
+        from .blocks import shown_text  # It imports `Page`, which imports this module.
+
+        if attribute := self.attribute or _VALUE_ATTRIBUTES.get(scan.nodes.tags[node]):
+            return dict(scan.nodes.element(node).items()).get(attribute, "")
+        return shown_text(scan, node)
 
 
 class Origin(NamedTuple):
@@ -31,7 +72,8 @@ class Origin(NamedTuple):
 
 def selector_for(page: Page, *nodes: int, attribute: str | None = None) -> str:
     """Return a selector for these elements and no others, such as `p.byline a[rel="author"]`."""
-    index, wanted = _index(page), sorted(set(nodes))
+    index = page.results.get(_Index) or page.results.setdefault(_Index, _Index(page.nodes))
+    wanted = sorted(set(nodes))
     parts = [shared] if (shared := index.shared(wanted)) else list(map(index.path, wanted))
     if TOO_DEEP in parts:
         return TOO_DEEP
@@ -39,7 +81,9 @@ def selector_for(page: Page, *nodes: int, attribute: str | None = None) -> str:
 
 
 class _Index:
-    """A name is a selector without combinators, such as `p.byline`. An anchor is an element with a
+    """Knows the elements that each name matches. It is built only for an explanation.
+
+    A name is a selector without combinators, such as `p.byline`. An anchor is an element with a
     name that no other element has.
     """
 
@@ -63,13 +107,10 @@ class _Index:
         if whole := next((name for name in names if self.matches[name] == wanted), None):
             return whole
         for outer in self.nodes.ancestors(wanted[0], _MOST_STEPS):
-            if outer in self.anchors and self.nodes.holds(outer, wanted[-1]):
+            if outer in self.anchors and wanted[-1] < (end := self.nodes.ends[outer]):
                 for name in names:
                     found = self.matches[name]
-                    inside = bisect_left(found, self.nodes.ends[outer]) - bisect_left(
-                        found, outer + 1
-                    )
-                    if inside == len(wanted):
+                    if bisect_left(found, end) - bisect_left(found, outer + 1) == len(wanted):
                         return f"{self.anchors[outer]} {name}"
                 break
         return None
@@ -92,11 +133,6 @@ class _Index:
         for place, child in enumerate(children, 1):
             name = next(iter(self.names[child]), "*")
             self.steps[child] = name if counts[name] == 1 else f"{name}:nth-child({place})"
-
-
-@once_per_page
-def _index(page: Page) -> _Index:
-    return _Index(page.nodes)
 
 
 def _names(nodes: Nodes, node: int) -> list[str]:

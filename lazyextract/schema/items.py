@@ -9,8 +9,8 @@ from weakref import ProxyType, proxy
 from lxml import etree
 
 from ..lazy import lazy
-from ..page.css import Selector
 from ..page.page import Page, once_per_page
+from ..page.selectors import Selector
 from ..source.tree import Element
 from .json_ld import read_json_ld
 from .microdata import MICRODATA, RDFA, Scope, microdata_scopes, rdfa_scopes, value_of

@@ -11,8 +11,7 @@ from importlib import import_module
 from itertools import chain
 from typing import IO, Any
 
-from ..errors import InputError
-from ..extras import needs_extra
+from ..errors import InputError, needs_extra
 
 _PIECE = 2**16
 _SIGNATURE = re.compile(

@@ -1,6 +1,6 @@
 """Train your own content model. Needs the `train` extra."""
 
-from ..extras import needs_extra
+from ..errors import needs_extra
 
 with needs_extra("train"):
     from .extractor import Extractor, Scores

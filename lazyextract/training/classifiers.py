@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from ..content.model.forest import DEEPEST, Forest
-from ..extras import needs_extra
+from ..errors import needs_extra
 from .examples import Floats
 
 CLASSIFIERS = ("boosted_trees", "extra_trees")

@@ -15,8 +15,7 @@ from io import BytesIO
 from typing import Any, BinaryIO
 from urllib.parse import urljoin
 
-from ..errors import FetchError, InputError
-from ..extras import needs_extra
+from ..errors import FetchError, InputError, needs_extra
 from ..metadata.dates.parse import parse_value
 from ..metadata.dates.times import time_beside
 from ..options import Options

@@ -12,8 +12,7 @@ from urllib3 import BaseHTTPResponse
 
 from ..content.lead_image import lead_image_candidates
 from ..document import Document, page_of
-from ..errors import FetchError
-from ..extras import needs_extra
+from ..errors import FetchError, needs_extra
 from ..metadata.basics import IMAGE
 from ..records import Image
 from ..urls import host_of, is_web_url

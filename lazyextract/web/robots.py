@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-from ..errors import FetchError
-from ..extras import needs_extra
+from ..errors import FetchError, needs_extra
 
 MAX_BYTES = 512 * 1024  # The RFC asks for at least this much to be read. The rest is ignored.
 _MOST_HOSTS = 2000  # Beyond this, the oldest host is forgotten, along with its robots.txt.

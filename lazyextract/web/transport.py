@@ -23,8 +23,7 @@ from urllib3 import BaseHTTPResponse
 from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.util import Url, parse_url
 
-from ..errors import InputError
-from ..extras import MissingExtraError
+from ..errors import InputError, MissingExtraError
 from ..options import Options
 from ..source.checks import refuse_binary
 from ..source.compression import decompressed, joined

@@ -10,8 +10,7 @@ from threading import Event
 from typing import Any
 
 from ...document import Document
-from ...errors import LazyExtractError
-from ...extras import needs_extra
+from ...errors import LazyExtractError, needs_extra
 from ...web.addresses import in_thread
 from ..task import SETUP_ERRORS, ClusterError, Task
 

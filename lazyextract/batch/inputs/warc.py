@@ -9,8 +9,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from ...errors import InputError
-from ...extras import needs_extra
+from ...errors import InputError, needs_extra
 from ...source.checks import as_ascii, has_end_tag, too_large
 from ...source.compression import decompressed, joined, pieces_of
 from ...source.decode import header_charset

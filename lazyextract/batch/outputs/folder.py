@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from ...render.front_matter import front_matter
 from ...urls import is_web_url
 from ..inputs.files import PAGE_SUFFIX
 from ..jobs import Record, digest
@@ -87,6 +86,8 @@ class Folder(RecordFile):
             title = escape(str(record.get("title") or record["source"]))
             opening = f'<!doctype html>\n<meta charset="utf-8">\n<title>{title}</title>\n'
         elif self._settings.front_matter:
+            from ...render.markdown import front_matter
+
             metadata = {key: record[key] for key in self._index_keys}
             opening = front_matter(metadata, iso_dates=not self._settings.date_format)
         return f"{opening}{record[BODY_FIELDS[self._kind]]}\n"

@@ -13,8 +13,7 @@ from decimal import Context, Decimal
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args, get_origin, get_type_hints, is_typeddict
 
-from ...errors import LazyExtractError
-from ...extras import needs_extra
+from ...errors import LazyExtractError, needs_extra
 from ..jobs import RECORD_KEYS, Record, emptied
 from ..settings import Settings, without_none
 from ..state import beside

@@ -12,8 +12,7 @@ from os.path import expanduser
 from pathlib import Path
 from typing import Any, Protocol
 
-from ...errors import ModelError
-from ...extras import needs_extra
+from ...errors import ModelError, needs_extra
 from ..arrays import Array, read_arrays, write_arrays
 from . import format_1
 from .columns import Column
