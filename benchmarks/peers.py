@@ -14,7 +14,7 @@ Readers = dict[str, Callable[[bytes], Any]]
 
 
 def trafilatura() -> Readers:
-    """It runs with its fallbacks, and htmldate searches extensively for the first date."""
+    """trafilatura runs with its fallbacks, and htmldate searches extensively for the first date."""
     from htmldate import find_date
     from trafilatura import bare_extraction, extract, extract_metadata
 
@@ -33,7 +33,7 @@ def trafilatura() -> Readers:
 
 
 def extruct() -> Readers:
-    """It gives the first price and SKU of the first Product in JSON-LD or microdata."""
+    """extruct gives the first price and SKU of the first Product in JSON-LD or microdata."""
     from extruct import extract
 
     def objects(value: Any) -> Iterator[dict[str, Any]]:
@@ -56,7 +56,7 @@ def extruct() -> Readers:
 
 
 def recipe_scrapers() -> Readers:
-    """It runs without its rules for single sites, because those made the labels."""
+    """recipe-scrapers runs without its rules for single sites, because those made the labels."""
     from recipe_scrapers import scrape_html
 
     def answer(read: Callable[[], Any]) -> Any:

@@ -1,8 +1,8 @@
 """A link-preview service: an ASGI application that answers /?url=... with JSON.
 
     pip install httpx uvicorn
-    uvicorn link_preview:app             # in this folder
-    python link_preview.py URL...        # or without a server
+    uvicorn link_preview:app             # Run this in the examples folder.
+    python link_preview.py URL...        # This prints previews without a server.
 
 It fetches whatever address it is given. Before you open it to others, put it behind a proxy that
 refuses your private network.
@@ -20,12 +20,12 @@ import httpx
 from lazyextract import Document, LazyExtractError, Options
 
 FIELDS = ["url", "title", "description", "publisher", "image", "icons", "video", "audio"]
-MOST_BYTES = 1_000_000  # a head is far shorter
+MOST_BYTES = 1_000_000  # A page's head is far shorter than this.
 SECONDS = 10
 
 
 async def preview(client: httpx.AsyncClient, url: str) -> dict[str, Any]:
-    """The page's preview, or why there is none."""
+    """Return the page's preview, or the reason why there is none."""
     try:
         async with asyncio.timeout(SECONDS):
             response = await beginning_of(client, url)
@@ -37,7 +37,7 @@ async def preview(client: httpx.AsyncClient, url: str) -> dict[str, Any]:
 
 
 async def beginning_of(client: httpx.AsyncClient, url: str) -> httpx.Response:
-    """The response with only the start of its body, since a link may lead to a film."""
+    """Download only the start of the body, because a link may lead to a huge file."""
     async with client.stream("GET", url, follow_redirects=True) as response:
         response.raise_for_status()
         media_type = response.headers.get("content-type", "text/html")

@@ -1,4 +1,4 @@
-"""List the date, title and authors of a folder's pages. No page's content is ever scored.
+"""List the date, title and authors of a folder's pages. This extracts no main text.
 
 python examples/list_bylines.py [FOLDER]
 """

@@ -25,7 +25,7 @@ def formatted(block: Block) -> str:
 
 
 def row_of(block: Block) -> object:
-    """The element says what the kind does not: here, which cells share a row."""
+    """Return a cell's table row, so that its cells are grouped. Any other block stands alone."""
     return next(block.element.iterancestors("tr")) if block.kind == "table_cell" else block
 
 

@@ -15,7 +15,7 @@ table = csv.writer(sys.stdout)
 table.writerow(["address", "headings", "markdown"])
 for page in extract_many(folder, fields=["title", "canonical_link"], chunks=1000):
     address = urldefrag(page["url"] or page["canonical_link"] or page["source"]).url
-    for chunk in page["chunks"] or []:  # a page that failed has none
+    for chunk in page["chunks"] or []:  # A page that failed has no chunks.
         anchor = f"#{quote(chunk['anchor'])}" if chunk["anchor"] else ""
         path = " > ".join(filter(None, [page["title"], *chunk["headings"]]))
         table.writerow([address + anchor, path, chunk["markdown"]])
