@@ -12,7 +12,7 @@ import lxml.html
 import pytest
 
 from lazyextract import Document
-from lazyextract.fields import exported_fields
+from lazyextract.fields import exported_fields, json_ready
 from lazyextract.source.decode import to_utf8
 
 FOLDER = Path(__file__).parent
@@ -30,8 +30,24 @@ def saved(case):
     return (FOLDER / f"{case['name']}.html").read_bytes()
 
 
+def read_path(doc, first, *parts):
+    """Reads `product.price`, or over a list `sections.headings`, or `chunks.150.text`."""
+    if first == "chunks":
+        value, parts = json_ready(doc.chunks(int(parts[0]))), parts[1:]
+    else:
+        value = doc.to_dict([first])[first]
+    for part in parts:
+        if part == "joined":
+            value = "\n\n".join(item["text"] for item in value)
+        else:
+            value = (
+                [item[part] for item in value] if isinstance(value, list) else value and value[part]
+            )
+    return value
+
+
 def read(doc, field):
-    value = doc.to_dict([field])[field]
+    value = read_path(doc, *field.split("."))
     if field == "comments":
         return "\n".join(comment["text"] for comment in value)
     key = {"links": "href", "images": "src", "videos": "src"}.get(field)
