@@ -10,7 +10,8 @@ _LONGEST_ADDRESS = 4000
 _NOT_AN_ADDRESS = re.compile(r"#|\{\{|\$\{|(?:null|undefined|none|false|https?:/*+)$", re.I)
 # A script that lacked a value wrote its name into the address, as in "undefined/img/a.jpg".
 _MISSING_VALUE = re.compile(
-    r"^(?:undefined|null)(?:/|https?:)|(?:[/=]|\.[a-z]{2,6})undefined(?:[/?&]|https?:|\.\w{3,4}$|$)"
+    r"^(?:undefined|null)(?:/|https?:)"
+    r"|(?:[/=]|\.[a-z]{2,12})undefined(?:[/?&]|https?:|[-_]\d|\.\w{3,4}$|$)"
     r"|/null(?://|$)|\[object(?: |%20)Object\]"
 )
 _SITE_IMAGE = re.compile(r"(?<![a-z])(?:logo|favicon|placeholder|default|blank)(?![a-z])", re.I)
@@ -27,7 +28,8 @@ def clean_address(page: Page, raw: str) -> str:
 
 
 def judge_image(page: Page, address: str, found: Found) -> Found:
-    if _MISSING_VALUE.search(str(found.raw).strip()):
+    raw = str(found.raw).strip()
+    if ("undefined" in raw or "null" in raw or "[object" in raw) and _MISSING_VALUE.search(raw):
         return found.doubted(0, "built from a script's missing value")
     if _SITE_IMAGE.search(address.partition("?")[0].rpartition("/")[2]):
         return found.doubted(_SITE_IMAGE_WEIGHT, "named like a logo or a placeholder")

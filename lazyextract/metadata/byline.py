@@ -38,6 +38,7 @@ _FEWEST_HEADLINE_WORDS = 4
 _LINE_TAGS = ("p", "em", "strong", "h3", "h4", "h5")
 _WORDLESS = frozenset(("path", "svg", "g", "source", "script", "style"))
 _NAMING_ATTRIBUTES = frozenset(("class", "id", "rel", "itemprop", "data-testid"))
+_LABEL_WORDS = phrases("by", "by after verb", "author", "authors")
 _FOLDER = re.compile(r"[/?&]_?([a-z]++)(?=[/=]([^?#]++))")
 _SOCIAL_SITE = re.compile(r"youtube\.|bsky\.|facebook\.|creativecommons\.")
 # These are the parts that an element can play in a byline. A detail is a portrait, date or job.
@@ -56,7 +57,7 @@ def anywhere(page: Page) -> Iterator[Found]:
     classes = nodes.values("class", scope)
     marked: list[int] = []
     if kind.may_mean(" ".join(distinct := set(classes)), kind.AUTHOR):
-        wanted = set(filter(_names_author, distinct))
+        wanted = {one for one in distinct if kind.may_mean(one, kind.AUTHOR) and _names_author(one)}
         marked = [node for node, names in enumerate(classes, scope) if names in wanted]
     lines = nodes.find(_LINE_TAGS, scope)[:_MOST_LINES]
     labelled = (n for n in lines if _may_have_label(t := nodes.text(n)) and LABEL.match(t.lstrip()))
@@ -81,7 +82,10 @@ def names_coauthors(page: Page, name: str) -> bool:
     """Whether the byline under the headline opens with this name, and goes on with others."""
     if (start := headline(page)) < 0 or not name:
         return False
-    lines = shown_lines(page.scan, start, onward=True, most=2 * _AFTER)
+    nodes = page.nodes
+    later = _following(nodes, start, 2 * _AFTER)
+    node = next((n for n in later if name in nodes.text(n) or name in nodes.tail(n)), -1)
+    lines = shown_lines(page.scan, node, onward=True, most=_BESIDE) if node >= 0 else []
     after = next((line.text.partition(name)[2] for line in lines if name in line.text), "").split()
     if len(after) < 2 or not (after[0] in ",、&" or _joins(after[0])):
         return False  # This spares reading the byline on most pages.
@@ -212,9 +216,7 @@ def _may_have_label(text: str) -> bool:
     """A quick test, which few texts pass."""
     if not 0 < len(text := text.strip()) <= _LONGEST_LABELLED:
         return False
-    if ":" in text or not phrases("by", "by after verb", "author", "authors").isdisjoint(
-        text.lower().split()
-    ):
+    if ":" in text or not _LABEL_WORDS.isdisjoint(text.lower().split()):
         return True
     is_unspaced = not text.isascii() and max(text) > "\u0e00"
     return is_unspaced and bool(pattern("by", "author", "authors", "text", "reporter").search(text))
@@ -339,9 +341,13 @@ def _inside(nodes: Nodes, node: int) -> range:
 
 
 def _following(nodes: Nodes, start: int, count: int) -> list[int]:
-    tags = nodes.tags
-    later = (node for node in range(nodes.ends[start], len(tags)) if tags[node] not in _WORDLESS)
-    return list(islice(later, count))
+    found: list[int] = []
+    for node in range(nodes.ends[start], len(nodes.tags)):
+        if len(found) == count:
+            break
+        if nodes.tags[node] not in _WORDLESS:
+            found.append(node)
+    return found
 
 
 def _preceding(nodes: Nodes, start: int, count: int) -> list[int]:

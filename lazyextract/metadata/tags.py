@@ -58,8 +58,8 @@ def _listed(page: Page) -> Iterator[Found]:
         yield from rejected
 
 
-def _topic_lists(page: Page) -> Iterator[int]:
-    nodes, seen = page.nodes, {-1}
+def _topic_lists(page: Page) -> list[int]:
+    nodes, seen, found = page.nodes, {-1}, []
     parents, ends = nodes.parents, nodes.ends
     for link in nodes.find(("a",), _story_box(page)):
         if (item := parents[link]) in seen:
@@ -69,7 +69,8 @@ def _topic_lists(page: Page) -> Iterator[int]:
         if (holder := parents[first]) not in seen:
             seen.add(holder)
             if _is_topic_list(nodes, holder, first, link):
-                yield holder
+                found.append(holder)
+    return found
 
 
 def _story_box(page: Page) -> int:
@@ -82,19 +83,20 @@ def _story_box(page: Page) -> int:
 
 
 def _tag_links(page: Page) -> list[int]:
-    get, is_tag_address, found = page.nodes.get, _tag_address().search, []
-    for link in page.nodes.find(("a",), main_part(page)):
-        if (relations := get(link, "rel")) and "tag" in relations.lower().split():
-            if "category" not in relations.lower():
+    nodes, folders, found = page.nodes, phrases("tag folder"), []
+    for link in nodes.find(("a",), main_part(page)):
+        relations, href = nodes.get(link, "rel").lower(), nodes.get(link, "href")
+        if relations and "tag" in relations.split():
+            if "category" not in relations:
                 found.append(link)
-        elif is_tag_address(get(link, "href")):
-            found.append(link)
+        elif "tag=" in href or not folders.isdisjoint(href.split("/")):
+            found += [link] if _tag_address().search(href) else []
     return found
 
 
 @cache
 def _tag_address() -> re.Pattern[str]:
-    return re.compile(rf"[/?&](?:(?<=/)(?:{'|'.join(sorted(phrases('tag folder')))})/[^/?#]|tag=)")
+    return re.compile(rf"/(?:{'|'.join(sorted(phrases('tag folder')))})/[^/?#]|[/?&]tag=")
 
 
 def _is_topic_list(nodes: Nodes, holder: int, first: int, link: int) -> bool:
@@ -108,7 +110,7 @@ def _is_topic_list(nodes: Nodes, holder: int, first: int, link: int) -> bool:
         folder = nodes.get(link, "href").rstrip("/").rpartition("/")[0].rpartition("/")[2]
         words = kind.known_words()
         if (words.get(folder, 0) | words.get(f"{folder}s", 0)) & kind.TAGS:
-            return all(f"/{folder}" in nodes.get(a, "href") for a in nodes.find(("a",), holder))
+            return _all_lead_to(nodes, holder, f"/{folder}")
     elif after < 0 and not nodes.text(link):
         return False  # Such a lone link is mostly a picture or a button.
     return (
@@ -116,6 +118,10 @@ def _is_topic_list(nodes: Nodes, holder: int, first: int, link: int) -> bool:
         or _ends_in_label(nodes, nodes.previous(first))
         or _ends_in_label(nodes, nodes.previous(holder))
     )
+
+
+def _all_lead_to(nodes: Nodes, holder: int, folder: str) -> bool:
+    return all(folder in nodes.get(link, "href") for link in nodes.find(("a",), holder))
 
 
 def _ends_in_label(nodes: Nodes, node: int) -> bool:

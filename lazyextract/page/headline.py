@@ -147,15 +147,17 @@ def _undeclared_headings(page: Page, needs_date: bool) -> Iterator[Heading]:
         names = nodes.get(node, "itemprop") or nodes.get(node, "class") or nodes.get(node, "id")
         is_top = nodes.get(node, "aria-level") == "1"
         is_named = is_top or nodes.tags[node] == "h2" or _is_named_title(names)
-        # A box without a name could be anything, so it counts only above the first paragraph.
         is_above_text = is_above_text and len(nodes.text(node).strip()) <= _LONGEST_HEADLINE / 2
+        if needs_date and not is_above_text:
+            return  # Further down, a title with a date is mostly a teaser's.
+        # A box without a name could be anything, so it counts only above the first paragraph.
         if not is_named and not (is_above_text and nodes.ends[node] - node <= _LARGEST_PLAIN_BOX):
             continue
         text = _text(scan, node)
         if _is_short(text) or len(text) > _LONGEST_HEADLINE or is_site_name(page, text):
             continue
         if is_named:
-            is_plain = not needs_date and (is_top or kind.meaning(names) & kind.ARTICLE)
+            is_plain = is_top or (not needs_date and kind.meaning(names) & kind.ARTICLE)
             looks_so = is_plain or _precedes_dateline(scan, node)
         else:
             looks_so = _stands_out(scan, node, text)

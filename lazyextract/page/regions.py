@@ -14,7 +14,7 @@ from .scan import Scan
 
 # These kinds come from a node's position, not from its names. Their bits follow the vocabulary's.
 IN_STORY, IN_MAIN, OTHER_STORY, UNDER_HEADING, IN_ASIDE, HIDDEN = (
-    1 << len(kind.KINDS) + place for place in range(6)
+    (sum(kind.KINDS.values()) + 1) << place for place in range(6)
 )
 DISCUSSION = kind.COMMENT | kind.COMMENTS | kind.REPLY | kind.REVIEW
 SUBHEADINGS = ("h2", "h3", "h4")
@@ -35,6 +35,7 @@ _NAMES = {
     kind.DIALOG | kind.CONSENT | kind.APPEAL: "in a dialog",
 }
 ELSEWHERE = reduce(or_, _NAMES)
+_OF_WRAPPER = {"article": IN_STORY | IN_MAIN, "main": IN_MAIN}
 _HEADING_REACH = 10  # A heading covers this many siblings, since the story may go on after them.
 _LONGEST_HEADING = 300  # characters
 _COUNT_MARKS = " \xa0()（）[]:：0123456789"
@@ -55,18 +56,10 @@ class Region(NamedTuple):
 
 
 def region(page: Page, node: int) -> Region:
-    """A cell of a column that is filled at need, so that each ancestor is read only once."""
-    column, has_story = _column(page)
-    parents, unknown = page.nodes.parents, []
-    while (found := column[node]) is None:
-        unknown.append(node)
-        node = parents[node]
-    for node in reversed(unknown):
-        kinds = _kinds(page.scan, node, found.kinds, has_story)
-        found = column[node] = found if kinds == found.kinds else Region(kinds, found.climb)
-    return found
+    return _regions(page).of(node)
 
 
+@once_per_page
 def main_part(page: Page) -> int:
     """The `<main>` around the headline, else the whole page. Searching it spares the menus."""
     around = page.nodes.ancestors(max(headline(page), 0))
@@ -103,41 +96,59 @@ def _counted_comments() -> re.Pattern[str]:
     return re.compile(rf"(?:{any_of('one')} )?{any_of('comments', 'replies')}(?: \w{{1,4}})?")
 
 
-@once_per_page
-def _column(page: Page) -> tuple[list[Region | None], bool]:
-    """The regions of the headline and its ancestors, and whether an `<article>` is among them."""
-    nodes, start, kinds = page.nodes, max(headline(page), 0), 0
-    column: list[Region | None] = [None] * len(nodes.tags)
-    for climb, node in reversed(list(enumerate([start, *nodes.ancestors(start)]))):
-        kinds |= {"article": IN_STORY | IN_MAIN, "main": IN_MAIN}.get(nodes.tags[node], 0)
-        column[node] = Region(kinds, climb)
-    return column, bool(kinds & IN_STORY)
+class _Regions:
+    """A column with each node's region. It is filled at need, and reads each ancestor once."""
 
+    def __init__(self, scan: Scan, start: int) -> None:
+        self.scan, self.nodes, kinds = scan, scan.nodes, 0
+        self.column: list[Region | None] = [None] * len(self.nodes.tags)
+        around = [start, *self.nodes.ancestors(start)]
+        for climb in reversed(range(len(around))):
+            kinds |= _OF_WRAPPER.get(self.nodes.tags[around[climb]], 0)
+            self.column[around[climb]] = Region(kinds, climb)
+        self.has_story = bool(kinds & IN_STORY)
+        self.headings: dict[int, bool] = {}
 
-def _kinds(scan: Scan, node: int, outer: int, has_story: bool) -> int:
-    tag = scan.nodes.tags[node]
-    if tag in ("html", "body"):
-        return outer
-    if tag == "main":
-        return outer | IN_MAIN
-    kinds = outer | scan.meaning(node)
-    if tag == "article":
-        kinds |= (OTHER_STORY if has_story else 0) | (0 if outer & kind.ASIDE else IN_MAIN)
-    if kinds & kind.ASIDE and (tag == "aside" or scan.nodes.get(node, "role") == "complementary"):
-        kinds |= IN_ASIDE
-    if not kinds & UNDER_HEADING and tag != "footer" and _follows_other_heading(scan, node):
-        kinds |= UNDER_HEADING
-    return kinds | HIDDEN if scan.hides(node) else kinds
+    def of(self, node: int) -> Region:
+        unknown = []
+        while (found := self.column[node]) is None:
+            unknown.append(node)
+            node = self.nodes.parents[node]
+        for node in reversed(unknown):
+            if (kinds := self._kinds(node, found[0])) != found[0]:
+                found = Region(kinds, found[1])
+            self.column[node] = found
+        return found
 
+    def _kinds(self, node: int, outer: int) -> int:
+        tag = self.nodes.tags[node]
+        if tag in ("html", "body"):
+            return outer
+        if tag == "main":
+            return outer | IN_MAIN
+        kinds = outer | self.scan.meaning(node)
+        if tag == "article":
+            kinds |= (OTHER_STORY if self.has_story else 0) | (0 if outer & kind.ASIDE else IN_MAIN)
+        if (
+            tag == "aside" or self.nodes.get(node, "role") == "complementary"
+        ) and kinds & kind.ASIDE:
+            kinds |= IN_ASIDE
+        if tag != "footer" and tag not in SUBHEADINGS and self._follows_other_heading(node):
+            kinds |= UNDER_HEADING
+        return kinds | HIDDEN if self.scan.hides(node) else kinds
 
-def _follows_other_heading(scan: Scan, node: int) -> bool:
-    """Whether the last heading among its earlier siblings opens the comments or other stories."""
-    nodes = scan.nodes
-    if nodes.tags[node] in SUBHEADINGS:
+    def _follows_other_heading(self, node: int) -> bool:
+        """Whether the last heading among its earlier siblings opens comments or other stories."""
+        for _ in range(_HEADING_REACH):
+            if (node := self.nodes.previous(node)) < 0:
+                break
+            if self.nodes.tags[node] in SUBHEADINGS:
+                if node not in self.headings:
+                    self.headings[node] = bool(heading_kind(shown_text(self.scan, node)))
+                return self.headings[node]
         return False
-    for _ in range(_HEADING_REACH):
-        if (node := nodes.previous(node)) < 0:
-            break
-        if nodes.tags[node] in SUBHEADINGS:
-            return bool(heading_kind(shown_text(scan, node)))
-    return False
+
+
+@once_per_page
+def _regions(page: Page) -> _Regions:
+    return _Regions(page.scan, max(headline(page), 0))

@@ -196,7 +196,8 @@ def meaning(names: str) -> int:
 
 def may_mean(names: str, kinds: int) -> bool:
     """A test for any number of names at once, far quicker than `meaning` on names that are new."""
-    return bool(_spellings(kinds).search(names.lower().replace("-", "").replace("_", "")))
+    joined = names.lower().replace("-", "").replace("_", "")
+    return any(map(joined.__contains__, _spellings(kinds)))
 
 
 def name_words(name: str) -> list[str]:
@@ -284,9 +285,9 @@ def _by_letters() -> dict[str, list[str]]:
 
 
 @cache
-def _spellings(kinds: int) -> re.Pattern[str]:
+def _spellings(kinds: int) -> list[str]:
     words = {word.strip("*") for word, found in known_words().items() if found & kinds}
-    return re.compile("|".join(sorted(w for w in words if not any(o in w for o in words - {w}))))
+    return [word for word in words if not any(other in word for other in words - {word})]
 
 
 @cache

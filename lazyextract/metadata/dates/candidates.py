@@ -45,6 +45,11 @@ class DateCandidate:
     score: float = 0.0
     """The log-odds that this is the page's date, rather than that the page has none."""
 
+    def copy(self) -> "DateCandidate":
+        """The date as it was found, before it was checked and scored."""
+        found = self.stamp, self.kind, self.source, self.snippet, self.role, self.attribute
+        return DateCandidate(*found, doubts=self.doubts)
+
     @property
     def day(self) -> dt.date:
         return self.stamp.day
@@ -70,6 +75,17 @@ def checked(page: Page, dates: list[DateCandidate]) -> list[DateCandidate]:
     """Settle the order of each day and month, and reject the impossible dates."""
     latest = page.options.max_date or dt.date.today() + dt.timedelta(days=1)
     latest = latest.date() if isinstance(latest, dt.datetime) else latest
+    if any(date.stamp.swapped for date in dates):
+        _settle_order(page, dates, latest)
+    for date in dates:
+        if date.day > latest:
+            date.rejection = f"later than {latest}"
+        elif date.day < _EARLIEST:
+            date.rejection = "older than the web"
+    return dates
+
+
+def _settle_order(page: Page, dates: list[DateCandidate], latest: dt.date) -> None:
     sure = [date for date in dates if not date.stamp.swapped]
     updated = max((date.day for date in sure if date.role == "modified"), default=latest)
     days, forms = {date.day for date in sure}, [date.stamp.form for date in sure]
@@ -87,11 +103,6 @@ def checked(page: Page, dates: list[DateCandidate]) -> list[DateCandidate]:
             )
             day = swapped if next(filter(None, evidence), 0) > 0 else date.day
             date.stamp = date.stamp._replace(day=day, swapped=None)
-        if date.day > latest:
-            date.rejection = f"later than {latest}"
-        elif date.day < _EARLIEST:
-            date.rejection = "older than the web"
-    return dates
 
 
 @once_per_page

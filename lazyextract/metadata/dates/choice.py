@@ -1,5 +1,6 @@
 """Chooses among a page's dates: by a site rule, else as declared, else by the best evidence."""
 
+import datetime as dt
 from collections.abc import Iterable
 from math import inf
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from ...page.page import Page, once_per_page
 from .candidates import DateCandidate, checked
 from .clues import scored
 from .declared import declared, hinted, ruled
-from .shown import days_by_headline, shown
+from .shown import days_by_headline, shown, shows_update
 from .text import Role
 
 # A date needs this score. A lower one would find more dates, but also date more undated pages.
@@ -78,18 +79,31 @@ def _published(page: Page) -> Choice:
 
 @once_per_page
 def _modified(page: Page) -> Choice:
-    first, nearest = choose(page, "published", with_time=False).winner, nearest_dates(page)
+    first, dates = choose(page, "published", with_time=False).winner, checked(page, declared(page))
 
     def updates(dates: Dates) -> Dates:
         found = [date for date in dates if date.role == "modified" and not date.rejection]
         return [date for date in found if not first or max(date.local_days) >= first.day]
 
-    if stated := [date for date in updates(nearest) if date.kind == "declared"]:
-        return _confirmed(stated, nearest) or Choice(stated[0], "declared", nearest)
+    if stated := [date for date in updates(dates) if date.kind == "declared"]:
+        # The text matters only if it could name another of the declared days, or a day beside it.
+        others = {*stated[0].local_days, *(date.day for date in stated)} - {stated[0].day}
+        is_sure = not others or others.isdisjoint([*days_by_headline(page), *_url_days(dates)])
+        if is_sure and not any(date.stamp.form in ("numeric", "dotted") for date in dates):
+            return Choice(stated[0], "declared", dates)
+        nearest = nearest_dates(page)
+        if stated := [date for date in updates(nearest) if date.kind == "declared"]:
+            return _confirmed(stated, nearest) or Choice(stated[0], "declared", nearest)
+    if not updates(dates) and not shows_update(page):
+        return Choice(None, "", dates)
     found = updates(all_dates(page))
     likely = (d for d in found if d.score > (BELIEVABLE if d.doubts else BELIEVABLE_UPDATE))
     best = max(likely, key=lambda date: date.score, default=None)
     return Choice(best, "the best evidence", all_dates(page))
+
+
+def _url_days(dates: Dates) -> list[dt.date]:
+    return [date.day for date in dates if date.kind == "url"]
 
 
 def _unanimous(page: Page) -> Choice | None:
@@ -103,9 +117,7 @@ def _unanimous(page: Page) -> Choice | None:
         return None
     # The text is read only if the date could be that of a rebuild, or of another time zone.
     is_local = any(len(date.local_days) == 1 for date in firsts)
-    if not any(date.kind == "url" for date in firsts) and not (
-        is_local and _is_updated(winner, dates)
-    ):
+    if not _url_days(firsts) and not (is_local and _is_updated(winner, dates)):
         # A dateline can move the day only back, or forward to the publisher's side of midnight.
         latest = max(winner.local_days)
         if any(winner.day != day <= latest for day in days_by_headline(page)):

@@ -137,6 +137,7 @@ def scored(page: Page, dates: list[DateCandidate]) -> list[DateCandidate]:
         return dates
     for date in kept:
         if date.context:
+            date.context.locate()
             date.doubts = tuple(_holding(DOUBTS, date.context))
     peers, weight = _Peers(page, kept), weights()
     for date in kept:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
@@ -11,7 +10,6 @@ from ...page.regions import DISCUSSION
 from ...page.vocabulary import OTHER_DATE, RELATED, TEASER, meaning
 from ...schema.items import JSON_LD, rule_values
 from ...schema.main_item import STORIES, judged_items
-from ...source.nodes import Nodes
 from ..sources import describes_other
 from .candidates import DateCandidate, Kind, locale
 from .parse import LONGEST_VALUE, parse_value
@@ -66,7 +64,7 @@ def ruled(page: Page, field: str, role: Role) -> Iterator[DateCandidate]:
 def declared(page: Page) -> list[DateCandidate]:
     """The dates in JSON-LD, meta tags and the address, the most trusted first."""
     # These are copies, since a date's score and its order of day and month depend on the others.
-    return [replace(date) for date in _declared(page)]
+    return [date.copy() for date in _declared(page)]
 
 
 def hinted(page: Page) -> Iterator[DateCandidate]:
@@ -101,7 +99,7 @@ def _declared(page: Page) -> list[DateCandidate]:
     of_story: list[DateCandidate] = []
     of_others: list[DateCandidate] = []
     for item, is_subject, _ in judged_items(page, *JSON_LD)[: 2 * _MOST_OF_A_KIND]:
-        if not any("date" in key.lower() for key in (*item.node, *item.definition)):
+        if "date" not in " ".join((*item.node, *item.definition)).lower():
             continue
         is_story = item.is_a(*STORIES, "Review", "Episode", "JobPosting", "RealEstateListing")
         is_own = is_story or item.is_a("WebPage") or not item.types
@@ -117,12 +115,12 @@ def _declared(page: Page) -> list[DateCandidate]:
 
 
 def _in_meta(page: Page) -> Iterator[DateCandidate]:
-    roles = {name: _name_role(name[:_LONGEST_NAME]) for name in page.meta}
-    named = [(name, role) for name, role in roles.items() if role is not None]
+    named = [(n, role) for n in page.meta if (role := _name_role(n[:_LONGEST_NAME])) is not None]
     for name, role in sorted(named, key=lambda pair: not pair[0].startswith("article:")):
         node, nodes = page.meta[name][0], page.nodes
         # Microdata may describe a teaser or a comment, so in the body it is judged by its region.
-        if name in nodes.get(node, "itemprop").lower().split() and not is_in_head(nodes, node):
+        is_in_body = node and nodes.tags[nodes.parents[node]] != "head"
+        if is_in_body and name in nodes.get(node, "itemprop").lower().split():
             continue
         if nodes.get(node, "property") and describes_other(page, node):
             continue
@@ -134,10 +132,6 @@ def _in_meta(page: Page) -> Iterator[DateCandidate]:
 def _enclosing_key(found: re.Match[str]) -> str:
     key = _OPEN_OBJECT.search(found.string, max(0, found.start() - _OBJECT_REACH), found.start())
     return key[1] if key else ""
-
-
-def is_in_head(nodes: Nodes, node: int) -> bool:
-    return not node or nodes.tags[nodes.parents[node]] == "head"
 
 
 @lru_cache(maxsize=4096)

@@ -36,9 +36,9 @@ _CODE_AFTER = re.compile(r"[-/_](?:[A-Z]++|[A-Z]*+\d++)(?![a-z:.,]\w|[-/.]\d\d?[
 
 
 def _in_masthead(c: Context) -> bool:
-    """Whether it stands in the site's header. A blog's `date-header` is not that."""
-    is_date_heading = any(meaning & kind.HEADER and meaning & DATED for meaning in c.meanings)
-    in_header = c.kinds & kind.HEADER and not c.meanings[0] & kind.HEADER and not is_date_heading
+    """Whether it stands in the site's header. A `date-header` or `post-header` is not that."""
+    is_own = any(one & kind.HEADER and one & (DATED | kind.ARTICLE) for one in c.meanings)
+    in_header = c.kinds & kind.HEADER and not c.meanings[0] & kind.HEADER and not is_own
     is_masthead = c.kinds & kind.MASTHEAD or (in_header and not c.kinds & regions.IN_MAIN)
     return bool(is_masthead) and _may_be_todays(c)
 
@@ -75,7 +75,7 @@ def _opens_thread(c: Context) -> bool:
 
 
 def _under_other_heading(c: Context) -> int:
-    return c.kinds & regions.UNDER_HEADING or (not c.role and c.stamp.start > c.text.story_end)
+    return c.kinds & regions.UNDER_HEADING or (not c.role and c.text.is_after_story(c.stamp.start))
 
 
 def _is_event(c: Context) -> bool:

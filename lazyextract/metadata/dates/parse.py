@@ -36,6 +36,11 @@ _FORMS = {
 }
 # These digits are in common use on the web. Scanning for these is faster than for any `\d`.
 _DIGIT = "[0-9٠-٩۰-۹०-९০-৯๐-๙０-９]"
+PART_OF_DATE = re.compile(
+    rf"{_DIGIT}(?:(?<!\d\d)(?<![03-9])\d{{3}}(?!\d)|\s?[-/.年년]\s?\d\d?\s?[-/.月월]"
+    r"|(?<=[-'’].)\d(?!\d))"
+)
+"""Every date has a year or a run of numbers like these, even if markup splits it into pieces."""
 _WORD_BEFORE = re.compile(r"(?<![^\W\d])[^\s\d.,:|/(\[>-]{1,20}+[\s.,/-]{0,3}+\Z")
 _WORD_AFTER = re.compile(r"[\s,(（]{1,3}+(\w{1,12})")
 _BUILD_SUFFIX = re.compile(r"\.\d++(?![:.]\d)|[-+][a-z]")

@@ -3,7 +3,6 @@
 import re
 import weakref
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import accumulate
 from math import inf
@@ -12,13 +11,14 @@ from typing import Literal
 from ...lazy import lazy
 from ...page import regions
 from ...page import vocabulary as kind
-from ...page.blocks import TextBlock, shown_lines
+from ...page.blocks import TextBlock, shown_lines, shown_text
 from ...page.headline import headline
 from ...page.languages import any_of, pattern
 from ...page.page import Page
+from ...page.roles import BOX
 from ...source.nodes import Nodes
 from ...source.tree import tidy
-from .parse import Stamp
+from .parse import PART_OF_DATE, Stamp, parse_value
 
 Role = Literal["published", "modified", ""]
 
@@ -27,7 +27,17 @@ TWO_DIGITS = re.compile(r"\d\d")
 LABEL_REACH = 36  # A label stands within this many characters before its date.
 BYLINE = kind.AUTHOR | kind.META | kind.INFO
 DATED = kind.DATE | kind.PUBLISHED | kind.MODIFIED
-_UNREAD_TAGS = ("button", "nav", "option", "picture", "pre")
+_UNREAD_TAGS = frozenset(
+    "button head nav option picture pre script select style svg template".split()
+)
+_DATE_ATTRIBUTES = frozenset(
+    """datetime content title data-date data-datetime data-time data-timestamp data-utime
+    data-published data-published-at data-publish-date data-pubdate created-timestamp""".split()
+)
+_NEVER_DATED_TAGS = frozenset("a br img input li link p source td tr ul".split())
+_LONGEST_ATTRIBUTE = 50
+MOST_DATES = 300  # A page with more dates is a listing, and reading on would only cost time.
+_MARGIN = 5  # The boxes within this many elements of a date are read, since one may be its label.
 # The headline's surroundings are this many elements: a kicker above, a summary and a byline below.
 _BEFORE_HEADLINE, _AFTER_HEADLINE = 10, 60
 _LINE_REACH = 160  # This many characters are read on each side of a date.
@@ -36,53 +46,123 @@ _ELEMENT_REACH, _NAME_REACH = 5, 3
 
 
 class PageText:
-    """The text of the whole page, or only around its headline, with a line for each block."""
+    """The text of the whole page, or only around its headline, with a line for each block.
 
-    def __init__(self, page: Page, *, whole: bool) -> None:
+    Boxes that are far from anything like a date are left out, and only their length is counted.
+    """
+
+    def __init__(self, page: Page, lang: str, whole: bool) -> None:
         self.page: Page = weakref.proxy(page)  # A cycle would keep the tree in memory for longer.
-        self.headline, nodes = headline(page), page.nodes
+        self.nodes, self.scan, self.headline = page.nodes, page.scan, headline(page)
         self.has_headline = self.headline >= 0
-        first = 0 if whole else _a_little_before(nodes, max(self.headline, 0))
-        end = len(nodes.tags) if whole else self.headline + _AFTER_HEADLINE * self.has_headline
-        self.span = range(first, min(end, len(nodes.tags)))
-        lists = [node for node in nodes.find(("ul",)) if node in self.span]
-        menus = [node for node in lists if page.scan.meaning(node) & kind.MENU]
-        self._unread = {*nodes.find(_UNREAD_TAGS), *menus}
-        self._unread.difference_update(nodes.ancestors(max(self.headline, 0)))
-        skip = self._unread.__contains__
-        self._lines = shown_lines(page.scan, first, skip, True, True, len(self.span))
-        texts = [
-            " ".join(text for text, _ in _parts(line)) if _may_hold_date(line) else line.text
-            for line in self._lines
-        ]
+        self.in_attributes: list[tuple[Stamp, int, str]] = []
+        """The dates in attributes, each with its node and the attribute's name."""
+        self._marks: list[int] = []  # These nodes stand where a date may be.
+        self._headings: list[int] = []
+        self._lengths = [0] * (len(self.nodes.tags) + 1)  # The characters before each node.
+        self._gaps, self._gap_lengths = [-1], [0]  # The boxes left out, and their running total.
+        self._known_places: dict[int, list[tuple[int, int]]] = {}
+        first, most = 0, len(self.nodes.tags)
+        if not whole:
+            first = _a_little_before(self.nodes, max(self.headline, 0))
+            most = self.headline + _AFTER_HEADLINE - first if self.has_headline else 0
+        self._end = self._mark_dates(first, most, lang)
+        self._lines: list[TextBlock] = []
+        if self._marks:
+            self._marks = sorted([*self._marks, self.headline])
+            self._lines = shown_lines(self.scan, first, self._is_left_out, True, True, most)
+        texts = [_spaced(line) for line in self._lines]
         self.text = "\n".join(texts)
         self._starts = list(accumulate([len(text) + 1 for text in texts], initial=0))
-        self._known_places: dict[int, list[tuple[int, int]]] = {}
+
+    def _mark_dates(self, node: int, most: int, lang: str) -> int:
+        """Search `most` elements for parts of dates, and return the first node not searched."""
+        nodes, search, length = self.nodes, PART_OF_DATE.search, 0
+        while most and node < len(nodes.tags):
+            most -= 1
+            tag, end = nodes.tags[node], nodes.ends[node]
+            is_unread = self._is_unread(node, tag)
+            if tail := nodes.tail(node).strip():
+                length += len(tail) + 1
+                if search(tail):
+                    self._marks.append(end - 1)
+            if not is_unread:
+                text = nodes.text(node).strip()
+                length += len(text) + 1 if text else 0
+                is_dated = tag not in _NEVER_DATED_TAGS and self._read_attributes(node, lang)
+                if is_dated or (text and search(text)):
+                    self._marks.append(node)
+                if tag in regions.SUBHEADINGS and 0 <= self.headline < node:
+                    self._headings.append(node)
+            node = end if is_unread else node + 1
+            self._lengths[node] = length
+        return node
+
+    def _is_unread(self, node: int, tag: str) -> bool:
+        is_unread = tag in _UNREAD_TAGS or (tag == "ul" and self.scan.meaning(node) & kind.MENU > 0)
+        return is_unread and not self.nodes.holds(node, self.headline)
+
+    def _read_attributes(self, node: int, lang: str) -> bool:
+        """Note the first date in the node's attributes, and tell whether there is one."""
+        nodes = self.nodes
+        for key in nodes.keys(node):
+            if key not in _DATE_ATTRIBUTES or len(self.in_attributes) == MOST_DATES:
+                continue
+            if key == "content":
+                name = nodes.get(node, "itemprop") or nodes.get(node, "property")
+                if "date" not in name.lower():
+                    continue
+            value = nodes.get(node, key)
+            if len(value) <= _LONGEST_ATTRIBUTE and TWO_DIGITS.search(value):
+                stamp = parse_value(value, lang)
+                if stamp and (key != "title" or stamp.form != "epoch"):
+                    self.in_attributes.append((stamp, node, key))
+                    return True
+        return False
+
+    def _is_left_out(self, node: int) -> bool:
+        if node >= self._end or self._is_unread(node, self.nodes.tags[node]):
+            return True
+        end, place = self.nodes.ends[node], bisect_left(self._marks, node - _MARGIN)
+        is_near = place < len(self._marks) and self._marks[place] < end + _MARGIN
+        if is_near or self.scan.role(node) != BOX:
+            return False
+        length = self._lengths[min(end, self._end)] - self._lengths[node]
+        self._gaps.append(node)
+        self._gap_lengths.append(self._gap_lengths[-1] + length)
+        return True
+
+    def distance(self, position: int) -> int:
+        """The number of characters below the headline, or without one below the page's top."""
+        return self._depth(position) - self._headline_depth
 
     @lazy
-    def headline_position(self) -> int:
-        return self.position(self.headline) if self.has_headline else 0
+    def _headline_depth(self) -> int:
+        return self._depth(self.position(self.headline)) if self.has_headline else 0
+
+    def _depth(self, position: int) -> int:
+        """What the position would be if no box had been left out."""
+        return position + self._gap_lengths[bisect_left(self._gaps, self._line_node(position)) - 1]
 
     @lazy
     def headline_kinds(self) -> int:
         return regions.region(self.page, self.headline).kinds if self.has_headline else 0
 
+    def is_after_story(self, position: int) -> bool:
+        """Whether a heading of the comments or of other stories stands above this position."""
+        return self._line_node(position) >= self._story_end
+
     @lazy
-    def story_end(self) -> float:
-        """Where the heading of the comments or of other stories begins."""
-        for line, start in zip(
-            self._lines if self.has_headline else (), self._starts, strict=False
-        ):
-            is_below = line.box.tag in regions.SUBHEADINGS and line.box.node > self.headline
-            if is_below and regions.heading_kind(line.text):
-                return start
+    def _story_end(self) -> float:
+        for node in self._headings:
+            if node < self._marks[-1] and regions.heading_kind(shown_text(self.scan, node)):
+                return node
         return inf
 
-    def is_read(self, node: int) -> bool:
-        """Whether the node stands outside the menus, templates and other parts without text."""
-        around = self.page.nodes.ancestors(node, 20)
-        is_unseen = any(kind.tag_meaning(self.page.nodes.tags[n]) & kind.UNSEEN for n in around)
-        return not is_unseen and self._unread.isdisjoint((node, *around))
+    def _line_node(self, position: int) -> int:
+        """The node at which the line with this position begins."""
+        index = bisect_right(self._starts, position) - 1
+        return self._first_node(self._lines[index]) if index < len(self._lines) else self._end
 
     def holder(self, position: int) -> int:
         """The node whose own text holds this position, which must be in a date."""
@@ -99,31 +179,33 @@ class PageText:
         return next(later, self._starts[index + 1])
 
     def _first_node(self, line: TextBlock) -> int:
-        return line.after if line.after == line.box.node else self.page.nodes.ends[line.after]
+        return line.after if line.after == line.box.node else self.nodes.ends[line.after]
 
     def _places(self, index: int) -> list[tuple[int, int]]:
         """Where each string of a line begins, and the node that holds it."""
         if index not in self._known_places:
-            parts = list(_parts(self._lines[index]))
+            parts = _parts(self._lines[index])
             starts = accumulate((len(text) + 1 for text, _ in parts), initial=self._starts[index])
             self._known_places[index] = list(zip(starts, (node for _, node in parts), strict=False))
         return self._known_places[index]
 
 
-def _may_hold_date(line: TextBlock) -> bool:
+def _spaced(line: TextBlock) -> str:
     """A line with a date gets spaces between its strings, where a style sheet often adds gaps."""
-    return len(line.pieces) > 2 and TWO_DIGITS.search(line.text) is not None
+    if len(line.pieces) > 2 and TWO_DIGITS.search(line.text):
+        return " ".join([text for text, _ in _parts(line)])
+    return line.text
 
 
-def _parts(line: TextBlock) -> Iterator[tuple[str, int]]:
-    return ((tidy(text), holder) for text, holder in line.parts)
+def _parts(line: TextBlock) -> list[tuple[str, int]]:
+    return [(tidy(text), holder) for text, holder in line.parts]
 
 
 def _a_little_before(nodes: Nodes, node: int) -> int:
     """A node shortly before this one, but not within a menu or a drawing."""
     first = max(node - _BEFORE_HEADLINE, 0)
     for outer in (first, *nodes.ancestors(first, 20)):
-        if nodes.tags[outer] in (*_UNREAD_TAGS, "head", "script", "select", "style", "svg"):
+        if nodes.tags[outer] in _UNREAD_TAGS:
             first = min(nodes.ends[outer], node)
     return first
 
@@ -142,11 +224,7 @@ class Context:
         self.label = _label(self.before[-LABEL_REACH:] or self.above)
         self.lead = (self.before[-LABEL_REACH:] + (self.after[:10] if attribute else "")).lower()
         """The words just before the date, in lower case."""
-        self.kinds, self.climb = regions.region(text.page, node)
         self.has_headline = text.has_headline
-        self.distance = start - text.headline_position
-        """The number of characters below the headline, or without one below the page's top."""
-        self.is_outside_story = bool(text.headline_kinds & ~self.kinds & regions.IN_STORY)
         self.around = [node]
         """The node and its nearest ancestors, except those that hold the whole story."""
         for outer in nodes.ancestors(node, _ELEMENT_REACH - 1):
@@ -159,6 +237,12 @@ class Context:
         for meaning in self.meanings:
             self.named |= meaning
         self.role = self._role()
+
+    def locate(self) -> None:
+        """Find where it stands on the page. Only a date that is weighed needs this."""
+        self.kinds, self.climb = regions.region(self.page, self.node)
+        self.distance = self.text.distance(self.stamp.start)
+        self.is_outside_story = bool(self.text.headline_kinds & ~self.kinds & regions.IN_STORY)
 
     def _role(self) -> Role:
         """The label decides, and else the nearest name that says "published" or "modified"."""
