@@ -70,6 +70,10 @@ class PageText:
         self._lines: list[TextBlock] = []
         if self._marks:
             self._marks = sorted([*self._marks, self.headline])
+            if whole and self.has_headline:
+                first = _a_little_before(self.nodes, self._marks[0])
+            self._end = min(self._end, self._marks[-1] + _BEFORE_HEADLINE)
+            most = self._end - first
             self._lines = shown_lines(self.scan, first, self._is_left_out, True, True, most)
         texts = [_spaced(line) for line in self._lines]
         self.text = "\n".join(texts)
