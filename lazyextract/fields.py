@@ -99,13 +99,19 @@ class chosen(Declaration[T_co]):
 
     def __init__(self, method: Callable[[Any], Chooser[T_co]]) -> None:
         super().__init__(method)
+        self._known: Chooser[T_co] | None = None
 
     def __set_name__(self, owner: type, name: str) -> None:
         super().__set_name__(owner, name)
         RULED_FIELDS[name] = self
 
+    def _chooser(self, document: Any) -> Any:
+        """The method only imports its chooser, and even a repeated import takes time."""
+        self._known = self._known or self.method(document)
+        return self._known
+
     def compute(self, document: Any) -> Any:
-        return self.method(document).read(document._page)
+        return self._chooser(document).read(document._page)
 
     def explain(self, document: Any) -> Explanation:
         chooser: Chooser[T_co] = self.method(document)

@@ -61,13 +61,14 @@ class Field:
     ) -> None:
         self.text_of = text_of
         self.name, self.clean, self.judge, self.many = name, clean, judge, many
+        self._built_in = sorted(sources, key=lambda row: -row[0])
         self.sources = sorted([*sources, (RULE_TRUST, self._ruled)], key=lambda row: -row[0])
 
     def read(self, page: Page) -> Any:
         """The winner's value. A source that could no longer win is not read."""
         value: Any = [] if self.many else None
         best = 0.0
-        for trust, source in self.sources:
+        for trust, source in self.sources if page.options.rules else self._built_in:
             if best >= trust:
                 break
             for score, cleaned, _ in self._scored(page, trust, source):

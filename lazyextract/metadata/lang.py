@@ -17,7 +17,7 @@ from .sources import declared, meta
 
 _CODE = re.compile(r"\s*+([a-z]{2,3})(?![a-z\d])")
 _NO_LANGUAGE = frozenset(("und", "zxx", "mul", "mis", "xx", "utf"))
-_SAMPLE = 2000  # More characters cost time, and seldom change the answer.
+_SAMPLE, _TRIALS = 1000, 3  # More characters or trials cost time, and seldom change the answer.
 _MOST_ELEMENTS = 5000
 _FEWEST_LETTERS = 12  # With fewer, an answer would be a guess.
 _KANA, _HAN = "\u3041-\u30ff", "\u3400-\u9fff"
@@ -87,7 +87,7 @@ def sample(page: Page) -> str:
         *(line.text for line in lines),
         *map(page.nodes.text, page.nodes.find(("title",))[:1]),
     ]
-    runs = dict.fromkeys(tidy(text[: _SAMPLE // 4]) for text in texts if text)
+    runs = dict.fromkeys(tidy(text[: _SAMPLE // 2]) for text in texts if text)
     return " ".join(sorted(runs, key=len, reverse=True))[:_SAMPLE]
 
 
@@ -105,6 +105,7 @@ def detect(text: str) -> str | None:
 
     with _LOADING:
         detector = _factory().create()
+    detector.n_trial = _TRIALS
     detector.append(text)
     try:
         code = str(detector.detect())

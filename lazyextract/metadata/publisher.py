@@ -114,16 +114,14 @@ def _notices(page: Page) -> Iterator[Found]:
 
 def _with_sign(nodes: Nodes) -> Iterator[int]:
     """The nodes whose own text has a copyright sign, from the last to the first."""
-    for node in reversed(range(len(nodes.tags))):
-        if _has_sign(nodes.tail(node)):
-            yield nodes.parents[node]
-        if nodes.tags[node] not in ("script", "style") and _has_sign(nodes.text(node)):
-            yield node
-
-
-def _has_sign(text: str) -> bool:
-    may_have = "©" in text or "ⓒ" in text or "opyright" in text or "OPYRIGHT" in text
-    return may_have and bool(_SIGN.search(text))
+    text_of, tail_of, tags = nodes.text, nodes.tail, nodes.tags
+    for node in reversed(range(len(tags))):
+        text = tail_of(node) if tags[node] in ("script", "style") else text_of(node) + tail_of(node)
+        if "©" in text or "opyright" in text or "OPYRIGHT" in text or "ⓒ" in text:
+            if _SIGN.search(tail_of(node)):
+                yield nodes.parents[node]
+            if tags[node] not in ("script", "style") and _SIGN.search(text_of(node)):
+                yield node
 
 
 PUBLISHER = Field(

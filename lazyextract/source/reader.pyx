@@ -94,7 +94,7 @@ cdef class Reader:
         while attribute is not NULL:
             if attribute.ns is not NULL:
                 return self.element(node).get(name, default)
-            if strcmp(<const char*>attribute.name, wanted) == 0:
+            if <char>attribute.name[0] == wanted[0] and not strcmp(<char*>attribute.name, wanted):
                 value = attribute.children
                 if value is NULL:
                     return ""

@@ -38,12 +38,12 @@ class Choice(NamedTuple):
 def choose(page: Page, role: Role, *, with_time: bool) -> Choice:
     # A rule for the day also serves the moment, and the reverse; the field's own comes first.
     keys = FIELDS[role][:: -1 if with_time else 1]
-    by_rule = [date for key in keys for date in ruled(page, key, role)]
+    by_rule = [d for key in keys for d in ruled(page, key, role)] if page.options.rules else []
     if by_rule and (kept := [date for date in checked(page, by_rule) if not date.rejection]):
         choice = Choice(kept[0], "site rule", by_rule)
     else:
         choice = _published(page) if role == "published" else _modified(page)
-        choice = choice._replace(dates=[*by_rule, *choice.dates])
+        choice = choice._replace(dates=[*by_rule, *choice.dates]) if by_rule else choice
     return _with_time(page, choice, role) if with_time else choice
 
 

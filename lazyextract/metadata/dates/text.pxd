@@ -3,7 +3,10 @@ import cython
 from ...page.scan cimport Scan
 from ...source.nodes cimport Nodes
 
-cdef frozenset _DATE_ATTRIBUTES, _NEVER_DATED_TAGS, _UNREAD_TAGS
+cdef frozenset _DATE_ATTRIBUTES, _NEVER_DATED_TAGS, _SUBHEADINGS, _UNREAD_TAGS
+
+@cython.locals(letter=Py_UCS4)
+cdef bint _may_hold_date(str text)
 
 
 @cython.final

@@ -35,6 +35,7 @@ _DATE_ATTRIBUTES = frozenset(
     data-published data-published-at data-publish-date data-pubdate created-timestamp""".split()
 )
 _NEVER_DATED_TAGS = frozenset("a br img input li link p source td tr ul".split())
+_SUBHEADINGS = frozenset(regions.SUBHEADINGS)
 _LONGEST_ATTRIBUTE = 50
 MOST_DATES = 300  # A page with more dates is a listing, and reading on would only cost time.
 _MARGIN = 5  # The boxes within this many elements of a date are read, since one may be its label.
@@ -81,22 +82,22 @@ class PageText:
 
     def _mark_dates(self, node: int, most: int, lang: str) -> int:
         """Search `most` elements for parts of dates, and return the first node not searched."""
-        nodes, search, length = self.nodes, PART_OF_DATE.search, 0
+        nodes, length = self.nodes, 0
         while most and node < len(nodes.tags):
             most -= 1
             tag, end = nodes.tags[node], nodes.ends[node]
             is_unread = self._is_unread(node, tag)
             if tail := nodes.tail(node).strip():
                 length += len(tail) + 1
-                if search(tail):
+                if _may_hold_date(tail):
                     self._marks.append(end - 1)
             if not is_unread:
                 text = nodes.text(node).strip()
                 length += len(text) + 1 if text else 0
                 is_dated = tag not in _NEVER_DATED_TAGS and self._read_attributes(node, lang)
-                if is_dated or (text and search(text)):
+                if is_dated or _may_hold_date(text):
                     self._marks.append(node)
-                if tag in regions.SUBHEADINGS and 0 <= self.headline < node:
+                if 0 <= self.headline < node and tag in _SUBHEADINGS:
                     self._headings.append(node)
             node = end if is_unread else node + 1
             self._lengths[node] = length
@@ -192,6 +193,13 @@ class PageText:
             starts = accumulate((len(text) + 1 for text, _ in parts), initial=self._starts[index])
             self._known_places[index] = list(zip(starts, (node for _, node in parts), strict=False))
         return self._known_places[index]
+
+
+def _may_hold_date(text: str) -> bool:
+    for letter in text:  # Compiled, this loop is much quicker than the pattern.
+        if "0" <= letter <= "9" or (letter > "\u065f" and letter.isdecimal()):
+            return PART_OF_DATE.search(text) is not None
+    return False
 
 
 def _spaced(line: TextBlock) -> str:
