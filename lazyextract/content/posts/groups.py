@@ -137,13 +137,12 @@ def with_frames(layout: Layout, group: Group) -> Group:
 
 def best_group(layout: Layout, groups: list[Group]) -> Group:
     """The group with the most prose under bylines. It is empty if no group has any."""
-    return next((group for score, group in scored_groups(layout, groups) if score), [])
+    scored = scored_groups(layout, groups) if groups else []
+    return scored[0][1] if scored and scored[0][0] else []
 
 
 def scored_groups(layout: Layout, groups: list[Group]) -> list[tuple[float, Group]]:
     """The groups with their scores, the best first."""
-    if not groups:
-        return []
     blocks = layout.blocks
     signs, lengths = [False] * len(blocks), [0] * len(blocks)
     changes = [0] * (len(blocks) + 1)

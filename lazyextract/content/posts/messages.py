@@ -106,10 +106,13 @@ class _Template:
             span = self.span_of[box.start]
             if prose[box.end] - prose[box.start] < prose[span.stop] - prose[span.start]:
                 self.frames.update(dict.fromkeys(range(box.start, box.end), box))
+        self.bylines = {index for index in self.span_of if is_byline(blocks[index])}
         self.lines = {index: label_of(blocks[index].text) for index in self.span_of}
         self.counts = Counter(line for span in group for line in {self.lines[i] for i in span})
         self.weights = self._sums({index: self._weight(index) for index in self.span_of})
-        self.messages = self._message_boxes(parts)
+        holders = self._holders(parts)
+        named = self._tightest(self._by_name(holders))
+        self.messages = named or self._tightest(self._by_place(parts, set(holders)))
 
     def body(self, span: range) -> list[int]:
         """The blocks of the post's message."""
@@ -129,46 +132,57 @@ class _Template:
     def _weight(self, index: int) -> float:
         """A line's prose. It counts for little if it repeats, or looks like a part of the frame."""
         block = self.blocks[index]
-        is_doubtful = self.counts[self.lines[index]] > 1 or is_name(block) or is_byline(block)
+        is_doubtful = self.counts[self.lines[index]] > 1 or is_name(block) or index in self.bylines
         return prose_length(block) * _DOUBT ** (is_doubtful + (index in self.frames))
 
     def _is_own(self, index: int, box: Box) -> bool:
         """Whether no frame within the box holds this block."""
         return index not in self.frames or self.frames[index].node < box.node
 
-    def _message_boxes(self, parts: list[Box]) -> _ByPost:
-        """For each post, its boxes of the tightest kind in which most posts keep their prose."""
-        named: dict[object, _ByPost] = {}
-        unnamed: dict[object, _ByPost] = {}
+    def _in_frame(self, box: Box) -> bool:
+        return self.frames.get(box.start, box).node < box.node
+
+    def _holders(self, parts: list[Box]) -> list[Box]:
+        """The boxes that could hold a message: no whole post, quotation or signature."""
+        found, skipped_end = [], 0
+        for box in parts:
+            if is_quote(box) or (box.start in self.frames and box_kinds(box) & kind.SIGNATURE):
+                skipped_end = max(skipped_end, box.end)
+            elif box.start >= skipped_end and box.end - box.start < len(self.span_of[box.start]):
+                found.append(box)
+        return found
+
+    def _by_name(self, holders: list[Box]) -> list[_ByPost]:
+        """The boxes of each name such as `post-body`. One in a frame counts only if it is alone."""
+        found: dict[object, _ByPost] = {}
+        for box in sorted(
+            [box for box in holders if box_kinds(box) & kind.BODY], key=self._in_frame
+        ):
+            for name in _body_names(box):
+                own = found.setdefault((box.tag, name), {}).setdefault(self.span_of[box.start], [])
+                if not own or not self._in_frame(box):
+                    own.append(box)
+        return list(found.values())
+
+    def _by_place(self, parts: list[Box], holders: set[Box]) -> list[_ByPost]:
+        """The boxes of each place in the template that no post has twice."""
+        found: dict[object, _ByPost] = {}
         places: dict[Box | None, int] = {}
         numbers: dict[object, int] = {}
         cells: Counter[Box | None] = Counter()
-        skipped_end = 0
         for box in parts:
-            span = self.span_of[box.start]
+            span, line = self.span_of[box.start], self.blocks[box.start]
             cells[box.parent] += box.tag == "td"
-            name = template_name(box.classes) if box.end - box.start < len(span) else ""
-            path = places.get(box.parent, -1), box.tag, name or cells[box.parent]
+            name = template_name(box.classes) if box in holders else ""
+            path = places.get(box.parent), box.tag, name or cells[box.parent]
             places[box] = numbers.setdefault(path, len(numbers))
-            if is_quote(box) or (box_kinds(box) & kind.SIGNATURE and box.start in self.frames):
-                skipped_end = max(skipped_end, box.end)
-            elif box.start >= skipped_end and box.end - box.start < len(span):
-                for name in _body_names(box):
-                    named.setdefault((box.tag, name), {}).setdefault(span, []).append(box)
-                if box.tag in _HOLDER_TAGS and not self._opens_with_byline(box):
-                    unnamed.setdefault(path, {}).setdefault(span, []).append(box)
-        single = [one for one in unnamed.values() if sum(map(len, one.values())) == len(one) > 1]
-        free = [{s: self._outside_frames(b) for s, b in one.items()} for one in named.values()]
-        return self._tightest(free) or self._tightest(single)
-
-    def _opens_with_byline(self, box: Box) -> bool:
-        line = self.blocks[box.start]
-        return is_byline(line) and not any(map(is_quote, around(line.box)))
-
-    def _outside_frames(self, boxes: list[Box]) -> list[Box]:
-        return [b for b in boxes if self.frames.get(b.start, b).node >= b.node] or boxes[:1]
+            is_signed = box.start in self.bylines and not any(map(is_quote, around(line.box)))
+            if box in holders and box.tag in _HOLDER_TAGS and not is_signed:
+                found.setdefault(path, {}).setdefault(span, []).append(box)
+        return [one for one in found.values() if sum(map(len, one.values())) == len(one) > 1]
 
     def _tightest(self, kinds: list[_ByPost]) -> _ByPost:
+        """The smallest kind of box in which most posts keep most of their prose."""
         sums = self.weights
         best, least = {}, math.inf
         for one in kinds:
@@ -180,11 +194,11 @@ class _Template:
     def _trimmed(self, indices: list[int]) -> list[int]:
         """These blocks without the bylines, buttons and labels at either end."""
         blocks, usual = self.blocks, max(3, self.usual)
-        prose = [i for i in indices if not is_byline(blocks[i]) and not is_button(blocks[i])]
+        prose = [i for i in indices if i not in self.bylines and not is_button(blocks[i])]
         labels = {i for i in prose if self.counts[self.lines[i]] >= usual and is_name(blocks[i])}
         prose = [index for index in prose if index not in labels] or prose
         if len(prose) > 1 and is_name(first := blocks[prose[0]]):
-            prose = prose[is_byline(blocks[prose[0] + 1]) or is_set_off_name(first) :]
+            prose = prose[prose[0] + 1 in self.bylines or is_set_off_name(first) :]
         return [i for i in indices if prose[0] <= i <= prose[-1]] if prose else []
 
 
@@ -201,4 +215,4 @@ def _body_names(box: Box) -> list[str]:
 
 def label_of(text: str) -> str:
     """A line without its numbers, so that "Likes: 3" and "Likes: 12" are the same."""
-    return _DIGITS.sub("", text)
+    return _DIGITS.sub("", text[:LONGEST_BYLINE])

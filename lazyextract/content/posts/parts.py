@@ -150,7 +150,7 @@ def line_kinds(block: TextBlock) -> int:
         most_words = _MOST_BYLINE_WORDS if found & WHEN else _FEW_WORDS
         if text.count(" ") >= most_words or not text[-1].isascii():
             found = 0
-    elif " " in text and _WROTE.match(text):
+    elif (text[-1] == ":" or found & kind.DATE) and _WROTE.match(text):
         found |= kind.AUTHOR
     return found | box_kinds(block.box)
 

@@ -29,7 +29,7 @@ from .parts import (
     named_boxes,
     prose_length,
 )
-from .section import follows_story, is_signed
+from .section import is_signed
 
 _THREAD_TYPES = ("DiscussionForumPosting", "QAPage")
 _STORY_TYPES = ("NewsArticle", "BlogPosting", "HowTo", "Product")
@@ -94,35 +94,37 @@ class Signs:
         )
 
 
-def forum_groups(signs: Signs) -> tuple[list[Group], float]:
-    """The groups that could be a forum's posts, and the share of the prose that they must hold.
-
-    There are none unless the address, a declaration, the site's name or class names say "forum".
-    """
-    layout, nouns = signs.layout, kind.COMMENT | kind.POST
+def _least_share(signs: Signs) -> float:
+    """The share of the prose that a forum's posts must hold, or 0 if nothing says "forum"."""
     may_be_forum = signs.has_address or not signs.is_article
-    is_declared = may_be_forum and signs.declares_thread()
-    if is_declared or signs.has_address or (may_be_forum and signs.is_called_forum()):
-        share = _SHARE_IF_DECLARED if is_declared else _SHARE_ON_FORUM
-    elif signs.has_forum_box or (may_be_forum and signs.mention(kind.FORUM_STEMS)):
-        share, nouns = _SHARE_WITH_NAMES, nouns if may_be_forum else kind.POST
+    if may_be_forum and signs.declares_thread():
+        return _SHARE_IF_DECLARED
+    if signs.has_address or (may_be_forum and signs.is_called_forum()):
+        return _SHARE_ON_FORUM
+    is_named = signs.has_forum_box or (may_be_forum and signs.mention(kind.FORUM_STEMS))
+    return _SHARE_WITH_NAMES if is_named else 0
+
+
+def _forum_group(signs: Signs, share: float) -> Group:
+    """Boxes that are named as posts come first. On a sure forum, any that repeat may be posts."""
+    layout, is_article = signs.layout, signs.is_article and not signs.has_address
+    groups = named_groups(layout, signs.named, kind.POST | (0 if is_article else kind.COMMENT))
+    best = best_group(layout, [group for group in groups if not are_teasers(layout, group)])
+    is_whole = len(best) > 1 and 2 * sum(map(len, best)) >= best[-1].stop - best[0].start
+    if is_whole or share == _SHARE_WITH_NAMES:
+        return best
+    if share == _SHARE_IF_DECLARED or signs.has_address:
+        boxes = (b for b in layout.boxes if not region(signs.page, b.node).kinds & kind.SIDEBAR)
+        groups = unnamed_groups(layout, boxes)
     else:
-        return [], 1.0
-    groups = [g for g in named_groups(layout, signs.named, nouns) if not are_teasers(layout, g)]
-    if share < _SHARE_WITH_NAMES and not _is_whole(best_group(layout, groups)):
-        if is_declared or signs.has_address:
-            boxes = (b for b in layout.boxes if not region(signs.page, b.node).kinds & kind.SIDEBAR)
-            others = unnamed_groups(layout, boxes)
-        else:
-            others = conversations(layout, signs.named)
-        groups += [group for group in others if not are_teasers(layout, group)]
-    return groups, share
+        groups = conversations(layout, signs.named)
+    return best_group(layout, [best, *(one for one in groups if not are_teasers(layout, one))])
 
 
 def forum_thread(signs: Signs) -> list[PostBlocks]:
     """Every post, if there are signs of a forum and the posts fill enough of the page."""
-    layout, (groups, share) = signs.layout, forum_groups(signs)
-    posts = read_posts(layout, best_group(layout, groups))
+    layout, share = signs.layout, _least_share(signs)
+    posts = read_posts(layout, _forum_group(signs, share)) if share else []
     if not posts or _is_index(layout, posts):
         return []
     thread = with_opening(signs.page, posts)
@@ -166,7 +168,7 @@ def plain_thread(signs: Signs, group: Group) -> list[PostBlocks]:
 def topic_thread(signs: Signs, comments: list[PostBlocks]) -> list[PostBlocks]:
     """Every post, if the story that these comments follow is a forum's topic."""
     thread = with_opening(signs.page, comments) if comments and _is_topic(signs, comments) else []
-    return thread if len(thread) != 1 or not follows_story(signs.layout, thread[0].start) else []
+    return thread if len(thread) != 1 or _story_length(signs.page, thread) < SENTENCE else []
 
 
 def _is_topic(signs: Signs, comments: list[PostBlocks]) -> bool:
@@ -227,11 +229,6 @@ def with_opening(page: Page, replies: list[PostBlocks]) -> list[PostBlocks]:
     if not long and is_anothers and max(lengths) > SENTENCE // 2:
         long = [start + lengths.index(max(lengths))]
     return [PostBlocks(start, end, [*range(long[0], long[-1] + 1)]), *replies] if long else replies
-
-
-def _is_whole(group: Group) -> bool:
-    """Whether the group has several posts, and little else stands between them."""
-    return len(group) > 1 and 2 * sum(map(len, group)) >= group[-1].stop - group[0].start
 
 
 def _links_to_member(lines: list[TextBlock]) -> bool:
