@@ -3,12 +3,14 @@
 import re
 from bisect import bisect_left
 
-from ..page.blocks import shown_text
+from ..page.blocks import page_layout, shown_text
 from ..page.page import Page
 from ..page.selectors import select, selector_for
-from ..records import Candidate
 from ..source.tree import tidy
+from .repeats import template_name
 
+UNUSED_RULE = "the site rule found nothing, so the default applies"
+_ATTRIBUTES = {"url": "href", "image": "src", "date": "datetime"}  # These come before the text.
 _MOST_STEPS = 5  # of a suggested selector
 # A name with a long number in it belongs to one box, and is of no use on the site's other pages.
 _REUSABLE_NAME = re.compile(r"(?!.*\d{3})[A-Za-z_][\w-]{0,60}", re.ASCII)
@@ -16,14 +18,25 @@ _REUSABLE_NAME = re.compile(r"(?!.*\d{3})[A-Za-z_][\w-]{0,60}", re.ASCII)
 
 def ruled_boxes(page: Page, key: str) -> list[tuple[str, list[int]]]:
     """For each of the site's rules for this key, its name in `explain` and the nodes it finds."""
-    return [
-        (f"rule {rule}", [page.nodes.number(element) for element in rule.elements(page.tree)])
-        for rule in page.selectors(key)
-    ]
+    return [(f"rule {rule}", rule.nodes(page.nodes)) for rule in page.selectors(key)]
 
 
-def unused_rule(source: str) -> Candidate:
-    return Candidate([], source, note="the site rule found nothing, so the default applies")
+def ruled_spans(page: Page, key: str) -> list[range]:
+    """The blocks of each element that a rule finds, up to the next such element inside it."""
+    nodes, blocks = page.nodes, page_layout(page).blocks
+    for _, found in ruled_boxes(page, key):
+        owners = {node: node for node in (-1, *found)}
+        for node, parent in enumerate(nodes.parents):
+            owners.setdefault(node, owners[parent])
+        spans: dict[int, range] = {}
+        for index, block in enumerate(blocks):
+            owner = max(owners[node] for _, node in block.parts)
+            if (span := spans.setdefault(owner, range(index, index))).stop == index:
+                spans[owner] = range(span.start, index + 1)
+        spans.pop(-1, None)
+        if spans:
+            return list(spans.values())
+    return []
 
 
 class RuledParts:
@@ -33,45 +46,45 @@ class RuledParts:
         self.page, self.field = page, field
         self._found: dict[str, list[tuple[str | None, list[int]]]] = {}
 
-    def nodes(self, part: str, start: int, end: int) -> tuple[str | None, list[int]]:
-        """The attribute to read and the nodes in this range, of the first rule that finds any."""
-        page = self.page
-        if part not in self._found:
-            self._found[part] = [
-                (rule.attribute, [page.nodes.number(one) for one in rule.elements(page.tree)])
-                for rule in page.selectors(f"{self.field}.{part}")
-            ]
-        for attribute, found in self._found[part]:
-            if inside := found[bisect_left(found, start) : bisect_left(found, end)]:
-                return attribute, inside
-        return None, []
-
-    def text(self, part: str, start: int, end: int) -> str:
+    def text(self, part: str, box: range) -> str:
         """The first value in this range of nodes, or "" if no rule finds one."""
-        attribute, found = self.nodes(part, start, end)
-        nodes = self.page.nodes
-        usual = {"url": ("href",), "image": ("src",), "date": ("datetime",)}.get(part, ())
-        for node in found:
-            names = (attribute,) if attribute else (*usual, "content")
-            value = next(filter(None, (nodes.get(node, name) for name in names)), "")
-            if value := tidy(value or ("" if attribute else shown_text(self.page.scan, node))):
-                return value
+        page, nodes = self.page, self.page.nodes
+        if part not in self._found:
+            rules = page.selectors(f"{self.field}.{part}")
+            self._found[part] = [(rule.attribute, rule.nodes(nodes)) for rule in rules]
+        for attribute, found in self._found[part]:
+            names = (attribute,) if attribute else (_ATTRIBUTES.get(part, "content"), "content")
+            for node in found[bisect_left(found, box.start) : bisect_left(found, box.stop)]:
+                value = next(filter(None, (nodes.get(node, name) for name in names)), "")
+                if value := tidy(value or ("" if attribute else shown_text(page.scan, node))):
+                    return value
         return ""
 
 
 def group_selector(page: Page, boxes: list[int]) -> str:
     """A selector that matches these boxes and no others, such as `ul.results > li`."""
-    nodes = page.nodes
+    if css := _shared_path(page, boxes):
+        return css
+    templates: dict[tuple[str, str], list[int]] = {}
+    for box in boxes:
+        template = page.nodes.tags[box], template_name(page.scan.classes(box))
+        templates.setdefault(template, []).append(box)
+    if len(templates) > _MOST_STEPS:
+        return selector_for(page, *boxes)
+    parts = (_shared_path(page, own) or selector_for(page, *own) for own in templates.values())
+    return ", ".join(parts)
+
+
+def _shared_path(page: Page, boxes: list[int]) -> str:
+    nodes, level = page.nodes, boxes
+    steps: list[str] = []
     wanted = [nodes.element(box) for box in boxes]
-    css, level = "", boxes
-    for _ in range(_MOST_STEPS):
-        css = f"{_shared_step(page, level)} > {css}" if css else _shared_step(page, level)
-        if select(page.tree, css) == wanted:
+    while all(level) and len(steps) < _MOST_STEPS:
+        steps.insert(0, _shared_step(page, level))
+        if select(page.tree, css := " > ".join(steps)) == wanted:
             return css
-        if not all(level):
-            break
         level = [nodes.parents[node] for node in level]
-    return selector_for(page, *boxes)
+    return ""
 
 
 def _shared_step(page: Page, level: list[int]) -> str:

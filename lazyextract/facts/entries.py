@@ -20,7 +20,7 @@ from ..content.listing import (
 from ..content.page_type import PAGE_TYPE
 from ..content.posts import find_discussion
 from ..content.posts.parts import has_date
-from ..content.ruled_groups import RuledParts, group_selector, ruled_boxes, unused_rule
+from ..content.ruled_groups import UNUSED_RULE, RuledParts, group_selector, ruled_boxes
 from ..elements.pictures import read_image
 from ..metadata.dates import parse_date
 from ..page import vocabulary as kind
@@ -74,7 +74,9 @@ def _candidates(page: Page) -> Iterator[Candidate]:
 
     for source, boxes in ruled_boxes(page, "entries"):
         entries = _read_cards(page, _ruled_cards(page, boxes))
-        yield candidate(entries, source, 1.0, "outranked") if entries else unused_rule(source)
+        yield candidate(
+            entries, source, float(bool(entries)), "outranked" if entries else UNUSED_RULE
+        )
     reason, groups = _why_no_listing(page), link_groups(page)[:_GROUPS_SHOWN]
     for group in groups:
         score = 0.0 if reason else max(0.001, round(0.9 * exp(group.score - groups[0].score), 3))
@@ -168,7 +170,7 @@ class _CardReader:
         page = self.page
 
         def ruled(part: str) -> str:
-            return self.ruled.text(part, card.start, card.end) if page.options.rules else ""
+            return self.ruled.text(part, range(card.start, card.end)) if page.options.rules else ""
 
         url = page.absolute(ruled("url") or self.nodes.get(card.link, "href"))
         title = ruled("title") or self._title(card)

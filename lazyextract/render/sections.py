@@ -1,4 +1,4 @@
-"""Cuts the content into sections at its headings."""
+"""Cuts the content into sections at its headings, and a thread between its posts."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,6 +14,7 @@ from .structure import content_tree
 from .text import inline_text, write_text
 
 _NOTE_LEVELS = 2  # A note brings along the notes that it cites, but not the ones that those cite.
+_SHORT_POST = 200  # characters
 _MOST_REPEATED = 500_000  # characters
 
 
@@ -80,10 +81,14 @@ def outline(page: Page) -> tuple[list[Part], dict[str, Node]]:
     notes = {node.get("label"): node for node in nodes + inner if node.tag == "note"}
     parts = [Part([], None, [])]
     path: list[Node] = []
+    follows_long = False
     for node in nodes:
-        if node.tag == "article" and path:  # A post's headings end with the post.
-            path = []
-            parts.append(Part([], None, []))
+        if node.tag == "article":
+            # A post's headings end with the post, and only short posts share a section.
+            is_long = len(write_text([node])) > _SHORT_POST
+            if path or (parts[-1].nodes and (is_long or follows_long)):
+                parts.append(Part([], None, []))
+            path, follows_long = [], is_long
         for heading, piece in _cut(node):
             if heading and heading.box:
                 path = [*(outer for outer in path if outer.tag < heading.tag), heading]

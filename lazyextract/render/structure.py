@@ -2,18 +2,20 @@
 
 from itertools import groupby
 
-from ..content.comments import post_author
-from ..content.figures import Figure
+from ..content.comments import page_bylines
+from ..content.figures import Figure, FigureJudge
 from ..content.media import content_reader, content_runs, placed_images, placed_videos
 from ..content.posts import PostBlocks, find_discussion
-from ..content.selection import select_content
+from ..content.selection import Selection, select_content
 from ..elements.callouts import KINDS, ticks, typed_kind
 from ..elements.code import code_language
 from ..elements.footnotes import Note, find_footnotes
 from ..elements.formulas import Formula, clean_tex, pictured_tex
+from ..elements.pictures import IMAGE_TAGS, read_image
+from ..page.blocks import page_layout
 from ..page.page import Page, once_per_page
 from ..page.roles import HEADINGS
-from ..page.runs import Run, Span
+from ..page.runs import Run, RunReader, Span
 from ..records import Image, Video
 from ..source.tree import tidy
 from .containers import Containers, Place
@@ -24,33 +26,66 @@ from .text import kept_tables
 
 def content_tree(page: Page, links: bool, images: bool) -> Node:
     """Return a tree that is shallow enough to recurse over. It is shared, so do not change it."""
-    return _whole_tree(page) if links and images else _Builder(page, links, images).build()
+    return _whole_tree(page) if links and images else _built(page, links, images)
+
+
+def message_trees(page: Page, messages: list[list[int]]) -> list[Node]:
+    """Return a tree for each of these lists of blocks, with the pictures that stand among them."""
+    layout = page_layout(page)
+    selection = Selection(layout, [index for message in messages for index in message], "posts")
+    reader = RunReader(layout)
+    runs = [_message_runs(reader, message) for message in messages]
+    judge, media = FigureJudge(selection, reader, True), {}
+    joined = [run for own in runs for run in own]
+    for run, inset in [(one, inset) for one in joined for inset in one.insets]:
+        is_picture = layout.nodes.tags[inset.node] in IMAGE_TAGS
+        is_content = is_picture and judge.caption_if_content(run, inset.node) is not None
+        if is_content and (image := read_image(page, inset.element)):
+            media[Figure(inset.node, run, ())] = _image_node(image)
+    builder = _Builder(page, selection, reader, joined, media, links=True)
+    return list(map(builder.message, runs))
+
+
+def _message_runs(reader: RunReader, message: list[int]) -> list[Run]:
+    """Return the runs of these blocks, and those without text in the box around them all."""
+    box, kept = reader.layout.blocks[message[0]].box, set(message)
+    while box.parent and (box.end <= message[-1] or box.tag == "p"):
+        box = box.parent
+    runs, holds = reader.runs(message[0], message[-1] + 1), reader.layout.nodes.holds
+    return [r for r in runs if (r.position in kept if r.block else holds(box.node, r.box.node))]
 
 
 @once_per_page
 def _whole_tree(page: Page) -> Node:
-    return _Builder(page, links=True, images=True).build()
+    return _built(page, links=True, images=True)
+
+
+def _built(page: Page, links: bool, images: bool) -> Node:
+    selection = select_content(page)
+    media: dict[Figure, Node] = {}
+    if images:
+        media |= {figure: _image_node(image) for figure, image in placed_images(page).items()}
+    if links:
+        for figure, video in placed_videos(page).items():
+            media[figure] = _video_node(selection.layout.nodes.get(figure.node, "title"), video)
+    return _Builder(page, selection, content_reader(page), content_runs(page), media, links).build()
 
 
 class _Builder:
-    def __init__(self, page: Page, links: bool, images: bool) -> None:
-        self.page = page
-        self.selection = select_content(page)
-        self.blocks = self.selection.layout.blocks
-        self.nodes = self.selection.layout.nodes
-        self.kept = set(self.selection.kept)
-        self.runs = content_runs(page)
-        media: dict[Figure, Node] = {}
-        if images:
-            media |= {figure: _image_node(image) for figure, image in placed_images(page).items()}
-        if links:
-            media |= {
-                at: _video_node(self.nodes.get(at.node, "title"), v)
-                for at, v in placed_videos(page).items()
-            }
+    def __init__(
+        self,
+        page: Page,
+        selection: Selection,
+        reader: RunReader,
+        runs: list[Run],
+        media: dict[Figure, Node],
+        links: bool,
+    ) -> None:
+        self.page, self.selection, self.reader, self.runs = page, selection, reader, runs
+        self.blocks, self.nodes = selection.layout.blocks, selection.layout.nodes
+        self.kept = set(selection.kept)
         self.media_runs = {figure.run: figure.caption for figure in media}
         self.captions = {index: figure.caption for figure in media for index in figure.caption}
-        self.reader = content_reader(page)
         self.footnotes = find_footnotes(page, self.reader, [*filter(self._is_kept, self.runs)])
         self.unwritten: dict[int | None, list[Note]] = {}
         """The notes that are still to be written, by the index of their first block."""
@@ -73,22 +108,28 @@ class _Builder:
             if not (kept := [run.position for run in runs if self._is_kept(run)]):
                 continue
             parent = root.add(Node("article")) if post else root
-            containers = Containers(
-                self.reader, parent, range(kept[0], kept[-1] + 1), self.tables, self.ticks
-            )
-            if post and (author := post_author(self.page, post)):
+            if post and (author := page_bylines(self.page).authors.get(post.start)):
                 parent.add(Node("header", [author], shown=""))
                 if self.blocks[kept[0]].text == author:
                     runs = [run for run in runs if run.position != kept[0] or not run.block]
-            for run in runs:
-                self._add(run, containers)
-                for note in self.unwritten.pop(run.position, ()) if run.block else ():
-                    containers.interrupt(run.box)
-                    if parent.last("hr"):  # The rule only set the notes off from the text.
-                        parent.children.pop()
-                    parent.add(self._note(note))
+            self._fill(parent, runs, range(kept[0], kept[-1] + 1))
         root.children += (self._note(note) for notes in self.unwritten.values() for note in notes)
         return root
+
+    def message(self, runs: list[Run]) -> Node:
+        node, kept = Node("article"), [run.position for run in runs if run.block]
+        self._fill(node, [*filter(self._is_shown, runs)], range(kept[0], kept[-1] + 1))
+        return node
+
+    def _fill(self, parent: Node, runs: list[Run], whole: range) -> None:
+        containers = Containers(self.reader, parent, whole, self.tables, self.ticks)
+        for run in runs:
+            self._add(run, containers)
+            for note in self.unwritten.pop(run.position, ()) if run.block else ():
+                containers.interrupt(run.box)
+                if parent.last("hr"):  # The rule only set the notes off from the text.
+                    parent.children.pop()
+                parent.add(self._note(note))
 
     def _posts(self) -> dict[int, PostBlocks]:
         """Return the post that each block is in, if the page is a thread."""

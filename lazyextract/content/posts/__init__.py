@@ -8,11 +8,20 @@ from ...page import vocabulary as kind
 from ...page.blocks import page_layout
 from ...page.page import Page, once_per_page
 from ..headline import headline_index
-from .groups import best_group, conversations, markup, named_groups
+from ..ruled_groups import ruled_spans
+from .groups import (
+    best_group,
+    conversations,
+    from_bylines,
+    markup,
+    named_groups,
+    top_box,
+    with_frames,
+)
 from .messages import PostBlocks, drop_repeated_quotes, read_posts
-from .parts import box_kinds, in_noscript, is_signed_line
+from .parts import box_kinds, in_noscript, is_byline, is_signed_line
 from .section import is_signed, read_section
-from .threads import Signs, forum_thread, plain_thread, topic_thread
+from .threads import Signs, forum_thread, is_ruled_thread, plain_thread, topic_thread
 
 __all__ = ["Discussion", "PostBlocks", "find_discussion"]
 
@@ -38,6 +47,31 @@ class Discussion:
 @once_per_page
 def find_discussion(page: Page) -> Discussion:
     layout, signs = page_layout(page), Signs(page)
+    if page.options.rules and (posts := _ruled_posts(page)):
+        if is_ruled_thread(signs, posts):
+            return _thread(page, posts, [], posts[-1].end)
+        return Discussion(posts, section=read_section(layout, signs.named, [])[1])
+    return _by_markup(signs)
+
+
+def _ruled_posts(page: Page) -> list[PostBlocks]:
+    """The posts that the site's rules `posts` and `posts.text` name."""
+    layout = page_layout(page)
+    messages = ruled_spans(page, "posts.text")
+    group = ruled_spans(page, "posts") or messages
+    if group and all(is_byline(layout.blocks[index]) for span in group for index in span):
+        group = from_bylines(layout, [span.start for span in group], group[-1][-1])
+    inside = {index for span in messages for index in span}
+    posts = [
+        PostBlocks(frame.start, frame.stop, body, top_box(layout, span))
+        for span, frame in zip(group, with_frames(layout, group), strict=True)
+        if (body := [index for index in span if index in inside])
+    ]
+    return posts or read_posts(layout, group)
+
+
+def _by_markup(signs: Signs) -> Discussion:
+    page, layout = signs.page, signs.layout
     if not (thread := forum_thread(signs)):
         talk = [] if signs.is_article else best_group(layout, conversations(layout, signs.named))
         if not (thread := plain_thread(signs, talk)):
@@ -46,7 +80,6 @@ def find_discussion(page: Page) -> Discussion:
                 return Discussion(_merged(comments, _remarks(signs, comments)), section=section)
     remarks = _remarks(signs, thread)
     posts = _merged(thread, remarks)
-    drop_repeated_quotes(layout, posts)
     if signs.mention((kind.ANSWER_STEM,)):
         return _thread(page, thread, remarks, posts[-1].end)
     return _thread(page, posts, [], posts[-1].end)
@@ -55,6 +88,7 @@ def find_discussion(page: Page) -> Discussion:
 def _thread(page: Page, posts: list[PostBlocks], remarks: list[PostBlocks], end: int) -> Discussion:
     """A post may have been missed under the headline, or below in the markup of a message."""
     layout = page_layout(page)
+    drop_repeated_quotes(layout, posts)
     blocks, headline = layout.blocks, headline_index(page, layout)
     start = posts[0].start - _OPENING_BLOCKS * (headline is None)
     below = range(end, len(blocks))
@@ -81,10 +115,10 @@ def _remarks(signs: Signs, posts: list[PostBlocks]) -> list[PostBlocks]:
         and bisect_left(openings, box.start) == bisect_left(openings, box.end)
         and in_noscript(box) == in_noscript(layout.blocks[openings[0]].box)
     ]
-    group = best_group(layout, named_groups(layout, under, nouns))
+    group = best_group(layout, named_groups(under, nouns))
     signed = [post for post in read_posts(layout, group, False) if is_signed(layout, post)]
-    lines = sorted({box.start for box in under if is_signed_line(box)})
-    return signed or [PostBlocks(index, index + 1, [index]) for index in lines]
+    lines = {box.start: box for box in under if is_signed_line(box)}
+    return signed or [PostBlocks(i, i + 1, [i], box) for i, box in lines.items()]
 
 
 def _merged(posts: list[PostBlocks], remarks: list[PostBlocks]) -> list[PostBlocks]:

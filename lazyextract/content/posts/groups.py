@@ -4,6 +4,7 @@ A group is a list of spans, one for each post. A span is a range of the layout's
 """
 
 import re
+import sys
 from collections.abc import Iterable
 from functools import reduce
 from itertools import accumulate, pairwise
@@ -51,7 +52,7 @@ _SHORTEST_TITLE = 18  # characters
 _REVIEW = re.compile("|".join((*kind.REVIEW_STEMS, r"(?<![a-z])rating|★|\bstars\b|out of 5")))
 
 
-def named_groups(layout: Layout, boxes: Iterable[Box], nouns: int) -> list[Group]:
+def named_groups(boxes: Iterable[Box], nouns: int) -> list[Group]:
     """A group for each class name that is one of these nouns, such as `comment` or `post`."""
     by_name: dict[tuple[str, str], list[Box]] = {}
     for box in boxes:
@@ -59,10 +60,10 @@ def named_groups(layout: Layout, boxes: Iterable[Box], nouns: int) -> list[Group
             for name, kinds in box_names(box).items():
                 if kinds & nouns:
                     by_name.setdefault((box.tag, name), []).append(box)
-    return [box_spans(layout, found) for found in by_name.values() if _has_room(layout, found)]
+    return [box_spans(found) for found in by_name.values() if _has_room(found)]
 
 
-def unnamed_groups(layout: Layout, boxes: Iterable[Box]) -> list[Group]:
+def unnamed_groups(boxes: Iterable[Box]) -> list[Group]:
     """A group for each set of siblings that have one template."""
     boxes = list(boxes)
     # A reply of one line may have its byline in another box, just in front of it.
@@ -71,7 +72,7 @@ def unnamed_groups(layout: Layout, boxes: Iterable[Box]) -> list[Group]:
         if box.end - box.start == 1 and box.classes:
             short.setdefault((box.parent, *_template(box)), []).append(box)
     groups = (g + short.get((g[0].parent, *_template(g[0])), []) for g in sibling_groups(boxes))
-    return [box_spans(layout, sorted(group, key=lambda box: box.node)) for group in groups]
+    return [box_spans(sorted(group, key=lambda box: box.node)) for group in groups]
 
 
 def line_groups(layout: Layout, bylines: Iterable[int], end: int) -> list[Group]:
@@ -85,16 +86,20 @@ def line_groups(layout: Layout, bylines: Iterable[int], end: int) -> list[Group]
             found += [index] if not found or found[-1] < index - 1 or not is_byline(block) else []
     groups = []
     for lines in by_template.values():
-        holders = (box for box in around(blocks[lines[-1]].box) if box.end > lines[-1] + 1)
-        last = min(end, next(holders, blocks[lines[-1]].box).end)
         # The writer's name may have a line of its own above the date.
         is_under_name = all(index and is_name(blocks[index - 1]) for index in lines)
         starts = [index - (is_under_name and len(lines) > 1) for index in lines]
-        groups.append([range(*pair) for pair in pairwise([*starts, last])])
+        groups.append(from_bylines(layout, starts, lines[-1], end))
     return groups
 
 
-def box_spans(layout: Layout, boxes: list[Box]) -> Group:
+def from_bylines(layout: Layout, starts: list[int], last: int, end: int = sys.maxsize) -> Group:
+    """A span from each start to the next. The last one fills the box that its byline opens."""
+    holders = (box.end for box in around(layout.blocks[last].box) if box.end > last + 1)
+    return [range(*pair) for pair in pairwise([*starts, min(end, next(holders, last + 1))])]
+
+
+def box_spans(boxes: list[Box]) -> Group:
     """The blocks of each box, up to the first reply that is nested in it."""
     # A page that was saved after its scripts ran has each post a second time, in <noscript>.
     boxes = [box for box in boxes if not in_noscript(box)] or boxes
@@ -109,7 +114,7 @@ def with_frames(layout: Layout, group: Group) -> Group:
     if len(group) < 2:
         return group
     wider: Group = []
-    parts = [_top_box(layout, span) for span in group]
+    parts = [top_box(layout, span) for span in group]
     cards = cards_around(layout.nodes, [box.node for box in parts])
     for span, box, card in zip(group, parts, cards, strict=True):
         start, end = span.start, span.stop
@@ -163,9 +168,8 @@ def scored_groups(layout: Layout, groups: list[Group]) -> list[tuple[float, Grou
                 signed.append(prose[span.stop] - prose[span.start])
             floor = span.stop
         total: float = sum(size**_LENGTH_EXPONENT for size in signed)
-        if len(group) == 1:
-            return total * _ALONE
-        return total if len(signed) >= min(_LEAST_SIGNED * len(group), _PLENTY) else 0.0
+        is_signed = len(signed) >= min(_LEAST_SIGNED * len(group), _PLENTY)
+        return is_signed * total * (_ALONE if len(group) == 1 else 1)
 
     scored = ((score(group), group) for group in groups if group)
     return sorted(scored, key=lambda pair: (-pair[0], -sum(map(len, pair[1]))))
@@ -188,7 +192,7 @@ def conversations(layout: Layout, named: list[Box]) -> list[Group]:
         return []
     found = []
     signed = [index for index in dated if inline_kinds(layout.blocks[index]) & kind.AUTHOR]
-    groups = unnamed_groups(layout, [box for box in layout.boxes if box.parent in holders])
+    groups = unnamed_groups([box for box in layout.boxes if box.parent in holders])
     for group in groups + line_groups(layout, signed, len(layout.blocks)):
         if any(_writer(layout, span) for span in group[:2]):
             # The boxes that name no writer are often advertisements.
@@ -218,7 +222,7 @@ def _linked_title(line: TextBlock) -> str:
 
 def is_review(layout: Layout, span: range) -> bool:
     """Whether class names in and around the span, or a line of stars, show it to be a review."""
-    nodes, top = layout.nodes, _top_box(layout, span).node
+    nodes, top = layout.nodes, top_box(layout, span).node
     near = (*nodes.ancestors(top, 2), *range(top, min(nodes.ends[top], top + 200)))
     names = [nodes.get(node, key) for node in near for key in ("class", "id", "itemprop")]
     lines = layout.blocks[max(0, span.start - 1) : span.stop]
@@ -227,7 +231,7 @@ def is_review(layout: Layout, span: range) -> bool:
     return is_named or bool(_REVIEW.search(" ".join(names + short).lower()))
 
 
-def _top_box(layout: Layout, span: range) -> Box:
+def top_box(layout: Layout, span: range) -> Box:
     """The largest box that opens the span and ends within it."""
     box = layout.blocks[span.start].box
     while box.parent and box.parent.start == span.start and box.parent.end <= span.stop:
@@ -248,11 +252,11 @@ def _adds_little(box: Box, span: range) -> bool:
     return max(span.start - box.start, box.end - span.stop) <= _MOST_FRAME_BLOCKS
 
 
-def _has_room(layout: Layout, boxes: list[Box]) -> bool:
-    """Whether the boxes could hold bylines and messages. Counters and a form's fields could not."""
-    if any(box.end - box.start > 1 for box in boxes):
-        return len(boxes) > 1 or layout.nodes.first(("textarea",), boxes[0].node) < 0
-    return len(boxes) > 1 and any(not is_name(layout.blocks[box.start]) for box in boxes)
+def _has_room(boxes: list[Box]) -> bool:
+    """Whether there are several boxes, or one with a byline and a message that is no form."""
+    box = boxes[0]
+    is_form = box.scan.nodes.first(("textarea",), box.node) >= 0
+    return len(boxes) > 1 or (box.end - box.start > 1 and not is_form)
 
 
 def _opens_byline_box(layout: Layout, index: int) -> bool:

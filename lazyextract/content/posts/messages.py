@@ -10,7 +10,7 @@ from ...page import vocabulary as kind
 from ...page.blocks import Box, Layout, TextBlock
 from ...page.languages import Template
 from ..repeats import template_name
-from .groups import Group, with_frames
+from .groups import Group, top_box, with_frames
 from .parts import (
     FRAME,
     LONGEST_BYLINE,
@@ -28,6 +28,7 @@ from .parts import (
 
 _FRAME_TAGS = frozenset(("header", "footer", "nav", "address", "legend", "menu", "form"))
 _HOLDER_TAGS = ("div", "td", "dd", "section", "article")  # These may hold an unnamed message.
+_LEAST_WEIGHT = 20  # A post that lacks a part of the template needs this much prose.
 _DOUBT = 0.2  # Each sign that a line is no message multiplies its weight by this.
 _OPENING = 20  # Sentences that begin with this many of the same characters count as the same.
 _USUAL = 0.7  # A box or a line belongs to the template if this share of the posts have it.
@@ -48,6 +49,8 @@ class PostBlocks:
     end: int
     body: list[int]
     """The indices of the blocks of the message itself."""
+    box: Box
+    """The box by which the post was found."""
     quoted: list[int] = field(default_factory=list)
     """The blocks of all its quotations. `body` lacks those that repeat an earlier post."""
 
@@ -57,8 +60,8 @@ def read_posts(layout: Layout, group: Group, widens: bool = True) -> list[PostBl
     if not group:
         return []
     bodies = map(_Template(layout, group).body, group)
-    spans = zip(with_frames(layout, group) if widens else group, bodies, strict=True)
-    return [PostBlocks(span.start, span.stop, body) for span, body in spans if body]
+    found = zip(group, with_frames(layout, group) if widens else group, bodies, strict=True)
+    return [PostBlocks(w.start, w.stop, body, top_box(layout, s)) for s, w, body in found if body]
 
 
 def is_edit_note(block: TextBlock) -> bool:
@@ -99,17 +102,16 @@ class _Template:
         self.span_of = {index: span for span in group for index in span}
         self.usual = _USUAL * len(group)
         parts = [box for box in layout.boxes if box.end - 1 in self.span_of.get(box.start, ())]
-        prose = self._sums({index: prose_length(blocks[index]) for index in self.span_of})
         self.frames: dict[int, Box] = {}
         """The innermost frame around each block that has one."""
         for box in filter(_is_frame, parts):
-            span = self.span_of[box.start]
-            if prose[box.end] - prose[box.start] < prose[span.stop] - prose[span.start]:
+            if box.end - box.start < len(self.span_of[box.start]):
                 self.frames.update(dict.fromkeys(range(box.start, box.end), box))
         self.bylines = {index for index in self.span_of if is_byline(blocks[index])}
         self.lines = {index: label_of(blocks[index].text) for index in self.span_of}
+        self.dated = {self.span_of[i] for i in self.bylines if self.lines[i] != blocks[i].text}
         self.counts = Counter(line for span in group for line in {self.lines[i] for i in span})
-        self.weights = self._sums({index: self._weight(index) for index in self.span_of})
+        self.weights = [0, *accumulate(map(self._weight, range(group[-1].stop)))]
         holders = self._holders(parts)
         named = self._tightest(self._by_name(holders))
         self.messages = named or self._tightest(self._by_place(parts, set(holders)))
@@ -118,6 +120,9 @@ class _Template:
         """The blocks of the post's message."""
         blocks, boxes = self.blocks, self.messages.get(span, [])
         inside = {i for box in boxes for i in range(box.start, box.end) if self._is_own(i, box)}
+        is_odd = (self.messages and not inside) or (self.dated and span not in self.dated)
+        if is_odd and self.weights[span.stop] - self.weights[span.start] < _LEAST_WEIGHT:
+            return []  # It is the header of a table, or its message is only a picture.
         body = (
             sorted(inside)
             or self._trimmed([index for index in span if index not in self.frames])
@@ -126,11 +131,10 @@ class _Template:
         )
         return body[:-1] if len(body) > 1 and is_edit_note(blocks[body[-1]]) else body
 
-    def _sums(self, values: dict[int, float]) -> list[float]:
-        return [0, *accumulate([values.get(index, 0) for index in range(len(self.blocks))])]
-
     def _weight(self, index: int) -> float:
         """A line's prose. It counts for little if it repeats, or looks like a part of the frame."""
+        if index not in self.span_of:
+            return 0
         block = self.blocks[index]
         is_doubtful = self.counts[self.lines[index]] > 1 or is_name(block) or index in self.bylines
         return prose_length(block) * _DOUBT ** (is_doubtful + (index in self.frames))

@@ -34,10 +34,10 @@ def _comment_group(layout: Layout, named: list[Box]) -> tuple[Group, range]:
     spans = (range(box.start, box.end) for box in boxes if box_kinds(box) & kind.COMMENTS)
     section = max(spans, key=len, default=range(0))
     section = section if len(section) > 1 else _titled_section(layout)
-    groups = named_groups(layout, boxes, kind.COMMENT)
+    groups = named_groups(boxes, kind.COMMENT)
     best = best_group(layout, groups)
     if len(section) > 3 and len(best) < 2:
-        others = unnamed_groups(layout, [box for box in layout.boxes if box.start in section])
+        others = unnamed_groups([box for box in layout.boxes if box.start in section])
         best = best_group(layout, [best, *others])
     return best, section
 
@@ -145,7 +145,7 @@ def _loose_group(layout: Layout, section: range) -> Group:
     ):
         return group
     items = [box for box in layout.boxes if box.start in section and _is_item(layout, box, section)]
-    return box_spans(layout, items) if len(items) > 1 else []
+    return box_spans(items) if len(items) > 1 else []
 
 
 def _is_in_form(line: Box, section: range) -> bool:

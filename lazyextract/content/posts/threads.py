@@ -11,7 +11,15 @@ from ...page.page import Page
 from ...page.regions import region
 from ...schema.items import JSON_LD, of_type
 from ..headline import headline_index
-from .groups import Group, are_teasers, best_group, conversations, named_groups, unnamed_groups
+from .groups import (
+    Group,
+    are_teasers,
+    best_group,
+    conversations,
+    named_groups,
+    top_box,
+    unnamed_groups,
+)
 from .messages import PostBlocks, label_of, read_posts
 from .parts import (
     FRAME,
@@ -108,14 +116,14 @@ def _least_share(signs: Signs) -> float:
 def _forum_group(signs: Signs, share: float) -> Group:
     """Boxes that are named as posts come first. On a sure forum, any that repeat may be posts."""
     layout, is_article = signs.layout, signs.is_article and not signs.has_address
-    groups = named_groups(layout, signs.named, kind.POST | (0 if is_article else kind.COMMENT))
+    groups = named_groups(signs.named, kind.POST | (0 if is_article else kind.COMMENT))
     best = best_group(layout, [group for group in groups if not are_teasers(layout, group)])
     is_whole = len(best) > 1 and 2 * sum(map(len, best)) >= best[-1].stop - best[0].start
     if is_whole or share == _SHARE_WITH_NAMES:
         return best
     if share == _SHARE_IF_DECLARED or signs.has_address:
         boxes = (b for b in layout.boxes if not region(signs.page, b.node).kinds & kind.SIDEBAR)
-        groups = unnamed_groups(layout, boxes)
+        groups = unnamed_groups(boxes)
     else:
         groups = conversations(layout, signs.named)
     return best_group(layout, [best, *(one for one in groups if not are_teasers(layout, one))])
@@ -150,16 +158,19 @@ def _is_index(layout: Layout, posts: list[PostBlocks]) -> bool:
     return is_bare or is_formulaic or len(titles) > max(3, _MOST_ROWS * len(posts))
 
 
+def is_ruled_thread(signs: Signs, posts: list[PostBlocks]) -> bool:
+    """Whether the posts that a site rule names are the page itself, and no story's comments."""
+    fills_forum = _least_share(signs) and _prose_share(signs.layout, posts) > _SHARE_ON_FORUM
+    return bool(fills_forum) or _story_length(signs.page, posts) < 2 * SENTENCE
+
+
 def plain_thread(signs: Signs, group: Group) -> list[PostBlocks]:
     """Every post, if nothing says "forum" but this conversation is nearly all of the page."""
     layout = signs.layout
     outer = around(layout.blocks[group[0].start].box) if group else ()
     if not group or any(box_kinds(box) & (kind.COMMENT | kind.COMMENTS) for box in outer):
         return []
-    within = [box for box in signs.named if group[0].start <= box.start < group[-1].stop]
-    posts = read_posts(
-        layout, best_group(layout, [group, *named_groups(layout, within, kind.POST)])
-    )
+    posts = read_posts(layout, group)
     fills_page = len(posts) > 1 and _prose_share(layout, posts, _SMALL_PRINT) > _SHARE_WITHOUT_SIGNS
     is_thread = fills_page and _story_length(signs.page, posts) < 2 * SENTENCE
     return with_opening(signs.page, posts) if is_thread else []
@@ -217,18 +228,18 @@ def with_opening(page: Page, replies: list[PostBlocks]) -> list[PostBlocks]:
         if start <= box.start and box.end <= end
         if box_kinds(box) & kind.BODY and not box_kinds(box) & FRAME
     }
-    bylines = " ".join(b.text for b in blocks[max(0, start - 4) : end] if is_byline(b))
-    # If the page's byline is that of the first reply, a short line above it is only a notice.
-    names = (block.text for block in blocks[end : replies[0].body[0]] if is_name(block))
-    is_anothers = bylines and not any(len(name) > 2 and name in bylines for name in names)
+    has_byline = any(map(is_byline, blocks[max(0, start - 4) : end]))
     most = max(sizes.values(), default=0)
-    if most > max(max(lengths) / 2, SENTENCE // 4 if is_anothers else SENTENCE):
+    if most > max(max(lengths) / 2, SENTENCE // 4 if has_byline else SENTENCE):
         box = [box for box, size in sizes.items() if size > _TIGHT * most][-1]
-        return [PostBlocks(start, end, list(range(box.start, box.end))), *replies]
+        return [PostBlocks(start, end, [*range(box.start, box.end)], box), *replies]
     long = [index for index, size in enumerate(lengths, start) if size > LONGEST_BYLINE]
-    if not long and is_anothers and max(lengths) > SENTENCE // 2:
+    if not long and has_byline and max(lengths) > SENTENCE // 2:
         long = [start + lengths.index(max(lengths))]
-    return [PostBlocks(start, end, [*range(long[0], long[-1] + 1)]), *replies] if long else replies
+    if not long:
+        return replies
+    body = range(long[0], long[-1] + 1)
+    return [PostBlocks(start, end, [*body], top_box(layout, body)), *replies]
 
 
 def _links_to_member(lines: list[TextBlock]) -> bool:
