@@ -26,7 +26,7 @@ from ..source.parse import parse
 from ..source.tree import tidy
 from .posts import PostBlocks, find_discussion
 from .posts.groups import best_group, conversations, is_review, line_groups
-from .posts.messages import is_edit_note, read_posts
+from .posts.messages import is_edit_note, label_of, read_posts
 from .posts.parts import (
     CONTROLS,
     LONGEST_BYLINE,
@@ -63,6 +63,7 @@ _DATE_ATTRIBUTES = ("datetime", "title", "content")
 _LONGEST_LABEL = 20  # characters of a line such as "Joined", whose date is on the next line
 _SHORT_NUMBER = 3  # A number with more digits identifies a post, and is not just its place.
 _CLOCK = re.compile(r"\d[:h]\d\d")
+_STAMP = re.compile(r"\d{4}-\d\d-\d\d")
 _NUMBER = re.compile(r"\d++")
 _ORDINAL = re.compile(r"#\s?\d++")
 _MOST_BLOCKS = 12  # of an unmarked comment; a longer run of text is a chapter
@@ -179,18 +180,18 @@ class Bylines:
     def authors(self) -> dict[int, str | None]:
         """The writer of each post, by the index of the post's first block."""
         found = [list(self._names(*pair)) for pair in zip(self.posts, self.frames, strict=True)]
-        counts = Counter(text for names in found for text in {name.text for name in names})
+        counts = Counter(one for names in found for one in {label_of(n.text) for n in names})
         usual = max(3, 0.7 * len(found))
 
         def rank(name: _Text) -> float:
-            return name.score - _LABEL * (counts[name.text] >= usual)
+            return name.score - _LABEL * (counts[label_of(name.text)] >= usual)
 
-        likely = ([name for name in names if name.score >= _ENOUGH] for names in found)
-        return {
-            post.start: self._ruled("author", post)
-            or (max(names, key=rank).text if names else None)
-            for post, names in zip(self.posts, likely, strict=True)
-        }
+        chosen = {}
+        for post, names in zip(self.posts, found, strict=True):
+            best = max((name for name in names if name.score >= _ENOUGH), key=rank, default=None)
+            name = self._ruled("author", post) or (best and best.text)
+            chosen[post.start] = name or self._declared(post).author
+        return chosen
 
     @lazy
     def dates(self) -> list[dt.date | None]:
@@ -206,7 +207,8 @@ class Bylines:
         for post, texts in zip(self.posts, found, strict=True):
             ranked = sorted(texts, key=lambda one: (one.place in joined, -one.score))
             ruled = parse_date(text, self.page) if (text := self._ruled("date", post)) else None
-            chosen.append(ruled or next(filter(None, (days[one.text] for one in ranked)), None))
+            shown = next(filter(None, (days[one.text] for one in ranked)), None)
+            chosen.append(ruled or shown or self._unseen_date(post) or self._declared(post).date)
         return chosen
 
     @lazy
@@ -231,6 +233,25 @@ class Bylines:
 
     def _ruled(self, part: str, post: PostBlocks) -> str:
         return self.rules.text(part, self._node_span(post)) if self.page.options.rules else ""
+
+    def _declared(self, post: PostBlocks) -> DeclaredPost:
+        """The declared post that opens with the same words as this one, or else an empty one."""
+        opening = self.blocks[post.body[0]].text[:LONGEST_BYLINE]
+        return self._by_opening.get(opening) or DeclaredPost("", None, None, None)
+
+    @lazy
+    def _by_opening(self) -> dict[str, DeclaredPost]:
+        posts, _ = declared_posts(self.page)
+        return {post.text.partition("\n\n")[0][:LONGEST_BYLINE]: post for post in posts}
+
+    def _unseen_date(self, post: PostBlocks) -> dt.date | None:
+        """The date in an empty element, which a script would fill with words such as "2h ago"."""
+        nodes, message = self.nodes, self.blocks[post.body[0]].box.node
+        span = range(self._node_span(post).start, message)[:_MOST_NODES]
+        empty = (node for node in span if nodes.is_leaf(node) and not nodes.text(node))
+        own = (node for node in empty if not self._kinds(node) & _OTHER_DATES)
+        values = (nodes.get(node, key) for node in own for key in _DATE_ATTRIBUTES)
+        return next((parse_date(value, self.page) for value in values if _STAMP.match(value)), None)
 
     def _leading_name(self, post: PostBlocks) -> str:
         """What the message opens with, if that is marked as a name, or is bold and set apart."""
@@ -286,6 +307,9 @@ class Bylines:
                         score += 2 * line.text[end:].lstrip().startswith(name)
                     elif text.endswith((":", "：")) and not line_kinds(line) & kind.AUTHOR:
                         score -= 3
+                    # A link to a member holds the name alone, however odd that name is.
+                    if link >= 0 and score >= _MARKED and len(text) <= _LONGEST_LABEL:
+                        name = name if label_end(text) or has_date(text) else text.lstrip("@")
                     yield _Text(name, score - min(seen, 10) / 10)
                     seen += 1
         for node in self._node_span(post)[:_MOST_NODES]:

@@ -17,6 +17,7 @@ from ..repeats import cards_around, sibling_groups, template_name
 from .parts import (
     BYLINE,
     LONGEST_BYLINE,
+    MOST_FRAME_BLOCKS,
     SENTENCE,
     WHEN,
     WRITER,
@@ -47,7 +48,6 @@ _ALONE = 0.3  # A lone box weighs this much, since it more often holds the posts
 _LEAST_SIGNED = 0.3  # This share of a group needs a byline, since a sentence can pass for one.
 _PLENTY = 10  # Beside this many signed posts, any number of others may be folded away.
 _MOST_BYLINE_BLOCKS = 8
-_MOST_FRAME_BLOCKS = 25
 _SHORTEST_TITLE = 18  # characters
 _REVIEW = re.compile("|".join((*kind.REVIEW_STEMS, r"(?<![a-z])rating|★|\bstars\b|out of 5")))
 
@@ -249,7 +249,7 @@ def _template(box: Box) -> tuple[str, str]:
 
 
 def _adds_little(box: Box, span: range) -> bool:
-    return max(span.start - box.start, box.end - span.stop) <= _MOST_FRAME_BLOCKS
+    return max(span.start - box.start, box.end - span.stop) <= MOST_FRAME_BLOCKS
 
 
 def _has_room(boxes: list[Box]) -> bool:

@@ -28,7 +28,6 @@ from .parts import (
 
 _FRAME_TAGS = frozenset(("header", "footer", "nav", "address", "legend", "menu", "form"))
 _HOLDER_TAGS = ("div", "td", "dd", "section", "article")  # These may hold an unnamed message.
-_LEAST_WEIGHT = 20  # A post that lacks a part of the template needs this much prose.
 _DOUBT = 0.2  # Each sign that a line is no message multiplies its weight by this.
 _OPENING = 20  # Sentences that begin with this many of the same characters count as the same.
 _USUAL = 0.7  # A box or a line belongs to the template if this share of the posts have it.
@@ -109,7 +108,6 @@ class _Template:
                 self.frames.update(dict.fromkeys(range(box.start, box.end), box))
         self.bylines = {index for index in self.span_of if is_byline(blocks[index])}
         self.lines = {index: label_of(blocks[index].text) for index in self.span_of}
-        self.dated = {self.span_of[i] for i in self.bylines if self.lines[i] != blocks[i].text}
         self.counts = Counter(line for span in group for line in {self.lines[i] for i in span})
         self.weights = [0, *accumulate(map(self._weight, range(group[-1].stop)))]
         holders = self._holders(parts)
@@ -120,9 +118,9 @@ class _Template:
         """The blocks of the post's message."""
         blocks, boxes = self.blocks, self.messages.get(span, [])
         inside = {i for box in boxes for i in range(box.start, box.end) if self._is_own(i, box)}
-        is_odd = (self.messages and not inside) or (self.dated and span not in self.dated)
-        if is_odd and self.weights[span.stop] - self.weights[span.start] < _LEAST_WEIGHT:
-            return []  # It is the header of a table, or its message is only a picture.
+        weight = self.weights[span.stop] - self.weights[span.start]
+        if self.messages and not inside and weight < SENTENCE // 2:
+            return []  # The message is only a picture.
         body = (
             sorted(inside)
             or self._trimmed([index for index in span if index not in self.frames])

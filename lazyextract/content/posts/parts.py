@@ -18,6 +18,7 @@ FRAME = BYLINE | CONTROLS  # A post's frame is all that stands around its messag
 
 SENTENCE = 60  # characters
 LONGEST_BYLINE = 120
+MOST_FRAME_BLOCKS = 25  # on either side of a message
 PROFILE_LINK = re.compile(r"[/?&=](?:u|uid|users?|members?|profiles?|people|space)(?:\b|list)|/@")
 
 NOUNS = kind.COMMENT | kind.COMMENTS | kind.POST
@@ -193,7 +194,6 @@ def is_button(block: TextBlock) -> bool:
     return len(block.text) <= LONGEST_BYLINE and (
         2 * block.link_length > len(block.text)
         or not any(map(str.isalpha, block.text))
-        or block.inline_tag == "button"
         or bool(kinds(block.inline_classes) & CONTROLS)
     )
 

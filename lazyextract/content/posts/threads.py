@@ -24,6 +24,7 @@ from .messages import PostBlocks, label_of, read_posts
 from .parts import (
     FRAME,
     LONGEST_BYLINE,
+    MOST_FRAME_BLOCKS,
     NOUNS,
     PROFILE_LINK,
     SENTENCE,
@@ -37,7 +38,6 @@ from .parts import (
     named_boxes,
     prose_length,
 )
-from .section import is_signed
 
 _THREAD_TYPES = ("DiscussionForumPosting", "QAPage")
 _STORY_TYPES = ("NewsArticle", "BlogPosting", "HowTo", "Product")
@@ -140,7 +140,9 @@ def forum_thread(signs: Signs) -> list[PostBlocks]:
         fills_page = _prose_share(layout, posts) > share
     else:
         fills_page = _prose_share(layout, thread, 2 * _SMALL_PRINT) > share
-    is_topic = signs.has_address and signs.has_forum_box and is_signed(layout, thread[0])
+    # A topic that has no replies yet needs two signs of a forum, and a frame of the usual size.
+    is_framed = thread[0].end - thread[0].start - len(thread[0].body) < MOST_FRAME_BLOCKS
+    is_topic = signs.has_address and signs.has_forum_box and is_framed
     is_enough = len(thread) > 1 or share == _SHARE_IF_DECLARED or is_topic
     return thread if fills_page and is_enough else []
 
@@ -179,7 +181,7 @@ def plain_thread(signs: Signs, group: Group) -> list[PostBlocks]:
 def topic_thread(signs: Signs, comments: list[PostBlocks]) -> list[PostBlocks]:
     """Every post, if the story that these comments follow is a forum's topic."""
     thread = with_opening(signs.page, comments) if comments and _is_topic(signs, comments) else []
-    return thread if len(thread) != 1 or _story_length(signs.page, thread) < SENTENCE else []
+    return thread if thread and _prose_share(signs.layout, thread) > _SHARE_IF_DECLARED else []
 
 
 def _is_topic(signs: Signs, comments: list[PostBlocks]) -> bool:
