@@ -335,7 +335,7 @@ class Document:
     @chosen
     def extra(self) -> Chooser[dict[str, str]]:
         """The values that your site rules select under the key `extra`."""
-        from .metadata.extra import EXTRA
+        from .metadata.structured import EXTRA
 
         return EXTRA
 

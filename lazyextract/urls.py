@@ -86,6 +86,7 @@ def is_image_file(address: str) -> bool:
     return _IMAGE_FILE.search(address) is not None
 
 
+@lru_cache(maxsize=64)
 def host_of(url: str | None) -> str | None:
     try:
         return urlsplit(url or "").hostname

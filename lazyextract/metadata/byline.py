@@ -15,12 +15,12 @@ from ..page.roles import HEADINGS
 from ..page.scan import Scan
 from ..page.selectors import Origin
 from ..page.site import letters
+from ..schema.main_item import describes_other
 from ..source.nodes import Nodes
 from ..source.tree import tidy
 from .byline_words import BREAK, LABEL, OTHER_CREDIT, YEAR, label_end
 from .choice import Found
 from .people import is_capitalised, long_organisation, looks_personal, names_in
-from .sources import describes_other
 
 _AFTER, _BEFORE, _BESIDE = 50, 25, 15  # This many elements are near the headline, or beside it.
 _MOST_LINES = 400  # Further away, this many elements are searched for a label.
@@ -95,9 +95,8 @@ def names_coauthors(page: Page, name: str) -> bool:
 
 
 def _is_person(name: str) -> bool:
-    return looks_personal(name) and not pattern("job", "organisation", "not a name").search(
-        name.lower()
-    )
+    is_other = pattern("job", "organisation", "not a name").search(name.lower())
+    return looks_personal(name) and not is_other
 
 
 def text_of(scan: Scan, node: int) -> str:
@@ -126,9 +125,8 @@ def _ranked(page: Page, bylines: Iterable[tuple[int, Found]]) -> Iterator[Found]
     nodes, first = page.nodes, None
     for node, found in islice(bylines, _MOST_BYLINES):
         kinds = region(page, node).kinds & ELSEWHERE
-        credits = [
-            n for n in (node, *nodes.ancestors(node, 2)) if "author" in nodes.get(n, "itemprop")
-        ]
+        around = (node, *nodes.ancestors(node, 2))
+        credits = [one for one in around if "author" in nodes.get(one, "itemprop")]
         if kinds and not _belongs_to_story(page, node, kinds):
             found = found.doubted(0, region_name(kinds))
         elif any(describes_other(page, one) for one in credits):
@@ -230,7 +228,7 @@ def _marked(page: Page, node: int) -> Iterator[tuple[int, Found]]:
         if tag != node and not _lists_more(scan, node, tag):
             node = tag
         if text := _listed_names(scan, node) or _line(scan, node):
-            yield node, _unless_other_credit(page.nodes, Found([text], Origin(page, [node])), node)
+            yield node, _unless_other_credit(scan, Found([text], Origin(page, [node])), node)
 
 
 def _listed_names(scan: Scan, node: int) -> str:
@@ -260,7 +258,7 @@ def _labelled(page: Page, node: int, text: str) -> Iterator[tuple[int, Found]]:
     found, is_dated = Found([byline], Origin(page, [node])), bool(YEAR.search(whole))
     if rest and not _opens_with_name(rest, names[0], label.isalpha(), is_dated):
         found = found.doubted(0, "reads like a sentence")
-    yield node, _unless_other_credit(page.nodes, found, node) if whole.startswith(text) else found
+    yield node, _unless_other_credit(page.scan, found, node) if whole.startswith(text) else found
 
 
 def _opens_with_name(text: str, name: str, is_bare: bool, is_dated: bool) -> bool:
@@ -274,24 +272,25 @@ def _opens_with_name(text: str, name: str, is_bare: bool, is_dated: bool) -> boo
     return text == name or (is_dated and " " not in name)
 
 
-def _unless_other_credit(nodes: Nodes, found: Found, node: int) -> Found:
+def _unless_other_credit(scan: Scan, found: Found, node: int) -> Found:
     if found.raw[0].startswith(("–", "—")) and not LABEL.match(found.raw[0][1:].lstrip(" ¦")):
         return found.doubted(0, "the source of a quotation")
-    credit = OTHER_CREDIT.search(before := _lead_in(nodes, node))
+    credit = OTHER_CREDIT.search(before := _lead_in(scan, node))
     # After "Photo: Li Wei", a "By" begins a credit of its own.
     if credit and not (LABEL.match(found.raw[0]) and names_in(before[credit.end() :])):
         return found.doubted(0, "credited with something other than writing")
     return found
 
 
-def _lead_in(nodes: Nodes, node: int) -> str:
+def _lead_in(scan: Scan, node: int) -> str:
     """The few words in front of an element, such as "Reviewed by"."""
+    nodes = scan.nodes
     for step in (node, *nodes.ancestors(node, 2)):
         previous, text = nodes.previous(step), nodes.text_before(step).strip()
         if previous >= 0 and nodes.tags[previous] == "figure":
             return ""
         if previous >= 0 and not text:
-            text = tidy(" ".join(islice(nodes.texts(previous), 6))[:_LONGEST_LINE])
+            text = shown_text(scan, previous, hidden=True)
         if text:
             return text if len(text) < _LONGEST_LEAD_IN else ""
     return ""
@@ -321,7 +320,7 @@ def _like_name_tags(scan: Scan, node: int, wrapper: int) -> Iterator[int]:
             continue
         alike = (inner for inner in _inside(scan.nodes, sibling) if _look_alike(scan, inner, node))
         tag = next((inner for inner in alike if _is_name_tag(scan, inner)), -1)
-        if tag < 0 or OTHER_CREDIT.search(f"{_lead_in(scan.nodes, tag)} {text}"):
+        if tag < 0 or OTHER_CREDIT.search(f"{_lead_in(scan, tag)} {text}"):
             return
         yield tag
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from ..page.page import Page
 from ..page.selectors import Origin
 from ..schema.items import SYNTAXES
-from ..schema.main_item import is_about_other, subjects
+from ..schema.main_item import describes_other, subjects
 from ..source.tree import plain
 from .choice import Found, Rejected, Source
 
@@ -35,13 +35,6 @@ def meta(*names: str, many: bool = False, text_of: Callable[[Page, int], str] = 
                 yield from (Found(text_of(page, node), Origin(page, [node])) for node in tags)
 
     return find
-
-
-def describes_other(page: Page, node: int) -> bool:
-    """Whether microdata or RDFa make this node a property of another item, such as a review."""
-    name = page.nodes.get(node, "property").removeprefix("schema:")
-    is_property = page.nodes.get(node, "itemprop") or (name and ":" not in name)
-    return bool(is_property) and is_about_other(page, page.nodes.element(node))
 
 
 def link(*relations: str) -> Source:

@@ -1,4 +1,4 @@
-"""What the page declares, as plain data: `structured_data`, `main_entity` and `meta`."""
+"""The fields that give plain data: `structured_data`, `main_entity`, `meta` and `extra`."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -10,18 +10,17 @@ from lxml import etree
 from ..page.page import Page
 from ..page.selectors import selector_for
 from ..records import Candidate
-from ..schema.items import SYNTAXES, Item, properties, rule_items, top_items
+from ..schema.items import SYNTAXES, Item, properties, rule_items, rule_values, top_items
 from ..schema.main_item import judged_items, main_item
 from ..schema.microdata import value_of
-from ..source.tree import Element
 from .choice import LONGEST_SNIPPET, Assembled
 from .sources import MOST_OF_A_KIND
 
-DEEPEST = 30  # items inside one another; copying hundreds would overflow the stack
+DEEPEST = 30  # This many items may nest, since copying hundreds would overflow the stack.
 # Shared items and texts are copied for each use, so without a limit the output could explode.
 MOST_REPEATED = 500_000  # characters
-_SHORT_TEXT = 100  # characters of an element's text that may always be repeated
-_VALUE_SIZE = 20  # characters that each value counts for, in addition to its text
+_SHORT_TEXT = 100  # An element's text with at most this many characters is always repeated.
+_VALUE_SIZE = 20  # Each value counts as this many characters, in addition to its text.
 
 
 def plain_items(items: Iterable[Item]) -> list[dict[str, Any]]:
@@ -108,25 +107,41 @@ def _main_candidates(page: Page) -> Iterator[Candidate]:
         yield _candidate(item, score, "; ".join(filter(None, (verdict, reason))))
 
 
-def _named_metas(page: Page) -> Iterator[tuple[str, Element]]:
-    ruled = (selector.elements(page.tree) for selector in page.selectors("meta"))
-    for element in next(filter(None, ruled), None) or page.elements("meta"):
-        if element.get("content") is not None:
-            names = [*element.get("property", "").split(), element.get("name", "").strip()]
-            yield from ((name, element) for name in dict.fromkeys(map(str.lower, names)) if name)
+def _named_metas(page: Page) -> Iterator[tuple[str, str, int]]:
+    """Each `<meta>` tag's name, content and node. A tag with several names comes once for each."""
+    nodes = page.nodes
+    ruled = (selector.nodes(nodes) for selector in page.selectors("meta"))
+    for node in next(filter(None, ruled), None) or nodes.find(("meta",)):
+        if (content := nodes.get(node, "content", None)) is not None:
+            names = [*nodes.get(node, "property").split(), nodes.get(node, "name").strip()]
+            for name in filter(None, dict.fromkeys(map(str.lower, names))):
+                yield name, content.strip(), node
 
 
 def _meta(page: Page) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
-    for name, element in _named_metas(page):
-        found.setdefault(name, []).append(element.get("content", "").strip())
+    for name, content, _ in _named_metas(page):
+        found.setdefault(name, []).append(content)
     return found
 
 
 def _meta_candidates(page: Page) -> Iterator[Candidate]:
-    for name, element in islice(_named_metas(page), MOST_OF_A_KIND):
-        source = selector_for(page, page.nodes.number(element))
-        yield Candidate(element.get("content", "").strip(), source, name, 1, "chosen")
+    for name, content, node in islice(_named_metas(page), MOST_OF_A_KIND):
+        yield Candidate(content, selector_for(page, node), name, 1, "chosen")
+
+
+def _extra(page: Page) -> dict[str, str]:
+    found = (candidate.value or {} for candidate in _extra_candidates(page))
+    return {name: text for value in found for name, text in value.items()}
+
+
+def _extra_candidates(page: Page) -> Iterator[Candidate]:
+    for name in page.options.rules.extra_names if page.options.rules else ():
+        for selector in page.selectors(f"extra.{name}"):
+            if values := rule_values(page, selector):
+                yield Candidate({name: values[0]}, f"rule {selector}", values[0], 1.0, "chosen")
+                break
+            yield Candidate(None, f"rule {selector}", note=f"the rule for {name} found nothing")
 
 
 STRUCTURED_DATA = Assembled(
@@ -136,3 +151,4 @@ STRUCTURED_DATA = Assembled(
 )
 MAIN_ENTITY = Assembled("main_entity", _main_entity, _main_candidates)
 META = Assembled("meta", _meta, _meta_candidates)
+EXTRA = Assembled("extra", _extra, _extra_candidates)

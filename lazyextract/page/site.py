@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -32,6 +32,7 @@ _MOST_PARTS = _MOST_ITEMS = 40
 _SHORTEST_STEM = 5  # A name with fewer letters could begin any text by chance.
 
 
+@lru_cache(maxsize=64)  # Each title is compared many times.
 def letters(text: str) -> str:
     """The text as it is compared: without case, spaces and punctuation."""
     return _NOT_A_LETTER.sub("", text.casefold())

@@ -19,9 +19,9 @@ from .types import LONGEST_NAME, is_schema, lineage, split_name, type_name
 JSON_LD = ("json-ld",)
 IN_MARKUP = ("microdata", "rdfa")
 SYNTAXES = (*JSON_LD, *IN_MARKUP)
-MOST_VALUES = 500  # values that are read of one property; a paper may have hundreds of authors
-_MOST_HOPS = 4  # nested items between a value and its text; the limit also ends any cycle
-_MOST_TYPES = 4  # types that are read of one item
+MOST_VALUES = 500  # This many values of a property are read. A paper may have hundreds of authors.
+_MOST_HOPS = 4  # A text is looked for through this many nested items, which also ends any cycle.
+_MOST_TYPES = 4  # This many of an item's types are read.
 _ALIASES = ("type", "id")  # schema.org lets these stand for "@type" and "@id".
 _PATH = r"(json-ld|microdata|rdfa) (\w++(?:\.\w++)*+)"
 
@@ -161,19 +161,18 @@ def of_type(page: Page, *types: str, syntaxes: tuple[str, ...] = SYNTAXES) -> It
     return (item for item in top_items(page, syntaxes) if item.is_a(*types))
 
 
-def item_around(page: Page, element: Element) -> Item | None:
-    """The item of microdata or RDFa that has this element as a schema.org property."""
-    if element.get("itemprop") is not None:
+def item_around(page: Page, node: int) -> Item | None:
+    """The item of microdata or RDFa that has this node as a schema.org property."""
+    nodes = page.nodes
+    if nodes.get(node, "itemprop"):
         syntax, scopes = MICRODATA, microdata_scopes
-    elif (name := element.get("property")) and ":" not in name.removeprefix("schema:"):
+    elif (name := nodes.get(node, "property")) and ":" not in name.removeprefix("schema:"):
         syntax, scopes = RDFA, rdfa_scopes
     else:
         return None
-    nodes = page.nodes
-    around = nodes.ancestors(nodes.number(element))
-    scope = next((one for one in around if nodes.get(one, syntax.scope, None) is not None), -1)
-    node = scopes(page).get(nodes.element(scope)) if scope >= 0 else None
-    return None if node is None else item_of(page, node)
+    around = (n for n in nodes.ancestors(node) if nodes.get(n, syntax.scope, None) is not None)
+    scope = scopes(page).get(nodes.element(one)) if (one := next(around, -1)) >= 0 else None
+    return None if scope is None else item_of(page, scope)
 
 
 def rule_items(page: Page, selector: Selector) -> list[Item]:

@@ -31,10 +31,10 @@ _RANKS = (
     (2, ("Thing",)),
 )
 _PAGE = 3
-_NAMED_LIKE_PAGE = 0.6  # the share of a name's words that a title of the page must have
+_NAMED_LIKE_PAGE = 0.6  # A title of the page must have this share of the words in an item's name.
 _MOST_ITEMS = 200
 _MOST_SUBJECTS = 8
-_MOST_HOPS = 3  # nested items between a WebPage and its main entity
+_MOST_HOPS = 3  # A WebPage's main entity is looked for through this many nested items.
 _LONGEST_NAME = 300
 
 
@@ -70,9 +70,9 @@ def main_item_with(page: Page, key: str, *types: str) -> Item | None:
     return (None if ruled_item(page) else next(whole, None)) or main_item(page, *types)
 
 
-def is_about_other(page: Page, element: Element) -> bool:
-    """Whether an element is a property of something else, such as a review or the site."""
-    item = item_around(page, element)
+def describes_other(page: Page, node: int) -> bool:
+    """Whether microdata or RDFa make this node a property of another item, such as a review."""
+    item = item_around(page, node)
     if item is None or not item.types:
         return False
     return not any(item.node is subject.node for subject in subjects(page, (item.syntax,)))
@@ -215,7 +215,7 @@ def _headlines(page: Page) -> list[set[str]]:
 @once_per_page
 def _titles(page: Page) -> list[set[str]]:
     """The words of each of the page's titles, whole and part by part."""
-    texts = [title.text or "" for title in islice(page.elements("title"), 1)]
+    texts = [page.nodes.text(title) for title in page.nodes.find(("title",))[:1]]
     texts.append(page.meta_content("og:title") or "")
     parts = [part for text in texts for part in re.split(r" [-–—] |[|:]", text[:_LONGEST_NAME])]
     return list(filter(None, (*map(_words, (*texts, *parts)), *_headlines(page))))

@@ -10,9 +10,9 @@ from ..source.nodes import Nodes
 from ..source.tree import Element
 
 # Without these limits, a page could make the work grow with the square of its size.
-MOST_ITEMREFS = 100_000  # properties shared through `itemref`
-MOST_NESTED = 12  # properties inside one another, each of which repeats the text of the next
-_MOST_SHARED_NAMES = 8  # names of one property that several items share
+MOST_ITEMREFS = 100_000  # This many properties may be shared through `itemref`.
+MOST_NESTED = 12  # This many properties may nest. Each repeats the text of those inside it.
+_MOST_SHARED_NAMES = 8  # A property that several items share may have this many names.
 _ADDRESS_ATTRIBUTES = {
     **dict.fromkeys(("a", "area", "link"), "href"),
     **dict.fromkeys(("audio", "embed", "iframe", "img", "source", "track", "video"), "src"),

@@ -3,7 +3,7 @@
 import os
 from functools import cache, lru_cache
 
-LONGEST_NAME = 100  # characters, including the vocabulary's address
+LONGEST_NAME = 100  # A type's name has at most this many characters, with its vocabulary.
 # Sites make up types such as "SportsArticle". One that ends with a name below is its subtype.
 _OPEN_TYPES = ("NewsArticle", "Article", "BlogPosting", "WebPage", "Organization", "Product")
 _OWN_PREFIXES = ("schema:", "schema.org/", "schema.org#", "data-vocabulary.org/")

@@ -201,3 +201,38 @@ def test_a_jobs_date_and_years_of_the_republic_of_china(parts):
 
 def test_three_digits_are_a_year_only_in_chinese():
     assert page("<p>113/03/15</p>").date is None
+
+
+PROSE = f"<div><p>{'The ferry is back in service. ' * 10}</p></div>"
+
+
+def test_a_posts_own_header_is_no_masthead():
+    header = "<header class=post-head><p>martes, 5 de marzo de 2024</p></header>"
+    assert str(Document(f"{header}<h1>Vuelve el ferri</h1>{PROSE}").date) == "2024-03-05"
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["15 March 2024", "15.3.24", "15-Mar-24", "March 15, '24", "113年3月15日", "١٥ مارس ٢٠٢٤"],
+)
+def test_a_date_and_its_label_are_found_far_below_the_headline(written):
+    dateline = f"<div><b>Updated:</b></div><div>{written}</div>"
+    assert Document(f"<h1>Ferry</h1>{PROSE * 40}{dateline}{PROSE * 9}").modified_date == DAY
+
+
+def test_text_without_dates_counts_towards_the_distance():
+    def score(paragraphs):
+        doc = Document(f"<h1>Ferry</h1>{PROSE * paragraphs}<p>15 March 2024</p>")
+        return doc.explain("date").candidates[0].score
+
+    assert score(9) > score(60)
+
+
+def test_the_rest_of_the_page_settles_the_order_of_day_and_month():
+    html = f"<h1>Ferry</h1><p class=date>03/10/2023</p>{PROSE * 40}"
+    assert str(Document(html).date) == "2023-03-10"
+    assert str(Document(f"{html}<aside>25/12/2023</aside>").date) == "2023-10-03"
+
+
+def test_a_months_full_name_in_the_address():
+    assert page(url="https://example.com/blog/2024/march/15/ferry").date == DAY

@@ -164,6 +164,8 @@ def test_rules_correct_them():
         "https://example.comundefined",
         "/img/undefined",
         "null/a.jpg",
+        "https://example.museumundefined",
+        "/og/undefined-1200x630.png",
     ],
 )
 def test_an_image_built_from_a_missing_value_gives_way(broken):

@@ -19,7 +19,7 @@ BELIEVABLE_UPDATE = -3.5
 # With this score, an earlier date is preferred to an update that scores higher.
 LIKELY = 1.5
 # With this score, a dateline outweighs a later date that the markup declares.
-CONVINCING = 2.0
+CONVINCING = 1.0
 # With this score, a dateline is taken without reading the rest of the page.
 DECISIVE = 4.0
 FIELDS = {"published": ("date", "published_at"), "modified": ("modified_date", "modified_at")}
@@ -66,7 +66,9 @@ def _published(page: Page) -> Choice:
     if choice := _unanimous(page) or _as_declared(nearest_dates(page)):
         return choice
     dateline = _best(nearest_dates(page))
-    if dateline and dateline.score > DECISIVE and dateline.role != "modified":
+    # The rest of the page may tell whether 03/10/2023 is in March or in October.
+    is_sure = dateline and dateline.score > DECISIVE and dateline.stamp.form != "numeric"
+    if dateline and is_sure and dateline.role != "modified":
         return Choice(dateline, "the headline's dateline", nearest_dates(page))
     dates = all_dates(page)
     best = _best(dates)
@@ -149,7 +151,7 @@ def _overrules(dateline: DateCandidate, stated: DateCandidate, dates: Dates) -> 
     """Many sites declare the time of their last rebuild, and show the true date."""
     if dateline.score <= CONVINCING or dateline.day >= stated.day:
         return False
-    if not {"in_series", "outside_story", "line_far"}.isdisjoint(dateline.clues):
+    if not {"in_series", "outside_story", "line_120", "line_far"}.isdisjoint(dateline.clues):
         return False
     return dateline.role == "published" or dateline.kind == "url" or not _is_updated(stated, dates)
 

@@ -5,6 +5,7 @@ Each table gives a clue's name, the words that `explain` shows for it, and the t
 
 import json
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
@@ -51,39 +52,53 @@ def _month_in(address: str | None) -> str | None:
     return f"{found[1]}-{found[2]}" if found else None
 
 
-def _line_length(context: Context) -> int:
-    return len(context.before) + len(context.after)
-
-
-def _ranges(
-    name: str, text: str, bounds: tuple[int, ...], measure: Callable[[Context], int]
-) -> dict[str, tuple[str, Callable[[Context], Any]]]:
-    """A clue for each range of a measure. A negative measure is in none."""
-
-    def between(low: float, high: float) -> Callable[[Context], bool]:
-        return lambda context: low < measure(context) <= high
-
-    clues = {f"{name}_far": (text.format(f"over {bounds[-1]}"), between(bounds[-1], float("inf")))}
+def _ranges(name: str, text: str, bounds: tuple[int, ...]) -> dict[str, str]:
+    """The words for each range of a measure, by the name of its clue."""
+    clues = {}
     for low, high in zip((-1, *bounds), bounds, strict=False):
         words = f"at most {high}" if low < 0 else f"{low + 1} to {high}" if high > low + 1 else high
-        clues[f"{name}_{high}"] = text.format(words), between(low, high)
-    return clues
+        clues[f"{name}_{high}"] = text.format(words)
+    return clues | {f"{name}_far": text.format(f"over {bounds[-1]}")}
+
+
+def _range_clues(c: Context) -> list[str]:
+    measures = {"line": len(c.before) + len(c.after)}
+    if c.has_headline:
+        measures |= {"below": c.distance} if c.distance >= 0 else {"above": -c.distance - 1}
+        measures["climb"] = c.climb
+    return [
+        f"{name}_{(*_BOUNDS[name], 'far')[bisect_left(_BOUNDS[name], value)]}"
+        for name, value in measures.items()
+    ]
 
 
 _OF_KIND = {
     "declared": "declared for this page",
-    "meta": "a meta tag's date",
-    "header": "an HTTP header's date",
+    "meta": "in a meta tag",
+    "header": "in a copy of an HTTP header",
     "other_item": "declared for a product, a video or the like",
     "not_the_subject": "declared for another item, such as a teaser or a comment",
-    "url": "the address's date",
-    "image_url": "the date in the image's address",
+    "url": "in the page's address",
+    "image_url": "in the image's address",
     "script": "in a script",
     "datetime": "in a datetime attribute",
     "attribute": "in another attribute",
     "text": "in the text",
 }
-_DISTANCES = (150, 400, 1000, 3000, 10000)
+_BOUNDS = {
+    "line": (3, 25, 60, 120),
+    "below": (150, 400, 1000, 3000, 10000),
+    "above": (150,),
+    "climb": (1, 2, 4),
+}
+_OF_RANGE = {
+    **_ranges("line", "with {} other characters on its line", _BOUNDS["line"]),
+    **_ranges("below", "{} characters below the headline", _BOUNDS["below"]),
+    **_ranges("above", "{} characters above the headline", _BOUNDS["above"]),
+    **_ranges("climb", "{} levels of nesting away from the headline", _BOUNDS["climb"]),
+    "line_3": "alone on its line",
+    "climb_1": "in the same box as the headline",
+}
 _OF_CONTEXT: dict[str, tuple[str, Callable[[Context], Any]]] = {
     "named_published": ("its class says published", lambda c: c.named & kind.PUBLISHED),
     "named_modified": ("its class says modified", lambda c: c.named & kind.MODIFIED),
@@ -94,40 +109,35 @@ _OF_CONTEXT: dict[str, tuple[str, Callable[[Context], Any]]] = {
     "opens_line": ("opens its line", lambda c: not c.before),
     "caption": ("in a caption", lambda c: c.kinds & (kind.CAPTION | kind.FIGURE)),
     "outside_story": ("outside the headline's article", lambda c: c.is_outside_story),
-    **_ranges("line", "with {} other characters on its line", (3, 25, 60, 120), _line_length),
-    "line_3": ("alone on its line", lambda c: _line_length(c) <= 3),
-}
-_BY_HEADLINE = {
-    **_ranges("below", "{} characters below the headline", _DISTANCES, lambda c: c.distance),
-    **_ranges("above", "{} characters above the headline", (150,), lambda c: -c.distance - 1),
-    **_ranges("climb", "in a box {} levels above the headline", (1, 2, 4), lambda c: c.climb),
-    "climb_1": ("in the same box as the headline", lambda c: c.climb <= 1),
 }
 _PeerClues = dict[str, tuple[str, Callable[[DateCandidate, _Peers], Any]]]
 _PLAUSIBILITY: _PeerClues = {
-    "has_time": ("has a time", lambda d, p: d.stamp.time),
+    "has_time": ("has a time of day", lambda d, p: d.stamp.time),
     "has_zone": ("has a time zone", lambda d, p: d.has_zone),
-    "only": ("the only date", lambda d, p: len(p.kinds) == 1),
+    "only": ("the only date on the page", lambda d, p: len(p.kinds) == 1),
     "article_page": ("on an article's page", lambda d, p: p.type == "article"),
 }
 _CONFIRMATION: _PeerClues = {
     "update": ("marks an update", lambda d, p: d.role == "modified"),
     "rival_scripts": (
-        "one of several in scripts",
+        "one of several dates in scripts",
         lambda d, p: d.kind == "script" and p.scripts > 1,
     ),
     "agreed": ("another kind of source agrees", lambda d, p: len(p.kinds.get(d.day, ())) > 1),
     "one_of_many": ("one of many dates", lambda d, p: len(p.kinds) > 5),
     "in_series": ("one of several dates with the same markup", lambda d, p: d in p.listed),
-    "opens_thread": ("opens a list of ever later dates", lambda d, p: d in p.openers),
+    "opens_thread": ("the first and earliest date of a list", lambda d, p: d in p.openers),
     "later_in_series": ("follows another date with the same markup", lambda d, p: d in p.later),
     "url_day": ("the address has the same day", lambda d, p: "url" in p.kinds.get(d.day, ())),
     "url_month": ("the address has the same month", lambda d, p: str(d.day)[:7] == p.month),
-    "image_month": ("the image is of the same month", lambda d, p: str(d.day)[:7] == p.image_month),
+    "image_month": (
+        "the image's address has that month",
+        lambda d, p: str(d.day)[:7] == p.image_month,
+    ),
     "product_page": ("on a product's page", lambda d, p: p.type.startswith("product")),
 }
-_TABLES = (DOUBTS, _OF_CONTEXT, _BY_HEADLINE, _PLAUSIBILITY, _CONFIRMATION)
-CLUES = _OF_KIND | {name: row[0] for table in _TABLES for name, row in table.items()}
+_TABLES = (DOUBTS, _OF_CONTEXT, _PLAUSIBILITY, _CONFIRMATION)
+CLUES = _OF_KIND | _OF_RANGE | {name: row[0] for table in _TABLES for name, row in table.items()}
 """The words for each clue, by its name."""
 
 
@@ -146,8 +156,7 @@ def scored(page: Page, dates: list[DateCandidate]) -> list[DateCandidate]:
         if not date.doubts:
             date.clues += date.kind, *_holding(_PLAUSIBILITY, date, peers)
             if context := date.context:
-                date.clues += _holding(_OF_CONTEXT, context)
-                date.clues += _holding(_BY_HEADLINE, context) if context.has_headline else ()
+                date.clues += *_holding(_OF_CONTEXT, context), *_range_clues(context)
         date.score = sum(weight[clue] for clue in date.clues)
     return dates
 

@@ -9,8 +9,7 @@ from ...page.page import Page, once_per_page
 from ...page.regions import DISCUSSION
 from ...page.vocabulary import OTHER_DATE, RELATED, TEASER, meaning
 from ...schema.items import JSON_LD, rule_values
-from ...schema.main_item import STORIES, judged_items
-from ..sources import describes_other
+from ...schema.main_item import STORIES, describes_other, judged_items
 from .candidates import DateCandidate, Kind, locale
 from .parse import LONGEST_VALUE, parse_value
 from .text import Role
@@ -31,7 +30,7 @@ _PROPERTIES: dict[str, Role] = {
 }
 _DAY_IN_ADDRESS = re.compile(
     r"""(?<![0-9a-zA-Z])(?:
-        (?P<year>(?:19|20)\d\d) (?P<mark>[-/_.]?) (?P<month>\d\d|(?<=/)(?:\d|[a-zA-Z]{3}))
+        (?P<year>(?:19|20)\d\d) (?P<mark>[-/_.]?) (?P<month>\d\d|(?<=/)(?:\d|[a-zA-Z]{3,10}))
         (?P=mark) (?P<day>\d\d|(?<=/)\d(?=/))
       | \d\d-\d\d-20\d\d
     )(?!\d)""",

@@ -13,7 +13,7 @@ from ...page.headline import declared_titles
 from ...page.languages import entries, pattern
 from ...page.roles import HEADINGS
 from ...schema.items import item_around
-from ..sources import describes_other
+from ...schema.main_item import describes_other
 from .calendars import weekday
 from .candidates import locale
 from .declared import event_days
@@ -22,7 +22,8 @@ from .text import DATED, LABEL_REACH, TWO_DIGITS, YEAR, Context
 _LABEL_WORDS = 3  # A label that opens its line has at most this many words.
 # A date is part of a sentence if more characters than these precede it, and surround it.
 _DATELINE_LEAD, _SENTENCE = 40, 100
-_BY_HEADLINE = 200  # So few characters from the headline's start cannot hold a story.
+_BY_HEADLINE = 200  # A date within this many characters of the headline's start is beside it.
+_SHORTEST_STORY = 300  # A headline and its story together have more characters than this.
 _LONGEST_TEASER, _LARGEST_TEASER = 500, 30  # characters and elements
 _SHORTEST_TITLE = 20  # This counts bytes of UTF-8, so that a Chinese title is long enough.
 _NOT_A_STORY = kind.AUTHOR | kind.PROFILE | kind.CATEGORY | kind.TAGS
@@ -71,7 +72,7 @@ def _in_comment(c: Context) -> int:
 def _opens_thread(c: Context) -> bool:
     """Whether a "comment" has no story above it, and so is the first post."""
     is_elsewhere = c.is_outside_story or c.kinds & kind.REVIEW
-    return c.has_headline and 0 <= c.distance <= _BY_HEADLINE and not is_elsewhere
+    return c.has_headline and 0 <= c.distance <= _SHORTEST_STORY and not is_elsewhere
 
 
 def _under_other_heading(c: Context) -> int:
@@ -112,7 +113,7 @@ def _has_other_name(c: Context) -> bool:
 
 def _is_other_property(c: Context) -> bool:
     others = (node for node in c.around[:2] if describes_other(c.page, node))
-    items = filter(None, (item_around(c.page, c.page.nodes.element(node)) for node in others))
+    items = filter(None, (item_around(c.page, node) for node in others))
     return any(item.is_a("Review") or not _opens_thread(c) for item in items)
 
 
@@ -153,8 +154,8 @@ def _in_teaser(c: Context) -> bool:
 
 def _is_other_story(c: Context, link: int, box: int) -> bool:
     nodes, scan = c.page.nodes, c.page.scan
-    title, href = shown_text(scan, link), nodes.get(link, "href", "#")
-    if len(title.encode()) < _SHORTEST_TITLE or "#" in href:
+    href = nodes.get(link, "href", "#")
+    if "#" in href or len((title := shown_text(scan, link)).encode()) < _SHORTEST_TITLE:
         return False
     around = [nodes.tags[node] for node in nodes.ancestors(link, 3)]
     if nodes.first(HEADINGS, link) < 0 and HEADINGS.isdisjoint(around):
