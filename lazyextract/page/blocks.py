@@ -415,7 +415,7 @@ class _Walk:
             self.in_link -= 1
         elif role == EMPHASIS:
             self.in_emphasis -= 1
-        elif role == _OPEN_BOX or role == BOX:
+        elif role in (BOX, _OPEN_BOX):
             self._end_block()
 
     def _add(self, text: str, holder: int) -> None:

@@ -13,6 +13,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import MutableSequence, Sequence
 from math import tanh
+from operator import setitem
 
 from ...source.reader import COMPILED
 
@@ -139,16 +140,16 @@ class Column:
         return [i for i in range(self.size) if self.values[i]]
 
     def part(self, start: int, end: int) -> Column:
-        result = Column(end - start)
-        for i in range(end - start):
-            result.values[i] = self.values[start + i]
+        result = Column(0)
+        result.values = self.values[start:end]
+        result.size = len(result.values)
         return result
 
     def shifted(self, steps: int, missing: float) -> Column:
         """The value that stands `steps` further on, or `missing` where that is past either end."""
-        result = Column(self.size)
-        for i in range(self.size):
-            result.values[i] = self.values[i + steps] if 0 <= i + steps < self.size else missing
+        a, size, result = self.values, self.size, Column(self.size)
+        for i in range(size):
+            result.values[i] = a[i + steps] if 0 <= i + steps < size else missing
         return result
 
     def take(self, indices: Column) -> Column:
@@ -205,8 +206,12 @@ class Column:
 
     def copy_to(self, table: array[float], row: int) -> None:
         """Write the values, rounded to 32 bits, to one row of a flat table."""
+        start = row * self.size
+        if not COMPILED:
+            setitem(table, slice(start, start + self.size), array("f", self.values))
+            return
         for i in range(self.size):
-            table[row * self.size + i] = self.values[i]
+            table[start + i] = self.values[i]
 
 
 def as_column(value: Column | float, size: int) -> Column:

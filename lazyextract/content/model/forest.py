@@ -5,10 +5,9 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_left
-from functools import reduce
-from itertools import repeat
+from itertools import accumulate, repeat
 from math import isfinite
-from operator import add, getitem
+from operator import getitem
 from typing import Any
 
 from ...lazy import lazy
@@ -82,15 +81,15 @@ class Forest(_Trees):
 
         Each block is one byte of a long integer, so that one bitwise operation serves them all.
         """
-        cuts, leaves = self._by_feature_and_tree
-        goes_right = []
+        cuts, leaves, tests = self._tables
+        passed = []
         for feature, limits in enumerate(cuts):
             values = rows[feature * count + blocks.start : feature * count + blocks.stop]
-            passed = bytes(map(bisect_left, repeat(limits), values))
-            for cut in range(len(limits)):
-                goes_right.append(
-                    int.from_bytes(passed.translate(bytes(cut + 1).ljust(256, b"\xff")))
-                )
+            passed.append(bytes(map(bisect_left, repeat(limits), values)))
+        goes_right = {
+            place: int.from_bytes(passed[feature].translate(table))
+            for place, feature, table in tests
+        }
         # From the leaves up, each node takes the leaf that its left or its right child reaches.
         ones, places = int.from_bytes(b"\1" * len(blocks)), self.arrays["nodes"].values
         reached = [same for leaf in range(len(leaves[0])) for same in [leaf * ones] * self.count]
@@ -98,11 +97,20 @@ class Forest(_Trees):
             level = zip(reached, reached[half:], places[half - self.count :], strict=False)
             reached = [left ^ (left ^ right) & goes_right[place] for left, right, place in level]
         numbers, step = b"".join([leaf.to_bytes(len(blocks)) for leaf in reached]), len(blocks)
-        return [reduce(add, map(getitem, leaves, numbers[block::step])) for block in range(step)]
+        # From Python 3.12 on, `sum` would round differently from C.
+        return [[*accumulate(map(getitem, leaves, numbers[at::step]))][-1] for at in range(step)]
 
     @lazy
-    def _by_feature_and_tree(self) -> tuple[list[list[float]], list[list[float]]]:
-        return self.arrays["cuts"].rows(), self.arrays["leaves"].rows()
+    def _tables(self) -> tuple[list[list[float]], list[list[float]], list[tuple[int, int, bytes]]]:
+        """Each feature's cuts, each tree's leaves, and the tests that the trees make.
+
+        A test is a place in the flat cuts, its feature, and a table that turns the number of cuts
+        which a value passes into a byte of ones if it goes right.
+        """
+        cuts, width = self.arrays["cuts"].rows(), self.arrays["cuts"].shape[1]
+        tables = [bytes(cut + 1).ljust(256, b"\xff") for cut in range(width)]
+        tests = [(at, at // width, tables[at % width]) for at in set(self.arrays["nodes"].values)]
+        return cuts, self.arrays["leaves"].rows(), tests
 
 
 def _sum_of_leaves(

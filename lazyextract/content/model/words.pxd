@@ -14,10 +14,12 @@ cdef class Words:
     cdef readonly long long[::1] firsts, offsets
 
     @cython.locals(stem=cython.ulonglong, shift=cython.ulonglong, letter=cython.uchar, wide=cython.ulonglong)
-    @cython.locals(count=Py_ssize_t, string=Py_ssize_t, position=Py_ssize_t, before=long)
-    cdef void _split(self, bytes letters, bint are_names)
-    @cython.locals(table=Column, data="const unsigned char[::1]", count=Py_ssize_t)
-    cpdef list byte_counts(self, const unsigned char[::1] kinds)
+    @cython.locals(count=Py_ssize_t, string=Py_ssize_t, position=Py_ssize_t, letters=bytes)
+    cdef Py_ssize_t _split(self, bint are_names) except -1
+    @cython.locals(before=long)
+    cdef void _hash(self, bint are_names)
+    @cython.locals(table=Column, data=bytes, count=Py_ssize_t)
+    cpdef list byte_counts(self, bytes kinds)
     @cython.locals(result=Column, total=double, base=Py_ssize_t)
     cpdef Column scores(self, const float[::1] weights, Py_ssize_t table)
     @cython.locals(result=Column)

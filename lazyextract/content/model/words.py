@@ -3,9 +3,13 @@
 
 from __future__ import annotations
 
+import re
 from array import array
 from collections.abc import Iterable
+from itertools import pairwise
+from struct import unpack
 
+from ...source.reader import COMPILED
 from .columns import Column
 
 TABLE_SIZE = 2**16  # A hash is below this.
@@ -17,6 +21,7 @@ _WORD_BYTES = bytes(
     for byte in range(256)
 )
 _NAME_BYTES = _WORD_BYTES.replace(b"0", b"\0")
+_CAMEL_HUMP = re.compile(rb"(?<=[a-\xff])(?=[A-Z])")
 
 
 class Words:
@@ -36,17 +41,28 @@ class Words:
         self.firsts = array("q", [0]) * (self.size + 1)
         self.offsets = array("q", [0]) * (self.size + 1)
         """Where each string begins in `data`."""
-        self._split(self.data.translate(_NAME_BYTES if are_names else _WORD_BYTES), are_names)
+        self.count = self._split(are_names) if COMPILED else self._split_in_bulk(are_names)
+        self._hash(are_names)
 
-    def _split(self, letters: bytes, are_names: bool) -> None:
-        data = self.data
+    def _split_in_bulk(self, are_names: bool) -> int:
+        """What `_split` does, at a third of its cost where nothing is compiled."""
+        table, stems = (_NAME_BYTES if are_names else _WORD_BYTES).replace(b"\0", b" "), []
+        for i, string in enumerate(self.data.split(b"\0")[:-1], 1):
+            words = (_CAMEL_HUMP.sub(b" ", string) if are_names else string).translate(table)
+            stems += [word[:8].ljust(8, b"\0") for word in words.split()]
+            self.firsts[i], self.offsets[i] = len(stems), self.offsets[i - 1] + len(string) + 1
+        self.stems = array("Q", unpack(f"<{len(stems)}Q", b"".join(stems)))
+        return len(stems)
+
+    def _split(self, are_names: bool) -> int:
+        """Fill `stems`, `firsts` and `offsets`, and return the number of words."""
+        data, letters = self.data, self.data.translate(_NAME_BYTES if are_names else _WORD_BYTES)
         stem = shift = count = string = 0
         for position, letter in enumerate(letters):
             if shift and (
                 not letter or (are_names and 65 <= data[position] <= 90 and data[position - 1] > 96)
             ):
                 self.stems[count] = stem
-                self.hashes[count] = (stem * _MULTIPLIER & _ALL_BITS) >> 48
                 count += 1
                 stem = shift = 0
             if letter:
@@ -57,11 +73,15 @@ class Words:
             elif not data[position]:
                 string += 1
                 self.firsts[string], self.offsets[string] = count, position + 1
-        self.count = count
-        before = 0
-        for word in range(0 if are_names else count):
-            self.runs[word] = (7 * before + 31 * self.hashes[word] + self.hashes[word + 1]) & 0xFFFF
-            before = self.hashes[word]
+        return count
+
+    def _hash(self, are_names: bool) -> None:
+        stems, hashes, runs, before = self.stems, self.hashes, self.runs, 0
+        for word in range(self.count):
+            hashes[word] = (stems[word] * _MULTIPLIER & _ALL_BITS) >> 48
+        for word in range(0 if are_names else self.count):
+            runs[word] = (7 * before + 31 * hashes[word] + hashes[word + 1]) & 0xFFFF
+            before = hashes[word]
 
     def sizes(self) -> Column:
         """The number of bytes in each string, with one more for its end."""
@@ -70,6 +90,9 @@ class Words:
     def byte_counts(self, kinds: bytes) -> list[Column]:
         """Given the kind of each of the 256 bytes: how many of each kind each string has."""
         size, data, count = self.size, self.data, max(kinds) + 1
+        if not COMPILED:  # Plain Python is slow to take bytes one by one.
+            strings = [data[a:b].translate(kinds) for a, b in pairwise(self.offsets)]
+            return [Column.of([string.count(kind) for string in strings]) for kind in range(count)]
         table = Column(count * size)
         for i in range(size):
             for position in range(self.offsets[i], self.offsets[i + 1]):
