@@ -82,6 +82,11 @@ def is_web_url(address: str | None) -> bool:
     return (address or "")[:8].lower().startswith(("http://", "https://"))
 
 
+def leads_away(href: str) -> bool:
+    """Whether a link opens another page."""
+    return bool(href) and not href.startswith(("#", "javascript:", "mailto:", "tel:"))
+
+
 def is_image_file(address: str) -> bool:
     return _IMAGE_FILE.search(address) is not None
 

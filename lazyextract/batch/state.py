@@ -26,7 +26,7 @@ FORMAT = "lazyextract-batch"
 VERSION = 2  # The version covers the state file and the output that it describes.
 
 _OPTIONS = ("deduplicate", "method", "focus", "date_search", "max_date", "head_only")
-# An output whose state lacks one of these flags was begun without it.
+# Earlier releases did not store these flags, so a state file without one means that it was off.
 _LATER_FLAGS = dict.fromkeys(
     "document chunks only_type near_duplicates skip_obstacles overlap title max_length".split()
 )
@@ -211,7 +211,7 @@ class Ledger:
         if is_address:  # This is another page in memory that has the same URL.
             return replace(job, source=f"{job.source} <{job.identity}>")
         raise OutputError(
-            f"{job.source} is another page than when {self._output} was begun: "
+            f"{job.source} is not the page that it was when {self._output} was begun: "
             "give the new file another name, or choose another output"
         )
 
@@ -250,7 +250,7 @@ class Ledger:
             return found
         raise OutputError(
             f"{self._output} was begun in {begun}, which is gone: "
-            f"if that is this folder now, delete {self._state.path}; else choose another output"
+            f"if it was moved here, delete {self._state.path}; otherwise choose another output"
         )
 
 

@@ -74,8 +74,12 @@ def add_extraction_arguments(parser: argparse.ArgumentParser) -> None:
     add_choice("fallback", "what to use if the model finds no content")
     add_choice("focus", "drop doubtful blocks (precision) or keep them (recall)")
     add("--no-tables", action="store_true", help="leave tables out of the content")
-    add("--deduplicate", action="store_true", help="drop repeated text")
-    add_choice("date_search", "fast reads only markup and precise patterns")
+    add(
+        "--deduplicate",
+        action="store_true",
+        help="drop repeated blocks, and in a batch repeated pages",
+    )
+    add_choice("date_search", "extensive also weighs every date in the text, and fast does not")
     add("--max-date", type=_day, metavar="YYYY-MM-DD", help="ignore later days (default: tomorrow)")
     add("-r", "--rules", metavar="FILE", help="apply the site rules in this TOML file")
     add("--head-only", action="store_true", help="read only the metadata in the page's head")
@@ -86,11 +90,11 @@ def add_download_arguments(parser: argparse.ArgumentParser) -> argparse._Argumen
     """Add the flags that govern downloads, and return their group."""
     group = parser.add_argument_group("downloads")
     add = group.add_argument
-    add("-t", "--timeout", type=_timeout, metavar="SECONDS", help="limit a download (default: 30)")
+    add("-t", "--timeout", type=_timeout, metavar="SECONDS", help="time for a page (default: 30)")
     add("-A", "--user-agent", type=_header, metavar="NAME", help="send this User-Agent header")
     add("-k", "--insecure", action="store_true", help="do not verify TLS certificates")
     add("--public-only", action="store_true", help="refuse loopback and private addresses")
-    add("--follow-pages", action="store_true", help="download the further pages and join them")
+    add("--follow-pages", action="store_true", help="download the next pages too, and join them")
     return group
 
 

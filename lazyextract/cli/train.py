@@ -40,7 +40,7 @@ def run(argv: list[str]) -> int:
             test_pages.append(html)
             test_texts.append(text)
     if not pages:
-        raise InputError("no page to train on has a right text")
+        raise InputError("none of the pages to train on is labelled with its right text")
 
     print(f"Training on {len(pages)} pages", file=sys.stderr)
     extractor = Extractor(
@@ -75,10 +75,11 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     folder = "a folder with labels.jsonl and its pages, or with Dragnet's HTML/ and Corrected/"
     add("folders", metavar="FOLDER", nargs="+", type=Path, help=folder)
-    add("-o", "--output", type=Path, default=Path("model.npz"), help="default: model.npz")
+    add("-o", "--output", type=Path, default="model.npz", help="the file (default: model.npz)")
     add("-c", "--comments", action="store_true", help="count reader comments as content")
-    add("--classifier", choices=("boosted_trees", "extra_trees"), default="boosted_trees")
-    add("-n", "--trees", type=int, default=200, metavar="N", help="default: 200")
+    kinds = ("boosted_trees", "extra_trees")
+    add("--classifier", choices=kinds, default=kinds[0], help="what to fit (default: %(default)s)")
+    add("-n", "--trees", type=int, default=200, metavar="N", help="trees to grow (default: 200)")
     add(
         "-f",
         "--features",
@@ -87,6 +88,6 @@ def _parser() -> argparse.ArgumentParser:
         metavar="A,B",
         help=f"some of {', '.join(FEATURE_GROUPS)} (default: all)",
     )
-    add("-s", "--seed", type=int, default=0, metavar="N")
+    add("-s", "--seed", type=int, default=0, metavar="N", help="the random seed (default: 0)")
     add("-t", "--test-fold", type=int, choices=range(5), help="hold out this fifth, and score it")
     return parser

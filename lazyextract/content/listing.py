@@ -17,6 +17,7 @@ from ..page.page import Page, once_per_page
 from ..page.roles import HEADINGS
 from ..schema.items import JSON_LD, Item, of_type
 from ..source.nodes import Nodes
+from ..urls import leads_away
 from .headline import headline_index
 from .repeats import cards_around, template_name
 
@@ -41,7 +42,6 @@ _MOST_LEVELS = 12  # At most this many elements lie between a link and its card.
 _SAMPLE = 6  # About this many cards of a group are measured.
 _FULL_TITLE, _FULL_CARD = 60, 40  # More bytes in a title, or elements in a card, add no score.
 _PARAGRAPH = 120  # bytes
-_NO_PAGE = ("#", "javascript:", "mailto:", "tel:")
 _BESIDE = kind.SIDEBAR | kind.ASIDE | kind.RELATED | kind.WIDGET
 _MENU = kind.MENU | kind.FOOTER | kind.BREADCRUMB | kind.DIALOG
 
@@ -125,10 +125,6 @@ def own_links(nodes: Nodes, card: Card) -> list[int]:
     """The card's links that lead to its entry, such as the title's and the picture's."""
     address = nodes.get(card.link, "href")
     return [link for link in nodes.find(("a",), card.start) if nodes.get(link, "href") == address]
-
-
-def leads_away(address: str) -> bool:
-    return bool(address) and not address.startswith(_NO_PAGE)
 
 
 def _links_by_markup(page: Page) -> list[list[int]]:

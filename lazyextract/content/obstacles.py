@@ -9,13 +9,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from ..metadata.choice import Assembled
 from ..page import vocabulary as kind
 from ..page.blocks import TextBlock, page_layout, shown_text
 from ..page.languages import pattern, phrases
 from ..page.page import Page, once_per_page
 from ..page.regions import HIDDEN, region
 from ..page.roles import HEADINGS
-from ..records import Candidate, Explanation
+from ..records import Candidate
 from ..schema.items import JSON_LD, of_type
 from ..urls import is_web_url
 from .declared_body import declared_body
@@ -61,23 +62,15 @@ _MEDIA = ("img", "video", "audio", "frame", "iframe", "embed", "object")
 _APP_ROOT = re.compile(r"_*+(?:root|app|next|nuxt)")
 
 
-class _ObstacleChooser:
+def _candidates(page: Page) -> Iterator[Candidate]:
     """A site rule decides if one applies, and otherwise the page's own signs do."""
-
-    def read(self, page: Page) -> str | None:
-        found = find_obstacle(page)
-        return found.name if found else None
-
-    def explain(self, page: Page) -> Explanation:
-        found = [*_ruled(page), *filter(None, [_detected(page)])]
-        candidates = [
-            Candidate(one.name, one.source, one.sign, 1.0, "outranked" if rank else "chosen")
-            for rank, one in enumerate(found)
-        ]
-        return Explanation("obstacle", self.read(page), candidates)
+    for rank, one in enumerate([*_ruled(page), *filter(None, [_detected(page)])]):
+        yield Candidate(one.name, one.source, one.sign, 1.0, "outranked" if rank else "chosen")
 
 
-OBSTACLE = _ObstacleChooser()
+OBSTACLE = Assembled(
+    "obstacle", lambda page: getattr(find_obstacle(page), "name", None), _candidates
+)
 
 
 def find_obstacle(page: Page, paywalls: bool = True) -> Obstacle | None:

@@ -37,7 +37,7 @@ def code_roles(scan: Scan, root: int) -> dict[int, int]:
 
 
 def bare_code(scan: Scan, box: int) -> int:
-    """The code block in a box whose class or style hints at one; else -1."""
+    """The code block in a box whose class or style hints at one, or -1 if there is none."""
     nodes, looks = scan.nodes, _looks(scan, box)
     is_named = is_named_code(scan.classes(box))
     if nodes.tags[box] in ("body", "html", *HEADINGS) or not (is_named or _MONOSPACE.search(looks)):
@@ -117,7 +117,7 @@ def _is_highlighted(scan: Scan, holder: int, children: list[int]) -> bool:
 
 
 def _block_of(scan: Scan, code: int, judged: set[int]) -> int:
-    """This `<code>` if it is a block by itself, or the box whose first line it is; else -1."""
+    """Return this `<code>` if it is a block itself, or the block that it opens, or else -1."""
     nodes = scan.nodes
     if (parent := nodes.parents[code]) < 0 or nodes.tail(code).strip():
         return -1
@@ -148,7 +148,7 @@ def _is_block(scan: Scan, code: int, parent_tag: str) -> bool:
         return True
     if "a" in tags or not (tags or "\n" in nodes.text(code)):
         return False
-    # One newline that is not asked for may be no more than the wrapping of the page's source.
+    # A single newline may only wrap the page's source, unless a <br> or a style asks for it.
     is_meant = "br" in tags or "white-space" in nodes.get(code, "style")
     return code_text(scan, code).count("\n") >= (1 if is_meant else 2)
 

@@ -1,4 +1,4 @@
-"""The text and the language of a code block, whichever highlighter dressed it."""
+"""The text and the language of a code block, whichever highlighter marked it up."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -26,7 +26,8 @@ _SOURCE_BREAK = re.compile(r"\n[ \t\n]*+")
 _NEWLINES = re.compile(r"\n++")
 _SAMPLE = 200  # This many elements are enough to judge a subtree by.
 _BAR_ELEMENTS, _BAR_LENGTH = 20, 60  # A bar above the code has at most these.
-# The kinds of element in a code block. A gutter holds line numbers, and a tool is no code.
+# These are the kinds of element in a code block. A gutter holds line numbers. A tool is a button, a
+# label or anything else that is not part of the code.
 _PLAIN, _LINE, _GUTTER, _TOOL = range(4)
 
 _LANGUAGE_ATTRIBUTES = "data-language data-lang data-code-language data-enlighter-language".split()
@@ -88,7 +89,7 @@ def code_language(scan: Scan, block: int) -> str | None:
 
 
 def language_bar(scan: Scan, block: int) -> int:
-    """The bar just above a code block, in the same frame, that names its language; else -1."""
+    """The bar just above a code block that names its language, or -1 if there is none."""
     nodes = scan.nodes
     for holder in (block, *nodes.ancestors(block, 2)):
         if (last := nodes.previous(holder)) < 0:
@@ -148,7 +149,7 @@ class _CodeReader:
         return "".join(pieces)
 
     def _enter(self, node: int, kind: int) -> int:
-        """For a line, this gives the index of its first piece, and else -1."""
+        """Read an element's start. Return the index of its first piece if it is a line, else -1."""
         nodes, pieces = self.nodes, self.pieces
         if nodes.tags[node] == "br" or (kind == _LINE and not pieces[-1].endswith("\n")):
             pieces.append("\n")
@@ -178,7 +179,7 @@ class _CodeReader:
     def _without_source_breaks(self, text: str, node: int) -> str:
         if self.keeps_breaks or not text:
             return text
-        # Within <code>, spaces after a newline are the writer's. Elsewhere they are the template's.
+        # In <code>, spaces after a newline indent the code. Elsewhere they only indent the HTML.
         source_break = _NEWLINES if self.nodes.tags[self.block] == "code" else _SOURCE_BREAK
         text = source_break.sub("" if self.pieces[-1].endswith("\n") else " ", text)
         return "" if text == " " and self.nodes.tags[node] in ("td", "tr") else text
@@ -240,7 +241,7 @@ def _labels_beside_code(scan: Scan, block: int) -> Iterator[int]:
 
 
 def _placed_lines(nodes: Nodes, editor: int) -> list[int]:
-    """An editor that reuses its lines keeps them in any order, and gives each its place."""
+    """The lines of an embedded editor, which keeps them in any order and places them with CSS."""
     if "top:" not in nodes.get(editor + 1, "style"):
         return []
     tops = {line: _TOP.search(nodes.get(line, "style")) for line in nodes.children(editor)}

@@ -250,9 +250,7 @@ def _sources(element: Element) -> list[str | None]:
 
 
 def _is_drawn_from_script(element: Element) -> bool:
-    """Say whether MathJax 2 drew the element. Its source follows in a script, which is read
-    instead.
-    """
+    """Say whether MathJax 2 drew the element from the script after it, which is read instead."""
     if "MathJax" not in element.get("class", ""):
         return False
     for holder in (element, *islice(element.iterancestors(), 1)):

@@ -15,10 +15,10 @@ from .recipe_lists import SHORT, Row
 PLUS = " + "  # This joins durations that add up.
 _LONGEST_LINE = 150  # characters of a line, which may hold several labels
 _LONGEST_DURATION = 25
-_SUMMED, _UNLABELLED = 0.7, 0.5  # the weights of times that are not labelled as the total
+_SUMMED, _UNLABELLED = 0.7, 0.5  # A sum of parts and a time with no label have these weights.
 _LAST_WORD = re.compile(r"\b([^\W\d]{3,20})[ -]\Z")
 _DURATION_START = re.compile(r"\W*+(?:\w++\W++)?[\d¼-¾]")  # A word such as "about" may come first.
-_LONGEST = 200  # characters that are read of a duration
+_LONGEST = 200  # Only this many characters of a duration are read.
 _UNITS = {"days": 1440, "hours": 60, "minutes": 1}
 _DECIMAL = r"\d{1,7}(?:[.,]\d{1,7})?"
 _NUMBER = rf"(?:\d{{1,3}} )?\d{{1,2}}/[1-9]\d?|{_DECIMAL}"

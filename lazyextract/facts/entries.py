@@ -11,7 +11,6 @@ from ..content.listing import (
     FEWEST_CARDS,
     Card,
     declared_entries,
-    leads_away,
     link_groups,
     own_links,
     prose_outside,
@@ -30,6 +29,7 @@ from ..page.roles import HEADINGS, SKIP
 from ..records import Candidate, Entry, Explanation
 from ..schema.items import JSON_LD, Item, of_type
 from ..source.tree import tidy
+from ..urls import leads_away
 from .money import Amount, Locale, currency_of, has_price, price_in
 from .offers import locale_of
 from .prices import price_among

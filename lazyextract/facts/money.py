@@ -32,7 +32,7 @@ _SIGN_BEFORE = re.compile(rf"(?:[{_SYMBOLS}]|(?<![^\W\d])(?:{_SIGN}))\.?\s*+\Z")
 _SIGN_AFTER = re.compile(rf"\s*+([元円원]|[{_SYMBOLS}](?!\d)|(?:{_SIGN})(?!\w))")
 _SIGN_LIKE = re.compile(rf"[{_SYMBOLS}元円원]|[^\W\d元円원]++(?:\.[^\W\d]\b)?")
 _DIGIT = re.compile(r"\d")
-_SIGN_REACH = 12  # characters on each side of a number in which its sign is sought
+_SIGN_REACH = 12  # A number's sign is sought in this many characters on each side of it.
 # Signs in plain letters are often words or units too, and so are these codes.
 _ALSO_WORDS = frozenset("ALL AMD BAM BOB BSD CUP CVE GEL MAD MOP PEN PHP SOS TOP р км đ".split())
 _NEVER_WORDS = frozenset("kr rs rp tl lei euro euros".split())
@@ -121,14 +121,14 @@ def has_price(text: str, locale: Locale) -> bool:
     return any(amount.sign for amount in amounts_in(text, locale))
 
 
-def meanings(sign: str) -> list[str]:
-    """The ISO 4217 codes that a sign may stand for."""
+def possible_currencies(sign: str) -> list[str]:
+    """The ISO 4217 codes that a currency's sign may stand for."""
     return list(_table()["signs"].get("".join(sign.lower().split()).strip("."), ()))
 
 
 def currency_of(sign: str, locale: Locale) -> str | None:
     """The code of a sign. Where several currencies share the sign, the locale decides."""
-    codes = meanings(sign)
+    codes = possible_currencies(sign)
     likely = (locale.currency, _table()["countries"].get(locale.country), *_USUAL)
     return next((code for code in likely if code in codes), codes[0] if len(codes) == 1 else None)
 
@@ -205,7 +205,7 @@ def _sign_before(text: str, locale: Locale) -> str:
 def _is_sign(sign: str, locale: Locale) -> bool:
     """Whether this can only mean a currency in this locale, as "R" does in South Africa."""
     sign = sign.strip(".")
-    if not (codes := meanings(sign)):
+    if not (codes := possible_currencies(sign)):
         return False
     may_be_word = sign in _ALSO_WORDS or (sign.isascii() and sign.isalpha() and [sign] != codes)
     is_local = _table()["countries"].get(locale.country) in codes

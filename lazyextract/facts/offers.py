@@ -12,12 +12,12 @@ from ..metadata.sources import meta
 from ..page.page import Page, once_per_page
 from ..schema.items import Item, of_type
 from ..schema.main_item import main_item, main_item_with
-from .money import Locale, decimals, meanings, page_locale, price_in
+from .money import Locale, decimals, page_locale, possible_currencies, price_in
 
 _MOST_OFFERS = 250
-_MOST_PRICES = 20  # prices of one offer, which may have one for each quantity or kind of buyer
+_MOST_PRICES = 20  # One offer may have a price for each quantity or kind of buyer.
 _LONGEST_ADDRESS = 2000
-_RATE = 0.3  # the weight of a price by the kilo, by the month or for a bulk order
+_RATE = 0.3  # A price by the kilo, by the month or for a bulk order has this weight.
 _ALSO_SOLD = ("Book", "SoftwareApplication", "Game", "MusicAlbum", "Movie")
 _NOT_THE_PRICE = re.compile("(?i)list|strike|srp|regular|advertised|instal|downpayment|fee")
 _ENUMERATIONS = ("availability", "priceType", "priceComponentType")
@@ -33,7 +33,7 @@ class Offer(NamedTuple):
     """One declared price, together with the items that say what it buys."""
 
     items: tuple[Item, ...]
-    """From the innermost to the product or variant. A price in a `<meta>` tag has none."""
+    """The items around the price, from the innermost out to the product. `<meta>` has none."""
     price: Found | None
     value: Decimal | None
     currency: Found | None
@@ -172,7 +172,7 @@ def _offer(page: Page, items: tuple[Item, ...], price: Found | None) -> Offer:
 
 
 def _with_currency(page: Page, currency: Found | None) -> Locale:
-    codes = meanings(str(currency.raw)[:20]) if currency else []
+    codes = possible_currencies(str(currency.raw)[:20]) if currency else []
     return page_locale(page)._replace(currency=codes[0] if len(codes) == 1 else "")
 
 
@@ -210,20 +210,19 @@ def _is_rate(detail: Item) -> bool:
 
 
 def _fit_to_address(page: Page, offer: Offer) -> tuple[int, int]:
-    """How much of the page's address the offer's address shares, and minus how much it adds."""
+    """Rank an offer by what its address shares with the page's, and then by how little it adds."""
     path, parameters = _address_parts(page.address)
     shared = int(bool(offer.sku) and offer.sku in parameters.values())
     url = offer.stated("url")
     own_path, own = _address_parts(page.absolute(str(url.raw)) if url else None)
     if not url or own_path != path or any(parameters.get(key, own[key]) != own[key] for key in own):
         return 2 * shared, 0
-    return 1 + 2 * shared + len(own.keys() & parameters.keys()), -len(
-        own.keys() - parameters.keys()
-    )
+    common = len(own.keys() & parameters.keys())
+    return 1 + 2 * shared + common, common - len(own)
 
 
 def _address_parts(address: str | None) -> tuple[str, dict[str, str]]:
-    """The last part of the path, and the parameters, among which the fragment counts."""
+    """The last part of the path, and the parameters. The fragment counts as a parameter."""
     rest, _, fragment = (address or "")[:_LONGEST_ADDRESS].partition("#")
     path, _, query = rest.partition("?")
     return path.rstrip("/").rpartition("/")[2], dict(parse_qsl(f"{query}&%23={fragment}"))

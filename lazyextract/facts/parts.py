@@ -12,7 +12,7 @@ from ..page.selectors import Origin
 from ..records import Candidate, Explanation
 from ..schema.items import Item, rule_values
 
-MOST_LINES = 5000  # lines of a page that are searched for a product or a recipe
+MOST_LINES = 5000  # Only this many lines of a page are searched for a product or a recipe.
 
 
 class Parts:

@@ -12,14 +12,15 @@ from ..page.blocks import TextBlock
 from ..page.languages import pattern, phrases
 from ..page.page import Page, once_per_page
 from ..source.nodes import Nodes
-from .money import EDGE, NUMBER, Amount, amounts_in, meanings
+from ..urls import leads_away
+from .money import EDGE, NUMBER, Amount, amounts_in, possible_currencies
 from .offers import locale_of
-from .shop import Placed, all_lines, near_lines, other_region, script_values
+from .shop import Placed, all_lines, near_lines, other_region
 
 SURE = 0.55  # A shown price of this weight is believed against a declared one.
 PLAUSIBLE = 0.18  # Below this weight, no price at all is the better answer.
-_IN_ENTRY = 0.32  # In a listing, a lighter amount is more often part of a teaser's summary.
-LONGEST_PRICE_LINE = 90  # characters; a longer line is a sentence
+_IN_ENTRY = 0.32  # In a listing's entry, an amount below this weight is usually not its price.
+LONGEST_PRICE_LINE = 90  # A line with more characters is a sentence.
 
 # Each doubt multiplies an amount's weight by its factor.
 Doubt = tuple[float, str]
@@ -33,23 +34,19 @@ _IN_LINK = (0.4, "in a link to another page")
 _NO_SIGN = (0.6, "has no currency")
 _UNNAMED = (0.75, "not called a price")
 _UNDERCUT = (0.8, "a lower price stands beside it")
-_NEVER_PAID = (_STRUCK[1], _REPLACED[1], _EXTRA[1])
 _RIVAL = 0.4  # An amount needs this share of a price's weight to count as its replacement.
 _HALF_DISTANCE = 60  # This many lines from the name halve the weight.
-_CONFIRMED = 0.6  # The weight of an amount that a script names too is raised to this power.
 
-_FIRST_IN_SCRIPTS = 3  # Later prices in scripts belong to other products.
 _MOST_PRICES = 200
-_MOST_NUMBERS = 20  # numbers that are read in one line
-_LONGEST_LABEL = 40  # characters on each side of an amount
-_LONGEST_PART = 3  # characters of a sign, or of the cents, that has a line of its own
-_OWN_DEPTH = 4  # elements around an amount whose class names may describe it
-_CARD_DEPTH = 10  # elements around an amount that may be a teaser
-_REACH = 6  # lines between a former price and the one that replaces it
-_NOTICE_LINES = 10  # lines below the name in which a shop says that it has none left
+_MOST_NUMBERS = 20  # Only this many numbers of a line are read.
+_LONGEST_LABEL = 40  # This many characters on each side of an amount may describe it.
+_LONGEST_PART = 3  # A line of up to this many characters may be a price's sign or its cents.
+_OWN_DEPTH = 4  # The class names of this many elements around an amount may describe it.
+_CARD_DEPTH = 10  # Any of this many elements around an amount may be a teaser.
+_REACH = 6  # A former price stands within this many lines of the one that replaces it.
+_NOTICE_LINES = 10  # A shop says "Sold out" within this many lines below the product's name.
 _DEEPEST_CUT = Decimal("0.15")  # A smaller share of a price is a fee, not the reduced price.
 _DIGIT = re.compile(r"\d")
-_DECIMAL = re.compile(r"\d{1,12}(?:\.\d++)?")
 _OPERATOR = re.compile(r"(?:^|[\s(])[-−+]\Z|\d ?[x×] ?(?:de)?\Z")
 _LAST_NUMBER = re.compile(r"[\d%](?! ?[x×])(?=\D*+\Z)")
 
@@ -81,7 +78,7 @@ def near_prices(page: Page) -> list[Price]:
 
 
 def shown_prices(page: Page) -> list[Price]:
-    """The likeliest first. The rest of the page is read only if no sure one is near the name."""
+    """The prices near the name if one of them is sure, and otherwise those of the whole page."""
     near = near_prices(page)
     notices = (line.text.lower().strip(".!") for _, line in near_lines(page)[:_NOTICE_LINES])
     is_gone = not phrases("sold out").isdisjoint(notices)  # Then later prices are of other things.
@@ -90,16 +87,8 @@ def shown_prices(page: Page) -> list[Price]:
 
 @once_per_page
 def all_prices(page: Page) -> list[Price]:
-    """The prices of the whole page. One that the page's scripts name too weighs more."""
-    if not (prices := _weighed(page, all_lines(page))):
-        return []
-    written = (text for text, _ in script_values(page, "price") if _DECIMAL.fullmatch(text))
-    named = set(islice(filter(None, map(Decimal, written)), _FIRST_IN_SCRIPTS))
-    named |= {cents / 100 for cents in named}
-    for at, price in enumerate(prices):
-        if price.amount.value in named and price.note not in _NEVER_PAID:
-            prices[at] = price._replace(weight=price.weight**_CONFIRMED)
-    return sorted(prices, key=lambda price: -price.weight)
+    """The prices of the whole page, the likeliest first."""
+    return _weighed(page, all_lines(page))
 
 
 def price_among(page: Page, lines: list[TextBlock]) -> Amount | None:
@@ -152,9 +141,8 @@ def _amounts(page: Page, placed: Placed) -> Iterator[Shown]:
             if last and last.value < amount.value and pattern("per").match(label):
                 label = ""
             last = amount
-            yield Shown(
-                amount, [node, *page.nodes.ancestors(node, _CARD_DEPTH - 1)], line, label, after
-            )
+            around = [node, *page.nodes.ancestors(node, _CARD_DEPTH - 1)]
+            yield Shown(amount, around, line, label, after)
 
 
 def _with_numbers(placed: Placed) -> list[tuple[int, list[tuple[str, int]]]]:
@@ -163,14 +151,14 @@ def _with_numbers(placed: Placed) -> list[tuple[int, list[tuple[str, int]]]]:
     for at, (_, line) in enumerate(placed):
         above = placed[at - 1][1] if at else None
         is_part = len(line.text) <= _LONGEST_PART and (
-            line.text.lstrip(".,").isdigit() or meanings(line.text)
+            line.text.lstrip(".,").isdigit() or possible_currencies(line.text)
         )
         if is_part and above and found and found[-1][0] == at - 1 and NUMBER.fullmatch(above.text):
             found[-1][1].extend(line.parts)
         elif _DIGIT.search(line.text):
             leads = above and (
                 above.text.endswith((":", "："))
-                or (len(above.text) <= _LONGEST_PART and meanings(above.text))
+                or (len(above.text) <= _LONGEST_PART and possible_currencies(above.text))
             )
             found.append((at, [*(above.parts if above and leads else ()), *line.parts]))
     return found
@@ -179,20 +167,18 @@ def _with_numbers(placed: Placed) -> list[tuple[int, list[tuple[str, int]]]]:
 def _is_bare_price(page: Page, node: int, text: str, after: str) -> bool:
     if not NUMBER.fullmatch(text := text.strip().strip(" *")) or after.startswith("%"):
         return False
-    return not text[-1].isdigit() or _is_named(
-        page, [node, *page.nodes.ancestors(node, 1)], kind.PRICE
-    )
+    around = [node, *page.nodes.ancestors(node, 1)]
+    return not text[-1].isdigit() or is_named(page, around, kind.PRICE)
 
 
 def _by_words(page: Page, one: Shown, own: list[int], line: str) -> Iterator[Doubt]:
     """The doubts that come from an amount's label, the words after it, and its class names."""
+    near = one.around[:_OWN_DEPTH]
     if not one.amount.sign:
         yield _NO_SIGN
-    elif not pattern("price").search(one.label) and not _is_named(
-        page, one.around[:_OWN_DEPTH], kind.PRICE
-    ):
+    elif not pattern("price").search(one.label) and not is_named(page, near, kind.PRICE):
         yield _UNNAMED
-    if len(line) > LONGEST_PRICE_LINE and not _is_named(page, own, kind.PRICE):
+    if len(line) > LONGEST_PRICE_LINE and not is_named(page, own, kind.PRICE):
         yield _IN_PROSE
     after = one.after.lstrip(" *)")
     if any(_is_struck(page.nodes, node) for node in own):
@@ -201,7 +187,7 @@ def _by_words(page: Page, one: Shown, own: list[int], line: str) -> Iterator[Dou
         yield _EXTRA
     elif after.startswith("/") or pattern("per").match(after):
         yield _PER_UNIT, "a rate, a fee or a saving"
-    elif _is_named(page, own, kind.OTHER_AMOUNT):
+    elif is_named(page, own, kind.OTHER_AMOUNT):
         yield _PER_UNIT, "named as another amount"
 
 
@@ -210,7 +196,7 @@ def _by_place(page: Page, one: Shown, priced: dict[int, set[Decimal]]) -> Iterat
         yield _ELSEWHERE, other
     elif any(_is_priced_card(page.nodes, node, priced) for node in one.around):
         yield _ELSEWHERE, "in one of a row of teasers"
-    elif any(_leads_away(page.nodes, node) for node in one.around):
+    elif any(leads_away(page.nodes.get(node, "href")) for node in one.around):
         yield _IN_LINK
 
 
@@ -222,7 +208,7 @@ def _as_former(page: Page, one: Shown, own: list[int], rivals: list[Shown]) -> I
     )
     gap = min((abs(other.line - one.line) for other in lower), default=_REACH + 1)
     if gap <= _REACH and (
-        _is_named(page, own, kind.FORMER) or pattern("former price").search(one.label)
+        is_named(page, own, kind.FORMER) or pattern("former price").search(one.label)
     ):
         yield _REPLACED
     elif gap <= 1:
@@ -236,12 +222,7 @@ def _is_priced_card(nodes: Nodes, node: int, priced: dict[int, set[Decimal]]) ->
         return False
     if nodes.first(("img",), node) < 0 or nodes.first(("h1",), node) >= 0:
         return False
-    return any(_leads_away(nodes, link) for link in nodes.find(("a",), node))
-
-
-def _leads_away(nodes: Nodes, node: int) -> bool:
-    address = nodes.get(node, "href", "#") if nodes.tags[node] == "a" else "#"
-    return not address.startswith(("#", "javascript:"))
+    return any(leads_away(nodes.get(link, "href")) for link in nodes.find(("a",), node))
 
 
 def _shape(nodes: Nodes, node: int) -> list[str]:
@@ -253,7 +234,8 @@ def _is_struck(nodes: Nodes, node: int) -> bool:
     return nodes.tags[node] in ("s", "del", "strike") or "line-through" in styles
 
 
-def _is_named(page: Page, nodes: list[int], meaning: int) -> bool:
+def is_named(page: Page, nodes: list[int], meaning: int) -> bool:
+    """Whether the class names of one of these elements have this meaning."""
     return any(page.scan.meaning(node) & meaning for node in nodes)
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import islice
 
 from ..metadata.choice import Field, Found, Rejected, Source
 from ..metadata.sources import clean_text, meta
@@ -13,7 +12,7 @@ from ..page.languages import pattern
 from ..page.page import Page, once_per_page
 from ..records import Product
 from ..schema.items import JSON_LD, of_type, rule_values
-from .money import currency_of, has_price, meanings, page_locale, price_in
+from .money import currency_of, has_price, page_locale, possible_currencies, price_in
 from .offers import (
     Offer,
     availability,
@@ -25,18 +24,26 @@ from .offers import (
     product_item,
 )
 from .parts import Parts, origin, stated, title
-from .prices import LONGEST_PRICE_LINE, PLAUSIBLE, SURE, all_prices, near_prices, shown_prices
-from .shop import LONGEST_NOTICE, labelled, near_lines, other_region, script_values, visible_lines
+from .prices import (
+    LONGEST_PRICE_LINE,
+    PLAUSIBLE,
+    SURE,
+    all_prices,
+    is_named,
+    near_prices,
+    shown_prices,
+)
+from .shop import LONGEST_NOTICE, labelled, near_lines, other_region, visible_lines
 
-_STALE = 0.2  # the weight of a declared price that the page contradicts
-_UNSEEN = 0.8  # the weight of a declared price that the page neither shows nor contradicts
+_STALE = 0.2  # A declared price has this weight if the page contradicts it.
+_UNSEEN = 0.8  # It has this weight if the page neither shows nor contradicts it.
 _BESIDE_NAME = 0.85  # A shown price of this weight can hardly be another product's.
 _SEEN_APART = 0.1  # A shown price of this weight can be the product's, if it is declared too.
 _MAYBE_PRODUCT = 0.15  # This chance of the page type "product" is enough if a price is shown.
 _MOST_BUTTONS = 3  # A page with more buttons to buy sells several things.
 _MOST_CONTROLS = 300
-_MOST_WORDS_BEFORE = 3  # words in front of a stock phrase, as in "Only 2 left in stock"
-_FORM_REACH = 20  # elements between a notice and the field that asks for an email address
+_MOST_WORDS_BEFORE = 3  # "In stock" may follow this many words, as in "Only 2 left in stock".
+_FORM_REACH = 20  # A field for an email address belongs to a notice within this many elements.
 _LONGEST_CODE = 50  # characters
 _BRAND = re.compile(r"[^|]{2,40}\Z")
 _CLAUSE_END = re.compile(r"[,.;!|(–—]| - ")
@@ -63,15 +70,14 @@ def _evidence(page: Page) -> str:
     if types.value == "product":
         return "looks like a product's page" if _price(page) or SKU.read(page) else ""
     buttons = sum(1 for found in _buy_buttons(page) if found.weight)
+    codes = {found.raw for found in _shown_codes(page) if found.weight}
     if any(one.value == "product" and one.score >= _MAYBE_PRODUCT for one in types.candidates):
         reason = "may be a product's page, and shows a price"
-    elif (
-        buttons <= _MOST_BUTTONS and len({one.raw for one in _shown_codes(page) if one.weight}) == 1
-    ):
-        reason = "shows a price, and one product code"
+    elif buttons <= _MOST_BUTTONS and (buttons or len(codes) == 1):
+        reason = "shows a price, and a button to buy or one product code"
     else:
-        reason = "shows a price, and a button to buy" if 0 < buttons <= _MOST_BUTTONS else ""
-    return reason if reason and _price(page) else ""
+        return ""
+    return reason if _price(page) else ""
 
 
 def _may_be_shop(page: Page) -> bool:
@@ -106,11 +112,11 @@ def _ranked_offers(page: Page) -> list[tuple[Offer, float, str]]:
         own = (offer.is_addressed, offer.sku in codes, weight, bool(offer.items), is_default)
         return is_shown, not is_stale, *own, offer.in_stock is not False
 
-    rows = [(offer, *_support(page, offer)) for offer in offers(page)]
+    rows = [(offer, *_price_weight(page, offer)) for offer in offers(page)]
     return sorted(rows, key=rank, reverse=True)
 
 
-def _support(page: Page, offer: Offer) -> tuple[float, str]:
+def _price_weight(page: Page, offer: Offer) -> tuple[float, str]:
     """The weight of an offer's price, which depends on what the page shows near the name."""
     if not offer.price or not offer.value:
         return 0, ""
@@ -131,12 +137,12 @@ def _support(page: Page, offer: Offer) -> tuple[float, str]:
 
 
 def _sign_fits(sign: str, currency: str) -> bool:
-    return not sign or not currency or currency in meanings(sign)
+    return not sign or not currency or currency in possible_currencies(sign)
 
 
 @once_per_page
 def _own_offers(page: Page) -> list[Offer]:
-    """The offer that the page sells. If the page does not tell which it is, all that it may be."""
+    """The offer that the page sells. If that cannot be told, every offer that it could be."""
     ranked = [offer for offer, _, _ in _ranked_offers(page) if offer.items]
     priced = [offer for offer in ranked if offer.value and offer.value == _price(page)]
     # A summary of offers repeats its cheapest member's price, and only the member has a code.
@@ -156,7 +162,7 @@ def _offered(*keys: str) -> Source:
 
 
 def _declared_name(page: Page) -> Iterator[Found]:
-    """A group's name serves for all its variants, but one variant's name is not another's."""
+    """The chosen variant's name, unless the product is a group whose name covers all variants."""
     product, chosen = product_item(page), [offer.items[-1] for offer in _own_offers(page)]
     if product and len(chosen) == 1 and not product.entries("hasVariant"):
         product = product if product.is_a("ProductGroup") else chosen[0]
@@ -203,7 +209,7 @@ def _currencies(page: Page) -> Iterator[Found]:
     value = _price(page)
     for offer, weight, _ in _ranked_offers(page):
         if offer.price and offer.value == value and weight > _STALE:
-            if offer.currency and meanings(str(offer.currency.raw)):
+            if offer.currency and possible_currencies(str(offer.currency.raw)):
                 yield offer.currency
             yield offer.price
     for price in shown_prices(page) if value else ():
@@ -229,10 +235,10 @@ def _clean_stock(page: Page, raw: str) -> bool:
 def _stock_notices(page: Page) -> Iterator[Found]:
     for _, line in near_lines(page)[1:]:
         text = line.text.lower()
-        if len(text) > LONGEST_NOTICE or not (
-            notice := pattern("in stock", "sold out").search(text)
-            or pattern("pre-order").match(text)
-        ):
+        if len(text) > LONGEST_NOTICE:
+            continue
+        notice = pattern("in stock", "sold out").search(text) or pattern("pre-order").match(text)
+        if not notice:
             continue
         node, before = line.parts[0][1], _CLAUSE_END.split(text[: notice.start()])[-1]
         found, is_in_stock = Found(line.text, origin(page, node)), _clean_stock(page, text)
@@ -244,16 +250,11 @@ def _stock_notices(page: Page) -> Iterator[Found]:
             yield found._replace(raw="out of stock").doubted(0.5, "offers to write when it is back")
         elif is_in_stock and not is_plain:
             yield found.doubted(0, "other words may change its meaning")
-        elif (
-            any(page.scan.meaning(n) & kind.PRICE for n in (node, *page.nodes.ancestors(node, 4)))
-            and not is_in_stock
-        ):
+        elif not is_in_stock and is_named(page, [node, *page.nodes.ancestors(node, 4)], kind.PRICE):
             # Some shops print "Sold out" beside every price, and hide it with a style sheet.
             yield found.doubted(0.5, "stands with the price")
         elif len(before.split()) <= _MOST_WORDS_BEFORE:
             yield found
-        elif not is_in_stock:
-            yield found.doubted(0.5, "stands in a sentence")
 
 
 def _asks_for_email(page: Page, node: int) -> bool:
@@ -266,11 +267,8 @@ def _buy_controls(page: Page) -> Iterator[Found]:
     nodes = page.nodes
     for node in nodes.find(("button", "input"))[:_MOST_CONTROLS]:
         is_input = nodes.tags[node] == "input"
-        if _says_buy(
-            text := nodes.get(node, "value")
-            if is_input
-            else shown_text(page.scan, node, hidden=True)
-        ):
+        text = nodes.get(node, "value") if is_input else shown_text(page.scan, node, hidden=True)
+        if _says_buy(text):
             is_disabled = nodes.get(node, "disabled", None) is not None
             doubt = "disabled" if is_disabled else other_region(page, node)
             yield Found(text, origin(page, node), 0 if doubt else 1, doubt)
@@ -314,19 +312,6 @@ def _codes_in_address(page: Page) -> Iterator[Found]:
         yield Found(found[1] or found[2] or found[0], "the page's address")
 
 
-def _code_in_scripts(page: Page) -> Iterator[Found]:
-    for code, script in islice(script_values(page, "sku|prodid|product_?(?:id|code)"), 1):
-        if _CODE.fullmatch(code):
-            yield Found(code, origin(page, script))
-
-
-def _product_id(page: Page) -> Iterator[Found]:
-    """The code in `productID`, to which shops append a name, or prefix a scheme such as "sku:"."""
-    for found in stated(product_item, "productID")(page):
-        if code := _CODE.search(str(found.raw)[:_LONGEST_CODE]):
-            yield found._replace(raw=code[0])
-
-
 def _clean_code(page: Page, raw: str) -> str:
     code = re.sub(r"(?i)^sku ?[:#] ?", "", clean_text(page, raw))
     if not 0 < len(code) <= _LONGEST_CODE or code == "0":
@@ -347,10 +332,8 @@ SKU = Field(
     (0.9, stated(product_item, "sku")),
     (0.8, _shown_codes),
     (0.7, _offered("sku")),
-    (0.6, _product_id),
     (0.6, meta("product:retailer_item_id", "product:sku", "og:sku", "sku")),
     (0.4, _codes_in_address),
-    (0.3, _code_in_scripts),
     clean=_clean_code,
     judge=_reject_other_offers,
 )

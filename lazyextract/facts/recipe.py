@@ -1,4 +1,4 @@
-"""The recipe on a page: as declared, and as shown where the declaration lacks a part."""
+"""Reads a page's recipe from its declaration, and any part that this lacks from its text."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -39,7 +39,7 @@ _NEEDED = {2: (1, 0), 1: (3, 2), 0: (5, 4)}
 _MEMBERS = ("itemListElement", "steps", "item")
 _TEXTS = ("text", "description", "name")
 _RANGE = ("maxValue", "value", "minValue")
-_BARE_NAMES = 0.5  # the weight of declared ingredients without amounts, which the page may show
+_BARE_NAMES = 0.5  # Declared ingredients without amounts have this weight, so shown ones can win.
 _TAG = re.compile(r"</?[a-zA-Z][a-zA-Z\d]*+(?:\s[^<>]*+)?/?>")
 _LONG_WORD = re.compile(r"[^\W\d]{4,20}")
 _BULLET = re.compile(r"[-–•*·▢☐□]\s*+")
@@ -140,12 +140,8 @@ def _texts(recipe: Item, key: str) -> Iterator[str]:
             yield " ".join(map(entry.text, ("value", "unitText", "name")))
         else:
             # A section's own text is its heading or its summary.
-            keys = (
-                _MEMBERS + _TEXTS if entry.is_a("HowToSection") else (_TEXTS[0], *_MEMBERS, *_TEXTS)
-            )
-            parts = next(
-                (found for key in keys if (found := entry.entries(key)) not in ([], [""])), []
-            )
+            keys = (*(() if entry.is_a("HowToSection") else ["text"]), *_MEMBERS, *_TEXTS)
+            parts = next((one for one in map(entry.entries, keys) if one not in ([], [""])), [])
             if entry.identifier and any(isinstance(part, Item) for part in parts):
                 followed.add(entry.identifier)
             pending += parts[::-1] or ([] if entry.element is None else [entry.element])
@@ -188,9 +184,8 @@ def _declared_servings(page: Page) -> Iterator[Found]:
     """The longest value comes first, since "4 servings" says more than "4"."""
     if item := recipe_item(page):
         texts = item.texts("recipeYield", ("value", "name")) or item.texts("yield", ("value",))
-        yield from (
-            Found(text, item.source("recipeYield")) for text in sorted(texts, key=len, reverse=True)
-        )
+        for text in sorted(texts, key=len, reverse=True):
+            yield Found(text, item.source("recipeYield"))
 
 
 INGREDIENTS = Field(

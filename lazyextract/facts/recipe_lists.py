@@ -19,17 +19,17 @@ from .parts import MOST_LINES, page_lines
 SHORT = 60  # characters of a heading, or of an ingredient without remarks
 _LONGEST_INGREDIENT = 200
 _LONGEST_SIZE = 20  # characters of an amount that names no food, such as "4 oz"
-_TOP_LINES, _TOP_ELEMENTS = 40, 600  # how far below the headline the times are sought
-_ROW_DEPTH = 6  # elements between a text and its list item
+_TOP_LINES, _TOP_ELEMENTS = 40, 600  # Times are sought this far below the headline.
+_ROW_DEPTH = 6  # At most this many elements lie between a text and its list item.
 _MOST_LISTS = 20  # candidate lists of each kind
 _MOST_ROWS = 200  # rows of one list
-_MOST_CELLS = 5  # lines of one ingredient
-_SENTENCE = 25  # characters of a line that is more than a label
-_FIRST_SENTENCES = 8  # sentences that decide which shape the steps have
-_FEWEST_MEASURES = 3  # measures in a list without a heading
-_UNHEADED_INGREDIENTS, _UNHEADED_STEPS = 0.7, 0.4  # the weights of such lists
-_HALF_DISTANCE = 100  # rows from the ingredients that halve the weight of steps
-_BEFORE_INGREDIENTS = 30  # the extra distance of steps above them, which are mostly chat
+_MOST_CELLS = 5  # One ingredient may be spread over this many lines.
+_SENTENCE = 25  # A line with this many characters is more than a label.
+_FIRST_SENTENCES = 8  # This many sentences decide which shape the steps have.
+_FEWEST_MEASURES = 3  # A list without a heading needs this many lines with a measure.
+_UNHEADED_INGREDIENTS, _UNHEADED_STEPS = 0.7, 0.4  # Lists without a heading have these weights.
+_HALF_DISTANCE = 100  # Steps this many rows from the ingredients have half the weight.
+_BEFORE_INGREDIENTS = 30  # This is added to the distance of steps above the ingredients.
 _AMOUNT = r"[\d¼-¾⅐-⅞]"
 _OPENS_WITH_AMOUNT = re.compile(rf"\W{{0,4}}{_AMOUNT}(?!\d?[.)] )")
 _NAME_WITH_DIGIT = re.compile(r"\b[a-z]\d")  # The "L" of "L2" is not a litre.
@@ -69,7 +69,7 @@ class _Section(NamedTuple):
 
 
 def may_show_recipe(page: Page) -> bool:
-    """A quick test, which most pages fail: a heading of ingredients, or two with a measure."""
+    """Quickly test for a heading of ingredients, or for two lines with a measure."""
     texts = [line.text for line in _lines(page) if len(line.text) <= _LONGEST_INGREDIENT]
     numbered = filter(re.compile(_AMOUNT).search, texts)
     listed = (text for text in numbered if len(text) <= SHORT or _OPENS_WITH_AMOUNT.match(text))
@@ -114,7 +114,7 @@ def without_copy(texts: list[str]) -> list[str]:
 
 @once_per_page
 def ingredient_lists(page: Page) -> list[Listed]:
-    """The likeliest first: a post may discuss its ingredients before it lists them with amounts."""
+    """The lists that may be the ingredients. The one with the most amounts comes first."""
     every, found = page_rows(page), []
     sections = (*_sections(page, "ingredients", kind.INGREDIENTS), *_measured_runs(every))
     for start, end, note, weight in sections:
@@ -128,7 +128,7 @@ def ingredient_lists(page: Page) -> list[Listed]:
 
 @once_per_page
 def step_lists(page: Page) -> list[Listed]:
-    """The likeliest first: a long one that follows the ingredients."""
+    """The lists that may be the steps. A long one just below the ingredients comes first."""
     every, found = page_rows(page), []
     sections = list(_sections(page, "steps", kind.STEPS))
     if after := next((listed.end for listed in ingredient_lists(page)), 0):
@@ -162,7 +162,7 @@ def _row(nodes: Nodes, line: TextBlock) -> Row:
 
 
 def _heading(text: str, is_heading: bool, is_bold: bool) -> str:
-    """A heading or a bold line may say more than its phrase: "Ingredients for 4 people"."""
+    """The part of a recipe that a line heads. Headings may add words, such as "for 4 people"."""
     if len(text) > 2 * SHORT:
         return ""
     bare = _AROUND_HEADING.sub("", text.lower().replace("’", "'")).strip()
@@ -224,7 +224,7 @@ def _sections(page: Page, heading: str, name: int) -> Iterator[_Section]:
 
 
 def _section_end(nodes: Nodes, rows: list[Row], start: int, part: str) -> int:
-    """A section ends at the next heading, or with the box around its heading and first member."""
+    """A section ends at the next heading, or with the box that holds its heading and first row."""
     opener, box = rows[start - 1].block, None
     for at in range(start, end := min(start + _MOST_ROWS, len(rows))):
         row = rows[at]
@@ -252,9 +252,7 @@ def _is_member(row: Row, part: str) -> bool:
 def _measured_runs(rows: list[Row]) -> Iterator[_Section]:
     """The runs of rows that have one shape, and of which many have a measure."""
     start = 0
-    for _, group in groupby(
-        rows, lambda row: (row.shape, row.heading or len(row.text) > 2 * SHORT)
-    ):
+    for _, group in groupby(rows, lambda r: (r.shape, r.heading or len(r.text) > 2 * SHORT)):
         texts = [row.text for row in group]
         measured = sum(has_amount(text) and is_measured(text) for text in texts)
         if measured >= max(_FEWEST_MEASURES, len(texts) / 4):

@@ -1,4 +1,4 @@
-"""What a shop's page shows: its lines by their distance from the product's name, and its labels."""
+"""Reads a shop's page: each line's distance from the product's name, and labelled values."""
 
 import re
 from collections.abc import Iterator
@@ -14,25 +14,24 @@ from ..page.page import Page, once_per_page
 from ..page.regions import DISCUSSION, UNDER_HEADING, region, region_name
 from .parts import MOST_LINES, origin, page_lines
 
-NEAR = 30  # lines below the name; a page that declares its price is seldom read further
+NEAR = 30  # This many lines below the product's name count as near it.
 LONGEST_NOTICE = 60  # characters of a button, or of a line such as "In stock"
 
 # In these regions, a price, a code or a button is not the product's own.
 _OTHER_REGIONS = (
     kind.RELATED | kind.TEASER | kind.MENU | kind.MASTHEAD | kind.FOOTER | kind.DIALOG
 ) | (DISCUSSION | UNDER_HEADING)
-_NEAR_ELEMENTS = 600  # elements after the name in which the near lines are sought
+_NEAR_ELEMENTS = 600  # The near lines are sought in this many elements after the name.
 _ABOVE = 4  # One line above the name counts as this many below it.
-_UNKNOWN = 60  # the distance of a line on a page where the name was not found
-_PAST_OTHERS = 200  # the distance that a heading of other products adds to the lines after it
+_UNKNOWN = 60  # Lines have at least this distance on a page where the name was not found.
+_PAST_OTHERS = 200  # A heading of other products adds this distance to the lines after it.
 _LONGEST_HEADING = 70  # characters
 _LABELS = ("sku", "brand")
 _LABEL_TAGS = ("b", "div", "dt", "label", "li", "p", "span", "strong", "td", "th")
 _LONGEST_LABELLED = 120  # characters of a line with a label and its value
 _MOST_LABELS = 30
-_LABEL_ELEMENTS = 30  # elements after a label in which its value is sought
+_LABEL_ELEMENTS = 30  # A label's value is sought in this many elements after it.
 _SPACES = " \u200e\u200f"  # Shops put marks of text direction around the colon.
-_SCRIPT_VALUE = r"""["']? ?[:=] ?\[?["']?((?=[a-z]{0,9}\d)[\w.-]{2,40}+)(?![\w.-])"""
 
 Placed = list[tuple[int, TextBlock]]
 """Lines, each with its distance from the product's name."""
@@ -79,14 +78,6 @@ def labelled(label: str, value: re.Pattern[str], is_near: bool = False) -> Sourc
                     yield found
 
     return find
-
-
-def script_values(page: Page, keys: str) -> Iterator[tuple[str, int]]:
-    """The numbers and codes in scripts whose keys end like the pattern: `itemPrice: "9.99"`."""
-    entry, nodes = re.compile(f"(?i)(?:{keys}){_SCRIPT_VALUE}"), page.nodes
-    for script in nodes.find(("script",)):
-        if "ld+json" not in nodes.get(script, "type"):  # JSON-LD is read item by item elsewhere.
-            yield from ((found[1], script) for found in entry.finditer(nodes.text(script)))
 
 
 def _below(lines: list[TextBlock]) -> Iterator[tuple[int, TextBlock]]:

@@ -1,7 +1,7 @@
 """Cuts sections to a size, so that each piece is valid Markdown by itself.
 
 A chunk is a series of units, each of which knows the containers that it stands in. Writing a
-chunk builds those anew, which fences a cut code block again and repeats a table's header.
+chunk builds those again, so a cut code block gets new fences and a cut table repeats its header.
 """
 
 import re
@@ -20,7 +20,7 @@ from .markdown import squared, write_blocks
 from .nodes import LEAVES, Child, Node, has_code_block
 from .sections import Notes, outline
 
-_MARKS = ("code", "del", "em", "strong", "sub", "sup")
+_INLINE_TAGS = ("code", "del", "em", "strong", "sub", "sup")
 _CHILDREN = {"ul": "li", "ol": "li", "table": "tr", "tr": "td"}
 _CLOSERS = "\"'”’»)」』）"
 # These are the characters outside ASCII that have Unicode 18's property Sentence_Terminal, which
@@ -56,7 +56,7 @@ _INDIVISIBLE = ("a", "br", "hr", "img", "math", "noteref", "tr")
 Measure = Callable[[str], float]
 
 
-class _Frame(NamedTuple):
+class _Container(NamedTuple):
     """A container, and the index of its child that a unit is in."""
 
     node: Node
@@ -64,7 +64,7 @@ class _Frame(NamedTuple):
 
 
 class _Unit(NamedTuple):
-    path: tuple[_Frame, ...]
+    path: tuple[_Container, ...]
     children: list[Child]
     gap: Child = ""
     """The space or break in front of it, which is dropped at the start of a chunk."""
@@ -147,12 +147,12 @@ class _Cutter:
         self.waiting = [_Unit((), [node]) for node in reversed(nodes)]
         taken: list[_Unit] = []
         with suppress(_NoRoomError):
-            self._fill(taken, to_the_brim=True)
+            self._fill(taken, fill_up=True)
         while len(taken) > 1 and _only_headings(taken[-1:]):
             taken.pop()
         return self.notes.appended(_assembled(taken))
 
-    def _fill(self, taken: list[_Unit], to_the_brim: bool = False) -> None:
+    def _fill(self, taken: list[_Unit], fill_up: bool = False) -> None:
         """Add whole units. One is split if it fits no chunk, or would leave a heading alone."""
         while True:
             taken += [self.waiting.pop() for _ in range(self._room(taken))]
@@ -160,7 +160,7 @@ class _Cutter:
                 return
             unit = self.waiting[-1]
             needs_text = _only_headings(taken) and self._fits(taken, share=0.5)
-            if to_the_brim and taken and not needs_text:
+            if fill_up and taken and not needs_text:
                 if not (parts := self._whole_parts(unit)):
                     return
             elif (needs_text and not _only_headings([unit])) or not self._fits([unit]):
@@ -193,9 +193,7 @@ class _Cutter:
         return repeated
 
     def _room(self, taken: list[_Unit]) -> int:
-        """Count the units that still fit. A tokenizer's counts do not add up, so each try is
-        measured.
-        """
+        """Count the units that still fit. Each try is measured, as token counts do not add up."""
 
         def is_too_many(count: int) -> bool:
             return not self._fits(taken + self.waiting[: -count - 1 : -1])
@@ -237,11 +235,11 @@ class _Cutter:
         if len(child) > 1:
             return [_Unit(path, [half]) for half in _halves(child)]
         if len(path) > 1 or path[0].node.tag != "p":
-            leaf = next(frame.node for frame in path if frame.node.tag in LEAVES)
+            leaf = next(outer.node for outer in path if outer.node.tag in LEAVES)
             return [_Unit((_paragraph(leaf),), children)] if child.strip() else []
         raise _NoRoomError(f"a size of {self.size} is too small for the single character {child!r}")
 
-    def _opened(self, path: tuple[_Frame, ...], node: Node) -> list[_Unit]:
+    def _opened(self, path: tuple[_Container, ...], node: Node) -> list[_Unit]:
         """Return a unit for each child. The node's own markup is dropped if it takes much room."""
         match node.tag:
             case "a":
@@ -259,9 +257,9 @@ class _Cutter:
             case "table":
                 node = squared(node)
             case "tr" | "td" | "li":  # These must stay, and their container has left enough room.
-                return [_Unit((*path, _Frame(node, i)), [n]) for i, n in enumerate(node.nodes)]
-        inside = (*path, _Frame(node))
-        if node.tag in _MARKS:
+                return [_Unit((*path, _Container(node, i)), [n]) for i, n in enumerate(node.nodes)]
+        inside = (*path, _Container(node))
+        if node.tag in _INLINE_TAGS:
             units, bare = [_Unit(inside, node.children)], [_Unit(path, node.children)]
         elif node.tag in LEAVES:
             is_code = node.tag == "pre"
@@ -270,14 +268,16 @@ class _Cutter:
                 _Unit((*path, _paragraph(node)), [tidy(node.text)] if is_code else node.children)
             ]
         else:
-            units = [_Unit((*path, _Frame(node, i)), [part]) for i, part in enumerate(node.nodes)]
+            units = [
+                _Unit((*path, _Container(node, i)), [part]) for i, part in enumerate(node.nodes)
+            ]
             # The header is repeated with each row.
             units = units[1:] if node.tag == "table" else units
             bare = [_Unit(path, [block]) for block in _blocks_in(node)]
         is_roomy = self._fits([_Unit(inside, [_least_child(node)])], share=0.5)
         return units if units and (is_roomy or all(self._fits([u]) for u in units)) else bare
 
-    def _unlinked(self, path: tuple[_Frame, ...], label: str) -> list[_Unit]:
+    def _unlinked(self, path: tuple[_Container, ...], label: str) -> list[_Unit]:
         """Turn a note that fits no chunk into ordinary paragraphs at the end of the section."""
         mark = f"[{label}]"
         if (note := self.notes.by_label.pop(label, None)) is not None:
@@ -297,7 +297,7 @@ def _assembled(units: list[_Unit]) -> list[Node]:
             shared += 1
         del opened[shared:]
         parent = opened[-1][1] if opened else root
-        if gap and (parent.tag in LEAVES or parent.tag in _MARKS):
+        if gap and (parent.tag in LEAVES or parent.tag in _INLINE_TAGS):
             parent.children.append(gap)
         for node, place in path[shared:]:
             parent = parent.add(node.resumed(place))
@@ -320,7 +320,7 @@ def _only_headings(units: list[_Unit]) -> bool:
     return all(_is_heading(node) for unit in units for node in _assembled([unit]))
 
 
-def _is_code(path: tuple[_Frame, ...]) -> bool:
+def _is_code(path: tuple[_Container, ...]) -> bool:
     return bool(path) and path[-1].node.tag == "pre"
 
 
@@ -371,13 +371,13 @@ def _halves(word: str) -> tuple[str, str]:
     return word[:middle], word[middle:]
 
 
-def _paragraph(leaf: Node) -> _Frame:
-    return _Frame(Node("p", shown=leaf.shown))
+def _paragraph(leaf: Node) -> _Container:
+    return _Container(Node("p", shown=leaf.shown))
 
 
 def _least_child(node: Node) -> Child:
     """Return the smallest content that the node can have, to measure the node's own markup."""
-    if node.tag in LEAVES or node.tag in _MARKS:
+    if node.tag in LEAVES or node.tag in _INLINE_TAGS:
         return "x"
     tag = _CHILDREN.get(node.tag, "p")
     return Node(tag, [_least_child(Node(tag))])

@@ -12,7 +12,7 @@ from .nodes import Child, Node, is_bulk
 from .structure import content_tree
 
 _LEAVES = HEADINGS | {"p", "dt", "header", "caption", "figcaption"}
-_MARKS = {"a", "code", "del", "em", "strong", "sub", "sup"}
+_INLINE_TAGS = {"a", "code", "del", "em", "strong", "sub", "sup"}
 _VOID = {"br", "hr", "img"}
 _COMPACT = {"li", "dd", "td", "th"}  # A lone paragraph in one of these needs no <p>.
 _LONE_PARAGRAPHS = (["p"], ["p", "ul"], ["p", "ol"])
@@ -24,7 +24,17 @@ _UNSAFE_IN_ID = re.compile(r"[^\w.:-]++")
 
 # The markup is written from scratch, so the sanitiser is a second line of defence.
 _CLEANER = nh3.Cleaner(
-    tags={*_LEAVES, *_MARKS, *_VOID, *_COMPACT, *_CONTAINERS, "input", "pre", "span", "tbody"},
+    tags={
+        *_LEAVES,
+        *_INLINE_TAGS,
+        *_VOID,
+        *_COMPACT,
+        *_CONTAINERS,
+        "input",
+        "pre",
+        "span",
+        "tbody",
+    },
     attributes={
         "*": set(),
         "a": {"href"},

@@ -15,8 +15,9 @@ LEAVES = HEADINGS | {"p", "pre", "dt", "summary", "header", "figcaption"}  # The
 class Node:
     """A node of the tree. Its tag is one of HTML's, or `math`, `callout`, `note` or `noteref`.
 
-    `shown` is what the field `text` has of a leaf, if that is known; for a caption it is empty. For
-    a callout it is the line that only gave its kind. `box` is where a heading stands on the page.
+    `shown` is a leaf's plain text as it stands in the field `text`, or None if that is unknown. It
+    is empty for a caption, which `text` omits. For a callout, it is the label, such as "Warning".
+    `box` is where a heading stands on the page.
     """
 
     __slots__ = ("attributes", "box", "children", "shown", "tag")

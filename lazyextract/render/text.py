@@ -93,7 +93,7 @@ def public_blocks(selection: Selection) -> list["Block"]:
     kinds: dict[Box | None, str] = {None: "paragraph"}
     for box in selection.layout.boxes:
         kind = "table_cell" if box.node in in_tables else _KINDS.get(meant_tag(box))
-        if kind in ("list_item", "quote") and _is_frame(box, selection.kept):
+        if kind in ("list_item", "quote") and _only_wraps_content(box, selection.kept):
             kind = None
         inherited = kinds.get(box.parent, "paragraph")
         if inherited == "heading" and is_unclosed(box.parent):
@@ -110,7 +110,7 @@ def public_blocks(selection: Selection) -> list["Block"]:
     return found
 
 
-def _is_frame(box: Box, kept: list[int]) -> bool:
+def _only_wraps_content(box: Box, kept: list[int]) -> bool:
     """Say whether a list item or a quote holds the whole content, and so only wraps it."""
     return len(kept) > 1 and box.start <= kept[0] and kept[-1] < box.end
 

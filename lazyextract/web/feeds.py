@@ -18,6 +18,7 @@ from urllib.parse import urljoin
 from ..errors import FetchError, InputError, needs_extra
 from ..metadata.dates.parse import parse_value
 from ..metadata.dates.times import time_beside
+from ..metadata.previews import FEEDS
 from ..options import Options
 from ..page.page import Page
 from ..source.compression import joined, pieces_of, unpacked
@@ -35,7 +36,6 @@ _STRUCTURE = re.compile(
     re.IGNORECASE,
 )
 _TAG = re.compile(r"<[a-zA-Z/][^<>]*+>")
-_FEED_TYPES = ("rss+xml", "atom+xml", "rdf+xml", "feed+json")
 _USUAL_PATHS = ("/feed", "/rss.xml", "/feed.xml", "/atom.xml", "/index.xml", "/feed.json", "/rss")
 _MOST_DECLARED = 5
 _MAX_BYTES = Options.max_bytes  # This is a little more than the 50 MB that a sitemap may have.
@@ -184,13 +184,7 @@ def _json_entries(data: bytes, feed: PageList) -> list[FeedEntry] | None:
 
 def _likely_feeds(feed: PageList) -> Iterator[str]:
     page = Page(feed.content, feed.url, encoding=header_charset(feed.content_type))
-    declared = [
-        url
-        for link in page.link_tags.get("alternate", ())
-        if any(kind in page.nodes.get(link, "type").lower() for kind in _FEED_TYPES)
-        and (url := page.absolute(page.nodes.get(link, "href")))
-    ]
-    yield from sorted(declared, key=lambda url: "comments" in url)[:_MOST_DECLARED]
+    yield from sorted(FEEDS.read(page), key=lambda url: "comments" in url)[:_MOST_DECLARED]
     if feed.url:
         yield from (urljoin(feed.url, path) for path in _USUAL_PATHS)
 

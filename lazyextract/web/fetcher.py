@@ -35,7 +35,7 @@ from .transport import Exchange, Transport, read_all, read_page, read_start
 
 logger = logging.getLogger(__name__)
 
-Reader = Callable[[BaseHTTPResponse], bytes]
+BodyReader = Callable[[BaseHTTPResponse], bytes]
 
 _MAX_REDIRECTS = 10
 _REDIRECTS = {301, 302, 303, 307, 308}
@@ -62,7 +62,7 @@ class Response:
 class _Download:
     """The state that the redirects and retries of one download share."""
 
-    read: Reader
+    read: BodyReader
     obey_robots: bool
     time_left: float
     follows_refresh: bool = False
@@ -75,7 +75,7 @@ class Fetcher:
 
     `timeout` is the deadline in seconds for a whole download, with its redirects and retries.
     `delay` is the pause between requests to one host. With `obey_robots` and `delay` left at
-    None, a batch obeys robots.txt and pauses for a second, and a single page takes one request.
+    None, a batch obeys robots.txt and pauses for a second, while a single download does neither.
     `public_only` refuses loopback and private addresses, for URLs that come from strangers.
     """
 
@@ -249,7 +249,7 @@ def for_batch(fetcher: Fetcher) -> Fetcher:
 def fetch(
     url: str,
     fetcher: Fetcher,
-    read: Reader,
+    read: BodyReader,
     referrer: Referrer | None = None,
     follows_refresh: bool = False,
 ) -> Response:

@@ -143,14 +143,6 @@ def specifications(count):
     return "<p>Sawn from oak.</p>" * count
 
 
-@pytest.mark.parametrize("written", ["'40.00'", "4000"])
-def test_a_script_decides_between_doubtful_prices(written):
-    html = f"{specifications(40)}<p>$15</p>{specifications(9)}<p>$40</p>"
-    script = f"<script>track({{productId: 'G4471', itemPrice: {written}}})</script>"
-    found = shop(html, declared([]) + script).product
-    assert (found.price, found.sku) == (40, "G4471")
-
-
 @pytest.mark.parametrize("path", ["/oak-gate-44710", "/shop/12345?pid=44710", "/gate/p44710.html"])
 def test_the_code_in_the_address(path):
     assert shop("", declared([]), url=f"https://example.com{path}").product.sku == "44710"
@@ -241,6 +233,7 @@ MARKED = "".join(
     "head",
     [
         declared(TWO, sku="G-1"),
+        declared(TWO, sku="G-0"),
         declared({"@type": "AggregateOffer", "lowPrice": 30, "offers": TWO}),
         script({**GROUP, "hasVariant": [variant(*size) for size in SIZES]}),
         script(GROUP, *(variant(*size, isVariantOf={"@id": "#g"}) for size in SIZES)),

@@ -29,7 +29,7 @@ _TEXT_RECORDS = "records of extracted text"
 logging.getLogger("warcio").addHandler(logging.NullHandler())
 
 
-class _Record(NamedTuple):
+class _WarcRecord(NamedTuple):
     offset: int
     kind: str
     """What the record holds, in words for a message."""
@@ -59,7 +59,7 @@ def load_capture(job: Job, max_bytes: int) -> Job:
         return _with_content(job, record, max_bytes)
 
 
-def _numbered(records: Iterable[_Record], passed_over: Counter[str]) -> Iterator[Job]:
+def _numbered(records: Iterable[_WarcRecord], passed_over: Counter[str]) -> Iterator[Job]:
     """Number the replies that declare HTML 1, 2 and so on, and the other pages 2.1, 2.2.
 
     Outputs of earlier releases hold these numbers, so they must not change.
@@ -76,7 +76,7 @@ def _numbered(records: Iterable[_Record], passed_over: Counter[str]) -> Iterator
         raise InputError("a WET file holds extracted text, not pages: give its WARC file instead")
 
 
-def _located(path: str, executor: Executor) -> Iterator[_Record]:
+def _located(path: str, executor: Executor) -> Iterator[_WarcRecord]:
     start: int | None = 0
     while start is not None:
         records, start, failure = executor.submit(_locate, path, start).result()
@@ -87,9 +87,9 @@ def _located(path: str, executor: Executor) -> Iterator[_Record]:
             raise failure
 
 
-def _locate(path: str, start: int) -> tuple[list[_Record], int | None, Exception | None]:
+def _locate(path: str, start: int) -> tuple[list[_WarcRecord], int | None, Exception | None]:
     """Return the next slice of records, the offset of the one after it, and any error."""
-    records: list[_Record] = []
+    records: list[_WarcRecord] = []
     try:
         with open(path, "rb") as file:
             file.seek(start)
@@ -99,7 +99,7 @@ def _locate(path: str, start: int) -> tuple[list[_Record], int | None, Exception
     return records[:_SLICE], records[_SLICE].offset if len(records) > _SLICE else None, None
 
 
-def _read(file: Any, max_bytes: int | None) -> Iterator[_Record]:
+def _read(file: Any, max_bytes: int | None) -> Iterator[_WarcRecord]:
     """Yield every record. If `max_bytes` is None, the pages' content is not loaded."""
     records = _records(file)
     end = records.offset
@@ -115,7 +115,7 @@ def _read(file: Any, max_bytes: int | None) -> Iterator[_Record]:
                 raise InputError(_DAMAGED)
             if job and len(records.stray.strip()) > _MOST_STRAY_BYTES:
                 job = job.failed(InputError("the record is damaged: it goes on past its length"))
-            yield _Record(offset, kind, job, is_numbered)
+            yield _WarcRecord(offset, kind, job, is_numbered)
         # If the file is cut off among a record's headers, warcio reports a normal end.
         if min(records.offset, end + _MOST_STRAY_BYTES) < records.fh.tell():
             raise InputError(_DAMAGED)

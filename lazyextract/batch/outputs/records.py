@@ -75,9 +75,9 @@ class RecordFile:
         return Path(path).parent.resolve() == self.path.parent.resolve()
 
     def _read_earlier(self) -> tuple[int, bytes]:
-        """Note the whole records. Return where they end, and any line ending that the last lacks.
+        """Read the complete records. Return where they end, and any newline that the last lacks.
 
-        Only what an interrupted write can have left may lie beyond that end.
+        Anything after that end must be the remains of an interrupted write.
         """
         header, newline = self._format.header, self._format.newline
         end, line, missing = 0, 1, b""

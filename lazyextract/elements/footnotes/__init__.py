@@ -1,6 +1,6 @@
 """Finds the footnote marks in the content, and the note that each leads to.
 
-They are known by structure. A mark leads to its note by an id, by standing next to it, or only by
+They are found by structure. A mark leads to its note by an id, by standing next to it, or only by
 having the same number. The note may lie anywhere on the page, in the content or not.
 """
 
@@ -38,7 +38,7 @@ from .places import (
     without_opening,
 )
 
-Place = Opening | Element
+NotePlace = Opening | Element
 """Where a note stands: among the page's blocks, or in an element that gave no block."""
 Passage = tuple[Run, list[Span]]
 
@@ -103,7 +103,7 @@ class _Finder:
         passages = self._passages(list(own_labels), {mark.position for mark, _ in places})
         taken = {label.lower() for label in own_labels.values()}
         spare = (str(number) for number in count(1) if str(number) not in taken)
-        notes: dict[Place, Note] = {}
+        notes: dict[NotePlace, Note] = {}
         used: set[str] = set()
         for (mark, label), place in places.items():
             if place not in notes:
@@ -127,13 +127,13 @@ class _Finder:
                 for run, spans in passages[place]:
                     self.found.spans[run.position] += spans
 
-    def _places(self, marks: list[Mark]) -> dict[tuple[Mark, str], Place]:
+    def _places(self, marks: list[Mark]) -> dict[tuple[Mark, str], NotePlace]:
         """Return the place of the note for each mark and label that has one, in reading order."""
         linked = {mark: place for mark in marks if (place := self._linked(mark)) is not None}
         # If different numbers link to one place, that place is the whole list of notes.
         numbers = {(place, mark.labels[0]) for mark, place in linked.items() if mark.labels}
         sharing = Counter(place for place, label in numbers if label.isdecimal())
-        places: dict[tuple[Mark, str], Place] = {}
+        places: dict[tuple[Mark, str], NotePlace] = {}
         for mark in marks:
             place = linked.get(mark)
             if place is None or (sharing[place] > 1 and not self._is_cited_again(mark)):
@@ -159,7 +159,7 @@ class _Finder:
         whole = (m for m in marks if all((m, label) in places for label in m.labels or [""]))
         return {(m, label): places[m, label] for m in whole for label in m.labels or [""]}
 
-    def _repeats(self, place: Place, listed: Opening) -> bool:
+    def _repeats(self, place: NotePlace, listed: Opening) -> bool:
         """Say whether a note in the sentence is a preview of the one in the list."""
         if isinstance(place, Opening):
             return False
@@ -188,7 +188,7 @@ class _Finder:
         inner = (node for outer in sorted(self._skipped) for node in nodes.find(tags, outer))
         return {nodes.get(node, "id"): node for node in inner}
 
-    def _linked(self, mark: Mark) -> Place | None:
+    def _linked(self, mark: Mark) -> NotePlace | None:
         for name in mark.names:
             target = self._targets.get(name)
             if target is not None and self._is_note(mark, name, target):
@@ -233,9 +233,7 @@ class _Finder:
         )
 
     def _beside(self, mark: Mark) -> Element | None:
-        """Return the note that stands in the mark's sentence, whether it is shown or opens at a
-        click.
-        """
+        """Return the note that stands in the mark's sentence, even if it opens only at a click."""
         if mark.body is not None or not (mark.labels and mark.is_evident):
             return mark.body
         outer = mark.cues[0]
@@ -247,9 +245,11 @@ class _Finder:
                 return element
         return None
 
-    def _passages(self, places: list[Place], marked: set[int]) -> dict[Place, list[Passage]]:
+    def _passages(
+        self, places: list[NotePlace], marked: set[int]
+    ) -> dict[NotePlace, list[Passage]]:
         """Return the text of each note, and take it out of the blocks that it stands in."""
-        found: dict[Place, list[Passage]] = {}
+        found: dict[NotePlace, list[Passage]] = {}
         lines: dict[int, list[int]] = {}
         for place in places:
             if isinstance(place, Opening):

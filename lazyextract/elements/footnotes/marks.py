@@ -40,7 +40,7 @@ class Mark:
     is_evident: bool = False
     """It is true if the mark is raised, bracketed or named as one, and not just a link."""
     cues: tuple[Element, ...] = ()
-    """The mark's element and the cues around it."""
+    """The mark's element, and those around it that hint at a footnote, such as a `<sup>`."""
     body: Element | None = None
     """The note itself, if it stands in the sentence."""
 
