@@ -45,7 +45,7 @@ def bare_code(scan: Scan, box: int) -> int:
     inside = range(box + 1, nodes.ends[box])[:_SAMPLE]
     if any(nodes.tags[n] in _PROSE_TAGS and not _is_one_of_lines(scan, n) for n in inside):
         return -1
-    if _AS_TYPED.search(looks) and (is_named or "monospace" in looks or _has_lines(nodes, box)):
+    if _AS_TYPED.search(looks) and (is_named or "monospace" in looks):
         return box
     for holder in (box, *inside):
         children = nodes.children(holder)[:_SAMPLE]
@@ -58,11 +58,6 @@ def bare_code(scan: Scan, box: int) -> int:
 
 def _is_box_or_code(nodes: Nodes, node: int) -> bool:
     return nodes.tags[node] == "code" or TAG_ROLES.get(nodes.tags[node]) == BOX
-
-
-def _has_lines(nodes: Nodes, box: int) -> bool:
-    tags = nodes.tags[box + 1 : min(nodes.ends[box], box + 1 + _SAMPLE)]
-    return "br" in tags or tags.count("div") > 1 or "\n" in _opening(nodes, box).strip()
 
 
 def _opening(nodes: Nodes, node: int) -> str:
@@ -104,13 +99,9 @@ def _is_typed(scan: Scan, holder: int, children: list[int]) -> bool:
 
 
 def _is_highlighted(scan: Scan, holder: int, children: list[int]) -> bool:
-    """Whether the element holds coloured tokens, or nothing but lines of them."""
+    """Whether the element holds coloured tokens."""
     nodes = scan.nodes
-    if len(children) > 1 and all(nodes.tags[child] == "div" for child in children):
-        if len(set(map(scan.classes, children))) > 1:
-            return False  # These are a bar and the code under it.
-        children = [span for line in children for span in nodes.find(("span",), line)[:_SAMPLE]]
-    elif nodes.tags[holder] in ("span", "code"):
+    if nodes.tags[holder] in ("span", "code"):
         return False
     names = (scan.classes(child) for child in children if nodes.tags[child] == "span")
     return sum(bool(_TOKEN_NAME.search(name)) for name in names) >= _FEWEST_TOKENS

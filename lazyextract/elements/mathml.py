@@ -79,8 +79,6 @@ def mathml_tex(math: Element) -> str:
 
 def characters_tex(text: str) -> str:
     """Spell the characters of a formula, such as `α≤10²`, in TeX."""
-    if text.isascii():
-        return text.translate(_IN_MATH)
     pieces = []
     for index, part in enumerate(_SCRIPT_CHARACTERS.split(text)):
         if part and index % 3:

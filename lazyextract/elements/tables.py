@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from ..page.roles import BOX
 from ..page.scan import Scan
-from ..source.nodes import Nodes
 from ..source.tree import tidy
 
 if TYPE_CHECKING:
@@ -127,19 +126,13 @@ def _holds_data(table: Table, layout: Layout, is_nesting: bool) -> bool:
         return False
     if sum(map(bool, rows)) < 2 or len(table.texts) < 2:
         return False
-    if is_nesting and not (has_header or _is_regular(nodes, rows)):
+    if is_nesting and not has_header:
         return False
     is_doubtful = not has_header or (
         is_nesting and any(nodes.tags[cell] != "th" for cell in rows[0])
     )
     cells = (layout.blocks[within.start : within.stop] for within in table.texts.values())
     return not (is_doubtful and any(map(_is_page_part, cells)))
-
-
-def _is_regular(nodes: Nodes, rows: list[list[int]]) -> bool:
-    """Say whether a table that holds other tables is a grid in which those are the exception."""
-    nesting = sum(any(nodes.first(("table",), cell) >= 0 for cell in row) for row in rows)
-    return len(set(map(len, rows))) == 1 and len(rows) >= 3 * nesting
 
 
 def _is_page_part(blocks: list[TextBlock]) -> bool:

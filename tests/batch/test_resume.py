@@ -331,7 +331,7 @@ def test_archive_may_grow_but_not_be_replaced(cli, records, capsys, with_state):
         return cli("batch a.warc -o out.jsonl --fields title -j 1")
 
     assert [run("AB"), run("XAB"), run("AXB"), run("ABC")] == [0, 2, 2, 0]
-    assert "a.warc#1 is another page" in capsys.readouterr().err
+    assert "a.warc#1 is not the page" in capsys.readouterr().err
     assert titles(records()) == list("ABC")
 
 
