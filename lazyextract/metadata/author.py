@@ -80,11 +80,8 @@ def _meta_text(page: Page, node: int) -> str:
     if name not in _CATALOGUES:
         return text
     # One tag with two full names is more likely a list.
-    is_list = (
-        len(page.meta.get(name, ())) == 1
-        and ";" not in text
-        and " " in text.partition(",")[2].strip()
-    )
+    is_only_tag = len(page.meta.get(name, ())) == 1
+    is_list = is_only_tag and ";" not in text and " " in text.partition(",")[2].strip()
     if is_list and all(map(looks_personal, text.split(","))):
         return text
     return "; ".join(map(given_name_first, text.split(";")))

@@ -55,10 +55,10 @@ def anywhere(page: Page) -> Iterator[Found]:
     """Marked or labelled bylines at any distance from the headline."""
     nodes, scope = page.nodes, main_part(page)
     classes = nodes.values("class", scope)
-    marked: list[int] = []
-    if kind.may_mean(" ".join(distinct := set(classes)), kind.AUTHOR):
-        wanted = {one for one in distinct if kind.may_mean(one, kind.AUTHOR) and _names_author(one)}
-        marked = [node for node, names in enumerate(classes, scope) if names in wanted]
+    wanted = set(filter(_names_author, kind.likely_names(set(classes), kind.AUTHOR)))
+    marked = (
+        [node for node, names in enumerate(classes, scope) if names in wanted] if wanted else []
+    )
     lines = nodes.find(_LINE_TAGS, scope)[:_MOST_LINES]
     labelled = (n for n in lines if _may_have_label(t := nodes.text(n)) and LABEL.match(t.lstrip()))
     return _ranked(page, _bylines(page, chain(marked[:_MOST_LINES], labelled)))
@@ -83,7 +83,7 @@ def names_coauthors(page: Page, name: str) -> bool:
     if (start := headline(page)) < 0 or not name:
         return False
     nodes = page.nodes
-    later = _following(nodes, start, 2 * _AFTER)
+    later = _following(nodes, start, _AFTER)
     node = next((n for n in later if name in nodes.text(n) or name in nodes.tail(n)), -1)
     lines = shown_lines(page.scan, node, onward=True, most=_BESIDE) if node >= 0 else []
     after = next((line.text.partition(name)[2] for line in lines if name in line.text), "").split()
@@ -340,13 +340,9 @@ def _inside(nodes: Nodes, node: int) -> range:
 
 
 def _following(nodes: Nodes, start: int, count: int) -> list[int]:
-    found: list[int] = []
-    for node in range(nodes.ends[start], len(nodes.tags)):
-        if len(found) == count:
-            break
-        if nodes.tags[node] not in _WORDLESS:
-            found.append(node)
-    return found
+    tags = nodes.tags
+    later = (node for node in range(nodes.ends[start], len(tags)) if tags[node] not in _WORDLESS)
+    return list(islice(later, count))
 
 
 def _preceding(nodes: Nodes, start: int, count: int) -> list[int]:

@@ -70,10 +70,7 @@ def before_details(text: str) -> str:
 
         for read, mark in ((month, "."), (weekday, ",")):
             start, _, word = before.rstrip().rpartition(" ")
-            # "Ada May, 5 June" has a comma where "Ada Reed May 5" has none.
-            if (
-                word.removesuffix(mark).isalpha()
-                and read(word.removesuffix(mark), "en") is not None
-            ):
+            word = word.removesuffix(mark)  # "Ada May, 5 June" has a comma, unlike "Reed May 5".
+            if word.isalpha() and read(word, "en") is not None:
                 before = start
     return before

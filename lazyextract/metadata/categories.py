@@ -85,9 +85,8 @@ def _position(crumb: Item) -> int:
 def _address(crumb: Item) -> str:
     identifiers = (item.identifier for item in crumb.items("item"))
     links = (element.get("href") for element in crumb.elements("item"))
-    return crumb.text("item", "url", inner=("url",)) or next(
-        filter(None, (*identifiers, *links)), ""
-    )
+    written = crumb.text("item", "url", inner=("url",))
+    return written or next(filter(None, (*identifiers, *links)), "")
 
 
 def _category_links(page: Page) -> Iterator[Found]:
@@ -108,9 +107,8 @@ def _shown_trail(page: Page) -> Iterator[Found]:
     for box in islice(trails, _MOST_CRUMBS):
         if 0 < len(links := nodes.find(("a",), box)) <= _MOST_CRUMBS:
             names = [shown_text(scan, a, hidden=True) for a in links]
-            own = _sections(
-                page, [(n, nodes.get(a, "href")) for n, a in zip(names, links, strict=True)]
-            )
+            hrefs = [nodes.get(a, "href") for a in links]
+            own = _sections(page, list(zip(names, hrefs, strict=True)))
             if links[own]:
                 yield Found(names[own], Origin(page, links[own]))
             return

@@ -83,10 +83,8 @@ def sample(page: Page) -> str:
     texts = [page.meta_content("description"), page.meta_content("og:description")]
     unread = set(page.nodes.find(("code", "pre", "noscript")))
     lines = shown_lines(page.scan, 0, unread.__contains__, hidden=True, most=_MOST_ELEMENTS)
-    texts += [
-        *(line.text for line in lines),
-        *map(page.nodes.text, page.nodes.find(("title",))[:1]),
-    ]
+    texts += [line.text for line in lines]
+    texts += map(page.nodes.text, page.nodes.find(("title",))[:1])
     runs = dict.fromkeys(tidy(text[: _SAMPLE // 2]) for text in texts if text)
     return " ".join(sorted(runs, key=len, reverse=True))[:_SAMPLE]
 

@@ -192,6 +192,7 @@ def _names(text: str) -> list[str]:
     in_details = False
     for place, (joiner, piece, job) in enumerate(zip(joiners, pieces, jobs, strict=True)):
         after_full_name = bool(names) and looks_personal(names[-1])
+        is_after_comma = after_full_name and joiner in (",", "/")
         has_own_job = any(jobs[place + 1 : place + 2])
         is_within_list = any(later not in (",", "/") for later in joiners[place + 1 :])
         if names and _SUFFIX.fullmatch(piece):
@@ -206,11 +207,9 @@ def _names(text: str) -> list[str]:
             in_details = True
         elif in_details and names and joiner in (",", "&", "/") and not has_own_job:
             continue  # It is the employer.
-        elif after_full_name and joiner in (",", "/") and " " not in piece and piece.istitle():
+        elif is_after_comma and " " not in piece and piece.istitle():
             in_details = has_own_job  # It is a place, or the first word of a job.
-        elif (
-            after_full_name and joiner in (",", "/") and not is_within_list and _is_employer(piece)
-        ):
+        elif is_after_comma and not is_within_list and _is_employer(piece):
             continue
         elif after_full_name and (piece.islower() or (joiner == "," and not is_capitalised(piece))):
             continue  # It is a job or a weekday, in any language.

@@ -113,9 +113,8 @@ def _twitter_player(wants_audio: bool) -> Source:
         stream = page.meta_content("twitter:player:stream") or ""
         media_type = page.meta_content("twitter:player:stream:content_type") or ""
         if (_is_audio(stream, media_type) or "og:audio" in page.meta) == wants_audio:
-            yield from meta("twitter:player:stream", *(() if wants_audio else ("twitter:player",)))(
-                page
-            )
+            players = () if wants_audio else ("twitter:player",)
+            yield from meta("twitter:player:stream", *players)(page)
 
     return find
 
@@ -130,9 +129,8 @@ def _licence(page: Page, raw: str) -> str:
 
 
 def _licence_tags(page: Page) -> Iterator[Found]:
-    return (
-        found._replace(raw=page.absolute(str(found.raw)) or "") for found in link("license")(page)
-    )
+    for found in link("license")(page):
+        yield found._replace(raw=page.absolute(str(found.raw)) or "")
 
 
 def _rights(page: Page) -> Iterator[Found]:

@@ -46,9 +46,8 @@ def _name(page: Page, raw: str) -> str:
 
 
 def _declared_site(page: Page) -> Iterator[Found]:
-    for item in islice(
-        of_type(page, "WebSite", "Organization", syntaxes=JSON_LD), _MOST_SITE_ITEMS
-    ):
+    sites = of_type(page, "WebSite", "Organization", syntaxes=JSON_LD)
+    for item in islice(sites, _MOST_SITE_ITEMS):
         if name := item.text("name"):
             yield Found(name, item.source("name"))
 
@@ -99,9 +98,8 @@ def _notices(page: Page) -> Iterator[Found]:
         found = Found(text[max(sign.start() - _LONGEST_NAME, 0) :], Origin(page, [node]))
         kinds = region(page, node).kinds
         # In the footer, "credits" and menus are the site's own.
-        kinds &= (
-            _NEVER if kinds & (kind.FOOTER | kind.LEGAL) and not kinds & kind.FIGURE else ELSEWHERE
-        )
+        is_footer = kinds & (kind.FOOTER | kind.LEGAL) and not kinds & kind.FIGURE
+        kinds &= _NEVER if is_footer else ELSEWHERE
         is_dated = re.search(_YEAR, text)
         if kinds & (_NEVER | kind.CAPTION) or (kinds and not is_dated):
             found = found.doubted(0, region_name(kinds))

@@ -58,8 +58,8 @@ def _listed(page: Page) -> Iterator[Found]:
         yield from rejected
 
 
-def _topic_lists(page: Page) -> list[int]:
-    nodes, seen, found = page.nodes, {-1}, []
+def _topic_lists(page: Page) -> Iterator[int]:
+    nodes, seen = page.nodes, {-1}
     parents, ends = nodes.parents, nodes.ends
     for link in nodes.find(("a",), _story_box(page)):
         if (item := parents[link]) in seen:
@@ -69,8 +69,7 @@ def _topic_lists(page: Page) -> list[int]:
         if (holder := parents[first]) not in seen:
             seen.add(holder)
             if _is_topic_list(nodes, holder, first, link):
-                found.append(holder)
-    return found
+                yield holder
 
 
 def _story_box(page: Page) -> int:
@@ -83,20 +82,18 @@ def _story_box(page: Page) -> int:
 
 
 def _tag_links(page: Page) -> list[int]:
-    nodes, folders, found = page.nodes, phrases("tag folder"), []
-    for link in nodes.find(("a",), main_part(page)):
-        relations, href = nodes.get(link, "rel").lower(), nodes.get(link, "href")
-        if relations and "tag" in relations.split():
-            if "category" not in relations:
-                found.append(link)
-        elif "tag=" in href or not folders.isdisjoint(href.split("/")):
-            found += [link] if _tag_address().search(href) else []
+    get, is_tag_address, found = page.nodes.get, _tag_address().search, []
+    for link in page.nodes.find(("a",), main_part(page)):
+        if (relations := get(link, "rel").lower()) and "tag" in relations.split():
+            found += [] if "category" in relations else [link]
+        elif is_tag_address(get(link, "href")):
+            found.append(link)
     return found
 
 
 @cache
 def _tag_address() -> re.Pattern[str]:
-    return re.compile(rf"/(?:{'|'.join(sorted(phrases('tag folder')))})/[^/?#]|[/?&]tag=")
+    return re.compile(rf"[/?&](?:(?<=/)(?:{'|'.join(sorted(phrases('tag folder')))})/[^/?#]|tag=)")
 
 
 def _is_topic_list(nodes: Nodes, holder: int, first: int, link: int) -> bool:
@@ -105,12 +102,12 @@ def _is_topic_list(nodes: Nodes, holder: int, first: int, link: int) -> bool:
     is_row = after >= 0 and nodes.tags[after] == nodes.tags[first]
     if is_row and len(nodes.children(holder)) <= _LARGEST_TAG_LIST:
         names = f"{nodes.get(holder, 'class')} {nodes.get(max(nodes.parents[holder], 0), 'class')}"
-        if kind.may_mean(names, kind.TAGS) and kind.meaning(names) & kind.TAGS:
+        if kind.meaning(names) & kind.TAGS:
             return True
         folder = nodes.get(link, "href").rstrip("/").rpartition("/")[0].rpartition("/")[2]
         words = kind.known_words()
         if (words.get(folder, 0) | words.get(f"{folder}s", 0)) & kind.TAGS:
-            return _all_lead_to(nodes, holder, f"/{folder}")
+            return all(f"/{folder}" in nodes.get(a, "href") for a in nodes.find(("a",), holder))
     elif after < 0 and not nodes.text(link):
         return False  # Such a lone link is mostly a picture or a button.
     return (
@@ -118,10 +115,6 @@ def _is_topic_list(nodes: Nodes, holder: int, first: int, link: int) -> bool:
         or _ends_in_label(nodes, nodes.previous(first))
         or _ends_in_label(nodes, nodes.previous(holder))
     )
-
-
-def _all_lead_to(nodes: Nodes, holder: int, folder: str) -> bool:
-    return all(folder in nodes.get(link, "href") for link in nodes.find(("a",), holder))
 
 
 def _ends_in_label(nodes: Nodes, node: int) -> bool:
@@ -152,9 +145,8 @@ def _own_and_rejected(
     for link, text in texts.items():
         kinds = region(page, link).kinds
         kinds &= ELSEWHERE & ~ignored & ~(_IN_STORY_TOO if kinds & IN_STORY else 0)
-        by_reason.setdefault(
-            region_name(kinds) or _why_not_tag(page, link, text.lower()), []
-        ).append(link)
+        reason = region_name(kinds) or _why_not_tag(page, link, text.lower())
+        by_reason.setdefault(reason, []).append(link)
     found = {
         reason: Found([texts[link] for link in group], Origin(page, group), not reason, reason)
         for reason, group in by_reason.items()
@@ -172,11 +164,8 @@ def _why_not_tag(page: Page, link: int, text: str) -> str:
         return "on another site"
     words = text.strip(_MARKS).split()
     is_onward = text.endswith(("»", "›", "→", ">", "…", "...")) or _is_label(text)
-    if (
-        is_onward
-        or _COUNT_OF_REST.match(text)
-        or (pattern("more").match(text) and _is_about_more(words))
-    ):
+    is_more = _COUNT_OF_REST.match(text) or (pattern("more").match(text) and _is_about_more(words))
+    if is_onward or is_more:
         return "leads to more tags"
     is_marked = "tag" in nodes.get(link, "rel")
     if not is_marked and (len(words) > _MOST_TAG_WORDS or (text[-1:] in ".!。" and len(words) > 3)):

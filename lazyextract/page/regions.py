@@ -14,7 +14,7 @@ from .scan import Scan
 
 # These kinds come from a node's position, not from its names. Their bits follow the vocabulary's.
 IN_STORY, IN_MAIN, OTHER_STORY, UNDER_HEADING, IN_ASIDE, HIDDEN = (
-    (sum(kind.KINDS.values()) + 1) << place for place in range(6)
+    1 << len(kind.KINDS) + place for place in range(6)
 )
 DISCUSSION = kind.COMMENT | kind.COMMENTS | kind.REPLY | kind.REVIEW
 SUBHEADINGS = ("h2", "h3", "h4")
@@ -102,10 +102,9 @@ class _Regions:
     def __init__(self, scan: Scan, start: int) -> None:
         self.scan, self.nodes, kinds = scan, scan.nodes, 0
         self.column: list[Region | None] = [None] * len(self.nodes.tags)
-        around = [start, *self.nodes.ancestors(start)]
-        for climb in reversed(range(len(around))):
-            kinds |= _OF_WRAPPER.get(self.nodes.tags[around[climb]], 0)
-            self.column[around[climb]] = Region(kinds, climb)
+        for climb, node in reversed(list(enumerate([start, *self.nodes.ancestors(start)]))):
+            kinds |= _OF_WRAPPER.get(self.nodes.tags[node], 0)
+            self.column[node] = Region(kinds, climb)
         self.has_story = bool(kinds & IN_STORY)
         self.headings: dict[int, bool] = {}
 
@@ -115,8 +114,8 @@ class _Regions:
             unknown.append(node)
             node = self.nodes.parents[node]
         for node in reversed(unknown):
-            if (kinds := self._kinds(node, found[0])) != found[0]:
-                found = Region(kinds, found[1])
+            if (kinds := self._kinds(node, found.kinds)) != found.kinds:
+                found = Region(kinds, found.climb)
             self.column[node] = found
         return found
 
@@ -129,9 +128,8 @@ class _Regions:
         kinds = outer | self.scan.meaning(node)
         if tag == "article":
             kinds |= (OTHER_STORY if self.has_story else 0) | (0 if outer & kind.ASIDE else IN_MAIN)
-        if (
-            tag == "aside" or self.nodes.get(node, "role") == "complementary"
-        ) and kinds & kind.ASIDE:
+        is_aside = tag == "aside" or self.nodes.get(node, "role") == "complementary"
+        if is_aside and kinds & kind.ASIDE:
             kinds |= IN_ASIDE
         if tag != "footer" and tag not in SUBHEADINGS and self._follows_other_heading(node):
             kinds |= UNDER_HEADING

@@ -5,6 +5,7 @@
 """
 
 import re
+from collections.abc import Collection
 from functools import cache
 
 from .languages import entries
@@ -194,10 +195,13 @@ def meaning(names: str) -> int:
     return found
 
 
-def may_mean(names: str, kinds: int) -> bool:
-    """A test for any number of names at once, far quicker than `meaning` on names that are new."""
-    joined = names.lower().replace("-", "").replace("_", "")
-    return any(map(joined.__contains__, _spellings(kinds)))
+def likely_names(names: Collection[str], kinds: int) -> list[str]:
+    """Those names that may mean one of the kinds. It is far quicker than `meaning` on new names."""
+    joined = "\0".join(names).lower().replace("-", "").replace("_", "")
+    if not (words := list(filter(joined.__contains__, _spellings(kinds)))):
+        return []
+    pairs = zip(names, joined.split("\0"), strict=True)
+    return [name for name, letters in pairs if any(map(letters.__contains__, words))]
 
 
 def name_words(name: str) -> list[str]:

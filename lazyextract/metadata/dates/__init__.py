@@ -63,9 +63,8 @@ class DateField:
             values = rule_values(page, selector)
             if not any(parse_value(value, locale(page)[0]) for value in values):
                 snippet = values[0][:LONGEST_VALUE] if values else ""
-                note = (
-                    f"the rule found {'no date' if values else 'nothing'}, so the default applies"
-                )
+                lack = "no date" if values else "nothing"
+                note = f"the rule found {lack}, so the default applies"
                 yield Candidate(None, f"rule {selector}", snippet, note=note)
 
     def _why_not(self, date: DateCandidate, winner: DateCandidate | None) -> str:
@@ -80,7 +79,7 @@ class DateField:
         if self.role == "published" and date.role == "modified":
             return "marks an update, not the first publication"
         if date.score <= BELIEVABLE and date.kind != "declared":
-            return f"too doubtful: {_strongest_clues(date, -1)}"
+            return f"its score is too low: {_strongest_clues(date, -1)}"
         if winner is None:
             return "does not agree with the day of publication"
         return "a site rule comes first" if winner.kind == "rule" else "outranked"

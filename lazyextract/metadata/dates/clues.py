@@ -21,6 +21,7 @@ from .text import BYLINE, Context
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 _MONTH_IN_ADDRESS = re.compile(r"/((?:19|20)\d\d)[-/]?(\d\d)/")
+_Dates = set[DateCandidate]
 
 
 class _Peers:
@@ -36,12 +37,13 @@ class _Peers:
                 look = ((page.nodes.tags[n], page.scan.classes(n)) for n in date.context.around[:2])
                 series.setdefault((date.attribute, date.role, *look), []).append(date)
         lists = [alike for alike in series.values() if len({date.day for date in alike}) > 1]
-        self.listed = {date for alike in lists for date in alike}
-        self.later = {date for alike in lists for date in alike[1:]}
-        self.openers = {one[0] for one in lists if one == sorted(one, key=lambda date: date.day)}
-        self.scripts = sum(date.kind == "script" for date in dates)
-        self.month, self.image_month = map(_month_in, (page.address, page.meta_content("og:image")))
-        self.type = (page.meta_content("og:type") or "").lower()
+        self.listed: _Dates = {date for alike in lists for date in alike}
+        self.later: _Dates = {date for alike in lists for date in alike[1:]}
+        self.openers: _Dates = {one[0] for one in lists if one == sorted(one, key=lambda d: d.day)}
+        self.scripts: int = sum(date.kind == "script" for date in dates)
+        self.month: str | None = _month_in(page.address)
+        self.image_month: str | None = _month_in(page.meta_content("og:image"))
+        self.type: str = (page.meta_content("og:type") or "").lower()
         if any(of_type(page, "Product", syntaxes=JSON_LD)):
             self.type = "product"
 

@@ -70,9 +70,8 @@ def hinted(page: Page) -> Iterator[DateCandidate]:
     """The dates in scripts and in the image's address, which matter only if none is declared."""
     for image in page.meta.get("og:image", [])[:1]:
         # A query holds the version of a file, or the time of a build.
-        yield from _in_address(
-            page.nodes.get(image, "content").partition("?")[0], "image_url", image
-        )
+        path = page.nodes.get(image, "content").partition("?")[0]
+        yield from _in_address(path, "image_url", image)
     nodes = page.nodes
     scripts = (node for node in nodes.find(("script",)) if "ld+" not in nodes.get(node, "type"))
     matches = (found for script in scripts for found in _IN_SCRIPT.finditer(nodes.text(script)))

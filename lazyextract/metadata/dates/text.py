@@ -233,8 +233,10 @@ class Context:
         above = earlier.rpartition("\n")[2]
         self.above = above if len(above) <= LABEL_REACH and not YEAR.search(above) else ""
         """The line above, if it could be a label or a byline."""
-        self.label = _label(self.before[-LABEL_REACH:] or self.above)
-        self.lead = (self.before[-LABEL_REACH:] + (self.after[:10] if attribute else "")).lower()
+        self.label: str = _label(self.before[-LABEL_REACH:] or self.above)
+        self.lead: str = (
+            self.before[-LABEL_REACH:] + (self.after[:10] if attribute else "")
+        ).lower()
         """The words just before the date, in lower case."""
         self.has_headline = text.has_headline
         self.around = [node]
@@ -244,11 +246,11 @@ class Context:
                 self.around.append(outer)
         self.tags = [nodes.tags[one] for one in self.around[:_NAME_REACH]]
         self.meanings = list(map(self.page.scan.meaning, self.around[:_NAME_REACH]))
-        self.named = kind.DATE if self.tags[0] == "time" else 0
+        self.named: int = kind.DATE if self.tags[0] == "time" else 0
         """All the kinds that the names of these elements give."""
         for meaning in self.meanings:
             self.named |= meaning
-        self.role = self._role()
+        self.role: Role = self._role()
 
     def locate(self) -> None:
         """Find where it stands on the page. Only a date that is weighed needs this."""
@@ -273,9 +275,9 @@ class Context:
 @lru_cache(maxsize=1024)
 def _label(before: str) -> str:
     """The kind of the last known phrase: "published", "updated", "date", "other" or none."""
-    kinds = (
-        [found.lastgroup or "" for found in _labels().finditer(before.lower())] if before else []
-    )
+    if not before:
+        return ""
+    kinds = [found.lastgroup or "" for found in _labels().finditer(before.lower())]
     # In "date updated" and "updated date" alike, the word "date" says less than the other.
     return next((kind for kind in reversed(kinds) if kind != "date"), "date" if kinds else "")
 
