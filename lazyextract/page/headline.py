@@ -170,7 +170,8 @@ def _stands_out(scan: Scan, node: int, text: str) -> bool:
     nodes = scan.nodes
     if len(text) > _LONGEST_HEADLINE / 2 or text[-1] in ".。:：" or re.search(_DATE, text):
         return False
-    if nodes.first(("a", "br", "input"), node) >= 0 or scan.meaning(node) & _DATELINE:
+    is_teaser = nodes.closest(node, ("a",)) >= 0
+    if is_teaser or nodes.first(("a", "br", "input"), node) >= 0 or scan.meaning(node) & _DATELINE:
         return False
     inside = range(node, nodes.ends[node])
     looks = (

@@ -133,3 +133,9 @@ def test_a_declared_headline_that_was_cut_short_gives_way():
     head = f'<meta property="og:title" content="Bridge opens"><title>{whole}</title>'
     html = f'{head}<script type="application/ld+json">{item}</script><h1>{whole}</h1>'
     assert Document(html).title == whole
+
+
+def test_a_dated_box_in_a_link_is_a_teaser_and_no_headline():
+    teaser = "<div><div>The winter timetable has been published</div><div>2024-03-05</div></div>"
+    assert Document(f"<title>Fen Ferries</title><a href=/news>{teaser}</a>").title == "Fen Ferries"
+    assert Document(f"<title>Fen Ferries</title>{teaser}").title.startswith("The winter")
