@@ -1,9 +1,10 @@
 """Which of a page's links are the entries of a listing, and which box belongs to each.
 
 Links that stand in the same markup form a group. Each group is scored by what its boxes hold and
-where they stand. The best group is the listing, if the page is a listing at all.
+where they stand. The best group is the listing, if the signs say that the page is a listing at all.
 """
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from itertools import accumulate, pairwise
@@ -11,6 +12,7 @@ from math import log
 from statistics import median_low
 from typing import NamedTuple
 
+from ..metadata.next_page import NEXT_PAGE
 from ..page import vocabulary as kind
 from ..page.blocks import page_layout
 from ..page.page import Page, once_per_page
@@ -19,6 +21,9 @@ from ..schema.items import JSON_LD, Item, of_type
 from ..source.nodes import Nodes
 from ..urls import leads_away
 from .headline import headline_index
+from .page_type import PAGE_TYPE
+from .page_type.measures import has_price
+from .posts import find_discussion
 from .repeats import cards_around, template_name
 
 # A group's score is the sum of its measures, each times its weight. A logarithm is taken of the
@@ -35,13 +40,41 @@ WEIGHTS = {
     "beside the content": -2.0,
     "in a menu": -2.0,
     "above the headline": -0.5,
+    "in a sentence": -3.0,
 }
+# The page is a listing if the sum of its signs, each times its weight, is above zero. The weights
+# come from a logistic regression over labelled pages.
+SIGN_WEIGHTS = {
+    "any page": 8.6,
+    "score of the cards": 0.49,
+    "elements in a card": -0.49,
+    "cards with headings": -0.74,
+    "cards with prices": 1.31,
+    "text in the cards": -0.51,
+    "prose above the cards": -0.48,
+    "length of the headline": -1.4,
+    "title in the address": -1.58,
+    "number in the address": -1.73,
+    "list in the address": 1.5,
+    "declared article": -1.6,
+    "declared product": -1.88,
+    "comments": -1.15,
+    "code": -1.24,
+    "next page": 2.67,
+}
+# The page's type takes long to find, so it is asked for only where this much would change the sum.
+_TYPE_WEIGHT = 1.5
+_LISTING_TYPES, _SINGLE_TYPES = ("listing", "collection"), ("article", "documentation", "product")
 FEWEST_CARDS = 3
 _NAMED_LEVELS = 2  # A link's markup is its tags, up to this many elements that have a class.
 _MOST_LEVELS = 12  # At most this many elements lie between a link and its card.
 _SAMPLE = 6  # About this many cards of a group are measured.
 _FULL_TITLE, _FULL_CARD = 60, 40  # More bytes in a title, or elements in a card, add no score.
-_PARAGRAPH = 120  # bytes
+_PARAGRAPH, _SENTENCE = 120, 60  # bytes and characters
+_LONGEST_PATH = 300  # characters of an address that are read
+_LIST_ADDRESS = re.compile(
+    r"categor|collection|search|list|archive|/(?:tags?|c)/|page[/=]\d|[?&]q="
+)
 _BESIDE = kind.SIDEBAR | kind.ASIDE | kind.RELATED | kind.WIDGET
 _MENU = kind.MENU | kind.FOOTER | kind.BREADCRUMB | kind.DIALOG
 
@@ -68,19 +101,60 @@ def link_groups(page: Page) -> list[Group]:
     return sorted(groups, key=lambda group: -group.score)
 
 
-def prose_outside(page: Page, cards: list[Card]) -> float:
-    """The bytes in the paragraphs outside these cards, for each byte of text inside them."""
-    starts = [card.start for card in cards]
-    inside = outside = 0
-    for block in page_layout(page).blocks:
+@once_per_page
+def why_no_listing(page: Page) -> str:
+    """The reason for `explain`, or "" if the page is a listing."""
+    groups = link_groups(page)
+    if not groups and len(declared_entries(page)) < FEWEST_CARDS:
+        return "the page has no list of links"
+    if find_discussion(page).is_thread:
+        return "the page is a thread"
+    if not groups or page.refusal or page.selectors("page_type"):
+        name = PAGE_TYPE.read(page)
+        # A shell for scripts has no type, but may declare its list.
+        is_listing = name in _LISTING_TYPES or not (name or groups or page.refusal)
+        return "" if is_listing else f"the page's type is {name or 'unknown'}"
+    total = sum(SIGN_WEIGHTS[name] * value for name, value in _signs(page, groups[0]).items())
+    if abs(total) < _TYPE_WEIGHT:
+        name = PAGE_TYPE.read(page)
+        total += _TYPE_WEIGHT * ((name in _LISTING_TYPES) - (name in _SINGLE_TYPES))
+    return "" if total > 0 else "these links only stand around the page's own content"
+
+
+def _signs(page: Page, group: Group) -> dict[str, float]:
+    """The measures that tell a listing from a page that only has teasers around its own content."""
+    layout, cards = page_layout(page), group.cards
+    starts, headline = [card.start for card in cards], headline_index(page, layout)
+    inside, above, priced = 0, 0, set()
+    for index, block in enumerate(layout.blocks):
         node, size = block.parts[0][1], len(block.text.encode())
         place = bisect_left(starts, node + 1) - 1
         if place >= 0 and node < cards[place].end:
             inside += min(size, 2 * _PARAGRAPH)
-            outside += max(0, size - 2 * _PARAGRAPH)
-        elif size > _PARAGRAPH and block.link_density < 0.5:
-            outside += size
-    return outside / max(1, inside)
+            priced.update([place] if place < _SAMPLE and has_price(block) else [])
+        elif place < 0 and index > (headline or -1) and block.link_density < 0.5:
+            above += size if size > _PARAGRAPH else 0
+    title = "" if headline is None else layout.blocks[headline].text
+    address = (page.address or "").partition("//")[2].partition("/")[2][:_LONGEST_PATH]
+    path = address.partition("?")[0].strip("/")
+    return {
+        "any page": 1,
+        "score of the cards": group.score,
+        "elements in a card": group.measures["elements"],
+        "cards with headings": group.measures["heading"],
+        "cards with prices": len(priced) / min(len(cards), _SAMPLE),
+        "text in the cards": log(100 + inside),
+        "prose above the cards": log(200 + above),
+        "length of the headline": log(20 + len(title.encode())),
+        "title in the address": min(len(re.findall("[-_]", path.rpartition("/")[2])) / 6, 1),
+        "number in the address": bool(re.search(r"\d{4}", path)),
+        "list in the address": bool(_LIST_ADDRESS.search(f"/{address}")),
+        "declared article": any(of_type(page, "Article", syntaxes=JSON_LD)),
+        "declared product": len([*of_type(page, "Product", "Recipe", syntaxes=JSON_LD)]) == 1,
+        "comments": bool((talk := find_discussion(page)).section or talk.posts),
+        "code": page.nodes.first(("pre",)) >= 0,
+        "next page": bool(NEXT_PAGE.read(page)),
+    }
 
 
 @once_per_page
@@ -164,9 +238,12 @@ class _Measurer:
         self.page, self.nodes = page, page.nodes
         layout = page_layout(page)
         sizes = [0] * len(self.nodes.tags)
+        self.in_sentences: set[int] = set()
         for block in layout.blocks:
             for text, node in block.parts:
                 sizes[node] += len(text.strip().encode())
+            if block.link_length and len(block.text) - block.link_length > _SENTENCE:
+                self.in_sentences.update(node for _, node in block.parts[1:])
         self.bytes_before = [0, *accumulate(sizes)]
         headline = headline_index(page, layout)
         self.headline = 0 if headline is None else layout.blocks[headline].box.node
@@ -188,6 +265,7 @@ class _Measurer:
             "beside the content": sum(bool(region & _BESIDE) for region in regions),
             "in a menu": sum(bool(region & _MENU) for region in regions),
             "above the headline": sum(card.end <= self.headline for card in sample),
+            "in a sentence": sum(self._is_in_sentence(card.link) for card in sample),
         }
         measures = {name: count / len(sample) for name, count in counts.items()} | {
             "addresses": log(len({nodes.get(card.link, "href") for card in cards})),
@@ -202,6 +280,12 @@ class _Measurer:
 
     def _size(self, start: int, end: int) -> int:
         return self.bytes_before[end] - self.bytes_before[start]
+
+    def _is_in_sentence(self, link: int) -> bool:
+        """Whether the link stands in running text, and does not open it."""
+        nodes = self.nodes
+        before = nodes.text_before(link).strip()
+        return bool(before) and not self.in_sentences.isdisjoint((link, link + 1))
 
     def _is_heading(self, link: int) -> bool:
         nodes = self.nodes

@@ -8,40 +8,32 @@ from dataclasses import replace
 from math import exp
 
 from ..content.listing import (
-    FEWEST_CARDS,
     Card,
     declared_entries,
     link_groups,
     own_links,
-    prose_outside,
+    why_no_listing,
     with_siblings,
 )
-from ..content.page_type import PAGE_TYPE
-from ..content.posts import find_discussion
 from ..content.posts.parts import has_date
 from ..content.ruled_groups import UNUSED_RULE, RuledParts, group_selector, ruled_boxes
 from ..elements.pictures import read_image
 from ..metadata.dates import parse_date
 from ..page import vocabulary as kind
 from ..page.blocks import TextBlock, shown_lines, shown_text
-from ..page.page import Page, once_per_page
+from ..page.page import Page
 from ..page.roles import HEADINGS, SKIP
 from ..records import Candidate, Entry, Explanation
-from ..schema.items import JSON_LD, Item, of_type
+from ..schema.items import Item
 from ..source.tree import tidy
 from ..urls import leads_away
 from .money import Amount, Locale, currency_of, has_price, price_in
 from .offers import locale_of
 from .prices import price_among
 
-_LISTING_TYPES = ("listing", "collection")
-_SINGLE_TYPES = ("Article", "Product", "Recipe")  # A page that declares one of these is about it.
-# The bytes of prose outside the cards for each byte inside them. With fewer than the first, the
-# page is a listing whatever type it seems to have. With more than the second, it is none.
-_LITTLE_PROSE, _MUCH_PROSE = 0.35, 30
-_SURE_SCORE = 11
 _MOST_NODES = 400  # that are read of one card
 _SHORTEST_SUMMARY, _LONGEST_DATE_LINE = 50, 100  # characters
+_LONGEST_CURRENCY = 3  # letters
 _GROUPS_SHOWN = 8
 
 
@@ -52,7 +44,7 @@ class EntriesTable:
         for _, boxes in ruled_boxes(page, "entries"):
             if entries := _read_cards(page, _ruled_cards(page, boxes)):
                 return entries
-        if _why_no_listing(page):
+        if why_no_listing(page):
             return []
         groups = link_groups(page)
         return _read_cards(page, groups[0].cards) if groups else _read_declared(page)
@@ -77,7 +69,7 @@ def _candidates(page: Page) -> Iterator[Candidate]:
         yield candidate(
             entries, source, float(bool(entries)), "outranked" if entries else UNUSED_RULE
         )
-    reason, groups = _why_no_listing(page), link_groups(page)[:_GROUPS_SHOWN]
+    reason, groups = why_no_listing(page), link_groups(page)[:_GROUPS_SHOWN]
     for group in groups:
         score = 0.0 if reason else max(0.001, round(0.9 * exp(group.score - groups[0].score), 3))
         source = group_selector(page, [card.start for card in group.cards])
@@ -85,27 +77,6 @@ def _candidates(page: Page) -> Iterator[Candidate]:
     if entries := _read_declared(page):
         score = 0.0 if reason or groups else 0.9
         yield candidate(entries, "json-ld ItemList", score, reason or "the page shows its entries")
-
-
-@once_per_page
-def _why_no_listing(page: Page) -> str:
-    """The page's type takes long to find, so it is asked for only in doubtful cases."""
-    groups = link_groups(page)
-    if not groups and len(declared_entries(page)) < FEWEST_CARDS:
-        return "the page has no list of links"
-    if find_discussion(page).is_thread:
-        return "the page is a thread"
-    if groups and not page.selectors("page_type") and not page.refusal:
-        prose = prose_outside(page, groups[0].cards)
-        if prose > _MUCH_PROSE:
-            return "the rest of the page has far more text"
-        is_single = any(of_type(page, *_SINGLE_TYPES, syntaxes=JSON_LD))
-        if prose < _LITTLE_PROSE and groups[0].score > _SURE_SCORE and not is_single:
-            return ""
-    page_type = PAGE_TYPE.read(page)
-    # A forum's page that is no thread is its index. A shell for scripts may declare its list.
-    is_listing = page_type in _LISTING_TYPES or (page_type is None and not groups)
-    return "" if is_listing else f"the page's type is {page_type or 'unknown'}"
 
 
 def _ruled_cards(page: Page, boxes: list[int]) -> list[Card]:
@@ -269,7 +240,12 @@ class _CardReader:
         return next(filter(None, (parse_date(text, self.page) for text in texts if text)), None)
 
     def _price(self, lines: list[TextBlock]) -> Amount | None:
-        return price_among(self.page, lines)
+        """An amount that has a line to itself is the price, if no other is clearly one."""
+        amounts = (price_in(t, self.locale) for line in lines if self._is_amount(t := line.text))
+        return price_among(self.page, lines) or next(amounts, None)
+
+    def _is_amount(self, text: str) -> bool:
+        return sum(map(str.isalpha, text)) <= _LONGEST_CURRENCY and has_price(text, self.locale)
 
 
 def _first_long(texts: list[str]) -> str:
