@@ -27,44 +27,51 @@ from .posts import find_discussion
 from .repeats import cards_around, template_name
 
 # A group's score is the sum of its measures, each times its weight. A logarithm is taken of the
-# first four, and the rest are shares of the group's cards.
+# first four, and most of the rest are shares of the group's cards.
 WEIGHTS = {
-    "addresses": 1.4,
-    "share of the text": 1.5,
-    "title length": 1.4,
-    "elements": 1.2,
-    "heading": 1.3,
+    "addresses": 1.6,
+    "share of the text": 1.4,
+    "title length": 2.0,
+    "elements": 2.0,
+    "density": 1.2,
+    "above a pager": 1.4,
+    "heading": 1.7,
     "picture": 1.2,
+    "first link": 0.7,
     "declared": 2.0,
-    "same title": -2.0,
-    "beside the content": -2.0,
-    "in a menu": -2.0,
+    "same title": -2.2,
+    "beside the content": -2.6,
+    "in a menu": -2.5,
     "above the headline": -0.5,
     "in a sentence": -3.0,
 }
 # The page is a listing if the sum of its signs, each times its weight, is above zero. The weights
 # come from a logistic regression over labelled pages.
 SIGN_WEIGHTS = {
-    "any page": 8.6,
-    "score of the cards": 0.49,
-    "elements in a card": -0.49,
-    "cards with headings": -0.74,
+    "any page": 7.5,
+    "score of the cards": 0.42,
+    "elements in a card": -0.78,
+    "cards with headings": -0.9,
     "cards with prices": 1.31,
-    "text in the cards": -0.51,
-    "prose above the cards": -0.48,
-    "length of the headline": -1.4,
-    "title in the address": -1.58,
-    "number in the address": -1.73,
-    "list in the address": 1.5,
+    "text in the cards": -0.41,
+    "prose above the cards": -0.59,
+    "length of the headline": -1.46,
+    "title in the address": -1.55,
+    "number in the address": -1.65,
+    "list in the address": 1.47,
     "declared article": -1.6,
-    "declared product": -1.88,
-    "comments": -1.15,
+    "declared product": -1.93,
+    "comments": -1.18,
     "code": -1.24,
-    "next page": 2.67,
+    "next page": 2.32,
 }
 # The page's type takes long to find, so it is asked for only where this much would change the sum.
 _TYPE_WEIGHT = 1.5
 _LISTING_TYPES, _SINGLE_TYPES = ("listing", "collection"), ("article", "documentation", "product")
+# A group joins the best one if it scores at most `_RIVAL` less, and these measures are `_ALIKE`.
+_SAME_MEASURES = ("title length", "heading", "picture", "beside the content", "in a menu")
+_RIVAL, _ALIKE = 1.5, 0.3
+_FEWEST_JOINED = 8  # cards
 FEWEST_CARDS = 3
 _NAMED_LEVELS = 2  # A link's markup is its tags, up to this many elements that have a class.
 _MOST_LEVELS = 12  # At most this many elements lie between a link and its card.
@@ -72,9 +79,7 @@ _SAMPLE = 6  # About this many cards of a group are measured.
 _FULL_TITLE, _FULL_CARD = 60, 40  # More bytes in a title, or elements in a card, add no score.
 _PARAGRAPH, _SENTENCE = 120, 60  # bytes and characters
 _LONGEST_PATH = 300  # characters of an address that are read
-_LIST_ADDRESS = re.compile(
-    r"categor|collection|search|list|archive|/(?:tags?|c)/|page[/=]\d|[?&]q="
-)
+_LIST_ADDRESS = re.compile(r"categor|collection|search|list|archive|/tags?/|page[/=]\d|[?&]q=")
 _BESIDE = kind.SIDEBAR | kind.ASIDE | kind.RELATED | kind.WIDGET
 _MENU = kind.MENU | kind.FOOTER | kind.BREADCRUMB | kind.DIALOG
 
@@ -98,7 +103,19 @@ def link_groups(page: Page) -> list[Group]:
     """The groups of links that could be the listing, the likeliest first."""
     measurer = _Measurer(page)
     groups = (measurer.group(_cards(page.nodes, links)) for links in _links_by_markup(page))
-    return sorted(groups, key=lambda group: -group.score)
+    ranked = sorted(groups, key=lambda group: -group.score)
+    for other in ranked[1:_SAMPLE]:
+        if _continues(ranked[0], other):
+            ranked[0] = ranked[0]._replace(cards=sorted(ranked[0].cards + other.cards))
+    return ranked
+
+
+def _continues(best: Group, other: Group) -> bool:
+    """Whether a group lists more of the same in another template, as a front page's sections do."""
+    is_alike = all(abs(best.measures[n] - other.measures[n]) < _ALIKE for n in _SAME_MEASURES)
+    if not is_alike or other.score < best.score - _RIVAL or len(other.cards) < _FEWEST_JOINED:
+        return False
+    return all(a.end <= b.start for a, b in pairwise(sorted(best.cards + other.cards)))
 
 
 @once_per_page
@@ -233,6 +250,11 @@ def _cards(nodes: Nodes, links: list[int]) -> list[Card]:
     return with_siblings(nodes, [path[:usual][-1] for path in paths], links)
 
 
+def _is_page_number(nodes: Nodes, link: int) -> bool:
+    text = nodes.text(link if nodes.is_leaf(link) else link + 1).strip()
+    return text in ("2", "3", "4", "5") or "next" in nodes.get(link, "rel")
+
+
 class _Measurer:
     def __init__(self, page: Page) -> None:
         self.page, self.nodes = page, page.nodes
@@ -244,6 +266,8 @@ class _Measurer:
                 sizes[node] += len(text.strip().encode())
             if block.link_length and len(block.text) - block.link_length > _SENTENCE:
                 self.in_sentences.update(node for _, node in block.parts[1:])
+        links = self.nodes.find(("a",))
+        self.pagers = [link for link in links if _is_page_number(self.nodes, link)]
         self.bytes_before = [0, *accumulate(sizes)]
         headline = headline_index(page, layout)
         self.headline = 0 if headline is None else layout.blocks[headline].box.node
@@ -265,15 +289,24 @@ class _Measurer:
             "beside the content": sum(bool(region & _BESIDE) for region in regions),
             "in a menu": sum(bool(region & _MENU) for region in regions),
             "above the headline": sum(card.end <= self.headline for card in sample),
+            "first link": sum(
+                nodes.first(("a",), sample[n].start) in own for n, own in enumerate(links)
+            ),
             "in a sentence": sum(self._is_in_sentence(card.link) for card in sample),
         }
         measures = {name: count / len(sample) for name, count in counts.items()} | {
+            "density": size / (1 + self._size(cards[0].start, cards[-1].end)),
+            "above a pager": self._is_above_pager(cards[-1].end),
             "addresses": log(len({nodes.get(card.link, "href") for card in cards})),
             "share of the text": log(0.01 + size / (1 + self.bytes_before[-1])),
             "title length": log(5 + min(median_low(titles), _FULL_TITLE)),
             "elements": log(min(median_low(c.end - c.start for c in sample), _FULL_CARD)),
         }
-        return Group(cards, measures, sum(WEIGHTS[name] * measures[name] for name in measures))
+        return Group(cards, measures, sum(WEIGHTS[name] * measures[name] for name in WEIGHTS))
+
+    def _is_above_pager(self, end: int) -> bool:
+        following = self.pagers[bisect_left(self.pagers, end) :][:1]
+        return any(self._size(end, link) < _PARAGRAPH for link in following)
 
     def _address(self, card: Card) -> str | None:
         return self.page.absolute(self.nodes.get(card.link, "href"))

@@ -200,15 +200,21 @@ class _CardReader:
                 found = (rank if is_whole else rank - 0.5, len(text) * (node in links))
                 if found > best_rank:
                     best, best_rank = text, found
-        return best or self._unlinked_title(card, links)
+        # A date may share the title's line, but not the link's description.
+        named = (text for text in self._descriptions(links) if len(best) < 3 * len(text))
+        dated = (text for text in named if text in best and has_date(best.replace(text, "")))
+        return next(dated, best) or self._unlinked_title(card, links)
+
+    def _descriptions(self, links: list[int]) -> list[str]:
+        nodes = self.nodes
+        found = [nodes.get(link, name) for link in links for name in ("title", "aria-label")]
+        found += [nodes.get(image, "alt") for a in links for image in nodes.find(("img",), a)]
+        return list(map(tidy, found))
 
     def _unlinked_title(self, card: Card, links: list[int]) -> str:
-        nodes = self.nodes
-        described = [nodes.get(link, name) for link in links for name in ("title", "aria-label")]
-        described += [nodes.get(image, "alt") for a in links for image in nodes.find(("img",), a)]
         lines = list(filter(self._may_be_title, (line.text for line in self.lines[card])))
         shown = _first_long(lines) if lines else shown_text(self.scan, card.link)
-        return next(filter(self._may_be_title, map(tidy, described)), shown)
+        return next(filter(self._may_be_title, self._descriptions(links)), shown)
 
     def _may_be_title(self, text: str) -> bool:
         is_figure = len(text) < 25 and (has_price(text, self.locale) or has_date(text))
