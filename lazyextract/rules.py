@@ -24,6 +24,7 @@ _BOX_PARTS = {
     "posts": ("text", "author", "date", "url"),
 }
 _PART_KEY = r"(?m)^([ \t]*+)((?:entries|posts)\.[a-z]++)(?=[ \t]*+=)"
+_BOX = "box"  # In a table such as `[site.entries]`, this key stands for `entries` itself.
 _EXTRA = "extra"
 _MOST_LABELS = 127  # that a host name can have
 _SUFFIX = r"::(?:text|attr\(\s*+[\"']?([\w:.-]++)[\"']?\s*+\))\Z"
@@ -157,6 +158,7 @@ def _entries(site: str, table: object) -> Iterator[tuple[str, str, Rule]]:
                     yield from _entries(f"{site}.{key}", {part: inner})
             continue
         host = _host(site)
+        key = next((name for name in _BOX_PARTS if key == f"{name}.{_BOX}"), key)
         try:
             yield from [(host, key, selector) for selector in _selectors(key, value)]
         except ValueError as error:

@@ -68,6 +68,7 @@ _NUMBER = re.compile(r"\d++")
 _ORDINAL = re.compile(r"#\s?\d++")
 _MOST_BLOCKS = 12  # of an unmarked comment; a longer run of text is a chapter
 _FEWEST_UNMARKED = 3
+_GROUPS_TRIED = 4
 
 
 class DeclaredPost(NamedTuple):
@@ -137,7 +138,7 @@ def _unmarked_comments(page: Page) -> list[PostBlocks]:
         return posts
     dated = [index for index in dated_lines(layout) if is_byline(layout.blocks[index])]
     groups = line_groups(layout, dated, len(layout.blocks))
-    for group in sorted(groups, key=len, reverse=True):
+    for group in sorted(groups, key=len, reverse=True)[:_GROUPS_TRIED]:
         fits = len(group) >= _FEWEST_UNMARKED and max(map(len, group)) <= _MOST_BLOCKS
         if fits and follows_story(layout, group[0].start) and not is_review(layout, group[0]):
             posts = read_posts(layout, group)

@@ -73,6 +73,7 @@ _SAME_MEASURES = ("title length", "heading", "picture", "beside the content", "i
 _RIVAL, _ALIKE = 1.5, 0.3
 _FEWEST_JOINED = 8  # cards
 FEWEST_CARDS = 3
+MOST_NODES = 400  # of one card
 _NAMED_LEVELS = 2  # A link's markup is its tags, up to this many elements that have a class.
 _MOST_LEVELS = 12  # At most this many elements lie between a link and its card.
 _SAMPLE = 6  # About this many cards of a group are measured.
@@ -90,6 +91,11 @@ class Card(NamedTuple):
     start: int
     end: int
     link: int
+
+    @property
+    def nodes(self) -> range:
+        """The nodes that are read. A huge card is cut short."""
+        return range(self.start, min(self.end, self.start + MOST_NODES))
 
 
 class Group(NamedTuple):
@@ -205,7 +211,7 @@ def with_siblings(nodes: Nodes, boxes: list[int], links: list[int]) -> list[Card
     for box, following, link in zip(boxes, [*boxes[1:], 0], links, strict=True):
         end = ends[box]
         if parents[box] == parents[following]:
-            end, longest = following, max(longest, following - box)
+            end, longest = following, min(max(longest, following - box), MOST_NODES)
         while end < min(box + longest, ends[parents[box]]) and not end <= following < ends[end]:
             end = ends[end]
         cards.append(Card(box, end, link))
@@ -214,8 +220,9 @@ def with_siblings(nodes: Nodes, boxes: list[int], links: list[int]) -> list[Card
 
 def own_links(nodes: Nodes, card: Card) -> list[int]:
     """The card's links that lead to its entry, such as the title's and the picture's."""
-    address = nodes.get(card.link, "href")
-    return [link for link in nodes.find(("a",), card.start) if nodes.get(link, "href") == address]
+    address, tags = nodes.get(card.link, "href"), nodes.tags
+    links = [node for node in card.nodes if tags[node] == "a"]
+    return [link for link in links if nodes.get(link, "href") == address] or [card.link]
 
 
 def _links_by_markup(page: Page) -> list[list[int]]:
@@ -305,8 +312,8 @@ class _Measurer:
         return Group(cards, measures, sum(WEIGHTS[name] * measures[name] for name in WEIGHTS))
 
     def _is_above_pager(self, end: int) -> bool:
-        following = self.pagers[bisect_left(self.pagers, end) :][:1]
-        return any(self._size(end, link) < _PARAGRAPH for link in following)
+        place = bisect_left(self.pagers, end)
+        return place < len(self.pagers) and self._size(end, self.pagers[place]) < _PARAGRAPH
 
     def _address(self, card: Card) -> str | None:
         return self.page.absolute(self.nodes.get(card.link, "href"))

@@ -8,6 +8,7 @@ from dataclasses import replace
 from math import exp
 
 from ..content.listing import (
+    MOST_NODES,
     Card,
     declared_entries,
     link_groups,
@@ -31,10 +32,10 @@ from .money import Amount, Locale, currency_of, has_price, price_in
 from .offers import locale_of
 from .prices import price_among
 
-_MOST_NODES = 400  # that are read of one card
 _SHORTEST_SUMMARY, _LONGEST_DATE_LINE = 50, 100  # characters
 _LONGEST_CURRENCY = 3  # letters
 _GROUPS_SHOWN = 8
+_BOXES = ("div", "p", "li", *HEADINGS)
 
 
 class EntriesTable:
@@ -166,21 +167,18 @@ class _CardReader:
 
     def _lines(self, card: Card) -> list[TextBlock]:
         lines, node = [], card.start
-        while node < min(card.end, card.start + _MOST_NODES):
+        while node in card.nodes:
             if node == card.start or self.scan.role(node) != SKIP:
-                lines += shown_lines(self.scan, node, most=_MOST_NODES)
+                lines += shown_lines(self.scan, node, most=MOST_NODES)
             node = self.nodes.ends[node]
         return lines
-
-    def _inside(self, card: Card) -> range:
-        return range(card.start, min(card.end, card.start + _MOST_NODES))
 
     def _title(self, card: Card) -> str:
         """The text of the element that is most like a title, or else a description of the link."""
         nodes, scan = self.nodes, self.scan
-        links = own_links(nodes, card) or [card.link]
+        links = own_links(nodes, card)
         ranked = []
-        for node in self._inside(card):
+        for node in card.nodes:
             is_linked = any(nodes.holds(link, node) for link in links)
             is_heading = nodes.tags[node] in HEADINGS
             is_named = scan.classes(node) and scan.meaning(node) & (kind.TITLE | kind.NAME)
@@ -193,7 +191,7 @@ class _CardReader:
         for rank, node in sorted(ranked, key=lambda pair: -pair[0]):
             if rank < best_rank[0]:
                 break
-            lines = [line.text for line in shown_lines(scan, node, most=_MOST_NODES)]
+            lines = [line.text for line in shown_lines(scan, node, most=MOST_NODES)]
             if texts := list(filter(self._may_be_title, lines)):
                 is_whole = len(lines) == 1 or nodes.first(_BOXES, node) < 0 or rank > 4
                 text = " ".join(texts) if is_whole else _first_long(texts)
@@ -232,7 +230,7 @@ class _CardReader:
 
     def _image(self, card: Card) -> str | None:
         nodes = self.nodes
-        pictures = (node for node in self._inside(card) if nodes.tags[node] == "img")
+        pictures = (node for node in card.nodes if nodes.tags[node] == "img")
         images = (read_image(self.page, nodes.element(node)) for node in pictures)
         return next((image.src for image in images if image), None)
 
@@ -258,6 +256,3 @@ def _first_long(texts: list[str]) -> str:
     """The first line that is not much shorter than the rest, as a badge or a category is."""
     enough = min(max(map(len, texts)) // 2, 20)
     return next(text for text in texts if len(text) >= enough)
-
-
-_BOXES = ("div", "p", "li", *HEADINGS)
