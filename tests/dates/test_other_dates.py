@@ -208,7 +208,9 @@ PROSE = f"<div><p>{'The ferry is back in service. ' * 10}</p></div>"
 
 def test_a_posts_own_header_is_no_masthead():
     header = "<header class=post-head><p>martes, 5 de marzo de 2024</p></header>"
-    assert str(Document(f"{header}<h1>Vuelve el ferri</h1>{PROSE}").date) == "2024-03-05"
+    # After a bare <title>, libxml2 leaves the <header> in the <head>.
+    html = f"<title>Vuelve el ferri</title>{header}<div><h1>Vuelve el ferri</h1>{PROSE}</div>"
+    assert str(Document(html).date) == "2024-03-05"
 
 
 @pytest.mark.parametrize(

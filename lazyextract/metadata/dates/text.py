@@ -28,7 +28,7 @@ LABEL_REACH = 36  # A label stands within this many characters before its date.
 BYLINE = kind.AUTHOR | kind.META | kind.INFO
 DATED = kind.DATE | kind.PUBLISHED | kind.MODIFIED
 _UNREAD_TAGS = frozenset(
-    "button head nav option picture pre script select style svg template".split()
+    "button nav option picture pre script select style svg template title".split()
 )
 _DATE_ATTRIBUTES = frozenset(
     """datetime content title data-date data-datetime data-time data-timestamp data-utime
@@ -115,7 +115,7 @@ class PageText:
                 continue
             if key == "content":
                 name = nodes.get(node, "itemprop") or nodes.get(node, "property")
-                if "date" not in name.lower():
+                if "date" not in name.lower() or nodes.tags[nodes.parents[node]] == "head":
                     continue
             value = nodes.get(node, key)
             if len(value) <= _LONGEST_ATTRIBUTE and TWO_DIGITS.search(value):
