@@ -8,6 +8,7 @@ import datetime as dt
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -57,6 +58,7 @@ _NAME_TAGS = ("a", "b", "strong", "cite", *HEADINGS)
 _NOT_NAMES = (CONTROLS | WHEN | kind.BIO | kind.LABEL) & ~(kind.HEADER | kind.FOOTER)
 _ENOUGH = 1.0  # A text with a lower score is not taken for a name.
 _MARKED, _DECLARED = 3.0, 9.0  # the scores of a name with the class "author", and in microdata
+_CERTAIN = 4.5  # The search for a name ends at one with this score.
 _LABEL = 2.5  # A text loses this much if most of the posts have it.
 _OTHER_DATES = kind.JOINED | kind.MODIFIED
 _DATE_ATTRIBUTES = ("datetime", "title", "content")
@@ -159,6 +161,10 @@ def _is_conversation(bylines: "Bylines") -> bool:
     return are_names and len(set(names)) > 1 and all(bylines.dates)
 
 
+def _name_in(text: str) -> str | None:
+    return name if (name := commenter(text)) and not has_date(name) else None
+
+
 class _Text(NamedTuple):
     """A candidate for a post's author or date."""
 
@@ -174,6 +180,8 @@ class Bylines:
     def __init__(self, page: Page, posts: list[PostBlocks]) -> None:
         self.page, self.posts, self.nodes = page, posts, page.nodes
         self.blocks = page_layout(page).blocks
+        # The posts share their labels and many of their names, so each text is read only once.
+        self._name_in, self._is_edit_note = cache(_name_in), cache(is_edit_note)
         self.frames = [self._frame(post) for post in posts]
         self.rules = RuledParts(page, "posts")
 
@@ -269,20 +277,20 @@ class Bylines:
         blocks, first, last = self.blocks, post.body[0], post.body[-1]
         if post.end - post.start == 1 and is_signed_line(blocks[first].box):
             return [blocks[first]]
-        lines = blocks[post.start : first][:_MOST_LINES] + blocks[last + 1 : post.end][:_MOST_LINES]
-        short = (line for line in lines if len(line.text) <= 2 * LONGEST_BYLINE)
-        return [
-            one for one in short if not any(self._is_anothers(b, post) for b in around(one.box))
-        ]
+        lines = [*range(post.start, first)[:_MOST_LINES], *range(last + 1, post.end)[:_MOST_LINES]]
+        short = [blocks[i] for i in lines if len(blocks[i].text) <= 2 * LONGEST_BYLINE]
+        boxes = {box for line in short for box in around(line.box)}
+        others = {box for box in boxes if self._is_anothers(box, post)}
+        return [line for line in short if not others or others.isdisjoint(around(line.box))]
 
     def _is_anothers(self, box: Box, post: PostBlocks) -> bool:
         """Whether a box is a quotation, the remarks under the post or an editor's card."""
         if box.start <= post.body[0] < box.end:
             return False
-        found = box_kinds(box) | kind.tag_meaning(box.tag)
+        found = box_kinds(box)
         is_remarks = found & kind.COMMENTS and box.start > post.body[-1]
-        is_card = box.end - box.start <= _CARD_LINES and is_edit_note(self.blocks[box.start])
-        return bool(found & kind.QUOTE or is_remarks or is_card)
+        is_card = box.end - box.start <= _CARD_LINES and self._is_edit_note(self.blocks[box.start])
+        return bool(found & kind.QUOTE or box.tag == "blockquote" or is_remarks or is_card)
 
     def _around(self, node: int) -> list[int]:
         return [node, *self.nodes.ancestors(node, _LEVELS - 1)]
@@ -302,7 +310,7 @@ class Bylines:
             for text, node in line.parts[:_MOST_LINES]:
                 link = next((n for n in self._around(node) if nodes.tags[n] == "a"), -1)
                 text = shown_text(self.page.scan, link) if link > line.box.node else tidy(text)
-                if (name := commenter(text)) and not has_date(name):
+                if name := self._name_in(text):
                     score = self._name_score(node, link) + (is_signed and not seen)
                     if end := label_end(line.text):  # The line says "By" or "Author:".
                         score += 2 * line.text[end:].lstrip().startswith(name)
@@ -313,6 +321,8 @@ class Bylines:
                         name = name if label_end(text) or has_date(text) else text.lstrip("@")
                     yield _Text(name, score - min(seen, 10) / 10)
                     seen += 1
+                    if score >= _CERTAIN:
+                        return
         for node in self._node_span(post)[:_MOST_NODES]:
             if nodes.tags[node] == "meta" and nodes.get(node, "itemprop") == "name":
                 owners = [nodes.get(outer, "itemprop") for outer in nodes.ancestors(node, 2)]
@@ -337,6 +347,9 @@ class Bylines:
         """The texts and attributes that could be the post's date."""
         nodes, other, above = self.nodes, pattern("joined", "updated"), ""
         for line in frame:
+            if not line_kinds(line) & WHEN and not has_date(line.text):
+                above = line.text.lower() if len(line.text) < _LONGEST_LABEL else ""
+                continue
             outer = (one for _, node in line.parts[:_MOST_LINES] for one in self._around(node))
             holders = sorted({one for one in outer if one >= nodes.parents[line.box.node]})
             own = [node for node in holders if not self._kinds(node) & _OTHER_DATES]
@@ -409,9 +422,11 @@ class Bylines:
     def _link_score(self, link: int, anchors: dict[str, str], number: str) -> int:
         """Two signs make a permalink. The buttons to quote or report a post have its number too."""
         nodes, address = self.nodes, self.nodes.get(link, "href")
+        has_number = number in _NUMBER.findall(address)
+        is_anchored = address.partition("#")[2] in anchors
+        if not has_number and len(number) > _SHORT_NUMBER:
+            return is_anchored
         text = shown_text(self.page.scan, link)[:LONGEST_BYLINE]
         is_shown = _ORDINAL.fullmatch(text) or has_date(text) or nodes.first(("time",), link) >= 0
         is_named = "permalink" in nodes.get(link, "class") or nodes.get(link, "rel") == "bookmark"
-        has_number = number in _NUMBER.findall(address)
-        is_labelled = bool(is_shown or is_named) and (has_number or len(number) <= _SHORT_NUMBER)
-        return 2 * is_labelled + has_number + (address.partition("#")[2] in anchors)
+        return 2 * bool(is_shown or is_named) + has_number + is_anchored

@@ -63,10 +63,8 @@ SIGN_WEIGHTS = {
     "declared product": -1.93,
     "comments": -1.18,
     "code": -1.24,
-    "next page": 2.32,
 }
-# The page's type takes long to find, so it is asked for only where this much would change the sum.
-_TYPE_WEIGHT = 1.5
+_NEXT_WEIGHT, _TYPE_WEIGHT = 2.3, 1.5  # for a next page, and for the page's type
 _LISTING_TYPES, _SINGLE_TYPES = ("listing", "collection"), ("article", "documentation", "product")
 # A group joins the best one if it scores at most `_RIVAL` less, and these measures are `_ALIKE`.
 _SAME_MEASURES = ("title length", "heading", "picture", "beside the content", "in a menu")
@@ -138,6 +136,10 @@ def why_no_listing(page: Page) -> str:
         is_listing = name in _LISTING_TYPES or not (name or groups or page.refusal)
         return "" if is_listing else f"the page's type is {name or 'unknown'}"
     total = sum(SIGN_WEIGHTS[name] * value for name, value in _signs(page, groups[0]).items())
+    # The next page and the type take long to find, so each is sought only if it could matter.
+    if -_TYPE_WEIGHT - _NEXT_WEIGHT < total < _TYPE_WEIGHT:
+        has_next = groups[0].measures["above a pager"] or NEXT_PAGE.read(page)
+        total += _NEXT_WEIGHT * bool(has_next)
     if abs(total) < _TYPE_WEIGHT:
         name = PAGE_TYPE.read(page)
         total += _TYPE_WEIGHT * ((name in _LISTING_TYPES) - (name in _SINGLE_TYPES))
@@ -176,7 +178,6 @@ def _signs(page: Page, group: Group) -> dict[str, float]:
         "declared product": len([*of_type(page, "Product", "Recipe", syntaxes=JSON_LD)]) == 1,
         "comments": bool((talk := find_discussion(page)).section or talk.posts),
         "code": page.nodes.first(("pre",)) >= 0,
-        "next page": bool(NEXT_PAGE.read(page)),
     }
 
 

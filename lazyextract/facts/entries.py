@@ -1,10 +1,12 @@
 """What a listing lists: the title, address, summary, picture, date and price of each entry."""
 
 import datetime as dt
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import filterfalse
 from math import exp
 
 from ..content.listing import (
@@ -28,12 +30,13 @@ from ..records import Candidate, Entry, Explanation
 from ..schema.items import Item
 from ..source.tree import tidy
 from ..urls import leads_away
-from .money import Amount, Locale, currency_of, has_price, price_in
+from .money import Amount, Locale, amounts_in, currency_of, has_price, price_in
 from .offers import locale_of
 from .prices import price_among
 
 _SHORTEST_SUMMARY, _LONGEST_DATE_LINE = 50, 100  # characters
-_LONGEST_CURRENCY = 3  # letters
+_DIGIT = re.compile(r"\d")
+_FIGURE = re.compile(r"\D{0,4}+\d[\d.,\s]{0,15}+\D{0,4}+")  # a number with at most a currency
 _GROUPS_SHOWN = 8
 _BOXES = ("div", "p", "li", *HEADINGS)
 
@@ -149,15 +152,17 @@ class _CardReader:
         if not url or not title:
             return None
         lines = [line for line in self.lines[card] if line.text != title]
-        amount = price_in(ruled("price"), self.locale) or self._price(lines)
+        amount = price_in(text, self.locale) if (text := ruled("price")) else None
+        amount = amount or self._price(lines)
+        currency = currency_of(text, self.locale) if (text := ruled("currency")) else None
         entry = Entry(
             title,
             url,
             ruled("summary") or self._summary(lines, title),
-            page.absolute(ruled("image")) or self._image(card),
+            page.absolute(ruled("image") or None) or self._image(card),
             self._date(card, lines, ruled("date")),
             amount.value if amount else None,
-            currency_of(ruled("currency"), self.locale) or (amount.currency if amount else None),
+            currency or (amount.currency if amount else None),
         )
         if item := declared_entries(page).get(url):
             declared = _declared_entry(page, url, item)
@@ -178,15 +183,15 @@ class _CardReader:
         nodes, scan = self.nodes, self.scan
         links = own_links(nodes, card)
         ranked = []
+        linked = {node for link in links for node in range(link, nodes.ends[link])[:MOST_NODES]}
         for node in card.nodes:
-            is_linked = any(nodes.holds(link, node) for link in links)
             is_heading = nodes.tags[node] in HEADINGS
             is_named = scan.classes(node) and scan.meaning(node) & (kind.TITLE | kind.NAME)
             if node in links:
                 is_heading = any(nodes.tags[up] in HEADINGS for up in nodes.ancestors(node, 3))
                 is_named = is_named or scan.meaning(nodes.parents[node]) & (kind.TITLE | kind.NAME)
             if node in links or is_heading or is_named:
-                ranked.append((3 * is_linked + 3 * is_heading + bool(is_named), node))
+                ranked.append((3 * (node in linked) + 3 * is_heading + bool(is_named), node))
         best, best_rank = "", (0.0, 0)
         for rank, node in sorted(ranked, key=lambda pair: -pair[0]):
             if rank < best_rank[0]:
@@ -199,9 +204,10 @@ class _CardReader:
                 if found > best_rank:
                     best, best_rank = text, found
         # A date may share the title's line, but not the link's description.
-        named = (text for text in self._descriptions(links) if len(best) < 3 * len(text))
-        dated = (text for text in named if text in best and has_date(best.replace(text, "")))
-        return next(dated, best) or self._unlinked_title(card, links)
+        for text in self._descriptions(links) if has_date(best) else ():
+            if len(best) < 3 * len(text) and text in best and has_date(best.replace(text, "")):
+                return text
+        return best or self._unlinked_title(card, links)
 
     def _descriptions(self, links: list[int]) -> list[str]:
         nodes = self.nodes
@@ -245,11 +251,16 @@ class _CardReader:
 
     def _price(self, lines: list[TextBlock]) -> Amount | None:
         """An amount that has a line to itself is the price, if no other is clearly one."""
-        amounts = (price_in(t, self.locale) for line in lines if self._is_amount(t := line.text))
-        return price_among(self.page, lines) or next(amounts, None)
-
-    def _is_amount(self, text: str) -> bool:
-        return sum(map(str.isalpha, text)) <= _LONGEST_CURRENCY and has_price(text, self.locale)
+        figures = [line.text for line in lines if _FIGURE.fullmatch(line.text)]
+        others = [line.text for line in lines if line.text not in figures]
+        priced = [text for text in others if has_price(text, self.locale)]
+        alone = (one for text in figures for one in amounts_in(text, self.locale) if one.sign)
+        if not priced and len(figures) <= 1 and ((amount := next(alone, None)) or not figures):
+            return amount
+        # The other lines with numbers are ratings, sizes and dates, which take long to read.
+        wanted = {*figures, *priced, *filterfalse(_DIGIT.search, others)}
+        lines = [line for line in lines if line.text in wanted]
+        return price_among(self.page, lines) or next(alone, None)
 
 
 def _first_long(texts: list[str]) -> str:
