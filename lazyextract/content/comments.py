@@ -135,7 +135,7 @@ def _declared_post(page: Page, item: Item) -> DeclaredPost:
 def _unmarked_comments(page: Page) -> list[PostBlocks]:
     """Comments that no class name or heading gives away. `text` cannot afford this search."""
     layout = page_layout(page)
-    named = named_boxes(layout, kind.POST)
+    named = named_boxes(layout.boxes, kind.POST)
     if posts := read_section(layout, [], best_group(layout, conversations(layout, named)))[0]:
         return posts
     dated = [index for index in dated_lines(layout) if is_byline(layout.blocks[index])]
@@ -347,7 +347,8 @@ class Bylines:
         """The texts and attributes that could be the post's date."""
         nodes, other, above = self.nodes, pattern("joined", "updated"), ""
         for line in frame:
-            if not line_kinds(line) & WHEN and not has_date(line.text):
+            titles = " ".join([nodes.get(node, "title") for _, node in line.parts[:_MOST_LINES]])
+            if not (line_kinds(line) & WHEN or has_date(line.text) or has_date(titles[:200])):
                 above = line.text.lower() if len(line.text) < _LONGEST_LABEL else ""
                 continue
             outer = (one for _, node in line.parts[:_MOST_LINES] for one in self._around(node))

@@ -17,6 +17,7 @@ from ..repeats import cards_around, sibling_groups, template_name
 from .parts import (
     BYLINE,
     LONGEST_BYLINE,
+    MOST_BYLINE_BLOCKS,
     MOST_FRAME_BLOCKS,
     SENTENCE,
     WHEN,
@@ -35,7 +36,9 @@ from .parts import (
     is_title,
     length,
     line_kinds,
+    named_boxes,
     prose_length,
+    repeat_holders,
 )
 
 Group = list[range]
@@ -47,7 +50,6 @@ _LENGTH_EXPONENT = 0.7
 _ALONE = 0.3  # A lone box weighs this much, since it more often holds the posts than is one.
 _LEAST_SIGNED = 0.3  # This share of a group needs a byline, since a sentence can pass for one.
 _PLENTY = 10  # Beside this many signed posts, any number of others may be folded away.
-_MOST_BYLINE_BLOCKS = 8
 _SHORTEST_TITLE = 18  # characters
 _REVIEW = re.compile("|".join((*kind.REVIEW_STEMS, r"(?<![a-z])rating|★|\bstars\b|out of 5")))
 
@@ -124,7 +126,7 @@ def with_frames(layout: Layout, group: Group) -> Group:
         wider.append(range(min(span.start, max(start, wider[-1].stop if wider else 0)), end))
     floors = [0, *(span.stop for span in wider[:-1])]
     lead = 0
-    for step in range(1, _MOST_BYLINE_BLOCKS):
+    for step in range(1, MOST_BYLINE_BLOCKS):
         lines = [
             blocks[span.start - step]
             for span, floor in zip(wider, floors, strict=True)
@@ -180,14 +182,10 @@ def conversations(layout: Layout, named: list[Box]) -> list[Group]:
 
     They are sought only where a dated line repeats, or one of these boxes that are named as posts.
     """
-    holders: set[Box] = set()
-    last: dict[tuple[str, str], Box] = {}
-    dated = list(dated_lines(layout))
-    posts = [box for box in named if box_kinds(box) & kind.POST]
-    for box in [layout.blocks[index].box for index in dated] + posts:
-        earlier, last[box.tag, box.classes] = last.get((box.tag, box.classes)), box
-        if earlier and earlier.end <= box.start and _may_hold_message(layout, earlier, box):
-            holders.update([outer for outer in around(box) if outer.start <= earlier.start][:1])
+    dated = dated_lines(layout)
+    lines = [layout.blocks[index].box for index in dated]
+    holders = repeat_holders(layout, lines, 0)
+    holders |= repeat_holders(layout, named_boxes(named, kind.POST), kind.POST)
     if not holders:
         return []
     found = []
@@ -262,25 +260,16 @@ def _has_room(boxes: list[Box]) -> bool:
 def _opens_byline_box(layout: Layout, index: int) -> bool:
     block = layout.blocks[index]
     box = block.box.parent if len(block.text) <= LONGEST_BYLINE else None
-    while box and box.start == index and box.end - index <= _MOST_BYLINE_BLOCKS:
+    while box and box.start == index and box.end - index <= MOST_BYLINE_BLOCKS:
         if box_kinds(box) & BYLINE:
             return True
         box = box.parent
     return False
 
 
-def _may_hold_message(layout: Layout, earlier: Box, later: Box) -> bool:
-    """Whether words stand between the two boxes, and no teaser's title stands near the first."""
-    end = min(later.start, earlier.start + _MOST_BYLINE_BLOCKS)
-    lines = layout.blocks[max(0, earlier.start - 2) : end]
-    if any(line.link_length > max(SENTENCE // 2, len(line.text) - 3) for line in lines[:5]):
-        return False
-    return any(prose_length(line) > SENTENCE // 2 for line in lines[2:])
-
-
 def _writer(layout: Layout, span: range) -> str:
     """The line that says who wrote the span, if that is a message and not a teaser or a card."""
-    lines = [layout.blocks[index] for index in (*span[:_MOST_BYLINE_BLOCKS], span[-1])]
+    lines = [layout.blocks[index] for index in (*span[:MOST_BYLINE_BLOCKS], span[-1])]
     if any(map(is_title, lines[:4])) or lines[0].box.hidden:
         return ""
     found = list(map(line_kinds, lines))

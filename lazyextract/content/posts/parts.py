@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from ...page import vocabulary as kind
 from ...page.blocks import Box, Layout, TextBlock
 from ...page.languages import Template, phrases
+from ...page.regions import heading_kind
 from ...page.roles import BOX, HEADINGS, TAG_ROLES
 from ...page.vocabulary import meaning
 
@@ -18,13 +19,17 @@ FRAME = BYLINE | CONTROLS  # A post's frame is all that stands around its messag
 
 SENTENCE = 60  # characters
 LONGEST_BYLINE = 120
+MOST_BYLINE_BLOCKS = 8
 MOST_FRAME_BLOCKS = 25  # on either side of a message
 PROFILE_LINK = re.compile(r"[/?&=](?:u|uid|users?|members?|profiles?|people|space)(?:\b|list)|/@")
 
 NOUNS = kind.COMMENT | kind.COMMENTS | kind.POST
 _SHAPES = kind.BODY | kind.BOX | kind.CARD | kind.LIST | kind.STORY
+_LAST_ONLY = kind.BODY | kind.PROFILE  # These kinds count only in the last word of a name.
 _ELSEWHERE = kind.TEASER | kind.RELATED | kind.ONWARD  # as in `recent-comments`
 _LONGEST_NAMES = 400  # characters of an attribute that are read
+_LONGEST_TITLE = 25  # characters, unless it counts the comments or quotes the headline
+_CLOSING_QUOTES = "\"'”“’»«」"
 _LONGEST_NAME = 40  # characters of a writer's name
 _FEW_WORDS = 4  # A name has no more words than this.
 _MOST_BYLINE_WORDS = 12  # A longer sentence only mentions a date.
@@ -47,11 +52,11 @@ _SHORT_DATE = Template(
 )
 
 
-def named_boxes(layout: Layout, wanted: int) -> list[Box]:
+def named_boxes(boxes: list[Box], wanted: int) -> list[Box]:
     """The custom elements, and the boxes that have a word of these kinds in any of their names."""
     return [
         box
-        for box in layout.boxes
+        for box in boxes
         if (box.classes and meaning(box.classes) & wanted)
         or (box.labels and meaning(box.labels) & wanted)
         or "-" in box.tag
@@ -64,8 +69,18 @@ def all_names(layout: Layout) -> str:
     return " ".join(names).lower()
 
 
-def tagged_boxes(layout: Layout, tags: frozenset[str]) -> list[Box]:
-    return [box for box in layout.boxes if box.tag in tags]
+def comments_title(layout: Layout, tags: frozenset[str]) -> Box | None:
+    """The first box with one of these tags that opens with a line such as "3 comments"."""
+    for box in layout.boxes:
+        if box.tag in tags and is_comments_title(layout.blocks[box.start]):
+            return box
+    return None
+
+
+def is_comments_title(block: TextBlock) -> bool:
+    text = block.text
+    may_be = len(text) <= _LONGEST_TITLE or _has_digit(text) or text[-1] in _CLOSING_QUOTES
+    return may_be and not block.link_length and heading_kind(text) == kind.COMMENTS
 
 
 def box_kinds(box: Box) -> int:
@@ -95,21 +110,19 @@ def kinds(attribute: str) -> int:
 @lru_cache(maxsize=4096)
 def _names(attribute: str) -> dict[str, int]:
     """Each class name that means something, without its number, and its kinds."""
-    names = (name.rstrip("0123456789") for name in attribute[:_LONGEST_NAMES].split())
+    names = [one.rstrip("0123456789") for one in attribute[:_LONGEST_NAMES].split() if meaning(one)]
     return {name: found for name in names if (found := _name_kinds(name))}
 
 
-@lru_cache(maxsize=8192)
 def _name_kinds(name: str) -> int:
     """A name's last word says what the box is. Words such as `item` and `wrap` are passed over."""
-    words = kind.word_meanings(name)
-    if not words or any(word & _ELSEWHERE for word in words):
+    found = noun = last = 0
+    for last in kind.word_meanings(name):
+        found |= last
+        noun = last & NOUNS if last & NOUNS or not last & _SHAPES else noun
+    if found & _ELSEWHERE:
         return 0
-    last = words[-1]
-    found = last & (kind.BODY | kind.PROFILE)
-    for word in words:
-        found |= word & ~(NOUNS | kind.BODY | kind.PROFILE)
-    noun = NOUNS & next((w for w in reversed(words) if w & NOUNS or not w & _SHAPES), 0)
+    found = found & ~(NOUNS | _LAST_ONLY) | last & _LAST_ONLY
     if last & kind.LIST:
         return found | (kind.COMMENTS if noun & ~kind.POST else 0)
     return found | (kind.COMMENT if noun & kind.COMMENTS and last & kind.CARD else noun)
@@ -177,6 +190,28 @@ def dated_lines(layout: Layout) -> list[int]:
         if len(block.text) <= LONGEST_BYLINE and _has_digit(block.text) and search(block.text):
             found.append(index)
     return found
+
+
+def repeat_holders(layout: Layout, boxes: list[Box], wanted: int) -> set[Box]:
+    """The box around each two that look alike, have the wanted kind if any, and enclose words."""
+    holders: set[Box] = set()
+    last: dict[tuple[str, str], Box] = {}
+    for box in boxes:
+        earlier, last[box.tag, box.classes] = last.get((box.tag, box.classes)), box
+        if earlier is None or earlier.end > box.start or (wanted and not box_kinds(box) & wanted):
+            continue
+        end = min(box.start, earlier.start + MOST_BYLINE_BLOCKS)
+        if _may_be_message(layout.blocks[max(0, earlier.start - 2) : end]):
+            holders.update([outer for outer in around(box) if outer.start <= earlier.start][:1])
+    return holders
+
+
+def _may_be_message(lines: list[TextBlock]) -> bool:
+    """Whether these lines hold words, and no teaser's title stands among the first of them."""
+    for line in lines[:5]:
+        if line.link_length > max(SENTENCE // 2, len(line.text) - 3):
+            return False
+    return max(map(prose_length, lines[2:]), default=0) > SENTENCE // 2
 
 
 @cache

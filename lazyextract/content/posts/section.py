@@ -1,8 +1,7 @@
 """Finds an article's comments section, and the reader comments in it."""
 
 from ...page import vocabulary as kind
-from ...page.blocks import Box, Layout, TextBlock
-from ...page.regions import heading_kind
+from ...page.blocks import Box, Layout
 from ...page.roles import HEADINGS
 from .groups import Group, best_group, box_spans, line_groups, named_groups, unnamed_groups
 from .messages import PostBlocks, read_posts
@@ -13,23 +12,24 @@ from .parts import (
     WRITER,
     around,
     box_kinds,
+    comments_title,
     is_byline,
+    is_comments_title,
     is_set_off_name,
     line_kinds,
+    named_boxes,
     opens_with_name,
     prose_length,
-    tagged_boxes,
 )
 
 _TITLE_TAGS = HEADINGS - {"h1"} | {"summary", "caption", "legend"}
-_LONGEST_TITLE = 25  # characters, unless it counts the comments or quotes the headline
 _MANY_COMMENTS = 3  # Fewer could be a comment form or a share bar, so they need a clear byline.
 
 
 def _comment_group(layout: Layout, named: list[Box]) -> tuple[Group, range]:
     """The likeliest group of reader comments, and the blocks of the comments section."""
     nouns = kind.COMMENT | kind.COMMENTS
-    boxes = [b for b in named if (b.meaning & nouns or "-" in b.tag) and box_kinds(b) & nouns]
+    boxes = [box for box in named_boxes(named, nouns) if box_kinds(box) & nouns]
     boxes = [box for box in boxes if layout.nodes.first(("h1",), box.node) < 0]
     spans = (range(box.start, box.end) for box in boxes if box_kinds(box) & kind.COMMENTS)
     section = max(spans, key=len, default=range(0))
@@ -78,23 +78,16 @@ def _in_comment_form(box: Box) -> bool:
     return form >= 0 and nodes.first(("textarea",), form) >= 0
 
 
-def _is_comments_title(block: TextBlock) -> bool:
-    text = block.text
-    may_be = len(text) <= _LONGEST_TITLE or not (text[0].isalpha() and text[-1].isalpha())
-    return may_be and not block.link_length and heading_kind(text) == kind.COMMENTS
-
-
 def _titled_section(layout: Layout) -> range:
     """From a heading such as "3 comments" to the end of its box, or to the next such heading."""
-    headings = tagged_boxes(layout, _TITLE_TAGS)
-    title = next((box for box in headings if _is_comments_title(layout.blocks[box.start])), None)
-    if not title:
+    if not (title := comments_title(layout, _TITLE_TAGS)):
         return range(0)
     box = title
     while box.parent and box.end == title.end:
         box = box.parent
     rank = title.tag if title.tag in HEADINGS else "h2"
-    peers = (h.start for h in headings if h.start > title.start and "h2" <= h.tag <= rank)
+    headings = (one for one in layout.boxes[title.number + 1 :] if one.tag in HEADINGS)
+    peers = (one.start for one in headings if "h2" <= one.tag <= rank)
     return range(title.start, min(box.end, next(peers, box.end)))
 
 
@@ -131,7 +124,7 @@ def _outweighs_article(layout: Layout, section: range) -> bool:
 def _loose_group(layout: Layout, section: range) -> Group:
     """The comments of a section without a template: names and messages in turn, or a plain list."""
     blocks = layout.blocks
-    if _is_comments_title(blocks[section.start]) or blocks[section.start].box.tag == "h2":
+    if is_comments_title(blocks[section.start]) or blocks[section.start].box.tag == "h2":
         section = section[1:]
     lines = [index for index in section if not _is_in_form(blocks[index].box, section)]
     signed = [i for i in lines if is_byline(blocks[i]) or opens_with_name(blocks[i])]

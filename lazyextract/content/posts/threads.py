@@ -65,9 +65,9 @@ class Signs:
 
     def __init__(self, page: Page) -> None:
         self.page, self.layout = page, page_layout(page)
-        self.named = named_boxes(self.layout, NOUNS | kind.FORUM)
+        self.named = named_boxes(self.layout.boxes, NOUNS | kind.FORUM)
         """The boxes whose names may speak of posts, comments or a forum."""
-        forums = [box for box in self.named if box.meaning & kind.FORUM]
+        forums = named_boxes(self.named, kind.FORUM)
         self.has_forum_box = any(box_kinds(box) & kind.FORUM for box in forums)
         self.is_story = any(of_type(page, *_STORY_TYPES, syntaxes=JSON_LD))
         self.is_article = self.is_story or self.mention(kind.ARTICLE_STEMS)
