@@ -73,7 +73,9 @@ def _ruled_posts(page: Page) -> list[PostBlocks]:
 def _by_markup(signs: Signs) -> Discussion:
     page, layout = signs.page, signs.layout
     if not (thread := forum_thread(signs)):
-        talk = [] if signs.is_article else best_group(layout, conversations(layout, signs.named))
+        # The search for unnamed posts is slow, so a page that says it is an article is spared it.
+        is_article = signs.is_article or "article:published_time" in page.meta
+        talk = [] if is_article else best_group(layout, conversations(layout, signs.named))
         if not (thread := plain_thread(signs, talk)):
             comments, section = read_section(layout, signs.named, talk)
             if not (thread := topic_thread(signs, comments)):
