@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ..content.comments import declared_posts, page_bylines
+from ..content.posts import ruled_posts
 from ..content.posts.groups import named_groups, scored_groups, top_box, unnamed_groups
 from ..content.posts.parts import NOUNS
 from ..content.ruled_groups import UNUSED_RULE, group_selector, ruled_boxes
@@ -62,14 +63,16 @@ def _candidates(page: Page) -> Iterator[Candidate]:
     layout, shown, declared = page_layout(page), _shown(page), _declared(page)
     rules = ruled_boxes(page, "posts") or ruled_boxes(page, "posts.text")
     chosen = sorted({post.box.node for post in page_bylines(page).posts})
+    used = next((source for source, boxes in rules if boxes), "") if ruled_posts(page) else ""
     if shown:
-        ruled = (source for source, boxes in rules if boxes)
-        source = next(ruled, "") or group_selector(page, chosen)
+        source = used or group_selector(page, chosen)
         yield Candidate(shown, source, shown[0].text, 1.0, "chosen")
     if declared:
         note = "the page shows its posts" if shown else "chosen"
         yield Candidate(declared, "json-ld", declared[0].text, 0.0 if shown else 1.0, note)
-    yield from (Candidate([], source, note=UNUSED_RULE) for source, boxes in rules if not boxes)
+    yield from (
+        Candidate([], source, note=UNUSED_RULE) for source, boxes in rules if not (boxes and used)
+    )
     groups = named_groups(layout.boxes, NOUNS) + unnamed_groups(layout.boxes)
     scored = scored_groups(layout, [list(one) for one in dict.fromkeys(map(tuple, groups))])
     for score, group in scored[:_GROUPS_SHOWN]:

@@ -23,7 +23,7 @@ from .parts import box_kinds, in_noscript, is_byline, is_signed_line
 from .section import is_signed, read_section
 from .threads import Signs, forum_thread, is_ruled_thread, plain_thread, topic_thread
 
-__all__ = ["Discussion", "PostBlocks", "find_discussion"]
+__all__ = ["Discussion", "PostBlocks", "find_discussion", "ruled_posts"]
 
 _OPENING_BLOCKS = 10
 
@@ -46,15 +46,15 @@ class Discussion:
 
 @once_per_page
 def find_discussion(page: Page) -> Discussion:
-    layout, signs = page_layout(page), Signs(page)
-    if page.options.rules and (posts := _ruled_posts(page)):
-        if is_ruled_thread(signs, posts):
-            return _thread(page, posts, [], posts[-1].end)
-        return Discussion(posts, section=read_section(layout, signs.named, [])[1])
-    return _by_markup(signs)
+    signs = Signs(page)
+    if not page.options.rules or not (posts := ruled_posts(page)):
+        return _by_markup(signs)
+    if is_ruled_thread(signs, posts):
+        return _thread(page, posts, [], posts[-1].end)
+    return Discussion(posts, section=read_section(signs.layout, signs.named, [])[1])
 
 
-def _ruled_posts(page: Page) -> list[PostBlocks]:
+def ruled_posts(page: Page) -> list[PostBlocks]:
     """The posts that the site's rules `posts` and `posts.text` name."""
     layout = page_layout(page)
     messages = ruled_spans(page, "posts.text")
