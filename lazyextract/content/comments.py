@@ -162,7 +162,8 @@ def _is_conversation(bylines: "Bylines") -> bool:
 
 
 def _name_in(text: str) -> str | None:
-    return name if (name := commenter(text)) and not has_date(name) else None
+    name = commenter(text)
+    return None if not name or has_date(name) or _CLOCK.search(name) else name
 
 
 class _Text(NamedTuple):

@@ -28,6 +28,7 @@ from .parts import (
 
 _FRAME_TAGS = frozenset(("header", "footer", "nav", "address", "legend", "menu", "form"))
 _HOLDER_TAGS = ("div", "td", "dd", "section", "article")  # These may hold an unnamed message.
+_TWICE = 1.15  # A place is a message's only if the posts have fewer boxes there, on average.
 _DOUBT = 0.2  # Each sign that a line is no message multiplies its weight by this.
 _OPENING = 20  # Sentences that begin with this many of the same characters count as the same.
 _USUAL = 0.7  # A box or a line belongs to the template if this share of the posts have it.
@@ -167,7 +168,7 @@ class _Template:
         return list(found.values())
 
     def _by_place(self, parts: list[Box], holders: set[Box]) -> list[_ByPost]:
-        """The boxes of each place in the template that no post has twice."""
+        """The boxes of each place in the template that hardly any post has twice."""
         found: dict[object, _ByPost] = {}
         places: dict[Box | None, int] = {}
         numbers: dict[object, int] = {}
@@ -181,7 +182,9 @@ class _Template:
             is_signed = box.start in self.bylines and not any(map(is_quote, around(line.box)))
             if box in holders and box.tag in _HOLDER_TAGS and not is_signed:
                 found.setdefault(path, {}).setdefault(span, []).append(box)
-        return [one for one in found.values() if sum(map(len, one.values())) == len(one) > 1]
+        return [
+            one for one in found.values() if 1 < sum(map(len, one.values())) < _TWICE * len(one)
+        ]
 
     def _tightest(self, kinds: list[_ByPost]) -> _ByPost:
         """The smallest kind of box in which most posts keep most of their prose."""
