@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from .fields import exported_fields
 from .page.page import Page
-from .records import Candidate, TextExplanation
+from .records import Candidate, Entry, Post, TextExplanation
 from .urls import host_of
 
 _WIDTH = 60  # This many characters of a value or a snippet are shown.
@@ -305,7 +305,9 @@ def _card_rows(name: str, value: Any) -> list[tuple[str, Any]]:
 
 def _card_value(value: Any) -> str:
     if isinstance(value, list) and value and (isinstance(value[0], dict) or is_dataclass(value[0])):
-        return f"{len(value)} found"
+        shown = value[:3] if isinstance(value[0], Entry | Post) else []
+        names = [one.title if isinstance(one, Entry) else one.text for one in shown]
+        return _one_line(f"{len(value)} found" + (": " if names else "") + "; ".join(names), 160)
     if isinstance(value, float):
         return f"{value:.2f}"
     return _one_line(value, 160) or "none"

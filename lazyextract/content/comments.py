@@ -112,7 +112,7 @@ def declared_posts(page: Page) -> tuple[list[DeclaredPost], bool]:
         if (item := pending.pop()) not in found:
             found[item] = _declared_post(page, item)
             pending += reversed(_replies(item))
-    posts = [post for post in found.values() if post.text]
+    posts = [post for post in dict.fromkeys(found.values()) if post.text]
     return posts, bool(opening and found[opening[0]].text)
 
 

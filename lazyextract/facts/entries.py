@@ -255,8 +255,8 @@ class _CardReader:
         others = [line.text for line in lines if line.text not in figures]
         priced = [text for text in others if has_price(text, self.locale)]
         alone = (one for text in figures for one in amounts_in(text, self.locale) if one.sign)
-        if not priced and len(figures) <= 1 and ((amount := next(alone, None)) or not figures):
-            return amount
+        if not priced and not figures:
+            return None
         # The other lines with numbers are ratings, sizes and dates, which take long to read.
         wanted = {*figures, *priced, *filterfalse(_DIGIT.search, others)}
         lines = [line for line in lines if line.text in wanted]
