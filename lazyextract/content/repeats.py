@@ -34,12 +34,18 @@ def sibling_groups(boxes: Iterable[Box]) -> list[list[Box]]:
     groups: dict[tuple[Box | None, str, str], list[Box]] = {}
     outermost: dict[tuple[str, str], Box] = {}
     for box in boxes:
-        if box.end - box.start > 1:
+        if (size := box.end - box.start) < 2:
+            continue
+        tag, parent = box.tag, box.parent
+        if tag in _NESTING_TAGS:
             name = template_name(box.classes or box.labels)
-            outer = outermost.get((box.tag, name)) if box.tag in _NESTING_TAGS else None
+            outer = outermost.get((tag, name))
             if outer is None or not outer.start < box.start < outer.end:
-                outer = outermost[box.tag, name] = box
-            groups.setdefault((outer.parent, box.tag, name), []).append(box)
+                outer = outermost[tag, name] = box
+            groups.setdefault((outer.parent, tag, name), []).append(box)
+        elif parent and parent.end - parent.start > size + 1:  # There is room for a sibling.
+            name = template_name(box.classes or box.labels)
+            groups.setdefault((parent, tag, name), []).append(box)
     return [group for group in groups.values() if len(group) > 1]
 
 

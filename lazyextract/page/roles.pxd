@@ -1,12 +1,10 @@
 import cython
 
-cdef dict _known_names
+cdef frozenset _TELLING_CLASSES
 cdef tuple _CODE_STEMS
 
-@cython.locals(name=str, role=int, flags=int, traits=int)
-cpdef int class_traits(str classes) except -1
-@cython.locals(stem=str, lowered=str, traits=int)
-cdef int _name_traits(str name) except -1
+@cython.locals(name=str, stem=str, lowered=str, role=int, flags=int)
+cpdef int class_traits(str classes, bint may_be_box) except -1
 @cython.locals(flags=int)
 cpdef int style_traits(str style) except -1
 cpdef bint may_name_menu(str names)

@@ -56,6 +56,7 @@ _CLASSES = {
 _CLASS_ROLES = {name: role for role, names in _CLASSES.items() for name in names.split()}
 _HIDING_CLASSES = frozenset(("d-none", "hidden", "hide", "is-hidden"))
 _FLEX_CLASSES = frozenset(("flex", "inline-flex", "d-flex", "d-inline-flex", "is-flex"))
+_TELLING_CLASSES = frozenset((*_CLASS_ROLES, *_HIDING_CLASSES, *_FLEX_CLASSES))
 _CODE_STEMS = ("code", "highlight", "language-", "hljs", "syntax", "mono", "verbatim", "lstlisting")
 _CODE_NAME = re.compile(
     r"(?<![a-z])(?:(?:source|block)?code(?:block|box|mirror)?|hljs|highlight(?:er)?|language|syntax"
@@ -63,44 +64,36 @@ _CODE_NAME = re.compile(
     r"|(?<=[a-z])(?-i:Code)",
     re.IGNORECASE,
 )
-_COPY_BUTTON = re.compile(r"(?:code-?)?copy-?(?:code-?)?(?:btn|button)")
+_COPY_BUTTON = re.compile(r"(?:^|\s)(?:code-?)?copy-?(?:code-?)?(?:btn|button)(?:\s|$)")
 # An element of the class "hidden md:block" or "d-none d-lg-flex" is shown on a wider screen.
 _SHOWN_AGAIN = re.compile(r"(?:(?<!dark):|d-\w\w-)(?:block|flex|grid|inline|table|contents)")
 _HIDING_STYLE = re.compile(r"display:none|visibility:(?:hidden|collapse)|(?:left|top):-\d{4}")
-_MOST_REMEMBERED, _LONGEST_REMEMBERED = 16384, 100  # names and characters
-_known_names: dict[str, int] = {}  # Sites share many class names, so their traits outlive the page.
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 PERMALINK_SIGNS = frozenset("¶#§🔗⚓↩↑")
 
 
-def class_traits(classes: str) -> int:
+def class_traits(classes: str, may_be_box: bool) -> int:
     """The role that overrides the tag's, if any, and the flags that the class names raise."""
-    role, flags = INLINE, 0
+    lowered = classes.lower() if may_be_box else ""
+    is_suspect = may_be_box and (may_name_menu(classes) or may_name_dialog(classes))
+    role, flags = INLINE, MAY_BE_FURNITURE if is_suspect else 0
     for name in classes.split():
-        traits = _known_names.get(name, -1)
-        if traits < 0:
-            if len(_known_names) > _MOST_REMEMBERED:
-                _known_names.clear()
-            traits = _name_traits(name)
-            if len(name) < _LONGEST_REMEMBERED:
-                _known_names[name] = traits
-        role, flags = max(role, traits & ROLE_BITS), flags | traits & ~ROLE_BITS
-    if role or (flags & HIDES and _SHOWN_AGAIN.search(classes)):
-        flags &= ~HIDES
-    return role | (flags & ~MAY_BE_CODE if role or flags & HIDES else flags)
-
-
-def _name_traits(name: str) -> int:
-    is_copy_button = "copy" in name and _COPY_BUTTON.fullmatch(name)
-    traits = SKIP if is_copy_button else _CLASS_ROLES.get(name, INLINE)
-    traits |= MAY_BE_FURNITURE if may_name_menu(name) or may_name_dialog(name) else 0
-    traits |= IS_FLEX if name in _FLEX_CLASSES else HIDES if name in _HIDING_CLASSES else 0
-    lowered = name.lower()
-    for stem in _CODE_STEMS:
-        if stem in lowered and (stem == "mono" or is_named_code(name)):
-            return traits | MAY_BE_CODE
-    return traits
+        if name in _TELLING_CLASSES:
+            role = max(role, _CLASS_ROLES.get(name, INLINE))
+            if name in _FLEX_CLASSES:
+                flags |= IS_FLEX
+            elif name in _HIDING_CLASSES and not _SHOWN_AGAIN.search(classes):
+                flags |= HIDES
+    if role:
+        return role | flags & ~HIDES
+    if "copy" in classes and _COPY_BUTTON.search(classes):
+        return SKIP
+    # Most class attributes are seen only once, and plain searches cost less than a pattern.
+    for stem in _CODE_STEMS if may_be_box else ():
+        if stem in lowered and not flags & HIDES:
+            return flags | MAY_BE_CODE
+    return flags
 
 
 def style_traits(style: str) -> int:

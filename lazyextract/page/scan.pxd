@@ -11,7 +11,7 @@ cdef frozenset _TELLING_ATTRIBUTES
 cdef class Scan:
     cdef readonly Nodes nodes
     cdef list _traits, _classes, _meanings, _hidden
-    cdef dict _class_traits, _style_traits
+    cdef dict _box_classes, _other_classes, _style_traits
 
     cpdef int role(self, Py_ssize_t node) except -1
     cpdef str classes(self, Py_ssize_t node)
@@ -21,7 +21,7 @@ cdef class Scan:
     cpdef object meaning(self, Py_ssize_t node)
     @cython.locals(found=int)
     cpdef int traits(self, Py_ssize_t node) except -1
-    @cython.locals(tag=str, name=str, role=int, tag_role=int, flags=int, named=int)
+    @cython.locals(tag=str, name=str, role=int, tag_role=int, flags=int, named=int, known=dict)
     cdef int _read_traits(self, Py_ssize_t node) except -1
     cdef bint _is_meant_hidden(self, Py_ssize_t node)
     cdef int _settled_role(self, Py_ssize_t node, int role) except -1

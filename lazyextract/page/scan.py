@@ -45,7 +45,8 @@ class Scan:
         self._classes = [""] * count
         self._meanings = [-1] * count
         self._hidden = [-1] * count
-        self._class_traits: dict[str, int] = {}
+        self._box_classes: dict[str, int] = {}  # These three hold the traits of attributes.
+        self._other_classes: dict[str, int] = {}
         self._style_traits: dict[str, int] = {}
 
     def role(self, node: int) -> int:
@@ -105,9 +106,11 @@ class Scan:
                 continue
             if name == "class":
                 classes = self._classes[node] = nodes.get(node, "class")
-                named = self._class_traits.get(classes, -1)
+                may_be_box = tag_role == BOX or "-" in tag
+                known = self._box_classes if may_be_box else self._other_classes
+                named = known.get(classes, -1)
                 if named < 0:
-                    named = self._class_traits[classes] = class_traits(classes)
+                    named = known[classes] = class_traits(classes, may_be_box)
                 flags |= named & ~ROLE_BITS
                 if named & ROLE_BITS == DOUBTFUL:
                     role = self._settled_role(node, role)

@@ -225,12 +225,13 @@ def name_words(name: str) -> list[str]:
 
 def word_meanings(name: str) -> list[int]:
     """The kinds of each word of one name that says what the element is; 0 for an unknown word."""
-    has_digit = False
+    may_be_hash = is_after_digit = False
     for letter in name:
         if letter == "[" or letter == ":":  # It is a rule of a CSS framework.
             return []
-        has_digit = has_digit or "0" <= letter <= "9"
-    words, table = name_words(_HASH.sub("-", name) if has_digit else name), known_words()
+        may_be_hash = may_be_hash or (is_after_digit and "a" <= letter <= "z")
+        is_after_digit = "0" <= letter <= "9"
+    words, table = name_words(_HASH.sub("-", name) if may_be_hash else name), known_words()
     if not words or words[-1] in _SETTINGS:
         return []
     if len(words) > 1 and words[0] in _PREFIXES and words[0] + words[1] not in table:
