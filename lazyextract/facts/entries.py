@@ -1,12 +1,10 @@
 """What a listing lists: the title, address, summary, picture, date and price of each entry."""
 
 import datetime as dt
-import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import filterfalse
 from math import exp
 
 from ..content.listing import (
@@ -30,13 +28,12 @@ from ..records import Candidate, Entry, Explanation
 from ..schema.items import Item
 from ..source.tree import tidy
 from ..urls import leads_away
-from .money import Amount, Locale, amounts_in, currency_of, has_price, price_in
+from .money import Amount, Locale, currency_of, has_price, price_in
 from .offers import locale_of
 from .prices import price_among
 
 _SHORTEST_SUMMARY, _LONGEST_DATE_LINE = 50, 100  # characters
-_DIGIT = re.compile(r"\d")
-_FIGURE = re.compile(r"\D{0,4}+\d[\d.,\s]{0,15}+\D{0,4}+")  # a number with at most a currency
+_LONGEST_CURRENCY = 3  # letters
 _GROUPS_SHOWN = 8
 _BOXES = ("div", "p", "li", *HEADINGS)
 
@@ -251,16 +248,11 @@ class _CardReader:
 
     def _price(self, lines: list[TextBlock]) -> Amount | None:
         """An amount that has a line to itself is the price, if no other is clearly one."""
-        figures = [line.text for line in lines if _FIGURE.fullmatch(line.text)]
-        others = [line.text for line in lines if line.text not in figures]
-        priced = [text for text in others if has_price(text, self.locale)]
-        alone = (one for text in figures for one in amounts_in(text, self.locale) if one.sign)
-        if not priced and not figures:
-            return None
-        # The other lines with numbers are ratings, sizes and dates, which take long to read.
-        wanted = {*figures, *priced, *filterfalse(_DIGIT.search, others)}
-        lines = [line for line in lines if line.text in wanted]
-        return price_among(self.page, lines) or next(alone, None)
+        amounts = (price_in(t, self.locale) for line in lines if self._is_amount(t := line.text))
+        return price_among(self.page, lines) or next(amounts, None)
+
+    def _is_amount(self, text: str) -> bool:
+        return has_price(text, self.locale) and sum(map(str.isalpha, text)) <= _LONGEST_CURRENCY
 
 
 def _first_long(texts: list[str]) -> str:

@@ -19,9 +19,9 @@ class Outline:
         self._read_boxes(layout)
         self._read_words(layout)
         signatures = self.inherited(self.names.signatures().part(0, self.boxes))
-        self.paths = first_equals(signatures.tolist())
+        self.paths: Column = first_equals(signatures.tolist())
         """For each block, the first that is reached through the same tags and names."""
-        self.depth = self.inherited(as_column(1, self.boxes))
+        self.depth: Column = self.inherited(as_column(1, self.boxes))
         """For each block, the number of boxes around it."""
 
     def _read_words(self, layout: Layout) -> None:

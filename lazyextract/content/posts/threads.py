@@ -38,6 +38,7 @@ from .parts import (
     named_boxes,
     prose_length,
 )
+from .section import is_signed
 
 _THREAD_TYPES = ("DiscussionForumPosting", "QAPage")
 _STORY_TYPES = ("NewsArticle", "BlogPosting", "HowTo", "Product")
@@ -140,9 +141,10 @@ def forum_thread(signs: Signs) -> list[PostBlocks]:
         fills_page = _prose_share(layout, posts) > share
     else:
         fills_page = _prose_share(layout, thread, 2 * _SMALL_PRINT) > share
-    # A topic that has no replies yet needs two signs of a forum, and a frame of the usual size.
+    # A topic that has no replies yet needs two signs of a forum, a byline and a small frame.
     is_framed = thread[0].end - thread[0].start - len(thread[0].body) < MOST_FRAME_BLOCKS
-    is_topic = signs.has_address and signs.has_forum_box and is_framed
+    is_forum = signs.has_address and signs.has_forum_box
+    is_topic = is_forum and is_framed and is_signed(layout, thread[0])
     is_enough = len(thread) > 1 or share == _SHARE_IF_DECLARED or is_topic
     return thread if fills_page and is_enough else []
 
