@@ -203,7 +203,9 @@ def conversations(layout: Layout, named: list[Box]) -> list[Group]:
 
 def are_teasers(layout: Layout, group: Group) -> bool:
     """Whether most spans have a title of their own that links elsewhere, as in a forum's index."""
-    openings = (layout.blocks[index] for span in group for index in span[:3])
+    openings = [layout.blocks[index] for span in group for index in span[:3]]
+    # Where the spans run from byline to byline, each ends with the next one's title.
+    openings += [line for span in group if (line := layout.blocks[span[-1]]).box.tag in HEADINGS]
     titles = {_linked_title(line) for line in openings if line.link_length} - {""}
     return len(titles) > max(2, len(group) // 2)
 
