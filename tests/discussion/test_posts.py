@@ -183,3 +183,8 @@ def test_posts_make_a_table(tmp_path):
     extract_to(tmp_path / "out.parquet", [f"<h1>Flat</h1>{filled()}".encode()], fields=["posts"])
     (row,) = parquet.read_table(tmp_path / "out.parquet").to_pylist()
     assert [post["date"] for post in row["posts"]] == [date(2024, 3, n) for n in range(1, 5)]
+
+
+def test_a_notice_under_the_thread_s_byline_is_no_opening_post():
+    top = "<p class=author>mara</p><div class=status-message>Not open for further replies.</div>"
+    assert [post.text for post in thread(top + filled()).posts] == TEXTS

@@ -232,7 +232,10 @@ def with_opening(page: Page, replies: list[PostBlocks]) -> list[PostBlocks]:
         if start <= box.start and box.end <= end
         if box_kinds(box) & kind.BODY and not box_kinds(box) & FRAME
     }
-    has_byline = any(map(is_byline, blocks[max(0, start - 4) : end]))
+    bylines = " ".join(b.text for b in blocks[max(0, start - 4) : end] if is_byline(b))
+    # If the page's byline is that of the first reply, a short line above it is only a notice.
+    names = (block.text for block in blocks[end : replies[0].body[0]] if is_name(block))
+    has_byline = bylines and not any(len(name) > 2 and name in bylines for name in names)
     most = max(sizes.values(), default=0)
     if most > max(max(lengths) / 2, SENTENCE // 4 if has_byline else SENTENCE):
         box = [box for box, size in sizes.items() if size > _TIGHT * most][-1]
