@@ -52,10 +52,16 @@ _CLEANER = nh3.Cleaner(
     url_schemes={"http", "https", "ftp", "mailto", "tel"},
     link_rel=None,
 )
+# The sanitiser needs twenty times its input in memory. So a long run of rows that hold only text
+# passes it by, and a row that no page can give stands in for them.
+_PLAIN_ROWS = re.compile(r"((?:<tr>(?:<td>[^<>]*+</td>)++</tr>\n){100,}+)")
+_STAND_IN = '<tr><td rowspan="none"></td></tr>'
 
 
 def render_html(page: Page, *, links: bool = True, images: bool = True) -> str:
-    return _CLEANER.clean(_with_safe_ids(_blocks(content_tree(page, links, images).nodes)))
+    parts = _PLAIN_ROWS.split(_with_safe_ids(_blocks(content_tree(page, links, images).nodes)))
+    parts[::2] = _CLEANER.clean(_STAND_IN.join(parts[::2])).split(_STAND_IN)
+    return "".join(parts).replace("\xa0", "&nbsp;")
 
 
 def _with_safe_ids(html: str) -> str:

@@ -1,3 +1,4 @@
+import lxml.html
 import pytest
 
 ATTACKS = [
@@ -60,3 +61,12 @@ def test_no_address_that_runs_script_survives(kept, address, url):
 def test_an_entity_in_an_address_is_not_decoded_twice(kept):
     doc = kept('<p><a href="javascript&amp;colon;f">Go</a></p>', url=None)
     assert doc.markdown == "[Go](javascript&amp;colon;f)"
+
+
+def test_the_rows_of_a_long_table_stay_text_and_in_order(kept):
+    rows = "".join(f"<tr><td>{n}</td><td>&lt;img src=x&gt;</td></tr>" for n in range(900))
+    table = lxml.html.fromstring(kept(f"<table>{rows}</table>").content_html)
+    assert [[cell.text for cell in row] for row in table.iter("tr")] == [
+        [str(n), "<img src=x>"] for n in range(900)
+    ]
+    assert not table.xpath("//img | //@rowspan")
