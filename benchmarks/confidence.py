@@ -1,27 +1,71 @@
-"""How well `confidence` tracks the real F1, out of fold, on the set with page types.
+"""Fit the weights of `confidence`, and measure how well it tracks the real F1 out of fold.
 
 python benchmarks/confidence.py "folds/{}.npz"
+
+The printed weights belong in lazyextract/content/confidence.py.
 """
 
 import sys
-from statistics import correlation, fmean
+from collections.abc import Iterator
 
+import numpy as np
 from accuracy import FOLDS
 from corpus import pages
-from figures import word_f1
+from sklearn.linear_model import LogisticRegression
 
 from lazyextract import Document, Model, Options
+from lazyextract.content.confidence import OBSTACLE_FACTOR, WEIGHTS, signs
+from lazyextract.content.selection import select_content
+from lazyextract.document import page_of
+from lazyextract.training.extractor import token_scores
+
+SETS = (
+    "wcxb",
+    "fundus",
+    "magic",
+    "news",
+    "turing",
+    "threads",
+    "harvest",
+)  # These have whole texts.
+LOST = 0.5  # A page with a lower recall has lost its text.
+
+
+def measured_pages(pattern: str) -> Iterator[list[float]]:
+    """For each page: its set, fold, F1, recall, highest possible confidence, and signs."""
+    options = [Options(model=Model.load(pattern.format(fold))) for fold in range(FOLDS)]
+    for number, name in enumerate(SETS):
+        for label, html in pages(name):
+            doc = Document(html, options=options[label["fold"]])
+            scores = token_scores(doc.text, label["text"])
+            values = signs(select_content(page_of(doc))) if doc.text else dict.fromkeys(WEIGHTS, 0)
+            limit = bool(doc.text) * (OBSTACLE_FACTOR if doc.obstacle else 1)
+            yield [number, label["fold"], scores.f1, scores.recall, limit, *values.values()]
+
+
+def fit(x: np.ndarray, f1: np.ndarray) -> LogisticRegression:
+    """A page counts as right with the weight of its F1, and as wrong with the rest."""
+    classes, weights = np.repeat([1, 0], len(x)), np.concatenate((f1, 1 - f1))
+    return LogisticRegression(C=10, fit_intercept=False).fit(np.vstack((x, x)), classes, weights)
 
 
 def main(pattern: str) -> None:
-    options = [Options(model=Model.load(pattern.format(fold))) for fold in range(FOLDS)]
-    confidences, scores = [], []
-    for label, html in pages("wcxb"):
-        doc = Document(html, options=options[label["fold"]])
-        confidences.append(doc.confidence)
-        scores.append(word_f1(doc.text, label["text"]))
-    print(f"Pearson correlation {correlation(confidences, scores):.3f}")
-    print(f"mean confidence {fmean(confidences):.3f}, mean F1 {fmean(scores):.3f}")
+    table = np.array(list(measured_pages(pattern)))
+    (sets, folds, f1, recall, limits), x = table.T[:5], table[:, 5:]
+    found = limits.copy()
+    for fold in range(FOLDS):
+        rest = (folds != fold) & (limits == 1)
+        found[folds == fold] *= fit(x[rest], f1[rest]).predict_proba(x[folds == fold])[:, 1]
+    for name, chosen in (SETS[0], sets == 0), ("all sets", sets >= 0):
+        lost = chosen & (recall < LOST)
+        print(
+            f"{name}: Pearson correlation {np.corrcoef(found[chosen], f1[chosen])[0, 1]:.3f},"
+            f" mean confidence {found[chosen].mean():.3f}, mean F1 {f1[chosen].mean():.3f},"
+            f" mean confidence of the {lost.sum()} pages that lose their text"
+            f" {found[lost].mean():.3f}"
+        )
+    weights = fit(x[limits == 1], f1[limits == 1]).coef_[0]
+    print(dict(zip(WEIGHTS, weights.round(2).tolist(), strict=True)))
 
 
 if __name__ == "__main__":

@@ -25,13 +25,13 @@ from lazyextract.content.page_type.features import (
 from lazyextract.content.page_type.weights import SHIPPED, TYPES, Weights
 from lazyextract.document import page_of
 
-LABELLED = "wcxb"  # the set that has every type, nearly all in English
+LABELLED = "wcxb"  # This set has every type, and is nearly all in English.
 OF_ONE_TYPE = {"threads": "forum", "products": "product"}
 OF_ONE_TYPE |= dict.fromkeys(("fundus", "magic", "recipes", "trafilatura"), "article")
-MOST_PAGES = 250  # of each of those, or articles would drown the rest
-WORDLESS = 0.5  # what a page without its words weighs
-FEWEST_SITES = 6  # that have a feature; a rarer one tells the site, not the type
-MOST_FEATURES = 12_000  # trades the size of the file against accuracy
+MOST_PAGES = 250  # This many pages of each such set are used, or articles would drown the rest.
+WORDLESS = 0.5  # A copy of a page without its words has this weight.
+FEWEST_SITES = 6  # A feature of fewer sites tells the site, and not the type.
+MOST_FEATURES = 12_000  # More features are slightly more accurate, and make a larger file.
 REGULARISATION = 0.03
 FOLDS = range(5)
 
@@ -47,7 +47,7 @@ class Example(NamedTuple):
 
     @property
     def wordless(self) -> Features:
-        """As if in a language that the model has never seen."""
+        """The features that would be left in a language that the model has never seen."""
         return {k: v for k, v in self.features.items() if k.partition(":")[0] not in WORD_GROUPS}
 
 
@@ -94,9 +94,8 @@ def _fit_view(
     matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
     types = np.array([TYPES.index(example.page_type) for example, _, _ in rows])
     weights = np.array([weight for _, _, weight in rows])
-    weights *= (weights.sum() / len(TYPES) / np.bincount(types, weights))[
-        types
-    ]  # types weigh alike
+    totals = np.bincount(types, weights)
+    weights *= (totals.mean() / totals)[types]  # Each type gets the same total weight.
     model = LinearSVC(C=c, dual=True, tol=0.05, fit_intercept=False, random_state=0)
     strengths = abs(model.fit(matrix, types, weights).coef_).max(axis=0)
     kept = np.sort((-strengths).argsort()[:most])

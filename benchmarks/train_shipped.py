@@ -4,6 +4,7 @@ With --folds DIR, also write DIR/0.npz to DIR/4.npz, each trained without that f
 """
 
 import argparse
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -18,41 +19,44 @@ from lazyextract.training.labels import Segments
 SHIPPED = Path(__file__).resolve().parents[1] / "lazyextract" / "content" / "model" / "shipped.npz"
 # The few news pages have the strictest labels: the body and nothing else. A recipe's labels say
 # only what must be kept.
-SET_WEIGHTS = {"wcxb": 1, "trafilatura": 1, "fundus": 4, "magic": 2, "news": 2, "turing": 3}
+SET_WEIGHTS = {"wcxb": 1, "trafilatura": 1, "fundus": 4, "magic": 2.5, "news": 1.5, "turing": 2}
 SET_WEIGHTS |= {"threads": 1, "harvest": 1, "recipes": 0.3}
-TREES = 150
+# Pages of these types are few, and their content is the hardest to tell.
+TYPE_WEIGHTS = dict.fromkeys(("listing", "collection", "product", "service"), 1.3)
+TREES = 250
 # These are the features that the trees gain most from. Gravity and stopwords are left out, because
-# they are slow and add nothing out of fold.
+# they are slow and add next to nothing out of fold.
 CHOSEN = {
-    "text": """words link_density emphasis tag inline_tag images hidden cue_density any_ending
-        link_target""",
+    "text": """words link_density emphasis tag inline_tag hidden cue_density any_ending link_target
+        cues capital_density extra_bytes""",
     "neighbours": """previous_tag next_link_density window_link_density since_heading section_words
         section_link_density until_field section_cues""",
     "position": """by_blocks by_prose depth blocks_since_headline prose_since_headline
         links_since_headline headings_since_headline climb_from_headline nearer_prose
-        nearer_prose_share surrounding_tag peers_since_headline""",
+        nearer_prose_share surrounding_tag article""",
     "containers": """word_share_0 word_share_1 blocks_1 link_density_0 link_density_1 link_density_2
         words_per_block_2 link_rate_0 link_rate_1 link_rate_2 heading_rate_1 heading_rate_2
-        until_end_0 sibling_prose""",
+        until_end_0 sibling_prose image_rate_2 paragraph_rate_1""",
     "paths": """word_share prose_share blocks link_density words_per_block image_rate repeat_rate
-        prose_before_first mean_ending scatter""",
-    "names": "body figure caption callout related appeal list box",
+        prose_before_first mean_ending""",
+    "names": "body figure caption callout related list box control story card collapsed",
     "echoes": "earlier path_in_headline is_repeat copies in_description",
     "posts": "part count",
     "cards": "count word_share prose_before",
-    "detected": "other_story small_print notice hidden outside_thread share ingredient",
+    "detected": "other_story small_print notice hidden share recipe",
     "page": """declared_article called_article blocks prose prose_share link_density headings images
-        path_length headline_length dollar_signs digit_density is_declared_article""",
+        dollar_signs digit_density is_declared_article declared_product declared_forum
+        called_listing is_shared_as_article headline_length path_length""",
     "words": """near_names next_names inherited inherited_from_best inherited_from_mean
-        inherited_against text next_text heading_text page_text window_text path_text path_guess
-        section_guess edges first_guess previous_guess next_guess centre_path_echo text_from_page
+        inherited_against text heading_text page_text window_text path_text path_guess section_guess
+        edges first_guess previous_guess next_guess centre_path_echo text_from_page
         container_names_0 container_names_1 container_inherited_1 container_inherited_2
         container_text_0 container_text_2 centre_weight centre_weight_before centre_page_weight
         centre_path_share centre_path_rank centre_container_share_0 centre_container_share_1
         centre_winner_share centre_distance_from_winner centre_climb_from_winner
         centre_place_in_winner centre_blocks_since_best centre_climb_to_best centre_climb_from_best
         centre_depth_below_best centre_kin_before centre_kin_after centre_since_kin centre_until_kin
-        centre_weight_left_in_winner centre_winner_words""",
+        centre_weight_left_in_winner centre_winner_words own_names previous_names""",
 }
 FEATURES = tuple(f"{group}.{name}" for group, names in CHOSEN.items() for name in names.split())
 
@@ -63,18 +67,30 @@ def truth(label: Label) -> str | Segments:
     return label["text"] if "text" in label else Segments(label["with"], label["without"])
 
 
-def is_cut_short(label: Label, example: Example) -> bool:
-    """Whether an article's label lacks many paragraphs that look just like those that it has.
+def ignore_missing_paragraphs(example: Example) -> None:
+    """Give no weight to the paragraphs that an article's label lacks, if they are many.
 
-    Such a page would teach the model to cut articles.
+    Such a label was cut short, and would teach the model to cut articles.
     """
-    if "text" not in label or label.get("type", "article") not in ("article", "documentation"):
-        return False
     words = np.reshape(example.rows, (len(FEATURES), -1))[FEATURES.index("text.words")]
     paths = numbers(example.outline.paths, int)
     is_body = paths == np.bincount(paths, example.labels * words).argmax()
-    is_missing = is_body & (example.labels < 0.5) & (words > 15)
-    return bool(is_missing.sum() >= 4 and words @ is_missing > words @ example.labels / 4)
+    is_missing = is_body & (example.labels < 0.5)
+    is_paragraph = is_missing & (words > 15)
+    if is_paragraph.sum() >= 4 and words @ is_paragraph > words @ example.labels / 4:
+        example.weights[is_missing] = 0
+
+
+def read_examples() -> Iterator[tuple[int, Example]]:
+    """Yield each page's fold and example."""
+    for name, set_weight in SET_WEIGHTS.items():
+        for label, html in pages(name):
+            page_type = label.get("type", "article")
+            weight = set_weight * TYPE_WEIGHTS.get(page_type, 1)
+            if example := make_example(Page(html), truth(label), FEATURES, label["site"], weight):
+                if "text" in label and page_type in ("article", "documentation"):
+                    ignore_missing_paragraphs(example)
+                yield label["fold"], example
 
 
 def main() -> None:
@@ -83,13 +99,7 @@ def main() -> None:
     folds = parser.parse_args().folds
 
     # This is what `Extractor.fit` does, in two steps, so that six models read the pages once.
-    examples = [
-        (label["fold"], example)
-        for name, weight in SET_WEIGHTS.items()
-        for label, html in pages(name)
-        if (example := make_example(Page(html), truth(label), FEATURES, label["site"], weight))
-        and not is_cut_short(label, example)
-    ]
+    examples = list(read_examples())
     fit_model([example for _, example in examples], trees=TREES).save(SHIPPED)
     for held_out in range(5) if folds else ():
         folds.mkdir(parents=True, exist_ok=True)

@@ -25,7 +25,7 @@ class Array(NamedTuple):
 
     @classmethod
     def of(cls, value: Any) -> Array:
-        """An `Array` as it is, and any of numpy's arrays converted."""
+        """Convert one of numpy's arrays. An `Array` is returned as it is."""
         if isinstance(value, cls):
             return value
         return cls(value.shape, value.ravel().tolist(), value.dtype.str[1:])
@@ -42,7 +42,7 @@ class Array(NamedTuple):
 
 
 def read_arrays(file: IO[bytes]) -> dict[str, Array]:
-    """By name. A damaged file raises one of many kinds of exception."""
+    """Return the arrays by name. A damaged file raises one of many kinds of exception."""
     with ZipFile(file) as archive:
         return {name.removesuffix(".npy"): _read(archive.read(name)) for name in archive.namelist()}
 

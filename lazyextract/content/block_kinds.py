@@ -1,4 +1,4 @@
-"""Tests that say what a single block or box is: a byline, a dateline, a caption or a label."""
+"""Says what a single block or box is: a byline, a dateline, a caption, a label or tabs."""
 
 import re
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ LONGEST_BYLINE, LONGEST_LABEL = 120, 40  # characters
 SENTENCE_WORDS = 9  # A line with this many words and a full stop is running text.
 CAPTION_BLOCKS, CAPTION_LENGTH = 4, 600  # A larger box is no caption, whatever it is called.
 _BYLINE_NAMES = kind.AUTHOR | kind.DATE | kind.PUBLISHED | kind.META
+_TABS = re.compile(r"(?<![a-z])tab(?:s|bed|list|bar)?(?![a-z]|.?(?:pane|content))")
 _LABEL = re.compile(rf"\W{{0,3}}([^:：】\]]{{2,{LONGEST_LABEL}}}+)(?:[:：】\]]|\Z)")
 
 
@@ -45,6 +46,12 @@ def label_of(block: TextBlock) -> str:
     """What stands before an early colon, or the whole of a short block, in lower case."""
     found = _LABEL.match(block.text)
     return found[1].strip().lower() if found else ""
+
+
+def is_row_of_tabs(box: Box) -> bool:
+    """Whether a box is named as tabs, by its role or its class."""
+    names = f"{box.classes} {box.labels}".lower()
+    return "tab" in names and bool(_TABS.search(names))
 
 
 def is_caption(box: Box, blocks: Sequence[TextBlock], at_picture: bool = False) -> bool:

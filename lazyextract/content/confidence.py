@@ -1,35 +1,48 @@
-"""How likely it is that the selected content is right."""
+"""Estimates the F1 of the selected content, with a logistic regression over a few signs."""
+
+from math import exp, log, log1p
 
 from ..page.page import Page
 from .declared_body import SCRIPT_DATA
 from .obstacles import find_obstacle
 from .selection import Selection, select_content
 
-UNJUDGED = 0.8  # for content that a rule or a heuristic chose, which gives no probabilities
-FALLBACK = 0.3  # where the model saw nothing
-HALF_SURE = 60  # bytes of content that halve the confidence: scraps are seldom the content
-OBSTACLE_FACTOR = 0.2
-OVERRULED_LOSS = 0.25  # at most, where rules dropped what the model liked, such as other stories
+# benchmarks/confidence.py fits these weights and prints them.
+WEIGHTS = {
+    "constant": -0.05,
+    "expected": 0.97,
+    "shortness": -0.78,
+    "overruled": -1.68,
+}
+# Only the model expects an F1 of itself. These stand in for it where a site rule, gravity or the
+# page's JSON-LD chose the content, and where a last resort did.
+UNJUDGED, LAST_RESORT = 0.8, 0.2
+OBSTACLE_FACTOR = 0.2  # The manual promises that a page with an obstacle scores no more than this.
+_SHORT = 200  # Content counts as short below about this many bytes.
 
 
 def confidence(page: Page) -> float:
-    """The F1 that the model expects of itself, lowered for scraps, notices and disagreement."""
     selection = select_content(page)
-    size = sum(len(block.text.encode()) for block in selection.blocks)
-    value = selection.expected_f1
-    if value is None:
-        is_last_resort = "fallback" in selection.method or selection.method == SCRIPT_DATA
-        value = FALLBACK if is_last_resort else UNJUDGED
-    value *= size / (size + HALF_SURE)
-    if overruled := _overruled_size(selection):
-        value *= 1 - OVERRULED_LOSS * overruled / (overruled + size)
-    if size and find_obstacle(page):
-        value *= OBSTACLE_FACTOR
-    return round(value, 3)
+    if not selection.kept:
+        return 0.0
+    odds = sum(WEIGHTS[name] * value for name, value in signs(selection).items())
+    return round((OBSTACLE_FACTOR if find_obstacle(page) else 1) / (1 + exp(-odds)), 3)
 
 
-def _overruled_size(selection: Selection) -> float:
-    """The bytes that the model expects to be content among those that a rule dropped."""
+def signs(selection: Selection) -> dict[str, float]:
+    """Measure a selection that is not empty, giving a value for each of the `WEIGHTS`."""
     blocks, probabilities = selection.layout.blocks, selection.probabilities
-    dropped = selection.excluded if probabilities else ()
-    return sum(probabilities[index] * len(blocks[index].text.encode()) for index in dropped)
+    sizes = [len(block.text.encode(errors="replace")) for block in blocks]
+    kept = sum(sizes[index] for index in selection.kept)
+    expected, overruled = selection.expected_f1, 0.0
+    if expected is None:
+        is_last_resort = "fallback" in selection.method or selection.method == SCRIPT_DATA
+        expected = LAST_RESORT if is_last_resort else UNJUDGED
+    else:
+        overruled = sum(probabilities[index] * sizes[index] for index in selection.excluded)
+    return {
+        "constant": 1,
+        "expected": log((expected + 0.01) / (1.01 - expected)),
+        "shortness": log1p(_SHORT / kept),
+        "overruled": overruled / (overruled + kept),
+    }

@@ -1,4 +1,4 @@
-"""The content of a page that shows it only through scripts, but carries it as data."""
+"""Reads the content from a page's data, where only a script would show it."""
 
 import html
 import json
@@ -13,11 +13,11 @@ from ..page.page import Page
 from ..source.parse import parse
 from ..source.tree import Element, without_invisible
 
-SHORTEST = 100  # characters
-LONGER = 2  # times the shown content, which has the structure that a declared body lacks
-TEASER = 2000  # characters of content, above which the page shows its whole story itself
-SHELL = 150  # characters of content, below which a page is only a shell for its scripts
-FEWEST_PARAGRAPHS = 3  # in a script's string; fewer are a message of the interface
+SHORTEST = 100  # A declared body needs this many characters.
+LONGER = 2  # It must be this many times as long as the shown content, whose structure is better.
+TEASER = 2000  # A page that shows this many characters of content shows its whole story.
+SHELL = 150  # A page that shows fewer characters of content is only a shell for its scripts.
+FEWEST_PARAGRAPHS = 3  # A script's string with fewer paragraphs is a message of the interface.
 JSON_LD, SCRIPT_DATA = "JSON-LD", "script data"
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _PARAGRAPH_END = re.compile(r"(?:<|\\u003[cC])(?:\\?/|\\u002[fF])p(?:>|\\u003[eE])")
@@ -25,7 +25,7 @@ _MARKUP = re.compile(r"</(?:p|div|li|h\d)>|<br\s?/?>")
 
 
 def declared_body(page: Page, shown: list[TextBlock]) -> tuple[Layout, str] | None:
-    """The text in the page's data and its source, where it says much more than is `shown`."""
+    """Return the declared text and the name of its source, if it is much longer than `shown`."""
     shown_length = sum(len(block.text) for block in shown)
     enough = max(SHORTEST, LONGER * shown_length)
     for source, bodies in (

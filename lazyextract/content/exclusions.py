@@ -1,4 +1,4 @@
-"""Why a block is left out: what the detectors observe, and what the manual promises outright.
+"""Says why a block is left out: a detector found it, or the manual promises to drop it.
 
 A model weighs each detector's finding as one feature among others. Where no model does, as with
 gravity, a site rule or a model that was trained without that feature, the finding drops the block.
@@ -43,10 +43,6 @@ class Reason(StrEnum):
     REPEATED = "repeated"
 
 
-def _outside_thread(draft: Draft) -> list[int]:
-    return find_discussion(draft.page).outside
-
-
 DETECTORS: dict[str, dict[Reason, Callable[[Draft], Iterable[int]]]] = {
     "detected.other_story": {Reason.OTHER_STORY: other_stories},
     "detected.small_print": {Reason.SMALL_PRINT: notices.small_print},
@@ -61,7 +57,6 @@ DETECTORS: dict[str, dict[Reason, Callable[[Draft], Iterable[int]]]] = {
         Reason.REPEATED: notices.copies_without_scripts,
     },
     "detected.hidden": {Reason.HIDDEN: notices.hidden},
-    "detected.outside_thread": {Reason.AROUND_POST: _outside_thread},
 }
 """For each feature, its detectors. A detector gives an index twice where the evidence is strong."""
 

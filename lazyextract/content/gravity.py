@@ -1,4 +1,4 @@
-"""Best-node scoring: the content is where paragraphs of real sentences gather."""
+"""The gravity method, which takes the container where paragraphs of real sentences gather."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -8,16 +8,16 @@ from ..page.blocks import Box, Layout, TextBlock
 from ..page.page import Page
 from .stopwords import stopword_densities
 
-PARAGRAPH = 45  # characters; a shorter block is as likely a label as a sentence
-FULL_DENSITY = 0.3  # of stopwords; more earns nothing
-DENSITY_FLOOR = 0.1  # what text without stopwords earns, so that no language comes out empty
-LONGEST = 600  # characters of one block that count, so a wall of legal text cannot win alone
-CONTINUITY = 1.3  # the boost for following another paragraph
-BOTTOM_PENALTY = 0.6  # lost by the page's last paragraph, where comments and teasers are
-ASIDE_WEIGHT = 0.15  # what is left to text in a container that names itself as something else
-SHARES = (1.0, 0.6, 0.3)  # of a paragraph's score, for its parent, grandparent and so on
-GOOD_SIBLING = 0.25  # a sibling with this share of the winner's score joins it
-LINK_HEAVY = 0.6  # a block with more of its text in links is a leftover
+PARAGRAPH = 45  # A block with fewer characters is as likely a label as a sentence.
+FULL_DENSITY = 0.3  # A higher density of stopwords scores no more.
+DENSITY_FLOOR = 0.1  # Text without stopwords scores this, so that no language comes out empty.
+LONGEST = 600  # This many characters of a block count, so a wall of legal text cannot win alone.
+CONTINUITY = 1.3  # This is the factor for a paragraph that follows another.
+BOTTOM_PENALTY = 0.6  # The last paragraph loses this share, since comments and teasers come last.
+ASIDE_WEIGHT = 0.15  # This is the factor for text in a container that is named as something else.
+SHARES = (1.0, 0.6, 0.3)  # A paragraph's parent, grandparent and so on get these shares of it.
+GOOD_SIBLING = 0.25  # A sibling with this share of the winner's score joins the winner.
+LINK_HEAVY = 0.6  # A block with more of its text in links is dropped.
 
 _ASIDE_NAMES = (
     kind.AD | kind.APPEAL | kind.AUTHOR | kind.BREADCRUMB | kind.CAPTION | kind.COMMENT
@@ -33,9 +33,9 @@ class Gravity:
 
     winner: Box | None
     scores: dict[int, float]
-    """By the index of the paragraph's block."""
+    """Each paragraph's score, by the index of its block."""
     densities: list[float]
-    """Of stopwords, in the order of `scores`."""
+    """Each paragraph's density of stopwords, in the order of `scores`."""
 
 
 def weigh(page: Page, layout: Layout) -> Gravity:
@@ -69,7 +69,7 @@ def weigh(page: Page, layout: Layout) -> Gravity:
 
 
 def gravity_blocks(layout: Layout, gravity: Gravity) -> list[int]:
-    """The winner's blocks with its good siblings', less the leftovers."""
+    """Return the blocks of the winner and of its good siblings, without links and asides."""
     winner = gravity.winner
     if winner is None:
         return _tidy_blocks(layout, layout.boxes[0], range(len(layout.blocks)))
@@ -108,7 +108,7 @@ def _wider(box: Box, size: int) -> Box:
 class _AsideTest:
     """Whether a box or one around it says by tag or name that it is not the content.
 
-    Those around the `trusted` box or the first `<h1>` never do.
+    The names of the boxes around the `trusted` box or the first `<h1>` are ignored.
     """
 
     def __init__(self, layout: Layout, trusted: Box | None = None) -> None:

@@ -1,4 +1,4 @@
-"""Which block shows the page's headline."""
+"""Finds the block that shows the page's headline."""
 
 from ..page.blocks import Layout, shown_text
 from ..page.headline import headline
@@ -6,7 +6,10 @@ from ..page.page import Page
 
 
 def headline_index(page: Page, layout: Layout) -> int | None:
-    """The longest block of its element, the rest being a kicker; a visible copy, if it has one."""
+    """Take the longest block of the headline's element, since any other is a kicker.
+
+    If that element is hidden, take a visible copy of its text.
+    """
     if (node := headline(page)) < 0:
         return None
     blocks, text = layout.blocks, shown_text(page.scan, node)

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from functools import cache
 
 from ..page import vocabulary as kind
-from ..page.blocks import Box
+from ..page.blocks import Box, TextBlock
 from ..page.languages import phrases
 from ..page.roles import HEADINGS
-from .block_kinds import LONGEST_LABEL, label_of
+from .block_kinds import LONGEST_LABEL, is_row_of_tabs, label_of
 from .draft import Draft
 
 NOTICE_BLOCKS = 25  # A box with more blocks is not just a banner, a player or a notice.
@@ -19,6 +19,7 @@ LONGEST_MESSAGE = 200  # A player's message has fewer characters.
 FEWEST_ENTRIES = 3  # A table of contents has at least this many.
 SHORTEST_POST = 80  # With fewer bytes of text above it, small print is what the page is there for.
 MOST_HIDDEN = 0.75  # Where a larger share of the text is hidden, a script reveals the page.
+SAMPLE = 40  # This many characters of a paragraph are looked for in a copy of the story.
 FEWEST_COPIED = 300  # A text field with this many characters holds a copy of the story.
 
 _NEVER_LABELS = frozenset(("h1", "h2", "h3", "li", "pre", "td", "th"))
@@ -132,6 +133,8 @@ def tables_of_contents(draft: Draft) -> list[int]:
 def _leads_down_the_page(draft: Draft, box: Box) -> bool:
     if not draft.blocks[box.start].link_length or not draft.size(box.end, len(draft.blocks)):
         return False
+    if is_row_of_tabs(box):
+        return False
     nodes = draft.layout.nodes
     links = nodes.find(("a",), box.node)
     for link in links:
@@ -148,7 +151,7 @@ def small_print(draft: Draft) -> Iterator[int]:
     A class name alone is weak evidence. For any other sign, the indices are given twice.
     """
     named = [range(box.start, box.end) for box in draft.named(kind.LEGAL) if _is_small(draft, box)]
-    others = _boxes_with_a_copy(draft) + _labelled_notices(draft) + _licence_terms(draft)
+    others = _boxes_with_a_copy(draft) + _labelled_notices(draft) + _closing_notes(draft)
     for blocks in named + others * 2:
         is_after_story = draft.size(draft.headline or 0, blocks.start) >= SHORTEST_POST
         if is_after_story or 2 * draft.size(blocks.start, blocks.stop) < draft.total:
@@ -160,10 +163,13 @@ def _boxes_with_a_copy(draft: Draft) -> list[range]:
     nodes, found = draft.layout.nodes, []
     for field in nodes.find(("textarea",))[:FEWEST_ENTRIES]:
         if len(copy := nodes.text(field)) >= FEWEST_COPIED:
-            texts = (draft.blocks[index].text for index in draft.likely[:NOTICE_BLOCKS])
-            if any(text[:LONGEST_LABEL] in copy for text in texts if len(text) > SHORTEST_POST):
-                around = (box for box in draft.boxes if nodes.holds(box.node, field))
-                found += [range(box.start, box.end) for box in around if _is_small(draft, box)][:1]
+            texts = ((index, draft.blocks[index].text) for index in draft.likely[:NOTICE_BLOCKS])
+            story = [i for i, text in texts if len(text) > SHORTEST_POST and text[:SAMPLE] in copy]
+            for box in draft.boxes if story else ():
+                is_apart = not box.start <= story[0] < box.end
+                if is_apart and nodes.holds(box.node, field) and _is_small(draft, box):
+                    found.append(range(box.start, box.end))
+                    break
     return found
 
 
@@ -186,17 +192,36 @@ def _disclaimer_initials() -> frozenset[str]:
     return frozenset(phrase[:2] for phrase in phrases("disclaimer"))
 
 
-def _licence_terms(draft: Draft) -> list[range]:
-    """The last paragraph of a story, if it names a licence that the text above it does not."""
+def _closing_notes(draft: Draft) -> list[range]:
+    """The paragraphs that close their container, if their form sets them apart from the story.
+
+    Such a note is in `<small>`, is in italics below a rule, or is the first to name a licence.
+    """
+    found, nodes, has_licence = [], draft.layout.nodes, False
+    rules = {inset.position for inset in draft.layout.insets if nodes.tags[inset.node] == "hr"}
     for index in draft.likely:
         block = draft.blocks[index]
-        if ("Commons" in block.text or "CC" in block.text) and _LICENCE.search(block.text):
+        is_licence = not has_licence and _names_licence(draft, block)
+        has_licence = has_licence or is_licence
+        is_italic = index in rules and block.inline_tag in ("em", "i")
+        # A footnote looks the same, but opens with its number or mark.
+        is_apart = (is_italic or block.inline_tag == "small") and block.text[0].isalpha()
+        if is_licence or (is_apart and 2 * len(block.parts[0][0]) > len(block.text) > SAMPLE):
             outer = block.box.parent or block.box
             if draft.size(index + 1, outer.end) < SHORTEST_POST:
-                has_title = index and draft.blocks[index - 1].box.tag in HEADINGS
-                return [range(index - bool(has_title), index + 1)]
-            break
-    return []
+                has_title = is_licence and index and draft.blocks[index - 1].box.tag in HEADINGS
+                found.append(range(index - bool(has_title), index + 1))
+    return found
+
+
+def _names_licence(draft: Draft, block: TextBlock) -> bool:
+    if ("Commons" in block.text or "CC" in block.text) and _LICENCE.search(block.text):
+        return True
+    if not block.link_length:
+        return False
+    nodes = draft.layout.nodes
+    link = nodes.first(("a",), block.box.node)
+    return link >= 0 and "creativecommons.org/" in nodes.get(link, "href")
 
 
 def script_warnings(draft: Draft) -> list[int]:

@@ -9,8 +9,8 @@ from ..schema.items import JSON_LD, of_type
 from ..urls import host_of
 from .block_kinds import is_byline, is_dateline, label_of
 from .draft import Draft
-from .ingredients import ingredients
 from .posts import find_discussion
+from .recipes import ingredients
 from .repeats import find_repeats
 
 PARAGRAPH = 80  # A paragraph has at least this many bytes.

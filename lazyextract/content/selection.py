@@ -1,4 +1,4 @@
-"""Which blocks are the main content."""
+"""Selects the blocks that are the main content."""
 
 import logging
 from bisect import bisect_left
@@ -18,10 +18,13 @@ from .draft import Draft
 from .exclusions import Reason, exclusions
 from .gravity import gravity_blocks, weigh
 from .headline import headline_index
-from .ingredients import ingredients
 from .posts import find_discussion
+from .recipes import recipe_blocks
 
 log = logging.getLogger(__name__)
+
+# A block around a post stays if it is this likely, since the page may be no thread after all.
+CERTAIN = 0.9
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +39,7 @@ class Selection:
     excluded: dict[int, str] = field(default_factory=dict)
     """The dropped blocks for which a rule or a detector gives a reason, each with that reason."""
     probabilities: Sequence[float] = ()
-    """Of each block, where the model chose."""
+    """Each block's probability of being content, if the model chose."""
     expected_f1: float | None = None
     threshold: float | None = None
     """The probability from which the model keeps a block on this page."""
@@ -118,10 +121,13 @@ def _by_model(page: Page) -> Selection:
     headline = measures.headline
     draft = Draft(page, layout, headline, likely_blocks(probabilities))
     excluded = exclusions(draft, model.features, model.keeps_comments)
+    for index in find_discussion(page).frames:
+        if probabilities[index] > CERTAIN and excluded.get(index) == Reason.AROUND_POST:
+            del excluded[index]
     kept, f1, threshold = decide(measures, draft, probabilities, excluded, page.options.focus)
     kept += _formulas_after(layout, kept)
-    if "detected.ingredient" not in model.features:
-        kept += ingredients(page)
+    if "detected.recipe" not in model.features:
+        kept += recipe_blocks(page)
     kept = _allowed(kept + _thread_blocks(page), excluded)
     if found := measures.findings.keys() - kept:
         excluded = {index: measures.findings[index] for index in found} | excluded
@@ -154,14 +160,14 @@ def _by_gravity(page: Page) -> Selection:
 
 
 def _within(page: Page, containers: list[Element], method: str) -> Selection:
-    """All the text of these elements."""
+    """Select all the text of these elements."""
     inside: set[Element] = set()
     for container in containers:
         if container not in inside:
             inside.update(container.iter())
     blocks = page_layout(page).blocks
     found = [index for index, block in enumerate(blocks) if block.box.element in inside]
-    if not found:  # an inline element, such as a <span>, takes the block that it stands in
+    if not found:  # An inline element, such as a <span>, selects the block that it stands in.
         around = {ancestor for container in containers for ancestor in container.iterancestors()}
         texts = [text for container in containers if (text := _opening_text(container))]
         found = [

@@ -1,17 +1,17 @@
-"""How much of a text is made of the small words that only sentences need."""
+"""Measures how much of a text consists of stopwords, which only whole sentences need."""
 
 import re
 from functools import cache
 from pathlib import Path
 
-# These put no space between words, or (Korean) none before their particles.
+# These languages put no space between words, or, in Korean, none before particles.
 _UNSPACED = ("ja", "ko", "th", "zh")
-_SAMPLE = 160  # characters of a block: more would cost time and tell nothing new
-_PROSE_DENSITY = 0.15  # a language whose stopwords reach this share fits well enough
+_SAMPLE = 160  # This many characters of a block are read, since more would tell nothing new.
+_PROSE_DENSITY = 0.15  # A language fits a text if its stopwords make up this share.
 
 
 def stopword_densities(texts: list[str], lang: str) -> list[float]:
-    """Measured in `lang` if that fits the texts, else in the language that fits best."""
+    """Use the stopwords of `lang` if they fit the texts, and else those that fit best."""
     sample = " ".join(text[:_SAMPLE] for text in sorted(texts, key=len)[-4:])
     if lang not in languages() or _density(sample, lang) < _PROSE_DENSITY:
         lang = _best_fit(sample)
@@ -55,7 +55,7 @@ def _pattern(lang: str) -> re.Pattern[str]:
 
 
 def _folder() -> Path:
-    """It is inside the installed package, and beside the package in a checkout."""
+    """The lists are inside the installed package, and beside the package in a checkout."""
     package = Path(__file__).parents[1]
     inside = package / "stopwords"
     return inside if inside.is_dir() else package.with_name("stopwords")

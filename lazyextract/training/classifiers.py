@@ -10,6 +10,7 @@ from .examples import Floats
 
 CLASSIFIERS = ("boosted_trees", "extra_trees")
 CUTS = 31  # A feature is tested against at most this many values.
+CORRECTABLE = 0.75  # Boosting sees this share of a prior, so it can never cancel the rest.
 
 
 class Split(NamedTuple):
@@ -29,18 +30,20 @@ def fit_forest(
     weights: Floats,
     count: int,
     seed: int,
-    priors: dict[int, float],
+    priors: dict[int, tuple[float, float]],
 ) -> Forest:
-    """`priors` has the log-odds that boosting starts from, for features that are 0, 1 or 2."""
+    """For some features, `priors` has the log-odds that the values 1 and 2 add."""
     cuts = np.array([_cuts(column) for column in x.T], np.float32)
     cuts[list(priors), :2] = 0.5, 1.5
     bins = np.array([row.searchsorted(column) for row, column in zip(cuts, x.T, strict=True)], "f4")
     if classifier == "extra_trees":
         trees = _extra_trees(bins.T, y, weights, count, seed)
     else:
-        start = x[:, list(priors)] @ np.array(list(priors.values()))
+        start = np.zeros(len(y))
+        for feature, odds in priors.items():
+            start += CORRECTABLE * np.take((0, *odds), x[:, feature].astype(int))
         trees = _boosted_trees(bins.T, y, weights, count, seed, start if priors else None)
-        trees += [Split(f, 0, 0.0, Split(f, 1, odds, 2 * odds)) for f, odds in priors.items()]
+        trees += [Split(f, 0, 0.0, Split(f, 1, *odds)) for f, odds in priors.items()]
     return Forest(cuts, *_complete(trees), is_boosted=classifier == "boosted_trees")
 
 
@@ -51,14 +54,14 @@ def _boosted_trees(
         import lightgbm
 
     settings = {
-        "objective": "cross_entropy",  # takes fractional labels
-        "learning_rate": min(0.3, 15 / count),
-        "num_leaves": 48,
+        "objective": "cross_entropy",  # It takes fractional labels.
+        "learning_rate": min(0.3, 17.5 / count),
+        "num_leaves": 64,
         "max_depth": 6,
-        "min_data_in_leaf": min(100, 1 + len(y) // 300),
+        "min_data_in_leaf": min(40, 1 + len(y) // 300),
         "min_data_in_bin": 1,
-        "feature_fraction": 0.3,
-        "lambda_l2": min(50, len(y) / 1000),
+        "feature_fraction": 0.2,
+        "lambda_l2": min(10, len(y) / 1000),
         "use_missing": False,
         "deterministic": True,
         "force_col_wise": True,
@@ -82,7 +85,7 @@ def _boosted_trees(
 def _extra_trees(bins: Floats, y: Floats, weights: Floats, count: int, seed: int) -> list[Tree]:
     from sklearn.ensemble import ExtraTreesRegressor
 
-    # A regressor, since a label is a share; its mean over the trees is the probability.
+    # A label is a share, so this is a regressor. Its mean over the trees is the probability.
     forest = ExtraTreesRegressor(count, max_depth=DEEPEST, max_features=0.3, random_state=seed)
 
     def read(tree: Any, node: int) -> Tree:
@@ -95,7 +98,7 @@ def _extra_trees(bins: Floats, y: Floats, weights: Floats, count: int, seed: int
 
 
 def _cuts(column: Floats) -> Floats:
-    """Halfway between values, at even quantiles; a very common value takes up only one bin."""
+    """Choose cuts between values, at even quantiles. A very common value takes only one bin."""
     values, counts = np.unique(column, return_counts=True)
     gaps = (values[:-1] + values[1:]) / 2
     if len(gaps) > CUTS:

@@ -1,4 +1,4 @@
-"""Any scikit-learn classifier as a model's classifier."""
+"""Lets any scikit-learn classifier serve as a model's classifier."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -15,12 +15,12 @@ from ..content.model.forest import DeepForest
 from ..errors import InputError
 from .examples import Floats
 
-MARGIN_ODDS = 4  # the log-odds of a block on a support vector machine's margin
+MARGIN_ODDS = 4  # A block on a support vector machine's margin has these log-odds.
 
 
 @dataclass(frozen=True)
 class Fitted:
-    """One that stays a scikit-learn object, and so cannot be saved as plain arrays."""
+    """A classifier that stays a scikit-learn object, and so cannot be saved as plain arrays."""
 
     estimator: Any
 
@@ -38,7 +38,7 @@ class Fitted:
 
 
 def fit_estimator(estimator: Any, x: Floats, y: Floats, weights: Floats, seed: int) -> Classifier:
-    """Fit a copy, to which a block is content if most of its words are."""
+    """Fit a copy of the estimator. A block counts as content if most of its words are."""
     classes = (y > 0.5).astype(int)
     if classes.all() or not classes.any():
         raise InputError("a classifier needs both blocks that are content and blocks that are not")

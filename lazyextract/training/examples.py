@@ -1,8 +1,9 @@
-"""A labelled page as numbers."""
+"""Turns a labelled page into features, labels and weights."""
 
 from __future__ import annotations
 
 from array import array
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -22,11 +23,12 @@ from .labels import Segments, label_blocks
 
 Floats: TypeAlias = NDArray[np.floating]
 
-LENGTH_POWER = 0.8  # a block weighs almost as its words do, so that short ones are still learned
-LONGEST = 150  # words of one block that count
-BOILERPLATE_SHARE = 0.2  # how much a page's boilerplate, beside its content, thins its weights
-SEGMENT_WEIGHT = 0.1  # of one sparse label, where a fully labelled page weighs about 1.5
-LEAST_FOUND = 0.4  # a page that shows less of its right text would teach that content is not
+LENGTH_POWER = 0.8  # A block weighs its words to this power, so that short blocks still count.
+LONGEST = 150  # At most this many words of one block count.
+BOILERPLATE_SHARE = 0.2  # A page's weights are divided by its content plus this much of the rest.
+SEGMENT_WEIGHT = 0.1  # One sparse label weighs this much. A fully labelled page weighs about 1.5.
+LEAST_FOUND = 0.4  # A page that shows a smaller share of its right text is left out.
+SHORTEST_COPY = 8  # A block with fewer words may repeat for a reason, as a card's button does.
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +54,7 @@ def make_example(
     weight: float = 1.0,
     functions: Sequence[FeatureFunction] = (),
 ) -> Example | None:
-    """None where the page can teach nothing."""
+    """Return None if the page has no usable labels."""
     layout = page_layout(page)
     if not layout.blocks:
         return None
@@ -65,8 +67,11 @@ def make_example(
     elif labels @ words <= LEAST_FOUND * len(truth.split()):
         return None
     else:
+        _label_first_copies(measures, labels)
         weights = is_known * np.minimum(words, LONGEST) ** LENGTH_POWER
         weights /= weights @ (labels + BOILERPLATE_SHARE * (1 - labels)) + 5
+    if measures.headline is not None:  # It is never kept, whatever the right text says.
+        weights[measures.headline] = 0
     if not (weights := weights * weight).any():
         return None
     own = own_columns(functions, layout)
@@ -74,6 +79,19 @@ def make_example(
         features += tuple(f"{OWN}.{function_name(function)}_{n}" for n in range(len(columns)))
     rows = measured_rows(measures, features, own)
     return Example(measures.outline, measures.word_scores(), features, rows, labels, weights, site)
+
+
+def _label_first_copies(measures: Measures, labels: Floats) -> None:
+    """Where a page repeats a text, move its label to the first copy that a reader sees.
+
+    The alignment labels whichever copy fits best, which no model could predict.
+    """
+    copies = defaultdict(list)
+    for index in (measures.words > SHORTEST_COPY - 1).nonzero():
+        copies[measures.blocks[index].text].append(index)
+    for same in copies.values():
+        same.sort(key=lambda index: measures.blocks[index].box.hidden)
+        labels[same] = sorted(labels[same], reverse=True)
 
 
 def numbers(column: Column, kind: type = float) -> NDArray[Any]:

@@ -1,4 +1,4 @@
-"""The estimator."""
+"""The scikit-learn estimator that trains, applies and scores a model."""
 
 import re
 from collections import Counter
@@ -38,7 +38,7 @@ _COMMENTS_LINE = re.compile(r"!@#\$%\^&\*\(\)\s++COMMENTS")
 
 
 class Scores(NamedTuple):
-    """Over the bag of words of each page, averaged over the pages."""
+    """Each score is taken over a page's bag of words, and averaged over the pages."""
 
     precision: float
     recall: float

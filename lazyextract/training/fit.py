@@ -1,4 +1,4 @@
-"""From examples to a model."""
+"""Fits a model to examples."""
 
 from __future__ import annotations
 
@@ -22,16 +22,15 @@ from .examples import Example, Floats
 from .word_weights import fit_word_weights, word_matrices
 
 FOLDS = 5
-MOST_BLOCKS = 250_000  # With more, light blocks are sampled, and weigh more in return.
-# A detector's finding starts with these log-odds, or twice them on strong evidence. Boosting
-# corrects them where the pages disagree. Without them, a rare finding would count for nothing.
+MOST_BLOCKS = 400_000  # Above this, blocks of low weight are sampled, and those drawn weigh more.
+# A detector's finding adds these log-odds, on weak and on strong evidence. Boosting partly corrects
+# them where the pages disagree. Without them, a rare finding would count for nothing.
 PRIORS = {
-    "detected.other_story": -3.25,
-    "detected.small_print": -3.25,
-    "detected.notice": -6.0,
-    "detected.hidden": -6.5,
-    "detected.outside_thread": -2.0,
-    "detected.ingredient": 7.0,
+    "detected.other_story": (-3.0, -9.5),
+    "detected.small_print": (-3.0, -9.5),
+    "detected.notice": (-6.5, -8.5),
+    "detected.hidden": (-8.0, -8.0),
+    "detected.recipe": (8.0, 8.0),
 }
 
 

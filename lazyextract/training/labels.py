@@ -1,4 +1,4 @@
-"""Which blocks of a page belong to its right text."""
+"""Finds the blocks of a page that belong to its right text."""
 
 import re
 from collections import defaultdict
@@ -11,9 +11,9 @@ from ..source.tree import tidy
 # Chinese, Japanese and Thai count character by character, as they have no spaces to split on.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
-SHINGLE = 4  # a shorter run of shared words may be chance
-MOST_PLACES = 8  # where one shingle is looked for; bounds the work on repetitive text
-NEAR = 3  # a short block counts only this many blocks from a labelled one
+SHINGLE = 4  # A shorter run of shared words may be chance.
+MOST_PLACES = 8  # A shingle is tried in this many places, which bounds the work on repetitive text.
+NEAR = 3  # A short block is matched only within this many blocks of a labelled one.
 
 
 @dataclass(frozen=True)
@@ -93,6 +93,6 @@ def _label_segments(blocks: Sequence[str], segments: Segments) -> list[float | N
                 labels[index] = 0.0
     for segment in map(tidy, segments.wanted):
         holders = [index for index, block in enumerate(flat) if segment in block]
-        if holders:  # a teaser may repeat the passage, but seldom at greater length
+        if holders:  # A teaser may repeat the passage, but it is seldom the longer block.
             labels[max(holders, key=lambda index: len(flat[index]))] = 1.0
     return labels

@@ -12,7 +12,8 @@ from ..content.model.word_scores import CONTAINER_SHARE
 from ..content.model.words import TABLE_SIZE, Words
 from .examples import Floats, numbers
 
-PENALTIES = (30, 100, 15, 15)  # L2, for each of `word_matrices`; less learns sites by heart
+# These are the L2 penalties of the `word_matrices`. Lower ones would learn sites by heart.
+PENALTIES = (30, 100, 15, 15)
 STEPS = 25
 
 
@@ -39,11 +40,11 @@ def fit_word_weights(matrices: list[Any], labels: Floats, weights: Floats) -> Fl
         _logistic(matrix, labels, weights, penalty)
         for matrix, penalty in zip(matrices, PENALTIES, strict=True)
     ]
-    return np.array(fitted, np.float16).astype(np.float32)  # as precise as a saved model
+    return np.array(fitted, np.float16).astype(np.float32)  # A saved model holds 16 bits.
 
 
 def _logistic(matrix: Any, labels: Floats, weights: Floats, penalty: float) -> Floats:
-    """scikit-learn's takes no fractional labels, and ten times the steps on unscaled counts."""
+    """Fit a logistic regression. scikit-learn's takes no fractional labels, and is slower here."""
     matrix = sparse.hstack([matrix, np.ones((len(labels), 1), np.float32)]).tocsr()
     scale = 1 / np.sqrt(0.15 * (matrix.power(2).T @ weights) + penalty)
 

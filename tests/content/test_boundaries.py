@@ -37,6 +37,7 @@ def several(template, count=5, length=3):
 
 
 TEASERS = several("<div><div><a href=/{n}>Pool {n} opens for longer</a></div>{body}</div>", 8, 2)
+TERMS = "Jutun saa julkaista uudelleen, kunhan kirjoittaja ja lehti mainitaan eikä tekstiä muuteta."
 PARTS = {
     "articles": {
         "after": several("<article><h1>Pool {n}</h1><p>By Li Wei</p>{body}</article>"),
@@ -51,6 +52,14 @@ PARTS = {
         "end": "<div><h3>Reuse this story</h3><p>You are free to print this article under a"
         " Creative Commons licence, as long as you credit us and do not edit it.</p></div>"
     },
+    "linked licence": {
+        "end": f"<p>{TERMS} <a href=https://creativecommons.org/licenses/by/4.0/>Lisenssi</a></p>"
+    },
+    "terms with a copy": {
+        "end": f"<div><p>{TERMS}</p><textarea>{' '.join(STORY)}</textarea></div>"
+    },
+    "note in small type": {"end": f"<p><small>{TERMS}</small></p>"},
+    "note below a rule": {"end": f"<hr><p><em>{TERMS}</em></p>"},
     "player": {
         "middle": "<div><video src=a.mp4></video><p>This clip cannot be played in your browser,"
         " so please try again with a newer one.</p></div>"
@@ -91,6 +100,15 @@ def test_ingredients_are_kept_although_they_look_like_a_menu(is_declared):
     assert "\n".join(lines) in story(after=card, declared=declared).text
 
 
+def test_a_recipes_declared_steps_are_kept_although_they_are_short():
+    lines, steps = ["2 leeks", "200 g flour", "3 eggs"], ["Slice the leeks.", "Bake until brown."]
+    lists = ("".join(f"<li>{line}" for line in part) for part in (lines, steps))
+    declared = {"@type": "Recipe", "recipeIngredient": lines}
+    declared["recipeInstructions"] = [{"@type": "HowToStep", "text": step} for step in steps]
+    card = "<aside><ul>{}</ul></aside><aside class=widget><ol>{}</ol></aside>".format(*lists)
+    assert "\n".join(steps) in story(after=card, declared=declared).text
+
+
 @pytest.mark.parametrize(
     ("markup", "expected"),
     [
@@ -98,8 +116,9 @@ def test_ingredients_are_kept_although_they_look_like_a_menu(is_declared):
         ("<p><script type='math/tex; mode=display'>h = 3</script></p>", "h = 3"),
         ("<div class=callout><p>Note</p><p hidden>" + POOL.format(1) + "</p></div>", "pool 1"),
         (f"<div hidden aria-labelledby=more><p>{POOL.format(2)}</p></div>", "pool 2"),
+        (f"<hr><p><em>1. {POOL.format(3)}</em></p>", "pool 3"),
     ],
-    ids=["listing", "formula", "folded callout", "folded panel"],
+    ids=["listing", "formula", "folded callout", "folded panel", "footnote"],
 )
 def test_a_story_may_end_in_other_things_than_paragraphs(markup, expected):
     assert expected in story(end=markup).text

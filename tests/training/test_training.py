@@ -19,8 +19,10 @@ from sklearn.tree import DecisionTreeClassifier
 from lazyextract import Document, Model, ModelError, Options
 from lazyextract.cli import main
 from lazyextract.content.model.features import MEASURED
+from lazyextract.page.page import Page
 from lazyextract.training import Extractor
 from lazyextract.training.classifiers import fit_forest
+from lazyextract.training.examples import make_example
 from lazyextract.training.extractor import COMMENTS_LINE, token_scores
 from lazyextract.training.labels import Segments, label_blocks
 
@@ -289,3 +291,11 @@ def test_a_missing_extra_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "lightgbm", None)
     with pytest.raises(ImportError, match=r"pip install \"\.\[train\]\""):
         Extractor(feature_groups=["text"]).fit(PAGES, TEXTS)
+
+
+def test_the_first_visible_copy_of_a_passage_gets_its_label():
+    first = "The ferry will return to service next week, after a winter in the yard."
+    second = "Crossings will run every twenty minutes until the end of the summer."
+    html = f"<p hidden>{second}</p><p>{second}</p><p>Share</p><p>{first}</p><p>{second}</p>"
+    example = make_example(Page(html), f"{first}\n{second}", ("text.words",), "site")
+    assert example.labels.tolist() == [0, 1, 0, 1, 0]

@@ -1,4 +1,4 @@
-"""Words that mean the same on any site, however rare each is in the training pages.
+"""Counts known words, which mean the same on any site however rare they are in training.
 
 They come from the vocabulary and the languages, but are looked up for all blocks at once: asking
 `vocabulary.meaning` about every box would take longer than the rest of the model.
@@ -37,7 +37,7 @@ _MOST_MENTIONS = 2
 
 
 def count_cues(words: Words) -> Column:
-    """For each string, its words of appeals to the reader, of credits and of small print."""
+    """Count the words in each string that are typical of appeals, credits and small print."""
     counts = [0] * words.size
     for string, _, _ in _cue_lexicon().find(words):
         counts[string] += 1
@@ -67,7 +67,7 @@ def _cue_lexicon() -> Lexicon:
 
 @cache
 def _name_lexicon(kinds: tuple[int, ...]) -> Lexicon:
-    """A family for each of the kinds, and last the negations."""
+    """Make a lexicon with a family of words for each kind, and a last one for negations."""
     known = [*vocabulary.known_words().items()]
     known += [(tag, vocabulary.tag_meaning(tag)) for tag in TAG_ROLES]
     families = [[word for word, meaning in known if meaning & kind] for kind in kinds]

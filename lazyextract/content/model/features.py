@@ -1,4 +1,4 @@
-"""What a model can know about each block: every feature by its name, which is `group.feature`.
+"""Lists every feature that a model can read of a block. Each is named `group.feature`.
 
 A saved model refers to these names. So a new meaning needs a new name, and no name may go.
 """
@@ -12,12 +12,12 @@ from typing import Any, TypeAlias, TypeVar
 from ...schema.items import JSON_LD, of_type
 from ...urls import host_of
 from ..exclusions import DETECTORS
-from ..ingredients import ingredients
+from ..recipes import recipe_blocks
 from .columns import NOTHING, Column, as_column
 from .cues import NAME_KINDS, PAGE_KINDS
 from .measures import FAR, Measures
 from .outline import LEVELS
-from .traits import link_targets
+from .traits import fields_before, link_targets
 from .word_scores import Centre, WordScores
 
 T = TypeVar("T")
@@ -26,7 +26,7 @@ Features: TypeAlias = dict[str, Callable[[T], Column | float]]
 
 
 def _each(keys: Sequence[Any], table: Mapping[str, Callable[[Any, Any], Any]]) -> Features[Any]:
-    """A feature for each of the keys, which fills the `{}` in its name."""
+    """Make each feature of the table once for each key, which fills the `{}` in its name."""
 
     def bound(compute: Callable[[Any, Any], Any], key: Any) -> Callable[[Any], Any]:
         return lambda source: compute(source, key)
@@ -35,7 +35,7 @@ def _each(keys: Sequence[Any], table: Mapping[str, Callable[[Any, Any], Any]]) -
 
 
 def _of_centre(prefix: str) -> Features[Any]:
-    """The features of the `centre` that a source has."""
+    """Make the `_CENTRE` features for any source that has a `centre` attribute."""
 
     def bound(compute: Callable[[Centre], Any]) -> Callable[[Any], Any]:
         return lambda source: compute(source.centre)
@@ -67,7 +67,6 @@ _TEXT: Features[Measures] = {
     "cues": lambda m: m.cues,
     "cue_density": lambda m: m.cues / m.words,
     "any_ending": lambda m: m.traits.any_ending,
-    "label_length": lambda m: m.traits.label_length,
     "link_target": lambda m: link_targets(m.layout, host_of(m.page.address) or ""),
 }
 
@@ -92,12 +91,8 @@ _NEIGHBOURS: Features[Measures] = {
     "heading_link_density": lambda m: m.link_density.take(m.section),
     "section_words": lambda m: m.words.totals_by(m.section),
     "section_link_density": lambda m: m.linked.totals_by(m.section) / m.words.totals_by(m.section),
-    "since_rule": lambda m: m.index - m.insets[0].last_nonzero(-FAR),
-    "until_field": lambda m: m.insets[1].next_nonzero(m.count + FAR) - m.index,
-    "next_images": lambda m: m.images.shifted(1, 0),
+    "until_field": lambda m: fields_before(m.layout).next_nonzero(m.count + FAR) - m.index,
     "section_cues": lambda m: m.cues.totals_by(m.section) / m.words.totals_by(m.section),
-    "previous_cue_density": lambda m: (m.cues / m.words).shifted(-1, 0),
-    "next_cue_density": lambda m: (m.cues / m.words).shifted(1, 0),
 }
 
 _POSITION: Features[Measures] = {
@@ -114,9 +109,6 @@ _POSITION: Features[Measures] = {
     "nearer_prose_share": lambda m: m.from_headline[1] / m.all.prose,
     "surrounding_tag": lambda m: m.surroundings[0],
     "article": lambda m: m.surroundings[1],
-    "peers_since_headline": lambda m: m.since_headline(
-        (m.tag.equals(m.tag[m.start]) * m.is_heading).prefix_sums()
-    ),
 }
 
 _CENTRE: Features[Centre] = {
@@ -187,7 +179,7 @@ _PATHS: Features[Measures] = {
     "repeat_rate": lambda m: m.by_path(m.first_copies < m.index) / m.path_blocks,
     "prose_before_first": lambda m: m.since_headline(m.sums.prose).take(m.outline.paths),
     "mean_ending": lambda m: m.by_path(m.ending) / m.path_blocks,
-    # Near 1 for the summaries of teasers, and near 0 for the paragraphs of a story.
+    # This is near 1 for the summaries of teasers, and near 0 for the paragraphs of a story.
     "scatter": lambda m: (
         m.by_path(1 - m.outline.containers[0].equals(m.outline.containers[0].shifted(-1, -1)))
         / m.path_blocks
@@ -196,11 +188,6 @@ _PATHS: Features[Measures] = {
 
 _CARDS: Features[Measures] = {
     "count": lambda m: m.cards.counts,
-    "blocks": lambda m: m.cards.ends - m.cards.starts,
-    "place": lambda m: m.index - m.cards.starts,
-    "words": lambda m: m.in_card(m.sums.words),
-    "links": lambda m: m.in_card(m.sums.links),
-    "images": lambda m: m.in_card(m.sums.images),
     "word_share": lambda m: m.words.totals_by(m.cards.firsts) / m.all.words,
     "prose_before": lambda m: m.since_headline(m.sums.prose).take(m.cards.firsts),
 }
@@ -211,7 +198,7 @@ _DETECTED: Features[Measures] = {
         {"{}": lambda m, name: m.detected(f"detected.{name}")},
     ),
     "share": Measures.detected_share,
-    "ingredient": lambda m: m.marking(ingredients(m.page)),
+    "recipe": lambda m: m.marking(recipe_blocks(m.page)),
 }
 
 _ECHOES: Features[Measures] = {
@@ -279,7 +266,6 @@ _WORDS: Features[WordScores] = {
     "first_guess": lambda s: s.first_guess,
     "previous_guess": lambda s: s.first_guess.shifted(-1, 0),
     "next_guess": lambda s: s.first_guess.shifted(1, 0),
-    "centre_echo": lambda s: s.outline.words.share_said_within(s.centre.start, s.centre.end),
     "centre_path_echo": lambda s: s.mean_by(
         s.outline.paths, s.outline.words.share_said_within(s.centre.start, s.centre.end)
     ),

@@ -1,4 +1,4 @@
-"""All that only model format 1 needs. Its files name groups, and take their rows in this order."""
+"""Supports model format 1, whose files name only groups of features, with rows in this order."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -43,7 +43,7 @@ _ROWS = {
         edges previous_names previous_text next_names next_text""",
 }
 
-# It knew class names in wider families than the vocabulary's kinds.
+# Format 1 sorted class names into wider families than the vocabulary's kinds.
 _FAMILIES = {
     "content": kind.STORY | kind.BODY,
     "summary": kind.SUMMARY,

@@ -1,4 +1,4 @@
-"""The measures of each block, from which features are made. Most wait until one is asked for."""
+"""Measures each block, so that features can be computed. Most measures are taken at first need."""
 
 from __future__ import annotations
 
@@ -20,14 +20,14 @@ from ..repeats import find_repeats
 from .columns import NOTHING, Column, as_column, first_equals
 from .cues import NAME_KINDS, PAGE_KINDS, count_cues, named_around, page_kinds
 from .outline import Outline
-from .traits import TAG_KINDS, Traits, cards, insets_before, surroundings
+from .traits import TAG_KINDS, Traits, cards, surroundings
 from .word_scores import Centre, WordScores
 from .words import Words
 
 T = TypeVar("T")
 
 PROSE = 80  # A block with this many bytes outside links counts as running text.
-BYTES_PER_WORD = 12  # This is the most; Chinese, Japanese and Thai have no spaces to count.
+BYTES_PER_WORD = 12  # In scripts without spaces, this many bytes count as a word.
 ALL_LINK = 0.8  # A block with a higher link density is just a link.
 WINDOW = 5  # This many blocks on either side count as the neighbourhood.
 NAMED = 5  # From this value of a `names` feature on, a name counts for its blocks.
@@ -69,14 +69,12 @@ class Totals(NamedTuple, Generic[T]):
 class Cards(NamedTuple):
     """The columns that `traits.cards` describes."""
 
-    starts: Column
-    ends: Column
     counts: Column
     firsts: Column
 
 
 class Measures:
-    """Columns with one value for each block of a layout that has at least one."""
+    """Holds columns with one value for each block. The layout must have at least one block."""
 
     def __init__(self, page: Page, layout: Layout) -> None:
         self.page, self.layout, self.blocks = page, layout, layout.blocks
@@ -84,10 +82,10 @@ class Measures:
         self.count, self.index = self.outline.size, self.outline.index
         self.headline = headline_index(page, layout)
         self.start = self.headline or 0
-        """The headline, or without one the first block."""
+        """The index of the headline, or 0 if there is none."""
 
         self.findings: dict[int, str] = {}
-        """What the detectors that have run found, by the index of the block."""
+        """For each block that a detector has found so far, the reason that it gives."""
         self._detected: dict[str, Column] = {}
         counts = self.outline.words.byte_counts(_KIND_OF_BYTE)
         self._byte_counts = dict(zip(_BYTE_KINDS, counts, strict=True))
@@ -123,7 +121,7 @@ class Measures:
         return self._byte_counts[kind]
 
     def word_scores(self) -> Callable[[array[float]], WordScores]:
-        """A function of any word weights. It holds no tree, so training can keep it."""
+        """Return a function from word weights to scores. Training keeps it, as it holds no tree."""
         running = self.length * (1 - self.link_density * 2)
         return partial(WordScores, self.outline, self.words, running, self.section)
 
@@ -183,16 +181,8 @@ class Measures:
         return surroundings(self.layout, -1 if self.headline is None else self.headline)
 
     @lazy
-    def insets(self) -> tuple[Column, Column]:
-        return insets_before(self.layout)
-
-    @lazy
     def cards(self) -> Cards:
         return Cards(*cards(find_repeats(self.page), self.count))
-
-    def in_card(self, sums: Column) -> Column:
-        """Given prefix sums: the sum over each block's card."""
-        return sums.between(self.cards.starts, self.cards.ends)
 
     @lazy
     def container_starts(self) -> list[Column]:
@@ -225,8 +215,10 @@ class Measures:
 
     @lazy
     def from_headline(self) -> tuple[Column, Column]:
-        """For each block: the groups up from the headline to the first that holds the block too,
-        and the prose of the last group on that way that does not hold it."""
+        """For each block, how many groups one must climb from the headline to reach it.
+
+        The second column has the prose of the largest group around the headline without the block.
+        """
         starts, ends, shared = self.outline.groups_around(self.start, self.start + 1)
         prose = Column.of([*self.sums.prose.between(starts, ends).tolist(), 0])
         return len(prose) - shared, prose.take(shared)

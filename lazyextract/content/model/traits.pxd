@@ -9,7 +9,7 @@ cdef dict _INLINE_KINDS, _ENDING_KINDS, _WIDE_ENDINGS, _SURROUNDING_KINDS
 @cython.final
 cdef class Traits:
     cdef readonly Column link_length, emphasis, images, hidden, tag, inline
-    cdef readonly Column ending, any_ending, label_length
+    cdef readonly Column ending, any_ending
 
     @cython.locals(block=TextBlock, i=Py_ssize_t, last=str)
     cdef void _read(self, list blocks)
@@ -19,7 +19,7 @@ cdef class Traits:
 cpdef tuple surroundings(Layout layout, Py_ssize_t headline)
 @cython.locals(block=TextBlock, result=Column, i=Py_ssize_t, address=str)
 cpdef Column link_targets(Layout layout, str host)
-@cython.locals(rules=Column, fields=Column, position=Py_ssize_t)
-cpdef tuple insets_before(Layout layout)
-@cython.locals(starts=Column, ends=Column, counts=Column, firsts=Column, box=Box, group=list, i=Py_ssize_t, first=double)
+@cython.locals(fields=Column, position=Py_ssize_t)
+cpdef Column fields_before(Layout layout)
+@cython.locals(counts=Column, firsts=Column, box=Box, group=list, i=Py_ssize_t, first=double)
 cpdef tuple cards(list groups, Py_ssize_t size)

@@ -1,9 +1,9 @@
-"""What the markup says about each block, read into columns in a few compiled loops."""
+"""Reads what the markup says about each block into columns."""
 
 from ...page.blocks import Box, Layout
-from .columns import Column, as_column
+from .columns import Column
 
-# The kinds are ordered so that one threshold parts the likely from the unlikely.
+# The kinds are ordered so that one threshold can separate likely content from the rest.
 _TAGS = ("p", "pre blockquote", "td th dd dt", "li", "h4 h5 h6", "h3", "h2", "h1", "figcaption")
 TAG_KINDS = {tag: kind for kind, tags in enumerate(_TAGS) for tag in tags.split()}
 _INLINE_TAGS = ("strong b", "em i", "span", "a", "small", "time", "label", "button")
@@ -13,7 +13,6 @@ _ENDING_KINDS = {sign: kind for kind, signs in enumerate(_ENDINGS) for sign in s
 _WIDE_ENDINGS = dict(zip("）：！？．؟۔։", "):!?.?..", strict=True))
 _SURROUNDINGS = ("blockquote", "table", "dl details", "ul ol", "figure", "form", "header", "footer")
 _SURROUNDING_KINDS = {tag: k for k, tags in enumerate(_SURROUNDINGS, 1) for tag in tags.split()}
-_LONGEST_LABEL = 40  # characters
 _FEWEST_CARDS = 3
 
 
@@ -28,8 +27,6 @@ class Traits:
         """The kind of the last character."""
         self.any_ending = Column(size)
         """The same, counting the punctuation of other scripts too."""
-        self.label_length = Column(size)
-        """The number of characters up to an early colon, as in "Note: ...", or else 0."""
         self._read(layout.blocks)
 
     def _read(self, blocks: list) -> None:  # type: ignore[type-arg]
@@ -44,12 +41,10 @@ class Traits:
             self.ending.values[i] = _ENDING_KINDS.get(last, -1)
             last = "…" if text.endswith("...") else _WIDE_ENDINGS.get(last, last)
             self.any_ending.values[i] = _ENDING_KINDS.get(last, -1)
-            colon = max(text.find(":", 0, _LONGEST_LABEL), text.find("：", 0, _LONGEST_LABEL))
-            self.label_length.values[i] = colon + 1
 
 
 def surroundings(layout: Layout, headline: int) -> tuple[Column, Column]:
-    """For each block: the kind of the nearest telling tag around it, and its `<article>`.
+    """For each block: which of `_SURROUNDINGS` is nearest around it, and its `<article>`.
 
     The second is 2 in the `<article>` that holds the headline, 1 in `<main>` and -1 in any other.
     """
@@ -84,32 +79,27 @@ def link_targets(layout: Layout, host: str) -> Column:
     return result
 
 
-def insets_before(layout: Layout) -> tuple[Column, Column]:
-    """For each block, the number of rules, and of form fields, between it and the block before."""
+def fields_before(layout: Layout) -> Column:
+    """For each block, the number of form fields between it and the block before."""
     size, tags = len(layout.blocks), layout.nodes.tags
-    rules, fields = Column(size + 1), Column(size + 1)
+    fields = Column(size + 1)
     for inset in layout.insets:
-        tag, position = tags[inset.node], inset.position
-        if tag == "hr":
-            rules.values[position] += 1
-        elif tag == "input":
+        if tags[inset.node] == "input":
+            position = inset.position
             fields.values[position] += 1
-    return rules.part(0, size), fields.part(0, size)
+    return fields.part(0, size)
 
 
-def cards(groups: list[list[Box]], size: int) -> tuple[Column, Column, Column, Column]:
-    """The innermost box around each block that repeats with one template, which is its card.
+def cards(groups: list[list[Box]], size: int) -> tuple[Column, Column]:
+    """For each block, the number of cards in its innermost group, and the group's first block.
 
-    The columns are the card's start and end, the number of cards in its group, and the start of the
-    group. A block outside any card is its own card, in a group of none.
+    A card is a box that repeats with one template. A block outside any card has a count of 0.
     """
-    starts, counts, firsts = Column.of(range(size)), as_column(0, size), Column.of(range(size))
-    ends = starts + 1
+    counts, firsts = Column(size), Column.of(range(size))
     for group in groups:
         if len(group) >= _FEWEST_CARDS:
             first = group[0].start
             for box in group:
                 for i in range(box.start, box.end):
-                    starts.values[i], ends.values[i] = box.start, box.end
                     counts.values[i], firsts.values[i] = len(group), first
-    return starts, ends, counts, firsts
+    return counts, firsts

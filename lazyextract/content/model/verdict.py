@@ -1,11 +1,11 @@
-"""From the model's probabilities to the blocks that are kept."""
+"""Decides from the model's probabilities which blocks are kept."""
 
 from collections.abc import Collection, Iterator
 
 from ...elements.tables import data_tables
-from ...page import vocabulary as kind
 from ...page.blocks import Box
 from ...page.runs import outwards
+from ..block_kinds import is_row_of_tabs
 from ..draft import Draft
 from .columns import Column, first_equals
 from .measures import Measures
@@ -16,16 +16,18 @@ FOCUS = {"balanced": 1.0, "precision": 1.5, "recall": 0.5}  # Each scales the pa
 # A table or a list needs this share of the threshold, given none, one or both of two good signs.
 # One is that it stands between kept blocks. The other is header cells, or a colon in front of it.
 NEEDED_SHARES = (1.0, 0.6, 0.0)
+MOST_DROPPED = 0.25  # No table or list is dropped whole if that cuts this share of the content.
 SURE = 0.85  # A block this likely may vouch for the list that it introduces.
 HEADING_REACH = 2  # This many blocks, such as a caption, may part a heading from its kept text.
-LEAST_HEADING = 0.05  # A heading needs this probability to stay above kept text.
-LONE_HEADING = 0.7  # A heading needs this probability to stay above dropped text.
+LEAST_HEADING = 0.1  # A heading needs this probability to stay above kept text.
+LONE_HEADING = 0.8  # A heading needs this probability to stay above dropped text.
 LABEL_WORDS = 12  # A longer block is no label.
-LEAST_TITLE = 0.1  # A card's title needs this probability to stay above the card's kept text.
+MOST_TABS = 20  # A box with more blocks is no row of tabs.
+LEAST_TITLE = 0.15  # A card's title needs this probability to stay above the card's kept text.
 FEWEST_CARDS, CARD_BLOCKS, CARD_DEPTH = 2, 6, 4  # The depth is that of the title in its card.
 MOST_CARDS = 0.6  # A part of a template is kept in all its boxes if it is kept in this share.
-LONGEST_CELL = 300  # No cell of an infobox has this many characters.
-_ITEM_TAGS = ("li", "dt", "dd", "pre")
+ALIKE = 0.5  # A block with less than this share of its part's mean probability is an exception.
+_ITEM_TAGS = frozenset(("li", "dt", "dd", "pre"))
 
 
 def likely_blocks(probabilities: list[float]) -> list[int]:
@@ -36,7 +38,7 @@ def likely_blocks(probabilities: list[float]) -> list[int]:
 def decide(
     m: Measures, draft: Draft, probabilities: list[float], excluded: Collection[int], focus: str
 ) -> tuple[list[int], float, float]:
-    """The kept blocks, the F1 that they are expected to score, and the threshold."""
+    """Return the kept blocks, the F1 that they are expected to score, and the threshold."""
     likely = probabilities.copy()
     for index in excluded:
         likely[index] = 0
@@ -53,23 +55,24 @@ def decide(
     threshold = min(FOCUS[focus] * f1 / 2, highest)
 
     is_kept = [value >= threshold for value in likely]
-    _keep_cards_alike(m, is_kept)
+    _keep_cards_alike(m, likely, is_kept)
     _keep_tables_and_lists_whole(m, draft, likely, expected.prefix_sums() / threshold, is_kept)
     for index in excluded:
         is_kept[index] = False
-    for index in m.findings:  # What a detector found and the model dropped is nobody's label.
+    for index in m.findings:  # A finding that the model dropped must not come back as a label.
         likely[index] *= is_kept[index]
     _keep_labels_with_their_text(m, likely, is_kept)
     _keep_headings_with_their_text(m, likely, is_kept)
     return [i for i, kept in enumerate(is_kept) if kept and i not in excluded], f1, threshold
 
 
-def _keep_cards_alike(m: Measures, is_kept: list[bool]) -> None:
+def _keep_cards_alike(m: Measures, likely: list[float], is_kept: list[bool]) -> None:
     """In boxes of one template, keep a part everywhere if most boxes keep it."""
     if m.cards.counts.max():
         parts = first_equals((m.cards.firsts * m.count + m.outline.paths).tolist())
-        shares = Column.of(is_kept).totals_by(parts) / m.ones.totals_by(parts)
-        for index in (shares > MOST_CARDS).nonzero():
+        sizes, own = m.ones.totals_by(parts), Column.of(likely)
+        is_usual = Column.of(is_kept).totals_by(parts) / sizes > MOST_CARDS
+        for index in (is_usual * (own > own.totals_by(parts) / sizes * ALIKE)).nonzero():
             is_kept[index] = True
 
 
@@ -86,15 +89,28 @@ def _is_label(m: Measures, index: int, probability: float) -> bool:
     box = m.blocks[index].box
     if not probability or (m.words[index] > LABEL_WORDS and box.tag != "dt"):
         return False
-    if any(b.tag in ("dt", "summary") or "tablist" in b.labels for b in outwards(box, 3)):
+    if any(outer.tag in ("dt", "summary") or _is_tabs(m, outer) for outer in outwards(box, 3)):
         return True
     if probability < LEAST_TITLE or m.path_blocks[index] < FEWEST_CARDS:
         return False
+    # Titles and their texts may alternate in one box, with nothing to mark each pair.
+    paths = m.outline.paths
+    twins = [paths[other] for other in (index - 2, index + 2) if 0 <= other < m.count]
+    if paths[index] in twins and paths[index - 1] != paths[index] != paths[index + 1]:
+        return True
     # A card's title opens a small element that holds the next block too. It may be a link.
     nodes, after = m.layout.nodes, m.blocks[index + 1].box.node
-    card = next((n for n in nodes.ancestors(box.node, CARD_DEPTH) if nodes.holds(n, after)), 0)
+    around = [box.node, *nodes.ancestors(box.node, CARD_DEPTH)]
+    card = next((node for node in around if nodes.holds(node, after)), 0)
     others = [m.blocks[index - 1], *m.blocks[index + CARD_BLOCKS : index + CARD_BLOCKS + 1]]
     return not any(nodes.holds(card, block.box.node) for block in others)
+
+
+def _is_tabs(m: Measures, box: Box) -> bool:
+    """Whether a box holds the labels of tabs, and not their panels too."""
+    if not is_row_of_tabs(box) or box.end - box.start > MOST_TABS:
+        return False
+    return m.words.part(box.start, box.end).max() <= LABEL_WORDS
 
 
 def _keep_tables_and_lists_whole(
@@ -102,6 +118,7 @@ def _keep_tables_and_lists_whole(
 ) -> None:
     """Keep or drop each table, list and code block as a whole, since half of one would mislead."""
     first, last = is_kept.index(True), m.count - 1 - is_kept[::-1].index(True)
+    kept_words = (Column.of(is_kept) * m.words).prefix_sums()
     for box, has_header in _wholes(draft, first, last):
         start, end = box.start, box.end
         share = (support[end] - support[start]) / (m.sums.words[end] - m.sums.words[start]) + 1e-9
@@ -111,35 +128,28 @@ def _keep_tables_and_lists_whole(
             is_enclosed = any(is_kept[max(start - 2, 0) : start]) and any(is_kept[end : end + 2])
             signs = int(is_enclosed) + int(is_promised or has_header)
             keeps = box.tag == "pre" or share >= NEEDED_SHARES[signs]
-        is_kept[start:end] = [keeps] * (end - start)
+        if keeps or kept_words[end] - kept_words[start] < MOST_DROPPED * kept_words[-1]:
+            is_kept[start:end] = [keeps] * (end - start)
 
 
 def _wholes(draft: Draft, first: int, last: int) -> Iterator[tuple[Box, bool]]:
-    """The outermost ones near the kept blocks, and whether each has header cells."""
-    blocks = draft.blocks
+    """The outermost tables, lists and code near the kept blocks, and whether each has a header."""
     boxes = draft.tagged(("table", "ul", "ol", "dl", "pre"))
     near = [box for box in boxes if box.start <= last + 1 and box.end >= first]
     grids = {box for box in near if box.tag == "table"}
     found = data_tables(draft.layout, grids.__contains__) if grids else []
     tables = {table.box: table.has_header for table in found}
-    others = (box for box in near if box in grids and box not in tables)
-    infoboxes = [box for box in others if box.element.find(".//th") is not None]
-    for box in (*infoboxes, *draft.named(kind.CALLOUT)):
-        is_brief = all(len(block.text) < LONGEST_CELL for block in blocks[box.start : box.end])
-        if is_brief and not draft.holds_headline(box):
-            tables.setdefault(box, False)
     end = 0
-    for box in sorted([*tables, *near], key=lambda box: (box.start, -box.end)):
-        # Not a list of cards or posts, each with parts that differ.
-        if box.start >= end and (
-            box in tables or all(b.box.tag in _ITEM_TAGS for b in blocks[box.start : box.end])
-        ):
+    for box in near:
+        # A list of cards or posts is not one whole, since each item has parts that differ.
+        tags = (block.box.tag for block in draft.blocks[box.start : box.end])
+        if box.start >= end and (box in tables or _ITEM_TAGS.issuperset(tags)):
             end = box.end
             yield box, tables.get(box, False)
 
 
 def _keep_headings_with_their_text(m: Measures, likely: list[float], kept: list[bool]) -> None:
-    """A heading goes with what it introduces. From the last, so that one can introduce another."""
+    """Keep or drop each heading with its text. Go backwards, since one may introduce another."""
     headings, tags, paths = m.is_heading.nonzero(), m.tag, m.outline.paths
     kept_paths = {paths[index] for index in headings if kept[index]}
     following = m.count

@@ -1,4 +1,4 @@
-"""Scores from the learned weights of words, and the place where a page's weighty blocks gather."""
+"""Scores blocks by the learned weights of their words, and finds where the best ones gather."""
 
 from __future__ import annotations
 
@@ -11,12 +11,12 @@ from .outline import Outline
 
 NEAR, INHERITED, TEXT, EDGES = TABLES = range(4)  # These are the rows of a model's word weights.
 CONTAINER_SHARE = 0.7  # The names of a block's container count this much beside its own.
-OVERLAP = 0.7  # It shrinks a sum of scores, because they partly tell the same.
+OVERLAP = 0.7  # A sum of scores is shrunk by this factor, because the scores overlap.
 LABEL = 30  # This many characters of a block add nothing to its weight.
 
 
 class Centre:
-    """How each block stands to the `winner` container and the `best` block, given its weight."""
+    """Relates each block to the `winner`, which is the heaviest container, and the `best` block."""
 
     def __init__(self, outline: Outline, weights: Column, winner: range, best: int) -> None:
         self.outline, self.weights, self.best = outline, weights, best

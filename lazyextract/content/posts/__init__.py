@@ -38,8 +38,6 @@ class Discussion:
     """The blocks of an article's comments section, with its title and form."""
     remarks: list[PostBlocks] = field(default_factory=list)
     """The reader comments under a question and its answers, which are no posts of the thread."""
-    outside: list[int] = field(default_factory=list)
-    """The blocks above a thread's first post and below its last."""
     frames: list[int] = field(default_factory=list)
     """The blocks of a thread's page that are surely no message."""
 
@@ -98,7 +96,7 @@ def _thread(page: Page, posts: list[PostBlocks], remarks: list[PostBlocks], end:
     frames = [*range(min(start, headline or start))]
     frames += [i for post in posts for i in set(range(post.start, post.end)).difference(post.body)]
     frames += [index for index in below if markup(blocks[index].box) not in messages]
-    return Discussion(posts, True, remarks=remarks, outside=[*range(start), *below], frames=frames)
+    return Discussion(posts, True, remarks=remarks, frames=frames)
 
 
 def _remarks(signs: Signs, posts: list[PostBlocks]) -> list[PostBlocks]:

@@ -1,4 +1,4 @@
-"""A recipe's ingredients, whose short lines a model of running text takes for a menu."""
+"""Detects a recipe's ingredients and steps, whose short lines would be taken for a menu."""
 
 import re
 
@@ -8,18 +8,28 @@ from ..page.languages import phrases
 from ..page.page import Page, once_per_page
 from ..schema.items import JSON_LD, of_type
 
-FEWEST = 3  # lines with an amount
-LONGEST_LINE = 300  # characters
-MATCHING = 0.7  # the share of a block's words that must be those of the declared ingredients
-FOUND = 0.4  # the share of the declared words that the page must show
-_TITLE = 25  # characters
+FEWEST = 3  # A list under a heading needs this many lines with an amount.
+LONGEST_LINE = 300  # An ingredient has fewer characters.
+MATCHING = 0.7  # This share of a block's words must be among the declared ingredients.
+FOUND = 0.4  # The page must show this share of the declared words.
+_TITLE = 25  # The list's heading has fewer characters.
 _WORD = re.compile(r"[^\W\d]++")
 _AMOUNT = re.compile(r"[\d¼-¾⅐-⅞]")
 
 
+def recipe_blocks(page: Page) -> list[int]:
+    """Return the blocks of the ingredients, and those that show the declared steps."""
+    if not (found := ingredients(page)):
+        return []
+    steps: list[str] = []
+    for recipe in of_type(page, "Recipe", syntaxes=JSON_LD):
+        steps = steps or recipe.texts("recipeInstructions", ("text",))
+    return sorted({*found, *(_showing(page_layout(page), steps) if steps else ())})
+
+
 @once_per_page
 def ingredients(page: Page) -> range:
-    """The blocks that list them: as declared, or else under such a heading."""
+    """Return the blocks that show the declared ingredients, or else those under their heading."""
     layout = page_layout(page)
     recipes = of_type(page, "Recipe", syntaxes=JSON_LD)
     declared = next(filter(None, (item.texts("recipeIngredient") for item in recipes)), [])
@@ -27,7 +37,7 @@ def ingredients(page: Page) -> range:
 
 
 def _showing(layout: Layout, lines: list[str]) -> range:
-    """The run of blocks with the most declared words, less the other words."""
+    """Find the run of blocks in which the declared words most outnumber the others."""
     words = _WORD.findall(" ".join(lines).lower())
     wanted = set(words)
     best, best_score = range(0), FOUND * len(words)
@@ -44,7 +54,7 @@ def _showing(layout: Layout, lines: list[str]) -> range:
             best, best_score = range(start, index + 1), score
     if not best:
         return best
-    start = best.start  # an amount may stand in a block of its own, and so may the heading
+    start = best.start  # An amount may stand in a block of its own, and so may the heading.
     while start and (
         _is_title(layout, start - 1) or (start == best.start and _is_amount(layout, start - 1))
     ):
@@ -74,7 +84,7 @@ def _under_heading(layout: Layout) -> range:
 
 
 def _list_after(layout: Layout, title: int) -> Box | None:
-    """The first box just below it that is a list, or is named for ingredients."""
+    """Find the first box just below the title that is a list, or is named for ingredients."""
     for box in layout.boxes:
         if title - 1 <= box.start <= title + 3 and box.end > title + FEWEST and not box.hidden:
             is_list = box.tag in ("ul", "ol", "dl", "table") and box.start > title
