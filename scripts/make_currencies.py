@@ -19,7 +19,7 @@ INFORMAL = """
     CZK kc; DKK dkr; EGP جنيه le; EUR euro euros eura евро; HKD 元; ILS ש"ח ש״ח; INR rs रु;
     IRR ریال; JPY 円 ￥; KRW 원 ￦; KZT тг; MAD dh dhs; NOK nkr; PHP p; PLN zl; RON lei;
     RSD din дин; RUB руб р рублей рубля; SAR sr ريال ر.س; SEK skr; SGD s$; THB บาท; TRY tl;
-    TWD 元 nt; UAH грн; USD us$ u$s ＄; VND đ vnđ
+    TWD 元 nt; UAH грн; USD us$ u$s ＄; VND đ vnđ đồng
 """
 
 

@@ -10,9 +10,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..metadata.choice import Assembled
+from ..metadata.dates.candidates import locale
 from ..page import vocabulary as kind
 from ..page.blocks import TextBlock, page_layout, shown_text
-from ..page.languages import pattern, phrases
+from ..page.languages import entries, pattern, phrases
 from ..page.page import Page, once_per_page
 from ..page.regions import HIDDEN, region
 from ..page.roles import HEADINGS
@@ -42,11 +43,16 @@ _SITE = _SMALL_PRINT | kind.MENU | kind.MASTHEAD | kind.LOGO
 _SITE |= kind.SIDEBAR | kind.RELATED | kind.TEASER
 # A form or a button in one of these regions says nothing about the page.
 _CORNER = kind.HEADER | kind.MENU | kind.SIDEBAR | kind.FOOTER | HIDDEN
-_STATUS = re.compile(r"(?<![\w.,])(?:40[134]|50[234])(?![\w%]|[.,]\d)|^\W*+(?:410|429|500)\W*+$")
+_STATUS = r"(?<![a-z\d.,])(?:40[134]|50[234])(?![a-z\d%(]|[.,]\d)"
+# A status code opens its text, or follows a punctuation mark or a word such as "HTTP".
+_BARE_STATUS = re.compile(
+    rf"(?:^\W*+|[-–—|:!.,(\[] ?|(?:error|oops|http|status|code) ){_STATUS}(?!\w)"
+    r"|^\W*+(?:410|429|500)\W*+$"
+)
 _ERROR_NAME = re.compile(r"404|not.?found|error", re.IGNORECASE)
 _CHALLENGE_NAME = re.compile(
     r"captcha|turnstile|cf-chl|cf-browser|incapsula|challenge[-_]?(?:form|stage|running|cont|error)"
-    r"|^challenge$|_challenge$",
+    r"|^challenge$|_challenge$|data-sitekey",
     re.IGNORECASE,
 )
 # Ordinary pages load a captcha's script for their forms, so only a challenge's own script counts.
@@ -129,7 +135,7 @@ def _replacement(page: Page) -> Obstacle | None:
 
 def _in_head(page: Page) -> Obstacle | None:
     has_subject = declares_content(page) or "description" in page.meta
-    return _by_refresh(page) or (None if has_subject else _by_title(_title(page)))
+    return _by_refresh(page) or (None if has_subject else _by_title(page, _title(page)))
 
 
 def _in_body(page: Page) -> Obstacle | None:
@@ -167,7 +173,7 @@ def _by_refresh(page: Page) -> Obstacle | None:
     if not address or seconds > _LONGEST_REDIRECT:
         return None
     # An error or a bot check may send the visitor on as well, once there was time to read it.
-    told = _by_title(_title(page)) if seconds else None
+    told = _by_title(page, _title(page)) if seconds else None
     return told or Obstacle(REDIRECT, f"it refreshes to {address}")
 
 
@@ -233,11 +239,11 @@ def _message(page: Page, own: list[TextBlock]) -> Obstacle | None:
     headings = [_folded(block.text[:_LONGEST_TITLE]) for block in own if block.box.tag in HEADINGS]
     titles = [_title(page), *headings[:2]]
     is_dated = any(has_date(block.text[:SENTENCE]) for block in own[:_FEW_LINES])
-    if any(map(_STATUS.search, titles)) and not (is_dated and said > _LONGEST_NOTICE):
+    if any(_status(page, one) for one in titles) and not (is_dated and said > _LONGEST_NOTICE):
         return Obstacle(ERROR, "its title has an error's status code")
     if is_dated or not is_short:
         return None
-    if found := next(filter(None, map(_by_title, titles)), None):
+    if found := next(filter(None, (_by_title(page, title) for title in titles)), None):
         return found
     is_few_lines = said <= _LONGEST_NOTICE and len(own) <= _FEW_LINES
     return _by_weak_signs(page, own) if is_few_lines and not _has_prose_elsewhere(page) else None
@@ -267,15 +273,26 @@ def _form(page: Page, said: int) -> Obstacle | None:
         if nodes.tags[node] == "script":
             found = _CHALLENGE_SCRIPT.search(nodes.get(node, "src") or nodes.text(node))
         else:
-            names = (nodes.get(node, name) for name in ("id", "class", "src", "action"))
-            found = next(filter(None, map(_CHALLENGE_NAME.search, names)), None)
+            names = [nodes.get(node, name) for name in ("id", "class", "src", "action")]
+            found = next(
+                filter(None, map(_CHALLENGE_NAME.search, [*names, *nodes.keys(node)])), None
+            )
         if found and not region(page, node).kinds & (_CORNER | kind.APPEAL):
             return Obstacle(BOT_CHECK, f"it has a challenge ({found[0]}) and little else")
     return None
 
 
-def _by_title(title: str) -> Obstacle | None:
-    if _STATUS.search(title):
+def _status(page: Page, text: str) -> re.Match[str] | None:
+    """Find an error's status code in a line. The number in "Room 404" is not one."""
+    # In a language without known phrases, the word beside the number may well say "error".
+    is_unknown = locale(page)[0] not in ("", *entries())
+    code = re.search(_STATUS, text)
+    is_named = code and (is_unknown or pattern("error", "page").search(text))
+    return code if is_named else _BARE_STATUS.search(text)
+
+
+def _by_title(page: Page, title: str) -> Obstacle | None:
+    if _status(page, title):
         return Obstacle(ERROR, "its title has an error's status code")
     for name, found in (
         (BOT_CHECK, pattern("bot check").search(title)),
@@ -292,9 +309,10 @@ def _by_weak_signs(page: Page, own: list[TextBlock]) -> Obstacle | None:
     text = _folded(" ".join(block.text for block in own))
     names = " ".join(f"{b.classes} {b.labels}" for block in own for b in around(block.box))
     sentences = " ".join(block.text for block in own if prose_length(block) > SENTENCE // 3)
+    status = next(filter(None, (_status(page, _folded(block.text)) for block in own)), None)
     for name, found in (
         (BOT_CHECK, pattern("bot check").search(text) or re.search("captcha", text)),
-        (ERROR, _STATUS.search(text) or pattern("error").search(text) or _ERROR_NAME.search(names)),
+        (ERROR, status or pattern("error").search(text) or _ERROR_NAME.search(names)),
         (LOGIN, pattern("log in").search(sentences.lower())),
     ):
         if found:

@@ -11,7 +11,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ..page import vocabulary as kind
-from ..page.blocks import Box, Layout, TextBlock, page_layout
+from ..page.blocks import Box, Layout, TextBlock, page_layout, shown_text
 from ..page.languages import pattern, phrases
 from ..page.page import Page
 from ..page.roles import HEADINGS
@@ -53,6 +53,7 @@ def find_paywall(page: Page) -> Obstacle | None:
         return None
     text = " ".join(blocks[index].text for index in notice).lower()
     is_declared, holds_paid_part = _declaration(page, story)
+    is_declared = is_declared or (bool(story) and _has_empty_wall(page, story[-1].box.node))
     signs = {
         "it declares a paywall": is_declared and not holds_paid_part,
         "a notice follows the text": bool(notice),
@@ -71,7 +72,7 @@ def may_have_paywall(page: Page) -> bool:
     """Whether the page has any sign of a paywall. This does not score the content."""
     blocks = page_layout(page).blocks
     notices = (_notice_around(blocks, index, 0) for index in range(min(len(blocks), _MOST_BLOCKS)))
-    return _declaration(page, [])[0] or any(notices)
+    return _declaration(page, [])[0] or _has_empty_wall(page, 0) or any(notices)
 
 
 def paywall_notice(layout: Layout, kept: Sequence[int]) -> range:
@@ -168,6 +169,19 @@ def _declaration(page: Page, story: list[TextBlock]) -> tuple[bool, bool]:
             if any(page.nodes.holds(part, b.box.node) for part in parts for b in story):
                 return True, True
     return is_declared, False
+
+
+def _has_empty_wall(page: Page, after: int) -> bool:
+    """An empty box named "paywall", which a script would fill, counts as a declaration."""
+    nodes = page.nodes
+    boxes = (node for node in nodes.find(("div", "section", "aside")) if node > after)
+    return any(
+        "all" in (names := f"{nodes.get(box, 'class')} {nodes.get(box, 'id')}")
+        and _NAME.search(names)
+        and nodes.ends[box] - box <= _REACH
+        and not (page.scan.is_hidden(box) or shown_text(page.scan, box))
+        for box in boxes
+    )
 
 
 def _is_false(values: Sequence[object]) -> bool:

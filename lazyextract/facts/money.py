@@ -145,12 +145,13 @@ def _terms(text: str, number: re.Match[str]) -> tuple[list[tuple[str, int]], int
     while found:
         word = _magnitude().match(text, found.end())
         size = _table()["magnitudes"].get(word[1].lower(), 1) if word else 1
-        if terms and (size >= terms[-1][1] or (size == 1 and found.start() > end)):
+        is_apart = found.start() > end and not text.startswith("원", found.end())  # "3만 500원"
+        if terms and (size >= terms[-1][1] or (size == 1 and is_apart)):
             break
         terms.append((found[0], size))
         end = word.end() if word else found.end()
         found = NUMBER.match(text, end + text[end : end + 1].isspace()) if word else None
-    if len(terms) > 1 and terms[-1][1] == 1 and text[end - len(terms[-1][0]) - 1] < "\u3000":
+    if len(terms) > 1 and terms[-1][1] == 1 and max(text[number.start() : end]) < "\u3000":
         digits = terms[-1][0]  # Outside East Asia, "2k5" and "2tr5" mean 2.5 of the magnitude.
         terms[-1] = (f"0.{digits}" if digits.isdigit() else "0", terms[-2][1])
     return terms, end

@@ -8,12 +8,14 @@ from .sources import clean_text, declared, link, meta, terms
 
 _LONGEST_ADDRESS = 4000
 _NOT_AN_ADDRESS = re.compile(r"#|\{\{|\$\{|(?:null|undefined|none|false|https?:/*+)$", re.I)
-# A script that lacked a value wrote its name into the address, as in "undefined/img/a.jpg".
+# A script or a template lacked a value, and left a word for that, as in "undefined/img/a.jpg".
 _MISSING_VALUE = re.compile(
     r"^(?:undefined|null)(?:/|https?:)"
     r"|(?:[/=]|\.[a-z]{2,12})undefined(?:[/?&]|https?:|[-_]\d|\.\w{3,4}$|$)"
-    r"|/null(?://|$)|\[object(?: |%20)Object\]"
+    r"|/null//|/(?:null|None|false|Array)$|\[object(?: |%20)Object\]|[{$]\{|%7B%7B"
 )
+# It is a bare host, two addresses run together, or an address on the developer's own machine.
+_NO_PICTURE = re.compile(r"https?://(?:[^/?]*+/?$|[^/?]+https?://|localhost\b)")
 _SITE_IMAGE = re.compile(r"(?<![a-z])(?:logo|favicon|placeholder|default|blank)(?![a-z])", re.I)
 _SITE_IMAGE_WEIGHT = 0.5  # With this weight, the story's own picture wins from any source.
 
@@ -28,9 +30,10 @@ def clean_address(page: Page, raw: str) -> str:
 
 
 def judge_image(page: Page, address: str, found: Found) -> Found:
-    raw = str(found.raw).strip()
-    if ("undefined" in raw or "null" in raw or "[object" in raw) and _MISSING_VALUE.search(raw):
+    if _MISSING_VALUE.search(str(found.raw).strip()):
         return found.doubted(0, "built from a script's missing value")
+    if _NO_PICTURE.match(address):
+        return found.doubted(_SITE_IMAGE_WEIGHT, "unlikely to lead to a picture")
     if _SITE_IMAGE.search(address.partition("?")[0].rpartition("/")[2]):
         return found.doubted(_SITE_IMAGE_WEIGHT, "named like a logo or a placeholder")
     return found

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from ..page import vocabulary as kind
 from ..page.blocks import MOST_SHOWN, shown_lines, shown_text
@@ -251,6 +251,11 @@ def _labelled(page: Page, node: int, text: str) -> Iterator[tuple[int, Found]]:
         return
     label, rest, whole = text[:end].strip(), text[end:], _line(page.scan, node)
     if not rest and whole == text and node:
+        if label.lower().strip(" :：") in phrases("author") and (
+            listed := _people_after(page, node)
+        ):
+            yield node, listed
+            return
         whole = _line(page.scan, node := page.nodes.parents[node])
     byline = whole[max(whole.find(text), 0) :]
     if not (names := names_in(byline)):
@@ -259,6 +264,25 @@ def _labelled(page: Page, node: int, text: str) -> Iterator[tuple[int, Found]]:
     if rest and not _opens_with_name(rest, names[0], label.isalpha(), is_dated):
         found = found.doubted(0, "reads like a sentence")
     yield node, _unless_other_credit(page.scan, found, node) if whole.startswith(text) else found
+
+
+def _people_after(page: Page, label: int) -> Found | None:
+    """Several names after "Author", which has no plural in many languages. Each is one item."""
+    scan, nodes = page.scan, page.nodes
+    items = list(islice(_later_siblings(nodes, label), _MOST_COAUTHORS))
+    tag = nodes.tags[items[0]] if items else ""
+    if tag in ("ul", "ol", "td"):
+        items, lines = items[:1], shown_lines(scan, items[0], most=MOST_SHOWN)
+        names = [line.text for line in lines]
+    elif tag in ("dd", "a"):
+        folder = nodes.get(items[0], "href").rstrip("/").rpartition("/")[0]
+        alike = takewhile(lambda item: _look_alike(scan, item, items[0]), items)
+        items = [item for item in alike if nodes.get(item, "href").startswith(folder)]
+        names = [_line(scan, item) for item in items]
+    else:
+        return None
+    is_list = len(names) > 1 and all(_is_person(one) and names_in(one) == [one] for one in names)
+    return Found(["; ".join(names)], Origin(page, items)) if is_list else None
 
 
 def _opens_with_name(text: str, name: str, is_bare: bool, is_dated: bool) -> bool:

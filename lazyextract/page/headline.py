@@ -35,6 +35,7 @@ _SITE_NAME = 0.1
 _ENOUGH_OVERLAP = 0.3  # A heading is similar to a title if they share this much of their words.
 _MOST_TOP_HEADINGS, _MOST_LOWER_HEADINGS, _MOST_PIECES, _MOST_COPIES = 12, 60, 12, 12
 _MOST_PLAIN_BOXES, _MOST_MENU_LINKS = 800, 60
+_PLAIN_TAGS = ("h2", "h3", "div", "p", "span", "td", "th")
 _LARGEST_PLAIN_BOX = 4  # elements
 _LONGEST_HEADLINE, _LONGEST_DATELINE = 300, 80  # characters
 _LONGEST_SECTION = 20  # A section's name has this many bytes: three words, or six in Chinese.
@@ -143,7 +144,7 @@ def _is_in_menu(page: Page, title: str) -> bool:
 def _undeclared_headings(page: Page, needs_date: bool) -> Iterator[Heading]:
     """Boxes whose name, style or dateline makes them look like a headline."""
     nodes, scan, is_above_text = page.nodes, page.scan, True
-    for node in nodes.find(("h2", "h3", "div", "p", "span", "td"))[:_MOST_PLAIN_BOXES]:
+    for node in nodes.find(_PLAIN_TAGS)[:_MOST_PLAIN_BOXES]:
         names = nodes.get(node, "itemprop") or nodes.get(node, "class") or nodes.get(node, "id")
         is_top = nodes.get(node, "aria-level") == "1"
         is_named = is_top or nodes.tags[node] == "h2" or _is_named_title(names)
@@ -177,7 +178,7 @@ def _stands_out(scan: Scan, node: int, text: str) -> bool:
     looks = (
         f"{scan.classes(n)} {nodes.get(n, 'style')} size={nodes.get(n, 'size')}" for n in inside
     )
-    if nodes.tags[node] == "td" and nodes.next(node) < 0:
+    if nodes.tags[node] in ("td", "th") and nodes.next(node) < 0:
         node = nodes.parents[node]
     siblings = [one for one in (nodes.next(node), nodes.previous(node)) if one >= 0]
     lines = (shown_text(scan, one) for one in siblings if nodes.ends[one] - one < _MOST_PIECES)

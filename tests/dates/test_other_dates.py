@@ -140,6 +140,8 @@ def test_a_teaser_in_an_aside_under_the_headline():
         {"line": "<p>第2024-03-15号</p>", "lang": "ja"},
         {"url": "https://example.com/view.php?id=20240315"},
         {"url": "https://example.com/product/20240315"},
+        {"url": "https://example.com/produkt/20240315.html"},
+        {"line": "<p>品番 2024-03-15</p>", "lang": "ja"},
         {"head": '<script>x = {"publisherId": "1710500000"}</script>'},
         {"head": '<script>x = {"publication_id": 20240315}</script>'},
     ],
@@ -197,6 +199,37 @@ def test_a_blogs_heading_for_the_day_is_no_masthead(heading):
 )
 def test_a_jobs_date_and_years_of_the_republic_of_china(parts):
     assert page(**parts).date == DAY
+
+
+@pytest.mark.parametrize(
+    ("lang", "written", "day"),
+    [
+        ("zh-TW", "99年3月5日", "2010-03-05"),
+        ("zh-Hant-TW", "99/03/05", "2010-03-05"),
+        ("zh", "中華民國 99 年 3 月 5 日", "2010-03-05"),
+        ("zh-CN", "99年3月5日", "1999-03-05"),
+        ("ja", "R6.5.21", "2024-05-21"),
+        ("ko", "24.05.21 10:30", "2024-05-21"),
+        ("de", "24.05.21", "2021-05-24"),
+        ("th", "21 พ.ค. 67", "2024-05-21"),
+    ],
+)
+def test_a_short_year_is_read_as_the_country_writes_it(lang, written, day):
+    assert str(page(f"<div>{written}</div>", lang=lang).date) == day
+
+
+@pytest.mark.parametrize(
+    ("before", "day"),
+    [
+        ("<div><div class=q7>Friday, March 15, 2024</div>", DAY),
+        ("<div><header><time>vendredi 15 mars 2024</time></header>", DAY),
+        ("<nav><a href=/>Post</a></nav><p>2024年3月15日</p>", DAY),
+        ("<div><div>Friday, March 15, 2024</div><nav><a href=/>Post</a></nav>", None),
+        ("<div><div>15 March 2024 · Sunny, 12 °C · Log in · Contact the editors</div>", None),
+    ],
+)
+def test_a_bare_date_right_above_the_article_is_its_own(before, day):
+    assert page(before=before).date == day
 
 
 def test_three_digits_are_a_year_only_in_chinese():

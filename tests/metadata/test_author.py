@@ -256,3 +256,36 @@ def test_all_the_authors_and_no_others(markup):
 )
 def test_an_employer_or_a_hidden_name_is_no_author(markup):
     assert under_headline(markup).author == ["Ada Reed"]
+
+
+@pytest.mark.parametrize(
+    ("label", "names"),
+    [
+        ("作者", ["王小明", "李大华"]),
+        ("저자", ["김민수", "이서연"]),
+        ("Penulis", ["Budi Santoso", "Siti Rahma"]),
+        ("Autor:innen", ["Anna Weber", "Jonas Koch"]),
+    ],
+)
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<dl><dt>{}</dt><dd>{}</dd><dd>{}</dd></dl>",
+        "<div><h4>{}</h4><ul><li>{}</li><li>{}</li></ul></div>",
+        "<div><span>{}:</span> <a href=/x/1>{}</a> <a href=/x/2>{}</a></div>",
+        "<table><tr><th>{}</th><td>{}<br>{}</td></tr></table>",
+    ],
+)
+def test_a_label_without_a_plural_may_head_several_names(markup, label, names):
+    assert page(markup.format(label, *names)).author == names
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<dl><dt>저자</dt><dd>김민수</dd><dt>출판사</dt><dd>한빛</dd></dl>",
+        "<div><span>저자</span> <a href=/x/1>김민수</a> <a href=/report>신고</a></div>",
+    ],
+)
+def test_the_next_label_or_button_is_no_coauthor(markup):
+    assert page(markup).author == ["김민수"]

@@ -166,6 +166,11 @@ def test_rules_correct_them():
         "null/a.jpg",
         "https://example.museumundefined",
         "/og/undefined-1200x630.png",
+        "https://example.com/None",
+        "https://example.com/{{ image }}",
+        "https://example.com/",
+        "https://example.comhttps://cdn.example.com/a.jpg",
+        "http://localhost:3000/a.jpg",
     ],
 )
 def test_an_image_built_from_a_missing_value_gives_way(broken):

@@ -113,6 +113,7 @@ def test_channels_after_a_full_width_dash():
         ("Noticias", "<p><font size=5><b>{}</b></font></p>"),
         ("Haberler", '<div style="font-size: 28px">{}</div>'),
         ("뉴스", "<table><tr><td>{}</td></tr><tr><td>2022-06-24</td></tr></table>"),
+        ("お知らせ", "<table><tr><th>{}</th></tr><tr><td>2022年6月24日</td></tr></table>"),
         ("Press releases | Valley Town Council", "<div>24 June 2022</div><div>{}</div>"),
         ("Ferry", "<h1>{}<span hidden> draft</span></h1>"),
     ],

@@ -13,7 +13,7 @@ from ...page.page import Page
 from ...page.selectors import Origin
 from ...records import Candidate, Explanation
 from ...schema.items import rule_values
-from .candidates import DateCandidate, checked, locale
+from .candidates import DateCandidate, checked, language
 from .choice import BELIEVABLE, FIELDS, all_dates, choose
 from .clues import CLUES, weights
 from .parse import LONGEST_VALUE, parse_value
@@ -61,7 +61,7 @@ class DateField:
     def _empty_rules(self, page: Page) -> Iterator[Candidate]:
         for selector in (selector for key in FIELDS[self.role] for selector in page.selectors(key)):
             values = rule_values(page, selector)
-            if not any(parse_value(value, locale(page)[0]) for value in values):
+            if not any(parse_value(value, language(page)) for value in values):
                 snippet = values[0][:LONGEST_VALUE] if values else ""
                 lack = "no date" if values else "nothing"
                 note = f"the rule found {lack}, so the default applies"
@@ -93,7 +93,7 @@ MODIFIED_AT = DateField("modified", with_time=True)
 
 def parse_date(text: str, page: Page) -> dt.date | None:
     """The first date in a short string or a `datetime` attribute, if it is a believable one."""
-    if not (stamp := parse_value(text, locale(page)[0])):
+    if not (stamp := parse_value(text, language(page))):
         return None
     (date,) = checked(page, [DateCandidate(stamp, "text", "", text)])
     return None if date.rejection else date.day

@@ -18,7 +18,10 @@ _MORE_MONTHS = {"sept": 9, "maerz": 3, "mrz": 3, "febr": 2, "fevr": 2, "nopember
 _PERSIAN_MONTHS = "فروردین اردیبهشت خرداد تیر مرداد شهریور مهر آبان آذر دی بهمن اسفند"
 # Each Japanese or Taiwanese era began in the year after this one.
 _ERAS = {"令和": 2018, "平成": 1988, "民國": 1911, "民国": 1911}
-_REPUBLIC_YEARS = range(100, 150)  # Taiwan mostly writes these years without the name of the era.
+_ERA_INITIALS = {"R": "令和", "H": "平成"}
+TAIWANESE = "zh-tw"
+# Taiwan mostly writes these years without the name of the era, and Thailand without the century.
+_REPUBLIC_YEARS, _SHORT_BUDDHIST_YEARS = range(80, 150), range(40, 80)
 _BUDDHIST_YEARS, _BUDDHIST_LEAD = range(2500, 2700), 543
 _PERSIAN_YEARS = range(1370, 1450)
 # A later "year" is a part number, or the 9999 that stands for never.
@@ -48,15 +51,19 @@ def weekday(word: str, lang: str) -> int | None:
     return weekdays.get(lang, {}).get(name, weekdays["en"].get(name))
 
 
-def full_year(digits: str, era: str) -> int | None:
-    """The year that the digits mean, where `era` is the two characters before them."""
-    year = int(digits)
+def full_year(digits: str, before: str, lang: str) -> int | None:
+    """The year that the digits mean. The text `before` them may end in the name of an era."""
+    year, era = int(digits), before.rstrip()[-2:]
     if len(digits) == 4:
         return year - _BUDDHIST_LEAD if year in _BUDDHIST_YEARS else year
+    if lang == "ja":
+        era = _ERA_INITIALS.get(before[-1:], era)
     if era in _ERAS:
         return _ERAS[era] + year
-    if year in _REPUBLIC_YEARS:
+    if year in _REPUBLIC_YEARS and (len(digits) == 3 or lang == TAIWANESE):
         return _ERAS["民國"] + year
+    if year in _SHORT_BUDDHIST_YEARS and lang == "th":
+        return _BUDDHIST_YEARS.start + year - _BUDDHIST_LEAD
     return year + (1900 if year >= _CENTURY_PIVOT else 2000) if len(digits) == 2 else None
 
 
@@ -87,7 +94,7 @@ def _persian_new_year(year: int) -> dt.date:
 def _table() -> _Table:
     table: _Table = json.loads(Path(__file__).with_name("words.json").read_bytes())
     for names in (table["months"], table["weekdays"]):
-        names["no"] = names["nb"]
+        names["no"], names[TAIWANESE] = names["nb"], names.get("zh", {})
     persian = enumerate(_PERSIAN_MONTHS.split(), 1)
     table["months"]["fa"] |= {key(name): number for number, name in persian}
     return table

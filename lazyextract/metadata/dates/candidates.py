@@ -7,6 +7,7 @@ from typing import Literal
 
 from ...page.page import Page, once_per_page
 from ...urls import host_of
+from .calendars import TAIWANESE
 from .parse import Stamp
 from .text import Context, Role
 
@@ -22,7 +23,7 @@ _ZONE_SPAN = (dt.timedelta(hours=-8), dt.timedelta(hours=12))
 _MONTH_FIRST_REGIONS = ("", "us", "ph")
 # Country domains that are sold to the whole world say nothing about a site's readers.
 _GENERIC_DOMAINS = ("ai", "cc", "co", "fm", "io", "me", "tv")
-_LOCALE = re.compile(r"\s*([a-z]{2,3})\b(?:-([a-z]{2})\b)?")
+_LOCALE = re.compile(r"\s*([a-z]{2,3})\b(?:-han[st])?(?:-([a-z]{2})\b)?")
 
 
 @dataclass(slots=True, eq=False)
@@ -120,10 +121,18 @@ def locale(page: Page) -> tuple[str, str]:
     return lang, next((region for other, region in found if region and other == lang), "")
 
 
+@once_per_page
+def language(page: Page) -> str:
+    """The language in which dates are read. Taiwan's is set apart, as it has its own years."""
+    lang = locale(page)[0]
+    return TAIWANESE if lang in ("zh", "") and _country(page) == "tw" else lang
+
+
 def _writes_month_first(page: Page) -> bool:
-    lang, region = locale(page)
+    return locale(page)[0] in ("en", "fil", "") and _country(page) in _MONTH_FIRST_REGIONS
+
+
+def _country(page: Page) -> str:
+    """Many themes say en-US wherever they are used, so a country's domain counts for more."""
     domain = (host_of(page.address) or "").rpartition(".")[2]
-    # Many themes say en-US wherever they are used, so a country's domain counts for more.
-    if len(domain) == 2 and domain not in _GENERIC_DOMAINS:
-        region = domain
-    return lang in ("en", "fil", "") and region in _MONTH_FIRST_REGIONS
+    return domain if len(domain) == 2 and domain not in _GENERIC_DOMAINS else locale(page)[1]

@@ -10,7 +10,7 @@ from ...page.regions import DISCUSSION
 from ...page.vocabulary import OTHER_DATE, RELATED, TEASER, meaning
 from ...schema.items import JSON_LD, rule_values
 from ...schema.main_item import STORIES, describes_other, judged_items
-from .candidates import DateCandidate, Kind, locale
+from .candidates import DateCandidate, Kind, language
 from .parse import LONGEST_VALUE, parse_value
 from .text import Role
 
@@ -38,7 +38,9 @@ _DAY_IN_ADDRESS = re.compile(
 )
 # Eight digits are an identifier after one of these, or as the value of a key that names no date.
 _IDENTIFIER = re.compile(
-    r"(?i)[?&](?!\w{0,20}(?:dat|day|ymd))\w++=\Z|[/_-](?:id|p|item|product|sku|t|thread|topic)s?[/_-]\Z"
+    r"(?i)[?&](?!\w{0,20}(?:dat|day|ymd))\w++=\Z"
+    r"|[/_-](?:id|nr|p|t|item|sku|good|job|thread|topic|th?ema|prod[ou][a-z]{2,5}|to[vw]ar|urun)"
+    r"s?[/_-]\Z"
 )
 # This begins with a literal, from "publish" or "pubDate", so that it searches megabytes quickly.
 _IN_SCRIPT = re.compile(
@@ -162,5 +164,5 @@ def _in_address(address: str | None, kind: Kind, source: str | int) -> Iterator[
 def _parsed(
     page: Page, value: str, kind: Kind, source: str | int, role: Role
 ) -> Iterator[DateCandidate]:
-    if stamp := parse_value(value, locale(page)[0]):
+    if stamp := parse_value(value, language(page)):
         yield DateCandidate(stamp, kind, source, value.strip()[:LONGEST_VALUE], role, "content")

@@ -53,7 +53,18 @@ def _above_article(c: Context) -> bool:
 def _may_be_todays(c: Context) -> bool:
     # Without a headline to go by, a time of day tells a story's header from the site's.
     is_above = c.distance < 0 if c.has_headline else not c.stamp.time
-    return is_above and c.role != "published"
+    return is_above and c.role != "published" and not _heads_article(c)
+
+
+def _heads_article(c: Context) -> bool:
+    """Whether a box with only the date stands right above the `<article>`, past the site's top."""
+    nodes, box = c.page.nodes, c.around[-1]
+    article = nodes.next(box)
+    if article < 0 or nodes.tags[article] != "article" or not nodes.holds(article, c.text.headline):
+        return False
+    is_wrapped = nodes.tags[nodes.parents[box]] != "body" and nodes.previous(box) < 0
+    is_past_top = 0 <= nodes.first(("header", "nav")) < box
+    return (is_wrapped or is_past_top) and len(shown_text(c.page.scan, box)) <= _DATELINE_LEAD
 
 
 def _in_sidebar(c: Context) -> bool:

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from . import calendars
-from .calendars import full_year, real_day
+from .calendars import TAIWANESE, full_year, real_day
 from .times import time_beside
 
 # A date in a machine's field, or after a label, comes well within this many characters.
@@ -22,13 +22,16 @@ _NAME = r"(?P<name>\D{2,28}+)"
 _BEFORE_YEAR = r"(?:\s?[,./-]\s?|\sdel?\s|\s)"
 _BAR = r"[|·](?=\s?\d\d\s?[|·]\s?\d{4})"  # It needs a full year, as "10 | 11 | 12" are pages.
 _ORDINAL = r"(?i:\s?(?:st|nd|rd|th))?"
+_THAI_YEAR = r"(?<=[ก-๛]..)[4-7]\d(?![:.]\d)"  # It lacks its century.
+# In these languages, 24.03.15 begins with the year.
+_YEAR_FIRST = ("ja", "ko", "zh", TAIWANESE)
 # Each form is matched from the date's first digit; "month-day" looks behind it for the name.
 _FORMS = {
     "year-first": rf"(?P<year>\d{{4}}|1[0-4]\d)(?P<mark>[-/.])\s?{_MONTH}(?P=mark)\s?{_DAY}",
     "numeric": rf"{_DAY}\s?(?P<mark>[-/.]|{_BAR})\s?{_MONTH}\s?(?P=mark)\s?{_ANY_YEAR}",
     "cjk": rf"(?P<year>\d{{1,4}}+)\s?[年년]\s?{_MONTH}\s?[月월]\s?{_DAY}\s?[日일号]?",
     "vietnamese": rf"{_DAY},?\s(?i:tháng|thg)\s?{_MONTH}(?:,|\snăm)?\s{_YEAR}",
-    "day-month": rf"{_DAY}{_NAME}(?P<year>\d{{4}}|(?<=[-'’])\d\d)",
+    "day-month": rf"{_DAY}{_NAME}(?P<year>\d{{4}}|(?<=[-'’])\d\d|{_THAI_YEAR})",
     "month-day": rf"{_DAY}{_ORDINAL}{_BEFORE_YEAR}(?:{_YEAR}|(?<=,\s)['’](?P<short>\d\d))",
     "unix": rf"{_DAY}(?=\s\d\d:\d\d:\d\d\s(?:[A-Z]{{3,4}}\s|[+-]\d{{4}}\s)?{_YEAR})",
     "year-month": rf"{_YEAR}(?P<name>[^\d\n]{{2,20}}+){_DAY}(?!{_ORDINAL},?\s\d{{4}}|:)",
@@ -38,7 +41,7 @@ _FORMS = {
 _DIGIT = "[0-9٠-٩۰-۹०-९০-৯๐-๙０-９]"
 PART_OF_DATE = re.compile(
     rf"{_DIGIT}(?:(?<!\d\d)(?<![03-9])\d{{3}}(?!\d)|\s?[-/.年년]\s?\d\d?\s?[-/.月월]"
-    r"|(?<=[-'’].)\d(?!\d))"
+    r"|(?<=[-'’].)\d(?!\d)|(?<=[ก-๛]...)\d(?!\d))"
 )
 """Every date has a year or a run of numbers like these, even if markup splits it into pieces."""
 _WORD_BEFORE = re.compile(r"(?<![^\W\d])[^\s\d.,:|/(\[>-]{1,20}+[\s.,/-]{0,3}+\Z")
@@ -104,8 +107,11 @@ def _read(form: str, found: re.Match[str], lang: str) -> Stamp | None:
         if not (name := _word_before(text, start)):
             return None
         start, parts["name"] = name.start(), name[0]
+    is_short = form == "numeric" and len(parts["year"]) == 2 and int(parts["month"]) <= 12
+    if is_short and lang in _YEAR_FIRST:
+        form, parts["year"], parts["day"] = "year-first", parts["day"], parts["year"]
     month = calendars.month(parts["name"], lang) if "name" in parts else int(parts["month"])
-    year = full_year(parts["year"] or parts["short"], text[max(0, start - 2) : start])
+    year = full_year(parts["year"] or parts["short"], text[max(0, start - 3) : start], lang)
     if len(parts["year"] or "") == 3 and not _is_chinese(text, start, end, lang):
         return None
     if not month or not year:
@@ -121,7 +127,8 @@ def _read(form: str, found: re.Match[str], lang: str) -> Stamp | None:
 def _is_chinese(text: str, start: int, end: int, lang: str) -> bool:
     """Whether "113/05/21" can be in the calendar of Taiwan, by the language or the words nearby."""
     nearby = text[max(0, start - 20) : end + 20]
-    return lang == "zh" or (lang != "ja" and any("\u4e00" <= one <= "\u9fff" for one in nearby))
+    is_han = any("\u4e00" <= one <= "\u9fff" for one in nearby)
+    return lang in ("zh", TAIWANESE) or (lang != "ja" and is_han)
 
 
 def _is_in_longer_number(text: str, start: int, end: int, mark: str) -> bool:

@@ -4,7 +4,7 @@ import datetime as dt
 from itertools import islice
 
 from ...page.page import Page, once_per_page
-from .candidates import DateCandidate, Kind, locale
+from .candidates import DateCandidate, Kind, language
 from .parse import Stamp, find_stamps
 from .text import BYLINE, DATED, MOST_DATES, Context, PageText
 
@@ -43,7 +43,7 @@ def _headline_text(page: Page) -> tuple[PageText, list[Stamp]]:
 
 
 def _read(page: Page, *, whole: bool) -> tuple[PageText, list[Stamp]]:
-    lang = locale(page)[0]
+    lang = language(page)
     text = PageText(page, lang, whole)
     return text, list(islice(find_stamps(text.text, lang), MOST_DATES))
 

@@ -285,4 +285,4 @@ def _label(before: str) -> str:
 @cache
 def _labels() -> re.Pattern[str]:
     own = (f"(?P<{name}>{any_of(name)})" for name in ("updated", "published", "date"))
-    return re.compile(f"(?P<other>{any_of('other date', 'joined')})|{'|'.join(own)}")
+    return re.compile(f"(?P<other>{any_of('other date', 'joined', 'sku')})|{'|'.join(own)}")
