@@ -46,7 +46,7 @@ _CORNER = kind.HEADER | kind.MENU | kind.SIDEBAR | kind.FOOTER | HIDDEN
 _STATUS = r"(?<![a-z\d.,])(?:40[134]|50[234])(?![a-z\d%(]|[.,]\d)"
 # A status code opens its text, or follows a punctuation mark or a word such as "HTTP".
 _BARE_STATUS = re.compile(
-    rf"(?:^\W*+|[-–—|:!.,(\[] ?|(?:error|oops|http|status|code) ){_STATUS}(?!\w)"
+    rf"(?:^\W*+|[-–—|:!.,(\[] ?|(?:\ba|error|oops|http|status|code) ){_STATUS}(?!\w)"
     r"|^\W*+(?:410|429|500)\W*+$"
 )
 _ERROR_NAME = re.compile(r"404|not.?found|error", re.IGNORECASE)

@@ -110,6 +110,7 @@ PAGES = {
     "error": [
         page("Marlow Fen", "<h1>404</h1><p>Seda lehte ei ole olemas.</p>" + TEASERS),
         page("Error 404", f"<p>{EN}</p>"),
+        page("Ferry", "<h1>That’s a 404</h1><p>We looked everywhere.</p>"),
         page("404页面", "<p>请返回上一级。</p>"),
         page("Viga 404", f"<p>{ET}</p>").replace("<html>", "<html lang=et>"),
         page("Page not found", f"<h1>Oops!</h1><p>{EN}</p>{TEASERS}"),

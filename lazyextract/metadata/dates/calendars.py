@@ -19,9 +19,10 @@ _PERSIAN_MONTHS = "فروردین اردیبهشت خرداد تیر مرداد 
 # Each Japanese or Taiwanese era began in the year after this one.
 _ERAS = {"令和": 2018, "平成": 1988, "民國": 1911, "民国": 1911}
 _ERA_INITIALS = {"R": "令和", "H": "平成"}
-TAIWANESE = "zh-tw"
+# Taiwan counts its own years. Hong Kong, unlike China, writes the day first.
+TAIWANESE, OF_HONG_KONG = "zh-tw", "zh-hk"
 # Taiwan mostly writes these years without the name of the era, and Thailand without the century.
-_REPUBLIC_YEARS, _SHORT_BUDDHIST_YEARS = range(80, 150), range(40, 80)
+_REPUBLIC_YEARS, _SHORT_BUDDHIST_YEARS = range(80, 150), range(50, 80)
 _BUDDHIST_YEARS, _BUDDHIST_LEAD = range(2500, 2700), 543
 _PERSIAN_YEARS = range(1370, 1450)
 # A later "year" is a part number, or the 9999 that stands for never.
@@ -94,7 +95,8 @@ def _persian_new_year(year: int) -> dt.date:
 def _table() -> _Table:
     table: _Table = json.loads(Path(__file__).with_name("words.json").read_bytes())
     for names in (table["months"], table["weekdays"]):
-        names["no"], names[TAIWANESE] = names["nb"], names.get("zh", {})
+        names["no"] = names["nb"]
+        names[TAIWANESE] = names[OF_HONG_KONG] = names.get("zh", {})
     persian = enumerate(_PERSIAN_MONTHS.split(), 1)
     table["months"]["fa"] |= {key(name): number for number, name in persian}
     return table

@@ -7,7 +7,7 @@ from typing import Literal
 
 from ...page.page import Page, once_per_page
 from ...urls import host_of
-from .calendars import TAIWANESE
+from .calendars import OF_HONG_KONG, TAIWANESE
 from .parse import Stamp
 from .text import Context, Role
 
@@ -123,9 +123,10 @@ def locale(page: Page) -> tuple[str, str]:
 
 @once_per_page
 def language(page: Page) -> str:
-    """The language in which dates are read. Taiwan's is set apart, as it has its own years."""
+    """The language in which dates are read. Chinese has a region where that matters."""
     lang = locale(page)[0]
-    return TAIWANESE if lang in ("zh", "") and _country(page) == "tw" else lang
+    regional = {"tw": TAIWANESE, "hk": OF_HONG_KONG}
+    return regional.get(_country(page), lang) if lang in ("zh", "") else lang
 
 
 def _writes_month_first(page: Page) -> bool:

@@ -22,7 +22,7 @@ _NAME = r"(?P<name>\D{2,28}+)"
 _BEFORE_YEAR = r"(?:\s?[,./-]\s?|\sdel?\s|\s)"
 _BAR = r"[|·](?=\s?\d\d\s?[|·]\s?\d{4})"  # It needs a full year, as "10 | 11 | 12" are pages.
 _ORDINAL = r"(?i:\s?(?:st|nd|rd|th))?"
-_THAI_YEAR = r"(?<=[ก-๛]..)[4-7]\d(?![:.]\d)"  # It lacks its century.
+_THAI_YEAR = r"(?<=[ก-๛]..)[5-7]\d(?![:.]\d)"  # It lacks its century.
 # In these languages, 24.03.15 begins with the year.
 _YEAR_FIRST = ("ja", "ko", "zh", TAIWANESE)
 # Each form is matched from the date's first digit; "month-day" looks behind it for the name.
@@ -128,7 +128,7 @@ def _is_chinese(text: str, start: int, end: int, lang: str) -> bool:
     """Whether "113/05/21" can be in the calendar of Taiwan, by the language or the words nearby."""
     nearby = text[max(0, start - 20) : end + 20]
     is_han = any("\u4e00" <= one <= "\u9fff" for one in nearby)
-    return lang in ("zh", TAIWANESE) or (lang != "ja" and is_han)
+    return lang.startswith("zh") or (lang != "ja" and is_han)
 
 
 def _is_in_longer_number(text: str, start: int, end: int, mark: str) -> bool:
