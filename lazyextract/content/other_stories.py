@@ -19,6 +19,7 @@ REACH = 3  # A byline or a date stands within this many blocks of its heading.
 FEWEST_SLIDES, FEWEST_TEASERS = 6, 3
 TEASER_BLOCKS, TEASER_BYTES = 6, 1600  # A larger box is no teaser.
 MOSTLY = 0.8  # This share makes a line a link, and a list a list of teasers.
+SAME_TITLE = 0.6  # A heading with a larger share of the title's words belongs to the same story.
 MOST_LEVELS = 30  # The search for the <article> around a box climbs this far.
 _NONE, _OWN, _OTHER = range(3)
 
@@ -118,8 +119,7 @@ def _under_own_headlines(draft: Draft, headline: int, body: Box, end: int) -> li
     for heading in draft.tagged(HEADINGS):
         if heading.start < end or not draft.size(heading.start, len(draft.blocks)):
             continue
-        text = draft.blocks[heading.start].text
-        if text in title or title in text:  # A summary or a review's verdict may repeat the title.
+        if _repeats(draft.blocks[heading.start].text, title):
             continue
         card, article = _opened_by(draft, heading, body), _article_of(draft, heading)
         is_peer = heading.tag == "h1" or (heading.tag == own.tag and heading.classes == own.classes)
@@ -141,6 +141,13 @@ def _under_own_headlines(draft: Draft, headline: int, body: Box, end: int) -> li
             elif is_signed:
                 signed.append(found[-1])
     return found + apart + (signed if len(signed) > 1 else [])
+
+
+def _repeats(heading: str, title: str) -> bool:
+    """Whether a heading says the title again, as a summary or a longer second headline does."""
+    words = set(title.lower().split())
+    shared = len(words.intersection(heading.lower().split()))
+    return heading in title or title in heading or shared > max(SAME_TITLE * len(words), 2)
 
 
 def _opened_by(draft: Draft, heading: Box, body: Box) -> Box:

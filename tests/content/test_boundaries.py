@@ -73,6 +73,16 @@ def test_what_is_not_the_story_is_left_out(name):
     assert story(**PARTS[name]).text.split("\n\n") == STORY
 
 
+def test_a_second_wording_of_the_headline_opens_no_other_story():
+    notice = paragraphs([POOL.format(1), POOL.format(2), POOL.format(3)])
+    doc = Document(
+        "<meta property=article:published_time content=2024-03-05><h1>Town lock gets new gates</h1>"
+        f"<div>{notice}</div><article><h2>Old town lock finally gets two new oak gates</h2>"
+        f"<p class=byline>By Ada Reed, 5 March 2024</p>{paragraphs(STORY)}</article>"
+    )
+    assert "\n\n".join(STORY) in doc.text
+
+
 def test_one_paragraph_is_the_story_above_many_teasers():
     assert story(texts=STORY[:1], after=f"<div>{TEASERS}</div>").text == STORY[0]
 

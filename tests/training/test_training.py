@@ -161,7 +161,7 @@ def test_exported_trees_predict_what_the_fitted_ones_do():
     y, weights = (x[:, 0] * x[:, 1] > 3 * x[:, 2]).astype(float), np.ones(len(x))
     reference = ExtraTreesRegressor(7, max_depth=8, max_features=0.3, random_state=3).fit(x, y)
     assert np.allclose(
-        fit_forest("extra_trees", x, y, weights, 7, 3).probabilities(x.T),
+        fit_forest("extra_trees", x, y, weights, 7, 3, {}).probabilities(x.T),
         reference.predict(x),
         atol=1e-5,
     )
