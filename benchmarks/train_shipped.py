@@ -17,8 +17,8 @@ from lazyextract.training.folders import Label
 from lazyextract.training.labels import Segments
 
 SHIPPED = Path(__file__).resolve().parents[1] / "lazyextract" / "content" / "model" / "shipped.npz"
-# The few news pages have the strictest labels: the body and nothing else. A recipe's labels say
-# only what must be kept.
+# The few pages of `fundus` have the strictest labels: the body and nothing else. A recipe's labels
+# say only what must be kept.
 SET_WEIGHTS = {"wcxb": 1, "trafilatura": 1.3, "fundus": 4, "magic": 2.5, "news": 1, "turing": 1.5}
 SET_WEIGHTS |= {"threads": 1, "harvest": 1, "recipes": 0.3}
 # Pages of these types are few, and their content is the hardest to tell.

@@ -7,6 +7,7 @@ from ..metadata.byline_words import YEAR, opens_byline
 from ..page import vocabulary as kind
 from ..page.blocks import Box, TextBlock
 from ..page.languages import pattern
+from ..page.roles import HEADINGS
 
 LONGEST_BYLINE, LONGEST_LABEL = 120, 40  # characters
 SENTENCE_WORDS = 9  # A line with this many words and a full stop is running text.
@@ -71,5 +72,6 @@ def is_caption(box: Box, blocks: Sequence[TextBlock], at_picture: bool = False) 
     inside = blocks[box.start : box.end]
     if at_picture:
         return True
-    is_teaser = len(inside) > 1 and inside[0].link_density == 1
+    # On a card, "caption" may name the box of its title, or just the size of the title's type.
+    is_teaser = box.tag in HEADINGS or (len(inside) > 1 and inside[0].link_density == 1)
     return not is_teaser and sum(len(block.text) for block in inside) < CAPTION_LENGTH

@@ -1,4 +1,4 @@
-"""Labelled pages on disk: sets with a labels.jsonl, and Dragnet's layout."""
+"""Reads labelled pages from disk: sets with a labels.jsonl, and Dragnet's layout."""
 
 import json
 import tarfile

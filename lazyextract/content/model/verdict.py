@@ -12,6 +12,7 @@ from .measures import Measures
 
 LEAST = 0.1  # Where no block is likelier than this, the model has found nothing.
 LIKELY = 0.35  # A block is likely when it scores this share of the best block's probability.
+SCALE, POWER = 0.53, 1.2  # Out of fold, this curve gives better thresholds than half of the F1.
 FOCUS = {"balanced": 1.0, "precision": 1.5, "recall": 0.5}  # Each scales the page's threshold.
 # A table or a list needs this share of the threshold, given none, one or both of two good signs.
 # One is that it stands between kept blocks. The other is header cells, or a colon in front of it.
@@ -45,14 +46,14 @@ def decide(
     if (highest := max(likely)) < LEAST:
         return [], 0.0, LEAST
 
-    # A block raises the expected F1 just when its probability is over half of that F1, so an
-    # unsure page, such as a listing, gets a lower threshold than a plain article.
+    # In theory, a block raises the expected F1 just when its probability is over half of that F1.
+    # So an unsure page, such as a listing, gets a lower threshold than a plain article.
     ranked = sorted(range(m.count), key=likely.__getitem__, reverse=True)
     order = Column.of(ranked)
     expected = Column.of(likely) * m.words
     found = expected.take(order).prefix_sums()
     f1 = (found * 2 / (m.words.take(order).prefix_sums() + found[-1])).max()
-    threshold = min(FOCUS[focus] * f1 / 2, highest)
+    threshold = min(FOCUS[focus] * SCALE * f1**POWER, highest)
 
     is_kept = [value >= threshold for value in likely]
     _keep_cards_alike(m, likely, is_kept)
