@@ -26,10 +26,10 @@ from lazyextract.content.page_type.weights import SHIPPED, TYPES, Weights
 from lazyextract.document import page_of
 
 LABELLED = "wcxb"  # This set has every type, and is nearly all in English.
-OF_ONE_TYPE = {"threads": "forum", "products": "product"}
+OF_ONE_TYPE = {"threads": "forum", "harvest": "forum", "products": "product"}
 OF_ONE_TYPE |= dict.fromkeys(("fundus", "magic", "recipes", "trafilatura"), "article")
 MOST_PAGES = 250  # This many pages of each such set are used, or articles would drown the rest.
-WORDLESS = 0.5  # A copy of a page without its words has this weight.
+WORDLESS = 0.8  # A copy of a page without its words has this weight.
 FEWEST_SITES = 6  # A feature of fewer sites tells the site, and not the type.
 MOST_FEATURES = 12_000  # More features are slightly more accurate, and make a larger file.
 REGULARISATION = 0.03

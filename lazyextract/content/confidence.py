@@ -8,12 +8,7 @@ from .obstacles import find_obstacle
 from .selection import Selection, select_content
 
 # benchmarks/confidence.py fits these weights and prints them.
-WEIGHTS = {
-    "constant": -0.05,
-    "expected": 0.97,
-    "shortness": -0.78,
-    "overruled": -1.68,
-}
+WEIGHTS = {"constant": -0.1, "expected": 0.98, "shortness": -0.7, "overruled": -1.42}
 # Only the model expects an F1 of itself. These stand in for it where a site rule, gravity or the
 # page's JSON-LD chose the content, and where a last resort did.
 UNJUDGED, LAST_RESORT = 0.8, 0.2

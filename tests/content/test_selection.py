@@ -1,11 +1,15 @@
 import json
+from dataclasses import replace
 from itertools import pairwise
 
 import lxml.html
 import pytest
 
 from lazyextract import Document, Options, Rules
+from lazyextract.content.confidence import WEIGHTS, signs
+from lazyextract.content.selection import select_content
 from lazyextract.content.stopwords import languages, stopword_densities
+from lazyextract.document import page_of
 
 STORY = [
     "The river ferry will return to service next week, after a winter in the boatyard.",
@@ -206,6 +210,10 @@ def test_words_are_neither_glued_nor_split(markup, expected):
     assert doc.text == doc.markdown == expected
 
 
+def test_a_heading_in_the_type_of_a_caption_is_no_caption():
+    assert "\n\nFares\n\n" in text(page('<h2 class="text-caption">Fares</h2>'))
+
+
 def test_deduplicate_drops_repeated_blocks_but_no_cells():
     html = page(f"{TABLE}<p>{STORY[0]}</p>")
     assert text(html, method="gravity").count(STORY[0]) == 2
@@ -298,6 +306,13 @@ def test_explain_lists_the_method_the_container_and_every_block():
 
 def test_confidence_is_high_on_a_plain_article():
     assert Document(page()).confidence > 0.75
+
+
+def test_confidence_falls_where_a_rule_drops_likely_text():
+    whole = select_content(page_of(Document(page())))
+    cut = replace(whole, kept=whole.kept[:2], excluded=dict.fromkeys(whole.kept[2:], "caption"))
+    assert signs(whole)["overruled"] < 0.1 < signs(cut)["overruled"]
+    assert WEIGHTS["overruled"] < 0
 
 
 @pytest.mark.parametrize(
