@@ -16,6 +16,7 @@ from .draft import Draft
 from .other_stories import other_stories
 from .paywalls import paywall_notice
 from .posts import find_discussion
+from .recipes import recipe_blocks
 
 BYLINE_REACH = 5  # A byline stands within this many blocks of the headline.
 STORY = 600  # Captions are the content only if the other text is shorter than they, and than this.
@@ -80,7 +81,9 @@ def exclusions(
     if not keep_comments:
         reasons |= dict.fromkeys(discussion.section, Reason.COMMENT)
     if discussion.is_thread:
-        reasons |= dict.fromkeys(discussion.frames, Reason.AROUND_POST)
+        # A community's recipe may stand above its comments, outside any post.
+        frames = set(discussion.frames).difference(recipe_blocks(draft.page))
+        reasons |= dict.fromkeys(frames, Reason.AROUND_POST)
     else:
         reasons |= dict.fromkeys(_bylines(draft), Reason.BYLINE)
     comments = discussion.remarks + ([] if discussion.is_thread else discussion.posts)

@@ -23,9 +23,6 @@ from .recipes import recipe_blocks
 
 log = logging.getLogger(__name__)
 
-# A block around a post stays if it is this likely, since the page may be no thread after all.
-CERTAIN = 0.9
-
 
 @dataclass(frozen=True, slots=True)
 class Selection:
@@ -121,9 +118,6 @@ def _by_model(page: Page) -> Selection:
     headline = measures.headline
     draft = Draft(page, layout, headline, likely_blocks(probabilities))
     excluded = exclusions(draft, model.features, model.keeps_comments)
-    for index in find_discussion(page).frames:
-        if probabilities[index] > CERTAIN and excluded.get(index) == Reason.AROUND_POST:
-            del excluded[index]
     kept, f1, threshold = decide(measures, draft, probabilities, excluded, page.options.focus)
     kept += _formulas_after(layout, kept)
     if "detected.recipe" not in model.features:
