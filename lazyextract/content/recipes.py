@@ -12,6 +12,7 @@ FEWEST = 3  # A list under a heading needs this many lines with an amount.
 LONGEST_LINE = 300  # An ingredient has fewer characters.
 MATCHING = 0.7  # This share of a block's words must be among the declared ingredients.
 FOUND = 0.4  # The page must show this share of the declared words.
+STEPS_REACH = 80  # The steps stand within this many blocks after the ingredients.
 _TITLE = 25  # The list's heading has fewer characters.
 _WORD = re.compile(r"[^\W\d]++")
 _AMOUNT = re.compile(r"[\d¼-¾⅐-⅞]")
@@ -24,7 +25,8 @@ def recipe_blocks(page: Page) -> list[int]:
     steps: list[str] = []
     for recipe in of_type(page, "Recipe", syntaxes=JSON_LD):
         steps = steps or recipe.texts("recipeInstructions", ("text",))
-    return sorted({*found, *(_showing(page_layout(page), steps) if steps else ())})
+    below = range(found.stop, found.stop + STEPS_REACH if steps else 0)
+    return sorted({*found, *_showing(page_layout(page), steps, below)})
 
 
 @once_per_page
@@ -33,16 +35,17 @@ def ingredients(page: Page) -> range:
     layout = page_layout(page)
     recipes = of_type(page, "Recipe", syntaxes=JSON_LD)
     declared = next(filter(None, (item.texts("recipeIngredient") for item in recipes)), [])
-    return (declared and _showing(layout, declared)) or _under_heading(layout)
+    found = declared and _showing(layout, declared, range(len(layout.blocks)))
+    return found or _under_heading(layout)
 
 
-def _showing(layout: Layout, lines: list[str]) -> range:
+def _showing(layout: Layout, lines: list[str], within: range) -> range:
     """Find the run of blocks in which the declared words most outnumber the others."""
     words = _WORD.findall(" ".join(lines).lower())
     wanted = set(words)
     best, best_score = range(0), FOUND * len(words)
     start = score = 0
-    for index, block in enumerate(layout.blocks):
+    for index, block in enumerate(layout.blocks[within.start : within.stop], within.start):
         if block.box.hidden:
             continue
         shown = _WORD.findall(block.text[:LONGEST_LINE].lower())
