@@ -4,7 +4,7 @@ import logging
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from lxml import etree
 
@@ -132,9 +132,8 @@ def _formulas_after(layout: Layout, kept: list[int]) -> list[int]:
     """A displayed formula has no words to score, and belongs to the text that leads up to it."""
     found: list[int] = []
     for index, following in pairwise([*kept, len(layout.blocks)]):
-        found += takewhile(
-            lambda i: _is_formula(layout, layout.blocks[i]), range(index + 1, following)
-        )
+        while (index := index + 1) < following and _is_formula(layout, layout.blocks[index]):
+            found.append(index)
     return found
 
 

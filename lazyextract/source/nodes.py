@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterator
 from .reader import Reader
 from .tree import Element
 
+_FEW = 6  # Looking at this many nodes costs less than a search in the index of tags.
+
 
 class Nodes(Reader):
     """Adds to the reader's columns the ways to get from one element to others.
@@ -37,6 +39,11 @@ class Nodes(Reader):
     def first(self, tags: Collection[str], within: int = 0) -> int:
         """The first node that `find` would give, at a cost that does not grow with the rest."""
         end = first = self.ends[within]
+        if end - within <= _FEW:
+            for node in range(within, end):
+                if self.tags[node] in tags:
+                    return node
+            return -1
         for tag in tags:
             nodes = self._by_tag.get(tag)
             if nodes is not None:
