@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from ..lazy import lazy
@@ -183,6 +183,7 @@ class Bylines:
         self.blocks = page_layout(page).blocks
         # The posts share their labels and many of their names, so each text is read only once.
         self._name_in, self._is_edit_note = cache(_name_in), cache(is_edit_note)
+        self._label_end = cache(label_end)
         self.frames = [self._frame(post) for post in posts]
         self.rules = RuledParts(page, "posts")
 
@@ -206,7 +207,7 @@ class Bylines:
     @lazy
     def dates(self) -> list[dt.date | None]:
         found = [list(self._dates(frame)) for frame in self.frames]
-        days = {one.text: parse_date(one.text, self.page) for texts in found for one in texts}
+        days = {text: parse_date(text, self.page) for text in {t.text for t in chain(*found)}}
         by_place: dict[str, dict[int, dt.date]] = {}
         for number, texts in enumerate(found):
             for one in texts:
@@ -280,14 +281,13 @@ class Bylines:
             return [blocks[first]]
         lines = [*range(post.start, first)[:_MOST_LINES], *range(last + 1, post.end)[:_MOST_LINES]]
         short = [blocks[i] for i in lines if len(blocks[i].text) <= 2 * LONGEST_BYLINE]
-        boxes = {box for line in short for box in around(line.box)}
-        others = {box for box in boxes if self._is_anothers(box, post)}
+        boxes = set(chain.from_iterable([around(line.box) for line in short]))
+        apart = [box for box in boxes if not box.start <= first < box.end]
+        others = {box for box in apart if self._is_anothers(box, post)}
         return [line for line in short if not others or others.isdisjoint(around(line.box))]
 
     def _is_anothers(self, box: Box, post: PostBlocks) -> bool:
         """Whether a box is a quotation, the remarks under the post or an editor's card."""
-        if box.start <= post.body[0] < box.end:
-            return False
         found = box_kinds(box)
         is_remarks = found & kind.COMMENTS and box.start > post.body[-1]
         is_card = box.end - box.start <= _CARD_LINES and self._is_edit_note(self.blocks[box.start])
@@ -313,13 +313,14 @@ class Bylines:
                 text = shown_text(self.page.scan, link) if link > line.box.node else tidy(text)
                 if name := self._name_in(text):
                     score = self._name_score(node, link) + (is_signed and not seen)
-                    if end := label_end(line.text):  # The line says "By" or "Author:".
+                    if end := self._label_end(line.text):  # The line says "By" or "Author:".
                         score += 2 * line.text[end:].lstrip().startswith(name)
                     elif text.endswith((":", "：")) and not line_kinds(line) & kind.AUTHOR:
                         score -= 3
                     # A link to a member holds the name alone, however odd that name is.
                     if link >= 0 and score >= _MARKED and len(text) <= _LONGEST_LABEL:
-                        name = name if label_end(text) or has_date(text) else text.lstrip("@")
+                        is_alone = text == name or not (label_end(text) or has_date(text))
+                        name = text.lstrip("@") if is_alone else name
                     yield _Text(name, score - min(seen, 10) / 10)
                     seen += 1
                     if score >= _CERTAIN:
@@ -348,15 +349,19 @@ class Bylines:
         """The texts and attributes that could be the post's date."""
         nodes, other, above = self.nodes, pattern("joined", "updated"), ""
         for line in frame:
-            titles = " ".join([nodes.get(node, "title") for _, node in line.parts[:_MOST_LINES]])
+            inner = [node for _, node in line.parts[:_MOST_LINES]]
+            titles = " ".join([nodes.get(node, "title") for node in inner])
             if not (line_kinds(line) & WHEN or has_date(line.text) or has_date(titles[:200])):
                 above = line.text.lower() if len(line.text) < _LONGEST_LABEL else ""
                 continue
-            outer = (one for _, node in line.parts[:_MOST_LINES] for one in self._around(node))
+            outer = chain.from_iterable(map(self._around, set(inner)))
             holders = sorted({one for one in outer if one >= nodes.parents[line.box.node]})
-            own = [node for node in holders if not self._kinds(node) & _OTHER_DATES]
-            score = float(any(self._kinds(node) & WHEN for node in own))
-            values = [nodes.get(node, key) for node in own for key in _DATE_ATTRIBUTES]
+            own = {n: found for n in holders if not (found := self._kinds(n)) & _OTHER_DATES}
+            score = float(any(found & WHEN for found in own.values()))
+            values = [
+                nodes.get(node, key)[:LONGEST_BYLINE] for node in own for key in _DATE_ATTRIBUTES
+            ]
+            values = list(filter(has_date, filter(None, values)))
             for number, row in enumerate(line.text.lower().split("\n")):
                 text = other.split(row)[0]
                 is_other = (text != row and not _NUMBER.search(text)) or other.match(above)
@@ -364,9 +369,7 @@ class Bylines:
                 if is_other:
                     continue
                 place = f"{self._place(line.box.node)} {number}"
-                for value in values:
-                    if has_date(value[:LONGEST_BYLINE]):
-                        yield _Text(value[:LONGEST_BYLINE], score + 2, place)
+                yield from (_Text(value, score + 2, place) for value in values)
                 if score or has_date(text):
                     extra = bool(_CLOCK.search(text)) - 2 * (len(own) < len(holders))
                     yield _Text(line.text.split("\n")[number][: len(text)], score + extra, place)
@@ -396,11 +399,8 @@ class Bylines:
 
     def _anchors(self, span: range) -> dict[str, str]:
         """The ids and anchors' names that hold a number, each with its longest number."""
-        nodes = self.nodes
-        names = (
-            nodes.get(node, "id") or (nodes.get(node, "name") if nodes.tags[node] == "a" else "")
-            for node in span
-        )
+        get, tags = self.nodes.get, self.nodes.tags
+        names = filter(None, [get(n, "id") or (tags[n] == "a" and get(n, "name")) for n in span])
         return {n: max(found, key=len) for n in names if (found := _NUMBER.findall(n[:200]))}
 
     def _url(self, span: range, anchors: dict[str, str]) -> str | None:
@@ -424,7 +424,7 @@ class Bylines:
     def _link_score(self, link: int, anchors: dict[str, str], number: str) -> int:
         """Two signs make a permalink. The buttons to quote or report a post have its number too."""
         nodes, address = self.nodes, self.nodes.get(link, "href")
-        has_number = number in _NUMBER.findall(address)
+        has_number = number in address and number in _NUMBER.findall(address)
         is_anchored = address.partition("#")[2] in anchors
         if not has_number and len(number) > _SHORT_NUMBER:
             return is_anchored

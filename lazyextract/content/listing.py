@@ -77,6 +77,7 @@ _MOST_LEVELS = 12  # At most this many elements lie between a link and its card.
 _SAMPLE = 6  # About this many cards of a group are measured.
 _FULL_TITLE, _FULL_CARD = 60, 40  # More bytes in a title, or elements in a card, add no score.
 _PARAGRAPH, _SENTENCE = 120, 60  # bytes and characters
+_MOST_NEAR_LINKS = 100  # Only this many links below a group are searched for a pager.
 _LONGEST_PATH = 300  # characters of an address that are read
 _LIST_ADDRESS = re.compile(r"categor|collection|search|list|archive|/tags?/|page[/=]\d|[?&]q=")
 _BESIDE = kind.SIDEBAR | kind.ASIDE | kind.RELATED | kind.WIDGET
@@ -152,11 +153,12 @@ def _signs(page: Page, group: Group) -> dict[str, float]:
     starts, headline = [card.start for card in cards], headline_index(page, layout)
     inside, above, priced = 0, 0, set()
     for index, block in enumerate(layout.blocks):
-        node, size = block.parts[0][1], len(block.text.encode())
+        node, size = block.pieces[1] if block.pieces else block.box.node, len(block.text.encode())
         place = bisect_left(starts, node + 1) - 1
         if place >= 0 and node < cards[place].end:
             inside += min(size, 2 * _PARAGRAPH)
-            priced.update([place] if place < _SAMPLE and has_price(block) else [])
+            if place < _SAMPLE and has_price(block):
+                priced.add(place)
         elif place < 0 and index > (headline or -1) and block.link_density < 0.5:
             above += size if size > _PARAGRAPH else 0
     title = "" if headline is None else layout.blocks[headline].text
@@ -222,8 +224,12 @@ def with_siblings(nodes: Nodes, boxes: list[int], links: list[int]) -> list[Card
 def own_links(nodes: Nodes, card: Card) -> list[int]:
     """The card's links that lead to its entry, such as the title's and the picture's."""
     address, tags = nodes.get(card.link, "href"), nodes.tags
-    links = [node for node in card.nodes if tags[node] == "a"]
-    return [link for link in links if nodes.get(link, "href") == address] or [card.link]
+    links = [n for n in card.nodes if tags[n] == "a" and nodes.get(n, "href") == address]
+    return links or [card.link]
+
+
+def is_in_heading(nodes: Nodes, node: int, levels: int) -> bool:
+    return not HEADINGS.isdisjoint([nodes.tags[outer] for outer in nodes.ancestors(node, levels)])
 
 
 def _links_by_markup(page: Page) -> list[list[int]]:
@@ -250,10 +256,10 @@ def _links_by_markup(page: Page) -> list[list[int]]:
 
 def _cards(nodes: Nodes, links: list[int]) -> list[Card]:
     """A link that is alone in its part of the page gets no larger a card than most links have."""
-    paths = [
-        [link, *(node for node in nodes.ancestors(link, _MOST_LEVELS) if node >= box)]
-        for link, box in zip(links, cards_around(nodes, links), strict=True)
-    ]
+    paths = [[link] for link in links]
+    for path, box in zip(paths, cards_around(nodes, links), strict=True):
+        while path[-1] > box and len(path) <= _MOST_LEVELS:
+            path.append(nodes.parents[path[-1]])
     usual = Counter(map(len, paths)).most_common(1)[0][0]
     return with_siblings(nodes, [path[:usual][-1] for path in paths], links)
 
@@ -274,8 +280,7 @@ class _Measurer:
                 sizes[node] += len(text.strip().encode())
             if block.link_length and len(block.text) - block.link_length > _SENTENCE:
                 self.in_sentences.update(node for _, node in block.parts[1:])
-        links = self.nodes.find(("a",))
-        self.pagers = [link for link in links if _is_page_number(self.nodes, link)]
+        self.links = self.nodes.find(("a",))
         self.bytes_before = [0, *accumulate(sizes)]
         headline = headline_index(page, layout)
         self.headline = 0 if headline is None else layout.blocks[headline].box.node
@@ -313,8 +318,10 @@ class _Measurer:
         return Group(cards, measures, sum(WEIGHTS[name] * measures[name] for name in WEIGHTS))
 
     def _is_above_pager(self, end: int) -> bool:
-        place = bisect_left(self.pagers, end)
-        return place < len(self.pagers) and self._size(end, self.pagers[place]) < _PARAGRAPH
+        """Whether a link to another page of the list follows, with little text in between."""
+        limit = bisect_left(self.bytes_before, self.bytes_before[end] + _PARAGRAPH)
+        near = self.links[bisect_left(self.links, end) : bisect_left(self.links, limit)]
+        return any(_is_page_number(self.nodes, link) for link in near[:_MOST_NEAR_LINKS])
 
     def _address(self, card: Card) -> str | None:
         return self.page.absolute(self.nodes.get(card.link, "href"))
@@ -329,9 +336,7 @@ class _Measurer:
         return bool(before) and not self.in_sentences.isdisjoint((link, link + 1))
 
     def _is_heading(self, link: int) -> bool:
-        nodes = self.nodes
-        is_inside = any(nodes.tags[outer] in HEADINGS for outer in nodes.ancestors(link, 2))
-        return is_inside or nodes.first(HEADINGS, link) >= 0
+        return is_in_heading(self.nodes, link, 2) or self.nodes.first(HEADINGS, link) >= 0
 
     def _region(self, node: int) -> int:
         """The meanings of the element and its ancestors."""

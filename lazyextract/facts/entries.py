@@ -5,12 +5,15 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache, partial
+from itertools import chain
 from math import exp
 
 from ..content.listing import (
     MOST_NODES,
     Card,
     declared_entries,
+    is_in_heading,
     link_groups,
     own_links,
     why_no_listing,
@@ -19,22 +22,26 @@ from ..content.listing import (
 from ..content.posts.parts import has_date
 from ..content.ruled_groups import UNUSED_RULE, RuledParts, group_selector, ruled_boxes
 from ..elements.pictures import read_image
+from ..lazy import lazy
 from ..metadata.dates import parse_date
 from ..page import vocabulary as kind
 from ..page.blocks import TextBlock, shown_lines, shown_text
 from ..page.page import Page
-from ..page.roles import HEADINGS, SKIP
+from ..page.roles import HEADINGS, LINK, SKIP
 from ..records import Candidate, Entry, Explanation
 from ..schema.items import Item
 from ..source.tree import tidy
 from ..urls import leads_away
-from .money import Amount, Locale, currency_of, has_price, price_in
+from .money import PLAIN_PRICE, Amount, Locale, currency_of, has_price, may_have_price, price_in
 from .offers import locale_of
 from .prices import price_among
 
 _SHORTEST_SUMMARY, _LONGEST_DATE_LINE = 50, 100  # characters
 _LONGEST_CURRENCY = 3  # letters
 _GROUPS_SHOWN = 8
+_TITLE = kind.TITLE | kind.NAME
+# An element's rank as the title is the sum of these two, plus 1 if its class name says "title".
+_LINKED, _HEADING = 3, 3
 _BOXES = ("div", "p", "li", *HEADINGS)
 
 
@@ -133,10 +140,15 @@ class _CardReader:
 
     def __init__(self, page: Page, cards: list[Card]) -> None:
         self.page, self.nodes, self.scan = page, page.nodes, page.scan
-        self.ruled, self.locale = RuledParts(page, "entries"), locale_of(page)
+        self.ruled, self.declared = RuledParts(page, "entries"), declared_entries(page)
+        self._read_date = cache(partial(parse_date, page=page))
         self.lines = {card: self._lines(card) for card in cards}
         counts = Counter(t for lines in self.lines.values() for t in {line.text for line in lines})
         self.labels = {text for text, count in counts.items() if count > max(2, len(cards) // 2)}
+
+    @lazy
+    def locale(self) -> Locale:
+        return locale_of(self.page)
 
     def entry(self, card: Card) -> Entry | None:
         page = self.page
@@ -161,15 +173,15 @@ class _CardReader:
             amount.value if amount else None,
             currency or (amount.currency if amount else None),
         )
-        if item := declared_entries(page).get(url):
+        if item := self.declared.get(url):
             declared = _declared_entry(page, url, item)
             missing = [name for name in Entry.__slots__ if getattr(entry, name) is None]
             return replace(entry, **{name: getattr(declared, name) for name in missing})
         return entry
 
     def _lines(self, card: Card) -> list[TextBlock]:
-        lines, node = [], card.start
-        while node in card.nodes:
+        lines, node, end = [], card.start, card.nodes.stop
+        while node < end:
             if node == card.start or self.scan.role(node) != SKIP:
                 lines += shown_lines(self.scan, node, most=MOST_NODES)
             node = self.nodes.ends[node]
@@ -177,34 +189,51 @@ class _CardReader:
 
     def _title(self, card: Card) -> str:
         """The text of the element that is most like a title, or else a description of the link."""
-        nodes, scan = self.nodes, self.scan
-        links = own_links(nodes, card)
-        ranked = []
-        linked = {node for link in links for node in range(link, nodes.ends[link])[:MOST_NODES]}
-        for node in card.nodes:
-            is_heading = nodes.tags[node] in HEADINGS
-            is_named = scan.classes(node) and scan.meaning(node) & (kind.TITLE | kind.NAME)
-            if node in links:
-                is_heading = any(nodes.tags[up] in HEADINGS for up in nodes.ancestors(node, 3))
-                is_named = is_named or scan.meaning(nodes.parents[node]) & (kind.TITLE | kind.NAME)
-            if node in links or is_heading or is_named:
-                ranked.append((3 * (node in linked) + 3 * is_heading + bool(is_named), node))
-        best, best_rank = "", (0.0, 0)
-        for rank, node in sorted(ranked, key=lambda pair: -pair[0]):
-            if rank < best_rank[0]:
-                break
-            lines = [line.text for line in shown_lines(scan, node, most=MOST_NODES)]
-            if texts := list(filter(self._may_be_title, lines)):
-                is_whole = len(lines) == 1 or nodes.first(_BOXES, node) < 0 or rank > 4
-                text = " ".join(texts) if is_whole else _first_long(texts)
-                found = (rank if is_whole else rank - 0.5, len(text) * (node in links))
-                if found > best_rank:
-                    best, best_rank = text, found
+        links = own_links(self.nodes, card)
+        best = self._best_text(self._title_holders(card, links), links)
+        best = best or self._best_text([(1, n) for n in card.nodes if self._is_named(n)], links)
         # A date may share the title's line, but not the link's description.
         for text in self._descriptions(links) if has_date(best) else ():
             if len(best) < 3 * len(text) and text in best and has_date(best.replace(text, "")):
                 return text
         return best or self._unlinked_title(card, links)
+
+    def _best_text(self, ranked: list[tuple[int, int]], links: list[int]) -> str:
+        """The text of the best element. Of two links with the same rank, the longer one wins."""
+        nodes, best, best_rank = self.nodes, "", (0.0, 0)
+        for rank, node in sorted(ranked, key=lambda pair: -pair[0]):
+            if rank < best_rank[0]:
+                break
+            lines = self._texts(node)
+            if texts := list(filter(self._may_be_title, lines)):
+                is_whole = len(lines) == 1 or nodes.first(_BOXES, node) < 0 or rank > _LINKED + 1
+                text = " ".join(texts) if is_whole else _first_long(texts)
+                found = (rank if is_whole else rank - 0.5, len(text) * (node in links))
+                if found > best_rank:
+                    best, best_rank = text, found
+        return best
+
+    def _title_holders(self, card: Card, links: list[int]) -> list[tuple[int, int]]:
+        """The rank and node of each link, each heading, and each element named so in a link."""
+        nodes, tags = self.nodes, self.nodes.tags
+        linked = {node for link in links for node in range(link, nodes.ends[link])[:MOST_NODES]}
+        ranked = []
+        for node in [node for node in card.nodes if node in linked or tags[node] in HEADINGS]:
+            is_heading, is_named = tags[node] in HEADINGS, self._is_named(node)
+            if node in links:
+                is_heading = is_in_heading(nodes, node, 3)
+                is_named = is_named or bool(self.scan.meaning(nodes.parents[node]) & _TITLE)
+            if node in links or is_heading or is_named:
+                ranked.append((_LINKED * (node in linked) + _HEADING * is_heading + is_named, node))
+        return ranked
+
+    def _is_named(self, node: int) -> bool:
+        return bool(self.scan.classes(node) and self.scan.meaning(node) & _TITLE)
+
+    def _texts(self, node: int) -> list[str]:
+        if self.nodes.is_leaf(node) and self.scan.role(node) == LINK:
+            return list(filter(None, [tidy(self.nodes.text(node))]))
+        return [line.text for line in shown_lines(self.scan, node, most=MOST_NODES)]
 
     def _descriptions(self, links: list[int]) -> list[str]:
         nodes = self.nodes
@@ -218,7 +247,7 @@ class _CardReader:
         return next(filter(self._may_be_title, self._descriptions(links)), shown)
 
     def _may_be_title(self, text: str) -> bool:
-        is_figure = len(text) < 25 and (has_price(text, self.locale) or has_date(text))
+        is_figure = len(text) < 25 and (self._has_price(text) or has_date(text))
         return bool(text) and text not in self.labels and not is_figure
 
     def _summary(self, lines: list[TextBlock], title: str) -> str | None:
@@ -229,7 +258,7 @@ class _CardReader:
         )
 
     def _is_detail(self, text: str) -> bool:
-        return len(text) <= _LONGEST_DATE_LINE and (has_date(text) or has_price(text, self.locale))
+        return len(text) <= _LONGEST_DATE_LINE and (has_date(text) or self._has_price(text))
 
     def _image(self, card: Card) -> str | None:
         nodes = self.nodes
@@ -243,16 +272,20 @@ class _CardReader:
             ruled,
             *(nodes.get(node, "datetime") for node in nodes.find(("time",), card.start)),
         ]
-        texts += [t for line in lines if len(t := line.text) <= _LONGEST_DATE_LINE and has_date(t)]
-        return next(filter(None, (parse_date(text, self.page) for text in texts if text)), None)
+        shown = (t for line in lines if len(t := line.text) <= _LONGEST_DATE_LINE and has_date(t))
+        return next(filter(None, map(self._read_date, filter(None, chain(texts, shown)))), None)
 
     def _price(self, lines: list[TextBlock]) -> Amount | None:
         """An amount that has a line to itself is the price, if no other is clearly one."""
-        amounts = (price_in(t, self.locale) for line in lines if self._is_amount(t := line.text))
+        texts = list(filter(may_have_price, dict.fromkeys([line.text for line in lines])))
+        if len(texts) == 1 and PLAIN_PRICE.fullmatch(texts[0]):  # There is nothing to weigh.
+            return price_in(texts[0], self.locale)
+        alone = (text for text in texts if sum(map(str.isalpha, text)) <= _LONGEST_CURRENCY)
+        amounts = (price_in(text, self.locale) for text in alone if has_price(text, self.locale))
         return price_among(self.page, lines) or next(amounts, None)
 
-    def _is_amount(self, text: str) -> bool:
-        return has_price(text, self.locale) and sum(map(str.isalpha, text)) <= _LONGEST_CURRENCY
+    def _has_price(self, text: str) -> bool:
+        return may_have_price(text) and has_price(text, self.locale)  # The locale is slow to find.
 
 
 def _first_long(texts: list[str]) -> str:

@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -31,6 +31,8 @@ _SIGN = rf"(?:[A-Za-z]{{1,3}} ?)?[{_SYMBOLS}]|[元円원]|[^\W\d]{{1,6}}(?:\.[^\
 _SIGN_BEFORE = re.compile(rf"(?:[{_SYMBOLS}]|(?<![^\W\d])(?:{_SIGN}))\.?\s*+\Z")
 _SIGN_AFTER = re.compile(rf"\s*+([元円원]|[{_SYMBOLS}](?!\d)|(?:{_SIGN})(?!\w))")
 _SIGN_LIKE = re.compile(rf"[{_SYMBOLS}元円원]|[^\W\d元円원]++(?:\.[^\W\d]\b)?")
+# Most prices are written as in "$12.50" or "12,50 €", which means the same in every locale.
+PLAIN_PRICE = re.compile(rf"(?:([$£€])\s?)?(\d{{1,9}}(?:[.,]\d\d)?)(?(1)|\s?([$£€]))")
 _DIGIT = re.compile(r"\d")
 _SIGN_REACH = 12  # A number's sign is sought in this many characters on each side of it.
 # Signs in plain letters are often words or units too, and so are these codes.
@@ -86,6 +88,10 @@ def price_in(text: str, locale: Locale) -> Amount | None:
 
 def amounts_in(text: str, locale: Locale) -> Iterator[Amount]:
     """Every number in the text, each with its cents, its magnitude and its currency."""
+    if plain := PLAIN_PRICE.fullmatch(text):
+        sign, value = plain[1] or plain[3], Decimal(plain[2].replace(",", "."))
+        yield Amount(value, currency_of(sign, locale), sign, 0, len(text))
+        return
     position = 0
     while number := NUMBER.search(text, position):
         start, previous_end = number.start(), position
@@ -113,12 +119,13 @@ def amounts_in(text: str, locale: Locale) -> Iterator[Amount]:
 
 
 def has_price(text: str, locale: Locale) -> bool:
-    """Whether the text holds an amount with a currency's sign. Most texts fail at once."""
-    if not _DIGIT.search(text):
-        return False
-    if _table()["signs"].keys().isdisjoint(_SIGN_LIKE.findall(text.lower())):
-        return False
-    return any(amount.sign for amount in amounts_in(text, locale))
+    """Whether the text holds an amount with a currency's sign."""
+    return may_have_price(text) and any(amount.sign for amount in amounts_in(text, locale))
+
+
+def may_have_price(text: str) -> bool:
+    """Whether the text has a digit and what could be a currency's sign. This is a quick test."""
+    return bool(_DIGIT.search(text)) and not _signs().isdisjoint(_SIGN_LIKE.findall(text.lower()))
 
 
 def possible_currencies(sign: str) -> list[str]:
@@ -126,6 +133,7 @@ def possible_currencies(sign: str) -> list[str]:
     return list(_table()["signs"].get("".join(sign.lower().split()).strip("."), ()))
 
 
+@lru_cache(maxsize=256)
 def currency_of(sign: str, locale: Locale) -> str | None:
     """The code of a sign. Where several currencies share the sign, the locale decides."""
     codes = possible_currencies(sign)
@@ -163,6 +171,8 @@ def _value(number: str, currency: str | None, locale: Locale, size: int = 1) -> 
     >>> [str(_value(n, "GBP", Locale())) for n in ("1.299,50", "1,299", "1'299.–", "1.245")]
     ['1299.50', '1299', '1299', '1.245']
     """
+    if number.isdecimal():
+        return Decimal(int(number) * size)
     *groups, last = re.findall(r"\D?\d+", number)
     marks = {group[0] for group in groups[1:]}
     is_fraction = bool(groups) and last[0] in ".,٫" and last[0] not in marks
@@ -225,6 +235,12 @@ def _magnitude() -> re.Pattern[str]:
         rf"(?i)\s{{0,2}}({unspaced}|(?:{spaced}|{letters})(?![^\W\d]|[²³]))"
         r"(?:(?<=[^\W\d]{3})\.)?(?: d[ei](?= )| d['’])?"
     )
+
+
+@cache
+def _signs() -> frozenset[str]:
+    """The last word or symbol of each currency's sign."""
+    return frozenset(_SIGN_LIKE.findall(sign)[-1] for sign in _table()["signs"])
 
 
 @cache

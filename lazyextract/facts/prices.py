@@ -13,7 +13,7 @@ from ..page.languages import pattern, phrases
 from ..page.page import Page, once_per_page
 from ..source.nodes import Nodes
 from ..urls import leads_away
-from .money import EDGE, NUMBER, Amount, amounts_in, possible_currencies
+from .money import EDGE, NUMBER, Amount, amounts_in, may_have_price, possible_currencies
 from .offers import locale_of
 from .shop import Placed, all_lines, near_lines, other_region
 
@@ -99,7 +99,8 @@ def price_among(page: Page, lines: list[TextBlock]) -> Amount | None:
 
 def _weighed(page: Page, placed: Placed, is_entry: bool = False) -> list[Price]:
     every = islice(_amounts(page, placed), 10 * _MOST_PRICES)
-    amounts = sorted(every, key=lambda one: placed[one.line][0])[:_MOST_PRICES]
+    if not (amounts := sorted(every, key=lambda one: placed[one.line][0])[:_MOST_PRICES]):
+        return []
     values: dict[int, set[Decimal]] = {}
     for one in amounts:
         for node in one.around:
@@ -124,17 +125,22 @@ def _weighed(page: Page, placed: Placed, is_entry: bool = False) -> list[Price]:
     return sorted(prices, key=lambda price: -price.weight)
 
 
+_locale = once_per_page(locale_of)
+
+
 def _amounts(page: Page, placed: Placed) -> Iterator[Shown]:
     """Each number that has a currency's sign, or that stands alone and is marked as a price."""
-    locale = locale_of(page)
     for line, parts in _with_numbers(placed):
-        text, last = EDGE.join(part.strip().replace(EDGE, " ") for part, _ in parts), None
-        for amount in islice(amounts_in(text, locale), _MOST_NUMBERS):
+        text, last = EDGE.join([part.strip().replace(EDGE, " ") for part, _ in parts]), None
+        if not may_have_price(text) and not any(_is_bare_price(page, *part) for part in parts):
+            continue
+        for amount in islice(amounts_in(text, _locale(page)), _MOST_NUMBERS):
             number = NUMBER.search(text, amount.start)
             part, node = parts[text.count(EDGE, 0, number.start() if number else 0)]
             before = text[max(amount.start - _LONGEST_LABEL, 0) : amount.start].replace(EDGE, " ")
             after = " ".join(text[amount.end : amount.end + _LONGEST_LABEL].lower().split())
-            if not amount.value or not (amount.sign or _is_bare_price(page, node, part, after)):
+            is_price = amount.sign or (_is_bare_price(page, part, node) and after[:1] != "%")
+            if not amount.value or not is_price:
                 continue
             label = _LAST_NUMBER.split(before.lower())[-1].strip()
             # No fee exceeds its price, so in "£5 ex VAT £6" the words describe the first amount.
@@ -164,8 +170,9 @@ def _with_numbers(placed: Placed) -> list[tuple[int, list[tuple[str, int]]]]:
     return found
 
 
-def _is_bare_price(page: Page, node: int, text: str, after: str) -> bool:
-    if not NUMBER.fullmatch(text := text.strip().strip(" *")) or after.startswith("%"):
+def _is_bare_price(page: Page, text: str, node: int) -> bool:
+    """Whether the text is only a number, which ends as "19.–" does or is marked as a price."""
+    if not NUMBER.fullmatch(text := text.strip().strip(" *")):
         return False
     around = [node, *page.nodes.ancestors(node, 1)]
     return not text[-1].isdigit() or is_named(page, around, kind.PRICE)
