@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from itertools import chain, pairwise
+from itertools import chain, pairwise, takewhile
 from typing import NamedTuple
 
 from ..lazy import lazy
@@ -18,15 +18,16 @@ from ..metadata.dates import parse_date
 from ..metadata.people import commenter, is_capitalised
 from ..page import vocabulary as kind
 from ..page.blocks import Box, TextBlock, layout_of, page_layout, shown_text
-from ..page.languages import pattern
+from ..page.languages import pattern, phrases
 from ..page.page import Page, once_per_page
 from ..page.roles import HEADINGS
 from ..records import Comment
 from ..schema.items import JSON_LD, Item, top_items
 from ..source.parse import parse
 from ..source.tree import tidy
+from .headline import headline_index
 from .posts import PostBlocks, find_discussion
-from .posts.groups import best_group, conversations, is_review, line_groups
+from .posts.groups import FEWEST_UNMARKED, best_group, conversations, dated_groups, is_review
 from .posts.messages import is_edit_note, label_of, read_posts
 from .posts.parts import (
     CONTROLS,
@@ -37,7 +38,6 @@ from .posts.parts import (
     WRITER,
     around,
     box_kinds,
-    dated_lines,
     has_date,
     is_byline,
     is_signed_line,
@@ -60,6 +60,7 @@ _ENOUGH = 1.0  # A text with a lower score is not taken for a name.
 _MARKED, _DECLARED = 3.0, 9.0  # the scores of a name with the class "author", and in microdata
 _CERTAIN = 4.5  # The search for a name ends at one with this score.
 _LABEL = 2.5  # A text loses this much if most of the posts have it.
+_RARE_PLACE = 1.5  # A name loses this much where few posts have one, as after "In reply to".
 _OTHER_DATES = kind.JOINED | kind.MODIFIED
 _DATE_ATTRIBUTES = ("datetime", "title", "content")
 _LONGEST_LABEL = 20  # characters of a line such as "Joined", whose date is on the next line
@@ -69,7 +70,6 @@ _STAMP = re.compile(r"\d{4}-\d\d-\d\d")
 _NUMBER = re.compile(r"\d++")
 _ORDINAL = re.compile(r"#\s?\d++")
 _MOST_BLOCKS = 12  # of an unmarked comment; a longer run of text is a chapter
-_FEWEST_UNMARKED = 3
 _GROUPS_TRIED = 4
 
 
@@ -138,10 +138,8 @@ def _unmarked_comments(page: Page) -> list[PostBlocks]:
     named = named_boxes(layout.boxes, kind.POST)
     if posts := read_section(layout, [], best_group(layout, conversations(layout, named)))[0]:
         return posts
-    dated = [index for index in dated_lines(layout) if is_byline(layout.blocks[index])]
-    groups = line_groups(layout, dated, len(layout.blocks))
-    for group in sorted(groups, key=len, reverse=True)[:_GROUPS_TRIED]:
-        fits = len(group) >= _FEWEST_UNMARKED and max(map(len, group)) <= _MOST_BLOCKS
+    for group in sorted(dated_groups(layout), key=len, reverse=True)[:_GROUPS_TRIED]:
+        fits = len(group) >= FEWEST_UNMARKED and max(map(len, group)) <= _MOST_BLOCKS
         if fits and follows_story(layout, group[0].start) and not is_review(layout, group[0]):
             posts = read_posts(layout, group)
             if len(posts) == len(group) and _is_conversation(Bylines(page, posts)):
@@ -162,8 +160,17 @@ def _is_conversation(bylines: "Bylines") -> bool:
 
 
 def _name_in(text: str) -> str | None:
-    name = commenter(text)
-    return None if not name or has_date(name) or _CLOCK.search(name) else name
+    if not (name := commenter(text)) or has_date(name) or _CLOCK.search(name):
+        return None
+    return None if label_of(name).strip().lower() in phrases("button") else name
+
+
+def _without_initials(names: list["_Text"]) -> list["_Text"]:
+    """A writer who has no picture gets their initials in its place, in front of the name."""
+    if len(names) > 1 and len(first := names[0].text) <= 2 and first.isupper():
+        if names[1].text.upper().startswith(first[0]) and len(names[1].text) > 2:
+            return [names[1]._replace(score=max(names[0].score, names[1].score)), *names[2:]]
+    return names
 
 
 class _Text(NamedTuple):
@@ -190,12 +197,15 @@ class Bylines:
     @lazy
     def authors(self) -> dict[int, str | None]:
         """The writer of each post, by the index of the post's first block."""
-        found = [list(self._names(*pair)) for pair in zip(self.posts, self.frames, strict=True)]
+        found = [_without_initials([*one]) for one in map(self._names, self.posts, self.frames)]
+        places = Counter(one for names in found for one in {name.place for name in names})
         counts = Counter(one for names in found for one in {label_of(n.text) for n in names})
-        usual = max(3, 0.7 * len(found))
+        usual, most = max(3, 0.7 * len(found)), max((places[p] for p in places if p), default=0)
 
         def rank(name: _Text) -> float:
-            return name.score - _LABEL * (counts[label_of(name.text)] >= usual)
+            is_label = counts[label_of(name.text)] >= usual
+            is_rare = bool(name.place) and places[name.place] < usual <= most
+            return name.score - _LABEL * is_label - _RARE_PLACE * is_rare
 
         chosen = {}
         for post, names in zip(self.posts, found, strict=True):
@@ -280,11 +290,23 @@ class Bylines:
         if post.end - post.start == 1 and is_signed_line(blocks[first].box):
             return [blocks[first]]
         lines = [*range(post.start, first)[:_MOST_LINES], *range(last + 1, post.end)[:_MOST_LINES]]
+        lines += self._above_headline(post)
         short = [blocks[i] for i in lines if len(blocks[i].text) <= 2 * LONGEST_BYLINE]
         boxes = set(chain.from_iterable([around(line.box) for line in short]))
         apart = [box for box in boxes if not box.start <= first < box.end]
         others = {box for box in apart if self._is_anothers(box, post)}
         return [line for line in short if not others or others.isdisjoint(around(line.box))]
+
+    def _above_headline(self, post: PostBlocks) -> list[int]:
+        """The bylines just above the headline, if this post opens there and has none below it."""
+        page, blocks = self.page, self.blocks
+        if post is not self.posts[0] or not find_discussion(page).is_thread:
+            return []
+        headline = headline_index(page, page_layout(page))
+        if headline != post.start - 1 or any(map(is_byline, blocks[post.start : post.body[0]])):
+            return []
+        above = range(headline)[::-1][:_CARD_LINES]
+        return sorted(takewhile(lambda index: is_byline(blocks[index]), above))
 
     def _is_anothers(self, box: Box, post: PostBlocks) -> bool:
         """Whether a box is a quotation, the remarks under the post or an editor's card."""
@@ -299,20 +321,20 @@ class Bylines:
     def _kinds(self, node: int) -> int:
         return kinds(self.page.scan.classes(node)) | kinds(self.nodes.get(node, "itemprop"))
 
-    def _place(self, node: int) -> str:
+    def _place(self, nodes: list[int]) -> str:
         tags, classes = self.nodes.tags, self.page.scan.classes
-        return " ".join(f"{tags[n]}.{template_name(classes(n))}" for n in self._around(node))
+        return " ".join([f"{tags[node]}.{template_name(classes(node))}" for node in nodes])
 
     def _names(self, post: PostBlocks, frame: list[TextBlock]) -> Iterator[_Text]:
         """The texts that could be the writer's name. An earlier one scores a little higher."""
         nodes, seen = self.nodes, 0
-        is_signed = any(map(is_byline, frame))
+        lead = any(map(is_byline, frame))  # In a signed post, the first likely name gains a point.
         for line in frame:
             for text, node in line.parts[:_MOST_LINES]:
                 link = next((n for n in self._around(node) if nodes.tags[n] == "a"), -1)
-                text = shown_text(self.page.scan, link) if link > line.box.node else tidy(text)
+                text = self._link_text(link) if link > line.box.node else tidy(text)
                 if name := self._name_in(text):
-                    score = self._name_score(node, link) + (is_signed and not seen)
+                    score = self._name_score(node, link) + lead
                     if end := self._label_end(line.text):  # The line says "By" or "Author:".
                         score += 2 * line.text[end:].lstrip().startswith(name)
                     elif text.endswith((":", "：")) and not line_kinds(line) & kind.AUTHOR:
@@ -321,8 +343,10 @@ class Bylines:
                     if link >= 0 and score >= _MARKED and len(text) <= _LONGEST_LABEL:
                         is_alone = text == name or not (label_end(text) or has_date(text))
                         name = text.lstrip("@") if is_alone else name
-                    yield _Text(name, score - min(seen, 10) / 10)
-                    seen += 1
+                    is_member = link >= 0 and score >= _MARKED and post is not self.posts[0]
+                    place = self._place([nodes.parents[link]]) if is_member else ""
+                    yield _Text(name, score if lead else score - min(seen, 10) / 10, place)
+                    seen, lead = seen + 1, lead and score < 0
                     if score >= _CERTAIN:
                         return
         for node in self._node_span(post)[:_MOST_NODES]:
@@ -332,6 +356,16 @@ class Bylines:
                     yield _Text(name, _DECLARED)
         if name := commenter(self._leading_name(post)):
             yield _Text(name, _MARKED)
+
+    def _link_text(self, link: int) -> str:
+        """What a link shows, without the initial that stands in for the writer's picture."""
+
+        def is_initial(node: int) -> bool:
+            return 0 < len(self.nodes.text(node).strip()) < 3 and bool(
+                self._kinds(node) & kind.AVATAR
+            )
+
+        return shown_text(self.page.scan, link, is_initial)
 
     def _name_score(self, node: int, link: int) -> float:
         """How clearly the markup around a text says that it is a name."""
@@ -368,7 +402,7 @@ class Bylines:
                 above = row if len(row) < _LONGEST_LABEL and not _NUMBER.search(row) else ""
                 if is_other:
                     continue
-                place = f"{self._place(line.box.node)} {number}"
+                place = f"{self._place(self._around(line.box.node))} {number}"
                 yield from (_Text(value, score + 2, place) for value in values)
                 if score or has_date(text):
                     extra = bool(_CLOCK.search(text)) - 2 * (len(own) < len(holders))

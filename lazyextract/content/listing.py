@@ -45,8 +45,8 @@ WEIGHTS = {
     "above the headline": -0.5,
     "in a sentence": -3.0,
 }
-# The page is a listing if the sum of its signs, each times its weight, is above zero. The weights
-# come from a logistic regression over labelled pages.
+# The page is a listing if the sum of its signs, each times its weight, is above zero. After a change
+# to a sign or to `WEIGHTS`, run benchmarks/fit_listing_weights.py and copy its weights here.
 SIGN_WEIGHTS = {
     "any page": 7.5,
     "score of the cards": 0.42,
@@ -63,9 +63,10 @@ SIGN_WEIGHTS = {
     "declared product": -1.93,
     "comments": -1.18,
     "code": -1.24,
+    "next page": 2.3,
 }
-_NEXT_WEIGHT, _TYPE_WEIGHT = 2.3, 1.5  # for a next page, and for the page's type
-_LISTING_TYPES, _SINGLE_TYPES = ("listing", "collection"), ("article", "documentation", "product")
+_TYPE_WEIGHT = 1.5  # The page's type adds this much to the sum, or takes it away. It is not fitted.
+LISTING_TYPES, _SINGLE_TYPES = ("listing", "collection"), ("article", "documentation", "product")
 # A group joins the best one if it scores at most `_RIVAL` less, and these measures are `_ALIKE`.
 _SAME_MEASURES = ("title length", "heading", "picture", "beside the content", "in a menu")
 _RIVAL, _ALIKE = 1.5, 0.3
@@ -134,20 +135,23 @@ def why_no_listing(page: Page) -> str:
     if not groups or page.refusal or page.selectors("page_type"):
         name = PAGE_TYPE.read(page)
         # A shell for scripts has no type, but may declare its list.
-        is_listing = name in _LISTING_TYPES or not (name or groups or page.refusal)
+        is_listing = name in LISTING_TYPES or not (name or groups or page.refusal)
         return "" if is_listing else f"the page's type is {name or 'unknown'}"
-    total = sum(SIGN_WEIGHTS[name] * value for name, value in _signs(page, groups[0]).items())
+    total = sum(SIGN_WEIGHTS[name] * value for name, value in quick_signs(page, groups[0]).items())
     # The next page and the type take long to find, so each is sought only if it could matter.
-    if -_TYPE_WEIGHT - _NEXT_WEIGHT < total < _TYPE_WEIGHT:
-        has_next = groups[0].measures["above a pager"] or NEXT_PAGE.read(page)
-        total += _NEXT_WEIGHT * bool(has_next)
+    if -_TYPE_WEIGHT - SIGN_WEIGHTS["next page"] < total < _TYPE_WEIGHT:
+        total += SIGN_WEIGHTS["next page"] * has_next_page(page, groups[0])
     if abs(total) < _TYPE_WEIGHT:
         name = PAGE_TYPE.read(page)
-        total += _TYPE_WEIGHT * ((name in _LISTING_TYPES) - (name in _SINGLE_TYPES))
+        total += _TYPE_WEIGHT * ((name in LISTING_TYPES) - (name in _SINGLE_TYPES))
     return "" if total > 0 else "these links only stand around the page's own content"
 
 
-def _signs(page: Page, group: Group) -> dict[str, float]:
+def has_next_page(page: Page, group: Group) -> bool:
+    return bool(group.measures["above a pager"] or NEXT_PAGE.read(page))
+
+
+def quick_signs(page: Page, group: Group) -> dict[str, float]:
     """The measures that tell a listing from a page that only has teasers around its own content."""
     layout, cards = page_layout(page), group.cards
     starts, headline = [card.start for card in cards], headline_index(page, layout)
@@ -210,6 +214,8 @@ def with_siblings(nodes: Nodes, boxes: list[int], links: list[int]) -> list[Card
     gaps = sum(parents[a] == parents[b] and ends[a] < b for a, b in pairwise(boxes))
     if 2 * gaps < len(boxes):
         return [Card(box, ends[box], link) for box, link in zip(boxes, links, strict=True)]
+    if _are_introduced(nodes, boxes):
+        return [Card(nodes.previous(b), ends[b], a) for b, a in zip(boxes, links, strict=True)]
     cards, longest = [], 0
     for box, following, link in zip(boxes, [*boxes[1:], 0], links, strict=True):
         end = ends[box]
@@ -219,6 +225,18 @@ def with_siblings(nodes: Nodes, boxes: list[int], links: list[int]) -> list[Card
             end = ends[end]
         cards.append(Card(box, end, link))
     return cards
+
+
+def _are_introduced(nodes: Nodes, boxes: list[int]) -> bool:
+    """Whether each box follows a sibling of one kind, as a `<dd>` follows its `<dt>`."""
+    before = [nodes.previous(box) for box in boxes]
+    if min(before) < 0 or not set(before).isdisjoint(boxes):
+        return False
+    kinds = {(nodes.tags[node], nodes.get(node, "class")) for node in before}
+    after = nodes.next(boxes[-1])
+    is_followed = after >= 0 and (nodes.tags[after], nodes.get(after, "class")) in kinds
+    is_paired = all(nodes.ends[box] == node for box, node in zip(boxes, before[1:], strict=False))
+    return len(kinds) == 1 and is_paired and not is_followed
 
 
 def own_links(nodes: Nodes, card: Card) -> list[int]:
@@ -244,14 +262,32 @@ def _links_by_markup(page: Page) -> list[list[int]]:
             continue
         markup, named = "", 0
         for node in (link, *nodes.ancestors(link, _MOST_LEVELS // 2)):
-            name = template_name(scan.classes(node))
-            markup += f"{nodes.tags[node]}.{name} "
+            tag, name = nodes.tags[node], template_name(scan.classes(node))
+            markup += f"{tag}.{name or (_column(nodes, node) if tag == 'td' else '')} "
             if (named := named + bool(name)) == _NAMED_LEVELS:
                 break
         links = groups.setdefault(markup, [])
         if not links or (nodes.get(links[-1], "href") != address and nodes.ends[links[-1]] <= link):
             links.append(link)
-    return [links for links in groups.values() if len(links) >= FEWEST_CARDS]
+    return [_without_buttons(nodes, one) for one in groups.values() if len(one) >= FEWEST_CARDS]
+
+
+def _column(nodes: Nodes, cell: int) -> int:
+    """The cell's place in its row. It is 0 if no cell is plain text, as in a grid of cards."""
+    row = nodes.parents[cell]
+    cells = nodes.children(row) if nodes.ends[row] - row <= MOST_NODES else [cell]
+    has_plain_cell = any(nodes.is_leaf(one) and nodes.text(one).strip() for one in cells)
+    return cells.index(cell) if has_plain_cell else 0
+
+
+def _without_buttons(nodes: Nodes, links: list[int]) -> list[int]:
+    """A link such as "Add to basket" may have the same markup as the title that it follows."""
+    texts = [nodes.text(link).strip() for link in links]
+    for buttons in (texts[1::2], texts[::2]):
+        if len(buttons) >= FEWEST_CARDS and buttons[0] and len(set(buttons)) == 1:
+            titles = [link for link, text in zip(links, texts, strict=True) if text != buttons[0]]
+            return titles if len(titles) >= FEWEST_CARDS else links
+    return links
 
 
 def _cards(nodes: Nodes, links: list[int]) -> list[Card]:

@@ -1,6 +1,7 @@
 """What a listing lists: the title, address, summary, picture, date and price of each entry."""
 
 import datetime as dt
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
@@ -42,6 +43,8 @@ _GROUPS_SHOWN = 8
 _TITLE = kind.TITLE | kind.NAME
 # An element's rank as the title is the sum of these two, plus 1 if its class name says "title".
 _LINKED, _HEADING = 3, 3
+_BEFORE_DASH = re.compile(r"(.{6,25}?) [–—·-] ")  # Search results put the date there.
+_ADDRESS = re.compile(r"[!-~]++(?:$| [›>] )")
 _BOXES = ("div", "p", "li", *HEADINGS)
 
 
@@ -252,7 +255,7 @@ class _CardReader:
 
     def _summary(self, lines: list[TextBlock], title: str) -> str | None:
         texts = (line.text for line in lines if line.text not in self.labels)
-        prose = (text for text in texts if len(text.encode()) >= _SHORTEST_SUMMARY)
+        prose = (text for text in texts if _is_prose(text) and not _ADDRESS.match(text))
         return next(
             (t for t in prose if title not in t[: len(title) + 20] and not self._is_detail(t)), None
         )
@@ -267,13 +270,24 @@ class _CardReader:
         return next((image.src for image in images if image), None)
 
     def _date(self, card: Card, lines: list[TextBlock], ruled: str) -> dt.date | None:
+        """A date that has a line to itself is preferred to one that opens a longer line."""
         nodes = self.nodes
-        texts = [
-            ruled,
-            *(nodes.get(node, "datetime") for node in nodes.find(("time",), card.start)),
-        ]
-        shown = (t for line in lines if len(t := line.text) <= _LONGEST_DATE_LINE and has_date(t))
-        return next(filter(None, map(self._read_date, filter(None, chain(texts, shown)))), None)
+        marked = [nodes.get(node, "datetime") for node in card.nodes if nodes.tags[node] == "time"]
+        texts = [line.text for line in lines] or [self._beside(card)]
+        short = (text for text in texts if len(text) <= _LONGEST_DATE_LINE and has_date(text))
+        openings = (found[1] for found in map(_BEFORE_DASH.match, texts) if found)
+        found = chain((ruled, *marked), sorted(short, key=_is_prose), filter(has_date, openings))
+        return next(filter(None, map(self._read_date, filter(None, found))), None)
+
+    def _beside(self, card: Card) -> str:
+        """The loose text on the side of a bare link on which the first link has its date."""
+        nodes, first = self.nodes, next(iter(self.lines))
+        side = (
+            nodes.text_before
+            if has_date(nodes.text_before(first.link)[-_LONGEST_DATE_LINE:])
+            else nodes.tail
+        )
+        return tidy(side(card.link))
 
     def _price(self, lines: list[TextBlock]) -> Amount | None:
         """An amount that has a line to itself is the price, if no other is clearly one."""
@@ -286,6 +300,10 @@ class _CardReader:
 
     def _has_price(self, text: str) -> bool:
         return may_have_price(text) and has_price(text, self.locale)  # The locale is slow to find.
+
+
+def _is_prose(text: str) -> bool:
+    return len(text.encode()) >= _SHORTEST_SUMMARY
 
 
 def _first_long(texts: list[str]) -> str:

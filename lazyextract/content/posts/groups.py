@@ -50,6 +50,7 @@ _LENGTH_EXPONENT = 0.7
 _ALONE = 0.3  # A lone box weighs this much, since it more often holds the posts than is one.
 _LEAST_SIGNED = 0.3  # This share of a group needs a byline, since a sentence can pass for one.
 _PLENTY = 10  # Beside this many signed posts, any number of others may be folded away.
+FEWEST_UNMARKED = 3  # Fewer posts are believed only if their markup says what they are.
 _SHORTEST_TITLE = 18  # characters
 _REVIEW = re.compile("|".join((*kind.REVIEW_STEMS, r"(?<![a-z])rating|★|\bstars\b|out of 5")))
 
@@ -93,6 +94,12 @@ def line_groups(layout: Layout, bylines: Iterable[int], end: int) -> list[Group]
         starts = [index - (is_under_name and len(lines) > 1) for index in lines]
         groups.append(from_bylines(layout, starts, lines[-1], end))
     return groups
+
+
+def dated_groups(layout: Layout) -> list[Group]:
+    """The groups that run from one byline with a date to the next."""
+    dated = [index for index in dated_lines(layout) if is_byline(layout.blocks[index])]
+    return line_groups(layout, dated, len(layout.blocks))
 
 
 def from_bylines(layout: Layout, starts: list[int], last: int, end: int = sys.maxsize) -> Group:
@@ -204,8 +211,10 @@ def conversations(layout: Layout, named: list[Box]) -> list[Group]:
 def are_teasers(layout: Layout, group: Group) -> bool:
     """Whether most spans have a title of their own that links elsewhere, as in a forum's index."""
     openings = [layout.blocks[index] for span in group for index in span[:3]]
-    # Where the spans run from byline to byline, each ends with the next one's title.
-    openings += [line for span in group if (line := layout.blocks[span[-1]]).box.tag in HEADINGS]
+    # A heading may follow the counts of votes and answers. And where the spans run from byline to
+    # byline, each ends with the next one's heading.
+    later = [layout.blocks[i] for span in group for i in (*span[3:MOST_BYLINE_BLOCKS], span[-1])]
+    openings += [line for line in later if line.box.tag in HEADINGS]
     titles = {_linked_title(line) for line in openings if line.link_length} - {""}
     return len(titles) > max(2, len(group) // 2)
 

@@ -276,7 +276,8 @@ def inline_kinds(block: TextBlock) -> int:
     for _ in range(_MOST_INLINE):
         if node < 0 or TAG_ROLES.get(nodes.tags[node]) == BOX:
             break
-        if nodes.tags[node] == "time":
+        inner = node if is_opening or nodes.is_leaf(node) else node + 1  # It may be in a permalink.
+        if nodes.tags[node] == "time" or nodes.tags[inner] == "time":
             found |= kind.DATE
         elif is_opening and (nodes.text(node) or not nodes.is_leaf(node)):
             is_opening = False

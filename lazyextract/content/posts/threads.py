@@ -12,10 +12,12 @@ from ...page.regions import region
 from ...schema.items import JSON_LD, of_type
 from ..headline import headline_index
 from .groups import (
+    FEWEST_UNMARKED,
     Group,
     are_teasers,
     best_group,
     conversations,
+    dated_groups,
     named_groups,
     top_box,
     unnamed_groups,
@@ -28,6 +30,8 @@ from .parts import (
     NOUNS,
     PROFILE_LINK,
     SENTENCE,
+    SENTENCE_ENDS,
+    WHEN,
     all_names,
     around,
     box_kinds,
@@ -35,6 +39,7 @@ from .parts import (
     is_button,
     is_byline,
     is_name,
+    line_kinds,
     named_boxes,
     prose_length,
 )
@@ -133,7 +138,19 @@ def _forum_group(signs: Signs, share: float) -> Group:
 def forum_thread(signs: Signs) -> list[PostBlocks]:
     """Every post, if there are signs of a forum and the posts fill enough of the page."""
     layout, share = signs.layout, _least_share(signs)
-    posts = read_posts(layout, _forum_group(signs, share)) if share else []
+    thread = _as_thread(signs, _forum_group(signs, share), share) if share else []
+    if thread or not signs.has_address:
+        return thread
+    # The posts may have no boxes, as where bylines and messages take turns in a table's rows.
+    groups = [one for one in dated_groups(layout) if len(one) >= FEWEST_UNMARKED]
+    group = best_group(layout, [one for one in groups if not are_teasers(layout, one)])
+    return _as_thread(signs, group, _SHARE_WITH_NAMES)
+
+
+def _as_thread(signs: Signs, group: Group, share: float) -> list[PostBlocks]:
+    """The group's posts with their opening one, if they hold this share of the page's prose."""
+    layout = signs.layout
+    posts = read_posts(layout, group)
     if not posts or _is_index(layout, posts):
         return []
     thread = with_opening(signs.page, posts)
@@ -146,7 +163,18 @@ def forum_thread(signs: Signs) -> list[PostBlocks]:
     is_forum = signs.has_address and signs.has_forum_box
     is_topic = is_forum and is_framed and is_signed(layout, thread[0])
     is_enough = len(thread) > 1 or share == _SHARE_IF_DECLARED or is_topic
-    return thread if fills_page and is_enough else []
+    return thread[_opens_with_labels(layout, thread) :] if fills_page and is_enough else []
+
+
+def _opens_with_labels(layout: Layout, thread: list[PostBlocks]) -> bool:
+    """Whether the first post is only a header row, or the like: short, and alone without a date."""
+    first, blocks = thread[0], layout.blocks
+    if len(thread) < 2 or sum(prose_length(blocks[index]) for index in first.body) >= SENTENCE:
+        return False
+    if any(blocks[index].text.endswith(SENTENCE_ENDS) for index in first.body):
+        return False
+    dated = (any(line_kinds(b) & WHEN for b in blocks[post.start : post.end]) for post in thread)
+    return not next(dated) and all(dated)
 
 
 def _is_index(layout: Layout, posts: list[PostBlocks]) -> bool:
