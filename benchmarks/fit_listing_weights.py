@@ -2,7 +2,8 @@
 
 python benchmarks/fit_listing_weights.py
 
-Copy the printed weights into `SIGN_WEIGHTS` in lazyextract/content/listing.py.
+If the printed weights do better than the shipped ones, copy them into `SIGN_WEIGHTS` in
+lazyextract/content/listing.py.
 
 A label with `entries` or a listing's `type` marks a listing. One with another `type`, or with the
 text of an article, a product or a recipe, marks another page. The remaining sets are left out:
@@ -27,7 +28,7 @@ from lazyextract.page.page import Page
 PENALTY = 0.5  # This keeps the weights small.
 # The corpus has far fewer listings than other pages, so each counts for more. A page that only
 # has a listing's type counts for less, since many of those list no links.
-IMPORTANCE = {"listings": 8.0, "pages typed as listings": 1.0}
+IMPORTANCE = {"listings": 12.0, "pages typed as listings": 2.0}
 NAMES = list(listing.SIGN_WEIGHTS)
 
 

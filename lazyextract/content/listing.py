@@ -26,8 +26,8 @@ from .page_type.measures import has_price
 from .posts import find_discussion
 from .repeats import cards_around, template_name
 
-# A group's score is the sum of its measures, each times its weight. A logarithm is taken of the
-# first four, and most of the rest are shares of the group's cards.
+# A group's score is the sum of its measures, each times its weight. The first four measures are
+# logarithms, and most of the rest are shares of the group's cards. No script fits these weights.
 WEIGHTS = {
     "addresses": 1.6,
     "share of the text": 1.4,
@@ -45,8 +45,9 @@ WEIGHTS = {
     "above the headline": -0.5,
     "in a sentence": -3.0,
 }
-# The page is a listing if the sum of its signs, each times its weight, is above zero. After a change
-# to a sign or to `WEIGHTS`, run benchmarks/fit_listing_weights.py and copy its weights here.
+# The page is a listing if the sum of its signs, each times its weight, is above zero. The weights
+# come from a logistic regression. After a change to a sign or to `WEIGHTS`, fit them again with
+# benchmarks/fit_listing_weights.py.
 SIGN_WEIGHTS = {
     "any page": 7.5,
     "score of the cards": 0.42,

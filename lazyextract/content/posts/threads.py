@@ -150,10 +150,15 @@ def forum_thread(signs: Signs) -> list[PostBlocks]:
 def _as_thread(signs: Signs, group: Group, share: float) -> list[PostBlocks]:
     """The group's posts with their opening one, if they hold this share of the page's prose."""
     layout = signs.layout
-    posts = read_posts(layout, group)
+    titles = {span.start for span in group if _is_column_title(layout, span)}
+    rows = [span for span in group if span.start not in titles]
+    # It takes two spans to tell where a frame begins, so a lone post is read with the titles.
+    posts = [
+        p for p in read_posts(layout, rows if len(rows) > 1 else group) if p.body[0] not in titles
+    ]
     if not posts or _is_index(layout, posts):
         return []
-    thread = with_opening(signs.page, posts)
+    thread = posts if group[0].start in titles else with_opening(signs.page, posts)
     if share == _SHARE_WITH_NAMES:
         fills_page = _prose_share(layout, posts) > share
     else:
@@ -164,6 +169,13 @@ def _as_thread(signs: Signs, group: Group, share: float) -> list[PostBlocks]:
     is_topic = is_forum and is_framed and is_signed(layout, thread[0])
     is_enough = len(thread) > 1 or share == _SHARE_IF_DECLARED or is_topic
     return thread[_opens_with_labels(layout, thread) :] if fills_page and is_enough else []
+
+
+def _is_column_title(layout: Layout, span: range) -> bool:
+    """Whether the span is a word such as "Posts", in a row that is named as a header or footer."""
+    line = layout.blocks[span.start]
+    row = line.box.parent if len(span) == 1 and is_name(line) else None
+    return bool(row and box_kinds(row) & (kind.HEADER | kind.FOOTER))
 
 
 def _opens_with_labels(layout: Layout, thread: list[PostBlocks]) -> bool:
