@@ -58,6 +58,7 @@ _NAME_TAGS = ("a", "b", "strong", "cite", *HEADINGS)
 _NOT_NAMES = (CONTROLS | WHEN | kind.BIO | kind.LABEL) & ~(kind.HEADER | kind.FOOTER)
 _ENOUGH = 1.0  # A text with a lower score is not taken for a name.
 _MARKED, _DECLARED = 3.0, 9.0  # the scores of a name with the class "author", and in microdata
+_AFTER_BY = 2.5  # A name gains this much after a word such as "By" or "Author:".
 _CERTAIN = 4.5  # The search for a name ends at one with this score.
 _LABEL = 2.5  # A text loses this much if most of the posts have it.
 _RARE_PLACE = 1.5  # A name loses this much where few posts have one, as after "In reply to".
@@ -65,12 +66,24 @@ _OTHER_DATES = kind.JOINED | kind.MODIFIED
 _DATE_ATTRIBUTES = ("datetime", "title", "content")
 _LONGEST_LABEL = 20  # characters of a line such as "Joined", whose date is on the next line
 _SHORT_NUMBER = 3  # A number with more digits identifies a post, and is not just its place.
+_SEPARATOR = re.compile(r" [|·•–—-] ")
+# Older forums put this many underscores between a message and its signature. Markdown escapes them.
+_SIGNATURE_RULE = re.compile(r"\n(?:\\?_){17,18} *+\n")
 _CLOCK = re.compile(r"\d[:h]\d\d")
 _STAMP = re.compile(r"\d{4}-\d\d-\d\d")
 _NUMBER = re.compile(r"\d++")
 _ORDINAL = re.compile(r"#\s?\d++")
 _MOST_BLOCKS = 12  # of an unmarked comment; a longer run of text is a chapter
 _GROUPS_TRIED = 4
+
+
+class _Text(NamedTuple):
+    """A candidate for a post's author or date."""
+
+    text: str
+    score: float
+    place: str = ""
+    """Its markup, which is the same for the same part of every post."""
 
 
 class DeclaredPost(NamedTuple):
@@ -95,7 +108,7 @@ def read_comments(page: Page) -> list[Comment]:
         declared, is_thread = declared_posts(page)
         return [Comment(one.text, one.author, one.date) for one in declared[is_thread:]]
     return [
-        Comment(bylines.text(post, post.body), bylines.authors[post.start], date)
+        Comment(without_signature(bylines.text(post, post.body)), bylines.authors[post.start], date)
         for post, date in zip(bylines.posts, bylines.dates, strict=True)
     ][find_discussion(page).is_thread :]
 
@@ -159,27 +172,31 @@ def _is_conversation(bylines: "Bylines") -> bool:
     return are_names and len(set(names)) > 1 and all(bylines.dates)
 
 
+def without_signature(message: str) -> str:
+    """A message's text or Markdown, up to a signature that has no box of its own."""
+    return _SIGNATURE_RULE.split(message)[0].rstrip() if "_" in message else message
+
+
 def _name_in(text: str) -> str | None:
+    opening, *rest = _SEPARATOR.split(text, maxsplit=1)
+    if rest and has_date(opening) and not commenter(opening):
+        text = rest[0]  # The name follows the date.
     if not (name := commenter(text)) or has_date(name) or _CLOCK.search(name):
         return None
     return None if label_of(name).strip().lower() in phrases("button") else name
 
 
-def _without_initials(names: list["_Text"]) -> list["_Text"]:
+def _is_ordered(days: dict[int, dt.date]) -> bool:
+    return len({a < b for a, b in pairwise(days.values()) if a != b}) < 2
+
+
+def _without_initials(names: list[_Text]) -> list[_Text]:
     """A writer who has no picture gets their initials in its place, in front of the name."""
-    if len(names) > 1 and len(first := names[0].text) <= 2 and first.isupper():
-        if names[1].text.upper().startswith(first[0]) and len(names[1].text) > 2:
-            return [names[1]._replace(score=max(names[0].score, names[1].score)), *names[2:]]
-    return names
-
-
-class _Text(NamedTuple):
-    """A candidate for a post's author or date."""
-
-    text: str
-    score: float
-    place: str = ""
-    """Its markup, which is the same for the same part of every post."""
+    if len(names) < 2 or len(names[0].text) > 2 or not names[0].text.isupper():
+        return names
+    initials, name, *rest = names
+    is_full = len(name.text) > 2 and name.text[0].upper() == initials.text[0]
+    return [name._replace(score=max(initials.score, name.score)), *rest] if is_full else names
 
 
 class Bylines:
@@ -223,7 +240,10 @@ class Bylines:
             for one in texts:
                 if day := days[one.text]:
                     by_place.setdefault(one.place, {}).setdefault(number, day)
-        joined = {place for place, dated in by_place.items() if self._stays_with_author(dated)}
+        fixed = {place for place, dated in by_place.items() if self._stays_with_author(dated)}
+        # These are the writers' own dates if they are in no order, or if every post has another.
+        has_other = any(len(by_place[p]) == len(found) for p in by_place.keys() - fixed)
+        joined = {place for place in fixed if has_other or not _is_ordered(by_place[place])}
         chosen = []
         for post, texts in zip(self.posts, found, strict=True):
             ranked = sorted(texts, key=lambda one: (one.place in joined, -one.score))
@@ -335,8 +355,8 @@ class Bylines:
                 text = self._link_text(link) if link > line.box.node else tidy(text)
                 if name := self._name_in(text):
                     score = self._name_score(node, link) + lead
-                    if end := self._label_end(line.text):  # The line says "By" or "Author:".
-                        score += 2 * line.text[end:].lstrip().startswith(name)
+                    if end := self._label_end(line.text):
+                        score += _AFTER_BY * line.text[end:].lstrip().startswith(name)
                     elif text.endswith((":", "：")) and not line_kinds(line) & kind.AUTHOR:
                         score -= 3
                     # A link to a member holds the name alone, however odd that name is.
@@ -382,6 +402,7 @@ class Bylines:
     def _dates(self, frame: list[TextBlock]) -> Iterator[_Text]:
         """The texts and attributes that could be the post's date."""
         nodes, other, above = self.nodes, pattern("joined", "updated"), ""
+        places: Counter[str] = Counter()
         for line in frame:
             inner = [node for _, node in line.parts[:_MOST_LINES]]
             titles = " ".join([nodes.get(node, "title") for node in inner])
@@ -396,25 +417,26 @@ class Bylines:
                 nodes.get(node, key)[:LONGEST_BYLINE] for node in own for key in _DATE_ATTRIBUTES
             ]
             values = list(filter(has_date, filter(None, values)))
+            markup = self._place(self._around(line.box.node))
+            places[markup] += 1
             for number, row in enumerate(line.text.lower().split("\n")):
                 text = other.split(row)[0]
                 is_other = (text != row and not _NUMBER.search(text)) or other.match(above)
                 above = row if len(row) < _LONGEST_LABEL and not _NUMBER.search(row) else ""
                 if is_other:
                     continue
-                place = f"{self._place(self._around(line.box.node))} {number}"
+                place = f"{markup} {places[markup]} {number}"
                 yield from (_Text(value, score + 2, place) for value in values)
                 if score or has_date(text):
                     extra = bool(_CLOCK.search(text)) - 2 * (len(own) < len(holders))
                     yield _Text(line.text.split("\n")[number][: len(text)], score + extra, place)
 
     def _stays_with_author(self, days: dict[int, dt.date]) -> bool:
-        """Whether these dates, by their posts' numbers, are in no order and one for each author."""
-        steps = {(a < b) for a, b in pairwise(days.values()) if a != b}
+        """Whether each author has only one of these dates. Their keys are the posts' numbers."""
         by_author: dict[str | None, set[dt.date]] = {}
         for number, day in days.items():
             by_author.setdefault(self.authors[self.posts[number].start], set()).add(day)
-        return len(steps) > 1 and all(len(own) == 1 for name, own in by_author.items() if name)
+        return all(len(own) == 1 for name, own in by_author.items() if name)
 
     def _node_span(self, post: PostBlocks) -> range:
         """The post's nodes, with the boxes that it opens and the empty anchors in front of it."""

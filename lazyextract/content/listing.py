@@ -44,6 +44,7 @@ WEIGHTS = {
     "in a menu": -2.5,
     "above the headline": -0.5,
     "in a sentence": -3.0,
+    "to a member": -3.0,
 }
 # The page is a listing if the sum of its signs, each times its weight, is above zero. The weights
 # come from a logistic regression. After a change to a sign or to `WEIGHTS`, fit them again with
@@ -82,6 +83,7 @@ _PARAGRAPH, _SENTENCE = 120, 60  # bytes and characters
 _MOST_NEAR_LINKS = 100  # Only this many links below a group are searched for a pager.
 _LONGEST_PATH = 300  # characters of an address that are read
 _LIST_ADDRESS = re.compile(r"categor|collection|search|list|archive|/tags?/|page[/=]\d|[?&]q=")
+_MEMBER_ADDRESS = re.compile(r"/(?:u|users?|members?)/[^/]++/?$|member(?:list)?\.php|[?&;]u=\d")
 _BESIDE = kind.SIDEBAR | kind.ASIDE | kind.RELATED | kind.WIDGET
 _MENU = kind.MENU | kind.FOOTER | kind.BREADCRUMB | kind.DIALOG
 
@@ -282,12 +284,15 @@ def _column(nodes: Nodes, cell: int) -> int:
 
 
 def _without_buttons(nodes: Nodes, links: list[int]) -> list[int]:
-    """A link such as "Add to basket" may have the same markup as the title that it follows."""
-    texts = [nodes.text(link).strip() for link in links]
-    for buttons in (texts[1::2], texts[::2]):
-        if len(buttons) >= FEWEST_CARDS and buttons[0] and len(set(buttons)) == 1:
-            titles = [link for link, text in zip(links, texts, strict=True) if text != buttons[0]]
-            return titles if len(titles) >= FEWEST_CARDS else links
+    """Drop every second link if those all read alike, as "Add to basket" does, or follow a "by"."""
+    if len(links) < 2 * FEWEST_CARDS:
+        return links
+    for read in (nodes.text, nodes.text_before):
+        for kept, dropped in ((links[::2], links[1::2]), (links[1::2], links[::2])):
+            label = read(dropped[0]).strip()
+            is_label = label and label != read(kept[-1]).strip()
+            if is_label and all(read(link).strip() == label for link in dropped):
+                return kept
     return links
 
 
@@ -342,6 +347,7 @@ class _Measurer:
             "first link": sum(
                 nodes.first(("a",), sample[n].start) in own for n, own in enumerate(links)
             ),
+            "to a member": sum(map(self._leads_to_member, sample)),
             "in a sentence": sum(self._is_in_sentence(card.link) for card in sample),
         }
         measures = {name: count / len(sample) for name, count in counts.items()} | {
@@ -371,6 +377,9 @@ class _Measurer:
         nodes = self.nodes
         before = nodes.text_before(link).strip()
         return bool(before) and not self.in_sentences.isdisjoint((link, link + 1))
+
+    def _leads_to_member(self, card: Card) -> bool:
+        return bool(_MEMBER_ADDRESS.search(self.nodes.get(card.link, "href")[:_LONGEST_PATH]))
 
     def _is_heading(self, link: int) -> bool:
         return is_in_heading(self.nodes, link, 2) or self.nodes.first(HEADINGS, link) >= 0

@@ -33,7 +33,16 @@ from ..records import Candidate, Entry, Explanation
 from ..schema.items import Item
 from ..source.tree import tidy
 from ..urls import leads_away
-from .money import PLAIN_PRICE, Amount, Locale, currency_of, has_price, may_have_price, price_in
+from .money import (
+    EDGE,
+    PLAIN_PRICE,
+    Amount,
+    Locale,
+    currency_of,
+    has_price,
+    may_have_price,
+    price_in,
+)
 from .offers import locale_of
 from .prices import price_among
 
@@ -291,10 +300,11 @@ class _CardReader:
 
     def _price(self, lines: list[TextBlock]) -> Amount | None:
         """An amount that has a line to itself is the price, if no other is clearly one."""
-        texts = list(filter(may_have_price, dict.fromkeys([line.text for line in lines])))
+        priced = {line.text: line for line in lines if may_have_price(line.text)}
+        texts = [EDGE.join([part.strip() for part, _ in line.parts]) for line in priced.values()]
         if len(texts) == 1 and PLAIN_PRICE.fullmatch(texts[0]):  # There is nothing to weigh.
             return price_in(texts[0], self.locale)
-        alone = (text for text in texts if sum(map(str.isalpha, text)) <= _LONGEST_CURRENCY)
+        alone = (text for text in priced if sum(map(str.isalpha, text)) <= _LONGEST_CURRENCY)
         amounts = (price_in(text, self.locale) for text in alone if has_price(text, self.locale))
         return price_among(self.page, lines) or next(amounts, None)
 

@@ -32,7 +32,7 @@ _SIGN_BEFORE = re.compile(rf"(?:[{_SYMBOLS}]|(?<![^\W\d])(?:{_SIGN}))\.?\s*+\Z")
 _SIGN_AFTER = re.compile(rf"\s*+([元円원]|[{_SYMBOLS}](?!\d)|(?:{_SIGN})(?!\w))")
 _SIGN_LIKE = re.compile(rf"[{_SYMBOLS}元円원]|[^\W\d元円원]++(?:\.[^\W\d]\b)?")
 # Most prices are written as in "$12.50" or "12,50 €", which means the same in every locale.
-PLAIN_PRICE = re.compile(rf"(?:([$£€])\s?)?(\d{{1,9}}(?:[.,]\d\d)?)(?(1)|\s?([$£€]))")
+PLAIN_PRICE = re.compile(r"(?:([$£€])\s?)?(\d{1,9}(?:[.,]\d\d)?)(?(1)|\s?([$£€]))")
 _DIGIT = re.compile(r"\d")
 _SIGN_REACH = 12  # A number's sign is sought in this many characters on each side of it.
 # Signs in plain letters are often words or units too, and so are these codes.

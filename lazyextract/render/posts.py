@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..content.comments import declared_posts, page_bylines
+from ..content.comments import declared_posts, page_bylines, without_signature
 from ..content.posts import ruled_posts
 from ..content.posts.groups import named_groups, scored_groups, top_box, unnamed_groups
 from ..content.posts.parts import NOUNS
@@ -42,6 +42,7 @@ def _shown(page: Page) -> list[Post]:
         # Where the writer's name was cut out of a line, that line's markup no longer fits.
         is_whole = text == "\n\n".join(bylines.blocks[index].text for index in message)
         markdown = write_blocks(tree.nodes) if is_whole else _plain_markdown(text)
+        text, markdown = without_signature(text), without_signature(markdown)
         author = bylines.authors[post.start]
         found.append(Post(text, markdown, author, bylines.dates[number], bylines.urls[number]))
     return found

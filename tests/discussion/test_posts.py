@@ -23,7 +23,9 @@ POST = """<div class=post id=post{n}0001><a class=author href=/u/{n}>{name}</a>
 def filled(template=POST, texts=TEXTS):
     rows = enumerate(zip(NAMES, texts, strict=True), 1)
     return "".join(
-        template.format(n=n, name=name, text=text, year=2015 + len(name) % 3)
+        template.format(
+            n=n, name=name, initial=name[:2].upper(), text=text, year=2015 + len(name) % 3
+        )
         for n, (name, text) in rows
     )
 
@@ -188,3 +190,68 @@ def test_posts_make_a_table(tmp_path):
 def test_a_notice_under_the_thread_s_byline_is_no_opening_post():
     top = "<p class=author>mara</p><div class=status-message>Not open for further replies.</div>"
     assert [post.text for post in thread(top + filled()).posts] == TEXTS
+
+
+DAYS = [date(2024, 3, n) for n in range(1, 5)]
+MESSAGE = "<div class=content>{text}</div>"
+TEMPLATES = {
+    "rows in turn": "<tr><td><b>{name}</b><td>{n} March 2024 10:15<tr><td colspan=2>{text}",
+    "terms": "<dt>{n}: <b>{name}</b>: 2024/03/0{n} 10:15<dd>{text}",
+    "mail headers": "<p><b>From:</b> {name}<br><b>Date:</b> {n} March 2024 10:15<p>{text}<hr>",
+    "the date first": f"<div class=post><p>{{n}} March 2024 10:15 | {{name}}</p>{MESSAGE}</div>",
+    "a subject first": (
+        f"<div class=post><h3>Starter</h3><p>by {{name}} » {{n}} March 2024</p>{MESSAGE}</div>"
+    ),
+    "a badge first": (
+        "<div class=post><p><span class=badge>Staff</span> <span class=username>{name}</span>"
+        f" <a href=/p/{{n}}><time datetime=2024-03-0{{n}}>{{n}}d</time></a></p>{MESSAGE}</div>"
+    ),
+    "the last visit first": (
+        "<div class=post><div><a href=/u/{n}>{name}</a><div>Last seen: 9 April 2024 11:00</div>"
+        f"</div><div><div>{{n}} March 2024 10:15</div>{MESSAGE}</div></div>"
+    ),
+    "a signature without a box": POST.replace("{text}", "{text}<br>" + "_" * 17 + "<br>Bake on!"),
+}
+
+
+def assert_all_read(doc):
+    found = [(post.author, post.date, post.text, post.markdown) for post in doc.posts]
+    assert found == list(zip(NAMES, DAYS, TEXTS, TEXTS, strict=True))
+
+
+@pytest.mark.parametrize("template", TEMPLATES.values(), ids=TEMPLATES)
+def test_each_kind_of_byline_is_read(template):
+    tag = {"<tr": "table", "<dt": "dl"}.get(template[:3], "div")
+    assert_all_read(thread(f"<{tag}>{filled(template)}</{tag}>"))
+
+
+@pytest.mark.parametrize(
+    "byline",
+    [
+        "<span>{initial}</span> <span>{name}</span>",
+        "<a href=/u/{n}><span class=avatar>{initial}</span><span>{name}</span></a>",
+    ],
+)
+def test_the_initial_in_place_of_a_picture_is_not_the_name(byline):
+    template = f"<div class=post><p>{byline} <time>{{n}} March 2024</time></p>{MESSAGE}</div>"
+    assert_all_read(thread(filled(template)))
+
+
+def test_the_member_who_is_answered_is_not_the_writer():
+    template = (
+        f"<div class=post><p><a href=/u/{{n}}>{{name}}</a> {{n}} March 2024</p>{MESSAGE}</div>"
+    )
+    answer = "<span>In reply to <a href=/u/2>Ada Reed</a></span> <a href=/u/3>"
+    assert_all_read(thread(filled(template).replace("<a href=/u/3>", answer)))
+
+
+def test_column_titles_are_no_post():
+    titles = "<div class=list-header><div class=post-author>Author</div><div class=post>Posts</div></div>"
+    assert_all_read(thread(titles + filled()))
+
+
+def test_the_opening_post_s_byline_may_stand_above_the_headline():
+    replies = filled().split("</div></div>", 1)[1]
+    byline = "<p><a href=/u/1>mara</a> · <time datetime=2024-03-01>1 March</time></p>"
+    opening = f"<section>{byline}<h1>Flat starter</h1><div class=body>{TEXTS[0]}</div></section>"
+    assert_all_read(Document(f"<html lang=en>{opening}{replies}", url=URL))

@@ -205,3 +205,67 @@ def test_the_notebook_card_shows_the_entries_once_they_are_read():
     assert "Oak field gate" not in doc._repr_html_()
     assert doc.entries
     assert "6 found: Oak field gate" in doc._repr_html_()
+
+
+PLAIN_LISTS = {
+    "a button in the title's markup": (
+        "<p><a href=/p/{n}>{wood} field gate</a> {n} May 2024 <a href=/add/{n}>Add to basket</a>"
+    ),
+    "a writer in the title's markup": (
+        "<div><p><a href=/p/{n}>{wood} field gate</a><p>by <a href=/w/{n}>{wood} and Sons</a>"
+        "<p>{n} May 2024</div>"
+    ),
+    "a table with several links in a row": (
+        "<tr><td><a href=/p/{n}>{wood} field gate</a><td><a href=/w/{n}>{wood}</a><td>{n} May 2024"
+    ),
+    "a date in a second row": (
+        "<tr><td class=title><a href=/p/{n}>{wood} field gate</a>"
+        "<tr><td><time datetime=2024-05-0{n}>a while ago</time>"
+    ),
+    "a date in the term before": "<dt>{n} May 2024<dd><a href=/p/{n}>{wood} field gate</a></dd>",
+    "a date before a bare link": "2024-05-0{n} <a href=/p/{n}>{wood} field gate</a><br>",
+    "a date after a bare link": "<a href=/p/{n}>{wood} field gate</a> 2024-05-0{n}<br>",
+    "another date in the summary": (
+        "<div><h3><a href=/p/{n}>{wood} field gate</a></h3>"
+        "<p>We first hung a gate of {wood} on 2 June 2019, and it still stands<p>{n} May 2024</div>"
+    ),
+}
+
+
+@pytest.mark.parametrize("template", PLAIN_LISTS.values(), ids=PLAIN_LISTS)
+def test_a_list_in_plain_markup_has_its_titles_and_dates(template):
+    tag = {"<tr": "table", "<dt": "dl"}.get(template[:3], "div")
+    doc = shop(f"<{tag}>{cards(template=template)}</{tag}>")
+    assert titles(doc) == GATES
+    assert [entry.date for entry in doc.entries] == [date(2024, 5, n) for n in range(1, 7)]
+
+
+def test_a_search_result_s_address_is_not_its_summary():
+    summary = (
+        "A gate of {wood} lasts for thirty years, if it hangs well clear of the ground and dries."
+    )
+    address = "https://gates.example/advice/timber/how-long-does-a-gate-last-{n}"
+    rest = f"<p>{address}<p>May {{n}}, 2024 — {summary}</p>"
+    entry = shop(f"<ul>{cards(rest)}</ul>").entries[0]
+    assert entry.summary.endswith(summary.format(wood="Oak"))
+    assert entry.date == date(2024, 5, 1)
+
+
+QUESTION = """<div class=question><div><p>{n} votes<p>{n} answers<p>{n}0 views</div>
+    <h3><a href=/questions/{n}>How do I hang a {wood} gate</a></h3>
+    <p>My gate of {wood} drags on the ground, however often I move the hinges.
+    <p class=user-info><a href=/users/{n}>{wood}er</a> asked May {n}, 2024</div>"""
+BOARD = """<tr><td><a href=/forum/{n}>{wood}</a><br>All about growing, felling and drying {wood}.
+    <td>{n}12<td>{n} May 2024 10:15<br><a href=/u/{n}>{wood} grower</a>"""
+
+
+@pytest.mark.parametrize(
+    ("content", "path"),
+    [(cards(template=QUESTION), "questions"), (f"<table>{cards(template=BOARD)}</table>", "forum")],
+    ids=["questions", "boards"],
+)
+def test_a_forum_s_index_is_no_thread(content, path):
+    url = f"https://gates.example/{path}/"
+    doc = Document(f"<html lang=en><h1>Timber</h1>{content}", url=url)
+    assert [entry.url for entry in doc.entries] == [f"{url}{n}" for n in range(1, 7)]
+    assert doc.posts == []

@@ -21,7 +21,9 @@ SENTENCE = 60  # characters
 LONGEST_BYLINE = 120
 MOST_BYLINE_BLOCKS = 8
 MOST_FRAME_BLOCKS = 25  # on either side of a message
-PROFILE_LINK = re.compile(r"[/?&=](?:u|uid|users?|members?|profiles?|people|space)(?:\b|list)|/@")
+PROFILE_LINK = re.compile(
+    r"(?:^|[/?&=])(?:u|uid|users?|members?|profiles?|people|space)(?:\b|list)|/@"
+)
 
 NOUNS = kind.COMMENT | kind.COMMENTS | kind.POST
 _SHAPES = kind.BODY | kind.BOX | kind.CARD | kind.LIST | kind.STORY

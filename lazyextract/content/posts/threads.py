@@ -138,13 +138,19 @@ def _forum_group(signs: Signs, share: float) -> Group:
 def forum_thread(signs: Signs) -> list[PostBlocks]:
     """Every post, if there are signs of a forum and the posts fill enough of the page."""
     layout, share = signs.layout, _least_share(signs)
-    thread = _as_thread(signs, _forum_group(signs, share), share) if share else []
-    if thread or not signs.has_address:
+    boxed = _forum_group(signs, share) if share else []
+    if (thread := _as_thread(signs, boxed, share)) or not signs.has_address:
         return thread
     # The posts may have no boxes, as where bylines and messages take turns in a table's rows.
     groups = [one for one in dated_groups(layout) if len(one) >= FEWEST_UNMARKED]
     group = best_group(layout, [one for one in groups if not are_teasers(layout, one)])
-    return _as_thread(signs, group, _SHARE_WITH_NAMES)
+    # If the boxes hold most of the same prose, it has been judged already, perhaps as an index.
+    is_other = _prose_in(layout, group) > 2 * _prose_in(layout, boxed)
+    return _as_thread(signs, group, _SHARE_WITH_NAMES) if is_other else []
+
+
+def _prose_in(layout: Layout, group: Group) -> int:
+    return sum(prose_length(layout.blocks[index]) for span in group for index in span)
 
 
 def _as_thread(signs: Signs, group: Group, share: float) -> list[PostBlocks]:
