@@ -53,11 +53,12 @@ from .ruled_groups import RuledParts
 _MOST_LINES = 30  # of a frame, on either side of the message
 _MOST_NODES = 300  # of a post that are searched for its address
 _CARD_LINES = 5  # of the box that says who wrote or edited a post
-_LEVELS = 4  # elements around a text whose names may describe it
+_LEVELS = 4  # The names of this many elements around a text may describe it.
 _NAME_TAGS = ("a", "b", "strong", "cite", *HEADINGS)
 _NOT_NAMES = (CONTROLS | WHEN | kind.BIO | kind.LABEL) & ~(kind.HEADER | kind.FOOTER)
 _ENOUGH = 1.0  # A text with a lower score is not taken for a name.
-_MARKED, _DECLARED = 3.0, 9.0  # the scores of a name with the class "author", and in microdata
+_MARKED = 3.0  # A name scores this much if its class is "author".
+_DECLARED = 9.0  # A name scores this much if it is the author in microdata.
 _AFTER_BY = 2.5  # A name gains this much after a word such as "By" or "Author:".
 _CERTAIN = 4.5  # The search for a name ends at one with this score.
 _LABEL = 2.5  # A text loses this much if most of the posts have it.
@@ -74,7 +75,7 @@ _STAMP = re.compile(r"\d{4}-\d\d-\d\d")
 _NUMBER = re.compile(r"\d++")
 _ORDINAL = re.compile(r"#\s?\d++")
 _MOST_BLOCKS = 12  # of an unmarked comment; a longer run of text is a chapter
-_GROUPS_TRIED = 4
+_GROUPS_TRIED = 4  # Only this many of the largest groups are tried as unmarked comments.
 
 
 class _Text(NamedTuple):
@@ -178,6 +179,8 @@ def without_signature(message: str) -> str:
 
 
 def _name_in(text: str) -> str | None:
+    if not any(map(str.isalpha, text)):
+        return None
     opening, *rest = _SEPARATOR.split(text, maxsplit=1)
     if rest and has_date(opening) and not commenter(opening):
         text = rest[0]  # The name follows the date.
@@ -266,7 +269,7 @@ class Bylines:
         text = "\n\n".join(self.blocks[index].text for index in indices)
         if not (author := self.authors[post.start]):
             return text
-        if commenter(opening := self._leading_name(post)) == author:
+        if (opening := self._leading_name(post)) and commenter(opening) == author:
             return text.removeprefix(opening).lstrip(":： \n") or text
         if is_signed_line(self.blocks[post.start].box):
             return text.rpartition(author)[0].rstrip("–—- ") or text
@@ -314,7 +317,7 @@ class Bylines:
         short = [blocks[i] for i in lines if len(blocks[i].text) <= 2 * LONGEST_BYLINE]
         boxes = set(chain.from_iterable([around(line.box) for line in short]))
         apart = [box for box in boxes if not box.start <= first < box.end]
-        others = {box for box in apart if self._is_anothers(box, post)}
+        others = {box for box in apart if self._speaks_of_others(box, post)}
         return [line for line in short if not others or others.isdisjoint(around(line.box))]
 
     def _above_headline(self, post: PostBlocks) -> list[int]:
@@ -328,7 +331,7 @@ class Bylines:
         above = range(headline)[::-1][:_CARD_LINES]
         return sorted(takewhile(lambda index: is_byline(blocks[index]), above))
 
-    def _is_anothers(self, box: Box, post: PostBlocks) -> bool:
+    def _speaks_of_others(self, box: Box, post: PostBlocks) -> bool:
         """Whether a box is a quotation, the remarks under the post or an editor's card."""
         found = box_kinds(box)
         is_remarks = found & kind.COMMENTS and box.start > post.body[-1]
@@ -374,7 +377,7 @@ class Bylines:
                 owners = [nodes.get(outer, "itemprop") for outer in nodes.ancestors(node, 2)]
                 if "author" in owners and (name := commenter(nodes.get(node, "content"))):
                     yield _Text(name, _DECLARED)
-        if name := commenter(self._leading_name(post)):
+        if (opening := self._leading_name(post)) and (name := commenter(opening)):
             yield _Text(name, _MARKED)
 
     def _link_text(self, link: int) -> str:
@@ -478,7 +481,7 @@ class Bylines:
         return next(filter(None, map(page.absolute, (*best, *own))), None)
 
     def _link_score(self, link: int, anchors: dict[str, str], number: str) -> int:
-        """Two signs make a permalink. The buttons to quote or report a post have its number too."""
+        """A permalink scores 2 or more. The post's number is not enough, as its buttons have it."""
         nodes, address = self.nodes, self.nodes.get(link, "href")
         has_number = number in address and number in _NUMBER.findall(address)
         is_anchored = address.partition("#")[2] in anchors

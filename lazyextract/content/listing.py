@@ -69,9 +69,9 @@ SIGN_WEIGHTS = {
 }
 _TYPE_WEIGHT = 1.5  # The page's type adds this much to the sum, or takes it away. It is not fitted.
 LISTING_TYPES, _SINGLE_TYPES = ("listing", "collection"), ("article", "documentation", "product")
-# A group joins the best one if it scores at most `_RIVAL` less, and these measures are `_ALIKE`.
+# A group joins the best one if it scores nearly as much, and if these measures hardly differ.
 _SAME_MEASURES = ("title length", "heading", "picture", "beside the content", "in a menu")
-_RIVAL, _ALIKE = 1.5, 0.3
+_MOST_SCORE_GAP, _MOST_MEASURE_GAP = 1.5, 0.3
 _FEWEST_JOINED = 8  # cards
 FEWEST_CARDS = 3
 MOST_NODES = 400  # of one card
@@ -121,8 +121,9 @@ def link_groups(page: Page) -> list[Group]:
 
 def _continues(best: Group, other: Group) -> bool:
     """Whether a group lists more of the same in another template, as a front page's sections do."""
-    is_alike = all(abs(best.measures[n] - other.measures[n]) < _ALIKE for n in _SAME_MEASURES)
-    if not is_alike or other.score < best.score - _RIVAL or len(other.cards) < _FEWEST_JOINED:
+    if other.score < best.score - _MOST_SCORE_GAP or len(other.cards) < _FEWEST_JOINED:
+        return False
+    if any(abs(best.measures[n] - other.measures[n]) >= _MOST_MEASURE_GAP for n in _SAME_MEASURES):
         return False
     return all(a.end <= b.start for a, b in pairwise(sorted(best.cards + other.cards)))
 
@@ -137,7 +138,7 @@ def why_no_listing(page: Page) -> str:
         return "the page is a thread"
     if not groups or page.refusal or page.selectors("page_type"):
         name = PAGE_TYPE.read(page)
-        # A shell for scripts has no type, but may declare its list.
+        # A page that only scripts would fill has no type, but may declare its list.
         is_listing = name in LISTING_TYPES or not (name or groups or page.refusal)
         return "" if is_listing else f"the page's type is {name or 'unknown'}"
     total = sum(SIGN_WEIGHTS[name] * value for name, value in quick_signs(page, groups[0]).items())
@@ -254,6 +255,7 @@ def is_in_heading(nodes: Nodes, node: int, levels: int) -> bool:
 
 
 def _links_by_markup(page: Page) -> list[list[int]]:
+    """The links outside menus and footers, grouped by the tags and class names around them."""
     nodes, scan = page.nodes, page.scan
     skipped = iter([*page_layout(page).skipped, len(nodes.tags)])
     gap = next(skipped)
@@ -272,7 +274,7 @@ def _links_by_markup(page: Page) -> list[list[int]]:
         links = groups.setdefault(markup, [])
         if not links or (nodes.get(links[-1], "href") != address and nodes.ends[links[-1]] <= link):
             links.append(link)
-    return [_without_buttons(nodes, one) for one in groups.values() if len(one) >= FEWEST_CARDS]
+    return [_without_side_links(nodes, one) for one in groups.values() if len(one) >= FEWEST_CARDS]
 
 
 def _column(nodes: Nodes, cell: int) -> int:
@@ -283,7 +285,7 @@ def _column(nodes: Nodes, cell: int) -> int:
     return cells.index(cell) if has_plain_cell else 0
 
 
-def _without_buttons(nodes: Nodes, links: list[int]) -> list[int]:
+def _without_side_links(nodes: Nodes, links: list[int]) -> list[int]:
     """Drop every second link if those all read alike, as "Add to basket" does, or follow a "by"."""
     if len(links) < 2 * FEWEST_CARDS:
         return links
@@ -297,7 +299,7 @@ def _without_buttons(nodes: Nodes, links: list[int]) -> list[int]:
 
 
 def _cards(nodes: Nodes, links: list[int]) -> list[Card]:
-    """A link that is alone in its part of the page gets no larger a card than most links have."""
+    """The card around each link. None reaches further above its link than most of them do."""
     paths = [[link] for link in links]
     for path, box in zip(paths, cards_around(nodes, links), strict=True):
         while path[-1] > box and len(path) <= _MOST_LEVELS:
@@ -312,6 +314,8 @@ def _is_page_number(nodes: Nodes, link: int) -> bool:
 
 
 class _Measurer:
+    """Takes the measures that `WEIGHTS` names. A size is a number of bytes of text."""
+
     def __init__(self, page: Page) -> None:
         self.page, self.nodes = page, page.nodes
         layout = page_layout(page)

@@ -52,7 +52,7 @@ _GROUPS_SHOWN = 8
 _TITLE = kind.TITLE | kind.NAME
 # An element's rank as the title is the sum of these two, plus 1 if its class name says "title".
 _LINKED, _HEADING = 3, 3
-_BEFORE_DASH = re.compile(r"(.{6,25}?) [–—·-] ")  # Search results put the date there.
+_BEFORE_DASH = re.compile(r"(.{6,25}?) [–—·-] ")
 _ADDRESS = re.compile(r"[!-~]++(?:$| [›>] )")
 _BOXES = ("div", "p", "li", *HEADINGS)
 
@@ -226,7 +226,7 @@ class _CardReader:
         return best
 
     def _title_holders(self, card: Card, links: list[int]) -> list[tuple[int, int]]:
-        """The rank and node of each link, each heading, and each element named so in a link."""
+        """The rank and node of each link, each heading, and each "title" within a link."""
         nodes, tags = self.nodes, self.nodes.tags
         linked = {node for link in links for node in range(link, nodes.ends[link])[:MOST_NODES]}
         ranked = []
@@ -248,6 +248,7 @@ class _CardReader:
         return [line.text for line in shown_lines(self.scan, node, most=MOST_NODES)]
 
     def _descriptions(self, links: list[int]) -> list[str]:
+        """What the links' attributes, and the `alt` of their pictures, say."""
         nodes = self.nodes
         found = [nodes.get(link, name) for link in links for name in ("title", "aria-label")]
         found += [nodes.get(image, "alt") for a in links for image in nodes.find(("img",), a)]
@@ -263,7 +264,7 @@ class _CardReader:
         return bool(text) and text not in self.labels and not is_figure
 
     def _summary(self, lines: list[TextBlock], title: str) -> str | None:
-        texts = (line.text for line in lines if line.text not in self.labels)
+        texts = (_split_date(line.text)[1] for line in lines if line.text not in self.labels)
         prose = (text for text in texts if _is_prose(text) and not _ADDRESS.match(text))
         return next(
             (t for t in prose if title not in t[: len(title) + 20] and not self._is_detail(t)), None
@@ -284,8 +285,8 @@ class _CardReader:
         marked = [nodes.get(node, "datetime") for node in card.nodes if nodes.tags[node] == "time"]
         texts = [line.text for line in lines] or [self._beside(card)]
         short = (text for text in texts if len(text) <= _LONGEST_DATE_LINE and has_date(text))
-        openings = (found[1] for found in map(_BEFORE_DASH.match, texts) if found)
-        found = chain((ruled, *marked), sorted(short, key=_is_prose), filter(has_date, openings))
+        openings = (_split_date(text)[0] for text in texts)
+        found = chain((ruled, *marked), sorted(short, key=_is_prose), openings)
         return next(filter(None, map(self._read_date, filter(None, found))), None)
 
     def _beside(self, card: Card) -> str:
@@ -310,6 +311,12 @@ class _CardReader:
 
     def _has_price(self, text: str) -> bool:
         return may_have_price(text) and has_price(text, self.locale)  # The locale is slow to find.
+
+
+def _split_date(text: str) -> tuple[str, str]:
+    """The date and the rest of a line such as "May 1, 2024 — Gates of oak", or "" and the line."""
+    found = _BEFORE_DASH.match(text)
+    return (found[1], text[found.end() :]) if found and has_date(found[1]) else ("", text)
 
 
 def _is_prose(text: str) -> bool:

@@ -247,7 +247,7 @@ def test_a_search_result_s_address_is_not_its_summary():
     address = "https://gates.example/advice/timber/how-long-does-a-gate-last-{n}"
     rest = f"<p>{address}<p>May {{n}}, 2024 — {summary}</p>"
     entry = shop(f"<ul>{cards(rest)}</ul>").entries[0]
-    assert entry.summary.endswith(summary.format(wood="Oak"))
+    assert entry.summary == summary.format(wood="Oak")
     assert entry.date == date(2024, 5, 1)
 
 

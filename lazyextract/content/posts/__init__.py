@@ -86,7 +86,11 @@ def _by_markup(signs: Signs) -> Discussion:
 
 
 def _thread(page: Page, posts: list[PostBlocks], remarks: list[PostBlocks], end: int) -> Discussion:
-    """A post may have been missed under the headline, or below in the markup of a message."""
+    """The thread, with the blocks that are surely no message.
+
+    Those do not include the blocks between the headline and the first post, nor those below `end`
+    that have a message's markup, since a post may have been missed there.
+    """
     layout = page_layout(page)
     drop_repeated_quotes(layout, posts)
     blocks, headline = layout.blocks, headline_index(page, layout)

@@ -44,12 +44,12 @@ from .parts import (
 Group = list[range]
 
 _NEVER_POSTS = frozenset(("html", "body", "main", *HEADINGS))
-# This is below 1, so that several posts outweigh the box around them. It is near 1, so that a few
-# long answers outweigh the many remarks under them.
+# A post weighs its length to this power. It is below 1, so that several posts outweigh the box
+# around them. It is near 1, so that a few long answers outweigh the many remarks under them.
 _LENGTH_EXPONENT = 0.7
 _ALONE = 0.3  # A lone box weighs this much, since it more often holds the posts than is one.
 _LEAST_SIGNED = 0.3  # This share of a group needs a byline, since a sentence can pass for one.
-_PLENTY = 10  # Beside this many signed posts, any number of others may be folded away.
+_PLENTY = 10  # This many signed posts are always enough, since the others may be collapsed.
 FEWEST_UNMARKED = 3  # Fewer posts are believed only if their markup says what they are.
 _SHORTEST_TITLE = 18  # characters
 _REVIEW = re.compile("|".join((*kind.REVIEW_STEMS, r"(?<![a-z])rating|★|\bstars\b|out of 5")))
@@ -187,7 +187,7 @@ def scored_groups(layout: Layout, groups: list[Group]) -> list[tuple[float, Grou
 def conversations(layout: Layout, named: list[Box]) -> list[Group]:
     """The groups of siblings in which several people speak.
 
-    They are sought only where a dated line repeats, or one of these boxes that are named as posts.
+    They are sought only where a dated line repeats, or a box of `named` that is called a post.
     """
     dated = dated_lines(layout)
     lines = [layout.blocks[index].box for index in dated]

@@ -28,7 +28,7 @@ from .parts import (
 
 _FRAME_TAGS = frozenset(("header", "footer", "nav", "address", "legend", "menu", "form"))
 _HOLDER_TAGS = ("div", "td", "dd", "section", "article")  # These may hold an unnamed message.
-_TWICE = 1.15  # A place is a message's only if the posts have fewer boxes there, on average.
+_MOST_PER_POST = 1.15  # A place with more boxes in each post, on average, is not the message's.
 _DOUBT = 0.2  # Each sign that a line is no message multiplies its weight by this.
 _OPENING = 20  # Sentences that begin with this many of the same characters count as the same.
 _USUAL = 0.7  # A box or a line belongs to the template if this share of the posts have it.
@@ -183,7 +183,9 @@ class _Template:
             if box in holders and box.tag in _HOLDER_TAGS and not is_signed:
                 found.setdefault(path, {}).setdefault(span, []).append(box)
         return [
-            one for one in found.values() if 1 < sum(map(len, one.values())) < _TWICE * len(one)
+            one
+            for one in found.values()
+            if 1 < sum(map(len, one.values())) < _MOST_PER_POST * len(one)
         ]
 
     def _tightest(self, kinds: list[_ByPost]) -> _ByPost:

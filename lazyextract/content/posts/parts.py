@@ -195,7 +195,10 @@ def dated_lines(layout: Layout) -> list[int]:
 
 
 def repeat_holders(layout: Layout, boxes: list[Box], wanted: int) -> set[Box]:
-    """The box around each two that look alike, have the wanted kind if any, and enclose words."""
+    """The boxes that may hold posts, because two of `boxes` repeat in them with prose in between.
+
+    The two must have the same tag and classes, and the `wanted` kind unless that is 0.
+    """
     holders: set[Box] = set()
     last: dict[tuple[str, str], Box] = {}
     for box in boxes:

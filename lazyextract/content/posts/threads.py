@@ -57,12 +57,11 @@ _LONGEST_ADDRESS = 500
 _SITE_NAME = 25  # characters at the end of a title
 # Posts are a thread if they hold this share of the page's prose. It depends on the other signs.
 _SHARE_IF_DECLARED, _SHARE_ON_FORUM, _SHARE_WITH_NAMES, _SHARE_WITHOUT_SIGNS = 0.15, 0.4, 0.7, 0.8
-_SMALL_PRINT = (
-    200  # This many characters are not counted, or a footer would outweigh a short thread.
-)
+# This many characters are not counted, or a footer would outweigh a short thread.
+_SMALL_PRINT = 200
 _MOST_ROWS = 0.8  # This share of the rows of an index have a title of their own.
 _NEAR = 6  # blocks from the headline
-_TIGHT = 0.7  # A box inside another is the opening message if it holds this share of the text.
+_MOST_TEXT = 0.7  # A box inside another is the opening message if it holds this share of the text.
 _ASIDE = kind.SIDEBAR | kind.WIDGET | kind.MENU | kind.DIALOG | kind.AD
 
 
@@ -120,7 +119,7 @@ def _least_share(signs: Signs) -> float:
 
 
 def _forum_group(signs: Signs, share: float) -> Group:
-    """Boxes that are named as posts come first. On a sure forum, any that repeat may be posts."""
+    """Prefer the boxes that are named as posts. On a clear forum, any that repeat may be posts."""
     layout, is_article = signs.layout, signs.is_article and not signs.has_address
     groups = named_groups(signs.named, kind.POST | (0 if is_article else kind.COMMENT))
     best = best_group(layout, [group for group in groups if not are_teasers(layout, group)])
@@ -284,7 +283,7 @@ def with_opening(page: Page, replies: list[PostBlocks]) -> list[PostBlocks]:
     has_byline = bylines and not any(len(name) > 2 and name in bylines for name in names)
     most = max(sizes.values(), default=0)
     if most > max(max(lengths) / 2, SENTENCE // 4 if has_byline else SENTENCE):
-        box = [box for box, size in sizes.items() if size > _TIGHT * most][-1]
+        box = [box for box, size in sizes.items() if size > _MOST_TEXT * most][-1]
         return [PostBlocks(start, end, [*range(box.start, box.end)], box), *replies]
     long = [index for index, size in enumerate(lengths, start) if size > LONGEST_BYLINE]
     if not long and has_byline and max(lengths) > SENTENCE // 2:
