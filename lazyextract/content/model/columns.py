@@ -219,7 +219,7 @@ def as_column(value: Column | float, size: int) -> Column:
     if isinstance(value, Column):
         return value
     result, number = Column(size), float(value)
-    for i in range(size):
+    for i in range(size if number else 0):
         result.values[i] = number
     return result
 

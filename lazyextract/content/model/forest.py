@@ -5,7 +5,8 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_left
-from itertools import accumulate, repeat
+from collections.abc import Sequence
+from itertools import repeat
 from math import isfinite
 from operator import getitem
 from typing import Any
@@ -77,40 +78,55 @@ class Forest(_Trees):
         return totals.logistic() if self.is_boosted else totals
 
     def _sums(self, rows: array[float], count: int, blocks: range) -> list[float]:
-        """What `_sum_of_leaves` gives, at a seventh of its cost where nothing is compiled.
+        """What `_sum_of_leaves` gives, at a tenth of its cost where nothing is compiled.
 
-        Each block is one byte of a long integer, so that one bitwise operation serves them all.
+        One long integer has a bit for each block at each node of a level, in all the trees. So a
+        few bitwise operations find out which way every block goes on that level.
         """
-        cuts, leaves, tests = self._tables
-        passed = []
+        size = (len(blocks) + 7) // 8  # The blocks take this many bytes at each node.
+        masks, bits = self._masks(rows, count, blocks, size), 8 * size * self.count
+        ones, numbers = int.from_bytes(b"\1" * bits), 0
+        turns: list[int] = []  # For each level above, the blocks that went right.
+        for level, places in enumerate(self._levels):
+            right = int.from_bytes(b"".join(map(masks.__getitem__, places)))
+            for above in reversed(range(level)):
+                first, second = right >> (bits << above), right & (1 << (bits << above)) - 1
+                right = first ^ (first ^ second) & turns[above]
+            turns.append(int.from_bytes(right.to_bytes(bits // 8) * 2**level))
+            numbers |= (int.from_bytes(f"{right:0{bits}b}".encode()) & ones) << level
+        reached, leaves = numbers.to_bytes(bits), self._leaves_by_tree
+        return [sum(map(getitem, leaves, reached[at :: 8 * size])) for at in range(len(blocks))]
+
+    def _masks(self, rows: array[float], count: int, blocks: range, size: int) -> dict[int, bytes]:
+        """For each place in the flat `cuts` that a node has, a bit for each block that passes."""
+        passed, (cuts, tests) = [], self._tests
         for feature, limits in enumerate(cuts):
             values = rows[feature * count + blocks.start : feature * count + blocks.stop]
-            passed.append(bytes(map(bisect_left, repeat(limits), values)))
-        goes_right = {
-            place: int.from_bytes(passed[feature].translate(table))
-            for place, feature, table in tests
-        }
-        # From the leaves up, each node takes the leaf that its left or its right child reaches.
-        ones, places = int.from_bytes(b"\1" * len(blocks)), self.arrays["nodes"].values
-        reached = [same for leaf in range(len(leaves[0])) for same in [leaf * ones] * self.count]
-        while (half := len(reached) // 2) >= self.count:
-            level = zip(reached, reached[half:], places[half - self.count :], strict=False)
-            reached = [left ^ (left ^ right) & goes_right[place] for left, right, place in level]
-        numbers, step = b"".join([leaf.to_bytes(len(blocks)) for leaf in reached]), len(blocks)
-        # From Python 3.12 on, `sum` would round differently from C.
-        return [[*accumulate(map(getitem, leaves, numbers[at::step]))][-1] for at in range(step)]
+            is_constant = values[1:].tobytes() == values[:-1].tobytes()
+            found = bytes(map(bisect_left, repeat(limits), values[:1] if is_constant else values))
+            passed.append(found.ljust(8 * size, found[:1]))
+        digits = b"".join([passed[feature].translate(table) for feature, table in tests.values()])
+        packed = int(digits, 2).to_bytes(size * len(tests))
+        return {place: packed[n * size : (n + 1) * size] for n, place in enumerate(tests)}
 
     @lazy
-    def _tables(self) -> tuple[list[list[float]], list[list[float]], list[tuple[int, int, bytes]]]:
-        """Each feature's cuts, each tree's leaves, and the tests that the trees make.
+    def _tests(self) -> tuple[list[list[float]], dict[int, tuple[int, bytes]]]:
+        """Each feature's cuts, and for each cut that is used, its feature and a table.
 
-        A test is a place in the flat cuts, its feature, and a table that turns the number of cuts
-        which a value passes into a byte of ones if it goes right.
+        The table turns the number of cuts that a value passes into "1" if it passes this one.
         """
         cuts, width = self.arrays["cuts"].rows(), self.arrays["cuts"].shape[1]
-        tables = [bytes(cut + 1).ljust(256, b"\xff") for cut in range(width)]
-        tests = [(at, at // width, tables[at % width]) for at in set(self.arrays["nodes"].values)]
-        return cuts, self.arrays["leaves"].rows(), tests
+        tables = [(b"0" * (cut + 1)).ljust(256, b"1") for cut in range(width)]
+        return cuts, {at: (at // width, tables[at % width]) for at in self.arrays["nodes"].values}
+
+    @lazy
+    def _levels(self) -> list[Sequence[int]]:
+        places, depth = self.arrays["nodes"].values, self.arrays["nodes"].shape[0].bit_length()
+        return [places[self.count * (2**n - 1) : self.count * (2 * 2**n - 1)] for n in range(depth)]
+
+    @lazy
+    def _leaves_by_tree(self) -> list[list[float]]:
+        return self.arrays["leaves"].rows()
 
 
 def _sum_of_leaves(
