@@ -419,7 +419,7 @@ class Document:
 
     @field(needs_content=True)
     def confidence(self) -> float:
-        """How likely it is that `text` is right, from 0 to 1."""
+        """How well `text` is expected to match the true content, from 0 to 1."""
         from .content.confidence import confidence
 
         return confidence(self._content_page)

@@ -1,7 +1,8 @@
-"""A memoized property that takes no lock."""
+"""A property and a pattern that do their work when they are first used."""
 
+import re
 from collections.abc import Callable
-from typing import Any, Generic, Self, TypeVar, overload
+from typing import Any, Generic, Self, TypeVar, cast, overload
 
 T = TypeVar("T")
 
@@ -28,3 +29,16 @@ class lazy(Generic[T]):
             return self
         value: T = vars(instance).setdefault(self.name, self.compute(instance))
         return value
+
+
+def lazy_pattern(source: str, flags: int = 0) -> re.Pattern[str]:
+    """Like `re.compile`, for a pattern that few pages need, so that it does not slow the import."""
+    return cast(re.Pattern[str], _LazyPattern(source, flags))
+
+
+class _LazyPattern:
+    def __init__(self, source: str, flags: int) -> None:
+        self._source, self._flags = source, flags
+
+    def __getattr__(self, name: str) -> Any:
+        return vars(self).setdefault(name, getattr(re.compile(self._source, self._flags), name))

@@ -1,6 +1,5 @@
 """Reads the content from a page's data, where only a script would show it."""
 
-import html
 import json
 import re
 from collections.abc import Iterator
@@ -40,10 +39,12 @@ def declared_body(page: Page, shown: list[TextBlock]) -> tuple[Layout, str] | No
 
 
 def _tree(body: str) -> Element:
+    from html import unescape  # Its table is slow to load, and seldom needed.
+
     if _MARKUP.search(body):
         return parse(body.encode(errors="replace"))
     root = etree.Element("div")
-    for line in html.unescape(body).splitlines():
+    for line in unescape(body).splitlines():
         etree.SubElement(root, "p").text = without_invisible(line)
     return root
 

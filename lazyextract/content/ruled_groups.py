@@ -9,7 +9,7 @@ from ..page.selectors import select, selector_for
 from ..source.tree import tidy
 from .repeats import template_name
 
-UNUSED_RULE = "the site rule found nothing, so the default applies"
+UNUSED_RULE = "the site rule found nothing, so it is passed over"
 _ATTRIBUTES = {"url": "href", "image": "src", "date": "datetime"}  # These come before the text.
 _MOST_STEPS = 5  # of a suggested selector
 # A name with a long number in it belongs to one box, and is of no use on the site's other pages.

@@ -1,6 +1,6 @@
 """Selects the blocks that are the main content."""
 
-import logging
+import sys
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,8 +20,6 @@ from .gravity import gravity_blocks, weigh
 from .headline import headline_index
 from .posts import find_discussion
 from .recipes import recipe_blocks
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +60,10 @@ class Selection:
 @once_per_page
 def select_content(page: Page) -> Selection:
     selection = _by_site_rule(page) or _by_method(page)
-    log.debug("%s kept %d blocks", selection.method, len(selection.kept))
+    if logging := sys.modules.get("logging"):  # It is slow to import, and nobody listens before.
+        logging.getLogger(__name__).debug(
+            "%s kept %d blocks", selection.method, len(selection.kept)
+        )
     return _without_repeats(selection) if page.options.deduplicate else selection
 
 

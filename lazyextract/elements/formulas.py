@@ -11,6 +11,7 @@ from urllib.parse import unquote, unquote_plus
 
 from lxml import etree
 
+from ..lazy import lazy_pattern
 from ..source.nodes import Nodes
 from ..source.tree import Element, tidy
 from ..urls import LONGEST_URL, is_image_file
@@ -29,23 +30,23 @@ _JOINTS = {
     "munderover": "_^",
 }
 _UNSEEN_OPERATORS = dict.fromkeys(range(0x2061, 0x2065))
-_PACKED_TEX = re.compile(r'[eE]xpression":\s?("(?:[^"\\]|\\.)*+")')  # It stands in JSON.
-_PREFIX = re.compile(r"(</?)\w{1,8}:")
-_ZERO = re.compile(r"0(?:\.0*+)?[a-z]{0,2}")
-_GLYPH = re.compile(r"(?:mjx-c)?([0-9A-F]{2,5})\b")
-_DISPLAY_CLASS = re.compile(
+_PACKED_TEX = lazy_pattern(r'[eE]xpression":\s?("(?:[^"\\]|\\.)*+")')  # It stands in JSON.
+_PREFIX = lazy_pattern(r"(</?)\w{1,8}:")
+_ZERO = lazy_pattern(r"0(?:\.0*+)?[a-z]{0,2}")
+_GLYPH = lazy_pattern(r"(?:mjx-c)?([0-9A-F]{2,5})\b")
+_DISPLAY_CLASS = lazy_pattern(
     r"(?:katex|math|jax|svg|mjxc)[-_]{1,2}(?:element-)?(?:display|block)", re.I
 )
-_WRAPPED = re.compile(r"\$\$(.+)\$\$|\$(.+)\$|\\\((.+)\\\)|\\\[(.+)\\\]")
-_MATH_CLASS = re.compile(
+_WRAPPED = lazy_pattern(r"\$\$(.+)\$\$|\$(.+)\$|\\\((.+)\\\)|\\\[(.+)\\\]")
+_MATH_CLASS = lazy_pattern(
     r"(?<![a-z])(?:(?:la|ka|arithma)?tex|math(?:jax)?)(?![a-z])", re.IGNORECASE
 )
-_MODE_CLASS = re.compile(r"inline|display|block")
+_MODE_CLASS = lazy_pattern(r"inline|display|block")
 _PICTURE_CLASSES = frozenset(
     "latex math tex texrender equation ql-img-inline-formula ql-img-displayed-equation".split()
 )
-_TYPESETTER = re.compile(r"mathjax|katex|temml", re.IGNORECASE)
-_DELIMITED = re.compile(
+_TYPESETTER = lazy_pattern(r"mathjax|katex|temml", re.IGNORECASE)
+_DELIMITED = lazy_pattern(
     r"\\\((?P<inline>(?:(?!\\[()]).)++)\\\)"
     r"|(?<!\\)\\\[(?P<display>(?:\\\\|(?!\\[\[\]]).)++)\\\]"
     r"|\$\$(?P<dollars>[^$]++)\$\$"
@@ -54,23 +55,25 @@ _DELIMITED = re.compile(
     r"|(?<![\\$])\$(?P<dollar>(?:\\.|[^$\\])++)\$(?!\d)",
     re.DOTALL,
 )
-_TEX_SIGN = re.compile(r"\\[a-zA-Z]|[_^]\{|\^")
-_SURELY_TEX = re.compile(r"\\[a-zA-Z]{2,20}+[{_^]|[_^]\{")
-_RELATION = re.compile(r"[=+<>_]|^\w$")
-_PROSE = re.compile(
+_TEX_SIGN = lazy_pattern(r"\\[a-zA-Z]|[_^]\{|\^")
+_SURELY_TEX = lazy_pattern(r"\\[a-zA-Z]{2,20}+[{_^]|[_^]\{")
+_RELATION = lazy_pattern(r"[=+<>_]|^\w$")
+_PROSE = lazy_pattern(
     r"^\s|\s$|[/:,(–—-]$|^[\d.,]++[a-zA-Z]?\b[^=<>]*?[a-zA-Z]{2}|(?:[a-zA-Z]{2,30} ){3}"
 )
-_RENDERER = re.compile(r"latex|(?<![a-z])tex(?![a-z])|m[a-z]{3}tex|math|equation|formula|chart")
-_TEX_PARAMETER = re.compile(r"(?:^|&)(?:latex|tex|math|formula|eq|equation|from|chl)=([^&]++)")
-_PICTURE_SETTINGS = re.compile(
+_RENDERER = lazy_pattern(r"latex|(?<![a-z])tex(?![a-z])|m[a-z]{3}tex|math|equation|formula|chart")
+_TEX_PARAMETER = lazy_pattern(r"(?:^|&)(?:latex|tex|math|formula|eq|equation|from|chl)=([^&]++)")
+_PICTURE_SETTINGS = lazy_pattern(
     r"^(?:\s*+\\(?:dpi\{\d++\}|bg[_{]\w++\}?|fn_\w++|inline|large|huge))++"
 )
-_EXPONENT = re.compile(r"(?P<sign>[-−–+])?(?:\d{1,4}(?:[.,/]\d{1,3})?|\d?[kntx](?: ?[-−–+] ?\d)?)")
+_EXPONENT = lazy_pattern(
+    r"(?P<sign>[-−–+])?(?:\d{1,4}(?:[.,/]\d{1,3})?|\d?[kntx](?: ?[-−–+] ?\d)?)"
+)
 # A longer number is more likely a year, and one after a currency's sign is a price.
-_NUMBER = re.compile(r"(?<![\w$€£¥₹.,:/])(?<![$€£¥₹] )(?:\d[.,]\d{1,3}|\d{1,3}|\d ?[x×·] ?10)\Z")
-_SYMBOL = re.compile(r"(?:(?<![^\W\d])(?<!['’])(?:[a-zA-Zα-ω]|[cdkmµμ]m|ft|yd|mc)|[-+−] ?\w\))\Z")
-_UNIT = re.compile(r"(?<![^\W\d])[a-zA-Z]{1,3}\Z")
-_CURRENCY = re.compile(r"\s?[$€£¥₹]")
+_NUMBER = lazy_pattern(r"(?<![\w$€£¥₹.,:/])(?<![$€£¥₹] )(?:\d[.,]\d{1,3}|\d{1,3}|\d ?[x×·] ?10)\Z")
+_SYMBOL = lazy_pattern(r"(?:(?<![^\W\d])(?<!['’])(?:[a-zA-Zα-ω]|[cdkmµμ]m|ft|yd|mc)|[-+−] ?\w\))\Z")
+_UNIT = lazy_pattern(r"(?<![^\W\d])[a-zA-Z]{1,3}\Z")
+_CURRENCY = lazy_pattern(r"\s?[$€£¥₹]")
 _REACH = 12  # This many characters before a `<sup>` may be its base.
 
 

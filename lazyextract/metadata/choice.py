@@ -115,7 +115,7 @@ class Field:
         for selector in page.selectors(self.name):
             source = f"rule {selector}"
             if not (values := self._values(page, selector)):
-                yield Found("", source, 0, "the site rule found nothing, so the default applies")
+                yield Found("", source, 0, "the site rule found nothing, so it is passed over")
             elif self.many:
                 yield Found(values, source)
             else:

@@ -78,7 +78,7 @@ def test_a_rule_that_finds_nothing_falls_back_and_says_so(load):
     explanation = read(load('["*"]\nauthor = ".gone"')).explain("author")
     assert explanation.value == Document(PAGE).author
     assert [c.note for c in explanation.candidates if c.source == "rule .gone"] == [
-        "the site rule found nothing, so the default applies"
+        "the site rule found nothing, so it is passed over"
     ]
 
 

@@ -34,7 +34,7 @@ def _candidates(page: Page) -> Iterator[Candidate]:
     for selector in page.selectors("page_type"):
         values = [selector.css] if selector.css in TYPES else selector.values(page.scan)
         name = next((name for name in map(str.lower, values) if name in TYPES), None)
-        note = "" if name else "the site rule named no type, so the default applies"
+        note = "" if name else "the site rule named no type, so it is passed over"
         yield Candidate(name, f"rule {selector}", name or "", 1.0 if name else 0.0, note)
     if reason := _why_no_type(page):
         yield Candidate(None, "page", reason, 1.0)

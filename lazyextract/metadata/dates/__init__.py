@@ -64,7 +64,7 @@ class DateField:
             if not any(parse_value(value, language(page)) for value in values):
                 snippet = values[0][:LONGEST_VALUE] if values else ""
                 lack = "no date" if values else "nothing"
-                note = f"the rule found {lack}, so the default applies"
+                note = f"the rule found {lack}, so it is passed over"
                 yield Candidate(None, f"rule {selector}", snippet, note=note)
 
     def _why_not(self, date: DateCandidate, winner: DateCandidate | None) -> str:
