@@ -8,7 +8,7 @@ import datetime as dt
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import chain, pairwise, takewhile
 from typing import NamedTuple
 
@@ -39,6 +39,7 @@ from .posts.parts import (
     around,
     box_kinds,
     has_date,
+    inline_kinds,
     is_byline,
     is_signed_line,
     is_title,
@@ -237,12 +238,12 @@ class Bylines:
     @lazy
     def dates(self) -> list[dt.date | None]:
         found = [list(self._dates(frame)) for frame in self.frames]
-        days = {text: parse_date(text, self.page) for text in {t.text for t in chain(*found)}}
+        read = cache(partial(parse_date, page=self.page))
         by_place: dict[str, dict[int, dt.date]] = {}
         for number, texts in enumerate(found):
             for one in texts:
-                if day := days[one.text]:
-                    by_place.setdefault(one.place, {}).setdefault(number, day)
+                if number not in by_place.get(one.place, ()) and (day := read(one.text)):
+                    by_place.setdefault(one.place, {})[number] = day
         fixed = {place for place, dated in by_place.items() if self._stays_with_author(dated)}
         # These are the writers' own dates if they are in no order, or if every post has another.
         has_other = any(len(by_place[p]) == len(found) for p in by_place.keys() - fixed)
@@ -251,7 +252,7 @@ class Bylines:
         for post, texts in zip(self.posts, found, strict=True):
             ranked = sorted(texts, key=lambda one: (one.place in joined, -one.score))
             ruled = parse_date(text, self.page) if (text := self._ruled("date", post)) else None
-            shown = next(filter(None, (days[one.text] for one in ranked)), None)
+            shown = next(filter(None, (read(one.text) for one in ranked)), None)
             chosen.append(ruled or shown or self._unseen_date(post) or self._declared(post).date)
         return chosen
 
@@ -405,11 +406,12 @@ class Bylines:
     def _dates(self, frame: list[TextBlock]) -> Iterator[_Text]:
         """The texts and attributes that could be the post's date."""
         nodes, other, above = self.nodes, pattern("joined", "updated"), ""
-        places: Counter[str] = Counter()
+        places: list[str] = []
         for line in frame:
             inner = [node for _, node in line.parts[:_MOST_LINES]]
-            titles = " ".join([nodes.get(node, "title") for node in inner])
-            if not (line_kinds(line) & WHEN or has_date(line.text) or has_date(titles[:200])):
+            titles = " ".join([nodes.get(node, "title") for node in inner]).strip()
+            is_named = (inline_kinds(line) | box_kinds(line.box)) & WHEN
+            if not (is_named or has_date(line.text) or (titles and has_date(titles[:200]))):
                 above = line.text.lower() if len(line.text) < _LONGEST_LABEL else ""
                 continue
             outer = chain.from_iterable(map(self._around, set(inner)))
@@ -421,14 +423,14 @@ class Bylines:
             ]
             values = list(filter(has_date, filter(None, values)))
             markup = self._place(self._around(line.box.node))
-            places[markup] += 1
+            places.append(markup)
             for number, row in enumerate(line.text.lower().split("\n")):
                 text = other.split(row)[0]
                 is_other = (text != row and not _NUMBER.search(text)) or other.match(above)
                 above = row if len(row) < _LONGEST_LABEL and not _NUMBER.search(row) else ""
                 if is_other:
                     continue
-                place = f"{markup} {places[markup]} {number}"
+                place = f"{markup} {places.count(markup)} {number}"
                 yield from (_Text(value, score + 2, place) for value in values)
                 if score or has_date(text):
                     extra = bool(_CLOCK.search(text)) - 2 * (len(own) < len(holders))
@@ -467,11 +469,10 @@ class Bylines:
         nodes, page = self.nodes, self.page
         numbers = Counter(anchors.values())
         number = max(numbers, key=lambda one: (len(one) > _SHORT_NUMBER, numbers[one]), default="")
-        scores = {
-            link: self._link_score(link, anchors, number)
-            for link in span
-            if nodes.tags[link] == "a" and nodes.get(link, "href").strip("#")
-        }
+        links = [n for n in span if nodes.tags[n] == "a" and nodes.get(n, "href").strip("#")]
+        if len(number) > _SHORT_NUMBER:  # A permalink holds such a number.
+            links = [link for link in links if number in nodes.get(link, "href")]
+        scores = {link: self._link_score(link, anchors, number) for link in links}
         best = (
             nodes.get(link, "href")
             for link in sorted(scores, key=lambda a: -scores[a])
@@ -483,7 +484,7 @@ class Bylines:
     def _link_score(self, link: int, anchors: dict[str, str], number: str) -> int:
         """A permalink scores 2 or more. The post's number is not enough, as its buttons have it."""
         nodes, address = self.nodes, self.nodes.get(link, "href")
-        has_number = number in address and number in _NUMBER.findall(address)
+        has_number = number in _NUMBER.findall(address)
         is_anchored = address.partition("#")[2] in anchors
         if not has_number and len(number) > _SHORT_NUMBER:
             return is_anchored

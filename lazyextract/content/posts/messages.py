@@ -104,13 +104,14 @@ class _Template:
         parts = [box for box in layout.boxes if box.end - 1 in self.span_of.get(box.start, ())]
         self.frames: dict[int, Box] = {}
         """The innermost frame around each block that has one."""
-        for box in filter(_is_frame, parts):
-            if box.end - box.start < len(self.span_of[box.start]):
+        for box in parts:
+            if box.end - box.start < len(self.span_of[box.start]) and _is_frame(box):
                 self.frames.update(dict.fromkeys(range(box.start, box.end), box))
         self.bylines = {index for index in self.span_of if is_byline(blocks[index])}
         self.lines = {index: label_of(blocks[index].text) for index in self.span_of}
         self.counts = Counter(line for span in group for line in {self.lines[i] for i in span})
-        self.weights = [0, *accumulate(map(self._weight, range(group[-1].stop)))]
+        weights = [self._weight(i) if i in self.span_of else 0 for i in range(group[-1].stop)]
+        self.weights = [0, *accumulate(weights)]
         holders = self._holders(parts)
         named = self._tightest(self._by_name(holders))
         self.messages = named or self._tightest(self._by_place(parts, set(holders)))
@@ -132,8 +133,6 @@ class _Template:
 
     def _weight(self, index: int) -> float:
         """A line's prose. It counts for little if it repeats, or looks like a part of the frame."""
-        if index not in self.span_of:
-            return 0
         block = self.blocks[index]
         is_doubtful = self.counts[self.lines[index]] > 1 or is_name(block) or index in self.bylines
         return prose_length(block) * _DOUBT ** (is_doubtful + (index in self.frames))

@@ -175,6 +175,11 @@ def has_date(text: str) -> bool:
     """Whether the text has the shape of a date, which is far cheaper than to read one."""
     if not _has_digit(text):
         return len(text) <= _LONGEST_NAME and text.lstrip("·• ").lower() in phrases(*_NEAR_DAYS)
+    return _has_date_in_digits(text)
+
+
+@lru_cache(maxsize=512)  # Each step of the search for posts asks about the same lines.
+def _has_date_in_digits(text: str) -> bool:
     return bool(_DATE.search(text) or (len(text) <= _LONGEST_NAME and _SHORT_DATE.match(text)))
 
 
