@@ -461,8 +461,8 @@ class Bylines:
     def _anchors(self, span: range) -> dict[str, str]:
         """The ids and anchors' names that hold a number, each with its longest number."""
         get, tags = self.nodes.get, self.nodes.tags
-        names = filter(None, [get(n, "id") or (tags[n] == "a" and get(n, "name")) for n in span])
-        return {n: max(found, key=len) for n in names if (found := _NUMBER.findall(n[:200]))}
+        names = [get(n, "id") or (get(n, "name") if tags[n] == "a" else "") for n in span]
+        return {n: max(found, key=len) for n in names if n and (found := _NUMBER.findall(n[:200]))}
 
     def _url(self, span: range, anchors: dict[str, str]) -> str | None:
         """A link to the post itself, or else the page's address with the post's anchor."""
