@@ -1,4 +1,4 @@
-"""Reads and writes numpy's .npz files without numpy, which would be two thirds of the install."""
+"""Reads and writes numpy's .npz files without numpy, which would triple the size of the install."""
 
 from __future__ import annotations
 

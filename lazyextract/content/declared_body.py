@@ -1,4 +1,4 @@
-"""Reads the content from a page's data, where only a script would show it."""
+"""Reads the content from JSON-LD or a script's data, if the HTML itself shows little of it."""
 
 import json
 import re
@@ -62,7 +62,7 @@ def _bodies(page: Page) -> list[str]:
 
 
 def _markup_in_scripts(page: Page) -> Iterator[str]:
-    """The strings of HTML paragraphs that a framework would put on the page."""
+    """The strings in scripts that hold several `<p>` elements, which a framework would show."""
     for script in page.elements("script"):
         if script.text and _PARAGRAPH_END.search(script.text):
             for string in _STRING.findall(script.text):

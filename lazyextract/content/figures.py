@@ -41,9 +41,7 @@ class Figure(NamedTuple):
 
 
 def content_start(selection: Selection) -> int:
-    """Return the index of the headline if it stands just above the content, else of the first
-    block.
-    """
+    """Return the headline's index if it is just above the content, else the first kept block's."""
     first, headline = selection.kept[0], selection.headline
     return headline if headline is not None and 0 < first - headline <= HEADER_BLOCKS else first
 
@@ -134,9 +132,7 @@ class FigureJudge:
         return verdict
 
     def _marked_caption(self, run: Run, holder: Box) -> tuple[int, ...]:
-        """Return the blocks named as captions: all those of a small figure, or else those that
-        follow.
-        """
+        """Return the blocks marked as captions in a small figure, or else after the picture."""
         figure = _figure_around(holder) or holder
         is_small = figure.end - figure.start <= FIGURE_BLOCKS
         if is_small and (figure.tag == "figure" or not self._keeps(figure.start, figure.end)):
@@ -148,9 +144,7 @@ class FigureJudge:
         return tuple(range(run.position, end))
 
     def _unmarked_caption(self, run: Run, holder: Box) -> tuple[int, ...] | None:
-        """Take the dropped text around a picture for its caption. Return None for a teaser or
-        widget.
-        """
+        """Return the dropped text by a picture as its caption, or None in a teaser or widget."""
         if self.headline is not None and holder.start <= self.headline < holder.end:
             return ()
         blocks = self.blocks[holder.start : holder.end]

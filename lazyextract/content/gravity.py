@@ -1,4 +1,4 @@
-"""The gravity method, which takes the container where paragraphs of real sentences gather."""
+"""The gravity method, which takes as content the container that holds the most running prose."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -99,7 +99,7 @@ def _tidy_blocks(layout: Layout, winner: Box, indices: range | list[int]) -> lis
 
 
 def _wider(box: Box, size: int) -> Box:
-    """The nearest box from here up with more than `size` blocks: mere wrappers do not count."""
+    """This box or its nearest ancestor with more than `size` blocks, which skips wrappers."""
     while box.parent and box.end - box.start <= size:
         box = box.parent
     return box

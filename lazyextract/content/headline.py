@@ -6,9 +6,9 @@ from ..page.page import Page
 
 
 def headline_index(page: Page, layout: Layout) -> int | None:
-    """Take the longest block of the headline's element, since any other is a kicker.
+    """The index of the headline's block. Of several, the longest wins: the others are kickers.
 
-    If that element is hidden, take a visible copy of its text.
+    If the headline's element is hidden, a visible copy of its text is taken.
     """
     if (node := headline(page)) < 0:
         return None

@@ -47,7 +47,7 @@ def _shown(page: Page) -> list[Found]:
             continue
         if not (image := read_image(page, element := nodes.element(node))):
             continue
-        weight = nearness * _suitability(image) * _by_link(page, node)
+        weight = nearness * _suitability(image) * _link_factor(page, node)
         weight *= FURTHER_OUT ** max(climb - FREE_CLIMB, 0)
         weight *= ELSEWHERE if kinds & _DOUBTFUL else 1
         # What a <noscript> loads for a site's statistics has no size, description or file type.
@@ -72,7 +72,7 @@ def _near_headline(page: Page) -> Iterator[tuple[int, float]]:
             yield node, 1 / (1 + depth / HALF_DEPTH)
 
 
-def _by_link(page: Page, node: int) -> float:
+def _link_factor(page: Page, node: int) -> float:
     """Weigh a picture by its link. A link home marks the site's banner, and scores nothing."""
     link = page.nodes.closest(node, ("a",))
     href = page.nodes.get(link, "href") if link >= 0 else ""

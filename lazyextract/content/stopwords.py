@@ -1,4 +1,4 @@
-"""Measures how much of a text consists of stopwords, which only whole sentences need."""
+"""Measures the share of stopwords in a text, which is high in sentences and low in menus."""
 
 import re
 from functools import cache
@@ -11,7 +11,7 @@ _PROSE_DENSITY = 0.15  # A language fits a text if its stopwords make up this sh
 
 
 def stopword_densities(texts: list[str], lang: str) -> list[float]:
-    """Use the stopwords of `lang` if they fit the texts, and else those that fit best."""
+    """Each text's share of stopwords, in `lang` if that fits, or else in the best language."""
     sample = " ".join(text[:_SAMPLE] for text in sorted(texts, key=len)[-4:])
     if lang not in languages() or _density(sample, lang) < _PROSE_DENSITY:
         lang = _best_fit(sample)

@@ -45,7 +45,9 @@ def _names(page: Page, bylines: list[str]) -> list[str]:
 
 def _judge(page: Page, names: list[str], found: Found) -> Found:
     if all(is_site_name(page, name) for name in names):
-        return found.doubted(_SITE_WEIGHT if _is_signed(page, names[0]) else 0, "the site's name")
+        return found.doubted(
+            _SITE_WEIGHT if _may_be_author(page, names[0]) else 0, "the site's name"
+        )
     if not any(map(looks_personal, names)) and not _declares(page, "DiscussionForumPosting"):
         return found.doubted(_PARTIAL_WEIGHT, "not a full name")
     return found
@@ -55,7 +57,7 @@ def _declares(page: Page, *types: str) -> bool:
     return any(item.is_a(*types) for item in subjects(page, JSON_LD))
 
 
-def _is_signed(page: Page, site: str) -> bool:
+def _may_be_author(page: Page, site: str) -> bool:
     """Whether the site's name can be the author: on a story, or where it is a person's name."""
     is_story = page.meta_content("og:type") != "website" or _declares(page, *STORIES)
     is_personal = looks_personal(site) and not is_organisation(site)
@@ -69,13 +71,13 @@ def _is_shop_or_list(page: Page) -> bool:
     return is_other and not _declares(page, *STORIES)
 
 
-def _on_stories(source: Source) -> Source:
-    """In a shop or a list, a byline belongs to a product, a review or a teaser."""
+def _only_on_stories(source: Source) -> Source:
+    """Turn a source off on shops and lists, where a byline is a review's or a teaser's."""
     return lambda page: () if _is_shop_or_list(page) else source(page)
 
 
 def _meta_text(page: Page, node: int) -> str:
-    """Library tags write one person as "Gil Vega, Ana María", which is turned round here."""
+    """A meta tag's names. "Gil Vega, Ana María" in a citation or Dublin Core tag is reordered."""
     text, name = page.nodes.get(node, "content")[:2000], page.nodes.get(node, "name").lower()
     if name not in _CATALOGUES:
         return text
@@ -93,14 +95,14 @@ def _text_of(page: Page, node: int) -> str:
 
 
 def _in_json_ld(page: Page) -> Iterator[Found]:
-    """Many sites declare only the first of the authors that their byline names."""
+    """The authors in JSON-LD. A lone name weighs less if the byline adds co-authors to it."""
     keys = ("author", "authors", "creator")
     for found in declared(*keys, inner=("name", "author"), many=True, syntaxes=JSON_LD)(page):
         name = plain(found.raw[0])
         if name.startswith(","):
             found = found.doubted(_PARTIAL_WEIGHT, "the name in front of the comma is missing")
         elif len(found.raw) == 1 and byline.names_coauthors(page, name):
-            found = found.doubted(_PARTIAL_WEIGHT, "only the first name of the byline")
+            found = found.doubted(_PARTIAL_WEIGHT, "only the first of the byline's authors")
         yield found
 
 
@@ -118,13 +120,13 @@ AUTHOR = Field(
     "author",
     (0.95, meta("citation_author", many=True, text_of=_meta_text)),
     (0.9, _in_json_ld),
-    (0.85, _on_stories(byline.near_headline)),
+    (0.85, _only_on_stories(byline.near_headline)),
     (0.8, meta(*_NAME_METAS, many=True, text_of=_meta_text)),
     (0.75, _in_labelled_meta),
     (0.7, _in_twitter_card),
     (0.65, declared("author", many=True, syntaxes=IN_MARKUP)),
-    (0.6, _on_stories(byline.anywhere)),
-    (0.5, _on_stories(byline.unmarked)),
+    (0.6, _only_on_stories(byline.anywhere)),
+    (0.5, _only_on_stories(byline.unmarked)),
     clean=_names,
     judge=_judge,
     many=True,

@@ -8,16 +8,16 @@ from .sources import clean_text, declared, link, meta, terms
 
 _LONGEST_ADDRESS = 4000
 _NOT_AN_ADDRESS = re.compile(r"#|\{\{|\$\{|(?:null|undefined|none|false|https?:/*+)$", re.I)
-# A script or a template lacked a value, and left a word for that, as in "undefined/img/a.jpg".
+# This matches what a script or template writes for a missing value: "undefined/img/a.jpg".
 _MISSING_VALUE = re.compile(
     r"^(?:undefined|null)(?:/|https?:)"
     r"|(?:[/=]|\.[a-z]{2,12})undefined(?:[/?&]|https?:|[-_]\d|\.\w{3,4}$|$)"
     r"|/null//|/(?:null|None|false|Array)$|\[object(?: |%20)Object\]|[{$]\{|%7B%7B"
 )
-# It is a bare host, two addresses run together, or an address on the developer's own machine.
+# This matches a bare host, two addresses run together, or an address on localhost.
 _NO_PICTURE = re.compile(r"https?://(?:[^/?]*+/?$|[^/?]+https?://|localhost\b)")
 _SITE_IMAGE = re.compile(r"(?<![a-z])(?:logo|favicon|placeholder|default|blank)(?![a-z])", re.I)
-_SITE_IMAGE_WEIGHT = 0.5  # With this weight, the story's own picture wins from any source.
+_SITE_IMAGE_WEIGHT = 0.5  # A logo weighs so little that a picture from any other source wins.
 
 
 def clean_address(page: Page, raw: str) -> str:

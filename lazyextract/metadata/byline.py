@@ -22,11 +22,12 @@ from .byline_words import BREAK, LABEL, OTHER_CREDIT, YEAR, label_end
 from .choice import Found
 from .people import is_capitalised, long_organisation, looks_personal, names_in
 
-_AFTER, _BEFORE, _BESIDE = 50, 25, 15  # This many elements are near the headline, or beside it.
+# A byline is looked for this many elements after the headline, before it, and right beside it.
+_AFTER, _BEFORE, _BESIDE = 50, 25, 15
 _MOST_LINES = 400  # Further away, this many elements are searched for a label.
 _MOST_BYLINES, _MOST_COAUTHORS = 12, 30
-_LONGEST_LABELLED = 150  # A label alone does not make a byline of a text with more characters.
-_LONGEST_COAUTHOR = 75  # A wrapper with more characters is a post, and the next one is a reply.
+_LONGEST_LABELLED = 150  # A longer text is not a byline just because it has a label.
+_LONGEST_COAUTHOR = 75  # A box with more characters is a post, so its siblings are replies.
 _LONGEST_LINE, _LONGEST_ATTRIBUTE, _LONGEST_LEAD_IN = 600, 300, 30  # characters
 _LARGEST_BYLINE = 60  # A box with more elements is a wrapper that is named after the author.
 _LATER = 0.7  # A byline after the first weighs less, since it may be a reviewer's or a reply's.
@@ -113,7 +114,7 @@ def _is_only_names(text: str) -> bool:
 
 
 def _is_beside_date(scan: Scan, node: int) -> bool:
-    """A link beside a date does not count, since it more likely names a section."""
+    """Whether the node stands beside a date. A link never counts, as it often names a section."""
     nodes, parent = scan.nodes, scan.nodes.parents[node]
     if "a" in (nodes.tags[node], nodes.tags[parent]) or len(nodes.children(parent)) > 6:
         return False
@@ -145,9 +146,9 @@ def _ranked(page: Page, bylines: Iterable[tuple[int, Found]]) -> Iterator[Found]
 
 
 def _belongs_to_story(page: Page, node: int, kinds: int) -> bool:
-    """Designs often put the byline in a box called a sidebar, a teaser or a caption.
+    """Whether a byline in a box called a sidebar, a teaser or a caption is the story's own.
 
-    It is the story's if it stands in the story or by its headline, and names no other story.
+    It is if it stands in the story or by its headline, and its box names no other story.
     """
     if kinds & ~_MAY_HOLD_BYLINE:
         return False
@@ -211,7 +212,7 @@ def _bylines(page: Page, candidates: Iterable[int]) -> Iterator[tuple[int, Found
 
 
 def _may_have_label(text: str) -> bool:
-    """A quick test, which few texts pass."""
+    """Whether the text could hold a label such as "By". The test is quick, and few texts pass."""
     if not 0 < len(text := text.strip()) <= _LONGEST_LABELLED:
         return False
     if ":" in text or not _LABEL_WORDS.isdisjoint(text.lower().split()):
@@ -232,7 +233,7 @@ def _marked(page: Page, node: int) -> Iterator[tuple[int, Found]]:
 
 
 def _listed_names(scan: Scan, node: int) -> str:
-    """The items of a list of authors. In other lists, the second item is a job or a section."""
+    """The items of a list whose class says "authors". Other lists also hold jobs or sections."""
     is_list = scan.nodes.tags[node] in ("ul", "ol")
     if not is_list or not any(word in scan.classes(node).lower() for word in phrases("authors")):
         return ""
@@ -267,7 +268,7 @@ def _labelled(page: Page, node: int, text: str) -> Iterator[tuple[int, Found]]:
 
 
 def _people_after(page: Page, label: int) -> Found | None:
-    """Several names after "Author", which has no plural in many languages. Each is one item."""
+    """The names listed one by one after the label "Author", which many languages never inflect."""
     scan, nodes = page.scan, page.nodes
     items = list(islice(_later_siblings(nodes, label), _MOST_COAUTHORS))
     tag = nodes.tags[items[0]] if items else ""
@@ -286,7 +287,7 @@ def _people_after(page: Page, label: int) -> Found | None:
 
 
 def _opens_with_name(text: str, name: str, is_bare: bool, is_dated: bool) -> bool:
-    """A bare "By" also opens "By Monday we", so it needs more evidence than "Posted by" does."""
+    """Whether the text after a label is a name. A bare "By" may also open "By Monday we"."""
     if looks_personal(name):
         return text.startswith(name.split()[0]) or (not is_bare and name.lower() == name.upper())
     if long_organisation(name):
@@ -321,7 +322,7 @@ def _lead_in(scan: Scan, node: int) -> str:
 
 
 def _coauthors(scan: Scan, node: int) -> list[int]:
-    """The name tags like this one, in short wrappers that are like its own and follow it."""
+    """The co-authors' elements: those like this name's, in short wrappers that follow its own."""
     for wrapper in (node, *scan.nodes.ancestors(node, 3)) if _is_name_tag(scan, node) else ():
         later = islice(_later_siblings(scan.nodes, wrapper), 3)
         if not any(_look_alike(scan, wrapper, sibling) for sibling in later):
@@ -399,7 +400,7 @@ def _joins(word: str) -> bool:
 
 
 def _is_detail(scan: Scan, node: int) -> bool:
-    """Whether a part of a byline is left out. A label for screen readers is not."""
+    """Whether a part of a byline is left out, as a portrait, a date or a button is."""
     tag, part = scan.nodes.tags[node], _part(scan.nodes, node)
     is_control = tag == "button" and part < _AUTHOR
     return is_control or part == _DETAIL or tag in ("time", "sup") or scan.hides(node)
@@ -424,10 +425,10 @@ def _is_name_tag(scan: Scan, node: int) -> bool:
 
 
 def _is_profile_link(scan: Scan, node: int) -> bool:
-    """Whether it leads to an author's page, or to a member's that has the link's text in it."""
+    """Whether it links to an author's page, or to a member's whose URL has the link's text."""
     href = scan.nodes.get(node, "href")[:_LONGEST_ATTRIBUTE]
     for folder, name in _FOLDER.findall(href):
-        if folder in phrases("people folder"):  # It holds others too, so the name must match.
+        if folder in phrases("people folder"):  # Not all are authors, so the name must match.
             words, address = [letters(word) for word in _line(scan, node).split()], letters(name)
             if len(words) > 4 or not any(len(word) > 2 and word in address for word in words):
                 continue
@@ -449,7 +450,7 @@ def _names_author(names: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _named_part(names: str) -> int:
-    """The last word of a name decides, so `author-card__name` is a name and not a card."""
+    """The part that these class names give. The last word decides, as in `author-card__name`."""
     known = [name for name in names.split() if kind.meaning(name)]
     of_author = [name for name in known if kind.meaning(name) & kind.AUTHOR]
     last = 0

@@ -29,7 +29,7 @@ _DETAILS = Template(
     r"|\d++[年년])|(?<![^ ])\w{1,6}+："
     r"|(?<= )(?-i:(?!<particle> [A-Z])(?:<on|wrote|ago>|For))(?: |$)"
 )
-_LONGEST_LABELLED = 150  # A label alone does not make a byline of a text with more characters.
+_LONGEST_LABELLED = 150  # A longer text is not a byline just because it has a label.
 
 
 def opens_byline(text: str) -> bool:

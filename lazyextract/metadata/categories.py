@@ -28,7 +28,7 @@ _NOT_ITS_OWN = kind.SIDEBAR | kind.RELATED | kind.TEASER | kind.MENU | DISCUSSIO
 
 
 def _names(page: Page, raw: list[str]) -> list[str]:
-    """A shop may give a whole path as one text: "Garden > Gates"."""
+    """The distinct names of sections. A path such as "Garden > Gates" is split into its parts."""
     names: dict[str, str] = {}
     for name in (part.strip() for text in raw for part in _PATH_MARK.split(plain(text))):
         is_name = any(map(str.isalpha, name)) and len(name) <= _LONGEST_NAME and "://" not in name
@@ -43,7 +43,7 @@ def _names(page: Page, raw: list[str]) -> list[str]:
 
 
 def _sections(page: Page, crumbs: list[tuple[str, str]]) -> slice:
-    """Of breadcrumbs with their addresses, those between the home page and this page."""
+    """The slice of the (name, address) breadcrumbs between the home page and this page."""
     if not crumbs:
         return slice(0)
     is_home = is_home_page(crumbs[0][1]) or is_site_name(page, crumbs[0][0])

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 RULE_TRUST = 1.0
 LONGEST_SNIPPET = 300
-_SETTLED = 0.75  # A source is read no further once it has given a value of this weight.
+_SETTLED = 0.75  # A source is read no further once it gives a value of at least this weight.
 
 
 class Found(NamedTuple):
@@ -47,7 +47,7 @@ class Field:
 
     `clean` turns a raw value into the field's value, or raises `Rejected`. `judge` may then lower
     the weight of a value, unless a site rule gave it. With `many`, the value is a list.
-    `text_of` reads an element that a rule selects, where the sources do more than take its text.
+    `text_of` reads an element that a site rule selects, if its plain text would not do.
     """
 
     def __init__(
@@ -98,7 +98,7 @@ class Field:
     def _scored(
         self, page: Page, trust: float, source: Source
     ) -> Iterator[tuple[float, Any, Found]]:
-        ceiling = trust  # `read` stops at a settled value, so no later one may win in `explain`.
+        ceiling = trust  # `read` stops at `_SETTLED`, so no later value may win in `explain`.
         for found in source(page):
             value = None
             try:
@@ -128,7 +128,7 @@ class Field:
 
 
 class Assembled(NamedTuple):
-    """A field whose value is put together from its candidates, where a `Field` chooses one."""
+    """A field whose value is built from all its candidates, whereas a `Field` chooses one."""
 
     name: str
     read: Callable[[Page], Any]

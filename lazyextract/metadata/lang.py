@@ -19,9 +19,9 @@ _CODE = re.compile(r"\s*+([a-z]{2,3})(?![a-z\d])")
 _NO_LANGUAGE = frozenset(("und", "zxx", "mul", "mis", "xx", "utf"))
 _SAMPLE, _TRIALS = 1000, 3  # More characters or trials cost time, and seldom change the answer.
 _MOST_ELEMENTS = 5000
-_FEWEST_LETTERS = 12  # With fewer, an answer would be a guess.
+_FEWEST_LETTERS = 12  # With fewer letters, the language would only be a guess.
 _KANA, _HAN = "\u3041-\u30ff", "\u3400-\u9fff"
-# Each of these scripts nearly always means one language. langdetect lacks or mistakes most.
+# Each of these scripts nearly always means one language. langdetect gets most of them wrong.
 _SCRIPTS = {
     "zh": _KANA + _HAN,
     "ko": "\uac00-\ud7a3",
@@ -114,7 +114,7 @@ def detect(text: str) -> str | None:
 
 @cache
 def _factory() -> Any:
-    """A private factory, since langdetect's own is unseeded and can be used while half loaded."""
+    """Our own detector factory. langdetect's is unseeded, and threads can see it half loaded."""
     from langdetect.detector_factory import PROFILES_DIRECTORY, DetectorFactory
 
     factory = DetectorFactory()

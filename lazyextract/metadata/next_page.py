@@ -86,7 +86,7 @@ def _by_address(page: Page) -> Iterator[Found]:
 
 
 def _by_page_numbers(page: Page) -> Iterator[Found]:
-    """This finds the next page where its address says nothing, or differs in other ways too."""
+    """Find the next page in a row of page numbers, for when its address does not give it away."""
     here, links = _readings(page.address or ""), _links(page)
     onward = {link.href for link in links if link.is_next}
     numbered = [link for link in links if link.number is not None]
@@ -141,7 +141,7 @@ def _label(page: Page, link: int) -> str:
 def _leads_on(here: list[_Reading], link: _Link) -> bool:
     if not here:  # The page does not know its own address.
         return link.is_next if link.has("named") else _reads_next_page(link.label)
-    # An address with a page number is no first page.
+    # If this page's address has a page number, it is not also read as a first page.
     as_later_page = [reading for reading in here if reading.kind in ("named", "offset")]
     if any(_follows(old, new, link) for old in as_later_page or here for new in link.readings):
         return True
@@ -238,7 +238,7 @@ def _says_next(label: str) -> bool:
 
 
 def _reads_next_page(label: str) -> bool:
-    """Whether it is just those two words. A manual adds the title of another chapter to them."""
+    """Whether the label is just "next page". With a title added, it leads to another chapter."""
     label = label.strip(_ARROWS + " ")
     return label.count(" ") < 2 and _says_next(label) and bool(pattern("page").search(label))
 

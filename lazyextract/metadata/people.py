@@ -11,7 +11,7 @@ _LONGEST_BYLINE = 2000  # characters
 _LONGEST_NAME = 70
 _MOST_WORDS = 7
 _MOST_COMMENTER_WORDS = 5
-_LONGEST_HAN_NAME = 4  # A Chinese name has this many characters, unless a dot divides it.
+_LONGEST_HAN_NAME = 4  # A Chinese name has at most this many characters, unless it has a dot.
 
 _ADDRESS = re.compile(
     r"(?:https?://|www\.)\S++"
@@ -158,7 +158,7 @@ def _parts(byline: str) -> list[tuple[str, str]]:
 
 
 def _without_reporters(text: str) -> str:
-    """Chinese puts "reporter" between a newspaper and its list of names, Korean after each name."""
+    """Remove the word "reporter", which precedes the names in Chinese and follows in Korean."""
     if text.isascii() or len(pieces := pattern("reporter").split(text)) == 1:
         return text
     if not _is_han(pieces[1].strip(" :：¦/")[:1]):
@@ -173,7 +173,7 @@ def _without_label(text: str) -> str:
 
 
 def _opens_dateline(words_before: str, text: str) -> bool:
-    """One word in front of a date is a weekday, month or label in some language: "Mardi 14"."""
+    """Whether one word precedes a date, as in "Mardi 14". Such a word is not a name."""
     word = words_before.strip(" ,،.:")
     is_word = word.istitle() or (word.lower() == word.upper() and word[:1] < "\u3000")
     return is_word and " " not in word and bool(YEAR.search(text))
@@ -220,7 +220,7 @@ def _names(text: str) -> list[str]:
 
 
 def _han_list(text: str) -> str:
-    """Spaces separate several Chinese names, but also the two halves of one Japanese name."""
+    """Put commas between Chinese names, but not between the two halves of a Japanese name."""
     words = [word for word in text.split() if word not in phrases("text", "by") or word.isascii()]
     if words and all(map(_is_han, words)) and (len(words) > 2 or {*map(len, words)} == {3}):
         return "、".join(words)

@@ -54,7 +54,7 @@ def _feed_links(page: Page) -> list[Found]:
 
 
 def _is_feed(nodes: Nodes, node: int) -> bool:
-    """A plain JSON or XML link must be named as a feed, since it often leads to an API."""
+    """Whether a `<link>` is a feed. Plain JSON or XML may be an API, so it must be named one."""
     media_type = nodes.get(node, "type").lower()
     names = " ".join(nodes.get(node, key) for key in ("rel", "title", "href")).lower()
     is_plain = media_type.endswith(("/json", "/xml")) and "wp-json" not in names
@@ -63,7 +63,7 @@ def _is_feed(nodes: Nodes, node: int) -> bool:
 
 
 def _icons(page: Page, raw: list[str]) -> list[Image]:
-    """The largest first, and those that do not give their size last."""
+    """The icons, with the largest first and those that do not give their size last."""
     sizes: dict[str | None, tuple[int, int]] = defaultdict(lambda: (0, 0))
     for node in _links(page, *_ICON_RELATIONS):
         written, href = page.nodes.get(node, "sizes")[:200], page.nodes.get(node, "href")
@@ -80,7 +80,7 @@ def _icons(page: Page, raw: list[str]) -> list[Image]:
 
 
 def _media(kind_of_media: str, key: str) -> Source:
-    """The file or player of an item that is the page, or that the page's item holds."""
+    """A source for the video or audio that the page's main item is, or holds."""
 
     def find(page: Page) -> Iterator[Found]:
         for subject in subjects(page):
@@ -97,7 +97,7 @@ def _media(kind_of_media: str, key: str) -> Source:
 
 
 def _is_untyped_media(item: Item, kind_of_media: str) -> bool:
-    """A podcast's episode is often a bare MediaObject, which only its file tells from a film."""
+    """Whether a bare MediaObject is of this kind. Only its file tells audio from video."""
     is_audio = _is_audio(item.text("contentUrl", inner=()), item.text("encodingFormat"))
     return item.types == ["MediaObject"] and is_audio == (kind_of_media == "AudioObject")
 
@@ -134,14 +134,14 @@ def _licence_tags(page: Page) -> Iterator[Found]:
 
 
 def _rights(page: Page) -> Iterator[Found]:
-    """These tags hold a copyright notice as often as a licence."""
+    """The meta tags for rights. One counts only if it names a licence, not just a copyright."""
     for found in meta("dc.rights", "dcterms.rights", "rights", "copyright")(page):
         is_licence = _LICENCE_NAME.search(str(found.raw)[:500])
         yield found if is_licence else found.doubted(0, "names no licence")
 
 
 def _licence_links(page: Page) -> Iterator[Found]:
-    """An unmarked link in the story's own text may only mention a licence, or credit a picture."""
+    """Links to a licence. One without `rel="license"` needs a badge, a footer or a sidebar."""
     nodes = page.nodes
     links = (node for node in nodes.find(("a",)) if _is_licence_link(nodes, node))
     for node in islice(links, _MOST_LICENCE_LINKS):

@@ -59,7 +59,7 @@ def _site_in_title(page: Page) -> Iterator[Found]:
 
 
 def _cut_from(page: Page, title: str) -> str:
-    """The part that the title loses as the site's name."""
+    """The part of the title that `bare_title` removes as the site's name."""
     parts = list(filter(None, split_title(title.replace(bare_title(page, title), "", 1))[::2]))
     return parts[-1].strip("_") if len(parts) == 1 or (parts and "_" in title) else ""
 
@@ -71,7 +71,7 @@ def _publisher_text(page: Page, node: int) -> str:
 
 
 def _holder(page: Page, raw: str) -> str:
-    """The "Ferry Post" of "© 2024 Ferry Post. All rights reserved" and of "Ferry Post © 2024"."""
+    """The holder in a notice such as "© 2024 Ferry Post. All rights…" or "Ferry Post © 2024"."""
     notice = clean_text(page, raw)
     sign = _SIGN.search(notice)
     start = sign.start() if sign else 0
@@ -97,7 +97,7 @@ def _notices(page: Page) -> Iterator[Found]:
             continue
         found = Found(text[max(sign.start() - _LONGEST_NAME, 0) :], Origin(page, [node]))
         kinds = region(page, node).kinds
-        # In the footer, "credits" and menus are the site's own.
+        # A notice in the footer is the site's own, even in a menu or a box named "credits".
         is_footer = kinds & (kind.FOOTER | kind.LEGAL) and not kinds & kind.FIGURE
         kinds &= _NEVER if is_footer else ELSEWHERE
         is_dated = re.search(_YEAR, text)

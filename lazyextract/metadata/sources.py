@@ -54,7 +54,7 @@ def declared(
     many: bool = False,
     syntaxes: tuple[str, ...] = SYNTAXES,
 ) -> Source:
-    """These properties of the items that describe the page. Of an item, an `inner` key is read."""
+    """These properties of the items that describe the page. A nested item gives an `inner` key."""
 
     def find(page: Page) -> Iterator[Found]:
         for item in subjects(page, syntaxes):

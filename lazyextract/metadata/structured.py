@@ -16,7 +16,7 @@ from ..schema.microdata import value_of
 from .choice import LONGEST_SNIPPET, Assembled
 from .sources import MOST_OF_A_KIND
 
-DEEPEST = 30  # This many items may nest, since copying hundreds would overflow the stack.
+DEEPEST = 30  # Items may nest this deep, since copying hundreds of levels would overflow the stack.
 # Shared items and texts are copied for each use, so without a limit the output could explode.
 MOST_REPEATED = 500_000  # characters
 _SHORT_TEXT = 100  # An element's text with at most this many characters is always repeated.

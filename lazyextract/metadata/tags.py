@@ -22,17 +22,17 @@ _LARGEST_TAG_LIST = 30  # More links than this in one place are the whole site's
 _MOST_TAG_WORDS = 8
 _LONGEST_LABEL = 40  # characters
 _MOST_LISTS = 8
-_MOST_CLIMB = 4  # A box this many steps above the headline holds the story's tags as well.
+_MOST_CLIMB = 4  # The story's tags are looked for up to this many levels above the headline.
 _MARKS = " :：#»›→>…."
 _COUNT_OF_REST = re.compile(r"\+ ?\d")  # This matches "+3 more".
-_IN_STORY_TOO = kind.TAG_CLOUD | kind.MENU | kind.ASIDE  # A story's own tags may be named so.
+_IN_STORY_TOO = kind.TAG_CLOUD | kind.MENU | kind.ASIDE  # These are allowed inside the story.
 _declared = meta(
     *"article:tag og:article:tag video:tag book:tag parsely-tags sailthru.tags".split(), many=True
 )
 
 
 def _tagged(page: Page) -> Iterator[Found]:
-    """The declared tags and the tag links together. In other fields, such sources compete."""
+    """The declared tags and the tag links, merged into one list instead of competing."""
     own, rejected = _own_and_rejected(page, _tag_links(page))
     texts: list[str] = []
     nodes: list[int] = []
@@ -97,7 +97,7 @@ def _tag_address() -> re.Pattern[str]:
 
 
 def _is_topic_list(nodes: Nodes, holder: int, first: int, link: int) -> bool:
-    """`link` is the holder's first link, and `first` is the child that is or wraps that link."""
+    """Whether `holder` lists topics. Its child `first` is, or wraps, its first link `link`."""
     after = nodes.next(first)
     is_row = after >= 0 and nodes.tags[after] == nodes.tags[first]
     if is_row and len(nodes.children(holder)) <= _LARGEST_TAG_LIST:
@@ -179,7 +179,7 @@ def _why_not_tag(page: Page, link: int, text: str) -> str:
 
 
 def _is_about_more(words: list[str]) -> bool:
-    """Tells "All topics" and "More on ferries" from a tag such as "All Saints"."""
+    """Whether the words are like "All topics" or "More on ferries", and not like "All Saints"."""
     text = " ".join(words)
     return text in phrases("more") or bool(pattern("tags", "more of").search(text))
 

@@ -15,9 +15,9 @@ from .sources import clean_text, declared, meta
 
 _SITE_NAME_WEIGHT = 0.3  # The site's name is the title only if the page has no other.
 _MOST_NAME_WORDS = 4  # A part with more words is a subtitle, and not the site's name.
-_CUT_LENGTH = 100  # characters
+_CUT_LENGTH = 100  # A declared headline with this many characters may have been cut short.
 _in_json_ld = declared("headline", syntaxes=JSON_LD)
-_for_libraries = meta("citation_title", "dc.title", "dcterms.title", "title")
+_in_citation_tags = meta("citation_title", "dc.title", "dcterms.title", "title")
 
 
 def bare_title(page: Page, whole: str) -> str:
@@ -70,7 +70,7 @@ def _in_headings(page: Page) -> Iterator[Found]:
 
 
 def _of_news(page: Page) -> Iterator[Found]:
-    """Newsrooms often fill the `<h1>` for search engines, and declare the headline itself."""
+    """A NewsArticle's declared headline. It is trusted, as the `<h1>` may be written for SEO."""
     for item in subjects(page, JSON_LD):
         if item.is_a("NewsArticle") and (text := item.text("headline")):
             found, start = Found(text, item.source("headline")), letters(plain(text))
@@ -97,14 +97,14 @@ TITLE = Field(
     (0.9, _bare(_of_news)),
     (0.5, _bare(_in_json_ld)),
     (0.48, _bare(_in_head)),
-    (0.45, _bare(_for_libraries)),
+    (0.45, _bare(_in_citation_tags)),
     clean=clean_text,
     text_of=_text_of,
 )
 SOFT_TITLE = Field(
     "soft_title",
     (0.9, _bare(_in_head)),
-    (0.7, _bare(_for_libraries)),
+    (0.7, _bare(_in_citation_tags)),
     (0.6, _bare(_in_json_ld)),
     (0.2, _in_headings),
     clean=clean_text,

@@ -1,1 +1,1 @@
-"""From bytes to a read-only tree, its declared data and its text blocks."""
+"""What each element of a parsed page is, its blocks of text, its headline and its languages."""

@@ -33,12 +33,13 @@ from .scan import Scan
 from .vocabulary import meaning
 
 LINE_BREAK = "\0"  # It marks a <br> among the pieces of a block; no tree can hold this character.
-MOST_SHOWN = 200  # `shown_text` reads this many elements, so a wrapper of the page costs no more.
+MOST_SHOWN = 200  # `shown_text` stops after this many elements, so a large element stays cheap.
 _LONGEST_SHOWN = 5000  # characters
 _SWALLOWING_TAGS = ("embed", "source", "track", "wbr")  # libxml2 puts what follows inside them.
 _NO_TEXT_TAGS = frozenset(tag for tag, role in TAG_ROLES.items() if role == SKIP)
 _SENTENCE = 60  # characters
-# Only a caller's tree nests deeper. Freeing a far longer chain of boxes would overflow the C stack.
+# Boxes nest at most this deep, since freeing a far longer chain would overflow the C stack.
+# Only a tree that the caller parsed can be deeper.
 _DEEPEST = 2048
 _LONGEST_ICON_LABEL, _WIDEST_ICON = 40, 32  # characters and pixels
 # These two roles exist only during the walk: the rest of a long table, and a box that was already
@@ -112,7 +113,7 @@ class TextBlock:
 
 
 class Inset(NamedTuple):
-    """An element that has no text but a place in it: a picture, a player, a checkbox or a rule."""
+    """An element without text that has a place in the text: media, a checkbox or an `<hr>`."""
 
     node: int
     box: Box
@@ -140,7 +141,7 @@ class Layout:
         self.targets: dict[int, int] = {}
         """For each node with an id or a name, the index of the first block that it touches."""
         self.skipped: list[int] = []
-        """The nodes that gave no text, nor did their descendants, in document order."""
+        """The nodes that were skipped together with their descendants, in document order."""
         self.formulas: set[int] = set()
         """The nodes whose whole subtree was read as one formula."""
         self.bulks: dict[int, Bulk] = {}
@@ -382,7 +383,7 @@ class _Walk:
         return BOX
 
     def _is_bare_code(self, box: int) -> bool:
-        """Whether the box is a code block. One that stands deeper in it is noted for later."""
+        """Whether the box is a code block. If a descendant is one, it is marked for later."""
         from ..elements.bare_code import bare_code
 
         code = bare_code(self.scan, box)
@@ -451,7 +452,7 @@ class _Walk:
             box.end += 1
 
     def _add_icon_label(self, cell: int) -> None:
-        """In a table with headers, a cell that is only an icon says what the icon's label says."""
+        """In a table with headers, give a cell that holds only an icon the icon's label."""
         nodes = self.nodes
         for node in range(cell + 1, min(nodes.ends[cell], cell + 5)):
             label = nodes.get(node, "aria-label") or nodes.get(node, "title")

@@ -1,4 +1,4 @@
-"""Menus, footers and dialogs: about half of a page's blocks, and next to none of its content."""
+"""Recognises menus, footers and dialogs: about half of a page's blocks, and hardly ever content."""
 
 from . import vocabulary as kind
 from .roles import may_name_dialog, may_name_menu
@@ -7,14 +7,14 @@ from .scan import Scan
 FEWEST_LINKS = 8  # A box with fewer may be a byline, or the buttons of a post.
 LINKS_PER_PARAGRAPH = 3
 LONG_PARAGRAPH = 120  # characters
-MOST_LONG_PARAGRAPHS = 1  # A footer may say who the publisher is, but a wrapper says more.
-_SAMPLE = 24  # After this many links and paragraphs, the rest of a menu is more of the same.
+MOST_LONG_PARAGRAPHS = 1  # A footer may have one, about the publisher. More suggest content.
+_SAMPLE = 24  # A box is judged by this many of its first links and paragraphs.
 _MENU_TAGS = frozenset(("nav", "header", "footer", "aside"))
 FURNITURE_TAGS = _MENU_TAGS | {"dialog"}
 
 
 def is_furniture(scan: Scan, node: int, names: str, skips_menus: bool) -> bool:
-    """Whether a box with these class names and labels is a dialog, or a menu if those count."""
+    """Whether a box with these names is a dialog or, with `skips_menus`, a menu or footer."""
     tag = scan.nodes.tags[node]
     may_be_menu = skips_menus and (tag in _MENU_TAGS or may_name_menu(names))
     may_be_dialog = tag == "dialog" or may_name_dialog(names)

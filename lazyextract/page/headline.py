@@ -25,9 +25,9 @@ from .site import (
 # The weights of a heading. For comparison, a title that the page declares weighs about 0.5.
 _REPEATS_FIRST_TITLE = 1.0
 _REPEATS_TITLE = 0.9  # A heading of this weight ends the search.
-_SIMILAR = 0.7  # The words that it shares with a title add up to 0.1.
+_SIMILAR = 0.7  # It resembles a title. The words that they share add at most 0.1 more.
 _BELOW_H1 = 0.65  # An <h2> or <h3> repeats a title, while an <h1> says something else.
-_UNCONFIRMED = 0.55
+_UNCONFIRMED = 0.55  # It looks like a headline, but no declared title confirms it.
 _PLAIN_COPY = 0.45  # A plain element repeats a title, so it only tells where the headline stands.
 _DOUBTFUL = 0.4  # The heading is probably a slogan, a section's name or a breadcrumb.
 _SITE_NAME = 0.1
@@ -38,8 +38,8 @@ _MOST_PLAIN_BOXES, _MOST_MENU_LINKS = 800, 60
 _PLAIN_TAGS = ("h2", "h3", "div", "p", "span", "td", "th")
 _LARGEST_PLAIN_BOX = 4  # elements
 _LONGEST_HEADLINE, _LONGEST_DATELINE = 300, 80  # characters
-_LONGEST_SECTION = 20  # A section's name has this many bytes: three words, or six in Chinese.
-_MOST_SECTION_WORDS = 4  # It may have this many words, if none of them is in the title.
+_LONGEST_SECTION = 20  # A section's name has at most this many bytes, or six Chinese characters.
+_MOST_SECTION_WORDS = 4  # A heading this short, with no word of the title, may name a section.
 _OPENING = 12  # This many characters of a title are searched for in the page.
 # Few pages need these patterns, so they are not compiled in advance.
 _DATE = r"(?:19|20)\d\d\D{1,2}\d\d?\D{1,2}\d|(?<!\d)\d\d?\D{1,16}(?:\d\d?\D)?(?:19|20)\d\d"
@@ -121,7 +121,7 @@ def _lower_headings(page: Page) -> Iterator[Heading]:
 
 
 def _plain_headings(page: Page) -> Iterator[Heading]:
-    """Elements that repeat the declared title. If that names only a section, others follow."""
+    """Elements that repeat the declared title, then guesses if that title names a section."""
     nodes = page.nodes
     title = without_site_name(page, _titles(page)[0]) if _titles(page) else ""
     is_section = not title or is_site_name(page, title) or title.lower() in phrases("home")
@@ -193,12 +193,12 @@ def _precedes_prose(scan: Scan, node: int) -> bool:
 
 
 def _is_named_title(names: str) -> bool:
-    """`tit` begins the word in most European languages, and is its usual short form in China."""
+    """Whether the names say "title". `tit` matches most European languages and Chinese sites."""
     return "tit" in names.lower() or bool(kind.meaning(names) & kind.TITLE)
 
 
 def _precedes_dateline(scan: Scan, node: int) -> bool:
-    """Whether a date or a byline comes next, as it does after few titles but the headline."""
+    """Whether a date or a byline comes next, which is a sign that the node is the headline."""
     for _ in range(2):
         if (node := scan.nodes.next(node)) < 0:
             break
@@ -217,7 +217,7 @@ def _could_be_headline(scan: Scan, node: int) -> bool:
 
 
 def _meaning_around(scan: Scan, node: int) -> int:
-    """The meanings of a node and its nearest ancestors. `region` would need the headline."""
+    """The meanings of a node and its nearest ancestors. `region` cannot run before `headline`."""
     kinds = 0
     for one in (node, *scan.nodes.ancestors(node, 3)):
         kinds |= 0 if scan.nodes.tags[one] in ("body", "html") else scan.meaning(one)
@@ -294,7 +294,7 @@ def _is_short(text: str) -> bool:
 
 
 def _title_among_pieces(page: Page, node: int, text: str) -> str | None:
-    """A declared title that some of a heading's strings spell. The rest is a kicker or a date."""
+    """The declared title that a run of the heading's strings spells, if any, without a kicker."""
     titles = _titles(page)
     if page.nodes.is_leaf(node) or text in titles[:1]:
         return None

@@ -52,7 +52,7 @@ def any_of(*kinds: str) -> str:
 
 @cache
 def pattern(*kinds: str) -> re.Pattern[str]:
-    """`any_of`, compiled at first need. Give it lower-case text."""
+    """The pattern of `any_of`, compiled at first need. It matches only lower-case text."""
     return re.compile(any_of(*kinds))
 
 
@@ -84,7 +84,7 @@ class Template:
 
 
 def _is_unspaced(phrase: str) -> bool:
-    """Thai, Chinese and Japanese have no spaces, and Korean joins its endings to the word."""
+    """Whether it is Thai, Lao, Chinese, Japanese or Korean, where no space need end a word."""
     return "\u0e00" <= phrase[0] <= "\u0eff" or phrase[0] >= "\u3000"
 
 

@@ -21,7 +21,7 @@ from .selectors import Selector
 T = TypeVar("T")
 
 NAMING_ATTRIBUTES = ("property", "name", "itemprop", "http-equiv")
-_LONGEST_BASE = 4096  # characters; it is repeated in every link, and no server takes much more
+_LONGEST_BASE = 4096  # A longer base URL is ignored, since every link would repeat it.
 
 
 class Page:
@@ -41,7 +41,7 @@ class Page:
         self.encoding = encoding
         self.options = options or Options()
         self.refusal: str | None = None
-        """Why the response that brought it is no page: an error status, or another type."""
+        """Why the HTTP response is not a page: it has an error status, or is not HTML."""
         self.results: dict[object, Any] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -59,11 +59,11 @@ class Page:
                 nodes = Nodes(source)
                 nodes.pin()
                 return nodes
-            # Parsed as XHTML: the passes know tags by their plain names.
+            # A tree parsed as XHTML is parsed again, since the passes expect plain tag names.
             source = _markup(source)
         if not self.options.head_only:
             return parse_nodes(source, self.encoding)
-        # Cut before decoding to save time, and after it too, for str and UTF-16.
+        # Bytes are cut before decoding, which saves time. A str or UTF-16 is cut after it.
         head = source[: head_end(source)] if isinstance(source, bytes) else source
         data = to_utf8(head, self.encoding)
         return parse_nodes(data if len(head) < len(source) else data[: head_end(data)], "utf-8")
@@ -112,7 +112,7 @@ class Page:
 
     @lazy
     def address(self) -> str | None:
-        """Where the page lives: as given, else as it says itself."""
+        """The page's URL as the caller gave it, or else its canonical link or `og:url`."""
         if self.url:
             return self.url
         declared = [self.nodes.get(link, "href") for link in self.link_tags.get("canonical", ())]

@@ -61,7 +61,7 @@ def region(page: Page, node: int) -> Region:
 
 @once_per_page
 def main_part(page: Page) -> int:
-    """The `<main>` around the headline, else the whole page. Searching it spares the menus."""
+    """The `<main>` around the headline, or else the root. A search in it skips the menus."""
     around = page.nodes.ancestors(max(headline(page), 0))
     return min((node for node in around if page.nodes.tags[node] == "main"), default=0)
 
@@ -136,7 +136,7 @@ class _Regions:
         return kinds | HIDDEN if self.scan.hides(node) else kinds
 
     def _follows_other_heading(self, node: int) -> bool:
-        """Whether the last heading among its earlier siblings opens comments or other stories."""
+        """Whether the nearest heading among its earlier siblings opens comments or teasers."""
         for _ in range(_HEADING_REACH):
             if (node := self.nodes.previous(node)) < 0:
                 break

@@ -2,10 +2,10 @@
 
 import re
 
-# The roles. `DOUBTFUL` comes from a class name that needs a look at the element's content.
+# These are the roles. `DOUBTFUL` comes from a class name whose role depends on the content.
 INLINE, BOX, LINK, EMPHASIS, BREAK, SKIP, CODE, FORMULA, DOUBTFUL = range(9)
 ROLE_BITS = 15
-# The flags, which share an int with the role.
+# These are the flags, which share an int with the role.
 HIDES = 1 << 4
 MAY_BE_CODE = 1 << 5
 MAY_BE_FURNITURE = 1 << 6  # Its class hints at a menu, a footer or a dialog.
@@ -34,7 +34,7 @@ INSET_TAGS = frozenset(
 # A class overrides the tag, so each of these must be one that no site gives to a wrapper.
 _FOR_SCREEN_READERS = """sr-only visually-hidden visuallyhidden screen-reader-text
     screen-reader-only show-for-sr u-visually-hidden govuk-visually-hidden element-invisible"""
-_ICONS = "material-icons material-icons-outlined material-symbols-outlined"  # Their text is a name.
+_ICONS = "material-icons material-icons-outlined material-symbols-outlined"  # Text names an icon.
 _ANCHORS = """headerlink hash-link anchorjs-link doc-anchor mw-editsection footnote-backref
     footnote-back footnote-return reversefootnote data-footnote-backref mw-cite-backlink
     ltx_note_type"""
@@ -42,7 +42,7 @@ _CODE_TOOLS = """linenos linenodiv rouge-gutter line-numbers-rows line-numbers-w
     crayon-nums crayon-toolbar urvanov-syntax-highlighter-nums CodeMirror-gutter-wrapper
     CodeMirror-gutters CodeMirror-measure cm-gutters md-clipboard btn-clipboard language-name
     ace_gutter MathJax_Preview copybtn copy-to-clipboard-button"""
-# Editors and Doxygen use these for code. Themes use them for wrappers, so lines must follow.
+# Editors and Doxygen use these for code, but themes for wrappers, so code lines must be inside.
 EDITOR_CLASSES = frozenset(("cm-content", "view-lines", "ace_text-layer", "fragment"))
 _CLASSES = {
     SKIP: f"{_ICONS} {_ANCHORS} {_CODE_TOOLS}",

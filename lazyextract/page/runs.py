@@ -64,7 +64,7 @@ class Span:
 
 
 class Run:
-    """What stands between two block boundaries: a text block, or only media, or a rule.
+    """What stands between two block boundaries: a text block, or only media, or an `<hr>`.
 
     `position` is the index of its block. If it has none, it is the index of the next block.
     """
@@ -81,7 +81,7 @@ class Run:
 
 
 class RunReader:
-    """Reads runs from a layout. It ignores markup around `frame`, such as an unclosed `<b>`."""
+    """Reads runs from a layout. Markup that opens outside `frame`, such as a `<b>`, is ignored."""
 
     def __init__(self, layout: Layout, frame: Box | None = None) -> None:
         self.layout, self.nodes = layout, layout.nodes

@@ -36,7 +36,7 @@ _TELLING_ATTRIBUTES = frozenset(
 
 
 class Scan:
-    """Columns beside those of `nodes`. A cell is filled when it is first asked for."""
+    """Adds columns to the table of nodes. A cell is filled when it is first asked for."""
 
     def __init__(self, nodes: Nodes) -> None:
         self.nodes = nodes
@@ -45,7 +45,7 @@ class Scan:
         self._classes = [""] * count
         self._meanings = [-1] * count
         self._hidden = [-1] * count
-        self._box_classes: dict[str, int] = {}  # These three hold the traits of attributes.
+        self._box_classes: dict[str, int] = {}  # These three cache traits by attribute value.
         self._other_classes: dict[str, int] = {}
         self._style_traits: dict[str, int] = {}
 
@@ -148,7 +148,7 @@ class Scan:
         names, is_leaf = self._classes[node].split(), nodes.is_leaf(node)
         if not EDITOR_CLASSES.isdisjoint(names):
             return CODE if not is_leaf and _LINE.search(nodes.get(node + 1, "class")) else role
-        if "dropcap" in names or "drop-cap" in names:  # It is the letter, or its whole paragraph.
+        if "dropcap" in names or "drop-cap" in names:  # The class may mark a whole paragraph.
             return INLINE if is_leaf and len(nodes.text(node).strip()) < 3 else role
         if "anchor" in names:
             is_sign = is_leaf and nodes.text(node).strip() in PERMALINK_SIGNS

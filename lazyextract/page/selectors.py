@@ -60,7 +60,7 @@ class Selector(Rule):
 
 
 class Origin(NamedTuple):
-    """Where a value stands. `str()` builds its selector, so call that only when explaining."""
+    """The elements that gave a value. `str()` builds their selector, which is slow."""
 
     page: Page
     nodes: Sequence[int]

@@ -25,8 +25,8 @@ _UNSPACED_WORD = r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]++"  # It is compiled only 
 _SITE_METAS = ("og:site_name", "application-name", "apple-mobile-web-app-title", "twitter:site")
 _NOT_THE_NAME = frozenset(("www", "com", "org", "net", "gov", "edu", "blog", "news", "docs"))
 _BARS = ("|", "｜", "ㅣ", "::", "_")  # These marks do not occur within a headline.
-_LONGEST_NAME = 40  # Most headlines have more characters, which spares comparing them.
-_LONGEST_SECTION = 10  # A section's name has this many characters in a script without spaces.
+_LONGEST_NAME = 40  # A longer text is not compared with the site's names, which saves time.
+_LONGEST_SECTION = 10  # In a script without spaces, a section's name is at most this long.
 _MASTHEAD_LINKS = 12  # The link to the home page is among the first few.
 _MOST_PARTS = _MOST_ITEMS = 40
 _SHORTEST_STEM = 5  # A name with fewer letters could begin any text by chance.
@@ -50,7 +50,7 @@ def split_title(title: str) -> list[str]:
 
 
 def is_site_name(page: Page, text: str) -> bool:
-    """Whether the meta tags or the address give this as the site's name, which is quick to see."""
+    """Whether the meta tags or the address give this as the site's name. The test is cheap."""
     return len(text) <= _LONGEST_NAME and _key(text) in _declared_names(page)
 
 
@@ -60,7 +60,7 @@ def is_masthead_name(page: Page, text: str) -> bool:
 
 
 def without_site_name(page: Page, title: str) -> str:
-    """Headlines have dashes too, so a title is cut at a dash only beside a known name."""
+    """The title without the site's name. It is cut at a dash only beside a known name."""
     parts = split_title(title)
     if not 1 < len(parts) < _MOST_PARTS:
         return title
@@ -77,7 +77,7 @@ def same_site(host: str, other: str) -> bool:
 
 
 def without_site_suffix(page: Page, heading: str) -> str:
-    """A heading seldom names the site, so only the exact name is cut, and only from the end."""
+    """The heading without the site's name, which is cut only if exact and at the end."""
     parts = split_title(heading)
     is_cut = len(parts) > 1 and parts[-2] != ": " and is_site_name(page, parts[-1])
     return "".join(parts[:-2]) if is_cut else heading
@@ -105,7 +105,7 @@ def _without_last_bar(parts: list[str]) -> list[str]:
 
 
 def _without_sections(parts: list[str]) -> str:
-    """Chinese sites append their channels, and often keywords, with marks that have no spaces."""
+    """Join the parts, without the sections and keywords that Chinese sites append to a title."""
     while len(parts) > 1:
         mark, last = parts[-2], parts[-1]
         is_name = 1 < len(last) <= _LONGEST_SECTION and " " not in last and not last[0].isdigit()
@@ -132,7 +132,7 @@ def _key(name: str) -> str:
 
 
 def _resembles(text: str, names: set[str]) -> bool:
-    """A loose match for the end of a title, where "Ferry Post Online" can only be the site."""
+    """Whether a title's end loosely matches a name, as "Ferry Post Online" does "Ferry Post"."""
     return text in names or any(
         min(len(name), len(text)) >= _SHORTEST_STEM
         and (

@@ -27,7 +27,7 @@ def _kind(name: str, words: str = "", tags: str = "", roles: str = "") -> int:
     return bit
 
 
-# The story and its parts.
+# These kinds describe the story and its parts.
 STORY = _kind("story", "article entry post story main content prose richtext rte markdown single")
 ARTICLE = _kind("article", "article entry hentry post story headline")
 BODY = _kind(
@@ -55,7 +55,7 @@ COLLAPSED = _kind("collapsed", "accordion* collaps* expand* faq faqs spoiler tog
 TAGS = _kind("tags", "tags taglist taglinks tagslist topics keywords labels")
 CATEGORY = _kind("category", "category categories")
 
-# Who wrote it, and when.
+# These say who wrote it, and when.
 AUTHOR = _kind(
     "author", "author authors *author *authors byline* *byline writer writers contributor"
     " contributors creator postedby username poster nick nickname commenter",
@@ -83,7 +83,7 @@ OTHER_DATE = _kind(
     " deploy* version funding round found* birth*",
 )  # fmt: skip
 
-# What readers wrote.
+# These mark what readers wrote.
 COMMENT = _kind("comment", "comment", "comment", "comment")
 COMMENTS = _kind("comments", "comments commentlist disqus responses replies")
 REPLY = _kind("reply", "reply respond commentreply")
@@ -92,7 +92,7 @@ FORUM = _kind("forum", "forum* *forum bbs postbit postprofile viewtopic viewthre
 REVIEW = _kind("review", "review reviews testimonial testimonials")
 SIGNATURE = _kind("signature", "signature sig")
 
-# The rest of the site.
+# These mark the rest of the site.
 MASTHEAD = _kind("masthead", "masthead topbar siteheader")
 LOGO = _kind("logo", "logo* *logo brand branding sitetitle sitename blogtitle blogname")
 HEADER = _kind("header", "header head siteheader", "header", "banner")
@@ -130,7 +130,7 @@ CONTROL = _kind(
 )  # fmt: skip
 UNSEEN = _kind("unseen", tags="template select svg script style")
 
-# Shops and recipes. FORMER and OTHER_AMOUNT mean something only around an amount.
+# These are for shops and recipes. FORMER and OTHER_AMOUNT count only around an amount.
 PRICE = _kind("price", "price* *price pricing prc amount money cost")
 FORMER = _kind(
     "former", "old was compare strike* struck crossed rrp msrp mrp uvp original previous before"
@@ -144,14 +144,14 @@ OTHER_AMOUNT = _kind(
 INGREDIENTS = _kind("ingredients", "ingredient* *ingredients ingred")
 STEPS = _kind("steps", "instruction* *instructions direction* method preparation step steps")
 
-# Shapes, which say nothing of what is inside.
+# These are shapes, which say nothing of what is inside.
 CARD = _kind("card", "card cards item items")
 LIST = _kind("list", "list grid area section thread")
 BOX = _kind("box", "wrap wrapper container box block node row holder inner outer")
 
-# Parts of names that tell the kind of the whole page, wherever they stand in it.
+# These parts of names hint at the type of the whole page, wherever they stand in it.
 ARTICLE_STEMS = ("hentry", "entry-content", "articlebody", "article-body", "article__")
-FORUM_STEMS = ("signature", "vote")  # articles have these too
+FORUM_STEMS = ("signature", "vote")  # Articles have these too.
 TOPIC_STEMS = ("topic", "thread", "question", "bbs", "forum")
 REVIEW_STEMS = ("feedback", "product", "price")
 ANSWER_STEM = "answer"
@@ -167,7 +167,7 @@ _HASH = re.compile(r"(?:^|[-_])(?=[a-f]*+\d++[a-f])[\da-f]{4,}+(?![^\W_])|\d[a-z
 _LONGEST_NAMES = 400  # This many characters of an attribute are read.
 _SHORTEST_PART = 3  # Each of two words that are run together has at least this many letters.
 _MOST_REMEMBERED = 16384
-_meanings: dict[str, int] = {}  # Sites share many names, so their meanings outlive the page.
+_meanings: dict[str, int] = {}  # This cache outlives the page, since sites share many names.
 
 
 def tag_meaning(tag: object) -> int:

@@ -37,7 +37,7 @@ class Item:
     """
 
     def __init__(self, page: Page, node: Node) -> None:
-        # The page remembers its items, and a cycle would keep its tree until the next collection.
+        # The reference is weak, since a cycle would keep the page's tree in memory for longer.
         self.page: Page = page if isinstance(page, ProxyType) else proxy(page)
         self.node = node
         self.syntax = "json-ld"
@@ -102,7 +102,7 @@ class Item:
         return [element for element in found if isinstance(element, etree._Element)]
 
     def texts(self, key: str, inner: tuple[str, ...] = ("name",)) -> list[str]:
-        """The text of each of a property's values. Of an item, the first `inner` key is read."""
+        """The text of each of a property's values. A nested item gives its first `inner` key."""
         found = (self._text(entry, inner) for entry in self._each(key))
         return [text for text in found if text.strip()]
 

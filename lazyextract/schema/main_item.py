@@ -17,7 +17,7 @@ from .types import lineage
 STORIES = ("Article", "HowTo", "Question", "Blog")
 """The types of written works, as opposed to shops and lists."""
 # The first row that fits an item's type gives its rank: how likely the page is to be about it.
-# Rank 0 means never. An item ranked below `_PAGE` counts only if it is named like the page.
+# Rank 0 means never. An item ranked below `_PAGE` counts only if its name is the headline.
 _RANKS = (
     (8, ("Recipe", "JobPosting")),
     (7, ("Product",)),
@@ -65,7 +65,7 @@ def main_item(page: Page, *types: str) -> Item | None:
 
 
 def main_item_with(page: Page, key: str, *types: str) -> Item | None:
-    """Like `main_item`, but prefers an item with this property. Plug-ins add partial copies."""
+    """Like `main_item`, but prefers an item that has `key`, as plug-ins add partial copies."""
     whole = (item for item in subjects(page) if item.is_a(*types) and item.entries(key))
     return (None if ruled_item(page) else next(whole, None)) or main_item(page, *types)
 
@@ -151,12 +151,12 @@ def _why_not_subject(
     if is_main or rank == _PAGE:
         return ""
     if rank < _PAGE:
-        if has_story:  # Then it is the story's author, publisher or picture.
+        if has_story:  # Beside an article, it is the author, the publisher or a picture.
             return "describes a part of the story"
         name = _words(_name(item))
         is_subject = name and name in _headlines(page)
-        return "" if is_subject and not _is_site(page, item) else "not named like the page"
-    # Pages seldom declare articles or recipes other than their own, but often films or products.
+        return "" if is_subject and not _is_site(page, item) else "its name is not the headline"
+    # A declared article or recipe is usually the page's own, but a video or product often is not.
     is_trusted = item.is_a("Article", "Question", "Recipe", "JobPosting") or (
         item.is_a("Product") and not has_story
     )
@@ -164,7 +164,7 @@ def _why_not_subject(
         return ""
     if not _titles(page) or not (_name(item) or has_rivals or item.is_a("Review")):
         return ""
-    return "" if _is_named_like_page(page, item) else "a teaser, or not named like the page"
+    return "" if _is_named_like_page(page, item) else "a teaser, or its name is unlike the title"
 
 
 def _name(item: Item) -> str:

@@ -11,7 +11,7 @@ from ..source.tree import Element
 
 # Without these limits, a page could make the work grow with the square of its size.
 MOST_ITEMREFS = 100_000  # This many properties may be shared through `itemref`.
-MOST_NESTED = 12  # This many properties may nest. Each repeats the text of those inside it.
+MOST_NESTED = 12  # Properties may nest this deep. Each repeats the text of those inside it.
 _MOST_SHARED_NAMES = 8  # A property that several items share may have this many names.
 _ADDRESS_ATTRIBUTES = {
     **dict.fromkeys(("a", "area", "link"), "href"),

@@ -78,7 +78,7 @@ def _as_euc_jp(run: re.Match[bytes]) -> bytes:
 
 @cache
 def _big5_corrections() -> dict[int, str]:
-    """Browsers decode Big5's two rows of punctuation as Windows does, and Python does not."""
+    """A table that corrects Python's Big5 punctuation to Windows', which browsers use."""
     pairs = (bytes((lead, trail)) for lead in (0xA1, 0xA2) for trail in range(0x40, 0xFF))
     readings = [
         (pair.decode("big5hkscs", "ignore"), pair.decode("cp950", "ignore")) for pair in pairs

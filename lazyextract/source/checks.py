@@ -1,4 +1,4 @@
-"""Tells what an input is by its first bytes, and refuses with a clear error what is no page."""
+"""Tells an input's format by its first bytes, and raises a clear error if it is not a page."""
 
 import os
 import re
@@ -18,7 +18,7 @@ _LONGEST_ADDRESS = 4096
 _LONGEST_MIME_HEAD = 2**18  # The headers hold the page's URL and title, which can be very long.
 SNIFFED = 4096  # A page given as text or bytes is judged by this much of its start.
 _OPENED_BY_FROM_FILE = "not HTML: Document.from_file opens it"
-_OPENED_BY_BATCH = "`lazyextract batch` reads the pages in one"
+_OPENED_BY_BATCH = "`lazyextract batch` reads the pages in an archive"
 _SIGNATURES = {
     rb"\s*+%PDF-": "a PDF",
     rb"\x89PNG\r\n": "a PNG image",
@@ -59,7 +59,7 @@ _SOURCE_VIEW = re.compile(
     re.VERBOSE,
 )
 _COMMON_TAG = re.compile(rb"<(?:!doctype|html|head|body|meta|title|div|p>)", re.IGNORECASE)
-# These are a tenth of all byte values.
+# Text does not use these control characters, which are a tenth of all byte values.
 _CONTROLS = bytes((*range(1, 9), *range(14, 27), *range(28, 32)))
 _MOST_CONTROLS = 40  # In 1,024 bytes, compressed data has about 100 controls and text has none.
 

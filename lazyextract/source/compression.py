@@ -89,7 +89,7 @@ def joined(pieces: Iterable[bytes], max_bytes: int) -> bytes:
 def _unpack(
     pieces: Iterable[bytes], method: str, ignore_rest: bool = False, dictionary: bytes = b""
 ) -> Iterator[bytes]:
-    """Several compressed streams may follow each other, and tools pad them with blank bytes."""
+    """Unpack the pieces. They may hold several streams in a row, with padding between them."""
     decompressor, data = None, b""
     for arrived in chain(filter(None, pieces), [b""]):
         data += arrived

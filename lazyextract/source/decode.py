@@ -81,7 +81,7 @@ def _is_utf8(data: bytes) -> bool:
 
 
 def _fallback_codec(data: bytes) -> str | None:
-    """Return the codec for bytes that `_is_utf8` has rejected. It is UTF-8 if they are damaged."""
+    """Return the codec for bytes that `_is_utf8` rejected. Slightly damaged UTF-8 stays UTF-8."""
     if data.isascii():
         return "iso2022_jp"
     if _is_damaged_utf8(data):
@@ -92,7 +92,7 @@ def _fallback_codec(data: bytes) -> str | None:
 
 
 def _keeps_ascii(codec: str | None) -> bool:
-    """The declaration was read as ASCII, so a codec such as UTF-16 or EBCDIC cannot be right."""
+    """Whether the codec agrees with ASCII. One that does not cannot be declared in ASCII."""
     return codec is not None and _ASCII_SAMPLE.encode().decode(codec, "replace") == _ASCII_SAMPLE
 
 

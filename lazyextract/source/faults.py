@@ -43,7 +43,7 @@ _LONGEST_LOOK = 2**20
 def may_have_crowded_tag(data: bytes) -> bool:
     """Whether a tag seems to have thousands of attributes, which libxml2 reads in quadratic time.
 
-    It looks at only one place in each window of the page, and a script can look like a tag there.
+    It samples one place in each `_WINDOW` bytes. A script may be mistaken for a tag there.
     """
     for end in range(_WINDOW, len(data), _WINDOW):
         last = data.rfind(b"<", end - _WINDOW, end)
@@ -97,7 +97,7 @@ def has_ignored_end_tag(data: bytes, messages: Iterable[str]) -> bool:
 
 
 def _has_stray_p_between_words(data: bytes) -> bool:
-    """A `</p>` that closes nothing still separates words in a browser."""
+    """Whether a `</p>` that closes nothing stands between words, which a browser then parts."""
     for end_tag in re.finditer(_END_P_BETWEEN_WORDS, data):
         end = end_tag.start()
         last = re.match(_LAST_BLOCK_TAG, data[max(0, end - _LOOK_BACK) : end])
@@ -182,12 +182,12 @@ def has_unclosed_element(data: bytes, nodes: Nodes) -> bool:
 
 
 def _may_be_unclosed(nodes: Nodes, node: int) -> bool:
-    """An element that was left open holds all the rest of its parent."""
+    """Whether nothing follows the element in its parent, as when its end tag is missing."""
     return nodes.next(node) < 0 and not nodes.tail(node)
 
 
 def _is_hidden_by_paragraph(nodes: Nodes, node: int) -> bool:
-    """A block in a paragraph is common, and does no harm unless something there hides it."""
+    """Whether the node, or an ancestor up to its `<p>`, may hide a block that it swallowed."""
     while True:
         tag = nodes.tags[node]
         if tag in _HIDING_TAGS or "hidden" in nodes.keys(node):
@@ -218,7 +218,7 @@ def _has_broken_table(nodes: Nodes) -> bool:
 
 
 def _has_swallowed_svg_end(nodes: Nodes) -> bool:
-    """In SVG these elements hold tags, but libxml2 reads text up to their own end tag."""
+    """Whether libxml2 read `</svg>` as the text of an unclosed script, style or title."""
     end = 0
     for svg in nodes.find(("svg",)):
         if svg >= end:
@@ -230,7 +230,7 @@ def _has_swallowed_svg_end(nodes: Nodes) -> bool:
 
 
 def _has_unclosed_link(data: bytes) -> bool:
-    """A link within a link does no harm if both are closed, as they are in many teasers."""
+    """Whether a link lacks its end tag. Nested links that are both closed do no harm."""
     # Both tags are counted in the markup, so that the links in scripts and comments cancel out.
     slashes = re.findall(rb"<(/?)[aA][\s>]", data)
     return 2 * slashes.count(b"/") < len(slashes)

@@ -41,7 +41,7 @@ def read_page_file(path: str | os.PathLike[str], max_bytes: int) -> SavedPage:
 
 
 def read_page_stream(stream: IO[bytes], max_bytes: int, name: str = "") -> SavedPage:
-    """Judge the format by the content, because downloads and pipes rarely have the right name."""
+    """Read a saved page. Its content decides the format, since file names are often wrong."""
     data = joined(pieces_of(unpacked(stream, name)), max_bytes)
     if not data[:64].lstrip().startswith(b"<"):
         data = _as_brotli(data, max_bytes) or data
@@ -53,7 +53,7 @@ def read_page_stream(stream: IO[bytes], max_bytes: int, name: str = "") -> Saved
 
 
 def _as_brotli(data: bytes, max_bytes: int) -> bytes | None:
-    """Brotli has no signature, so the only test is to try it."""
+    """The data unpacked as Brotli, or None. Brotli has no signature, so it must be tried."""
     with suppress(LazyExtractError):
         if b"<" in (page := joined(pieces_of(unpacked(BytesIO(data), ".br")), max_bytes)):
             return page
@@ -61,7 +61,7 @@ def _as_brotli(data: bytes, max_bytes: int) -> bytes | None:
 
 
 def _read_mhtml(data: bytes, max_bytes: int) -> SavedPage:
-    """Only the page has to fit in `max_bytes`, not the pictures that follow it."""
+    """Read the page in an MHTML file. `max_bytes` limits the page, not the pictures after it."""
     import email
     from email.errors import CloseBoundaryNotFoundDefect
 
@@ -87,7 +87,7 @@ def _read_mhtml(data: bytes, max_bytes: int) -> SavedPage:
 
 
 def _is_single_part_cut_off(message: Any, data: bytes) -> bool:
-    """A single part has no closing boundary, so the page or its Base64 must show its own end."""
+    """Whether one-part MHTML is cut off. It has no closing boundary, so its content must tell."""
     page = as_ascii(message.get_payload(decode=True)).lower()
     is_base64 = "base64" in str(message["Content-Transfer-Encoding"]).lower()
     if b"</html" in page or (is_base64 and data.rstrip().endswith(b"=")):
@@ -96,7 +96,7 @@ def _is_single_part_cut_off(message: Any, data: bytes) -> bool:
 
 
 def _url(header: Any) -> str:
-    """The header may be folded into lines, and may hold raw UTF-8 or RFC 2047's encoded words."""
+    """The URL in a MIME header, which may be folded, in raw UTF-8, or encoded by RFC 2047."""
     from email.errors import HeaderParseError
     from email.header import decode_header
 
@@ -146,7 +146,7 @@ def read_response(response: object) -> tuple[bytes, str | None, str | None, str 
 
 
 def _plain_text_as_html(body: bytes, charset: str | None) -> bytes:
-    """Escape the text, so that `List<int>` survives. A page after a server's warning stays HTML."""
+    """Escape plain text, so that `List<int>` survives. Text that ends in `</html>` stays HTML."""
     refuse_binary(body[:SNIFFED])
     text = to_utf8(body, charset)
     if has_end_tag(text):
@@ -155,7 +155,7 @@ def _plain_text_as_html(body: bytes, charset: str | None) -> bytes:
 
 
 def is_partial(status: int | str, content_range: str | None) -> bool:
-    """Some servers answer 206 Partial Content with the whole body, as the range then shows."""
+    """Whether a reply is only part of a page. Some servers send a whole page with status 206."""
     span = re.search(r"\b0-(\d{1,18})/(\d{1,18})", content_range or "")
     return str(status) == "206" and not (span and int(span[1]) + 1 == int(span[2]))
 

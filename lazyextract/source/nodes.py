@@ -37,7 +37,7 @@ class Nodes(Reader):
         return found
 
     def first(self, tags: Collection[str], within: int = 0) -> int:
-        """The first node that `find` would give, at a cost that does not grow with the rest."""
+        """The first node that `find` would give, without the cost of listing the others."""
         end = first = self.ends[within]
         if end - within <= _FEW:
             for node in range(within, end):
@@ -103,7 +103,7 @@ class Nodes(Reader):
         return self.tail(before) if before >= 0 else self.text(node - 1) if node else ""
 
     def ancestors(self, node: int, most: int = -1) -> list[int]:
-        """From the parent upwards: all of them, or only the nearest `most`."""
+        """The node's ancestors from its parent upwards: all, or only the nearest `most`."""
         found: list[int] = []
         node = self.parents[node]
         while node >= 0 and len(found) != most:

@@ -56,7 +56,7 @@ def head_end(data: bytes) -> int | None:
 
 
 def _parse_utf8(data: bytes) -> Nodes:
-    """Raises UnicodeDecodeError if the bytes are not valid UTF-8."""
+    """Parse the bytes, or raise UnicodeDecodeError if they are not valid UTF-8."""
     root = None if may_have_crowded_tag(data) else _parse_as_written(data)
     if root is None or has_unclosed_element(data, nodes := Nodes(root)):
         nodes = Nodes(_parse_repaired(data))
@@ -70,7 +70,7 @@ def _parse_utf8(data: bytes) -> Nodes:
 
 
 def _parse_as_written(data: bytes) -> Element | None:
-    """Return None if libxml2 gives up, or reports a fault that needs repair."""
+    """Parse with libxml2 alone. Return None if it gives up, or if the page needs repair."""
     # libxml2's default limit of 256 levels also bounds the time that each stray end tag takes.
     parser = _parser(huge_tree=False)
     root = etree.fromstring(_without_page_end(data) or b" ", parser)
@@ -109,7 +109,7 @@ def _parser(huge_tree: bool) -> etree.HTMLParser:
 
 
 def _without_page_end(data: bytes) -> bytes:
-    """Many pages go on after `</body>` or `</html>`, which libxml2 would put outside the body."""
+    """Remove the last `</body>` and `</html>`, so that what follows them stays in the body."""
     if (start := data.rfind(b"</body>")) < 0:
         start = max(0, len(data) - _LAST_BYTES)
     rest = _PAGE_END.sub(b"", data[start:])

@@ -79,7 +79,7 @@ class Reader:
 
 
 def _text_after(other: Element | None) -> str:
-    """The text after each of the comments and the like that start here."""
+    """The text that follows `other` and its next siblings, as long as they are not elements."""
     texts = []
     while other is not None and not isinstance(other.tag, str):
         texts.append(other.tail or "")

@@ -129,12 +129,12 @@ cdef class Reader:
         return self._pointers[node]
 
     cdef str _name(self, const unsigned char* name):
-        """libxml2 stores each name once, so its address mostly finds the string again."""
+        """Return the name as a string, cached by address, since libxml2 stores each name once."""
         cdef size_t slot = _hash(name) & 1023
         cdef str found
         if self._recent_names[slot] is name:
             found = <str>self._recent_strings[slot]
-            # Only the tree of a user, who may rename things, can reuse an address.
+            # An address is reused only in a tree that a user holds, and may rename things in.
             if self._pinned is None or strcmp(PyUnicode_AsUTF8(found), <const char*>name) == 0:
                 return found
         found = intern(_decoded(name))

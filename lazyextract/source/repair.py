@@ -25,7 +25,7 @@ def _tags(names: bytes) -> frozenset[bytes]:
 _VOID = _tags(b"""area base basefont bgsound br col embed frame hr image img input keygen link meta
     param source track wbr""")
 _FORMATTING = frozenset(map(str.encode, FORMATTING))
-# These end with their parent. A browser would carry an unclosed link on into all later text.
+# These are closed with their parent, since a browser would extend an open link over later text.
 _ALWAYS_CLOSED = _FORMATTING | _tags(b"math svg")
 _PAGE_PARTS = _tags(b"body frameset head html")
 _SELECT_CONTENT = _tags(b"hr optgroup option script template")
@@ -97,7 +97,7 @@ class _Guard:
         open at that point, and the name of the innermost element that is not a formatting one."""
         self._open_count: defaultdict[bytes, int] = defaultdict(int)
         self._folded: list[tuple[bytes, int]] = []
-        """The name of each element that was closed to stay within MAX_DEPTH, and the depth left."""
+        """For each element closed early to stay within MAX_DEPTH: its name and the new depth."""
         self._lingering_bytes = 0
         """The bytes of the formatting tags that stay open in lexbor in spite of their end tags."""
         self._misnested = self._strays = self._page_parts = 0
@@ -111,7 +111,7 @@ class _Guard:
             name, position = name.lower(), token.end()
             # Within SVG and MathML, no element is void or raw text, and no end tag is implied.
             is_foreign = open_count[b"svg"] or open_count[b"math"]
-            # There lexbor alone would take this for text, and miss end tags that are counted here.
+            # In them lexbor would read CDATA as text, and miss end tags that are counted here.
             output.extend(text.replace(b"<![CDATA[", b"<!") if is_foreign else text)
             if len(tag) > 2 * MAX_ATTRIBUTES and (first := _FIRST_ATTRIBUTES.match(tag)):
                 tag = first[0] + b">"
@@ -138,7 +138,7 @@ class _Guard:
                 # A browser ignores the slash, so `<script/>` would swallow the rest of the page.
                 output.extend(b"%b></%b>" % (tag[:-1].removesuffix(b"/"), name))
             else:
-                if name == b"plaintext":  # The end tags that lexbor writes would be text in it.
+                if name == b"plaintext":  # It has no end, so later end tags would be text.
                     name, tag = b"xmp", b"<xmp>"
                 if name in _IMPLIED_ENDS and not is_foreign:
                     self._close_implied(name)

@@ -7,7 +7,7 @@ from lxml import etree
 
 Element: TypeAlias = etree._Element
 
-# Control characters, soft hyphens and zero-width spaces; joiners carry meaning and stay.
+# This matches control characters, soft hyphens and zero-width spaces. Joiners have a meaning.
 _INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff]")
 LONGEST_TEXT = 5000  # characters
 _TAG = re.compile(r"</?(?:a|b|br|div|em|h\d|i|li|p|span|strong|su[bp]|ul)(?:\s[^<>]{0,500}+)?/?>")
@@ -29,18 +29,18 @@ def tidy(text: str) -> str:
 
 
 def plain(raw: str) -> str:
-    """A declared text without the tags and second escaping that templates leave in it."""
+    """A metadata value without the HTML tags and double escaping that templates leave in it."""
     text = raw[:LONGEST_TEXT]
     for _ in range(2):
         if "&" in text:
             text = _ENTITY.sub(_unescaped, text)
-    # An opening tag alone may be what the text is about.
+    # Tags are removed only if one is closed, since "How to use <div>" means its tag as text.
     if "</" in text or "/>" in text:
         text = _TAG.sub(lambda tag: " " if tag[0][1:3] in ("br", "/p", "/d", "/l") else "", text)
     return tidy(text)
 
 
 def _unescaped(entity: re.Match[str]) -> str:
-    from html import unescape  # its table is slow to load, and seldom needed
+    from html import unescape  # Its table is slow to load, and seldom needed.
 
     return unescape(entity[0])

@@ -10,7 +10,7 @@ from .examples import Floats
 
 CLASSIFIERS = ("boosted_trees", "extra_trees")
 CUTS = 31  # A feature is tested against at most this many values.
-CORRECTABLE = 0.75  # Boosting sees this share of a prior, so it can never cancel the rest.
+CORRECTABLE = 0.75  # Boosting starts from this share of a prior, so it cannot cancel the rest.
 
 
 class Split(NamedTuple):
@@ -32,7 +32,7 @@ def fit_forest(
     seed: int,
     priors: dict[int, tuple[float, float]],
 ) -> Forest:
-    """For some features, `priors` has the log-odds that the values 1 and 2 add."""
+    """Fit the trees. `priors` maps a feature to the log-odds that its values 1 and 2 add."""
     cuts = np.array([_cuts(column) for column in x.T], np.float32)
     cuts[list(priors), :2] = 0.5, 1.5
     bins = np.array([row.searchsorted(column) for row, column in zip(cuts, x.T, strict=True)], "f4")
@@ -44,7 +44,7 @@ def fit_forest(
             start += CORRECTABLE * np.take((0, *odds), x[:, feature].astype(int))
         trees = _boosted_trees(bins.T, y, weights, count, seed, start if priors else None)
         trees += [Split(f, 0, 0.0, Split(f, 1, *odds)) for f, odds in priors.items()]
-    return Forest(cuts, *_complete(trees), is_boosted=classifier == "boosted_trees")
+    return Forest(cuts, *_as_full_trees(trees), is_boosted=classifier == "boosted_trees")
 
 
 def _boosted_trees(
@@ -109,8 +109,8 @@ def _cuts(column: Floats) -> Floats:
     return np.pad(gaps, (0, CUTS - len(gaps)), constant_values=np.inf)
 
 
-def _complete(trees: list[Tree]) -> tuple[Any, Floats]:
-    """Nodes and leaves, level by level. An early leaf becomes a split with itself on both sides."""
+def _as_full_trees(trees: list[Tree]) -> tuple[Any, Floats]:
+    """Pad the trees to one depth, and list their nodes and leaves level by level."""
     nodes: list[list[int]] = []
     level = [trees]
     while not nodes or any(isinstance(tree, Split) for place in level for tree in place):

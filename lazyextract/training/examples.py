@@ -23,7 +23,7 @@ from .labels import Segments, label_blocks
 
 Floats: TypeAlias = NDArray[np.floating]
 
-LENGTH_POWER = 0.8  # A block weighs its words to this power, so that short blocks still count.
+LENGTH_POWER = 0.8  # A block's weight is its word count to this power, so short ones count too.
 LONGEST = 150  # At most this many words of one block count.
 BOILERPLATE_SHARE = 0.2  # A page's weights are divided by its content plus this much of the rest.
 SEGMENT_WEIGHT = 0.1  # One sparse label weighs this much. A fully labelled page weighs about 1.5.
@@ -33,7 +33,7 @@ SHORTEST_COPY = 8  # A block with fewer words may repeat for a reason, as a card
 
 @dataclass(frozen=True, eq=False)
 class Example:
-    """Each array has a column for each block."""
+    """One labelled page, ready for fitting. Each array has a column for each block."""
 
     outline: Outline
     word_scores: Callable[[array[float]], WordScores]
@@ -54,7 +54,7 @@ def make_example(
     weight: float = 1.0,
     functions: Sequence[FeatureFunction] = (),
 ) -> Example | None:
-    """Return None if the page has no usable labels."""
+    """Make an example of the page, or return None if it has no usable labels."""
     layout = page_layout(page)
     if not layout.blocks:
         return None

@@ -48,8 +48,8 @@ class Scores(NamedTuple):
 class Extractor(BaseEstimator):  # type: ignore[misc]
     """A scikit-learn estimator from pages (str, bytes or trees) to their main text.
 
-    A right text may go on with reader comments after a line of `!@#$%^&*()  COMMENTS`. They
-    count as content if `comments` is true.
+    A page's "right text" is what should be extracted from it. Reader comments may follow in it,
+    after a line of `!@#$%^&*()  COMMENTS`. They count as content if `comments` is true.
 
     `feature_groups` names built-in groups or single features, and defaults to all of them.
     `features` are functions of your own, from a page's list of `Block`s to a number, or a row of

@@ -43,12 +43,12 @@ def fit_model(
     functions: Sequence[FeatureFunction] = (),
     seed: int = 0,
 ) -> Model:
-    """`classifier` is the name of a built-in one, or an instance of scikit-learn's."""
+    """Fit a model. `classifier` names a built-in classifier, or is one of scikit-learn's."""
     if not examples:
         raise InputError("none of the right texts was found in its page: are they in order?")
     features = examples[0].features
     if any(example.features != features for example in examples):
-        raise ValueError("a feature function must give as many numbers a block on every page")
+        raise ValueError("a feature function must give the same number of features on every page")
     random = np.random.default_rng(seed)
     all_weights = np.concatenate([example.weights for example in examples])
     known = np.count_nonzero(all_weights)

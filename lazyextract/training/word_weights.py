@@ -12,7 +12,7 @@ from ..content.model.word_scores import CONTAINER_SHARE
 from ..content.model.words import TABLE_SIZE, Words
 from .examples import Floats, numbers
 
-# These are the L2 penalties of the `word_matrices`. Lower ones would learn sites by heart.
+# These are the L2 penalties of the `word_matrices`. Lower ones would overfit to sites.
 PENALTIES = (30, 100, 15, 15)
 STEPS = 25
 

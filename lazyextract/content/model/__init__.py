@@ -38,9 +38,9 @@ class Model:
     """A trained model. Get one from `Model.load` or `lazyextract.training.Extractor`."""
 
     features: tuple[str, ...]
-    """The names of all that it reads of a block. Those from `functions` come last."""
+    """The names of the features that it reads. Those from `functions` come last."""
     word_weights: Any
-    """A numpy array of four tables. They are kept flat, so only their reader needs numpy."""
+    """A numpy array of four tables. It is stored flat, so numpy is needed only to read this."""
     classifier: Classifier
     keeps_comments: bool
     functions: tuple[FeatureFunction, ...] = ()

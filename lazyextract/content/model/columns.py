@@ -17,7 +17,7 @@ from operator import setitem
 
 from ...source.reader import COMPILED
 
-NOTHING = 1e-6  # It is added to a total, so that the total can always be divided by.
+NOTHING = 1e-6  # This is added to a divisor, so that it is never 0.
 # C needs an array, while plain Python reads a list faster.
 _ZERO = array("d", [0.0]) if COMPILED else [0.0]
 _STOCK = 4096  # This many values are allocated at a time.
@@ -169,7 +169,7 @@ class Column:
         return result
 
     def between(self, starts: Column, ends: Column) -> Column:
-        """Given prefix sums: the sum of the values in each range."""
+        """The sum of the values in each range. This column must hold their prefix sums."""
         a, result = self.values, Column(starts.size)
         for i in range(starts.size):
             start, end = int(starts.values[i]), int(ends.values[i])
@@ -185,7 +185,7 @@ class Column:
         return result
 
     def totals_by(self, groups: Column) -> Column:
-        """For each value, the sum of all in its group. A group is the index of one of them."""
+        """For each value, the total of its group. A group's number is the index of a member."""
         return self.sums_by(groups, self.size).take(groups)
 
     def last_nonzero(self, missing: float) -> Column:
@@ -215,7 +215,7 @@ class Column:
 
 
 def as_column(value: Column | float, size: int) -> Column:
-    """A column as it is, and a number repeated."""
+    """Return a column unchanged, or make one by repeating a number."""
     if isinstance(value, Column):
         return value
     result, number = Column(size), float(value)

@@ -1,4 +1,4 @@
-"""Counts known words, which mean the same on any site however rare they are in training.
+"""Counts listed words, whose meaning the model need not learn from its training pages.
 
 They come from the vocabulary and the languages, but are looked up for all blocks at once: asking
 `vocabulary.meaning` about every box would take longer than the rest of the model.
@@ -45,7 +45,7 @@ def count_cues(words: Words) -> Column:
 
 
 def named_around(outline: Outline, word_sums: Column, kinds: tuple[int, ...]) -> list[Column]:
-    """For each kind and block: the names around it, which count less the more they span."""
+    """For each kind, score the names around each block. A box with more text counts less."""
     return outline.named_around(_name_lexicon(kinds).find(outline.names), len(kinds), word_sums)
 
 

@@ -36,7 +36,7 @@ class _Trees:
         raise NotImplementedError
 
     def probabilities(self, rows: Any) -> Any:
-        """The same from and to numpy's arrays, as any classifier gives it."""
+        """Like `evaluate`, but from and to numpy's arrays, as the `Classifier` protocol asks."""
         import numpy as np
 
         flat = array("f", np.asarray(rows, np.float32).tobytes())
@@ -137,7 +137,7 @@ def _sum_of_leaves(
     rows: array[float],
     count: int,
 ) -> Column:
-    """All blocks take each step together, since the processor can then overlap their steps."""
+    """Sum each block's leaves. All blocks descend together, so the CPU can overlap the steps."""
     result, places = Column(count), array("i", bytes(4 * count))
     totals, size = result.values, len(leaves) // trees
     for tree in range(trees):

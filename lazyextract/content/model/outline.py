@@ -8,7 +8,7 @@ LEVELS = 3  # This many containers around a block describe it.
 
 
 class Outline:
-    """A wrapper and the one box inside it cover the same blocks, and count as one group.
+    """A page's boxes and blocks as columns. Nested boxes with the same blocks form one "group".
 
     It holds no part of the tree, so training can keep it for every page.
     """
@@ -20,7 +20,7 @@ class Outline:
         self._read_words(layout)
         signatures = self.inherited(self.names.signatures().part(0, self.boxes))
         self.paths: Column = first_equals(signatures.tolist())
-        """For each block, the first that is reached through the same tags and names."""
+        """For each block, the index of the first block whose boxes have the same tags and names."""
         self.depth: Column = self.inherited(as_column(1, self.boxes))
         """For each block, the number of boxes around it."""
 
@@ -55,7 +55,7 @@ class Outline:
         self.containers = [
             self.group_of + (above.take(self.group_of) - self.group_of) * self.is_alone
         ]
-        """For each level from the innermost, and each block: the group that it shares."""
+        """For each level from the innermost, the group that each block shares with others."""
         for _ in range(LEVELS - 1):
             self.containers.append(above.take(self.containers[-1]))
 
@@ -66,7 +66,7 @@ class Outline:
         return (opened - closed).prefix_sums().part(1, self.size + 1)
 
     def group_totals(self, sums: Column) -> Column:
-        """Given prefix sums over the blocks: the sum over each group."""
+        """The sum over each group, given the prefix sums over the blocks."""
         return sums.between(self.group_starts, self.group_ends)
 
     def window(self, reach: int) -> tuple[Column, Column]:
@@ -89,7 +89,7 @@ class Outline:
     def named_around(
         self, found: list[tuple[int, int, set[int]]], kinds: int, word_sums: Column
     ) -> list[Column]:
-        """For each kind and block: the names around it, which count less the more they span.
+        """For each kind, score the names around each block. A box with more text counts less.
 
         `found` is what a lexicon found in `names`. Its last family is the negations.
         """

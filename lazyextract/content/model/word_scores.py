@@ -118,7 +118,7 @@ class WordScores:
 
     @lazy
     def centre(self) -> Centre:
-        """The centre as gravity finds it, with the first guess in place of stopwords and names."""
+        """The heaviest container as in gravity.py, but with blocks weighed by `first_guess`."""
         outline = self.outline
         weights = (self.running - LABEL).at_least(0).at_most(LONGEST) * self.first_guess
         totals = Column(outline.groups)

@@ -88,7 +88,7 @@ class Words:
         return Column.of([self.offsets[i + 1] - self.offsets[i] for i in range(self.size)])
 
     def byte_counts(self, kinds: bytes) -> list[Column]:
-        """Given the kind of each of the 256 bytes: how many of each kind each string has."""
+        """Count each string's bytes by kind. `kinds` gives the kind of each of the 256 bytes."""
         size, data, count = self.size, self.data, max(kinds) + 1
         if not COMPILED:  # Plain Python is slow to take bytes one by one.
             strings = [data[a:b].translate(kinds) for a, b in pairwise(self.offsets)]
@@ -100,7 +100,7 @@ class Words:
         return [table.part(kind * size, (kind + 1) * size) for kind in range(count)]
 
     def scores(self, weights: array[float], table: int) -> Column:
-        """The sum of each string's weights in one table, scaled so that length does not rule."""
+        """The sum of each string's weights in one table, divided by the root of its word count."""
         result, base = Column(self.size), table * TABLE_SIZE
         for i in range(self.size):
             start, end, total = self.firsts[i], self.firsts[i + 1], 0.0

@@ -47,7 +47,7 @@ def _candidates(page: Page) -> Iterator[Candidate]:
 
 
 def _why_no_type(page: Page) -> str | None:
-    """A story behind a paywall keeps its type, as does an empty page that declares its content."""
+    """Why the page has no type, if so. A paywall or an empty page may still declare its content."""
     from ..obstacles import NEEDS_JAVASCRIPT, declares_content, find_obstacle
 
     found = find_obstacle(page, paywalls=False)

@@ -82,7 +82,7 @@ def measures(page: Page) -> dict[str, float]:
 
 
 def _prose(blocks: list[TextBlock], prose: list[int], start: int) -> dict[str, float]:
-    """An article keeps its paragraphs together; a company's page spreads them over many boxes."""
+    """Measure how closely the paragraphs stand together, as an article's do."""
     by_parent: Counter[Box | None] = Counter()
     run = longest_run = 0
     for block, size in zip(blocks, prose, strict=True):

@@ -14,7 +14,7 @@ from .features import Features
 
 TYPES = ("article", "forum", "documentation", "product", "collection", "listing", "service")
 SHIPPED = Path(__file__).with_name("weights.npz")
-_EVIDENCE = 4  # features shown for each type
+_EVIDENCE = 4  # `explain` shows this many features for each type.
 
 
 class Weights:
@@ -32,7 +32,7 @@ class Weights:
         return cls(names, array("f", [steps * step for steps in stored["steps"].values]))
 
     def save(self, path: Path) -> None:
-        """Each weight takes one byte."""
+        """Write the weights, each rounded to fit in one byte."""
         step, names = max(map(abs, self.table)) / 127, "\n".join(self.starts).encode()
         steps = [round(weight / step) for weight in self.table]
         arrays = {

@@ -16,7 +16,7 @@ _FILLERS = frozenset("st nd rd th er o a e of de del d di m g gada го ko ren �
 # These spellings are in common use, but CLDR lacks them.
 _MORE_MONTHS = {"sept": 9, "maerz": 3, "mrz": 3, "febr": 2, "fevr": 2, "nopember": 11}
 _PERSIAN_MONTHS = "فروردین اردیبهشت خرداد تیر مرداد شهریور مهر آبان آذر دی بهمن اسفند"
-# Each Japanese or Taiwanese era began in the year after this one.
+# For each Japanese or Taiwanese era, this is the year before its first.
 _ERAS = {"令和": 2018, "平成": 1988, "民國": 1911, "民国": 1911}
 _ERA_INITIALS = {"R": "令和", "H": "平成"}
 # Taiwan counts its own years. Hong Kong, unlike China, writes the day first.

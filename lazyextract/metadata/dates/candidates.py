@@ -65,7 +65,7 @@ class DateCandidate:
 
     @property
     def local_days(self) -> set[dt.date]:
-        """The days that it may have been for the publisher: a time in UTC leaves that open."""
+        """The days that it may have been in the publisher's zone. A time in UTC allows several."""
         moment = self.moment
         if moment is None or moment.utcoffset() != dt.timedelta():
             return {self.day}
@@ -123,7 +123,7 @@ def locale(page: Page) -> tuple[str, str]:
 
 @once_per_page
 def language(page: Page) -> str:
-    """The language in which dates are read. Chinese has a region where that matters."""
+    """The language in which dates are read. Taiwan and Hong Kong have codes of their own."""
     lang = locale(page)[0]
     regional = {"tw": TAIWANESE, "hk": OF_HONG_KONG}
     return regional.get(_country(page), lang) if lang in ("zh", "") else lang
@@ -134,6 +134,6 @@ def _writes_month_first(page: Page) -> bool:
 
 
 def _country(page: Page) -> str:
-    """Many themes say en-US wherever they are used, so a country's domain counts for more."""
+    """The country by the domain, or else by the language tag, which is often a default en-US."""
     domain = (host_of(page.address) or "").rpartition(".")[2]
     return domain if len(domain) == 2 and domain not in _GENERIC_DOMAINS else locale(page)[1]

@@ -14,13 +14,13 @@ from .text import Role
 
 # A date needs this score. A lower one would find more dates, but also date more undated pages.
 BELIEVABLE = -2.0
-# The weights count against updates, since they were fitted to first dates, so an update needs less.
+# An update needs only this score, since the weights were fitted to dates of first publication.
 BELIEVABLE_UPDATE = -3.5
-# With this score, an earlier date is preferred to an update that scores higher.
+# Above this score, an earlier date is preferred to an update that scores higher.
 LIKELY = 1.5
-# With this score, a dateline outweighs a later date that the markup declares.
+# Above this score, a dateline (the date by the headline) outweighs a later, declared date.
 CONVINCING = 1.0
-# With this score, a dateline is taken without reading the rest of the page.
+# Above this score, a dateline is taken without reading the rest of the page.
 DECISIVE = 4.0
 FIELDS = {"published": ("date", "published_at"), "modified": ("modified_date", "modified_at")}
 _VISIBLE = ("text", "url")
@@ -36,7 +36,7 @@ class Choice(NamedTuple):
 
 
 def choose(page: Page, role: Role, *, with_time: bool) -> Choice:
-    # A rule for the day also serves the moment, and the reverse; the field's own comes first.
+    # A rule for `date` also serves `published_at`, and the reverse. The field's own comes first.
     keys = FIELDS[role][:: -1 if with_time else 1]
     by_rule = [d for key in keys for d in ruled(page, key, role)] if page.options.rules else []
     if by_rule and (kept := [date for date in checked(page, by_rule) if not date.rejection]):
@@ -62,7 +62,7 @@ def all_dates(page: Page) -> Dates:
 
 @once_per_page
 def _published(page: Page) -> Choice:
-    """Each step reads more of the page than the one before."""
+    """Choose the date of publication. Each step reads more of the page than the one before."""
     if choice := _unanimous(page) or _as_declared(nearest_dates(page)):
         return choice
     dateline = _best(nearest_dates(page))
@@ -109,7 +109,7 @@ def _url_days(dates: Dates) -> list[dt.date]:
 
 
 def _unanimous(page: Page) -> Choice | None:
-    """The usual case, which needs no weighing: the declared and the shown dates all agree."""
+    """The declared date, if the other dates agree with it. This usual case needs no weighing."""
     dates = declared(page)
     if any(date.stamp.swapped for date in dates):
         return None
@@ -148,7 +148,7 @@ def _as_declared(dates: Dates) -> Choice | None:
 
 
 def _overrules(dateline: DateCandidate, stated: DateCandidate, dates: Dates) -> bool:
-    """Many sites declare the time of their last rebuild, and show the true date."""
+    """Whether the shown date beats the declared one, which may be the site's last rebuild."""
     if dateline.score <= CONVINCING or dateline.day >= stated.day:
         return False
     if not {"in_series", "outside_story", "line_120", "line_far"}.isdisjoint(dateline.clues):

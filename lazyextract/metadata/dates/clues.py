@@ -150,20 +150,21 @@ def scored(page: Page, dates: list[DateCandidate]) -> list[DateCandidate]:
     for date in kept:
         if date.context:
             date.context.locate()
-            date.doubts = tuple(_holding(DOUBTS, date.context))
+            date.doubts = tuple(_passed(DOUBTS, date.context))
     peers, weight = _Peers(page, kept), weights()
     for date in kept:
-        date.clues = [*date.doubts, *_holding(_CONFIRMATION, date, peers)]
-        # An event's date is as well placed and well formed as a dateline, so that proves nothing.
+        date.clues = [*date.doubts, *_passed(_CONFIRMATION, date, peers)]
+        # A doubted date gets no credit for its place or form: an event's date has those too.
         if not date.doubts:
-            date.clues += date.kind, *_holding(_PLAUSIBILITY, date, peers)
+            date.clues += date.kind, *_passed(_PLAUSIBILITY, date, peers)
             if context := date.context:
-                date.clues += *_holding(_OF_CONTEXT, context), *_range_clues(context)
+                date.clues += *_passed(_OF_CONTEXT, context), *_range_clues(context)
         date.score = sum(weight[clue] for clue in date.clues)
     return dates
 
 
-def _holding(table: Mapping[str, tuple[str, Callable[..., object]]], *about: object) -> list[str]:
+def _passed(table: Mapping[str, tuple[str, Callable[..., object]]], *about: object) -> list[str]:
+    """The names of the table's clues whose tests pass."""
     return [name for name, (_, holds) in table.items() if holds(*about)]
 
 

@@ -50,7 +50,7 @@ _IN_SCRIPT = re.compile(
 _OPEN_OBJECT = re.compile(r"""(?<!\w)(\w++)\\?["']?:\s?\[?\s?\{[^{}]*+\Z""")
 _OTHER_THINGS = OTHER_DATE | DISCUSSION | RELATED | TEASER
 _OBJECT_REACH = 400  # This many characters before a script's date are searched for its object.
-# More than a few dates of one kind describe a list of other pages.
+# Only this many dates of one kind are read, since more would describe a list of other pages.
 _MOST_OF_A_KIND = 8
 _LONGEST_NAME = 80
 

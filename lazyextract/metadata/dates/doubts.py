@@ -20,7 +20,7 @@ from .declared import event_days
 from .text import DATED, LABEL_REACH, TWO_DIGITS, YEAR, Context
 
 _LABEL_WORDS = 3  # A label that opens its line has at most this many words.
-# A date is part of a sentence if more characters than these precede it, and surround it.
+# A date is in a sentence if more characters than these precede it, and stand on its line.
 _DATELINE_LEAD, _SENTENCE = 40, 100
 _BY_HEADLINE = 200  # A date within this many characters of the headline's start is beside it.
 _SHORTEST_STORY = 300  # A headline and its story together have more characters than this.
@@ -100,7 +100,7 @@ def _is_sites_update(c: Context) -> bool:
 
 
 def _has_other_label(c: Context) -> bool:
-    """Whether a known phrase, an unknown label with a colon, or a table's cell calls it so."""
+    """Whether a known phrase, a label with a colon or a table's cell names another kind of date."""
     lead, lang, nodes = (c.before or c.above).rstrip(), locale(c.page)[0], c.page.nodes
     if not lead or c.role == "published" or "a" in c.tags:  # A link is the story's permalink.
         return False

@@ -11,7 +11,7 @@ from . import calendars
 from .calendars import TAIWANESE, full_year, real_day
 from .times import time_beside
 
-# A date in a machine's field, or after a label, comes well within this many characters.
+# Only this many characters of an attribute, or of a declared value, are searched for a date.
 LONGEST_VALUE = 300
 # Text with more runs of numbers that look like a date is a data table; the rest is not read.
 _MOST_ATTEMPTS = 10_000
@@ -20,7 +20,7 @@ _DAY, _MONTH, _YEAR = r"(?P<day>\d\d?+)", r"(?P<month>\d\d?+)", r"(?P<year>\d{4}
 _ANY_YEAR = r"(?P<year>\d{4}|\d\d(?![-/.]\d))"
 _NAME = r"(?P<name>\D{2,28}+)"
 _BEFORE_YEAR = r"(?:\s?[,./-]\s?|\sdel?\s|\s)"
-_BAR = r"[|·](?=\s?\d\d\s?[|·]\s?\d{4})"  # It needs a full year, as "10 | 11 | 12" are pages.
+_BAR = r"[|·](?=\s?\d\d\s?[|·]\s?\d{4})"  # The year must be full: "10 | 11 | 12" is a pager.
 _ORDINAL = r"(?i:\s?(?:st|nd|rd|th))?"
 _THAI_YEAR = r"(?<=[ก-๛]..)[5-7]\d(?![:.]\d)"  # It lacks its century.
 # In these languages, 24.03.15 begins with the year.

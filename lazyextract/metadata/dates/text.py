@@ -60,7 +60,7 @@ class PageText:
         """The dates in attributes, each with its node and the attribute's name."""
         self._marks: list[int] = []  # These nodes stand where a date may be.
         self._headings: list[int] = []
-        self._lengths = [0] * (len(self.nodes.tags) + 1)  # The characters before each node.
+        self._lengths = [0] * (len(self.nodes.tags) + 1)  # This counts the text before each node.
         self._gaps, self._gap_lengths = [-1], [0]  # The boxes left out, and their running total.
         self._known_places: dict[int, list[tuple[int, int]]] = {}
         first, most = 0, len(self.nodes.tags)
@@ -138,7 +138,7 @@ class PageText:
         return True
 
     def distance(self, position: int) -> int:
-        """The number of characters below the headline, or without one below the page's top."""
+        """The number of characters from the headline, or from the top if the page has none."""
         return self._depth(position) - self._headline_depth
 
     @lazy
@@ -203,7 +203,7 @@ def _may_hold_date(text: str) -> bool:
 
 
 def _spaced(line: TextBlock) -> str:
-    """A line with a date gets spaces between its strings, where a style sheet often adds gaps."""
+    """The line's text. If it may hold a date, spaces part its strings, as CSS often does."""
     if len(line.pieces) > 2 and TWO_DIGITS.search(line.text):
         return " ".join([text for text, _ in _parts(line)])
     return line.text
@@ -223,7 +223,7 @@ def _a_little_before(nodes: Nodes, node: int) -> int:
 
 
 class Context:
-    """What surrounds a date. One in an attribute has no width: its element's text comes `after`."""
+    """What surrounds a date. For a date in an attribute, the element's text counts as `after`."""
 
     def __init__(self, text: PageText, stamp: Stamp, node: int, attribute: str | None) -> None:
         self.text, self.stamp, self.node, self.attribute = text, stamp, node, attribute
