@@ -272,3 +272,11 @@ def test_the_rest_of_the_page_settles_the_order_of_day_and_month():
 
 def test_a_months_full_name_in_the_address():
     assert page(url="https://example.com/blog/2024/march/15/ferry").date == DAY
+
+
+def test_an_update_in_utc_is_not_before_the_publishers_first_day():
+    doc = Document(
+        '<meta property="article:published_time" content="2024-03-16T08:00:00+09:00">'
+        '<meta property="article:modified_time" content="2024-03-15T23:30:00Z">'
+    )
+    assert (str(doc.date), str(doc.modified_date)) == ("2024-03-16", "2024-03-16")

@@ -27,7 +27,13 @@ class DateField:
         self.role, self.with_time, self.name = role, with_time, FIELDS[role][with_time]
 
     def read(self, page: Page) -> Any:
-        return self._value(choose(page, self.role, with_time=self.with_time).winner)
+        winner = choose(page, self.role, with_time=self.with_time).winner
+        if winner and self.name == "modified_date":
+            # An update in UTC may seem to fall on the day before the publisher's first day.
+            first = choose(page, "published", with_time=False).winner
+            if first and first.day > winner.day and first.day in winner.local_days:
+                return first.day
+        return self._value(winner)
 
     def explain(self, page: Page) -> Explanation:
         """The winner, the rules that found nothing, then every other date, the likeliest first."""
@@ -47,7 +53,7 @@ class DateField:
             for date in others.values()
         ]
         found += [*self._empty_rules(page), *sorted(losers, key=lambda loser: -loser.score)]
-        return Explanation(self.name, self._value(winner), found)
+        return Explanation(self.name, self.read(page), found)
 
     def _value(self, date: DateCandidate | None) -> dt.date | None:
         return None if date is None else date.moment if self.with_time else date.day
