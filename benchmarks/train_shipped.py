@@ -5,10 +5,13 @@ With --folds DIR, also write DIR/0.npz to DIR/4.npz, each trained without that f
 
 import argparse
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from corpus import pages
+from old_pages import old_copy
 
 from lazyextract.page.page import Page
 from lazyextract.training.examples import Example, make_example, numbers
@@ -23,6 +26,7 @@ SET_WEIGHTS = {"wcxb": 1, "trafilatura": 1.3, "fundus": 4, "magic": 2.5, "news":
 SET_WEIGHTS |= {"threads": 1, "harvest": 1, "recipes": 0.3}
 # Pages of these types are few, and their content is the hardest to tell.
 TYPE_WEIGHTS = dict.fromkeys(("listing", "collection", "product", "service"), 1.3)
+OLD_COPY_WEIGHT = 0.5  # An old-fashioned copy of a page has this share of the page's weight.
 TREES = 250
 # These are the features that the trees gain most from. Gravity and stopwords are left out, because
 # they are slow and add next to nothing out of fold.
@@ -87,10 +91,17 @@ def read_examples() -> Iterator[tuple[int, Example]]:
         for label, html in pages(name):
             page_type = label.get("type", "article")
             weight = set_weight * TYPE_WEIGHTS.get(page_type, 1)
-            if example := make_example(Page(html), truth(label), FEATURES, label["site"], weight):
-                if "text" in label and page_type in ("article", "documentation"):
-                    ignore_missing_paragraphs(example)
-                yield label["fold"], example
+            is_story = "text" in label and page_type in ("article", "documentation")
+            versions = [(html, truth(label), weight)]
+            if "text" in label and page_type in ("article", "forum"):
+                with suppress(ValueError):  # lxml refuses to write some characters.
+                    copy = old_copy(html, label["text"], name + label["file"])
+                    versions.append((*copy, weight * OLD_COPY_WEIGHT))
+            for number, (source, right, share) in enumerate(versions):
+                if example := make_example(Page(source), right, FEATURES, label["site"], share):
+                    if is_story:
+                        ignore_missing_paragraphs(example)
+                    yield label["fold"], replace(example, teaches_words=number == 0)
 
 
 def main() -> None:

@@ -2,7 +2,7 @@
 
 from ..metadata.byline_words import opens_byline
 from ..page import vocabulary as kind
-from ..page.blocks import Box
+from ..page.blocks import Box, TextBlock
 from ..page.languages import phrases
 from ..page.roles import HEADINGS
 from ..schema.items import JSON_LD, of_type
@@ -15,6 +15,7 @@ from .repeats import find_repeats
 
 PARAGRAPH = 80  # A paragraph has at least this many bytes.
 SHORTEST_STORY = 200  # Fewer bytes of paragraphs under the headline may only introduce a list.
+SHORTEST_TITLE = 25  # A link to a story has more characters.
 REACH = 3  # A byline or a date stands within this many blocks of its heading.
 FEWEST_SLIDES, FEWEST_TEASERS = 6, 3
 TEASER_BLOCKS, TEASER_BYTES = 6, 1600  # A larger box is no teaser.
@@ -28,7 +29,7 @@ def other_stories(draft: Draft) -> list[int]:
     """The indices of their blocks. Where the evidence is strong, an index is given twice."""
     if find_discussion(draft.page).is_thread:
         return []
-    links = _links_to_others(draft) * 2
+    links = _links_to_others(draft)
     if (headline := draft.headline) is None:
         return links
     teasers = _teasers(draft, headline)
@@ -45,15 +46,29 @@ def other_stories(draft: Draft) -> list[int]:
 
 
 def _links_to_others(draft: Draft) -> list[int]:
-    """Lines such as "Read more: ..." that stand beside a paragraph."""
+    """Lines such as "Read more: ..." that follow a paragraph.
+
+    A known label is strong evidence. Any other is weak, and must introduce a title on this site.
+    """
     found = []
     for index in draft.span:
         block = draft.blocks[index]
         is_link = 2 * block.link_length > len(block.text)
         is_in_text = is_link and draft.size(max(index - 1, 0), index) >= PARAGRAPH
-        if is_in_text and label_of(block) in phrases("see also"):
-            found.append(index)
+        if is_in_text and (label := label_of(block)):
+            if label in phrases("see also"):
+                found += [index, index]
+            elif _is_labelled_title(draft, block, label):
+                found.append(index)
     return found
+
+
+def _is_labelled_title(draft: Draft, block: TextBlock, label: str) -> bool:
+    """Whether all that follows the label is one long link to another page of this site."""
+    rest = len(block.text) - len(label)
+    is_title = block.link_length > SHORTEST_TITLE and 0 < rest - block.link_length < 5
+    is_alone = block.box.end - block.box.start == 1 and block.box.tag not in ("li", "td")
+    return is_title and is_alone and _has_address(draft, block.box)
 
 
 def _teasers(draft: Draft, headline: int) -> list[range]:

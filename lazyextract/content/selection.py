@@ -111,7 +111,7 @@ def _by_model(page: Page) -> Selection:
         return Selection(layout, [], "model")
     from .model import block_probabilities, chosen_model
     from .model.measures import Measures
-    from .model.verdict import decide, likely_blocks
+    from .model.verdict import decide, likely_blocks, missed_messages
 
     model = chosen_model(page.options.model)
     measures = Measures(page, layout)
@@ -119,6 +119,8 @@ def _by_model(page: Page) -> Selection:
     headline = measures.headline
     draft = Draft(page, layout, headline, likely_blocks(probabilities))
     excluded = exclusions(draft, model.features, model.keeps_comments)
+    for index in missed_messages(measures, probabilities, excluded):
+        del excluded[index]
     kept, f1, threshold = decide(measures, draft, probabilities, excluded, page.options.focus)
     kept += _formulas_after(layout, kept)
     if "detected.recipe" not in model.features:

@@ -44,6 +44,8 @@ class Example:
     weights: Floats
     site: str
     """Pages of one site stay together when word weights are fitted out of fold."""
+    teaches_words: bool = True
+    """Whether the word weights learn from it. They should not from a page with made-up words."""
 
 
 def make_example(

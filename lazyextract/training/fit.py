@@ -22,7 +22,7 @@ from .examples import Example, Floats
 from .word_weights import fit_word_weights, word_matrices
 
 FOLDS = 5
-MOST_BLOCKS = 400_000  # Above this, blocks of low weight are sampled, and those drawn weigh more.
+MOST_BLOCKS = 550_000  # Above this, blocks of low weight are sampled, and those drawn weigh more.
 # A detector's finding adds these log-odds, on weak and on strong evidence. Boosting partly corrects
 # them where the pages disagree. Without them, a rare finding would count for nothing.
 PRIORS = {
@@ -62,7 +62,11 @@ def fit_model(
     tables = [example.rows for example in examples]
     word_weights: Floats = np.zeros((len(TABLES), TABLE_SIZE), np.float32)
     if not LEARNED.keys().isdisjoint(features):
-        word_weights, tables = _with_word_scores(examples, chosen, labels, weights, random)
+        taught = [blocks & e.teaches_words for e, blocks in zip(examples, chosen, strict=True)]
+        part = np.concatenate(taught)[is_chosen]
+        word_weights, tables = _with_word_scores(
+            examples, taught, labels[part], weights[part], random
+        )
     x = np.vstack(
         [
             np.asarray(table).reshape(len(features), -1).T[blocks]

@@ -331,3 +331,10 @@ def test_confidence_falls_where_a_rule_drops_likely_text():
 )
 def test_confidence_is_low_on_error_login_and_empty_pages(html):
     assert Document(html).confidence < 0.3
+
+
+def test_a_short_story_stays_beside_thousands_of_short_lines():
+    lines = "".join(f"<p>word {number}</p>" for number in range(3000))
+    paragraphs = [" ".join(STORY[:2]), " ".join(STORY[2:])]
+    found = text(page(outside=f"<div>{lines}</div>", paragraphs=paragraphs))
+    assert found.startswith("\n\n".join(paragraphs))

@@ -7,6 +7,7 @@ from ...page.blocks import Box
 from ...page.runs import outwards
 from ..block_kinds import is_row_of_tabs
 from ..draft import Draft
+from ..exclusions import Reason
 from .columns import Column, first_equals
 from .measures import Measures
 
@@ -28,12 +29,25 @@ LEAST_TITLE = 0.15  # A card's title needs this probability to stay above the ca
 FEWEST_CARDS, CARD_BLOCKS, CARD_DEPTH = 2, 6, 4  # The depth is that of the title in its card.
 MOST_CARDS = 0.6  # A part of a template is kept in all its boxes if it is kept in this share.
 ALIKE = 0.5  # A block with less than this share of its part's mean probability is an exception.
+PARAGRAPH = 20  # A paragraph has more words than this outside links.
+LEAST_OWN = 0.1  # A paragraph of the headline's <article> needs this probability to be rescued.
+ECHO = 0.5  # A block is a quotation if this share of it is said earlier on the page.
 _ITEM_TAGS = frozenset(("li", "dt", "dd", "pre"))
 
 
 def likely_blocks(probabilities: list[float]) -> list[int]:
     least = LIKELY * (max(probabilities) or 1)
     return [index for index, value in enumerate(probabilities) if value >= least]
+
+
+def missed_messages(m: Measures, probabilities: list[float], excluded: dict[int, str]) -> list[int]:
+    """The paragraphs that were taken for lines around a post, though the model is sure of them."""
+    around = [index for index, reason in excluded.items() if reason == Reason.AROUND_POST]
+    found = [i for i in around if probabilities[i] > SURE and m.prose[i] > PARAGRAPH]
+    if not found:
+        return []
+    said = m.outline.words.share_said_earlier()
+    return [index for index in found if said[index] < ECHO]
 
 
 def decide(
@@ -56,6 +70,7 @@ def decide(
     threshold = min(FOCUS[focus] * SCALE * f1**POWER, highest)
 
     is_kept = [value >= threshold for value in likely]
+    _keep_outweighed_story(m, likely, is_kept)
     _keep_cards_alike(m, likely, is_kept)
     _keep_tables_and_lists_whole(m, draft, likely, expected.prefix_sums() / threshold, is_kept)
     for index in excluded:
@@ -65,6 +80,14 @@ def decide(
     _keep_labels_with_their_text(m, likely, is_kept)
     _keep_headings_with_their_text(m, likely, is_kept)
     return [i for i, kept in enumerate(is_kept) if kept and i not in excluded], f1, threshold
+
+
+def _keep_outweighed_story(m: Measures, likely: list[float], is_kept: list[bool]) -> None:
+    """Keep the paragraphs of the headline's `<article>` where most kept text lies outside it."""
+    is_own, kept_words = m.surroundings[1].equals(2), Column.of(is_kept) * m.words
+    if 2 * (kept_words * is_own).sum() < kept_words.sum():
+        for index in (is_own * (m.prose > PARAGRAPH)).nonzero():
+            is_kept[index] = is_kept[index] or likely[index] > LEAST_OWN
 
 
 def _keep_cards_alike(m: Measures, likely: list[float], is_kept: list[bool]) -> None:
