@@ -46,7 +46,8 @@ def measured_pages(pattern: str) -> Iterator[list[float]]:
 def fit(x: np.ndarray, f1: np.ndarray) -> LogisticRegression:
     """A page counts as right with the weight of its F1, and as wrong with the rest."""
     classes, weights = np.repeat([1, 0], len(x)), np.concatenate((f1, 1 - f1))
-    return LogisticRegression(C=10, fit_intercept=False).fit(np.vstack((x, x)), classes, weights)
+    regression = LogisticRegression(C=10, fit_intercept=False, max_iter=1000)
+    return regression.fit(np.vstack((x, x)), classes, weights)
 
 
 def main(pattern: str) -> None:

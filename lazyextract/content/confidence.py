@@ -9,11 +9,13 @@ from .selection import Selection, select_content
 
 # benchmarks/confidence.py fits these weights and prints them.
 WEIGHTS = {"constant": -0.1, "expected": 0.98, "shortness": -0.7, "overruled": -1.42}
+WEIGHTS |= {"doubt": 0, "largest": 0, "scattered": 0, "elements": 0}
 # Only the model expects an F1 of itself. These stand in for it where a site rule, gravity or the
 # page's JSON-LD chose the content, and where a last resort did.
 UNJUDGED, LAST_RESORT = 0.8, 0.2
 OBSTACLE_FACTOR = 0.2  # The manual promises that a page with an obstacle scores no more than this.
 _SHORT = 200  # Content counts as short below about this many bytes.
+_SMALL = 200  # Below about this many elements, a page's size makes no difference.
 
 
 def confidence(page: Page) -> float:
@@ -28,7 +30,8 @@ def signs(selection: Selection) -> dict[str, float]:
     """Measure a selection that is not empty, giving a value for each of the `WEIGHTS`."""
     blocks, probabilities = selection.layout.blocks, selection.probabilities
     sizes = [len(block.text.encode(errors="replace")) for block in blocks]
-    kept = sum(sizes[index] for index in selection.kept)
+    kept_sizes = [sizes[index] for index in selection.kept]
+    kept = sum(kept_sizes)
     expected, overruled = selection.expected_f1, 0.0
     if expected is None:
         is_last_resort = "fallback" in selection.method or selection.method == SCRIPT_DATA
@@ -40,4 +43,8 @@ def signs(selection: Selection) -> dict[str, float]:
         "expected": log((expected + 0.01) / (1.01 - expected)),
         "shortness": log1p(_SHORT / kept),
         "overruled": overruled / (overruled + kept),
+        "doubt": log(1.002 - max(probabilities, default=expected)),
+        "largest": max(kept_sizes) / kept,
+        "scattered": 1 - kept / sum(sizes[selection.kept[0] : selection.kept[-1] + 1]),
+        "elements": log1p(len(selection.layout.nodes.tags) / _SMALL),
     }

@@ -338,3 +338,32 @@ def test_a_short_story_stays_beside_thousands_of_short_lines():
     paragraphs = [" ".join(STORY[:2]), " ".join(STORY[2:])]
     found = text(page(outside=f"<div>{lines}</div>", paragraphs=paragraphs))
     assert found.startswith("\n\n".join(paragraphs))
+
+
+def test_a_labelled_link_to_another_story_is_dropped_whatever_the_label():
+    line = '<p>Pro tip: <a href="/news/bridge">The old bridge is to close for the summer</a></p>'
+    assert select_content(page_of(Document(page(line)))).excluded[3] == "another story"
+    assert text(page(line)) == TEXT
+
+
+def test_paragraphs_that_were_taken_for_the_frame_of_a_post_are_weighed():
+    def post(name, message, more=""):
+        return (
+            f'<div class="post"><div class="author"><a href="/members/{name}">{name}</a></div>'
+            f'<time>3 May 2024</time><div class="post-body">{message}</div>{more}</div>'
+        )
+
+    missed = [
+        "I took the boat on most days last year, and in my view it was only ever late when the fog "
+        "lay so thick that nobody could see the far bank.",
+        "My neighbour, who worked in the yard, says that both engines were taken out and rebuilt, "
+        "so we should hear far less of that rattle than we used to.",
+        "If you bring a car, come early on market days, because there is room for just six of them "
+        "and the queue soon reaches all the way back to the church.",
+    ]
+    more = "".join(f"<p>{paragraph}</p>" for paragraph in missed)
+    posts = [post(name, line * 4) for name, line in zip(("Ann", "Bo", "Cy"), STORY, strict=False)]
+    html = f"<h1>The ferry</h1>{''.join(posts)}{post('Di', STORY[3] * 4, more)}"
+    doc = Document(html, url="https://example.com/forum/thread/1")
+    assert len(doc.posts) == 4
+    assert all(paragraph in doc.text for paragraph in missed)

@@ -13,7 +13,7 @@ from .measures import Measures
 
 LEAST = 0.1  # Where no block is likelier than this, the model has found nothing.
 LIKELY = 0.35  # A block is likely when it scores this share of the best block's probability.
-SCALE, POWER = 0.53, 1.2  # Out of fold, this curve gives better thresholds than half of the F1.
+SCALE, POWER = 0.53, 1.5  # Out of fold, this curve gives better thresholds than half of the F1.
 FOCUS = {"balanced": 1.0, "precision": 1.5, "recall": 0.5}  # Each scales the page's threshold.
 # A table or a list needs this share of the threshold, given none, one or both of two good signs.
 # One is that it stands between kept blocks. The other is header cells, or a colon in front of it.
@@ -31,6 +31,8 @@ MOST_CARDS = 0.6  # A part of a template is kept in all its boxes if it is kept 
 ALIKE = 0.5  # A block with less than this share of its part's mean probability is an exception.
 PARAGRAPH = 20  # A paragraph has more words than this outside links.
 LEAST_OWN = 0.1  # A paragraph of the headline's <article> needs this probability to be rescued.
+LEAST_MESSAGE = 0.6  # A line around a post may belong to a message if it is likelier than this.
+FEWEST_MISSED, MISSED_SHARE = 3, 0.2  # A frame has fewer paragraphs, or less of the posts' words.
 ECHO = 0.5  # A block is a quotation if this share of it is said earlier on the page.
 _ITEM_TAGS = frozenset(("li", "dt", "dd", "pre"))
 
@@ -41,13 +43,17 @@ def likely_blocks(probabilities: list[float]) -> list[int]:
 
 
 def missed_messages(m: Measures, probabilities: list[float], excluded: dict[int, str]) -> list[int]:
-    """The paragraphs that were taken for lines around a post, though the model is sure of them."""
+    """The likely lines around a thread's posts, if they hold too much prose to be only a frame."""
     around = [index for index, reason in excluded.items() if reason == Reason.AROUND_POST]
-    found = [i for i in around if probabilities[i] > SURE and m.prose[i] > PARAGRAPH]
-    if not found:
+    found = [index for index in around if probabilities[index] > LEAST_MESSAGE]
+    if len(found) < FEWEST_MISSED:
         return []
-    said = m.outline.words.share_said_earlier()
-    return [index for index in found if said[index] < ECHO]
+    # A forum's long notices stand above the first post, and a quotation is said earlier.
+    start, said = m.posts[0].nonzero()[0], m.outline.words.share_said_earlier()
+    found = [index for index in found if index >= start and said[index] < ECHO]
+    sizes = [m.prose[index] for index in found if m.prose[index] > PARAGRAPH]
+    messages = ((m.posts[0] > 1) * m.words).sum()
+    return found if len(sizes) >= FEWEST_MISSED and sum(sizes) > MISSED_SHARE * messages else []
 
 
 def decide(
