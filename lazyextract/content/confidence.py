@@ -8,11 +8,19 @@ from .obstacles import find_obstacle
 from .selection import Selection, select_content
 
 # benchmarks/confidence.py fits these weights and prints them.
-WEIGHTS = {"constant": -0.1, "expected": 0.98, "shortness": -0.7, "overruled": -1.42}
-WEIGHTS |= {"doubt": 0, "largest": 0, "scattered": 0, "elements": 0}
+WEIGHTS = {
+    "constant": 1.0,
+    "expected": 0.51,
+    "shortness": -0.27,
+    "overruled": -0.35,
+    "doubt": -0.28,
+    "largest": -1.53,
+    "scattered": -0.78,
+    "elements": -0.41,
+}
 # Only the model expects an F1 of itself. These stand in for it where a site rule, gravity or the
 # page's JSON-LD chose the content, and where a last resort did.
-UNJUDGED, LAST_RESORT = 0.8, 0.2
+UNJUDGED, LAST_RESORT = 0.8, 0.05
 OBSTACLE_FACTOR = 0.2  # The manual promises that a page with an obstacle scores no more than this.
 _SHORT = 200  # Content counts as short below about this many bytes.
 _SMALL = 200  # Below about this many elements, a page's size makes no difference.
