@@ -1,6 +1,7 @@
 import cython
 
 cdef bint COMPILED
+cdef Py_ssize_t _STOCK
 cdef double[::1] _spare
 
 

@@ -30,12 +30,12 @@ class Column:
     def __init__(self, size: int) -> None:
         global _spare
         self.size = size
-        if not COMPILED:
+        if not COMPILED or size >= _STOCK:
             self.values: MutableSequence[float] = _ZERO * size
             return
         # Compiled, a slice shares its memory and costs far less than a new array.
         if len(_spare) <= size:
-            _spare = _ZERO * (size + _STOCK)
+            _spare = _ZERO * _STOCK
         self.values, _spare = _spare[:size], _spare[size:]
 
     @staticmethod

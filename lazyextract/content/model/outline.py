@@ -93,7 +93,7 @@ class Outline:
 
         `found` is what a lexicon found in `names`. Its last family is the negations.
         """
-        steps = [Column(self.size + 1) for _ in range(kinds)]
+        steps: dict[int, Column] = {}
         total, negation = word_sums.values[self.size] + NOTHING, -2
         for owner, word, families in found:
             if owner < self.boxes:
@@ -107,7 +107,12 @@ class Outline:
                 if family == kinds:
                     negation = word
                 else:
+                    if family not in steps:
+                        steps[family] = Column(self.size + 1)
                     column = steps[family]
                     column.values[start] += weight
                     column.values[end] -= weight
-        return [column.prefix_sums().part(1, self.size + 1) for column in steps]
+        scores = [Column(self.size)] * kinds  # The kinds that no name mentions share one column.
+        for family, column in steps.items():
+            scores[family] = column.prefix_sums().part(1, self.size + 1)
+        return scores

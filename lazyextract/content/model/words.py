@@ -33,21 +33,21 @@ class Words:
     def __init__(self, strings: list[str], are_names: bool = False) -> None:
         self.size = len(strings)
         self.data = ("\0".join(strings) + "\0").encode(errors="replace")
-        most = 2 * len(self.data) // 3 + 2  # The densest text is "aA aA".
-        self.stems = array("Q", [0]) * most
-        self.hashes = array("H", [0]) * most
-        self.runs = array("H", [0]) * most
-        """A hash of each word together with the words on either side."""
+        # The densest names are "aA aA", and the densest text is "a a".
+        self.stems = array("Q", [0]) * (len(self.data) * (4 if are_names else 3) // 6 + 2)
         self.firsts = array("q", [0]) * (self.size + 1)
         self.offsets = array("q", [0]) * (self.size + 1)
         """Where each string begins in `data`."""
         self.count = self._split(are_names) if COMPILED else self._split_in_bulk(are_names)
+        self.hashes = array("H", [0]) * (self.count + 1)
+        self.runs = array("H", [0]) * (self.count + 1)
+        """A hash of each word together with the words on either side."""
         self._hash(are_names)
 
     def _split_in_bulk(self, are_names: bool) -> int:
         """What `_split` does, at a third of its cost where nothing is compiled."""
         table, stems = (_NAME_BYTES if are_names else _WORD_BYTES).replace(b"\0", b" "), []
-        for i, string in enumerate(self.data.split(b"\0")[:-1], 1):
+        for i, string in enumerate(self.data.split(b"\0")[: self.size], 1):
             words = (_CAMEL_HUMP.sub(b" ", string) if are_names else string).translate(table)
             stems += [word[:8].ljust(8, b"\0") for word in words.split()]
             self.firsts[i], self.offsets[i] = len(stems), self.offsets[i - 1] + len(string) + 1
