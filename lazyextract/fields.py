@@ -105,7 +105,7 @@ class chosen(Declaration[T_co]):
         super().__set_name__(owner, name)
         RULED_FIELDS[name] = self
 
-    def _chooser(self, document: Any) -> Any:
+    def _chooser(self, document: Any) -> Chooser[T_co]:
         """The method only imports its chooser, and even a repeated import takes time."""
         self._known = self._known or self.method(document)
         return self._known
@@ -114,8 +114,7 @@ class chosen(Declaration[T_co]):
         return self._chooser(document).read(document._page)
 
     def explain(self, document: Any) -> Explanation:
-        chooser: Chooser[T_co] = self.method(document)
-        return chooser.explain(document._page)
+        return self._chooser(document).explain(document._page)
 
     @property
     def value_type(self) -> Any:

@@ -27,8 +27,15 @@ from ..source.parse import parse
 from ..source.tree import tidy
 from .headline import headline_index
 from .posts import PostBlocks, find_discussion
-from .posts.groups import FEWEST_UNMARKED, best_group, conversations, dated_groups, is_review
-from .posts.messages import is_edit_note, label_of, read_posts
+from .posts.groups import (
+    FEWEST_UNMARKED,
+    best_group,
+    conversations,
+    dated_groups,
+    is_review,
+    top_box,
+)
+from .posts.messages import is_edit_note, read_posts, without_numbers
 from .posts.parts import (
     CONTROLS,
     LONGEST_BYLINE,
@@ -187,7 +194,7 @@ def _name_in(text: str) -> str | None:
         text = rest[0]  # The name follows the date.
     if not (name := commenter(text)) or has_date(name) or _CLOCK.search(name):
         return None
-    return None if label_of(name).strip().lower() in phrases("button") else name
+    return None if without_numbers(name).strip().lower() in phrases("button") else name
 
 
 def _is_ordered(days: dict[int, dt.date]) -> bool:
@@ -220,11 +227,11 @@ class Bylines:
         """The writer of each post, by the index of the post's first block."""
         found = [_without_initials([*one]) for one in map(self._names, self.posts, self.frames)]
         places = Counter(one for names in found for one in {name.place for name in names})
-        counts = Counter(one for names in found for one in {label_of(n.text) for n in names})
+        counts = Counter(one for names in found for one in {without_numbers(n.text) for n in names})
         usual, most = max(3, 0.7 * len(found)), max((places[p] for p in places if p), default=0)
 
         def rank(name: _Text) -> float:
-            is_label = counts[label_of(name.text)] >= usual
+            is_label = counts[without_numbers(name.text)] >= usual
             is_rare = bool(name.place) and places[name.place] < usual <= most
             return name.score - _LABEL * is_label - _RARE_PLACE * is_rare
 
@@ -445,9 +452,8 @@ class Bylines:
 
     def _node_span(self, post: PostBlocks) -> range:
         """The post's nodes, with the boxes that it opens and the empty anchors in front of it."""
-        first, last = self.blocks[post.start].box, self.blocks[post.end - 1].box
-        while first.parent and first.parent.start == post.start and first.parent.end <= post.end:
-            first = first.parent
+        first = top_box(page_layout(self.page), range(post.start, post.end))
+        last = self.blocks[post.end - 1].box
         while last.parent and last.parent.end == post.end and last.parent.start >= post.start:
             last = last.parent
         nodes, start = self.nodes, first.node

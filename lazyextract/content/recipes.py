@@ -18,6 +18,7 @@ _WORD = re.compile(r"[^\W\d]++")
 _AMOUNT = re.compile(r"[\d¼-¾⅐-⅞]")
 
 
+@once_per_page
 def recipe_blocks(page: Page) -> list[int]:
     """Return the blocks of the ingredients, and those that show the declared steps."""
     if not (found := ingredients(page)):

@@ -18,7 +18,7 @@ from ..page.site import letters
 from ..schema.main_item import describes_other
 from ..source.nodes import Nodes
 from ..source.tree import tidy
-from .byline_words import BREAK, LABEL, OTHER_CREDIT, YEAR, label_end
+from .byline_words import BREAK, LABEL, LONGEST_LABELLED, OTHER_CREDIT, YEAR, label_end
 from .choice import Found
 from .people import is_capitalised, long_organisation, looks_personal, names_in
 
@@ -26,7 +26,6 @@ from .people import is_capitalised, long_organisation, looks_personal, names_in
 _AFTER, _BEFORE, _BESIDE = 50, 25, 15
 _MOST_LINES = 400  # Further away, this many elements are searched for a label.
 _MOST_BYLINES, _MOST_COAUTHORS = 12, 30
-_LONGEST_LABELLED = 150  # A longer text is not a byline just because it has a label.
 _LONGEST_COAUTHOR = 75  # A box with more characters is a post, so its siblings are replies.
 _LONGEST_LINE, _LONGEST_ATTRIBUTE, _LONGEST_LEAD_IN = 600, 300, 30  # characters
 _LARGEST_BYLINE = 60  # A box with more elements is a wrapper that is named after the author.
@@ -71,7 +70,7 @@ def unmarked(page: Page) -> Iterator[Found]:
     beside = _following(nodes, start, _BESIDE) if start >= 0 else []
     portraits = {tidy(nodes.get(node, "alt")) for node in beside if nodes.tags[node] == "img"}
     for node in beside:
-        text = tidy(nodes.text(node).strip()[:_LONGEST_LABELLED])
+        text = tidy(nodes.text(node).strip()[:LONGEST_LABELLED])
         if not 0 < len(text) < _LONGEST_COAUTHOR or nodes.tags[node] in ("h2", "h3", "dt"):
             continue
         is_credited = text in portraits or _is_beside_date(page.scan, node)
@@ -119,7 +118,7 @@ def _is_beside_date(scan: Scan, node: int) -> bool:
     if "a" in (nodes.tags[node], nodes.tags[parent]) or len(nodes.children(parent)) > 6:
         return False
     whole = _line(scan, parent)
-    return bool(YEAR.search(whole if len(whole) < _LONGEST_LABELLED else nodes.text(node)))
+    return bool(YEAR.search(whole if len(whole) < LONGEST_LABELLED else nodes.text(node)))
 
 
 def _ranked(page: Page, bylines: Iterable[tuple[int, Found]]) -> Iterator[Found]:
@@ -213,7 +212,7 @@ def _bylines(page: Page, candidates: Iterable[int]) -> Iterator[tuple[int, Found
 
 def _may_have_label(text: str) -> bool:
     """Whether the text could hold a label such as "By". The test is quick, and few texts pass."""
-    if not 0 < len(text := text.strip()) <= _LONGEST_LABELLED:
+    if not 0 < len(text := text.strip()) <= LONGEST_LABELLED:
         return False
     if ":" in text or not _LABEL_WORDS.isdisjoint(text.lower().split()):
         return True

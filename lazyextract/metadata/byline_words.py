@@ -29,12 +29,12 @@ _DETAILS = Template(
     r"|\d++[年년])|(?<![^ ])\w{1,6}+："
     r"|(?<= )(?-i:(?!<particle> [A-Z])(?:<on|wrote|ago>|For))(?: |$)"
 )
-_LONGEST_LABELLED = 150  # A longer text is not a byline just because it has a label.
+LONGEST_LABELLED = 150  # A longer text is not a byline just because it has a label.
 
 
 def opens_byline(text: str) -> bool:
     """Whether a line begins as a byline does: with a "By" or "Author:", and then a name."""
-    if len(text) > _LONGEST_LABELLED or not (label := LABEL.match(text)):
+    if len(text) > LONGEST_LABELLED or not (label := LABEL.match(text)):
         return False
     words = text[label.end() :].split()[:2]
     is_bare = label[0].strip().isalpha() and len(words) == 2 and words[1].islower()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations, islice
 from typing import NamedTuple
 
+from ..lazy import lazy_pattern
 from ..schema.items import JSON_LD, of_type
 from ..source.tree import plain
 from ..urls import is_home_page
@@ -41,9 +42,10 @@ _LONGEST_HEADLINE, _LONGEST_DATELINE = 300, 80  # characters
 _LONGEST_SECTION = 20  # A section's name has at most this many bytes, or six Chinese characters.
 _MOST_SECTION_WORDS = 4  # A heading this short, with no word of the title, may name a section.
 _OPENING = 12  # This many characters of a title are searched for in the page.
-# Few pages need these patterns, so they are not compiled in advance.
-_DATE = r"(?:19|20)\d\d\D{1,2}\d\d?\D{1,2}\d|(?<!\d)\d\d?\D{1,16}(?:\d\d?\D)?(?:19|20)\d\d"
-_LARGE_TYPE = (
+_DATE = lazy_pattern(
+    r"(?:19|20)\d\d\D{1,2}\d\d?\D{1,2}\d|(?<!\d)\d\d?\D{1,16}(?:\d\d?\D)?(?:19|20)\d\d"
+)
+_LARGE_TYPE = lazy_pattern(
     r"font-size: ?(?:[2-6]\dp[xt]|(?:1\.[5-9]|[2-4])[\d.]{0,4}r?em)"
     r"|size=[5-7]|\b(?:text-[2-6]xl|h1)\b"
 )
@@ -169,7 +171,7 @@ def _undeclared_headings(page: Page, needs_date: bool) -> Iterator[Heading]:
 def _stands_out(scan: Scan, node: int, text: str) -> bool:
     """Whether a box without a known name is one line in large type, or has a dateline beside it."""
     nodes = scan.nodes
-    if len(text) > _LONGEST_HEADLINE / 2 or text[-1] in ".。:：" or re.search(_DATE, text):
+    if len(text) > _LONGEST_HEADLINE / 2 or text[-1] in ".。:：" or _DATE.search(text):
         return False
     is_teaser = nodes.closest(node, ("a",)) >= 0
     if is_teaser or nodes.first(("a", "br", "input"), node) >= 0 or scan.meaning(node) & _DATELINE:
@@ -182,9 +184,9 @@ def _stands_out(scan: Scan, node: int, text: str) -> bool:
         node = nodes.parents[node]
     siblings = [one for one in (nodes.next(node), nodes.previous(node)) if one >= 0]
     lines = (shown_text(scan, one) for one in siblings if nodes.ends[one] - one < _MOST_PIECES)
-    if any(len(line) < _LONGEST_DATELINE and re.search(_DATE, line) for line in lines):
+    if any(len(line) < _LONGEST_DATELINE and _DATE.search(line) for line in lines):
         return True
-    return bool(re.search(_LARGE_TYPE, " ".join(looks))) and _precedes_prose(scan, node)
+    return bool(_LARGE_TYPE.search(" ".join(looks))) and _precedes_prose(scan, node)
 
 
 def _precedes_prose(scan: Scan, node: int) -> bool:

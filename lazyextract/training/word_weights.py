@@ -40,7 +40,7 @@ def fit_word_weights(matrices: list[Any], labels: Floats, weights: Floats) -> Fl
         _logistic(matrix, labels, weights, penalty)
         for matrix, penalty in zip(matrices, PENALTIES, strict=True)
     ]
-    return np.array(fitted, np.float16).astype(np.float32)  # A saved model holds 16 bits.
+    return np.array(fitted, np.float16).astype(np.float32)  # Rounded, they compress well.
 
 
 def _logistic(matrix: Any, labels: Floats, weights: Floats, penalty: float) -> Floats:

@@ -78,7 +78,7 @@ class Forest(_Trees):
         return totals.logistic() if self.is_boosted else totals
 
     def _sums(self, rows: array[float], count: int, blocks: range) -> list[float]:
-        """What `_sum_of_leaves` gives, at a tenth of its cost where nothing is compiled.
+        """What `_sum_of_leaves` gives, but far faster where nothing is compiled.
 
         One long integer has a bit for each block at each node of a level, in all the trees. So a
         few bitwise operations find out which way every block goes on that level.

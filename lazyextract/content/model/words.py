@@ -45,7 +45,7 @@ class Words:
         self._hash(are_names)
 
     def _split_in_bulk(self, are_names: bool) -> int:
-        """What `_split` does, at a third of its cost where nothing is compiled."""
+        """What `_split` does, but faster where nothing is compiled."""
         table, stems = (_NAME_BYTES if are_names else _WORD_BYTES).replace(b"\0", b" "), []
         for i, string in enumerate(self.data.split(b"\0")[: self.size], 1):
             words = (_CAMEL_HUMP.sub(b" ", string) if are_names else string).translate(table)

@@ -108,7 +108,7 @@ class _Template:
             if box.end - box.start < len(self.span_of[box.start]) and _is_frame(box):
                 self.frames.update(dict.fromkeys(range(box.start, box.end), box))
         self.bylines = {index for index in self.span_of if is_byline(blocks[index])}
-        self.lines = {index: label_of(blocks[index].text) for index in self.span_of}
+        self.lines = {index: without_numbers(blocks[index].text) for index in self.span_of}
         self.counts = Counter(line for span in group for line in {self.lines[i] for i in span})
         weights = [self._weight(i) if i in self.span_of else 0 for i in range(group[-1].stop)]
         self.weights = [0, *accumulate(weights)]
@@ -219,6 +219,6 @@ def _body_names(box: Box) -> list[str]:
     ]
 
 
-def label_of(text: str) -> str:
+def without_numbers(text: str) -> str:
     """A line without its numbers, so that "Likes: 3" and "Likes: 12" are the same."""
     return _DIGITS.sub("", text[:LONGEST_BYLINE])

@@ -8,6 +8,7 @@ from ...page.blocks import Box, Layout, TextBlock
 from ...page.languages import Template, phrases
 from ...page.regions import heading_kind
 from ...page.roles import BOX, HEADINGS, TAG_ROLES
+from ...page.runs import outwards
 from ...page.vocabulary import meaning
 
 WRITER = kind.AUTHOR | kind.NAME | kind.PROFILE
@@ -132,11 +133,7 @@ def _name_kinds(name: str) -> int:
 
 def around(box: Box | None) -> list[Box]:
     """The box and its nearest ancestors."""
-    found: list[Box] = []
-    while box is not None and len(found) < _MOST_LEVELS:
-        found.append(box)
-        box = box.parent
-    return found
+    return outwards(box, _MOST_LEVELS)
 
 
 def in_noscript(box: Box) -> bool:

@@ -22,7 +22,7 @@ from .groups import (
     top_box,
     unnamed_groups,
 )
-from .messages import PostBlocks, label_of, read_posts
+from .messages import PostBlocks, read_posts, without_numbers
 from .parts import (
     FRAME,
     LONGEST_BYLINE,
@@ -201,8 +201,10 @@ def _is_index(layout: Layout, posts: list[PostBlocks]) -> bool:
     if len(posts) < 3 or max(map(prose_length, lines)) > 2 * LONGEST_BYLINE:
         return sum(map(prose_length, lines)) < SENTENCE // 4
     openings = (blocks[post.start] for post in posts)
-    titles = {label_of(line.text) for line in openings if line.link_length and not is_byline(line)}
-    is_formulaic = 2 * len({label_of(line.text) for line in lines}) < len(posts)
+    titles = {
+        without_numbers(line.text) for line in openings if line.link_length and not is_byline(line)
+    }
+    is_formulaic = 2 * len({without_numbers(line.text) for line in lines}) < len(posts)
     is_bare = all(is_name(line) or is_byline(line) or is_button(line) for line in lines)
     return is_bare or is_formulaic or len(titles) > max(3, _MOST_ROWS * len(posts))
 
