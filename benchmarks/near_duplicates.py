@@ -11,7 +11,8 @@ from collections.abc import Callable
 from corpus import pages, sets
 
 from lazyextract import Document, LazyExtractError
-from lazyextract.batch.seen import NearDuplicates, signature
+from lazyextract.batch.minhash import signature
+from lazyextract.batch.seen import NearDuplicates
 
 SETS = ("wcxb", "trafilatura", "htmldate", "fundus", "magic")
 SHORTEST = 500  # characters of a story that is edited; shorter texts are only compared

@@ -1,11 +1,9 @@
 """Remembers the names and texts that a run has seen, on disk so that memory does not grow."""
 
-import re
 import sqlite3
 from collections.abc import Iterable
-from hashlib import shake_128
-from itertools import pairwise
-from zlib import crc32
+
+from .minhash import HASHES, similarity
 
 
 class Database:
@@ -48,41 +46,8 @@ class DiskMap(Database):
 
 
 _SIMILAR = 0.6  # A lower threshold finds heavier edits, but confuses stories from one template.
-_HASHES = 384  # With this many hash functions, the estimated similarity is off by about 0.025.
 _BAND = 6  # Two signatures are compared only if they share a run of this many bytes.
 _MOST_IN_BAND = 8  # This limit keeps a text from being compared with very many others.
-
-# In scripts without spaces, each character counts as a word. Other words may hold combining marks.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W{_UNSPACED}]|[\u0300-\u036f\u0900-\u0dff])++")
-# The factors come from a hash, not a random generator, so that stored signatures stay valid.
-_SEED = shake_128(b"lazyextract").digest(8 * _HASHES)
-# One large integer holds a 64-bit number for each hash function, so that a single operation
-# computes them all. Each number has a slot of 12 bytes, which is room for its product with a CRC.
-_SLOT = 12
-_ONES = sum(1 << 8 * _SLOT * slot for slot in range(_HASHES))
-_FACTORS = _ONES | int.from_bytes(
-    b"".join(_SEED[at : at + 8].ljust(_SLOT, b"\0") for at in range(0, len(_SEED), 8)), "little"
-)
-
-
-def signature(text: str) -> bytes | None:
-    """Return the MinHash of the text's word pairs, or None if it has no words."""
-    if not (words := _WORD.findall(text.casefold())):
-        return None
-    carries = _ONES << 64
-    least = low_bits = carries - _ONES
-    for pair in {crc32(f"{a} {b}".encode()) for a, b in pairwise([*words, ""])}:
-        hashes = (_FACTORS * pair) & low_bits
-        # The subtraction leaves a slot's carry bit set where the new hash is not the larger one.
-        if smaller := ((least | carries) - hashes) & carries:
-            least ^= (least ^ hashes) & (smaller - (smaller >> 64))
-    # A byte from the middle is kept, because the top byte of a minimum is nearly always zero.
-    return least.to_bytes(_SLOT * _HASHES, "little")[4::_SLOT]
-
-
-def similarity(one: bytes, other: bytes) -> float:
-    return (int.from_bytes(one) ^ int.from_bytes(other)).to_bytes(_HASHES).count(0) / _HASHES
 
 
 class NearDuplicates:
@@ -101,8 +66,8 @@ class NearDuplicates:
     def first(self, signature: bytes, source: str) -> str | None:
         """Return the source of the most similar earlier text. If there is none, store this one."""
         bands = [
-            int.from_bytes(signature[at : at + _BAND]) * _HASHES + at
-            for at in range(0, _HASHES, _BAND)
+            int.from_bytes(signature[at : at + _BAND]) * HASHES + at
+            for at in range(0, HASHES, _BAND)
         ]
         room, numbers = dict.fromkeys(bands, _MOST_IN_BAND), set()
         for band, number in self._bands.execute(f"SELECT * FROM t WHERE {_among('band', bands)}"):

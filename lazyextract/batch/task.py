@@ -9,7 +9,7 @@ from ..errors import LazyExtractError, ModelError, RulesError
 from ..options import Options
 from .inputs.warc import load_capture
 from .jobs import RECORD_KEYS, Job, Result, digest
-from .seen import signature
+from .minhash import signature
 from .settings import Settings, exported
 
 logger = logging.getLogger(__name__)

@@ -12,9 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lazyextract import Document, extract_many, extract_to
+from lazyextract.batch.minhash import signature
 from lazyextract.batch.outputs.folder import file_stem
 from lazyextract.batch.outputs.records import Csv, JsonLines
-from lazyextract.batch.seen import signature
 from tests.web.server import article
 
 seeded = settings(derandomize=True, database=None, deadline=None)
