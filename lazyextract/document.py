@@ -453,7 +453,7 @@ class Document:
         >>> doc.to_markdown(title=True, limit=40)
         '# Ferry\\n\\nIt is back in service.'
         """
-        from .render.markdown import front_matter as as_yaml
+        from .render.front_matter import front_matter as as_yaml
         from .render.markdown import render_markdown, write_blocks
         from .render.nodes import Node
         from .render.structure import content_tree

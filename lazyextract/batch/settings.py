@@ -141,7 +141,7 @@ def exported(
 def _front_length(settings: Settings, record: Mapping[str, Any]) -> int:
     if not (settings.front_matter and settings.max_length):
         return 0
-    from ..render.markdown import front_matter
+    from ..render.front_matter import front_matter
 
     return len(front_matter(record, iso_dates=not settings.date_format))
 

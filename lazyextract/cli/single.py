@@ -175,7 +175,7 @@ def _output(
         return _json(_unfluff(record) if args.format == "unfluff" else record)
     body: str = record.pop(BODY_FIELDS[args.format])
     if args.front_matter:
-        from ..render.markdown import front_matter
+        from ..render.front_matter import front_matter
 
         return front_matter(record, iso_dates=not args.date_format) + body
     return body

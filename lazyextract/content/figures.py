@@ -107,7 +107,7 @@ class FigureJudge:
     def _leads_away(self, node: int) -> bool:
         """Say whether the element links to another page, as teasers and banners do."""
         link = self.reader.style(node).link
-        href = "" if link is None else link.get("href", "")
+        href = "" if link < 0 else self.reader.layout.nodes.get(link, "href")
         is_own = href.startswith(("#", "javascript:")) or "attachment" in href or "File:" in href
         return bool(href) and not is_own and not is_image_file(href)
 

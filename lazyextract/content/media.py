@@ -38,22 +38,22 @@ def content_runs(page: Page) -> list[Run]:
 def content_links(page: Page) -> list[Link]:
     """Return the links that have text and lead to another page."""
     reader = content_reader(page)
-    texts: dict[Element, list[str]] = {}
+    texts: dict[int, list[str]] = {}
     for block in select_content(page).blocks:
-        previous = None
+        previous = -1
         for span in reader.text_spans(block) if block.link_length else ():
-            link = None if span.kind == "break" else span.style.link
-            if link is not None:
-                texts.setdefault(link, []).append(
-                    span.text if link is previous else f" {span.text}"
-                )
+            link = -1 if span.kind == "break" else span.style.link
+            if link in texts:
+                texts[link].append(span.text if link == previous else f" {span.text}")
+            elif link >= 0:
+                texts[link] = [span.text]
             previous = link
     return [
         Link(text, href)
         for link, pieces in texts.items()
-        if not link.get("href", "").lstrip().startswith("#")
+        if not (address := reader.layout.nodes.get(link, "href")).lstrip().startswith("#")
         and (text := tidy("".join(pieces)))
-        and (href := page.absolute(link.get("href")))
+        and (href := page.absolute(address))
     ]
 
 

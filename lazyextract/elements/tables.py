@@ -33,7 +33,8 @@ class Bulk(NamedTuple):
     table: int
     first: int
     """The node of the first of these rows."""
-    rows: list[list[str]]
+    rows: list[str]
+    """The texts of each row's cells, with tabs between them."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -151,11 +152,13 @@ def table_bulk(scan: Scan, holder: int) -> Bulk | None:
     rows = []
     for row in later:
         cells = range(row + 1, nodes.ends[row])
-        if len(cells) < 2 or not _is_plain(scan, row, "tr"):
+        is_flat = len(nodes.children(row)) == len(cells) > 1
+        if not (is_flat and _is_plain(scan, row, "tr")):
             return None
-        if not all(nodes.is_leaf(cell) and _is_plain(scan, cell, "td") for cell in cells):
+        texts = [tidy(nodes.text(cell)) for cell in cells if _is_plain(scan, cell, "td")]
+        if len(texts) < len(cells):
             return None
-        rows.append([tidy(nodes.text(cell)) for cell in cells])
+        rows.append("\t".join(texts))
     return Bulk(table, later[0], rows)
 
 

@@ -8,18 +8,21 @@ cdef int HIDES, IS_FLEX, IS_LABELLED, IS_TARGET, MAY_BE_CODE, MAY_BE_FURNITURE, 
 cdef frozenset FURNITURE_TAGS, INSET_TAGS, _NO_TEXT_TAGS
 
 
+# Boxes and blocks form no cycles, so the garbage collector need not track them.
+@cython.no_gc
 cdef class Box:
     cdef readonly Scan scan
     cdef readonly Box parent
     cdef readonly str tag, classes, labels
-    cdef readonly Py_ssize_t node, number, start, end
+    cdef readonly int node, number, start, end
     cdef readonly bint hidden
 
 
+@cython.no_gc
 cdef class TextBlock:
     cdef readonly str text, inline_tag, inline_classes
     cdef readonly Box box
-    cdef readonly Py_ssize_t after, link_length, emphasis_length, images
+    cdef readonly int after, link_length, emphasis_length, images
     cdef readonly tuple pieces
 
 

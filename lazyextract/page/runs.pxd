@@ -3,14 +3,19 @@ import cython
 from ..source.nodes cimport Nodes
 from .blocks cimport Box, Layout, TextBlock
 
+cdef int BOX
+cdef dict TAG_ROLES, _MARKS
+
 
 @cython.final
+@cython.no_gc
 cdef class Style:
     cdef readonly tuple marks, cues
-    cdef readonly object link
+    cdef readonly Py_ssize_t link
 
 
 @cython.final
+@cython.no_gc
 cdef class Span:
     cdef readonly str kind, text
     cdef readonly Style style
@@ -18,6 +23,7 @@ cdef class Span:
 
 
 @cython.final
+@cython.no_gc
 cdef class Run:
     cdef readonly Box box
     cdef readonly Py_ssize_t position
@@ -40,7 +46,7 @@ cdef class RunReader:
     cpdef bint has_cues(self, TextBlock block)
     @cython.locals(style=Style)
     cpdef Style style(self, Py_ssize_t node)
-    @cython.locals(tag=str, name=str, value=str, added=list, is_cue=bint)
+    @cython.locals(tag=str, name=str, value=str, added=tuple, marks=tuple, link=Py_ssize_t, is_cue=bint)
     cdef Style _inside(self, Style style, Py_ssize_t node)
     @cython.locals(box=Box)
     cpdef Box holder(self, Run run)

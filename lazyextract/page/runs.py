@@ -9,8 +9,9 @@ from .blocks import LINE_BREAK, Box, Inset, Layout, TextBlock
 from .roles import BOX, TAG_ROLES
 
 _MOST_CUES = 5
-_MARKS = {
-    tag: mark
+_MANY_STYLES = 4096  # From this many on, the style of a tiny element is not worth its memory.
+_MARKS: dict[str, tuple[str, ...]] = {
+    tag: (mark,)
     for mark, tags in {
         "a": "a",
         "strong": "b strong",
@@ -32,17 +33,18 @@ _STYLED_MARK = re.compile(
 class Style:
     """The inline markup that applies to a piece of text.
 
-    `marks` holds tags such as "strong" and "a", and `link` is the element of that "a". `cues` holds
-    the elements around the text that may be a footnote or its mark. Both list the outermost first.
+    `marks` holds tags such as "strong" and "a", and `link` is the node of that "a", or -1. `cues`
+    holds the elements around the text that may be a footnote or its mark. Both list the outermost
+    first.
     """
 
     __slots__ = ("cues", "link", "marks")
 
-    def __init__(self, marks: tuple[str, ...], link: Element | None, cues: tuple[Element, ...]):
+    def __init__(self, marks: tuple[str, ...], link: int, cues: tuple[Element, ...]) -> None:
         self.marks, self.link, self.cues = marks, link, cues
 
 
-PLAIN = Style((), None, ())
+PLAIN = Style((), -1, ())
 _NO_INSETS: list[Inset] = []  # Most runs share this list, which stays empty.
 
 
@@ -86,7 +88,7 @@ class RunReader:
     def __init__(self, layout: Layout, frame: Box | None = None) -> None:
         self.layout, self.nodes = layout, layout.nodes
         top = frame.node if frame else layout.node
-        self._styles = dict.fromkeys((top, -1, *self.nodes.ancestors(top)), PLAIN)
+        self._styles = dict.fromkeys((top, *self.nodes.ancestors(top)), PLAIN)
         self._holders: dict[Box, Box] = {}
         self._item_numbers: dict[Box, int] | None = None
 
@@ -159,30 +161,30 @@ class RunReader:
         for node in reversed(unknown):
             if TAG_ROLES.get(self.nodes.tags[node]) != BOX:
                 style = self._inside(style, node)
-            self._styles[node] = style
+            if len(self._styles) < _MANY_STYLES or self.nodes.ends[node] - node > 2:
+                self._styles[node] = style
         return style
 
     def _inside(self, style: Style, node: int) -> Style:
         """Add the markup of an inline element to the style around it."""
         tag, marks, link, cues = self.nodes.tags[node], style.marks, style.link, style.cues
-        added = [_MARKS[tag]] if tag in _MARKS else []
-        is_cue = "note" in tag
+        added, is_cue = _MARKS.get(tag, ()), "note" in tag
         for name in self.nodes.keys(node):
             if name == "href" and tag == "a" and (value := self.nodes.get(node, name)):
-                link, is_cue = self.nodes.element(node), is_cue or "#" in value
+                link, is_cue = node, is_cue or "#" in value
             elif name == "style":
                 for found in _STYLED_MARK.finditer(self.nodes.get(node, name)):
-                    added.append(str(found.lastgroup))
+                    added += (str(found.lastgroup),)
             elif name == "class" or name == "role":
                 value = self.nodes.get(node, name)
                 is_cue = is_cue or "note" in value.lower() or "fn" in value or "sup" in value
             elif name == "for" or name == "popovertarget":  # Such an element may open a note.
                 is_cue = True
         for mark in added:
-            if mark in marks or (mark == "a" and link is style.link):
+            if mark in marks or (mark == "a" and link == style.link):
                 continue
             if mark not in ("strong", "em") or "code" not in marks:  # Emphasis would split code.
-                marks += (mark,)
+                marks += added if len(added) == 1 else (mark,)  # Most styles then share a tuple.
         if (is_cue or "sup" in added) and len(cues) < _MOST_CUES:
             cues += (self.nodes.element(node),)
         return Style(marks, link, cues) if added or is_cue else style

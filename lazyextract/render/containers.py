@@ -1,7 +1,5 @@
 """Finds where a box's content goes in the tree of nodes: in which list, quote, callout or cell."""
 
-from typing import Any, cast
-
 from ..elements.callouts import callout_kind, is_callout_title
 from ..elements.headings import is_unclosed, meant_tag
 from ..elements.tables import Table, span
@@ -58,7 +56,8 @@ class Containers:
         self.start, self.end = whole.start, whole.stop
         self.tables = tables
         self.ticks = ticks
-        self.places: dict[Box | None, Place] = {None: self.root}
+        self.places: dict[Box | None, Place] = {}
+        """The places of the boxes around the latest block, the outermost first."""
         self.cells: dict[int, Node] = {}
 
     def place(self, box: Box) -> Place:
@@ -67,6 +66,8 @@ class Containers:
         while outer and outer not in self.places and not self._is_frame(outer):
             unknown.append(outer)
             outer = outer.parent
+        while self.places and next(reversed(self.places)) is not outer:
+            self.places.popitem()  # That box has ended.
         place = self.places.get(outer, self.root)
         for inner in reversed(unknown):
             place = self.places[inner] = self._enter(inner, place)
@@ -98,7 +99,7 @@ class Containers:
             ticked = self.ticks.get(box, _TICKS.get(checked))
             item = Node(tag, [], {} if ticked is None else {"task": " x"[ticked]})
             if place.node.tag == "ol" and box in self.reader.item_numbers():
-                item.attributes["value"] = str(self.reader.item_numbers()[box])
+                item.set("value", str(self.reader.item_numbers()[box]))
             return place.open(item)
         if place.depth + 2 > DEEPEST or box.start == box.end:
             return place
@@ -110,7 +111,7 @@ class Containers:
                 return place.open(Node("callout", [], {"kind": kind}))
             # The outer callout was only its wrapper.
             if kind != "NOTE" and not place.node.children:
-                place.node.attributes["kind"] = kind
+                place.node.set("kind", kind)
             return place
         if tag in _ITEMS or tag == "blockquote":
             return place.open(Node(tag))
@@ -134,8 +135,8 @@ class Containers:
                     self.cells[each] = added = line.add(Node("th" if in_head else tags[each]))
                     for name in self.nodes.keys(each):
                         if name in _SPANS and (size := span(self.nodes.get(each, name))) > 1:
-                            added.attributes[name] = str(min(size, _LONGEST_SPAN))
+                            added.set(name, str(min(size, _LONGEST_SPAN)))
             if table.bulk:
                 end = table.body_end
-                node.children[end:end] = (Node("tr", cast(Any, row)) for row in table.bulk.rows)
+                node.children[end:end] = [Node("tr", [text]) for text in table.bulk.rows]
         return self.cells[cell]

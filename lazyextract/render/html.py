@@ -51,15 +51,21 @@ _CLEANER = nh3.Cleaner(
     },
     url_schemes={"http", "https", "ftp", "mailto", "tel"},
     link_rel=None,
+    strip_comments=False,
 )
-# The sanitiser needs twenty times its input in memory. So a long run of rows that hold only text
-# passes it by, and a row that no page can give stands in for them.
-_PLAIN_ROWS = re.compile(r"((?:<tr>(?:<td>[^<>]*+</td>)++</tr>\n){100,}+)")
-_STAND_IN = '<tr><td rowspan="none"></td></tr>'
+# The sanitiser needs twenty times its input in memory, so long runs of lines are taken out of it.
+# A run of paragraphs or items is cleaned by itself, and rows of bare text need no cleaning.
+_LONG_RUN = re.compile(
+    r"^((?:<(?:p|li)>.*</(?:p|li)>\n){100}|(?:<tr>(?:<td>[^<>]*+</td>)++</tr>\n)++)", re.MULTILINE
+)
+_LONG_HTML = 200_000  # characters
+_STAND_IN = "<!---->"  # It keeps the place of a run. No text of a page can give a comment.
 
 
 def render_html(page: Page, *, links: bool = True, images: bool = True) -> str:
-    parts = _PLAIN_ROWS.split(_with_safe_ids(_blocks(content_tree(page, links, images).nodes)))
+    html = _with_safe_ids(_blocks(content_tree(page, links, images).nodes))
+    parts = _LONG_RUN.split(html) if len(html) > _LONG_HTML else [html]
+    parts[1::2] = [run if run.startswith("<tr>") else _CLEANER.clean(run) for run in parts[1::2]]
     parts[::2] = _CLEANER.clean(_STAND_IN.join(parts[::2])).split(_STAND_IN)
     return "".join(parts).replace("\xa0", "&nbsp;")
 
@@ -92,8 +98,8 @@ def _blocks(nodes: list[Node]) -> str:
 
 def _block(node: Node) -> str:
     if is_bulk(node):
-        texts = escape("\t".join(map(str, node.children)), quote=False)
-        return "<tr><td>{}</td></tr>".format(texts.replace("\t", "</td><td>"))
+        texts = _escaped(node.text).replace("\t", "</td><td>")
+        return f"<tr><td>{texts}</td></tr>"
     if node.tag in HEADINGS:
         anchor = heading_anchor(node.box) if node.box else None
         return _wrap(node.tag, _children(node.children), {"id": anchor} if anchor else {})
@@ -135,7 +141,7 @@ def _with_needed_numbers(ordered: Node) -> Node:
         added = copy.add(Node("li", item.children, {"task": item.get("task")}))
         if number != expected:
             holder, name = (copy, "start") if len(copy.children) == 1 else (added, "value")
-            holder.attributes[name] = str(number)
+            holder.set(name, str(number))
         expected = number + 1
     return copy
 
@@ -158,16 +164,23 @@ def _inline(node: Node, tag: str) -> str:
         return _wrap("span", opener + escape(node.text) + closer, {"class": "math"})
     if tag == "noteref":
         return _wrap("sup", _wrap("a", node.text, {"href": f"#fn-{node.text}"}))
+    if tag == "a":
+        href = _escaped(node.href).replace('"', "&quot;")
+        return f'<a href="{href}">{_children(node.children)}</a>'
     return _wrap(tag, _children(node.children), node.attributes)
 
 
 def _children(children: list[Child]) -> str:
-    parts = [escape(c, False) if isinstance(c, str) else _inline(c, c.tag) for c in children]
+    parts = [_escaped(c) if isinstance(c, str) else _inline(c, c.tag) for c in children]
     return "".join(parts)
+
+
+def _escaped(text: str) -> str:
+    return escape(text, False) if "&" in text or "<" in text or ">" in text else text
 
 
 def _wrap(tag: str, content: str, attributes: dict[str, str] | None = None) -> str:
     listed = ""
-    for name, value in (attributes or {}).items():
+    for name, value in attributes.items() if attributes else ():
         listed += f' {name}="{escape(value)}"'
     return f"<{tag}{listed}>" if tag in _VOID else f"<{tag}{listed}>{content}</{tag}>"

@@ -19,6 +19,8 @@ cdef class InlineReader:
     @cython.locals(names=str)
     cdef bint _may_hold_tex(self, Span span)
     cdef tuple _marks(self, Style style, bint is_heading)
+    cdef str _href(self, link, bint is_heading)
+    cdef Node _marked(self, mark, list children)
     @cython.locals(start=Py_ssize_t, end=Py_ssize_t, marks=tuple)
     cdef list _nested(self, list atoms, Py_ssize_t depth)
 
@@ -27,5 +29,6 @@ cdef class InlineReader:
 cpdef list merged(list children)
 @cython.locals(marks=tuple, shared=tuple, padded=str, closes=bint)
 cdef list _spaced(list atoms)
+cdef bint _is_tidy(str text)
 @cython.locals(count=Py_ssize_t)
 cdef tuple _common(tuple first, tuple second)

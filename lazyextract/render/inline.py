@@ -9,7 +9,7 @@ from ..elements.formulas import Formula, drawn_formula, loads_typesetter, pictur
 from ..page.page import Page, once_per_page
 from ..page.runs import PLAIN, Span, Style
 from ..source.nodes import Nodes
-from ..source.tree import Element, tidy
+from ..source.tree import tidy
 from ..urls import LONGEST_URL
 from .nodes import Child, Node
 
@@ -17,8 +17,8 @@ LONGEST_EMOJI = 10  # A family or a flag takes this many code points.
 _MOST_WRAPPERS = 5  # A picture may stand in a link, a <picture> and its sources.
 _EMOJI = re.compile("[\u2600-\u27bf\U0001f000-\U0001faff]")
 
-Marks = tuple[str | Element, ...]
-"""The tags of the inline markup, outermost first. A link is given as its element."""
+Marks = tuple[str | int, ...]
+"""The tags of the inline markup, outermost first. A link is given as its node."""
 Atom = tuple[Marks, Child]
 
 
@@ -30,13 +30,20 @@ class InlineReader:
     ) -> None:
         self.page, self.nodes, self.links, self.media = page, nodes, links, media
         self.references, self.citations = footnotes.references, footnotes.citations
-        self.hrefs: dict[Element, str | None] = {}
+        self.hrefs: dict[int, str] = {}
+        """The address of each link in the spans that are being read, or "" if it has none."""
 
     def read(self, spans: list[Span], is_heading: bool = False) -> list[Child]:
+        self.hrefs.clear()
         span = spans[0] if len(spans) == 1 else None
         if span and span.kind == "text" and not span.style.cues and not self._may_hold_tex(span):
-            text = tidy(span.text)  # Most paragraphs, items and cells are this plain.
-            return self._nested([(self._marks(span.style, is_heading), text)], 0) if text else []
+            # Most paragraphs, items and cells are this plain.
+            if not (text := span.text.strip() if _is_tidy(span.text) else tidy(span.text)):
+                return []
+            children: list[Child] = [text]
+            for mark in reversed(self._marks(span.style, is_heading)):
+                children = [self._marked(mark, children)]
+            return children
         whole = "".join([span.text for span in spans])
         if (whole.count("$") > 1 or "\\" in whole) and _is_typeset(self.page):
             spans = self._with_formulas_whole(spans)
@@ -62,9 +69,9 @@ class InlineReader:
                     is_linked = isinstance(child, Node) and child.tag == "a"
                     atoms.append((() if is_linked else marks if is_plain else marks[:-1], child))
             previous = mark
-            if style.link is not None and style.link in self.citations:
-                following = spans[index + 1].style.link if index + 1 < len(spans) else None
-                if following is not style.link:
+            if style.link >= 0 and style.link in self.citations:
+                following = spans[index + 1].style.link if index + 1 < len(spans) else -1
+                if following != style.link:
                     atoms += [((), Node("noteref", [name])) for name in self.citations[style.link]]
         return atoms
 
@@ -118,20 +125,28 @@ class InlineReader:
 
     def _marks(self, style: Style, is_heading: bool) -> Marks:
         """Return the marks to write. Code comes last, since it can hold no other markup."""
-        if style.link is None and len(style.marks) < 2:
+        if style.link < 0 and len(style.marks) < 2:
             return style.marks
-        marks: list[str | Element] = []
+        marks: list[str | int] = []
         for mark in style.marks:
             if mark != "a" and mark != "code":
                 marks.append(mark)
-            elif mark == "a" and self.links and (link := style.link) is not None:
-                href = link.get("href", "").strip()
-                leads_nowhere = href == "#" or (is_heading and href.startswith("#"))
-                if link not in self.hrefs and len(href) <= LONGEST_URL:
-                    self.hrefs[link] = self.page.absolute(href)
-                if not leads_nowhere and link not in self.citations and self.hrefs.get(link):
-                    marks.append(link)
+            elif mark == "a" and self.links and self._href(style.link, is_heading):
+                marks.append(style.link)
         return (*marks, "code") if "code" in style.marks else tuple(marks)
+
+    def _href(self, link: int, is_heading: bool) -> str:
+        if link not in self.hrefs:
+            href = self.nodes.get(link, "href").strip()
+            leads_nowhere = href == "#" or (is_heading and href.startswith("#"))
+            is_left_out = leads_nowhere or len(href) > LONGEST_URL or link in self.citations
+            self.hrefs[link] = "" if is_left_out else self.page.absolute(href) or ""
+        return self.hrefs[link]
+
+    def _marked(self, mark: str | int, children: list[Child]) -> Node:
+        if isinstance(mark, str):
+            return Node(mark, children)
+        return Node("a", children, None, None, None, self.hrefs[mark])
 
     def _nested(self, atoms: list[Atom], depth: int) -> list[Child]:
         """Put neighbours that share their mark at this depth into one node."""
@@ -143,11 +158,7 @@ class InlineReader:
             if len(marks) > depth:
                 while end < len(atoms) and atoms[end][0][depth : depth + 1] == (marks[depth],):
                     end += 1
-                mark, inner = marks[depth], self._nested(atoms[start:end], depth + 1)
-                if isinstance(mark, str):
-                    child = Node(mark, inner)
-                else:
-                    child = Node("a", inner, {"href": self.hrefs[mark] or ""})
+                child = self._marked(marks[depth], self._nested(atoms[start:end], depth + 1))
             children.append(child)
             start = end
         return merged(children) if len(children) > 1 else children
@@ -213,7 +224,7 @@ def _spaced(atoms: list[Atom]) -> list[Atom]:
         opening: Child | None = None
         closes = False
         if isinstance(child, str):
-            padded = tidy(f"x{child}x")[1:-1]
+            padded = child if _is_tidy(child) else tidy(f"x{child}x")[1:-1]
             content, closes = padded.strip(), padded[-1:] == " "
             opening = (gap or " ") if padded[:1] == " " else None
         elif child.tag == "br":
@@ -226,6 +237,10 @@ def _spaced(atoms: list[Atom]) -> list[Atom]:
             spaced.append((marks, content))
             gap, shared = " " if closes else None, marks
     return spaced
+
+
+def _is_tidy(text: str) -> bool:
+    return text.isprintable() and "  " not in text
 
 
 def _common(first: Marks, second: Marks) -> Marks:

@@ -1,7 +1,7 @@
 import cython
 
-from .markdown_inline cimport line, paragraph
-from .nodes cimport Node
+from .markdown_inline cimport is_verbatim, line, paragraph
+from .nodes cimport Node, is_bulk
 
 
 @cython.locals(node=Node)

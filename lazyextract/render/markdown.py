@@ -1,11 +1,7 @@
-"""Writes the content as GitHub-flavoured Markdown, and the metadata as YAML front matter."""
+"""Writes the content as GitHub-flavoured Markdown."""
 
-import json
 import re
-from collections.abc import Mapping
-from datetime import date
 from itertools import groupby
-from typing import Any, cast
 
 from ..elements.tables import WIDEST, grid
 from ..page.page import Page
@@ -24,13 +20,10 @@ _MARKED_LEAVES = {
 }
 # Markdown reads only a list's first number, so a list must end where its numbers jump.
 _LIST_BREAK = "<!-- -->"
+_CELL_END = "\0"  # No page can hold this character.
 _CLOSING_HASHES = re.compile(r"(?<![^ ])(?=#++$)")
 _LIKE_A_DEFINITION = re.compile(r"<|\S++ *+(?:$|[\"'(])", re.MULTILINE)
 _LONE_ADDRESS = re.compile(r"<https?://[^\s>]++>")
-# JSON leaves these as they are, but YAML forbids them or reads them as line breaks.
-_NOT_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
-# A Markdown reader without front matter shows it as text, so tags and links are escaped too.
-_MARKUP = re.compile(r"<(?=\S)|(?<=\])\(")
 
 
 def render_markdown(page: Page, *, links: bool = True, images: bool = True) -> str:
@@ -182,19 +175,23 @@ def _table(node: Node) -> str:
     first = next((row for row, texts in zip(rows, lines, strict=True) if any(texts)), None)
     if first is None:
         return ""
-    placed = iter(lines)
-    lines = [_bulk_row(row) if is_bulk(row) else next(placed) for row in node.nodes]
-    body = list(filter(any, lines))
-    width = max(map(len, body))
-    header = body.pop(0) if all(cell is None or _is_header(cell) for cell in first) else []
-    table = [header + [""] * (width - len(header)), ["---"] * width]
-    table += [texts + [""] * (min(width, WIDEST) - len(texts)) for texts in body]
-    return "\n".join(f"| {' | '.join(texts)} |" for texts in table)
+    placed = map(_CELL_END.join, lines)  # A text takes far less memory than a list of cells.
+    body = [_bulk_row(row.text) if is_bulk(row) else next(placed) for row in node.nodes]
+    body = [text for text in body if text.strip(_CELL_END)]
+    width = max([text.count(_CELL_END) for text in body]) + 1
+    header = body.pop(0) if all(cell is None or _is_header(cell) for cell in first) else ""
+    table = [_padded(header, width), _CELL_END.join(["---"] * width)]
+    table += [_padded(text, min(width, WIDEST)) for text in body]
+    return "| " + " |\n| ".join(table).replace(_CELL_END, " | ") + " |"
 
 
-def _bulk_row(row: Node) -> list[str]:
-    texts = cast(list[str], row.children)
-    return texts if is_verbatim(" ".join(texts)) else [_in_cell([text]) for text in texts]
+def _padded(row: str, width: int) -> str:
+    return row + _CELL_END * (width - 1 - row.count(_CELL_END))
+
+
+def _bulk_row(text: str) -> str:
+    texts = text.split("\t")
+    return _CELL_END.join(texts if is_verbatim(text) else [_in_cell([one]) for one in texts])
 
 
 def _is_header(cell: Node) -> bool:
@@ -237,33 +234,3 @@ def _prefixed(text: str, first: str, rest: str) -> str:
     head, *lines = text.split("\n")
     tail = [rest + each if each else rest.rstrip() for each in lines]
     return "\n".join([first + head, *tail])
-
-
-def front_matter(record: Mapping[str, Any], *, iso_dates: bool = True) -> str:
-    """Return the fields that have a value, between two `---` lines and before a blank line.
-
-    Dates are left unquoted, so that YAML reads them as dates, but only if they are in ISO 8601.
-
-    >>> front_matter({"title": "Ferry: back", "author": ["Ada Reed"], "date": None})
-    '---\\ntitle: "Ferry: back"\\nauthor: ["Ada Reed"]\\n---\\n\\n'
-    """
-    lines = [
-        f"{name}: {value if iso_dates and _is_day(name, value) else _yaml(value)}\n"
-        for name, value in record.items()
-        if value not in (None, "", [])
-    ]
-    return f"---\n{''.join(lines)}---\n\n"
-
-
-def _is_day(name: str, value: Any) -> bool:
-    try:
-        return name.endswith("date") and date.fromisoformat(value).isoformat() == value
-    except (TypeError, ValueError):
-        return False
-
-
-def _yaml(value: Any) -> str:
-    text = json.dumps(value, ensure_ascii=False)  # JSON is valid YAML.
-    for pattern in (_NOT_YAML, _MARKUP):
-        text = pattern.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
-    return text

@@ -171,7 +171,7 @@ class _Writer:
 
     def _node(self, node: Node, in_stars: bool) -> str:
         if node.tag == "a":
-            href = node.attributes["href"]
+            href = node.href
             if node.children == [href] and _PLAIN_ADDRESS.fullmatch(href):
                 return f"<{href}>"
             self.in_link = True
@@ -220,7 +220,8 @@ def _dollars(children: list[Child]) -> int:
     return sum(
         child.count("$")
         if isinstance(child, str)
-        else 2 * (child.tag == "math") + _dollars([*child.children, *child.attributes.values()])
+        else 2 * (child.tag == "math")
+        + _dollars([*child.children, child.href, *child.attributes.values()])
         for child in children
     )
 
@@ -234,7 +235,8 @@ def _without(children: list[Child], mark: str) -> list[Child]:
         elif child.tag == mark:
             flat += child.children
         else:
-            flat.append(Node(child.tag, _without(child.children, mark), child.attributes))
+            inner = _without(child.children, mark)
+            flat.append(Node(child.tag, inner, child.attributes, href=child.href))
     joined: list[Child] = []
     for is_code, group in groupby(flat, lambda child: getattr(child, "tag", "") == "code"):
         members = Node("code", list(group))

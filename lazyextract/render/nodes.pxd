@@ -1,11 +1,17 @@
 import cython
 
+cdef dict _NO_ATTRIBUTES
+
 
 @cython.final
+@cython.no_gc
 cdef class Node:
-    cdef public str tag, shown
+    cdef public str tag, shown, href
     cdef public list children
     cdef public dict attributes
     cdef public object box
 
     cpdef Node add(self, Node node)
+
+
+cpdef bint is_bulk(Node row)

@@ -10,6 +10,7 @@ from ..page.roles import HEADINGS
 
 LISTS = ("ul", "ol")
 LEAVES = HEADINGS | {"p", "pre", "dt", "summary", "header", "figcaption"}  # These hold no blocks.
+_NO_ATTRIBUTES: dict[str, str] = {}  # Most nodes share this dict, so `Node.set` never changes one.
 
 
 class Node:
@@ -17,10 +18,11 @@ class Node:
 
     `shown` is a leaf's plain text as it stands in the field `text`, or None if that is unknown. It
     is empty for a caption, which `text` omits. For a callout, it is the label, such as "Warning".
-    `box` is where a heading stands on the page.
+    `box` is where a heading stands on the page. `href` is a link's address, which as an attribute
+    would cost every link a dict.
     """
 
-    __slots__ = ("attributes", "box", "children", "shown", "tag")
+    __slots__ = ("attributes", "box", "children", "href", "shown", "tag")
 
     def __init__(
         self,
@@ -29,13 +31,17 @@ class Node:
         attributes: dict[str, str] | None = None,
         shown: str | None = None,
         box: Box | None = None,
+        href: str = "",
     ) -> None:
-        self.tag, self.shown, self.box = tag, shown, box
+        self.tag, self.shown, self.box, self.href = tag, shown, box, href
         self.children = [] if children is None else children
-        self.attributes = {} if attributes is None else attributes
+        self.attributes = attributes or _NO_ATTRIBUTES
 
     def get(self, name: str, default: str = "") -> str:
         return self.attributes.get(name, default)
+
+    def set(self, name: str, value: str) -> None:
+        self.attributes = {**self.attributes, name: value}
 
     @property
     def nodes(self) -> list[Node]:
@@ -77,15 +83,14 @@ Child: TypeAlias = Node | str
 
 
 def cells(row: Node) -> list[Node]:
-    """Return a row's cells as nodes. A row in the bulk of a long table holds only their texts."""
-    return [
-        cell if isinstance(cell, Node) else Node("td", [Node("p", [cell])] if cell else [])
-        for cell in row.children
-    ]
+    """Return a row's cells as nodes, even if the row belongs to the bulk of a long table."""
+    if not is_bulk(row):
+        return row.nodes
+    return [Node("td", [Node("p", [text])] if text else []) for text in row.text.split("\t")]
 
 
 def is_bulk(row: Node) -> bool:
-    """Say whether a row belongs to the bulk of a long table."""
+    """Say whether a row belongs to the bulk of a long table, and so is one text with tabs."""
     return row.tag == "tr" and bool(row.children) and isinstance(row.children[0], str)
 
 

@@ -243,10 +243,12 @@ def _without_callout_kind(spans: list[Span], text: str, frame: Node) -> list[Spa
     if frame.tag == "callout":
         kind = KINDS.get(text.rstrip(":").lower())
         if kind and text.rstrip(":").upper() == kind:
-            frame.attributes["kind"], frame.shown = kind, text
+            frame.set("kind", kind)
+            frame.shown = text
             return []
     elif spans and (typed := typed_kind(spans[0].text.lstrip())):
-        frame.tag, frame.attributes["kind"] = "callout", typed[0]
+        frame.tag = "callout"
+        frame.set("kind", typed[0])
         return [spans[0].with_text(typed[1]), *spans[1:]]
     return spans
 
@@ -260,4 +262,4 @@ def _image_node(image: Image) -> Node:
 
 def _video_node(title: str, video: Video) -> Node:
     """Make a link to the video, since neither format may embed another site's player."""
-    return Node("a", [tidy(title) or video.src], {"href": video.src})
+    return Node("a", [tidy(title) or video.src], href=video.src)

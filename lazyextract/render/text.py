@@ -104,7 +104,7 @@ def public_blocks(selection: Selection) -> list["Block"]:
         if bulk := table.bulk:
             first = selection.layout.nodes.element(bulk.first)
             elements = chain(first, *first.itersiblings())
-            pairs = zip(chain(*bulk.rows), elements, strict=True)
+            pairs = zip("\t".join(bulk.rows).split("\t"), elements, strict=True)
             end = selection.count_kept(0, table.box.end)
             found[end:end] = [Block(text, "table_cell", cell) for text, cell in pairs if text]
     return found
@@ -127,10 +127,8 @@ def _gather_table(table: Table, texts: dict[int, str], blocks: list[TextBlock]) 
         .replace("\t", " ")
         for cell, within in table.texts.items()
     }
-    rows = [
-        [joined.get(at, "") for at in row] for row in grid(table.rows, table.box.scan.nodes.get)
-    ]
+    placed = grid(table.rows, table.box.scan.nodes.get)
+    rows = ["\t".join([joined.get(cell, "") for cell in row]) for row in placed]
     rows[table.body_end : table.body_end] = table.bulk.rows if table.bulk else []
-    lines = ("\t".join(row).rstrip() for row in rows)
     texts.update(dict.fromkeys(indices, ""))
-    texts[indices[0]] = "\n".join(filter(None, lines))
+    texts[indices[0]] = "\n".join(filter(None, map(str.rstrip, rows)))

@@ -63,3 +63,22 @@ def test_nothing_is_lost(name):
     for rendering in (doc.text, doc.markdown, doc.content_html):
         assert LAST in rendering
         assert rendering.count(phrase) == PAGES[name].count(phrase)
+
+
+def test_saving_memory_on_a_long_page_changes_no_value(monkeypatch):
+    items = many('<li><a href="/stops/{0}?a&b">The boats at <b>stop</b> {0}</a></li>', 250)
+    rows = many("<tr><td>Stop {0}</td><td>4 &lt; 5 | 6</td></tr>", 520)
+    paragraphs = many(f"<p>{SENTENCE}Stop {{}}.</p>", 120)
+    html = page(inside=f"{paragraphs}<ul>{items}</ul><table>{rows}</table>")
+
+    def values():
+        doc = Document(html)
+        scores = [candidate.score for candidate in doc.explain("text").candidates]
+        return scores, doc.markdown, doc.content_html, doc.links
+
+    expected = values()
+    assert expected[2].count("<li>") == 250 and expected[2].count("<tr>") == 520
+    monkeypatch.setattr("lazyextract.content.model._LONG_PAGE", 0)
+    monkeypatch.setattr("lazyextract.page.runs._MANY_STYLES", 0)
+    monkeypatch.setattr("lazyextract.render.html._LONG_HTML", 0)
+    assert values() == expected

@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 from lazyextract import Document
-from lazyextract.render.markdown import front_matter
+from lazyextract.render.front_matter import front_matter
 
 
 @pytest.mark.parametrize(

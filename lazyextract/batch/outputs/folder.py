@@ -86,7 +86,7 @@ class Folder(RecordFile):
             title = escape(str(record.get("title") or record["source"]))
             opening = f'<!doctype html>\n<meta charset="utf-8">\n<title>{title}</title>\n'
         elif self._settings.front_matter:
-            from ...render.markdown import front_matter
+            from ...render.front_matter import front_matter
 
             metadata = {key: record[key] for key in self._index_keys}
             opening = front_matter(metadata, iso_dates=not self._settings.date_format)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import zlib
 from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import groupby
 from math import isfinite
 from os import PathLike
 from os.path import expanduser
@@ -26,6 +28,7 @@ from .words import TABLE_SIZE
 FORMAT = 2
 OWN = "own"  # This is the group of the features that users' functions give.
 _WITHOUT_WEIGHTS = MEASURED | format_1.RETIRED
+_LONG_PAGE, _PART = 8192, 1024  # blocks
 
 
 class Classifier(Protocol):
@@ -116,6 +119,8 @@ def flat_weights(model: Model) -> array[float]:
 
 def block_probabilities(model: Model, measures: Measures) -> Column:
     """For each block, how likely it is to be content."""
+    if measures.count > _LONG_PAGE and isinstance(model.classifier, Forest) and not model.functions:
+        return _probabilities_in_parts(model, model.classifier, measures)
     rows = measured_rows(measures, model.features, own_columns(model.functions, measures.layout))
     if not LEARNED.keys().isdisjoint(model.features):
         fill_rows(rows, model.features, LEARNED, measures.word_scores()(flat_weights(model)))
@@ -125,6 +130,25 @@ def block_probabilities(model: Model, measures: Measures) -> Column:
         import numpy as np
     table = np.frombuffer(rows, np.float32).reshape(-1, measures.count)
     return Column.of(np.asarray(model.classifier.probabilities(table), float).tolist())
+
+
+def _probabilities_in_parts(model: Model, forest: Forest, measures: Measures) -> Column:
+    """Save memory on a long page: compress the table of features, and unpack a part at a time."""
+    parts: dict[int, list[bytes]] = {start: [] for start in range(0, measures.count, _PART)}
+    word_scores = cache(lambda: measures.word_scores()(flat_weights(model)))
+    for group, names in groupby(model.features, group_of):
+        for name in names:
+            row = measured_rows(measures, (name,), [])
+            if group == "words":
+                fill_rows(row, (name,), LEARNED, word_scores())
+            for start, part in parts.items():
+                part.append(zlib.compress(row[start : start + _PART], 1))
+        measures.forget_totals()
+    found: list[float] = []
+    for part in parts.values():
+        rows = array("f", b"".join(map(zlib.decompress, part)))
+        found += forest.evaluate(rows, len(rows) // len(part)).tolist()
+    return Column.of(found)
 
 
 def measured_rows(

@@ -202,6 +202,11 @@ class Measures:
         """What the blocks near each block hold."""
         return self._between(*self.outline.window(WINDOW))
 
+    def forget_totals(self) -> None:
+        """Free the many columns that only one group of features reads."""
+        for name in ("containers", "container_starts", "container_ends", "window"):
+            vars(self).pop(name, None)
+
     def _between(self, starts: Column, ends: Column) -> Totals[Column]:
         return Totals(*[sums.between(starts, ends) for sums in self.sums])
 

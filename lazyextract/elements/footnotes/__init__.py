@@ -16,6 +16,7 @@ from ...page.blocks import layout_of, read_layout
 from ...page.page import Page
 from ...page.roles import HEADINGS
 from ...page.runs import Run, RunReader, Span
+from ...source.nodes import Nodes
 from ...source.tree import Element, plain
 from .marks import (
     NOTE_NAME,
@@ -62,8 +63,8 @@ class Footnotes:
     notes: list[Note] = field(default_factory=list)
     references: dict[Element, list[str]] = field(default_factory=dict)
     """The labels to write in place of each mark. The text of an inline note gets none."""
-    citations: dict[Element, list[str]] = field(default_factory=dict)
-    """The labels to write after each citation, such as "Reed 2019", whose words stay."""
+    citations: dict[int, list[str]] = field(default_factory=dict)
+    """The labels to write after each link whose words stay, such as "Reed 2019", by its node."""
     spans: dict[int, list[Span]] = field(default_factory=dict)
     """The spans that are left to write of each block that has been read, by its index."""
     shortened: set[int] = field(default_factory=set)
@@ -115,10 +116,11 @@ class _Finder:
             if mark.body is not None:
                 self.found.references.setdefault(mark.body, [])
                 self.found.shortened.add(mark.position)
-            if notes[place].passages:
-                is_replaced = mark.labels or mark.body is not None
-                written = self.found.references if is_replaced else self.found.citations
-                written.setdefault(mark.element, []).append(notes[place].label)
+            if notes[place].passages and (mark.labels or mark.body is not None):
+                self.found.references.setdefault(mark.element, []).append(notes[place].label)
+            elif notes[place].passages:
+                link = self.layout.nodes.number(mark.element)
+                self.found.citations.setdefault(link, []).append(notes[place].label)
         self.found.notes = [note for note in notes.values() if note.passages]
         # A label with no words after it was no note, and stays where it stood.
         opened = {note.position for note in self.found.notes}
@@ -314,26 +316,32 @@ def _trimmed(passages: list[Passage], label: str, backs: set[str]) -> list[Passa
     for run, spans in passages:
         if run.box.tag == "dt" and len(passages) > 1 and spans and spans[0].text.startswith("..."):
             continue  # LaTeX2HTML repeats the words in front of the mark here.
+        nodes = run.box.scan.nodes
         if not trimmed:
-            spans = _without_label(spans, label, is_item=run.box.tag == "li")
-        spans = [span for span in spans if not _leads_back(span, backs)]
+            spans = _without_label(nodes, spans, label, is_item=run.box.tag == "li")
+        spans = [span for span in spans if not _leads_back(nodes, span, backs)]
         if any(span.kind == "media" or span.text.strip(_BRACKETS) for span in spans):
             trimmed.append((run, spans))
     return trimmed
 
 
-def _leads_back(span: Span, backs: set[str]) -> bool:
-    if (link := span.style.link) is None or not (name := fragment(link)):
+def _linked_id(nodes: Nodes, span: Span) -> str:
+    return fragment(nodes.element(span.style.link)) if span.style.link >= 0 else ""
+
+
+def _leads_back(nodes: Nodes, span: Span, backs: set[str]) -> bool:
+    if not (name := _linked_id(nodes, span)):
         return False
     is_sign = not any(map(str.isalnum, span.text[:10])) and not span.text.isspace()
-    return (name in backs and len(span.text) < _SAMPLE) or (is_sign and len(link) < 2)
+    is_simple = len(nodes.children(span.style.link)) < 2
+    return (name in backs and len(span.text) < _SAMPLE) or (is_sign and is_simple)
 
 
-def _without_label(spans: list[Span], label: str, is_item: bool) -> list[Span]:
+def _without_label(nodes: Nodes, spans: list[Span], label: str, is_item: bool) -> list[Span]:
     start = 0
     for index, span in enumerate(spans):
         text = span.text.strip(_BRACKETS).translate(RAISED_DIGITS)
-        is_backlink = span.style.link is not None and fragment(span.style.link) and labels_in(text)
+        is_backlink = _linked_id(nodes, span) and labels_in(text)
         if span.kind in ("media", "formula") or (text and text != label and not is_backlink):
             break
         start = index + 1 if text or start or span.text.strip() in ("^", "↑") else 0

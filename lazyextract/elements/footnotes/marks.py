@@ -50,7 +50,7 @@ def with_typed_marks(spans: list[Span]) -> list[Span]:
     found: list[Span] = []
     for span in spans:
         start = 0
-        is_plain = not span.style.cues and span.style.link is None
+        is_plain = not span.style.cues and span.style.link < 0
         if span.kind == "text" and is_plain and "code" not in span.style.marks:
             for typed in TYPED_MARK.finditer(span.text):
                 found.append(span.with_text(span.text[start : typed.start()]))
