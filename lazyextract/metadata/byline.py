@@ -54,11 +54,8 @@ def near_headline(page: Page) -> Iterator[Found]:
 def anywhere(page: Page) -> Iterator[Found]:
     """Marked or labelled bylines at any distance from the headline."""
     nodes, scope = page.nodes, main_part(page)
-    classes = nodes.values("class", scope)
-    wanted = set(filter(_names_author, kind.likely_names(set(classes), kind.AUTHOR)))
-    marked = (
-        [node for node, names in enumerate(classes, scope) if names in wanted] if wanted else []
-    )
+    likely = nodes.sifted(range(scope, nodes.ends[scope]), "class", kind.sieve_for(kind.AUTHOR))
+    marked = [node for node in likely if _names_author(nodes.get(node, "class"))]
     lines = nodes.find(_LINE_TAGS, scope)[:_MOST_LINES]
     labelled = (n for n in lines if _may_have_label(t := nodes.text(n)) and LABEL.match(t.lstrip()))
     return _ranked(page, _bylines(page, chain(marked[:_MOST_LINES], labelled)))
@@ -204,9 +201,9 @@ def _bylines(page: Page, candidates: Iterable[int]) -> Iterator[tuple[int, Found
     for node in candidates:
         if _is_marked(page.scan, node):
             yield from _marked(page, node)
-        elif _may_have_label(text := nodes.text(node)):
+        elif _may_have_label(text := nodes.text_or_space(node)):
             yield from _labelled(page, node, tidy(text))
-        if _may_have_label(tail := nodes.tail(node)):
+        if _may_have_label(tail := nodes.tail_or_space(node)):
             yield from _labelled(page, nodes.parents[node], tidy(tail))
 
 
@@ -431,7 +428,7 @@ def _is_profile_link(scan: Scan, node: int) -> bool:
             words, address = [letters(word) for word in _line(scan, node).split()], letters(name)
             if len(words) > 4 or not any(len(word) > 2 and word in address for word in words):
                 continue
-        elif not kind.meaning(folder) & kind.AUTHOR:
+        elif not kind.means(folder, kind.AUTHOR):
             continue
         return not _SOCIAL_SITE.search(href)
     return False
@@ -444,7 +441,7 @@ def _part(nodes: Nodes, node: int) -> int:
 
 def _names_author(names: str) -> bool:
     names = names[:_LONGEST_ATTRIBUTE]
-    return bool(kind.meaning(names) & kind.AUTHOR) and _named_part(names) >= _AUTHOR
+    return kind.means(names, kind.AUTHOR) and _named_part(names) >= _AUTHOR
 
 
 @lru_cache(maxsize=4096)

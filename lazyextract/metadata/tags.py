@@ -13,6 +13,7 @@ from ..page.regions import ELSEWHERE, IN_STORY, main_part, region, region_name
 from ..page.selectors import Origin
 from ..page.site import same_site
 from ..source.nodes import Nodes
+from ..source.sieve import Sieve
 from ..urls import host_of
 from .choice import Field, Found, Rejected
 from .sources import meta, terms
@@ -82,13 +83,20 @@ def _story_box(page: Page) -> int:
 
 
 def _tag_links(page: Page) -> list[int]:
-    get, is_tag_address, found = page.nodes.get, _tag_address().search, []
-    for link in page.nodes.find(("a",), main_part(page)):
+    nodes, get, is_tag_address, found = page.nodes, page.nodes.get, _tag_address().search, []
+    links = nodes.find(("a",), main_part(page))
+    likely = nodes.sifted(links, "rel", _tag_sieve()) + nodes.sifted(links, "href", _tag_sieve())
+    for link in sorted(set(likely)):
         if (relations := get(link, "rel").lower()) and "tag" in relations.split():
             found += [] if "category" in relations else [link]
         elif is_tag_address(get(link, "href")):
             found.append(link)
     return found
+
+
+@cache
+def _tag_sieve() -> Sieve:
+    return Sieve(["tag", *phrases("tag folder")])
 
 
 @cache
@@ -102,7 +110,7 @@ def _is_topic_list(nodes: Nodes, holder: int, first: int, link: int) -> bool:
     is_row = after >= 0 and nodes.tags[after] == nodes.tags[first]
     if is_row and len(nodes.children(holder)) <= _LARGEST_TAG_LIST:
         names = f"{nodes.get(holder, 'class')} {nodes.get(max(nodes.parents[holder], 0), 'class')}"
-        if kind.meaning(names) & kind.TAGS:
+        if kind.means(names, kind.TAGS):
             return True
         folder = nodes.get(link, "href").rstrip("/").rpartition("/")[0].rpartition("/")[2]
         words = kind.known_words()

@@ -1,6 +1,7 @@
 import cython
 
 from ..source.nodes cimport Nodes
+from .furniture cimport is_furniture
 from .scan cimport Scan
 
 cdef int BOX, BREAK, CODE, EMPHASIS, FORMULA, INLINE, LINK, SKIP, _BULK, _OPEN_BOX, JUDGED_ROWS, _DEEPEST
@@ -8,8 +9,7 @@ cdef int HIDES, IS_FLEX, IS_LABELLED, IS_TARGET, MAY_BE_CODE, MAY_BE_FURNITURE, 
 cdef frozenset FURNITURE_TAGS, INSET_TAGS, _NO_TEXT_TAGS
 
 
-# Boxes and blocks form no cycles, so the garbage collector need not track them.
-@cython.no_gc
+@cython.final
 cdef class Box:
     cdef readonly Scan scan
     cdef readonly Box parent
@@ -18,7 +18,7 @@ cdef class Box:
     cdef readonly bint hidden
 
 
-@cython.no_gc
+@cython.final
 cdef class TextBlock:
     cdef readonly str text, inline_tag, inline_classes
     cdef readonly Box box

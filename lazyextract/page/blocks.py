@@ -263,7 +263,7 @@ class _Walk:
                     most = 0
                     break
                 parent, following = nodes.parents[node], nodes.ends[node]
-                tail = nodes.tail(node)
+                tail = nodes.tail_or_space(node)
                 self.is_abutting = not tail
                 if tail:
                     self._add(tail, parent)
@@ -282,7 +282,7 @@ class _Walk:
         is_unread = tag in _NO_TEXT_TAGS and tag != "script"
         traits = SKIP if is_unread else self.scan.traits(node)
         role = self._role(node, tag, traits)
-        text = nodes.text(node) if role < BREAK else ""
+        text = nodes.text_or_space(node) if role < BREAK else ""
         if role == BOX:
             role = self._open_box(node, tag, traits)
         elif role < BREAK:
@@ -420,7 +420,7 @@ class _Walk:
             self._end_block()
 
     def _add(self, text: str, holder: int) -> None:
-        if text.isspace():
+        if text == " " or text.isspace():
             if not self.texts or self.texts[-1] == LINE_BREAK:
                 return
             text = " "

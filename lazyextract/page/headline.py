@@ -332,7 +332,7 @@ def _is_logo(scan: Scan, node: int) -> bool:
 
 
 def _text(scan: Scan, node: int) -> str:
-    text = shown_text(scan, node, lambda inner: kind.meaning(scan.classes(inner)) & _ORNAMENT)
+    text = shown_text(scan, node, lambda inner: kind.means(scan.classes(inner), _ORNAMENT))
     # Some sites show a picture, and write the headline only for screen readers.
     text = text or shown_text(scan, node) or shown_text(scan, node, hidden=True)
     return text.rstrip("¶🔗 ").removesuffix(" #")

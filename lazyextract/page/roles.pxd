@@ -1,5 +1,8 @@
 import cython
 
+from ..source.sieve cimport Sieve
+
+cdef Sieve _MAY_HAVE_TRAITS
 cdef frozenset _TELLING_CLASSES
 cdef tuple _CODE_STEMS
 

@@ -2,6 +2,8 @@
 
 import re
 
+from ..source.sieve import Sieve
+
 # These are the roles. `DOUBTFUL` comes from a class name whose role depends on the content.
 INLINE, BOX, LINK, EMPHASIS, BREAK, SKIP, CODE, FORMULA, DOUBTFUL = range(9)
 ROLE_BITS = 15
@@ -58,6 +60,8 @@ _HIDING_CLASSES = frozenset(("d-none", "hidden", "hide", "is-hidden"))
 _FLEX_CLASSES = frozenset(("flex", "inline-flex", "d-flex", "d-inline-flex", "is-flex"))
 _TELLING_CLASSES = frozenset((*_CLASS_ROLES, *_HIDING_CLASSES, *_FLEX_CLASSES))
 _CODE_STEMS = ("code", "highlight", "language-", "hljs", "syntax", "mono", "verbatim", "lstlisting")
+_OTHER_STEMS = ("copy", "menu", "nav", "footer", "dialog", "cookie", "consent")
+_MAY_HAVE_TRAITS = Sieve([*_CODE_STEMS, *_OTHER_STEMS, *[f" {name}" for name in _TELLING_CLASSES]])
 _CODE_NAME = re.compile(
     r"(?<![a-z])(?:(?:source|block)?code(?:block|box|mirror)?|hljs|highlight(?:er)?|language|syntax"
     r"|verbatim|lstlisting)(?![a-z])"
@@ -75,6 +79,8 @@ PERMALINK_SIGNS = frozenset("¶#§🔗⚓↩↑")
 
 def class_traits(classes: str, may_be_box: bool) -> int:
     """The role that overrides the tag's, if any, and the flags that the class names raise."""
+    if not _MAY_HAVE_TRAITS.passes(classes):
+        return INLINE
     lowered = classes.lower() if may_be_box else ""
     is_suspect = may_be_box and (may_name_menu(classes) or may_name_dialog(classes))
     role, flags = INLINE, MAY_BE_FURNITURE if is_suspect else 0
@@ -89,7 +95,6 @@ def class_traits(classes: str, may_be_box: bool) -> int:
         return role | flags & ~HIDES
     if "copy" in classes and _COPY_BUTTON.search(classes):
         return SKIP
-    # Most class attributes are seen only once, and plain searches cost less than a pattern.
     for stem in _CODE_STEMS if may_be_box else ():
         if stem in lowered and not flags & HIDES:
             return flags | MAY_BE_CODE

@@ -1,6 +1,8 @@
 import cython
 
 from ..source.nodes cimport Nodes
+from .roles cimport class_traits, style_traits
+from .vocabulary cimport meaning
 
 cdef int BOX, CODE, DOUBTFUL, FORMULA, INLINE, LINK, SKIP
 cdef int HIDES, IS_LABELLED, IS_TARGET, MAY_BE_CODE, ROLE_BITS
@@ -8,6 +10,7 @@ cdef dict TAG_ROLES
 cdef frozenset _TELLING_ATTRIBUTES
 
 
+@cython.final
 cdef class Scan:
     cdef readonly Nodes nodes
     cdef list _traits, _classes, _meanings, _hidden

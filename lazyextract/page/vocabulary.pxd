@@ -1,10 +1,15 @@
 import cython
 
-cdef dict _meanings
+from ..source.sieve cimport Sieve
+
+cdef dict _meanings, _sieves
 cdef frozenset _PREFIXES, _SETTINGS
 
 @cython.locals(name=str, found=object)
 cpdef object meaning(str names)
+cpdef bint means(str names, kinds) except -1
+@cython.locals(sieve=Sieve)
+cpdef Sieve sieve_for(kinds)
 @cython.locals(start=Py_ssize_t, place=Py_ssize_t, letter=Py_UCS4, before=Py_UCS4)
 @cython.locals(is_small=bint, is_capital=bint)
 cpdef list name_words(str name)

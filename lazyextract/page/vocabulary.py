@@ -5,9 +5,9 @@
 """
 
 import re
-from collections.abc import Collection
 from functools import cache
 
+from ..source.sieve import Sieve
 from .languages import entries
 
 KINDS: dict[str, int] = {}
@@ -168,6 +168,7 @@ _LONGEST_NAMES = 400  # This many characters of an attribute are read.
 _SHORTEST_PART = 3  # Each of two words that are run together has at least this many letters.
 _MOST_REMEMBERED = 16384
 _meanings: dict[str, int] = {}  # This cache outlives the page, since sites share many names.
+_sieves: dict[int, Sieve] = {}
 
 
 def tag_meaning(tag: object) -> int:
@@ -195,13 +196,19 @@ def meaning(names: str) -> int:
     return found
 
 
-def likely_names(names: Collection[str], kinds: int) -> list[str]:
-    """Those names that may mean one of the kinds. It is far quicker than `meaning` on new names."""
-    joined = "\0".join(names).lower().replace("-", "").replace("_", "")
-    if not (words := list(filter(joined.__contains__, _spellings(kinds)))):
-        return []
-    pairs = zip(names, joined.split("\0"), strict=True)
-    return [name for name, letters in pairs if any(map(letters.__contains__, words))]
+def means(names: str, kinds: int) -> bool:
+    """Whether `meaning` has one of a few kinds. This is far quicker for a name that is new."""
+    return sieve_for(kinds).passes(names) and bool(meaning(names) & kinds)
+
+
+def sieve_for(kinds: int) -> Sieve:
+    """A sieve that passes all the names that mean one of the kinds."""
+    sieve = _sieves.get(kinds)
+    if sieve is None:
+        # `_name_meaning` turns some sidebars into asides.
+        wanted = kinds | SIDEBAR if kinds & ASIDE else kinds
+        sieve = _sieves[kinds] = Sieve([w for w, found in known_words().items() if found & wanted])
+    return sieve
 
 
 def name_words(name: str) -> list[str]:
@@ -287,12 +294,6 @@ def _by_letters() -> dict[str, list[str]]:
         elif word[-1] != "*":
             found.setdefault(word[:3], []).append(word)
     return found
-
-
-@cache
-def _spellings(kinds: int) -> list[str]:
-    words = {word.strip("*") for word, found in known_words().items() if found & kinds}
-    return [word for word in words if not any(other in word for other in words - {word})]
 
 
 @cache

@@ -1,11 +1,11 @@
 import cython
 
 from .reader cimport Reader
+from .sieve cimport Sieve
 
 
+@cython.final
 cdef class Nodes(Reader):
-    cdef dict _by_tag
-
     @cython.locals(nodes=list)
     cpdef list find(self, tags, Py_ssize_t within=*)
     @cython.locals(nodes=list, end=Py_ssize_t, first=Py_ssize_t, place=Py_ssize_t)
@@ -15,9 +15,7 @@ cdef class Nodes(Reader):
     @cython.locals(node=Py_ssize_t)
     cpdef list containing(self, str fragment)
     @cython.locals(node=Py_ssize_t)
-    cpdef list values(self, str attribute, Py_ssize_t within=*)
-    @cython.locals(node=Py_ssize_t)
-    cpdef list having_any(self, frozenset attributes, Py_ssize_t start, Py_ssize_t end)
+    cpdef list sifted(self, nodes, str attribute, Sieve sieve)
     cpdef bint holds(self, Py_ssize_t outer, Py_ssize_t inner)
     @cython.locals(end=Py_ssize_t)
     cpdef bint is_leaf(self, Py_ssize_t node)

@@ -1,10 +1,10 @@
 """A tree as a flat table, in which an element is a number. Such a number is called a node."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from .reader import Reader
-from .tree import Element
+from .sieve import Sieve
 
 _FEW = 6  # Looking at this many nodes costs less than a search in the index of tags.
 
@@ -15,21 +15,11 @@ class Nodes(Reader):
     Where there is no such element, a method returns -1.
     """
 
-    def __init__(self, root: Element) -> None:
-        super().__init__(root)
-        self._by_tag: dict[str, list[int]] = {}
-        for node, tag in enumerate(self.tags):
-            found = self._by_tag.get(tag)
-            if found is None:
-                self._by_tag[tag] = [node]
-            else:
-                found.append(node)
-
     def find(self, tags: Collection[str], within: int = 0) -> list[int]:
         """The nodes with one of these tags, in document order: `within` and its descendants."""
         found: list[int] = []
         for tag in tags:
-            nodes = self._by_tag.get(tag)
+            nodes = self.by_tag.get(tag)
             if nodes is not None:
                 found += nodes[bisect_left(nodes, within) : bisect_left(nodes, self.ends[within])]
         if len(tags) > 1:
@@ -45,7 +35,7 @@ class Nodes(Reader):
                     return node
             return -1
         for tag in tags:
-            nodes = self._by_tag.get(tag)
+            nodes = self.by_tag.get(tag)
             if nodes is not None:
                 place = bisect_left(nodes, within)
                 if place < len(nodes) and nodes[place] < first:
@@ -56,17 +46,13 @@ class Nodes(Reader):
         """The nodes that have this attribute, in document order."""
         return [n for n in range(len(self.tags)) if self.get(n, attribute, None) is not None]
 
-    def having_any(self, attributes: frozenset[str], start: int, end: int) -> list[int]:
-        """The nodes from `start` up to `end` that have one of these attributes."""
-        return [node for node in range(start, end) if not attributes.isdisjoint(self.keys(node))]
-
-    def values(self, attribute: str, within: int = 0) -> list[str]:
-        """This attribute's value in `within` and in each of its descendants."""
-        return [self.get(node, attribute) for node in range(within, self.ends[within])]
+    def sifted(self, nodes: Iterable[int], attribute: str, sieve: Sieve) -> list[int]:
+        """Those of the nodes whose value of this attribute passes the sieve."""
+        return [node for node in nodes if sieve.passes(self.get(node, attribute))]
 
     def containing(self, fragment: str) -> list[int]:
         """The nodes whose text before their first child holds this fragment."""
-        return [node for node in range(len(self.tags)) if fragment in self.text(node)]
+        return [node for node in range(len(self.tags)) if fragment in self.text_or_space(node)]
 
     def holds(self, outer: int, inner: int) -> bool:
         """Whether `inner` is `outer` or one of its descendants."""

@@ -35,6 +35,10 @@ class Reader:
         for node, parent in zip(range(len(ends) - 1, 0, -1), reversed(self.parents), strict=False):
             if ends[node] > ends[parent]:
                 ends[parent] = ends[node]
+        self.by_tag: dict[str, list[int]] = {tag: [] for tag in self.tags}
+        """The nodes that have each tag, in document order."""
+        for node, tag in enumerate(self.tags):
+            self.by_tag[tag].append(node)
         others = self.root.iter(etree.Comment, etree.PI, etree.Entity)
         self._has_others = next(others, None) is not None
 
@@ -51,6 +55,9 @@ class Reader:
         element = self._elements[node]
         text = element.tail or ""
         return text + _text_after(element.getnext()) if self._has_others else text
+
+    # Compiled, these two give a single space for a blank text, which spares making most strings.
+    text_or_space, tail_or_space = text, tail
 
     def keys(self, node: int) -> Sequence[str]:
         """The names of the element's attributes."""

@@ -28,13 +28,16 @@ cdef class Reader:
             root = etree.Element("html")
         self.root = root
         self.tags, self.parents, self.ends = [], [], []
+        self.by_tag = {}
         self._recent_strings = [None] * 1024
+        self._recent_classes = [""] * 1024
 
         cdef xmlNode* node = root._c_node
         cdef xmlNode* following
         cdef void** grown
         cdef Py_ssize_t room = 0
-        cdef object number = 0, parent = -1, current
+        cdef object number = 0, parent = -1, current, tag
+        cdef list alike
         while True:
             if self._count == room:
                 room = 2 * room + 1024
@@ -44,11 +47,13 @@ cdef class Reader:
                 self._pointers = grown
             self._pointers[self._count] = node
             self._count += 1
-            if node.ns is NULL:
-                self.tags.append(self._name(node.name))
-            else:
-                self.tags.append(etreepublic.namespacedName(node))
+            tag = self._name(node.name) if node.ns is NULL else etreepublic.namespacedName(node)
             current, number = number, self._count
+            alike = self.by_tag.get(tag)
+            if alike is None:
+                alike = self.by_tag[tag] = []
+            alike.append(current)
+            self.tags.append(tag)
             self.parents.append(parent)
             self.ends.append(number)
 
@@ -75,6 +80,12 @@ cdef class Reader:
     cpdef str tail(self, Py_ssize_t node):
         return _text_from((<xmlNode*>self._pointer(node)).next) if node else ""
 
+    cpdef str text_or_space(self, Py_ssize_t node):
+        return _text_or_space((<xmlNode*>self._pointer(node)).children)
+
+    cpdef str tail_or_space(self, Py_ssize_t node):
+        return _text_or_space((<xmlNode*>self._pointer(node)).next) if node else ""
+
     cpdef object keys(self, Py_ssize_t node):
         cdef xmlAttr* attribute = (<xmlNode*>self._pointer(node)).properties
         if attribute is NULL:
@@ -99,7 +110,8 @@ cdef class Reader:
                 if value is NULL:
                     return ""
                 if value.next is NULL and value.type == tree.XML_TEXT_NODE:
-                    return _decoded(value.content)
+                    is_class = value.content is not NULL and not strcmp(wanted, "class")
+                    return self._classes(value.content) if is_class else _decoded(value.content)
                 return self.element(node).get(name, default)  # It holds an entity.
             attribute = attribute.next
         return default
@@ -142,6 +154,17 @@ cdef class Reader:
         self._recent_strings[slot] = found
         return found
 
+    cdef str _classes(self, const unsigned char* value):
+        """Return a class attribute. Equal ones mostly share a string, which is hashed only once."""
+        cdef size_t code = 0, size = strlen(<const char*>value), place
+        for place in range(0, size, 3):
+            code = 31 * code + value[place]
+        cdef size_t slot = _hash(<void*>(code + size)) & 1023
+        cdef str found = <str>self._recent_classes[slot]
+        if strcmp(PyUnicode_AsUTF8(found), <const char*>value):
+            found = self._recent_classes[slot] = _decoded(value)
+        return found
+
     cdef int _index_pointers(self) except -1:
         """Fill a hash table in which each slot is 0, or an element's number plus one."""
         cdef size_t size = 16, slot
@@ -174,6 +197,18 @@ cdef inline str _decoded(const unsigned char* text):
     if text is NULL:
         return ""
     return PyUnicode_DecodeUTF8(<const char*>text, strlen(<const char*>text), "replace")
+
+
+cdef str _text_or_space(xmlNode* node):
+    if node is NULL or node.type == tree.XML_ELEMENT_NODE:
+        return ""
+    cdef bint is_last = node.next is NULL or node.next.type == tree.XML_ELEMENT_NODE
+    if node.type != tree.XML_TEXT_NODE or not is_last:
+        return _text_from(node)
+    cdef const unsigned char* rest = node.content
+    while rest is not NULL and (rest[0] == b" " or rest[0] == b"\n" or rest[0] == b"\t"):
+        rest += 1
+    return " " if rest is not node.content and not rest[0] else _decoded(node.content)
 
 
 cdef str _text_from(xmlNode* node):

@@ -9,7 +9,7 @@ from ...page.languages import Template, phrases
 from ...page.regions import heading_kind
 from ...page.roles import BOX, HEADINGS, TAG_ROLES
 from ...page.runs import outwards
-from ...page.vocabulary import meaning
+from ...page.vocabulary import meaning, means
 
 WRITER = kind.AUTHOR | kind.NAME | kind.PROFILE
 WHEN = kind.DATE | kind.PUBLISHED
@@ -60,9 +60,7 @@ def named_boxes(boxes: list[Box], wanted: int) -> list[Box]:
     return [
         box
         for box in boxes
-        if (box.classes and meaning(box.classes) & wanted)
-        or (box.labels and meaning(box.labels) & wanted)
-        or "-" in box.tag
+        if means(box.classes, wanted) or means(box.labels, wanted) or "-" in box.tag
     ]
 
 

@@ -87,12 +87,12 @@ class PageText:
             most -= 1
             tag, end = nodes.tags[node], nodes.ends[node]
             is_unread = self._is_unread(node, tag)
-            if tail := nodes.tail(node).strip():
+            if tail := nodes.tail_or_space(node).strip():
                 length += len(tail) + 1
                 if _may_hold_date(tail):
                     self._marks.append(end - 1)
             if not is_unread:
-                text = nodes.text(node).strip()
+                text = nodes.text_or_space(node).strip()
                 length += len(text) + 1 if text else 0
                 is_dated = tag not in _NEVER_DATED_TAGS and self._read_attributes(node, lang)
                 if is_dated or _may_hold_date(text):
