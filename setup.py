@@ -22,7 +22,7 @@ DIRECTIVES = {
     "binding": False,  # Plain built-in functions are quicker to import and to call.
     "initializedcheck": False,  # The bounds check also catches a view that was never set.
 }
-# Every array is flat. By default, each view of one has room for eight dimensions, and is slow to copy.
+# Every array is flat. By default a view has room for eight dimensions, and is slow to copy.
 Options.buffer_max_dims = 2
 
 
@@ -33,7 +33,7 @@ def extension(declarations: Path) -> Extension:
     module = Extension(name, [source.as_posix()], lxml.get_include())
     if os.name != "nt":
         # A fused multiply and add would round differently from the build that is not compiled.
-        module.extra_compile_args = ["-g0", "-ffp-contract=off", "-fno-plt"]
+        module.extra_compile_args = ["-g0", "-ffp-contract=off"]
         module.extra_link_args = ["-Wl,-x"]  # The names of local symbols only take up room.
         # Unoptimised, the reader would keep an unused function of lxml's that needs libxml2.
         if is_reader or "-O" not in os.environ.get("CFLAGS", ""):

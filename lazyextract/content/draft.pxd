@@ -1,6 +1,9 @@
 import cython
 
 from ..page.blocks cimport Box, Layout, TextBlock
+from ..page.vocabulary cimport means
+
+cdef frozenset _PLAIN_TAGS, _WANTED_TAGS
 
 
 @cython.final
@@ -10,7 +13,7 @@ cdef class Draft:
     cdef readonly list blocks, boxes, likely
     cdef readonly Py_ssize_t total
     cdef Py_ssize_t _headline
-    cdef list _sums, _tagged, _meanings
+    cdef list _sums, _tagged
 
     @cython.locals(box=Box, block=TextBlock, sums=list, index=Py_ssize_t)
     cdef void _read(self)
@@ -18,3 +21,5 @@ cdef class Draft:
     cpdef bint holds_headline(self, Box box)
     @cython.locals(box=Box)
     cpdef list tagged(self, tags)
+    @cython.locals(box=Box)
+    cpdef list named(self, kinds)

@@ -5,6 +5,7 @@ from collections.abc import Container, Sequence
 from ..page.blocks import Box, Layout
 from ..page.page import Page
 from ..page.roles import HEADINGS
+from ..page.vocabulary import means
 
 MARGIN = 6  # This many blocks may lie between a banner's text and its buttons.
 _WANTED_TAGS = HEADINGS | {"dl", "noscript", "ol", "pre", "table", "ul"}
@@ -27,7 +28,6 @@ class Draft:
         self.boxes: list[Box] = []
         """The boxes that hold likely text, but not the headline."""
         self._tagged: list[Box] = []
-        self._meanings: list[tuple[Box, int]] = []
         self._read()
         self.total = self._sums[-1]
 
@@ -44,9 +44,6 @@ class Draft:
                 self._tagged.append(box)
             if self.size(box.start, box.end) and not self.holds_headline(box):
                 self.boxes.append(box)
-                is_named = (box.classes or box.labels) and box.tag not in _PLAIN_TAGS
-                if is_named and (meaning := box.meaning):
-                    self._meanings.append((box, meaning))
 
     def size(self, start: int, end: int) -> int:
         """The bytes of likely text in these blocks. Unlike characters, bytes suit every script."""
@@ -61,4 +58,5 @@ class Draft:
 
     def named(self, kinds: int) -> list[Box]:
         """Those of `boxes` whose names mean one of these kinds."""
-        return [box for box, meaning in self._meanings if meaning & kinds]
+        boxes = [box for box in self.boxes if box.tag not in _PLAIN_TAGS]
+        return [box for box in boxes if means(box.classes, kinds) or means(box.labels, kinds)]

@@ -39,7 +39,7 @@ def _is_menu(scan: Scan, box: int) -> bool:
         return False
     long_paragraphs = 0
     for node in nodes.find(("p", "br", "div"), box):
-        text = nodes.text(node) or nodes.tail(node)
+        text = nodes.text_or_space(node) or nodes.tail_or_space(node)
         long_paragraphs += len(text) > LONG_PARAGRAPH and len(text.strip()) > LONG_PARAGRAPH
         if long_paragraphs > MOST_LONG_PARAGRAPHS:
             return False

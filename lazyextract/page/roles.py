@@ -1,6 +1,7 @@
 """What a tag, a class attribute or a style says about an element's part in the text."""
 
 import re
+from functools import lru_cache
 
 from ..source.sieve import Sieve
 
@@ -113,6 +114,7 @@ def style_traits(style: str) -> int:
     return flags
 
 
+@lru_cache(maxsize=256)
 def is_named_code(classes: str) -> bool:
     return _CODE_NAME.search(classes) is not None
 

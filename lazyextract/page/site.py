@@ -20,7 +20,6 @@ _SEPARATOR = re.compile(
     r"( [-–—|·•»«›>/~:‹]{1,2} | ?[|｜ㅣ] ?|: "
     r"|(?<=[^\x00-\u06ff])(?: ?_|[-－]-?(?![A-Za-z]))|[_-](?=[^\x00-\u06ff]))"
 )
-_NOT_A_LETTER = re.compile(r"[\W_]+")
 _UNSPACED_WORD = r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]++"  # It is compiled only at need.
 _SITE_METAS = ("og:site_name", "application-name", "apple-mobile-web-app-title", "twitter:site")
 _NOT_THE_NAME = frozenset(("www", "com", "org", "net", "gov", "edu", "blog", "news", "docs"))
@@ -35,7 +34,7 @@ _SHORTEST_STEM = 5  # A name with fewer letters could begin any text by chance.
 @lru_cache(maxsize=64)  # Each title is compared many times.
 def letters(text: str) -> str:
     """The text as it is compared: without case, spaces and punctuation."""
-    return _NOT_A_LETTER.sub("", text.casefold())
+    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def title_words(text: str) -> set[str]:
@@ -44,6 +43,7 @@ def title_words(text: str) -> set[str]:
     return set(re.findall(r"\w+" if is_spaced else _UNSPACED_WORD, text.casefold()))
 
 
+@lru_cache(maxsize=16)
 def split_title(title: str) -> list[str]:
     """The title's parts, with the separators between them at the odd places."""
     return _SEPARATOR.split(title)

@@ -198,7 +198,7 @@ def meaning(names: str) -> int:
 
 def means(names: str, kinds: int) -> bool:
     """Whether `meaning` has one of a few kinds. This is far quicker for a name that is new."""
-    return sieve_for(kinds).passes(names) and bool(meaning(names) & kinds)
+    return bool(names) and sieve_for(kinds).passes(names) and bool(meaning(names) & kinds)
 
 
 def sieve_for(kinds: int) -> Sieve:
