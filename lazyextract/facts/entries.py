@@ -35,6 +35,7 @@ from ..source.tree import tidy
 from ..urls import leads_away
 from .money import (
     EDGE,
+    NUMBER,
     PLAIN_PRICE,
     Amount,
     Locale,
@@ -302,6 +303,8 @@ class _CardReader:
     def _price(self, lines: list[TextBlock]) -> Amount | None:
         """An amount that has a line to itself is the price, if no other is clearly one."""
         priced = {line.text: line for line in lines if may_have_price(line.text)}
+        if not priced and not any(NUMBER.match(p.strip()) for one in lines for p, _ in one.parts):
+            return None
         texts = [EDGE.join([part.strip() for part, _ in line.parts]) for line in priced.values()]
         if len(texts) == 1 and PLAIN_PRICE.fullmatch(texts[0]):  # There is nothing to weigh.
             return price_in(texts[0], self.locale)

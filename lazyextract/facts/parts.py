@@ -13,6 +13,7 @@ from ..records import Candidate, Explanation
 from ..schema.items import Item, rule_values
 
 MOST_LINES = 5000  # Only this many lines of a page are searched for a product or a recipe.
+_NEAR_ELEMENTS = 600  # The lines below the headline are sought in this many elements.
 
 
 class Parts:
@@ -75,6 +76,15 @@ def page_lines(
     return shown_lines(page.scan, start, skipped.__contains__, hidden, True, most)
 
 
+def first_lines(page: Page, start: int, count: int, hidden: bool = False) -> list[TextBlock]:
+    """The first lines from `start` on. A short walk is tried first, since it mostly finds them."""
+    lines = page_lines(page, start, hidden, 4 * count)
+    return (lines if len(lines) > count else page_lines(page, start, hidden, _NEAR_ELEMENTS))[
+        :count
+    ]
+
+
 def title(page: Page) -> Iterator[Found]:
-    for candidate in TITLE.explain(page).candidates[:1]:
-        yield Found(candidate.value or "", candidate.source)
+    value, found = TITLE.winner(page)
+    if found:
+        yield Found(value, found.source)

@@ -44,7 +44,7 @@ _MOST_BUTTONS = 3  # A page with more buttons to buy sells several things.
 _MOST_CONTROLS = 300
 _MOST_WORDS_BEFORE = 3  # "In stock" may follow this many words, as in "Only 2 left in stock".
 _FORM_REACH = 20  # A field for an email address belongs to a notice within this many elements.
-_LONGEST_CODE = 50  # characters
+_LONGEST_CODE, _LONGEST_PRICE_LABEL = 50, 30  # characters
 _BRAND = re.compile(r"[^|]{2,40}\Z")
 _CLAUSE_END = re.compile(r"[,.;!|(–—]| - ")
 _CODE = re.compile(r"(?=[\w./-]{0,40}\d)[A-Za-z\d][A-Za-z\d_./-]{1,40}[A-Za-z\d]")
@@ -66,12 +66,12 @@ def _evidence(page: Page) -> str:
         return ""
     from ..content.page_type import PAGE_TYPE
 
-    types = PAGE_TYPE.explain(page)
-    if types.value == "product":
+    chances = PAGE_TYPE.chances(page)
+    if next(iter(chances)) == "product":
         return "looks like a product's page" if _price(page) or SKU.read(page) else ""
     buttons = sum(1 for found in _buy_buttons(page) if found.weight)
     codes = {found.raw for found in _shown_codes(page) if found.weight}
-    if any(one.value == "product" and one.score >= _MAYBE_PRODUCT for one in types.candidates):
+    if chances.get("product", 0) >= _MAYBE_PRODUCT:
         reason = "may be a product's page, and shows a price"
     elif buttons <= _MOST_BUTTONS and (buttons or len(codes) == 1):
         reason = "shows a price, and a button to buy or one product code"
@@ -90,11 +90,18 @@ def _may_be_shop(page: Page) -> bool:
     # A story often names prices, so it needs a button to buy.
     if next(of_type(page, "Article", "Question", syntaxes=JSON_LD), None):
         return False
-    short = [line.text for line in visible_lines(page) if len(line.text) <= LONGEST_PRICE_LINE]
-    locale = page_locale(page)
-    if any(has_price(text, locale) for text in short) or any(map(_says_buy, short)):
+    if "product" in (page.address or ""):
         return True
-    return "product" in (page.address or "") or bool(_shown_codes(page))
+    # Unless a class name speaks of prices, only a label near the name can be the product's price.
+    names_prices = kind.likely_names(set(page.nodes.values("class")), kind.PRICE)
+    lines = visible_lines(page) if names_prices else [line for _, line in near_lines(page)]
+    longest = LONGEST_PRICE_LINE if names_prices else _LONGEST_PRICE_LABEL
+    texts, locale = [line.text for line in lines], page_locale(page)
+    if any(len(text) <= longest and has_price(text, locale) for text in texts):
+        return True
+    return any(map(_says_buy, texts)) or any(
+        _shown_codes(page) if names_prices else _near_codes(page)
+    )
 
 
 @once_per_page

@@ -3,23 +3,24 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby, islice
+from functools import cache
+from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 from ..page import vocabulary as kind
 from ..page.blocks import TextBlock
 from ..page.headline import headline
-from ..page.languages import pattern, phrases
+from ..page.languages import any_of, pattern, phrases
 from ..page.page import Page, once_per_page
 from ..page.regions import heading_kind, region
 from ..page.roles import HEADINGS
 from ..source.nodes import Nodes
-from .parts import MOST_LINES, page_lines
+from .parts import MOST_LINES, first_lines, page_lines
 
 SHORT = 60  # characters of a heading, or of an ingredient without remarks
 _LONGEST_INGREDIENT = 200
 _LONGEST_SIZE = 20  # characters of an amount that names no food, such as "4 oz"
-_TOP_LINES, _TOP_ELEMENTS = 40, 600  # Times are sought this far below the headline.
+_TOP_LINES = 40  # Times are sought in this many lines below the headline.
 _ROW_DEPTH = 6  # At most this many elements lie between a text and its list item.
 _MOST_LISTS = 20  # candidate lists of each kind
 _MOST_ROWS = 200  # rows of one list
@@ -30,6 +31,10 @@ _FEWEST_MEASURES = 3  # A list without a heading needs this many lines with a me
 _UNHEADED_INGREDIENTS, _UNHEADED_STEPS = 0.7, 0.4  # Lists without a heading have these weights.
 _HALF_DISTANCE = 100  # Steps this many rows from the ingredients have half the weight.
 _BEFORE_INGREDIENTS = 30  # This is added to the distance of steps above the ingredients.
+_TEXT_TAGS = HEADINGS | set(
+    """a b br button caption dd div dt em font i label legend li p small span strong summary td th
+    u""".split()
+)
 _AMOUNT = r"[\d¼-¾⅐-⅞]"
 _OPENS_WITH_AMOUNT = re.compile(rf"\W{{0,4}}{_AMOUNT}(?!\d?[.)] )")
 _NAME_WITH_DIGIT = re.compile(r"\b[a-z]\d")  # The "L" of "L2" is not a litre.
@@ -69,26 +74,35 @@ class _Section(NamedTuple):
 
 
 def may_show_recipe(page: Page) -> bool:
-    """Quickly test for a heading of ingredients, or for two lines with a measure."""
-    texts = [line.text for line in _lines(page) if len(line.text) <= _LONGEST_INGREDIENT]
-    numbered = filter(re.compile(_AMOUNT).search, texts)
-    listed = (text for text in numbered if len(text) <= SHORT or _OPENS_WITH_AMOUNT.match(text))
-    if sum(map(is_measured, listed)) > 1:
+    """Quickly test the tree's short strings for a heading of ingredients, or for some measures."""
+    nodes, holders = page.nodes, page.nodes.find(_TEXT_TAGS)
+    pairs = zip(map(nodes.text, holders), map(nodes.tail, holders), strict=True)
+    strings = list(filter(None, map(str.strip, chain.from_iterable(pairs))))
+    short = "\n".join([one if len(one) <= SHORT else one[:_LONGEST_SIZE] for one in strings])
+    short = short.lower().replace("’", "'")
+    if len(_measure().findall(short)) > 1:
         return True
-    short = "\n".join(text for text in texts if len(text) <= SHORT).lower().replace("’", "'")
-    return any(phrase.strip("*") in short for phrase in phrases("ingredients"))
+    named = [word for phrase in phrases("ingredients") if (word := phrase.strip("*")) in short]
+    lines = (line for word in named for line in short.split("\n") if word in line)
+    return any(_heading(line, True, True) == "ingredients" for line in lines)
+
+
+@cache
+def _measure() -> re.Pattern[str]:
+    return re.compile(rf"{_AMOUNT}\s?{any_of('measures')}")
 
 
 @once_per_page
 def page_rows(page: Page) -> list[Row]:
-    return [_row(page.nodes, line) for line in _lines(page)]
+    """Hidden lines are read too, since the parts of a recipe are often in tabs."""
+    return [_row(page.nodes, line) for line in page_lines(page, hidden=True)[:MOST_LINES]]
 
 
 @once_per_page
 def top_rows(page: Page) -> list[Row]:
     """The rows just below the headline."""
-    lines = page_lines(page, headline(page), hidden=True, most=_TOP_ELEMENTS)
-    return [_row(page.nodes, line) for line in lines[:_TOP_LINES]]
+    lines = first_lines(page, headline(page), _TOP_LINES, hidden=True)
+    return [_row(page.nodes, line) for line in lines]
 
 
 def has_amount(text: str) -> bool:
@@ -141,12 +155,6 @@ def step_lists(page: Page) -> list[Listed]:
             weight *= size / (size + 2 * SHORT) / (1 + distance / _HALF_DISTANCE)
             found.append(Listed(rows, weight, note, end))
     return sorted(found, key=lambda listed: -listed.weight)
-
-
-@once_per_page
-def _lines(page: Page) -> list[TextBlock]:
-    """Hidden lines are read too, since the parts of a recipe are often in tabs."""
-    return page_lines(page, hidden=True)[:MOST_LINES]
 
 
 def _row(nodes: Nodes, line: TextBlock) -> Row:

@@ -12,7 +12,7 @@ from ..page.headline import headline
 from ..page.languages import any_of, pattern, phrases
 from ..page.page import Page, once_per_page
 from ..page.regions import DISCUSSION, UNDER_HEADING, region, region_name
-from .parts import MOST_LINES, origin, page_lines
+from .parts import MOST_LINES, first_lines, origin, page_lines
 
 NEAR = 30  # This many lines below the product's name count as near it.
 LONGEST_NOTICE = 60  # characters of a button, or of a line such as "In stock"
@@ -21,7 +21,6 @@ LONGEST_NOTICE = 60  # characters of a button, or of a line such as "In stock"
 _OTHER_REGIONS = (
     kind.RELATED | kind.TEASER | kind.MENU | kind.MASTHEAD | kind.FOOTER | kind.DIALOG
 ) | (DISCUSSION | UNDER_HEADING)
-_NEAR_ELEMENTS = 600  # The near lines are sought in this many elements after the name.
 _ABOVE = 4  # One line above the name counts as this many below it.
 _UNKNOWN = 60  # Lines have at least this distance on a page where the name was not found.
 _PAST_OTHERS = 200  # A heading of other products adds this distance to the lines after it.
@@ -42,7 +41,7 @@ def near_lines(page: Page) -> Placed:
     """The name's line and those just below it."""
     if (name := headline(page)) < 0:
         return [(far, line) for far, line in all_lines(page) if far < NEAR]
-    below = _below(page_lines(page, name, most=_NEAR_ELEMENTS)[:NEAR])
+    below = _below(first_lines(page, name, NEAR))
     return [(far, line) for far, line in below if far < NEAR]
 
 

@@ -65,18 +65,21 @@ class Field:
         self.sources = sorted([*sources, (RULE_TRUST, self._ruled)], key=lambda row: -row[0])
 
     def read(self, page: Page) -> Any:
-        """The winner's value. A source that could no longer win is not read."""
-        value: Any = [] if self.many else None
+        return self.winner(page)[0]
+
+    def winner(self, page: Page) -> tuple[Any, Found | None]:
+        """The best value, and how it was found. A source that could no longer win is not read."""
+        winner: tuple[Any, Found | None] = [] if self.many else None, None
         best = 0.0
         for trust, source in self.sources if page.options.rules else self._built_in:
             if best >= trust:
                 break
-            for score, cleaned, _ in self._scored(page, trust, source):
+            for score, cleaned, found in self._scored(page, trust, source):
                 if score > best:
-                    value, best = cleaned, score
+                    winner, best = (cleaned, found), score
                 if score >= _SETTLED * trust:
                     break
-        return value
+        return winner
 
     def explain(self, page: Page) -> Explanation:
         """Every candidate, the best first, each with the reason why it won or lost."""

@@ -15,8 +15,17 @@ class PageTypeTable:
     """A site rule decides if one applies. Otherwise the model does, unless there is no content."""
 
     def read(self, page: Page) -> str | None:
-        value: str | None = next(found for found in _candidates(page) if found.score).value
-        return value
+        return next(iter(self.chances(page)))
+
+    def chances(self, page: Page) -> dict[str | None, float]:
+        """The types that the page may have, with their scores. The winner comes first."""
+        found: dict[str | None, float] = {}
+        for candidate in _candidates(page, with_evidence=False):
+            if candidate.score:
+                found.setdefault(candidate.value, candidate.score)
+            if candidate.score == 1:
+                break
+        return found
 
     def explain(self, page: Page) -> Explanation:
         winner, *others = sorted(_candidates(page), key=lambda found: -found.score)
@@ -26,7 +35,7 @@ class PageTypeTable:
 PAGE_TYPE = PageTypeTable()
 
 
-def _candidates(page: Page) -> Iterator[Candidate]:
+def _candidates(page: Page, with_evidence: bool = True) -> Iterator[Candidate]:
     """The candidates come best first, except that a rule which names no type scores 0."""
     if page.refusal:
         yield Candidate(None, "response", page.refusal, 1.0)
@@ -42,7 +51,7 @@ def _candidates(page: Page) -> Iterator[Candidate]:
     features = head_features(page) if page.options.head_only else page_features(page)
     weights = shipped_weights()
     for name, probability in weights.probabilities(features):
-        evidence = "; ".join(weights.evidence(features, name))
+        evidence = "; ".join(weights.evidence(features, name)) if with_evidence else ""
         yield Candidate(name, "model", evidence, round(probability, 3))
 
 
