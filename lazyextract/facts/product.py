@@ -93,7 +93,8 @@ def _may_be_shop(page: Page) -> bool:
     if "product" in (page.address or ""):
         return True
     # Unless a class name speaks of prices, only a label near the name can be the product's price.
-    names_prices = any(kind.means(names, kind.PRICE) for names in set(page.nodes.values("class")))
+    likely = page.nodes.sifted(range(len(page.nodes.tags)), "class", kind.sieve_for(kind.PRICE))
+    names_prices = is_named(page, likely, kind.PRICE)
     lines = visible_lines(page) if names_prices else [line for _, line in near_lines(page)]
     longest = LONGEST_PRICE_LINE if names_prices else _LONGEST_PRICE_LABEL
     texts, locale = [line.text for line in lines], page_locale(page)

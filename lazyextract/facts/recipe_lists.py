@@ -76,7 +76,7 @@ class _Section(NamedTuple):
 def may_show_recipe(page: Page) -> bool:
     """Quickly test the tree's short strings for a heading of ingredients, or for some measures."""
     nodes, holders = page.nodes, page.nodes.find(_TEXT_TAGS)
-    pairs = zip(map(nodes.text, holders), map(nodes.tail, holders), strict=True)
+    pairs = zip(map(nodes.text_or_space, holders), map(nodes.tail_or_space, holders), strict=True)
     strings = list(filter(None, map(str.strip, chain.from_iterable(pairs))))
     short = "\n".join([one if len(one) <= SHORT else one[:_LONGEST_SIZE] for one in strings])
     short = short.lower().replace("’", "'")
