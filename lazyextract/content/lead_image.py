@@ -11,7 +11,7 @@ from ..page.headline import headline
 from ..page.page import Page
 from ..page.regions import DISCUSSION, HIDDEN, OTHER_STORY, UNDER_HEADING, region
 from ..page.selectors import Origin
-from ..records import Candidate, Image
+from ..records import Image
 from ..urls import is_home_page, is_image_file
 
 FULL_SIZE = 600  # With more pixels on its longer side, a picture scores no higher.
@@ -94,7 +94,3 @@ def _suitability(image: Image) -> float:
 
 
 LEAD_IMAGE = Field("image", *IMAGE_SOURCES, (0.2, _shown), clean=clean_address, judge=judge_image)
-
-
-def lead_image_candidates(page: Page) -> list[Candidate]:
-    return [found for found in LEAD_IMAGE.explain(page).candidates if found.score]

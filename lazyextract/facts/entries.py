@@ -24,12 +24,13 @@ from ..content.posts.parts import has_date
 from ..content.ruled_groups import UNUSED_RULE, RuledParts, group_selector, ruled_boxes
 from ..elements.pictures import read_image
 from ..lazy import lazy
+from ..metadata.choice import Assembled
 from ..metadata.dates import parse_date
 from ..page import vocabulary as kind
 from ..page.blocks import TextBlock, shown_lines, shown_text
 from ..page.page import Page
 from ..page.roles import HEADINGS, LINK, SKIP
-from ..records import Candidate, Entry, Explanation
+from ..records import Candidate, Entry
 from ..schema.items import Item
 from ..source.tree import tidy
 from ..urls import leads_away
@@ -58,26 +59,23 @@ _ADDRESS = re.compile(r"[!-~]++(?:$| [›>] )")
 _BOXES = ("div", "p", "li", *HEADINGS)
 
 
-class EntriesTable:
+def _read(page: Page) -> list[Entry]:
     """A site rule decides. Otherwise the best group of links does, or else a declared list."""
-
-    def read(self, page: Page) -> list[Entry]:
-        for _, boxes in ruled_boxes(page, "entries"):
-            if entries := _read_cards(page, _ruled_cards(page, boxes)):
-                return entries
-        if why_no_listing(page):
-            return []
-        groups = link_groups(page)
-        return _read_cards(page, groups[0].cards) if groups else _read_declared(page)
-
-    def explain(self, page: Page) -> Explanation:
-        found = sorted(_candidates(page), key=lambda candidate: -candidate.score)
-        if found and found[0].score:
-            found[0] = replace(found[0], note="chosen")
-        return Explanation("entries", self.read(page), found)
+    for _, boxes in ruled_boxes(page, "entries"):
+        if entries := _read_cards(page, _ruled_cards(page, boxes)):
+            return entries
+    if why_no_listing(page):
+        return []
+    groups = link_groups(page)
+    return _read_cards(page, groups[0].cards) if groups else _read_declared(page)
 
 
-ENTRIES = EntriesTable()
+def _ranked(page: Page) -> list[Candidate]:
+    found = sorted(_candidates(page), key=lambda candidate: -candidate.score)
+    return [replace(found[0], note="chosen"), *found[1:]] if found and found[0].score else found
+
+
+ENTRIES = Assembled("entries", _read, _ranked)
 
 
 def _candidates(page: Page) -> Iterator[Candidate]:

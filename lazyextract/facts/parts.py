@@ -12,7 +12,7 @@ from ..page.selectors import Origin
 from ..records import Candidate, Explanation
 from ..schema.items import Item, rule_values
 
-MOST_LINES = 5000  # Only this many lines of a page are searched for a product or a recipe.
+_MOST_LINES = 5000  # Only this many lines of a page are searched for a product or a recipe.
 _NEAR_ELEMENTS = 600  # The lines below the headline are sought in this many elements.
 
 
@@ -73,7 +73,7 @@ def page_lines(
     if start < 0:  # Starting at the body reads it even if it is hidden until a script has run.
         start = max(page.nodes.first(("body",)), 0)
     skipped = set(page.nodes.find(("nav", "noscript", "figcaption")))
-    return shown_lines(page.scan, start, skipped.__contains__, hidden, True, most)
+    return shown_lines(page.scan, start, skipped.__contains__, hidden, True, most)[:_MOST_LINES]
 
 
 def first_lines(page: Page, start: int, count: int, hidden: bool = False) -> list[TextBlock]:

@@ -258,9 +258,6 @@ def _stock_notices(page: Page) -> Iterator[Found]:
             yield found._replace(raw="out of stock").doubted(0.5, "offers to write when it is back")
         elif is_in_stock and not is_plain:
             yield found.doubted(0, "other words may change its meaning")
-        elif not is_in_stock and is_named(page, [node, *page.nodes.ancestors(node, 4)], kind.PRICE):
-            # Some shops print "Sold out" beside every price, and hide it with a style sheet.
-            yield found.doubted(0.5, "stands with the price")
         elif len(before.split()) <= _MOST_WORDS_BEFORE:
             yield found
 

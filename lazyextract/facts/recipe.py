@@ -168,16 +168,11 @@ def _minutes(page: Page, raw: str) -> int:
     return total
 
 
-def _declared_parts(page: Page) -> Iterator[Found]:
+def _declared_time(page: Page, *parts: str) -> Iterator[Found]:
     if item := recipe_item(page):
-        texts = {key: item.text(key, inner=_RANGE) for key in ("prepTime", "cookTime")}
+        texts = {key: item.text(key, inner=_RANGE) for key in parts}
         if keys := [key for key, text in texts.items() if text]:
             yield Found(PLUS.join(texts[key] for key in keys), item.source(keys[-1]))
-
-
-def _declared_total(page: Page) -> Iterator[Found]:
-    if (item := recipe_item(page)) and (text := item.text("totalTime", inner=_RANGE)):
-        yield Found(text, item.source("totalTime"))
 
 
 def _declared_servings(page: Page) -> Iterator[Found]:
@@ -216,8 +211,8 @@ RECIPE = Parts(
     STEPS,
     Field(
         "recipe.minutes",
-        (0.9, _declared_total),
-        (0.8, _declared_parts),
+        (0.9, lambda page: _declared_time(page, "totalTime")),
+        (0.8, lambda page: _declared_time(page, "prepTime", "cookTime")),
         (0.7, lambda page: shown_times(page, _label_rows(page))),
         clean=_minutes,
     ),

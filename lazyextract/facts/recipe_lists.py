@@ -15,7 +15,7 @@ from ..page.page import Page, once_per_page
 from ..page.regions import heading_kind, region
 from ..page.roles import HEADINGS
 from ..source.nodes import Nodes
-from .parts import MOST_LINES, first_lines, page_lines
+from .parts import first_lines, page_lines
 
 SHORT = 60  # characters of a heading, or of an ingredient without remarks
 _LONGEST_INGREDIENT = 200
@@ -95,7 +95,7 @@ def _measure() -> re.Pattern[str]:
 @once_per_page
 def page_rows(page: Page) -> list[Row]:
     """Hidden lines are read too, since the parts of a recipe are often in tabs."""
-    return [_row(page.nodes, line) for line in page_lines(page, hidden=True)[:MOST_LINES]]
+    return [_row(page.nodes, line) for line in page_lines(page, hidden=True)]
 
 
 @once_per_page

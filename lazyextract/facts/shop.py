@@ -12,7 +12,7 @@ from ..page.headline import headline
 from ..page.languages import any_of, pattern, phrases
 from ..page.page import Page, once_per_page
 from ..page.regions import DISCUSSION, UNDER_HEADING, region, region_name
-from .parts import MOST_LINES, first_lines, origin, page_lines
+from .parts import first_lines, origin, page_lines
 
 NEAR = 30  # This many lines below the product's name count as near it.
 LONGEST_NOTICE = 60  # characters of a button, or of a line such as "In stock"
@@ -45,9 +45,7 @@ def near_lines(page: Page) -> Placed:
     return [(far, line) for far, line in below if far < NEAR]
 
 
-@once_per_page
-def visible_lines(page: Page) -> list[TextBlock]:
-    return page_lines(page)[:MOST_LINES]
+visible_lines = once_per_page(page_lines)
 
 
 @once_per_page

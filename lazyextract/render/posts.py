@@ -7,27 +7,15 @@ from ..content.posts import ruled_posts
 from ..content.posts.groups import named_groups, scored_groups, top_box, unnamed_groups
 from ..content.posts.parts import NOUNS
 from ..content.ruled_groups import UNUSED_RULE, group_selector, ruled_boxes
+from ..metadata.choice import Assembled
 from ..page.blocks import page_layout
 from ..page.page import Page
-from ..records import Candidate, Explanation, Post
+from ..records import Candidate, Post
 from .markdown import write_blocks
 from .nodes import Node
 from .structure import message_trees
 
 _GROUPS_SHOWN = 6
-
-
-class PostsTable:
-    """A site rule decides. Otherwise the posts that the page shows do, or else declared ones."""
-
-    def read(self, page: Page) -> list[Post]:
-        return _shown(page) or _declared(page)
-
-    def explain(self, page: Page) -> Explanation:
-        return Explanation("posts", self.read(page), list(_candidates(page)))
-
-
-POSTS = PostsTable()
 
 
 def _shown(page: Page) -> list[Post]:
@@ -84,3 +72,7 @@ def _candidates(page: Page) -> Iterator[Candidate]:
             note = "outranked" if shown else "these boxes are neither a thread nor comments"
             share = round(0.9 * score / scored[0][0], 3) if shown else 0.0
             yield Candidate(lines, css, "; ".join(lines[:3]), share, note)
+
+
+# A site rule decides. Otherwise the posts that the page shows do, or else declared ones.
+POSTS = Assembled("posts", lambda page: _shown(page) or _declared(page), _candidates)

@@ -10,7 +10,7 @@ from urllib.parse import urldefrag
 
 from urllib3 import BaseHTTPResponse
 
-from ..content.lead_image import lead_image_candidates
+from ..content.lead_image import LEAD_IMAGE
 from ..document import Document, page_of
 from ..errors import FetchError, needs_extra
 from ..metadata.basics import IMAGE
@@ -82,7 +82,7 @@ def probe_image(doc: Document, fetcher: Fetcher | None = None) -> Image | None:
             return image
     if page.options.head_only:
         return None
-    nearby = [*(found.value for found in lead_image_candidates(page)), *shown]
+    nearby = [*(one.value for one in LEAD_IMAGE.explain(page).candidates if one.score), *shown]
     best, best_score = None, 0.0
     for rank, src in enumerate(_worth_probing(s for s in nearby if s not in declared), 1):
         if image := _measured(shown.get(src, Image(src)), fetcher, referrer):
