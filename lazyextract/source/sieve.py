@@ -6,7 +6,7 @@ from .reader import COMPILED
 
 _OPENING = 4  # A word is known by this many of its first letters.
 _LETTER_BITS = 5
-_OPENING_BITS = 2 ** (_OPENING * _LETTER_BITS) - 1
+_OPENING_BITS = (1 << _OPENING * _LETTER_BITS) - 1
 
 
 class Sieve:
