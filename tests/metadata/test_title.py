@@ -115,6 +115,8 @@ def test_channels_after_a_full_width_dash():
         ("뉴스", "<table><tr><td>{}</td></tr><tr><td>2022-06-24</td></tr></table>"),
         ("お知らせ", "<table><tr><th>{}</th></tr><tr><td>2022年6月24日</td></tr></table>"),
         ("Press releases | Valley Town Council", "<div>24 June 2022</div><div>{}</div>"),
+        ("보도자료", "<dl><dt>{}</dt><dd>2022.06.24</dd></dl>"),
+        ("Новости", "<div><strong>{}</strong><span>24.06.2022</span></div>"),
         ("Ferry", "<h1>{}<span hidden> draft</span></h1>"),
     ],
 )
