@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from ..lazy import lazy_pattern
 from ..source.sieve import Sieve
 
 # These are the roles. `DOUBTFUL` comes from a class name whose role depends on the content.
@@ -63,13 +64,13 @@ _TELLING_CLASSES = frozenset((*_CLASS_ROLES, *_HIDING_CLASSES, *_FLEX_CLASSES))
 _CODE_STEMS = ("code", "highlight", "language-", "hljs", "syntax", "mono", "verbatim", "lstlisting")
 _OTHER_STEMS = ("copy", "menu", "nav", "footer", "dialog", "cookie", "consent")
 _MAY_HAVE_TRAITS = Sieve([*_CODE_STEMS, *_OTHER_STEMS, *[f" {name}" for name in _TELLING_CLASSES]])
-_CODE_NAME = re.compile(
+_CODE_NAME = lazy_pattern(
     r"(?<![a-z])(?:(?:source|block)?code(?:block|box|mirror)?|hljs|highlight(?:er)?|language|syntax"
     r"|verbatim|lstlisting)(?![a-z])"
     r"|(?<=[a-z])(?-i:Code)",
     re.IGNORECASE,
 )
-_COPY_BUTTON = re.compile(r"(?:^|\s)(?:code-?)?copy-?(?:code-?)?(?:btn|button)(?:\s|$)")
+_COPY_BUTTON = lazy_pattern(r"(?:^|\s)(?:code-?)?copy-?(?:code-?)?(?:btn|button)(?:\s|$)")
 # An element of the class "hidden md:block" or "d-none d-lg-flex" is shown on a wider screen.
 _SHOWN_AGAIN = re.compile(r"(?:(?<!dark):|d-\w\w-)(?:block|flex|grid|inline|table|contents)")
 _HIDING_STYLE = re.compile(r"display:none|visibility:(?:hidden|collapse)|(?:left|top):-\d{4}")

@@ -5,6 +5,8 @@ import re
 from contextlib import suppress
 from functools import cache
 
+from ..lazy import lazy_pattern
+
 # Browsers read each of these charsets as a larger one that contains it.
 _SUPERSETS = {
     "big5": "big5hkscs",
@@ -30,7 +32,7 @@ _CORRECTIONS = {
     "koi8-u": str.maketrans("╝╬", "ўЎ"),
 }
 _WINDOWS = re.compile(r"cp125\d|cp874")
-_JIS_RUN = re.compile(rb"\x1b(\$[B@]|\$\(D|\([BIJ])([^\x1b]*+)")
+_JIS_RUN = lazy_pattern(rb"\x1b(\$[B@]|\$\(D|\([BIJ])([^\x1b]*+)")
 _HIGH_BIT = bytes(byte | 0x80 if 0x20 < byte < 0x7F else byte for byte in range(256))
 
 

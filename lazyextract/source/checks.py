@@ -6,13 +6,14 @@ import re
 from lxml import etree
 
 from ..errors import InputError
+from ..lazy import lazy_pattern
 from .compression import compression_of
 from .decode import signed_codec
 from .tree import Element
 
 Source = str | bytes | Element
 
-_URL = re.compile(r"(?:https?://|www\.)[^\s<]+", re.IGNORECASE)
+_URL = lazy_pattern(r"(?:https?://|www\.)[^\s<]+", re.IGNORECASE)
 _PATH = r"(?i)(?:file:|~?/|\.\.?[/\\]|[a-z]:\\)\S*|.*\.(?:[msx]?html?|mht|webarchive|gz)"
 _LONGEST_ADDRESS = 4096
 _LONGEST_MIME_HEAD = 2**18  # The headers hold the page's URL and title, which can be very long.
@@ -58,7 +59,7 @@ _SOURCE_VIEW = re.compile(
         | td\ class="(?:webkit-)?line-content">(?:<br>|<span\ class="(?:webkit-)?html-))""",
     re.VERBOSE,
 )
-_COMMON_TAG = re.compile(rb"<(?:!doctype|html|head|body|meta|title|div|p>)", re.IGNORECASE)
+_COMMON_TAG = lazy_pattern(rb"<(?:!doctype|html|head|body|meta|title|div|p>)", re.IGNORECASE)
 # Text does not use these control characters, which are a tenth of all byte values.
 _CONTROLS = bytes((*range(1, 9), *range(14, 27), *range(28, 32)))
 _MOST_CONTROLS = 40  # In 1,024 bytes, compressed data has about 100 controls and text has none.

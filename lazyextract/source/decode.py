@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Iterator
 
+from ..lazy import lazy_pattern
 from .charsets import codec_for, decoded
 
 _BYTE_ORDER_MARKS = {
@@ -13,16 +14,16 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
-_CHARSET = re.compile(r"""charset\s*+=\s*+["']?\s*+([\w:.-]++)""", re.IGNORECASE)
+_CHARSET = lazy_pattern(r"""charset\s*+=\s*+["']?\s*+([\w:.-]++)""", re.IGNORECASE)
 # This finds each <meta>, and steps over comments, scripts and tags, whose text may look like one.
 _META_OR_SKIPPED = rb"""(?isx) <!--(?:-?>|.*?(?:-->|\Z))
     | <(script|style|textarea|title)[\s>].*?(?:</\1|\Z)
     | <(?:(meta)[\s/]|[a-z]) ((?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?+)*+)"""
-_ATTRIBUTE = re.compile(r"""([^\s/=]++)\s*+(?:=\s*+("[^"]*+"|'[^']*+'|\S*+))?""")
-_XML_CHARSET = re.compile(rb"""\s*+<\?xml\s[^<>]{0,100}?encoding\s*+=\s*+["']([\w:.-]++)""")
+_ATTRIBUTE = lazy_pattern(r"""([^\s/=]++)\s*+(?:=\s*+("[^"]*+"|'[^']*+'|\S*+))?""")
+_XML_CHARSET = lazy_pattern(rb"""\s*+<\?xml\s[^<>]{0,100}?encoding\s*+=\s*+["']([\w:.-]++)""")
 _CHARSET_NOT_UTF8 = re.compile(rb"""charset=["']?+(?!utf-?8)""", re.IGNORECASE)
 _UTF16_START = re.compile(rb"((?:\s\0)*+<\0)|(?:\0\s)*+\0<")
-_NON_ASCII_RUN = re.compile(rb"(?<![^<>])[^<>\x80-\xff]*+[\x80-\xff][^<>]*+")
+_NON_ASCII_RUN = lazy_pattern(rb"(?<![^<>])[^<>\x80-\xff]*+[\x80-\xff][^<>]*+")
 # ISO-2022-JP uses only ASCII bytes, so nothing but its escape sequences tells it from UTF-8.
 _JIS_ESCAPE = re.compile(rb"\x1b(?:\$[B@]|\(I)")
 _ASCII_SAMPLE = r"<meta \u0041 +AEE->"

@@ -10,6 +10,7 @@ from io import BytesIO
 from typing import IO, Any, NamedTuple
 
 from ..errors import InputError, LazyExtractError
+from ..lazy import lazy_pattern
 from ..urls import is_web_url
 from .checks import (
     SNIFFED,
@@ -23,7 +24,7 @@ from .checks import (
 from .compression import joined, pieces_of, unpacked
 from .decode import header_charset, to_utf8
 
-_HTML_START = re.compile(
+_HTML_START = lazy_pattern(
     rb"<(?:[!?]|(?:html|head|body|title|meta|link|script|style|div|p|br|h\d|table|main|article)\b)",
     re.IGNORECASE,
 )

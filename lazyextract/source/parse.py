@@ -10,6 +10,7 @@ from contextlib import suppress
 from lxml import etree
 
 from ..errors import InputError
+from ..lazy import lazy_pattern
 from .decode import is_presumably_utf8, to_utf8
 from .faults import has_ignored_end_tag, has_unclosed_element, may_have_crowded_tag
 from .nodes import Nodes
@@ -19,13 +20,13 @@ from .tree import Element
 _PAGE_END = re.compile(rb"</(?:body|html)\s*+>", re.IGNORECASE)
 _LAST_BYTES = 4096
 _MAX_LOGGED_ERRORS = 100  # libxml2 does not report any further ones.
-_HEAD_LANDMARK = re.compile(rb"<(?i:(!--)|(script|style)[\s>]|/head\s*+>|body[\s>])")
+_HEAD_LANDMARK = lazy_pattern(rb"<(?i:(!--)|(script|style)[\s>]|/head\s*+>|body[\s>])")
 _RAW_TEXT_END = {
     b"!--": re.compile(rb"-->"),
     b"script": re.compile(rb"</(?i:script)"),
     b"style": re.compile(rb"</(?i:style)"),
 }
-_HTML_LANG = re.compile(rb"""<html\s[^<>]{0,1000}?\blang=["']?([\w-]{2,35})""", re.IGNORECASE)
+_HTML_LANG = lazy_pattern(rb"""<html\s[^<>]{0,1000}?\blang=["']?([\w-]{2,35})""", re.IGNORECASE)
 
 
 def parse(html: str | bytes, encoding: str | None = None) -> Element:

@@ -5,12 +5,14 @@ from typing import TypeAlias
 
 from lxml import etree
 
+from ..lazy import lazy_pattern
+
 Element: TypeAlias = etree._Element
 
 # This matches control characters, soft hyphens and zero-width spaces. Joiners have a meaning.
-_INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff]")
+_INVISIBLE = lazy_pattern("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff]")
 LONGEST_TEXT = 5000  # characters
-_TAG = re.compile(r"</?(?:a|b|br|div|em|h\d|i|li|p|span|strong|su[bp]|ul)(?:\s[^<>]{0,500}+)?/?>")
+_TAG = lazy_pattern(r"</?(?:a|b|br|div|em|h\d|i|li|p|span|strong|su[bp]|ul)(?:\s[^<>]{0,500}+)?/?>")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,8});")
 
 
