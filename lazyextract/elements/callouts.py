@@ -6,6 +6,7 @@ from functools import lru_cache
 from ..page.blocks import Box
 from ..page.runs import Run, outwards
 from ..page.vocabulary import NEGATIONS, name_words
+from ..source.sieve import Sieve
 
 LONGEST_CALLOUT = 30  # blocks
 
@@ -24,7 +25,10 @@ _ALONE = frozenset("note tip hint important warning caution danger".split())
 _BESIDE_KIND = frozenset("aside block box panel macro message".split())  # An example is `tip-box`.
 _PARTS = frozenset("title heading header label icon body content text link inner".split())
 _TAGS = frozenset(("div", "aside", "section", "blockquote", "details", "p", "figure"))
-_HINT = re.compile("|".join(sorted(_FRAMES | _ALONE | {"info"})))
+_HINTS = sorted(_FRAMES | _ALONE | {"info"})
+_HINT = re.compile("|".join(_HINTS))
+CALLOUT_NAMES = Sieve(_HINTS)
+"""It passes the names of every callout."""
 _TYPED = re.compile(r"\[!([A-Za-z]{3,12})\][+-]?\s*+")
 
 
@@ -39,13 +43,6 @@ def callout_kind(box: Box) -> str | None:
         return kind
     given = (value.lower() for name, value in box.element.items() if name.startswith("data-"))
     return next(filter(None, map(KINDS.get, given)), "NOTE")
-
-
-def is_callout_title(box: Box, opens_callout: bool) -> bool:
-    """Say whether a box is named as a callout's title, or as any title if it opens a callout."""
-    if opens_callout:
-        return "title" in box.classes.lower() or "heading" in box.classes.lower()
-    return "admonition-title" in box.classes
 
 
 def typed_kind(text: str) -> tuple[str, str] | None:

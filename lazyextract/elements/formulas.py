@@ -191,6 +191,8 @@ def pictured_tex(image: Element) -> Formula | None:
         return None
     alt, src = image.get("alt", "").strip(), image.get("src", "")[:LONGEST_URL]
     is_named = not _PICTURE_CLASSES.isdisjoint(image.get("class", "").split())
+    if not (is_named or "?" in src or "%" in src or any(map(alt.__contains__, "\\^_$"))):
+        return None
     is_drawn = _TEX_SIGN.search(alt) and (_RENDERER.search(src[:100]) or _SURELY_TEX.search(alt))
     is_tex = is_named or is_drawn or _DELIMITED.fullmatch(alt)
     tex = _addressed_tex(src) or (alt if is_tex else "")

@@ -42,11 +42,15 @@ cdef class RunReader:
     cpdef list spans(self, Run run)
     @cython.locals(index=Py_ssize_t, text=str)
     cpdef list text_spans(self, TextBlock block)
-    @cython.locals(index=Py_ssize_t)
-    cpdef bint has_cues(self, TextBlock block)
+    @cython.locals(block=TextBlock, index=Py_ssize_t)
+    cpdef bint may_have_marks(self, Run run)
     @cython.locals(style=Style)
     cpdef Style style(self, Py_ssize_t node)
     @cython.locals(tag=str, name=str, value=str, added=tuple, marks=tuple, link=Py_ssize_t, is_cue=bint)
     cdef Style _inside(self, Style style, Py_ssize_t node)
     @cython.locals(box=Box)
     cpdef Box holder(self, Run run)
+
+
+@cython.locals(digit=Py_UCS4)
+cdef bint _has_raised_digit(str text)

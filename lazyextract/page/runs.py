@@ -145,8 +145,12 @@ class RunReader:
                 spans.append(Span(kind, text, self.style(node), node))
         return spans
 
-    def has_cues(self, block: TextBlock) -> bool:
-        """Say whether any of the block's markup may be a footnote or its mark."""
+    def may_have_marks(self, run: Run) -> bool:
+        """Say whether a character or some markup of the run may be a footnote or its mark."""
+        if (block := run.block) is None or run.box.tag == "pre":
+            return False
+        if "[" in block.text or (not block.text.isascii() and _has_raised_digit(block.text)):
+            return True
         for index in range(1, len(block.pieces), 2):  # noqa: SIM110, since this is compiled
             if self.style(block.pieces[index]).cues:
                 return True
@@ -226,6 +230,13 @@ def outwards(box: Box | None, most: int) -> list[Box]:
         found.append(box)
         box = box.parent
     return found
+
+
+def _has_raised_digit(text: str) -> bool:
+    for digit in "¹²³⁴⁵⁶⁷⁸⁹":  # noqa: SIM110, since this is compiled
+        if digit in text:
+            return True
+    return False
 
 
 def _number(value: str, default: int) -> int:

@@ -32,3 +32,6 @@ cdef class Containers:
     cdef bint _is_frame(self, Box box)
     @cython.locals(tag=str, item=Node)
     cdef Place _enter(self, Box box, Place place)
+
+
+cdef bint _is_callout_title(Box box, Node around)

@@ -1,6 +1,6 @@
 """Finds where a box's content goes in the tree of nodes: in which list, quote, callout or cell."""
 
-from ..elements.callouts import callout_kind, is_callout_title
+from ..elements.callouts import CALLOUT_NAMES, callout_kind
 from ..elements.headings import is_unclosed, meant_tag
 from ..elements.tables import Table, span
 from ..page.blocks import Box
@@ -84,11 +84,10 @@ class Containers:
         return box.tag not in _NEVER_FRAMES
 
     def _enter(self, box: Box, place: Place) -> Place:
-        tag, nodes = meant_tag(box) if box.labels else box.tag, self.nodes
+        tag, nodes = meant_tag(box) if "heading" in box.labels else box.tag, self.nodes
         if table := self.tables.get(box.node):
             return Place(self._cell(table, box.node, place), DEEPEST - 4)
-        is_first = place.node.tag == "callout" and not place.node.children
-        if box.classes and box.end - box.start == 1 and is_callout_title(box, is_first):
+        if box.classes and box.end - box.start == 1 and _is_callout_title(box, place.node):
             tag = "summary"
         if tag in _LEAVES and (tag != "dt" or place.node.tag == "dl"):
             return Place(place.node, place.depth, tag, box)
@@ -106,7 +105,8 @@ class Containers:
         if tag == "li":
             orphans = place.node.last("ul") or place.add(Node("ul"))
             return Place(orphans.add(Node("li")), place.depth + 2)
-        if (box.classes or box.labels) and (kind := callout_kind(box)):
+        may_be_callout = "note" in box.labels or (box.classes and CALLOUT_NAMES.passes(box.classes))
+        if may_be_callout and (kind := callout_kind(box)):
             if place.node.tag != "callout":
                 return place.open(Node("callout", [], {"kind": kind}))
             # The outer callout was only its wrapper.
@@ -140,3 +140,10 @@ class Containers:
                 end = table.body_end
                 node.children[end:end] = [Node("tr", [text]) for text in table.bulk.rows]
         return self.cells[cell]
+
+
+def _is_callout_title(box: Box, around: Node) -> bool:
+    """Say whether a box is named as a callout's title, or as any title if it opens a callout."""
+    if around.tag == "callout" and not around.children:
+        return "title" in box.classes.lower() or "heading" in box.classes.lower()
+    return "admonition-title" in box.classes

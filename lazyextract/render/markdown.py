@@ -63,7 +63,8 @@ def _block(node: Node, is_nested: bool) -> str:
         has_formula = True in [_is_display(child) for child in node.children]
         return _with_formulas_apart(node.children) if has_formula else paragraph(node.children)
     if node.tag in HEADINGS:
-        text = _CLOSING_HASHES.sub(r"\\", line(node.children, " "))
+        text = line(node.children, " ")
+        text = _CLOSING_HASHES.sub(r"\\", text) if text.endswith("#") else text
         return f"{'#' * int(node.tag[1])} {text}"
     if node.tag in _MARKED_LEAVES:
         return paragraph(marked(node.children, _MARKED_LEAVES[node.tag]))

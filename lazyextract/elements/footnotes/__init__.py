@@ -75,15 +75,11 @@ def find_footnotes(page: Page, reader: RunReader, runs: list[Run]) -> Footnotes:
     """Find the footnotes that the kept `runs` refer to."""
     found = Footnotes()
     marks: list[Mark] = []
-    for run in runs:
-        if (block := run.block) and run.box.tag != "pre":
-            text = block.text
-            is_raised = not text.isascii() and any(map(text.__contains__, "¹²³⁴⁵⁶⁷⁸⁹"))
-            is_typed = (is_raised or "[" in text) and TYPED_MARK.search(text)
-            if is_typed or reader.has_cues(block):
-                spans = reader.spans(run)
-                spans = found.spans[run.position] = with_typed_marks(spans) if is_typed else spans
-                marks += read_marks(spans, run.position)
+    for run in filter(reader.may_have_marks, runs):
+        spans = reader.spans(run)
+        is_typed = run.block and TYPED_MARK.search(run.block.text)
+        spans = found.spans[run.position] = with_typed_marks(spans) if is_typed else spans
+        marks += read_marks(spans, run.position)
     if marks:
         _Finder(page, reader, {run.position for run in runs}, found).add(marks)
     return found
