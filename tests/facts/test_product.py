@@ -174,6 +174,11 @@ def test_a_story_that_names_a_price_is_no_product():
     assert doc.explain("product").value is None
 
 
+def test_an_unmarked_amount_far_below_the_headline_costs_no_search(monkeypatch):
+    monkeypatch.delattr("lazyextract.content.page_type.PAGE_TYPE")
+    assert shop("<p>The gates are hung.</p>" * 40 + "<p>$40</p>").product is None
+
+
 def test_the_head_is_enough():
     head = """<meta property=og:type content=product><meta property=product:price:amount content=40>
         <meta property=product:price:currency content=EUR></head>"""
