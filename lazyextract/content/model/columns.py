@@ -12,6 +12,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import MutableSequence, Sequence
+from itertools import repeat
 from math import tanh
 from operator import setitem
 
@@ -219,6 +220,9 @@ def as_column(value: Column | float, size: int) -> Column:
     if isinstance(value, Column):
         return value
     result, number = Column(size), float(value)
+    if not COMPILED:
+        result.values = list(repeat(number, size))
+        return result
     for i in range(size if number else 0):
         result.values[i] = number
     return result

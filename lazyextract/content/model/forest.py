@@ -5,10 +5,11 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import repeat
 from math import isfinite
-from operator import getitem
+from operator import getitem, itemgetter
+from struct import Struct
 from typing import Any
 
 from ...lazy import lazy
@@ -87,8 +88,8 @@ class Forest(_Trees):
         masks, bits = self._masks(rows, count, blocks, size), 8 * size * self.count
         ones, numbers = int.from_bytes(b"\1" * bits), 0
         turns: list[int] = []  # For each level above, the blocks that went right.
-        for level, places in enumerate(self._levels):
-            right = int.from_bytes(b"".join(map(masks.__getitem__, places)))
+        for level, of_nodes in enumerate(self._levels):
+            right = int.from_bytes(b"".join(of_nodes(masks)))
             for above in reversed(range(level)):
                 first, second = right >> (bits << above), right & (1 << (bits << above)) - 1
                 right = first ^ (first ^ second) & turns[above]
@@ -97,32 +98,46 @@ class Forest(_Trees):
         reached, leaves = numbers.to_bytes(bits), self._leaves_by_tree
         return [sum(map(getitem, leaves, reached[at :: 8 * size])) for at in range(len(blocks))]
 
-    def _masks(self, rows: array[float], count: int, blocks: range, size: int) -> dict[int, bytes]:
-        """For each place in the flat `cuts` that a node has, a bit for each block that passes."""
-        passed, (cuts, tests) = [], self._tests
+    def _masks(self, rows: array[float], count: int, blocks: range, size: int) -> tuple[bytes, ...]:
+        """For each of `_places`, a bit for each block that passes its cut."""
+        passed, (cuts, features, tables) = [], self._tests
         for feature, limits in enumerate(cuts):
             values = rows[feature * count + blocks.start : feature * count + blocks.stop]
             is_constant = values[1:].tobytes() == values[:-1].tobytes()
             found = bytes(map(bisect_left, repeat(limits), values[:1] if is_constant else values))
             passed.append(found.ljust(8 * size, found[:1]))
-        digits = b"".join([passed[feature].translate(table) for feature, table in tests.values()])
-        packed = int(digits, 2).to_bytes(size * len(tests))
-        return {place: packed[n * size : (n + 1) * size] for n, place in enumerate(tests)}
+        digits = b"".join(map(bytes.translate, map(passed.__getitem__, features), tables))
+        return Struct(f"{size}s" * len(tables)).unpack(int(digits, 2).to_bytes(size * len(tables)))
 
     @lazy
-    def _tests(self) -> tuple[list[list[float]], dict[int, tuple[int, bytes]]]:
-        """Each feature's cuts, and for each cut that is used, its feature and a table.
+    def _places(self) -> list[int]:
+        """The places in the flat `cuts` that any node has."""
+        return sorted(set(self.arrays["nodes"].values))
+
+    @lazy
+    def _tests(self) -> tuple[list[list[float]], list[int], list[bytes]]:
+        """Each feature's cuts, and for each of `_places`, its feature and a table.
 
         The table turns the number of cuts that a value passes into "1" if it passes this one.
         """
         cuts, width = self.arrays["cuts"].rows(), self.arrays["cuts"].shape[1]
         tables = [(b"0" * (cut + 1)).ljust(256, b"1") for cut in range(width)]
-        return cuts, {at: (at // width, tables[at % width]) for at in self.arrays["nodes"].values}
+        places = self._places
+        return cuts, [at // width for at in places], [tables[at % width] for at in places]
 
     @lazy
-    def _levels(self) -> list[Sequence[int]]:
-        places, depth = self.arrays["nodes"].values, self.arrays["nodes"].shape[0].bit_length()
-        return [places[self.count * (2**n - 1) : self.count * (2 * 2**n - 1)] for n in range(depth)]
+    def _levels(self) -> list[Callable[[Sequence[bytes]], Sequence[bytes]]]:
+        """For each level, a function that picks the masks of its nodes."""
+        nodes, numbers = self.arrays["nodes"], {at: n for n, at in enumerate(self._places)}
+        picks, depth = [numbers[at] for at in nodes.values], nodes.shape[0].bit_length()
+        levels = [
+            picks[self.count * (2**n - 1) : self.count * (2 * 2**n - 1)] for n in range(depth)
+        ]
+        # For a single node, only a slice gives a tuple.
+        return [
+            itemgetter(*level) if level[1:] else itemgetter(slice(level[0], level[0] + 1))
+            for level in levels
+        ]
 
     @lazy
     def _leaves_by_tree(self) -> list[list[float]]:

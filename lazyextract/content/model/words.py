@@ -7,7 +7,7 @@ import re
 from array import array
 from collections.abc import Iterable
 from itertools import pairwise
-from struct import unpack
+from struct import Struct, unpack
 
 from ...source.reader import COMPILED
 from .columns import Column
@@ -49,9 +49,10 @@ class Words:
         table, stems = (_NAME_BYTES if are_names else _WORD_BYTES).replace(b"\0", b" "), []
         for i, string in enumerate(self.data.split(b"\0")[: self.size], 1):
             words = (_CAMEL_HUMP.sub(b" ", string) if are_names else string).translate(table)
-            stems += [word[:8].ljust(8, b"\0") for word in words.split()]
+            stems += words.split()
             self.firsts[i], self.offsets[i] = len(stems), self.offsets[i - 1] + len(string) + 1
-        self.stems = array("Q", unpack(f"<{len(stems)}Q", b"".join(stems)))
+        padded = Struct("8s" * len(stems)).pack(*stems)  # This also cuts the longer words.
+        self.stems = array("Q", unpack(f"<{len(stems)}Q", padded))
         return len(stems)
 
     def _split(self, are_names: bool) -> int:
@@ -104,8 +105,8 @@ class Words:
         result, base = Column(self.size), table * TABLE_SIZE
         for i in range(self.size):
             start, end, total = self.firsts[i], self.firsts[i + 1], 0.0
-            for word in range(start, end):
-                total += weights[base + self.hashes[word]]
+            for code in self.hashes[start:end]:
+                total += weights[base + code]
             result.values[i] = total / (end - start) ** 0.5 if end - start > 1 else total
         return result
 
@@ -113,8 +114,10 @@ class Words:
         """A number for each string, which is the same for strings with the same words."""
         result = Column(self.size)
         for i in range(self.size):
-            for word in range(self.firsts[i], self.firsts[i + 1]):
-                result.values[i] += self.hashes[word]
+            total = 0.0
+            for code in self.hashes[self.firsts[i] : self.firsts[i + 1]]:
+                total += code
+            result.values[i] = total
         return result
 
     def edges(self, i: int) -> tuple[int, int, int, int]:
@@ -144,36 +147,35 @@ class Words:
         result, is_said = Column(self.size), bytearray(TABLE_SIZE)
         for i in range(self.size):
             start, end, said = self.firsts[i], self.firsts[i + 1], 0
-            for word in range(start, end):
-                said += is_said[self.runs[word]]
-            for word in range(start, end):
-                is_said[self.runs[word]] = 1
+            for run in self.runs[start:end]:
+                said += is_said[run]
+            for run in self.runs[start:end]:
+                is_said[run] = 1
             result.values[i] = said / max(end - start, 1)
         return result
 
     def share_said_in(self, other: Words) -> Column:
         """The share of each string's three-word runs that the other words have."""
         result, is_said = Column(self.size), bytearray(TABLE_SIZE)
-        for word in range(other.count):
-            is_said[other.runs[word]] = 1
+        for run in other.runs[: other.count]:
+            is_said[run] = 1
         for i in range(self.size):
             start, end, said = self.firsts[i], self.firsts[i + 1], 0
-            for word in range(start, end):
-                said += is_said[self.runs[word]]
+            for run in self.runs[start:end]:
+                said += is_said[run]
             result.values[i] = said / max(end - start - 2, 1)
         return result
 
     def share_said_within(self, first: int, last: int) -> Column:
         """The share of each string's words that also stand elsewhere in a range of the strings."""
         result, mentions = Column(self.size), bytearray(TABLE_SIZE >> 3)
-        for word in range(self.firsts[first], self.firsts[last]):
-            if mentions[self.hashes[word] >> 3] < 2:
-                mentions[self.hashes[word] >> 3] += 1
+        for code in self.hashes[self.firsts[first] : self.firsts[last]]:
+            mentions[code >> 3] = 2 if mentions[code >> 3] else 1
         for i in range(self.size):
             start, end, said = self.firsts[i], self.firsts[i + 1], 0
             own = 1 if first <= i < last else 0
-            for word in range(start, end):
-                said += mentions[self.hashes[word] >> 3] > own
+            for code in self.hashes[start:end]:
+                said += mentions[code >> 3] > own
             result.values[i] = said / max(end - start, 1)
         return result
 
