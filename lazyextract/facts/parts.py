@@ -79,9 +79,9 @@ def page_lines(
 def first_lines(page: Page, start: int, count: int, hidden: bool = False) -> list[TextBlock]:
     """The first lines from `start` on. A short walk is tried first, since it mostly finds them."""
     lines = page_lines(page, start, hidden, 4 * count)
-    return (lines if len(lines) > count else page_lines(page, start, hidden, _NEAR_ELEMENTS))[
-        :count
-    ]
+    if len(lines) <= count:
+        lines = page_lines(page, start, hidden, _NEAR_ELEMENTS)
+    return lines[:count]
 
 
 def title(page: Page) -> Iterator[Found]:

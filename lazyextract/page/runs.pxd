@@ -8,14 +8,12 @@ cdef dict TAG_ROLES, _MARKS
 
 
 @cython.final
-@cython.no_gc
 cdef class Style:
     cdef readonly tuple marks, cues
     cdef readonly Py_ssize_t link
 
 
 @cython.final
-@cython.no_gc
 cdef class Span:
     cdef readonly str kind, text
     cdef readonly Style style
@@ -23,7 +21,6 @@ cdef class Span:
 
 
 @cython.final
-@cython.no_gc
 cdef class Run:
     cdef readonly Box box
     cdef readonly Py_ssize_t position

@@ -7,7 +7,6 @@ from .nodes cimport Node
 
 
 @cython.final
-@cython.no_gc
 cdef class Place:
     cdef readonly Node node
     cdef readonly int depth

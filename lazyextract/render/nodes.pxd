@@ -4,7 +4,6 @@ cdef dict _NO_ATTRIBUTES
 
 
 @cython.final
-@cython.no_gc
 cdef class Node:
     cdef public str tag, shown, href
     cdef public list children
