@@ -13,6 +13,7 @@ from ..source.nodes import Nodes
 
 _PREFORMATTED = ("pre", "listing", "xmp")
 _LINE_TAGS = frozenset(("div", "li", "p", "pre", "tr"))
+_LABEL_TAGS = ("a", "div", "header", "label", "p")
 _TABLE_TAGS = frozenset(("table", "tbody", "tr", "td"))
 _LINE_NAME = re.compile(
     r"(?:^|\s)(?:(?:code|token|highlight|cm|ec|view|ace)[-_]?)?line(?:\s|$)", re.I
@@ -224,16 +225,23 @@ def _text_beside_buttons(scan: Scan, node: int) -> str:
 
 
 def _labels_beside_code(scan: Scan, block: int) -> Iterator[int]:
-    """The short boxes and links in a `<pre>` that stand outside its only `<code>`."""
+    """The short boxes and links in a `<pre>` that stand outside its only `<code>`.
+
+    Without a `<code>`, a label must open the block, name a language, and be marked as doing so.
+    """
     nodes = scan.nodes
     codes = nodes.find(("code",), block)
+    if not codes and not nodes.is_leaf(block) and not nodes.text(block).strip():
+        names = map(scan.classes, range(block + 1, nodes.ends[block + 1])[:_BAR_ELEMENTS])
+        if any(["lang" in name for name in names]) and _named_language(scan, block + 1):
+            yield block + 1
     if len(codes) != 1 or codes[0] == block:
         return
     for parent in nodes.ancestors(codes[0], 3):
         for node in nodes.children(parent) if parent >= block else ():
             if nodes.holds(node, codes[0]) or is_line(scan, node):
                 continue
-            is_box = nodes.tags[node] in ("a", "div", "header", "label", "p")
+            is_box = nodes.tags[node] in _LABEL_TAGS or nodes.get(node, "role") == "button"
             if _named_language(scan, node) or (
                 is_box and len(shown_text(scan, node)) < _BAR_LENGTH
             ):

@@ -10,7 +10,7 @@ _LONGEST_ADDRESS = 4000
 _NOT_AN_ADDRESS = re.compile(r"#|\{\{|\$\{|(?:null|undefined|none|false|https?:/*+)$", re.I)
 # This matches what a script or template writes for a missing value: "undefined/img/a.jpg".
 _MISSING_VALUE = re.compile(
-    r"^(?:undefined|null)(?:/|https?:)"
+    r"^(?:undefined|null)(?:/|https?:)|^https?:undefined"
     r"|(?:[/=]|\.[a-z]{2,12})undefined(?:[/?&]|https?:|[-_]\d|\.\w{3,4}$|$)"
     r"|/null//|/(?:null|None|false|Array)$|\[object(?: |%20)Object\]|[{$]\{|%7B%7B"
 )

@@ -10,7 +10,7 @@ from ..page.blocks import MOST_SHOWN, shown_lines, shown_text
 from ..page.headline import headline
 from ..page.languages import pattern, phrases
 from ..page.page import Page, once_per_page
-from ..page.regions import ELSEWHERE, IN_STORY, main_part, region, region_name
+from ..page.regions import DISCUSSION, ELSEWHERE, IN_STORY, main_part, region, region_name
 from ..page.roles import HEADINGS
 from ..page.scan import Scan
 from ..page.selectors import Origin
@@ -40,6 +40,7 @@ _WORDLESS = frozenset(("path", "svg", "g", "source", "script", "style"))
 _NAMING_ATTRIBUTES = frozenset(("class", "id", "rel", "itemprop", "data-testid"))
 _LABEL_WORDS = phrases("by", "by after verb", "author", "authors")
 _FOLDER = re.compile(r"[/?&]_?([a-z]++)(?=[/=]([^?#]++))")
+_SENTENCE_END = re.compile(r"(?:[。！？]|(?:[^\W\d]{3}|[^\W\d]{2} \d{4})[.!?])\Z")
 _SOCIAL_SITE = re.compile(r"youtube\.|bsky\.|facebook\.|creativecommons\.")
 # These are the parts that an element can play in a byline. A detail is a portrait, date or job.
 _NO_PART, _DETAIL, _ANY_NAME, _AUTHOR, _AUTHOR_NAME = range(5)
@@ -106,7 +107,11 @@ def _is_only_names(text: str) -> bool:
     names = names_in(text)
     splits = [text.partition(name) for name in names]
     is_own = all(name and not re.match(r":| \d", after) for _, name, after in splits)
-    return bool(names) and is_own and all(map(looks_personal, names))
+    return (
+        bool(names)
+        and is_own
+        and all(looks_personal(one) and not YEAR.search(one) for one in names)
+    )
 
 
 def _is_beside_date(scan: Scan, node: int) -> bool:
@@ -115,7 +120,8 @@ def _is_beside_date(scan: Scan, node: int) -> bool:
     if "a" in (nodes.tags[node], nodes.tags[parent]) or len(nodes.children(parent)) > 6:
         return False
     whole = _line(scan, parent)
-    return bool(YEAR.search(whole if len(whole) < LONGEST_LABELLED else nodes.text(node)))
+    line = whole if len(whole) < LONGEST_LABELLED else nodes.text(node)
+    return bool(YEAR.search(line)) and not _SENTENCE_END.search(nodes.text(node).rstrip()[-12:])
 
 
 def _ranked(page: Page, bylines: Iterable[tuple[int, Found]]) -> Iterator[Found]:
@@ -146,6 +152,8 @@ def _belongs_to_story(page: Page, node: int, kinds: int) -> bool:
 
     It is if it stands in the story or by its headline, and its box names no other story.
     """
+    if not kinds & ~DISCUSSION and region(page, node).kinds & kind.FORUM:
+        return node in _above_text(page)  # Some forums call the opening post a reply too.
     if kinds & ~_MAY_HOLD_BYLINE:
         return False
     if not (region(page, node).kinds & IN_STORY or node in _above_text(page)):
@@ -248,9 +256,8 @@ def _labelled(page: Page, node: int, text: str) -> Iterator[tuple[int, Found]]:
         return
     label, rest, whole = text[:end].strip(), text[end:], _line(page.scan, node)
     if not rest and whole == text and node:
-        if label.lower().strip(" :：") in phrases("author") and (
-            listed := _people_after(page, node)
-        ):
+        is_heading = label.lower().strip(" :：") in phrases("author", "authors")
+        if is_heading and (listed := _people_after(page, node)):
             yield node, listed
             return
         whole = _line(page.scan, node := page.nodes.parents[node])
@@ -264,11 +271,12 @@ def _labelled(page: Page, node: int, text: str) -> Iterator[tuple[int, Found]]:
 
 
 def _people_after(page: Page, label: int) -> Found | None:
-    """The names listed one by one after the label "Author", which many languages never inflect."""
+    """The names listed one by one after "Authors", or "Author" in a language with no plural."""
     scan, nodes = page.scan, page.nodes
     items = list(islice(_later_siblings(nodes, label), _MOST_COAUTHORS))
     tag = nodes.tags[items[0]] if items else ""
-    if tag in ("ul", "ol", "td"):
+    parts = nodes.children(items[0]) if tag == "div" else []
+    if tag in ("ul", "ol", "td") or (parts and all(_look_alike(scan, n, parts[0]) for n in parts)):
         items, lines = items[:1], shown_lines(scan, items[0], most=MOST_SHOWN)
         names = [line.text for line in lines]
     elif tag in ("dd", "a"):
@@ -324,6 +332,8 @@ def _coauthors(scan: Scan, node: int) -> list[int]:
         if not any(_look_alike(scan, wrapper, sibling) for sibling in later):
             continue
         if len(text := _line(scan, wrapper)) > _LONGEST_COAUTHOR or YEAR.search(text):
+            break
+        if scan.nodes.first(("time",), wrapper) >= 0:  # Each reply in a thread has its own.
             break
         if others := list(_like_name_tags(scan, node, wrapper)):
             return others

@@ -8,7 +8,8 @@ BREAK = " ¦ "
 """This stands between those pieces of a byline that are separate elements."""
 YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
-_COLON = r"(?: ?[:：]|(?<![a-z]) ?[/／|｜丨=＝●◎■])"  # Chinese and Japanese use many marks.
+# Chinese and Japanese use many marks in place of a colon, and Arabic uses a dash.
+_COLON = r"(?: ?[:：]|(?<![a-z]) ?[/／|｜丨=＝●◎■・]|(?<=[ء-ي]) ?-)"
 LABEL = Template(
     r"(?:<written>(?: (?:<and>|&) \w++)? <by|by after verb>:?"
     r"|(?-i:<by after verb>(?= [A-Z]\w++ [A-Z]))"
@@ -20,7 +21,9 @@ LABEL = Template(
 OTHER_CREDIT = Template("<other credit>")
 """Matches words such as "Photo", after which a name is not the author's."""
 
-_LATER_LABEL = Template(rf"(?<![^ |])<by>:? |(?P<anywhere><author|authors>{_COLON} ?)")
+_LATER_LABEL = Template(
+    rf"(?<![^ |])<by>:? |(?P<anywhere>(?:<author|authors>|(?<= )(?![a-z])<text>){_COLON} ?)"
+)
 _ENDS_IN_DATE = Template(r"\d\d ?(?:[ap]\.?m|<o'clock>)?\W{0,3}$|[¦|•·–-] $")
 _DETAILS = Template(
     r"(?<![a-z.-])(?:(?:<last>[ -])?<published|updated|other credit>(?<!ing)"

@@ -347,7 +347,8 @@ class _Walk:
 
     def _stands_apart(self, node: int, text: str) -> bool:
         """Whether a style sheet puts a gap in front of an element that touches the one before."""
-        if self.scan.traits(self.nodes.parents[node]) & IS_FLEX:
+        is_control = self.nodes.tags[node] in ("button", "label")  # It may be the label of a tab.
+        if is_control or self.scan.traits(self.nodes.parents[node]) & IS_FLEX:
             return True
         # A brand and a product, for example, each stand in a <span> of their own.
         last = self.texts[-1][-1]

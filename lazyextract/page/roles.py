@@ -59,10 +59,11 @@ _CLASSES = {
 }
 _CLASS_ROLES = {name: role for role, names in _CLASSES.items() for name in names.split()}
 _HIDING_CLASSES = frozenset(("d-none", "hidden", "hide", "is-hidden"))
-_FLEX_CLASSES = frozenset(("flex", "inline-flex", "d-flex", "d-inline-flex", "is-flex"))
-_TELLING_CLASSES = frozenset((*_CLASS_ROLES, *_HIDING_CLASSES, *_FLEX_CLASSES))
+_TELLING_CLASSES = frozenset((*_CLASS_ROLES, *_HIDING_CLASSES))
+# Each framework puts its own prefix in front of these, as in "d-flex", "md:grid" and "rt-Flex".
+_FLEX_ENDINGS = ("flex", "Flex", "grid", "Grid", "stack", "Stack", "Stack-root")
 _CODE_STEMS = ("code", "highlight", "language-", "hljs", "syntax", "mono", "verbatim", "lstlisting")
-_OTHER_STEMS = ("copy", "menu", "nav", "footer", "dialog", "cookie", "consent")
+_OTHER_STEMS = (*_FLEX_ENDINGS, "copy", "menu", "nav", "footer", "dialog", "cookie", "consent")
 _MAY_HAVE_TRAITS = Sieve([*_CODE_STEMS, *_OTHER_STEMS, *[f" {name}" for name in _TELLING_CLASSES]])
 _CODE_NAME = lazy_pattern(
     r"(?<![a-z])(?:(?:source|block)?code(?:block|box|mirror)?|hljs|highlight(?:er)?|language|syntax"
@@ -89,10 +90,10 @@ def class_traits(classes: str, may_be_box: bool) -> int:
     for name in classes.split():
         if name in _TELLING_CLASSES:
             role = max(role, _CLASS_ROLES.get(name, INLINE))
-            if name in _FLEX_CLASSES:
-                flags |= IS_FLEX
-            elif name in _HIDING_CLASSES and not _SHOWN_AGAIN.search(classes):
+            if name in _HIDING_CLASSES and not _SHOWN_AGAIN.search(classes):
                 flags |= HIDES
+        elif name.endswith(_FLEX_ENDINGS):
+            flags |= IS_FLEX
     if role:
         return role | flags & ~HIDES
     if "copy" in classes and _COPY_BUTTON.search(classes):
@@ -106,9 +107,11 @@ def class_traits(classes: str, may_be_box: bool) -> int:
 def style_traits(style: str) -> int:
     """The flags that a style attribute raises."""
     style = style.lower().replace(" ", "").replace("\n", "").replace("\t", "")
+    if "animation" in style:  # The element fades in when the reader scrolls to it.
+        style = style.replace("visibility:hidden", "")
     may_hide = "display:n" in style or "visibility:" in style or ":-" in style
     flags = HIDES if may_hide and _HIDING_STYLE.search(style) else 0
-    if "display:flex" in style or "display:inline-flex" in style:
+    if "display:flex" in style or "display:inline-flex" in style or "display:grid" in style:
         flags |= IS_FLEX
     if "mono" in style or "space:pre" in style or "courier" in style or "consolas" in style:
         flags |= MAY_BE_CODE

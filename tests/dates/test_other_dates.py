@@ -280,3 +280,16 @@ def test_an_update_in_utc_is_not_before_the_publishers_first_day():
         '<meta property="article:modified_time" content="2024-03-15T23:30:00Z">'
     )
     assert (str(doc.date), str(doc.modified_date)) == ("2024-03-16", "2024-03-16")
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Council agrees its 2025 budget",
+        "The nearest branch is an hour by bus",
+        "我市发布财政预算草案",
+    ],
+)
+def test_a_year_or_a_label_in_another_storys_title_makes_no_dateline(title):
+    row = f"<ul><li><a href=/other>{title}</a> <span>2024-03-15</span></li></ul>"
+    assert Document(f"<div><h1>Ferry returns</h1>{STORY * 6}</div><div>{row}</div>").date is None

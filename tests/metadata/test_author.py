@@ -289,3 +289,47 @@ def test_a_label_without_a_plural_may_head_several_names(markup, label, names):
 )
 def test_the_next_label_or_button_is_no_coauthor(markup):
     assert page(markup).author == ["김민수"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Last Tuesday, the council agreed its budget for 2024.",
+        "据了解，该馆2023年共接待读者三十万人次。",
+        "공고번호 제2023-11-14호",
+    ],
+)
+def test_a_sentence_or_a_number_with_a_year_is_no_byline(line):
+    assert page(f"<p>{line}</p>").author == []
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("2024年3月5日 9時12分 文：山田花子", "山田花子"),
+        ("文・山田花子", "山田花子"),
+        ("كتبت - سارة الخطيب", "سارة الخطيب"),
+    ],
+)
+def test_other_marks_after_a_label(line, name):
+    assert page(f"<div>{line}</div>").author == [name]
+
+
+@pytest.mark.parametrize(
+    ("label", "names"), [("Autoren", ["Jonas Keller", "Mia Brandt"]), ("作者", ["王晓明", "李华"])]
+)
+def test_a_label_above_a_box_for_each_author(label, names):
+    items = "".join(f"<div class=field__item>{name}</div>" for name in names)
+    assert (
+        page(f"<div><div class=field__label>{label}</div><div>{items}</div></div>").author == names
+    )
+
+
+def test_the_opening_post_signs_a_thread_whose_posts_are_all_called_replies():
+    posts = "".join(
+        f"<div class=reply><a class=author href=/u/{name}>{name}</a>"
+        f"<time>2024-03-0{day}</time><p>{'Is it running again? ' * 5}</p></div>"
+        for day, name in enumerate(["heron", "coot"], 1)
+    )
+    doc = Document(f"<h1>Ferry returns</h1><div class='forums replies'>{posts}</div>")
+    assert (doc.author, str(doc.date)) == (["heron"], "2024-03-01")

@@ -163,6 +163,7 @@ def test_rules_correct_them():
         "undefined//example.com/a.jpg",
         "https://example.comundefined",
         "/img/undefined",
+        "https:undefined",
         "null/a.jpg",
         "https://example.museumundefined",
         "/og/undefined-1200x630.png",

@@ -62,9 +62,29 @@ def test_an_exponent_is_set_off_from_its_base(html, text):
     assert blocks(f"<p>{html}</p>") == [text]
 
 
-@pytest.mark.parametrize("box", ["class='flex gap-2'", "class=d-flex", "style='display: flex'"])
+@pytest.mark.parametrize(
+    "box",
+    [
+        "class='flex gap-2'",
+        "class=d-flex",
+        "class=md:grid",
+        "class=MuiStack-root",
+        "style='display: flex'",
+        "style=display:grid",
+    ],
+)
 def test_the_children_of_a_flex_box_stand_apart(box):
     assert blocks(f"<div {box}><code>timeout</code><span>number</span></div>") == ["timeout number"]
+
+
+@pytest.mark.parametrize("tag", ["button", "label"])
+def test_the_labels_of_tabs_stand_apart(tag):
+    assert blocks(f"<div><{tag}>macOS</{tag}><{tag}>npm</{tag}></div>") == ["macOS npm"]
+
+
+def test_an_element_that_fades_in_is_not_hidden():
+    assert blocks("<p>a <span style='visibility: hidden; animation-name: none'>b</span>") == ["a b"]
+    assert blocks("<p>a <span style='visibility: hidden'>b</span>") == ["a"]
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ def lines(template):
 
 LISTINGS = {
     "plain": "<pre>\n\nif a:\r\n\r\n    b(1)\n\n</pre>",
+    "a span as a button": "<pre><span role=button>Kopie</span><code>if a:\n\n    b(1)</code></pre>",
     "spans": "<pre><span class=k>if</span> a:\n\n    b(<span class=number>1</span>)</pre>",
     "breaks": "<pre>if a:<br><br>&nbsp;&nbsp;&nbsp;&nbsp;b(1)</pre>",
     "a div a line": "<pre><div>if a:</div>\n<div></div>\n<div>    b(1)</div></pre>",
@@ -128,3 +129,8 @@ def test_lines_of_code_in_a_cell_leave_the_table_whole(kept):
 
 def test_a_paragraph_of_code_lines_is_fenced(kept):
     assert kept("<p><code>if a:<br>\n  b()</code></p>").markdown == "```\nif a:\n  b()\n```"
+
+
+def test_a_label_opens_a_block_that_has_no_code_element(kept):
+    assert kept("<pre><span class=lang>Python</span>b(1)</pre>").markdown == "```python\nb(1)\n```"
+    assert kept("<pre><span class=k>python</span> b.py</pre>").text == "python b.py"

@@ -32,8 +32,10 @@ _WORD_BEFORE = re.compile(r"\b[a-zà-ÿа-я]++ (?:[A-Z][a-z]{1,2}\.,? )?\Z")
 _WORD_AFTER = re.compile(r",? [a-zà-ÿа-я]{2}")
 _HOURS = re.compile(r"\D{1,8}+\d\d?[:.h]\d\d[ apmAPM.]{0,6}+[-–~] ?\d\d?[:.h]\d\d(?![.\d])")
 # An identifier follows a number sign, or is joined to capitals or digits: "AB-2024-03-15/7".
-_CODE_BEFORE = re.compile(r"(?:[A-Z]{2}[-/_]?|[A-Z\d][-/_]|(?:[#№第]|\bN[or]\.|\b[Nn]\.?[°º]) ?)\Z")
-_CODE_AFTER = re.compile(r"[-/_](?:[A-Z]++|[A-Z]*+\d++)(?![a-z:.,]\w|[-/.]\d\d?[-/.])| ?[号號]")
+_CODE_BEFORE = re.compile(
+    r"(?:[A-Z]{2}[-/_]?|[A-Z\d][-/_]|(?:[#№第제]|\bN[or]\.|\b[Nn]\.?[°º]) ?)\Z"
+)
+_CODE_AFTER = re.compile(r"[-/_](?:[A-Z]++|[A-Z]*+\d++)(?![a-z:.,]\w|[-/.]\d\d?[-/.])| ?[号號호]")
 
 
 def _in_masthead(c: Context) -> bool:
@@ -77,7 +79,8 @@ def _in_sidebar(c: Context) -> bool:
 
 
 def _in_comment(c: Context) -> int:
-    return c.kinds & regions.DISCUSSION & ~(kind.COMMENT if _opens_thread(c) else 0)
+    opening = regions.DISCUSSION if c.kinds & kind.FORUM else kind.COMMENT
+    return c.kinds & regions.DISCUSSION & ~(opening if _opens_thread(c) else 0)
 
 
 def _opens_thread(c: Context) -> bool:
@@ -172,7 +175,9 @@ def _is_other_story(c: Context, link: int, box: int) -> bool:
     if nodes.first(HEADINGS, link) < 0 and HEADINGS.isdisjoint(around):
         # A byline is largely links too, and a date may be a link to its own page.
         is_near = abs(c.distance) <= _BY_HEADLINE and not c.kinds & kind.ASIDE
-        is_dateline = is_near or c.label or YEAR.search(title) or c.has_byline
+        # A word such as "by" or "published" may be part of the link's own title.
+        is_labelled = (c.label or c.has_byline) and c.before.strip() != title
+        is_dateline = is_near or is_labelled or (nodes.holds(link, c.node) and YEAR.search(title))
         if is_dateline or 3 * len(title) < len(shown_text(scan, box)):
             return False
     about = scan.meaning(link) | kind.meaning(href.rstrip("/").rpartition("/")[0])
