@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from ..lazy import lazy_pattern
 from ..metadata.byline_words import YEAR, opens_byline
 from ..page import vocabulary as kind
 from ..page.blocks import Box, TextBlock
@@ -14,6 +15,10 @@ SENTENCE_WORDS = 9  # A line with this many words and a full stop is running tex
 CAPTION_BLOCKS, CAPTION_LENGTH = 4, 600  # A larger box is no caption, whatever it is called.
 _BYLINE_NAMES = kind.AUTHOR | kind.DATE | kind.PUBLISHED | kind.META
 _TABS = re.compile(r"(?<![a-z])tab(?:s|bed|list|bar)?(?![a-z]|.?(?:pane|content))")
+_SMALL_TYPE = lazy_pattern(
+    r"font-size: ?(?:(?:[6-9]|1[0-2])(?:\.\d++)?px|[6-9]pt|0?\.[5-8]\d*+r?em|(?:x++-)?small)"
+    r"|\b(?:text-xs|small|size=[12])\b"
+)
 _LABEL = re.compile(rf"\W{{0,3}}([^:：】\]]{{2,{LONGEST_LABEL}}}+)(?:[:：】\]]|\Z)")
 
 
@@ -47,6 +52,18 @@ def label_of(block: TextBlock) -> str:
     """What stands before an early colon, or the whole of a short block, in lower case."""
     found = _LABEL.match(block.text)
     return found[1].strip().lower() if found else ""
+
+
+def is_in_small_type(block: TextBlock) -> bool:
+    """Whether a tag, a class or a style sets most of the block in small type."""
+    nodes, (text, inline) = block.box.scan.nodes, block.parts[0]
+    for node in {block.box.node, inline if 2 * len(text) > len(block.text) else block.box.node}:
+        looks = (
+            f"{nodes.get(node, 'class')} {nodes.get(node, 'style')} size={nodes.get(node, 'size')}"
+        )
+        if nodes.tags[node] == "small" or _SMALL_TYPE.search(looks):
+            return True
+    return False
 
 
 def is_row_of_tabs(box: Box) -> bool:

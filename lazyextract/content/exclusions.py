@@ -93,7 +93,11 @@ def exclusions(
         for table in data_tables(draft.layout):
             reasons |= dict.fromkeys(range(table.box.start, table.box.end), Reason.TABLE)
     if draft.headline is not None:
-        reasons[draft.headline] = Reason.HEADLINE
+        # An editor may paste the headline once more at the top of the story.
+        near = draft.blocks[draft.headline : draft.headline + BYLINE_REACH + 1]
+        for index, block in enumerate(near, draft.headline):
+            if block is near[0] or (block.text == near[0].text and block.box.tag in HEADINGS):
+                reasons[index] = Reason.HEADLINE
     return reasons
 
 
@@ -108,6 +112,7 @@ def _captions(draft: Draft) -> set[int]:
         if is_caption(box, draft.blocks)
         for index in range(box.start, box.end)
     }
+    found.update(notices.unnamed_captions(draft))
     inside = sum(draft.size(index, index + 1) for index in found)
     return found if draft.total - inside >= min(inside, STORY) else set()
 

@@ -11,11 +11,11 @@ from ..page import vocabulary as kind
 from ..page.blocks import Box, TextBlock
 from ..page.languages import phrases
 from ..page.roles import HEADINGS
-from .block_kinds import LONGEST_LABEL, is_row_of_tabs, label_of
+from .block_kinds import LONGEST_LABEL, is_in_small_type, is_row_of_tabs, label_of
 from .draft import Draft
 
 NOTICE_BLOCKS = 25  # A box with more blocks is not just a banner, a player or a notice.
-LONGEST_MESSAGE = 200  # A player's message has fewer characters.
+LONGEST_MESSAGE = 200  # A player's message, or a caption without a name, has fewer characters.
 FEWEST_ENTRIES = 3  # A table of contents has at least this many.
 SHORTEST_POST = 80  # With fewer bytes of text above it, small print is what the page is there for.
 MOST_HIDDEN = 0.75  # Where a larger share of the text is hidden, a script reveals the page.
@@ -117,6 +117,38 @@ def players(draft: Draft) -> Iterator[int]:
                 yield from range(box.start, next(captions, box.end))
 
 
+def unnamed_captions(draft: Draft) -> list[int]:
+    """Each short line that shares a box with only a picture or a video, between two paragraphs.
+
+    Text that flows around a picture may be the story, so there its type must set it apart.
+    """
+    found, blocks, nodes = [], draft.blocks, draft.layout.nodes
+    for inset in draft.layout.insets:
+        index = inset.position
+        if not (0 < index < len(blocks) - 1 and 0 < draft.size(index, index + 1) < LONGEST_MESSAGE):
+            continue
+        block = blocks[index]
+        box = block.box
+        while box.parent and box.parent.end - box.parent.start == 1:
+            box = box.parent
+        is_figure = nodes.holds(box.node, inset.node) and nodes.tags[inset.node] in ("img", "video")
+        if not is_figure or block.box.tag in HEADINGS:
+            continue
+        if _is_paragraph_beside(draft, index - 1, box) and _is_paragraph_beside(
+            draft, index + 1, box
+        ):
+            is_italic = block.inline_tag in ("em", "i") and block.emphasis_length >= len(block.text)
+            if block.box is not inset.box or is_italic or is_in_small_type(block):
+                found.append(index)
+    return found
+
+
+def _is_paragraph_beside(draft: Draft, index: int, sibling: Box) -> bool:
+    box = draft.blocks[index].box
+    is_beside = box.tag == "p" and box.parent is sibling.parent
+    return is_beside and draft.size(index, index + 1) > SHORTEST_POST
+
+
 def tables_of_contents(draft: Draft) -> list[int]:
     """Lists of links to places further down the page, with their titles."""
     found: list[int] = []
@@ -195,7 +227,8 @@ def _disclaimer_initials() -> frozenset[str]:
 def _closing_notes(draft: Draft) -> list[range]:
     """The paragraphs that close their container, if their form sets them apart from the story.
 
-    Such a note is in `<small>`, is in italics below a rule, or is the first to name a licence.
+    Such a note is the only one in `<small>`, is in italics or small type below a rule, or is the
+    first to name a licence.
     """
     found, nodes, has_licence = [], draft.layout.nodes, False
     rules = {inset.position for inset in draft.layout.insets if nodes.tags[inset.node] == "hr"}
@@ -203,9 +236,12 @@ def _closing_notes(draft: Draft) -> list[range]:
         block = draft.blocks[index]
         is_licence = not has_licence and _names_licence(draft, block)
         has_licence = has_licence or is_licence
-        is_italic = index in rules and block.inline_tag in ("em", "i")
+        is_ruled_off = index in rules and (
+            block.inline_tag in ("em", "i") or is_in_small_type(block)
+        )
+        is_small = block.inline_tag == "small" and draft.blocks[index - 1].inline_tag != "small"
         # A footnote looks the same, but opens with its number or mark.
-        is_apart = (is_italic or block.inline_tag == "small") and block.text[0].isalpha()
+        is_apart = (is_ruled_off or is_small) and block.text[0].isalpha()
         if is_licence or (is_apart and 2 * len(block.parts[0][0]) > len(block.text) > SAMPLE):
             outer = block.box.parent or block.box
             if draft.size(index + 1, outer.end) < SHORTEST_POST:
