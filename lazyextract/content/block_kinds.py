@@ -22,8 +22,8 @@ _SMALL_TYPE = lazy_pattern(
 _LABEL = re.compile(rf"\W{{0,3}}([^:：】\]]{{2,{LONGEST_LABEL}}}+)(?:[:：】\]]|\Z)")
 
 
-def is_byline(block: TextBlock) -> bool:
-    """Whether a line gives an author or a date, by its class names or by a label such as "By"."""
+def is_story_byline(block: TextBlock) -> bool:
+    """Whether class names or a label such as "By" mark a line as a story's author or date."""
     text, box = block.text, block.box
     if not _is_short_line(block):
         return False

@@ -11,7 +11,7 @@ from ..elements.tables import data_tables
 from ..page import vocabulary as kind
 from ..page.roles import HEADINGS
 from . import notices
-from .block_kinds import is_byline, is_caption
+from .block_kinds import is_caption, is_story_byline
 from .draft import Draft
 from .other_stories import other_stories
 from .paywalls import paywall_notice
@@ -122,5 +122,6 @@ def _bylines(draft: Draft) -> Iterator[int]:
         end = min(draft.headline + BYLINE_REACH + 1, len(draft.blocks))
         for index in range(max(draft.headline - BYLINE_REACH, 0), end):
             block = draft.blocks[index]
-            if (draft.size(index, index + 1) or block.box.tag in HEADINGS) and is_byline(block):
+            is_likely = draft.size(index, index + 1) or block.box.tag in HEADINGS
+            if is_likely and is_story_byline(block):
                 yield index

@@ -7,7 +7,7 @@ from ..page.languages import phrases
 from ..page.roles import HEADINGS
 from ..schema.items import JSON_LD, of_type
 from ..urls import host_of
-from .block_kinds import is_byline, is_dateline, label_of
+from .block_kinds import is_dateline, is_story_byline, label_of
 from .draft import Draft
 from .posts import find_discussion
 from .recipes import ingredients
@@ -196,7 +196,7 @@ def _is_signed(draft: Draft, heading: Box, within: Box) -> bool:
     below = draft.blocks[heading.end : min(heading.end + REACH, within.end)]
     lines = below if within.start < heading.start - REACH else above + below
     return any(
-        is_byline(line) or is_dateline(line) for line in lines if line.box.tag not in HEADINGS
+        is_story_byline(line) or is_dateline(line) for line in lines if line.box.tag not in HEADINGS
     )
 
 

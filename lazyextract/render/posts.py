@@ -9,7 +9,7 @@ from ..content.posts.parts import NOUNS
 from ..content.ruled_groups import UNUSED_RULE, group_selector, ruled_boxes
 from ..metadata.choice import Assembled
 from ..page.blocks import page_layout
-from ..page.page import Page
+from ..page.page import Page, once_per_page
 from ..records import Candidate, Post
 from .markdown import write_blocks
 from .nodes import Node
@@ -18,6 +18,7 @@ from .structure import message_trees
 _GROUPS_SHOWN = 6
 
 
+@once_per_page
 def _shown(page: Page) -> list[Post]:
     bylines = page_bylines(page)
     if not bylines.posts:
@@ -36,6 +37,7 @@ def _shown(page: Page) -> list[Post]:
     return found
 
 
+@once_per_page
 def _declared(page: Page) -> list[Post]:
     posts, _ = declared_posts(page)
     return [

@@ -226,7 +226,7 @@ def _common_date() -> re.Pattern[str]:
 
 
 def is_byline(block: TextBlock) -> bool:
-    """Whether the block looks like the line that says who wrote, or when."""
+    """Whether a line of a post says who wrote it or when. A bare date or user name is enough."""
     return bool(line_kinds(block) & BYLINE)
 
 
