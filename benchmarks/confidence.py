@@ -19,16 +19,11 @@ from lazyextract.content.selection import select_content
 from lazyextract.document import page_of
 from lazyextract.training.extractor import token_scores
 
-SETS = (
-    "wcxb",
-    "fundus",
-    "magic",
-    "news",
-    "turing",
-    "threads",
-    "harvest",
-)  # These have whole texts.
+# These sets have whole texts. Only the first is fitted to, since it has pages of every type, and
+# people have reviewed its labels.
+SETS = ("wcxb", "fundus", "magic", "news", "turing", "threads", "harvest")
 LOST = 0.5  # A page with a lower recall has lost its text.
+LOST_WEIGHT = 3  # Such a page weighs this much, because trusting it does the most harm.
 
 
 def measured_pages(pattern: str) -> Iterator[list[float]]:
@@ -43,11 +38,13 @@ def measured_pages(pattern: str) -> Iterator[list[float]]:
             yield [number, label["fold"], scores.f1, scores.recall, limit, *values.values()]
 
 
-def fit(x: np.ndarray, f1: np.ndarray) -> LogisticRegression:
+def fit(table: np.ndarray) -> LogisticRegression:
     """A page counts as right with the weight of its F1, and as wrong with the rest."""
-    classes, weights = np.repeat([1, 0], len(x)), np.concatenate((f1, 1 - f1))
+    table = table[(table[:, 0] == 0) & (table[:, 4] == 1)]
+    f1, recall, x = table[:, 2], table[:, 3], table[:, 5:]
+    weights = np.array((f1, 1 - f1)) * np.where(recall < LOST, LOST_WEIGHT, 1)
     regression = LogisticRegression(C=10, fit_intercept=False, max_iter=1000)
-    return regression.fit(np.vstack((x, x)), classes, weights)
+    return regression.fit(np.vstack((x, x)), np.repeat([1, 0], len(x)), weights.ravel())
 
 
 def main(pattern: str) -> None:
@@ -55,8 +52,7 @@ def main(pattern: str) -> None:
     (sets, folds, f1, recall, limits), x = table.T[:5], table[:, 5:]
     found = limits.copy()
     for fold in range(FOLDS):
-        rest = (folds != fold) & (limits == 1)
-        found[folds == fold] *= fit(x[rest], f1[rest]).predict_proba(x[folds == fold])[:, 1]
+        found[folds == fold] *= fit(table[folds != fold]).predict_proba(x[folds == fold])[:, 1]
     for name, chosen in (SETS[0], sets == 0), ("all sets", sets >= 0):
         lost = chosen & (recall < LOST)
         print(
@@ -65,8 +61,7 @@ def main(pattern: str) -> None:
             f" mean confidence of the {lost.sum()} pages that lose their text"
             f" {found[lost].mean():.3f}"
         )
-    weights = fit(x[limits == 1], f1[limits == 1]).coef_[0]
-    print(dict(zip(WEIGHTS, weights.round(2).tolist(), strict=True)))
+    print(dict(zip(WEIGHTS, fit(table).coef_[0].round(2).tolist(), strict=True)))
 
 
 if __name__ == "__main__":

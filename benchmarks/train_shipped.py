@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from corpus import pages
-from old_pages import old_copy
+from old_pages import old_copy, thread_copies
 
 from lazyextract.page.page import Page
 from lazyextract.training.examples import Example, make_example, numbers
@@ -27,40 +27,44 @@ SET_WEIGHTS |= {"threads": 1, "harvest": 1, "recipes": 0.3}
 # Pages of these types are few, and their content is the hardest to tell.
 TYPE_WEIGHTS = dict.fromkeys(("listing", "collection", "product", "service"), 1.3)
 OLD_COPY_WEIGHT = 0.5  # An old-fashioned copy of a page has this share of the page's weight.
+THREAD_COPY_WEIGHT = 0.15  # Each shortened or misread copy of a thread has this share.
 TREES = 250
 # These are the features that the trees gain most from. Gravity and stopwords are left out, because
 # they are slow and add next to nothing out of fold.
 CHOSEN = {
     "text": """words link_density emphasis tag inline_tag hidden cue_density any_ending link_target
         cues capital_density extra_bytes""",
-    "neighbours": """previous_tag next_link_density window_link_density since_heading section_words
+    "neighbours": """next_link_density window_link_density since_heading section_words
         section_link_density until_field section_cues""",
     "position": """by_blocks by_prose depth blocks_since_headline prose_since_headline
-        links_since_headline headings_since_headline climb_from_headline nearer_prose
-        nearer_prose_share surrounding_tag article""",
+        links_since_headline headings_since_headline numbers_since_headline climb_from_headline
+        nearer_prose nearer_prose_share surrounding_tag article""",
     "containers": """word_share_0 word_share_1 blocks_1 link_density_0 link_density_1 link_density_2
         words_per_block_2 link_rate_0 link_rate_1 link_rate_2 heading_rate_1 heading_rate_2
-        until_end_0 sibling_prose image_rate_2 paragraph_rate_1""",
+        until_end_0 sibling_prose image_rate_1 image_rate_2 paragraph_rate_1 repeat_rate_0
+        repeat_rate_2""",
     "paths": """word_share prose_share blocks link_density words_per_block image_rate repeat_rate
-        prose_before_first mean_ending""",
-    "names": "body figure caption callout related list box control story card collapsed",
+        prose_before_first prose_paths_before spread mean_ending scatter""",
+    "names": """body figure caption callout related list box control story card collapsed review
+        signature""",
     "echoes": "earlier path_in_headline is_repeat copies in_description",
-    "posts": "part count",
-    "cards": "count word_share prose_before",
+    "posts": "part count path_share",
+    "cards": "count word_share words_each link_density repeat_rate prose_before",
     "detected": "other_story small_print notice hidden share recipe",
     "page": """declared_article called_article blocks prose prose_share link_density headings images
-        dollar_signs digit_density is_declared_article declared_product declared_forum
-        called_listing is_shared_as_article headline_length path_length""",
+        dollar_signs digit_density number_rate is_declared_article declared_product called_listing
+        headline_length path_length""",
     "words": """near_names next_names inherited inherited_from_best inherited_from_mean
         inherited_against text heading_text page_text window_text path_text path_guess section_guess
         edges first_guess previous_guess next_guess centre_path_echo text_from_page
         container_names_0 container_names_1 container_inherited_1 container_inherited_2
-        container_text_0 container_text_2 centre_weight centre_weight_before centre_page_weight
-        centre_path_share centre_path_rank centre_container_share_0 centre_container_share_1
-        centre_winner_share centre_distance_from_winner centre_climb_from_winner
-        centre_place_in_winner centre_blocks_since_best centre_climb_to_best centre_climb_from_best
-        centre_depth_below_best centre_kin_before centre_kin_after centre_since_kin centre_until_kin
-        centre_weight_left_in_winner centre_winner_words own_names previous_names""",
+        container_text_0 container_text_1 container_text_2 centre_weight centre_weight_before
+        centre_page_weight centre_path_share centre_path_rank centre_container_share_0
+        centre_container_share_1 centre_winner_share centre_distance_from_winner
+        centre_climb_from_winner centre_place_in_winner centre_blocks_since_best
+        centre_climb_to_best centre_climb_from_best centre_depth_below_best centre_kin_before
+        centre_kin_after centre_since_kin centre_until_kin centre_weight_left_in_winner
+        centre_winner_words own_names previous_names""",
 }
 FEATURES = tuple(f"{group}.{name}" for group, names in CHOSEN.items() for name in names.split())
 
@@ -89,16 +93,20 @@ def read_examples() -> Iterator[tuple[int, Example]]:
     """Yield each page's fold and example."""
     for name, set_weight in SET_WEIGHTS.items():
         for label, html in pages(name):
-            page_type = label.get("type", "article")
+            page_type = label.get("type", "forum" if name in ("threads", "harvest") else "article")
             weight = set_weight * TYPE_WEIGHTS.get(page_type, 1)
             is_story = "text" in label and page_type in ("article", "documentation")
-            versions = [(html, truth(label), weight)]
-            if "text" in label and page_type in ("article", "forum"):
-                with suppress(ValueError):  # lxml refuses to write some characters.
-                    copy = old_copy(html, label["text"], name + label["file"])
-                    versions.append((*copy, weight * OLD_COPY_WEIGHT))
-            for number, (source, right, share) in enumerate(versions):
-                if example := make_example(Page(source), right, FEATURES, label["site"], share):
+            versions = [(Page(html), truth(label), weight)]
+            seed = name + label["file"]
+            with suppress(ValueError):  # lxml refuses to write some characters.
+                if "text" in label and page_type in ("article", "forum"):
+                    source, right = old_copy(html, label["text"], seed)
+                    versions.append((Page(source), right, weight * OLD_COPY_WEIGHT))
+                if page_type == "forum":
+                    copies = thread_copies(html, label.get("url"), seed)
+                    versions += [(*copy, weight * THREAD_COPY_WEIGHT) for copy in copies]
+            for number, (page, right, share) in enumerate(versions):
+                if example := make_example(page, right, FEATURES, label["site"], share):
                     if is_story:
                         ignore_missing_paragraphs(example)
                     yield label["fold"], replace(example, teaches_words=number == 0)

@@ -9,21 +9,18 @@ from .selection import Selection, select_content
 
 # benchmarks/confidence.py fits these weights and prints them.
 WEIGHTS = {
-    "constant": 1.0,
+    "constant": -0.88,
     "expected": 0.51,
-    "shortness": -0.27,
-    "overruled": -0.35,
-    "doubt": -0.28,
-    "largest": -1.53,
-    "scattered": -0.78,
-    "elements": -0.41,
+    "shortness": -0.5,
+    "overruled": -1.8,
+    "doubt": -0.48,
+    "largest": -1.68,
 }
 # Only the model expects an F1 of itself. These stand in for it where a site rule, gravity or the
 # page's JSON-LD chose the content, and where a last resort did.
 UNJUDGED, LAST_RESORT = 0.8, 0.05
 OBSTACLE_FACTOR = 0.2  # The manual promises that a page with an obstacle scores no more than this.
 _SHORT = 200  # Content counts as short below about this many bytes.
-_SMALL = 200  # Below about this many elements, a page's size makes no difference.
 
 
 def confidence(page: Page) -> float:
@@ -53,6 +50,4 @@ def signs(selection: Selection) -> dict[str, float]:
         "overruled": overruled / (overruled + kept),
         "doubt": log(1.002 - max(probabilities, default=expected)),
         "largest": max(kept_sizes) / kept,
-        "scattered": 1 - kept / sum(sizes[selection.kept[0] : selection.kept[-1] + 1]),
-        "elements": log1p(len(selection.layout.nodes.tags) / _SMALL),
     }

@@ -4,7 +4,7 @@ A model weighs each detector's finding as one feature among others. Where no mod
 gravity, a site rule or a model that was trained without that feature, the finding drops the block.
 """
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable
 from enum import StrEnum
 
 from ..elements.tables import data_tables
@@ -117,11 +117,8 @@ def _captions(draft: Draft) -> set[int]:
     return found if draft.total - inside >= min(inside, STORY) else set()
 
 
-def _bylines(draft: Draft) -> Iterator[int]:
-    if draft.headline is not None:
-        end = min(draft.headline + BYLINE_REACH + 1, len(draft.blocks))
-        for index in range(max(draft.headline - BYLINE_REACH, 0), end):
-            block = draft.blocks[index]
-            is_likely = draft.size(index, index + 1) or block.box.tag in HEADINGS
-            if is_likely and is_story_byline(block):
-                yield index
+def _bylines(draft: Draft) -> list[int]:
+    if (headline := draft.headline) is None:
+        return []
+    near = range(len(draft.blocks))[max(headline - BYLINE_REACH, 0) : headline + BYLINE_REACH + 1]
+    return [index for index in near if is_story_byline(draft.blocks[index])]

@@ -21,6 +21,8 @@ from .headline import headline_index
 from .posts import find_discussion
 from .recipes import recipe_blocks
 
+LEAST_POST = 0.1  # A post stays if any of its blocks is likelier than this.
+
 
 @dataclass(frozen=True, slots=True)
 class Selection:
@@ -125,7 +127,9 @@ def _by_model(page: Page) -> Selection:
     kept += _formulas_after(layout, kept)
     if "detected.recipe" not in model.features:
         kept += recipe_blocks(page)
-    kept = _allowed(kept + _thread_blocks(page), excluded)
+    # Only a model that knows about posts may reject one, such as a copy or a row of links.
+    weighed = probabilities if "posts.part" in model.features else ()
+    kept = _allowed(kept + _thread_blocks(page, weighed), excluded)
     if found := measures.findings.keys() - kept:
         excluded = {index: measures.findings[index] for index in found} | excluded
     return Selection(layout, kept, "model", headline, excluded, probabilities, f1, threshold)
@@ -185,9 +189,13 @@ def _selection(page: Page, found: list[int], method: str) -> Selection:
     return Selection(layout, _allowed(found, excluded), method, headline, excluded)
 
 
-def _thread_blocks(page: Page) -> list[int]:
+def _thread_blocks(page: Page, probabilities: Sequence[float] = ()) -> list[int]:
+    """The messages of a thread, less those in which every block has a very low probability."""
     discussion = find_discussion(page)
-    return [i for post in discussion.posts for i in post.body] if discussion.is_thread else []
+    bodies = [post.body for post in discussion.posts if discussion.is_thread]
+    if probabilities:
+        bodies = [body for body in bodies if any(probabilities[i] > LEAST_POST for i in body)]
+    return [index for body in bodies for index in body]
 
 
 def _allowed(indices: Iterable[int], excluded: dict[int, str]) -> list[int]:

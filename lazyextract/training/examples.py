@@ -17,6 +17,7 @@ from ..content.model.measures import Measures
 from ..content.model.outline import Outline
 from ..content.model.own_features import FeatureFunction, function_name, own_columns
 from ..content.model.word_scores import WordScores
+from ..content.posts import find_discussion
 from ..page.blocks import page_layout
 from ..page.page import Page
 from .labels import Segments, label_blocks
@@ -74,6 +75,8 @@ def make_example(
         weights /= weights @ (labels + BOILERPLATE_SHARE * (1 - labels)) + 5
     if measures.headline is not None:  # It is never kept, whatever the right text says.
         weights[measures.headline] = 0
+    for post in find_discussion(page).posts:  # Nor is a quotation of an earlier post.
+        weights[[index for index in post.quoted if index not in post.body]] = 0
     if not (weights := weights * weight).any():
         return None
     own = own_columns(functions, layout)

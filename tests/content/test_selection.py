@@ -7,6 +7,7 @@ import pytest
 
 from lazyextract import Document, Options, Rules
 from lazyextract.content.confidence import WEIGHTS, signs
+from lazyextract.content.model.columns import Column
 from lazyextract.content.selection import select_content
 from lazyextract.content.stopwords import languages, stopword_densities
 from lazyextract.document import page_of
@@ -21,6 +22,7 @@ TEXT = "\n\n".join(STORY)
 MENU = "".join(f'<li><a href="/{n}">Section {n}</a></li>' for n in range(10))
 TABLE = """<table><tr><th>Ticket<th>Price<tr><td>Adult<td>4<tr><td>Child<td>2
 <tr><td>Dog<td>2</table>"""
+THREAD_URL = "https://example.com/forum/thread/1"
 METHODS = pytest.mark.parametrize("method", ["model", "gravity"])
 
 
@@ -346,13 +348,14 @@ def test_a_labelled_link_to_another_story_is_dropped_whatever_the_label():
     assert text(page(line)) == TEXT
 
 
-def test_paragraphs_that_were_taken_for_the_frame_of_a_post_are_weighed():
-    def post(name, message, more=""):
-        return (
-            f'<div class="post"><div class="author"><a href="/members/{name}">{name}</a></div>'
-            f'<time>3 May 2024</time><div class="post-body">{message}</div>{more}</div>'
-        )
+def post(name, message, more=""):
+    return (
+        f'<div class="post"><div class="author"><a href="/members/{name}">{name}</a></div>'
+        f'<time>3 May 2024</time><div class="post-body">{message}</div>{more}</div>'
+    )
 
+
+def test_paragraphs_that_were_taken_for_the_frame_of_a_post_are_weighed():
     missed = [
         "I took the boat on most days last year, and in my view it was only ever late when the fog "
         "lay so thick that nobody could see the far bank.",
@@ -364,6 +367,52 @@ def test_paragraphs_that_were_taken_for_the_frame_of_a_post_are_weighed():
     more = "".join(f"<p>{paragraph}</p>" for paragraph in missed)
     posts = [post(name, line * 4) for name, line in zip(("Ann", "Bo", "Cy"), STORY, strict=False)]
     html = f"<h1>The ferry</h1>{''.join(posts)}{post('Di', STORY[3] * 4, more)}"
-    doc = Document(html, url="https://example.com/forum/thread/1")
+    doc = Document(html, url=THREAD_URL)
     assert len(doc.posts) == 4
     assert all(paragraph in doc.text for paragraph in missed)
+
+
+def with_probabilities(monkeypatch, html, doubts, url=None):
+    """The text when the model is sure of every block, but for those that open with a key."""
+
+    def probabilities(model, measures):
+        texts = [block.text for block in measures.blocks]
+        return Column.of([doubts.get(text.split()[0], 0.95) for text in texts])
+
+    monkeypatch.setattr("lazyextract.content.model.block_probabilities", probabilities)
+    return Document(html, url=url).text
+
+
+def test_a_doubtful_paragraph_stays_among_its_kind_but_not_in_a_box_of_its_own(monkeypatch):
+    paragraphs = [f"{line} {line}" for line in STORY]
+    tip = f"<div class=tip><p>Tip: {paragraphs[0]}</p></div>"
+    html = page(tip, paragraphs=paragraphs)
+    found = with_probabilities(monkeypatch, html, {"Fares": 0.25, "Tip:": 0.25, "All": 0})
+    assert found == "\n\n".join(paragraphs)
+
+
+@pytest.mark.parametrize(("probability", "is_kept"), [(0.2, True), (0.02, False)])
+def test_a_post_stays_unless_the_model_is_sure_that_it_is_none(monkeypatch, probability, is_kept):
+    posts = "".join(map(post, ("Ann", "Bo", "Cy", "Di"), STORY))
+    html, doubts = f"<h1>Ferry</h1>{posts}", {"Fares": probability}
+    found = with_probabilities(monkeypatch, html, doubts, THREAD_URL)
+    assert STORY[1] in found
+    assert (STORY[2] in found) == is_kept
+
+
+@pytest.mark.parametrize(("name", "is_kept"), [("more", True), ("signature", False)])
+def test_one_long_line_of_a_frame_is_weighed_unless_it_is_a_signature(monkeypatch, name, is_kept):
+    line = "I took the boat on most days last year, and in my view it was only ever late when the "
+    line += "fog lay so thick that nobody could see the far bank."
+    posts = "".join(map(post, ("Ann", "Bo", "Cy"), STORY))
+    html = f"<h1>Ferry</h1>{posts}{post('Di', STORY[3], f'<p class={name}>{line}</p>')}"
+    assert (line in with_probabilities(monkeypatch, html, {}, THREAD_URL)) == is_kept
+
+
+@pytest.mark.parametrize(("copies", "is_kept"), [(1, False), (8, True)])
+def test_prose_above_a_thread_stays_only_if_it_dwarfs_the_posts(monkeypatch, copies, is_kept):
+    lines = [" ".join(f"w{n}x{copy}" for n in range(30)) for copy in range(copies)]
+    posts = "".join(map(post, ("Ann", "Bo", "Cy", "Di"), STORY))
+    top = f'<p class="note">{"<br><br>".join(lines)}</p>'
+    html = f"<title>Ferry</title>{top}<h1>Ferry</h1>{posts}"
+    assert (lines[0] in with_probabilities(monkeypatch, html, {}, THREAD_URL)) == is_kept

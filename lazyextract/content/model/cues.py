@@ -19,7 +19,7 @@ NAME_KINDS = {
     name: vocabulary.KINDS[name]
     for name in """story body summary figure caption callout collapsed author meta info post comment
     review menu footer sidebar aside widget related teaser ad appeal share dialog legal control card
-    list box""".split()
+    list box signature""".split()
 }
 
 # These words tell the kind of a page in its address, its declared types and its body's classes.

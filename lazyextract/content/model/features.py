@@ -103,6 +103,7 @@ _POSITION: Features[Measures] = {
     "prose_since_headline": lambda m: m.since_headline(m.sums.prose),
     "links_since_headline": lambda m: m.since_headline(m.sums.links),
     "headings_since_headline": lambda m: m.since_headline(m.sums.headings),
+    "numbers_since_headline": lambda m: m.since_headline(m.is_number.prefix_sums()),
     "climb_from_headline": lambda m: m.from_headline[0],
     # Much prose that stands nearer to the headline is the story, and this block is then not.
     "nearer_prose": lambda m: m.from_headline[1],
@@ -152,6 +153,10 @@ _BY_LEVEL: dict[str, Callable[[Measures, int], Any]] = {
     "heading_rate_{}": lambda m, n: m.containers[n].headings / m.containers[n].blocks,
     "image_rate_{}": lambda m, n: m.containers[n].images / m.containers[n].blocks,
     "paragraph_rate_{}": lambda m, n: m.containers[n].paragraphs / m.containers[n].blocks,
+    "repeat_rate_{}": lambda m, n: (
+        m.is_repeat.prefix_sums().between(m.container_starts[n], m.container_ends[n])
+        / m.containers[n].blocks
+    ),
     "holds_headline_{}": lambda m, n: (
         m.headline is not None
         and (m.container_starts[n] < m.start + 1) * (m.container_ends[n] > m.start)
@@ -176,8 +181,13 @@ _PATHS: Features[Measures] = {
     "link_density": lambda m: m.by_path(m.linked) / m.path_words,
     "words_per_block": lambda m: m.path_words / m.path_blocks,
     "image_rate": lambda m: m.by_path(m.images > 0) / m.path_blocks,
-    "repeat_rate": lambda m: m.by_path(m.first_copies < m.index) / m.path_blocks,
+    "repeat_rate": lambda m: m.by_path(m.is_repeat) / m.path_blocks,
     "prose_before_first": lambda m: m.since_headline(m.sums.prose).take(m.outline.paths),
+    "prose_paths_before": lambda m: m.since_headline(
+        (m.outline.paths.equals(m.index) * (m.by_path(m.prose) > 0)).prefix_sums()
+    ).take(m.outline.paths),
+    # This is 1 where a template gives every block one length, and more for running text.
+    "spread": lambda m: m.by_path(m.words * m.words) * m.path_blocks / m.path_words / m.path_words,
     "mean_ending": lambda m: m.by_path(m.ending) / m.path_blocks,
     # This is near 1 for the summaries of teasers, and near 0 for the paragraphs of a story.
     "scatter": lambda m: (
@@ -188,7 +198,10 @@ _PATHS: Features[Measures] = {
 
 _CARDS: Features[Measures] = {
     "count": lambda m: m.cards.counts,
-    "word_share": lambda m: m.words.totals_by(m.cards.firsts) / m.all.words,
+    "word_share": lambda m: m.by_cards(m.words) / m.all.words,
+    "words_each": lambda m: m.by_cards(m.words) / m.cards.counts.at_least(1),
+    "link_density": lambda m: m.by_cards(m.linked) / m.by_cards(m.words),
+    "repeat_rate": lambda m: m.by_cards(m.is_repeat) / m.by_cards(m.ones),
     "prose_before": lambda m: m.since_headline(m.sums.prose).take(m.cards.firsts),
 }
 
@@ -207,7 +220,7 @@ _ECHOES: Features[Measures] = {
     "path_in_headline": lambda m: (
         m.by_path(m.outline.words.share_said_within(m.start, m.start + 1) * m.words) / m.path_words
     ),
-    "is_repeat": lambda m: m.first_copies < m.index,
+    "is_repeat": lambda m: m.is_repeat,
     "copies": lambda m: m.ones.totals_by(m.first_copies),
     "in_declared_body": lambda m: m.said_in(m.declared("articleBody")),
     "in_description": lambda m: m.said_in(m.description),
@@ -217,6 +230,10 @@ _POSTS: Features[Measures] = {
     "part": lambda m: m.posts[0],
     "number": lambda m: m.posts[1],
     "count": lambda m: m.posts[2],
+    # A message that the search for posts has missed shares its path with those that it found.
+    "path_share": lambda m: (
+        m.by_path((m.posts[0].equals(2) - m.posts[0].equals(-2)) * m.words) / m.path_words
+    ),
 }
 
 _PAGE: Features[Measures] = {
@@ -232,6 +249,7 @@ _PAGE: Features[Measures] = {
     "headline_length": lambda m: 0 if m.headline is None else m.length[m.headline],
     "dollar_signs": lambda m: m.outline.words.data.count(b"$"),
     "digit_density": lambda m: m.bytes("digits").sum() / m.all.words,
+    "number_rate": lambda m: m.is_number.sum() / m.count,
     "is_shared_as_article": lambda m: m.page.meta_content("og:type") == "article",
     "is_declared_article": lambda m: any(of_type(m.page, "Article", syntaxes=JSON_LD)),
     "is_declared_product": lambda m: any(of_type(m.page, "Product", syntaxes=JSON_LD)),

@@ -28,6 +28,7 @@ T = TypeVar("T")
 
 PROSE = 80  # A block with this many bytes outside links counts as running text.
 BYTES_PER_WORD = 12  # In scripts without spaces, this many bytes count as a word.
+SHORT_LINE = 12  # A short line has fewer words.
 ALL_LINK = 0.8  # A block with a higher link density is just a link.
 WINDOW = 5  # This many blocks on either side count as the neighbourhood.
 NAMED = 5  # From this value of a `names` feature on, a name counts for its blocks.
@@ -133,6 +134,10 @@ class Measures:
         """For each block, the sum over the blocks with the same path."""
         return values.totals_by(self.outline.paths)
 
+    def by_cards(self, values: Column) -> Column:
+        """For each block, the sum over its group of cards."""
+        return values.totals_by(self.cards.firsts)
+
     def said_in(self, declared: str) -> Column | float:
         """The share of each block that a declared text has too, or -1 if there is none."""
         if not declared.strip():
@@ -232,6 +237,15 @@ class Measures:
     def first_copies(self) -> Column:
         """For each block, the index of the first with the same text."""
         return first_equals([block.text for block in self.blocks])
+
+    @lazy
+    def is_repeat(self) -> Column:
+        return self.first_copies < self.index
+
+    @lazy
+    def is_number(self) -> Column:
+        """Whether a block is a short line with a digit, such as a price, a date or a count."""
+        return (self.bytes("digits") > 0) * (self.words < SHORT_LINE)
 
     @lazy
     def cues(self) -> Column:

@@ -8,12 +8,14 @@ from ...page.runs import outwards
 from ..block_kinds import is_row_of_tabs
 from ..draft import Draft
 from ..exclusions import Reason
-from .columns import Column, first_equals
-from .measures import Measures
+from ..posts import find_discussion
+from .columns import Column
+from .measures import NAMED, Measures
 
 LEAST = 0.1  # Where no block is likelier than this, the model has found nothing.
 LIKELY = 0.35  # A block is likely when it scores this share of the best block's probability.
-SCALE, POWER = 0.53, 1.5  # Out of fold, this curve gives better thresholds than half of the F1.
+LOWEST, RISE = 0.12, 0.43  # The threshold rises from the lowest with the square of the F1.
+MOST_WORDS = 50  # A longer block counts as this many words, or one block could set the threshold.
 FOCUS = {"balanced": 1.0, "precision": 1.5, "recall": 0.5}  # Each scales the page's threshold.
 # A table or a list needs this share of the threshold, given none, one or both of two good signs.
 # One is that it stands between kept blocks. The other is header cells, or a colon in front of it.
@@ -27,12 +29,12 @@ LABEL_WORDS = 12  # A longer block is no label.
 MOST_TABS = 20  # A box with more blocks is no row of tabs.
 LEAST_TITLE = 0.15  # A card's title needs this probability to stay above the card's kept text.
 FEWEST_CARDS, CARD_BLOCKS, CARD_DEPTH = 2, 6, 4  # The depth is that of the title in its card.
-MOST_CARDS = 0.6  # A part of a template is kept in all its boxes if it is kept in this share.
-ALIKE = 0.5  # A block with less than this share of its part's mean probability is an exception.
-PARAGRAPH = 20  # A paragraph has more words than this outside links.
+PARAGRAPH = 15  # A paragraph has more words than this outside links.
+ALIKE = 0.25  # A paragraph needs this share of the threshold if most of its kind are kept.
 LEAST_OWN = 0.1  # A paragraph of the headline's <article> needs this probability to be rescued.
-LEAST_MESSAGE = 0.6  # A line around a post may belong to a message if it is likelier than this.
-FEWEST_MISSED, MISSED_SHARE = 3, 0.2  # A frame has fewer paragraphs, or less of the posts' words.
+LEAST_MESSAGE = 0.5  # A line around a post may belong to a message if it is likelier than this.
+MISSED_SHARE = 0.25  # Real frames hold less likely prose than this share of the messages' words.
+MISSED_THREAD = 3  # With this many times their words, the lines are the real thread.
 ECHO = 0.5  # A block is a quotation if this share of it is said earlier on the page.
 _ITEM_TAGS = frozenset(("li", "dt", "dd", "pre"))
 
@@ -45,15 +47,19 @@ def likely_blocks(probabilities: list[float]) -> list[int]:
 def missed_messages(m: Measures, probabilities: list[float], excluded: dict[int, str]) -> list[int]:
     """The likely lines around a thread's posts, if they hold too much prose to be only a frame."""
     around = [index for index, reason in excluded.items() if reason == Reason.AROUND_POST]
-    found = [index for index in around if probabilities[index] > LEAST_MESSAGE]
-    if len(found) < FEWEST_MISSED:
+    if not (found := [index for index in around if probabilities[index] > LEAST_MESSAGE]):
         return []
-    # A forum's long notices stand above the first post, and a quotation is said earlier.
-    start, said = m.posts[0].nonzero()[0], m.outline.words.share_said_earlier()
-    found = [index for index in found if index >= start and said[index] < ECHO]
-    sizes = [m.prose[index] for index in found if m.prose[index] > PARAGRAPH]
+    posts, said = find_discussion(m.page).posts, m.outline.words.share_said_earlier()
+    quoted = {index for post in posts for index in post.quoted}
+    is_new = (said < ECHO) * (m.names["signature"] < NAMED)
+    found = [index for index in found if is_new[index] and index not in quoted]
     messages = ((m.posts[0] > 1) * m.words).sum()
-    return found if len(sizes) >= FEWEST_MISSED and sum(sizes) > MISSED_SHARE * messages else []
+    # A forum's long notices stand above the first post, so the lines there need far more prose.
+    below = [index for index in found if index >= posts[0].start]
+    for lines, share in (found, MISSED_THREAD), (below, MISSED_SHARE):
+        if sum(m.prose[index] for index in lines) > share * messages:
+            return lines
+    return []
 
 
 def decide(
@@ -69,23 +75,31 @@ def decide(
     # In theory, a block raises the expected F1 just when its probability is over half of that F1.
     # So an unsure page, such as a listing, gets a lower threshold than a plain article.
     ranked = sorted(range(m.count), key=likely.__getitem__, reverse=True)
-    order = Column.of(ranked)
-    expected = Column.of(likely) * m.words
-    found = expected.take(order).prefix_sums()
-    f1 = (found * 2 / (m.words.take(order).prefix_sums() + found[-1])).max()
-    threshold = min(FOCUS[focus] * SCALE * f1**POWER, highest)
+    order, own, sizes = Column.of(ranked), Column.of(likely), m.words.at_most(MOST_WORDS)
+    found = (own * sizes).take(order).prefix_sums()
+    f1 = (found * 2 / (sizes.take(order).prefix_sums() + found[-1])).max()
+    threshold = min(FOCUS[focus] * (LOWEST + RISE * f1**2), highest)
 
-    is_kept = [value >= threshold for value in likely]
+    # On such a page the model also underrates the short lines, such as titles and prices.
+    is_kept = [value >= threshold for value in (own * (m.prose.equals(0) * (1 - f1) + 1)).tolist()]
+    for index in m.findings:  # A finding that the model dropped must not come back by a rule below.
+        likely[index] *= is_kept[index]
     _keep_outweighed_story(m, likely, is_kept)
-    _keep_cards_alike(m, likely, is_kept)
-    _keep_tables_and_lists_whole(m, draft, likely, expected.prefix_sums() / threshold, is_kept)
+    _keep_paragraphs_alike(m, Column.of(likely) > threshold * ALIKE, is_kept)
+    support = (own * m.words).prefix_sums() / threshold
+    _keep_tables_and_lists_whole(m, draft, likely, support, is_kept)
     for index in excluded:
         is_kept[index] = False
-    for index in m.findings:  # A finding that the model dropped must not come back as a label.
-        likely[index] *= is_kept[index]
     _keep_labels_with_their_text(m, likely, is_kept)
     _keep_headings_with_their_text(m, likely, is_kept)
     return [i for i, kept in enumerate(is_kept) if kept and i not in excluded], f1, threshold
+
+
+def _keep_paragraphs_alike(m: Measures, is_plausible: Column, is_kept: list[bool]) -> None:
+    """Keep a doubtful paragraph if most of the text with the same tags and class names is kept."""
+    is_usual = m.by_path(Column.of(is_kept) * m.words) > m.path_words / 2
+    for index in (is_usual * is_plausible * (m.prose > PARAGRAPH)).nonzero():
+        is_kept[index] = True
 
 
 def _keep_outweighed_story(m: Measures, likely: list[float], is_kept: list[bool]) -> None:
@@ -94,16 +108,6 @@ def _keep_outweighed_story(m: Measures, likely: list[float], is_kept: list[bool]
     if 2 * (kept_words * is_own).sum() < kept_words.sum():
         for index in (is_own * (m.prose > PARAGRAPH)).nonzero():
             is_kept[index] = is_kept[index] or likely[index] > LEAST_OWN
-
-
-def _keep_cards_alike(m: Measures, likely: list[float], is_kept: list[bool]) -> None:
-    """In boxes of one template, keep a part everywhere if most boxes keep it."""
-    if m.cards.counts.max():
-        parts = first_equals((m.cards.firsts * m.count + m.outline.paths).tolist())
-        sizes, own = m.ones.totals_by(parts), Column.of(likely)
-        is_usual = Column.of(is_kept).totals_by(parts) / sizes > MOST_CARDS
-        for index in (is_usual * (own > own.totals_by(parts) / sizes * ALIKE)).nonzero():
-            is_kept[index] = True
 
 
 def _keep_labels_with_their_text(m: Measures, likely: list[float], is_kept: list[bool]) -> None:
