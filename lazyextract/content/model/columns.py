@@ -171,9 +171,9 @@ class Column:
 
     def between(self, starts: Column, ends: Column) -> Column:
         """The sum of the values in each range. This column must hold their prefix sums."""
-        a, result = self.values, Column(starts.size)
+        a, lows, highs, result = self.values, starts.values, ends.values, Column(starts.size)
         for i in range(starts.size):
-            start, end = int(starts.values[i]), int(ends.values[i])
+            start, end = int(lows[i]), int(highs[i])
             result.values[i] = a[end] - a[start]
         return result
 

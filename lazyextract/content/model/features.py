@@ -154,16 +154,16 @@ _BY_LEVEL: dict[str, Callable[[Measures, int], Any]] = {
     "image_rate_{}": lambda m, n: m.containers[n].images / m.containers[n].blocks,
     "paragraph_rate_{}": lambda m, n: m.containers[n].paragraphs / m.containers[n].blocks,
     "repeat_rate_{}": lambda m, n: (
-        m.is_repeat.prefix_sums().between(m.container_starts[n], m.container_ends[n])
+        m.is_repeat.prefix_sums().between(m.containers[n].starts, m.containers[n].ends)
         / m.containers[n].blocks
     ),
     "holds_headline_{}": lambda m, n: (
         m.headline is not None
-        and (m.container_starts[n] < m.start + 1) * (m.container_ends[n] > m.start)
+        and (m.containers[n].starts < m.start + 1) * (m.containers[n].ends > m.start)
     ),
-    "since_start_{}": lambda m, n: m.index - m.container_starts[n],
-    "until_end_{}": lambda m, n: m.container_ends[n] - m.index,
-    "opening_link_density_{}": lambda m, n: m.link_density.take(m.container_starts[n]),
+    "since_start_{}": lambda m, n: m.index - m.containers[n].starts,
+    "until_end_{}": lambda m, n: m.containers[n].ends - m.index,
+    "opening_link_density_{}": lambda m, n: m.link_density.take(m.containers[n].starts),
 }
 
 _CONTAINERS: Features[Measures] = {

@@ -67,6 +67,18 @@ class Totals(NamedTuple, Generic[T]):
     paragraphs: T
 
 
+class Held:
+    """For each block, the `Totals` of a range of blocks. Each column is summed at first need."""
+
+    def __init__(self, sums: Totals[Column], starts: Column, ends: Column) -> None:
+        self.sums, self.starts, self.ends = sums, starts, ends
+
+    def __getattr__(self, total: str) -> Column:
+        column: Column = getattr(self.sums, total).between(self.starts, self.ends)
+        setattr(self, total, column)
+        return column
+
+
 class Cards(NamedTuple):
     """The columns that `traits.cards` describes."""
 
@@ -190,30 +202,20 @@ class Measures:
         return Cards(*cards(find_repeats(self.page), self.count))
 
     @lazy
-    def container_starts(self) -> list[Column]:
-        return list(map(self.outline.group_starts.take, self.outline.containers))
-
-    @lazy
-    def container_ends(self) -> list[Column]:
-        return list(map(self.outline.group_ends.take, self.outline.containers))
-
-    @lazy
-    def containers(self) -> list[Totals[Column]]:
+    def containers(self) -> list[Held]:
         """What each block's container holds, for each level from the innermost."""
-        return list(map(self._between, self.container_starts, self.container_ends))
+        starts, ends = self.outline.group_starts, self.outline.group_ends
+        return [Held(self.sums, starts.take(at), ends.take(at)) for at in self.outline.containers]
 
     @lazy
-    def window(self) -> Totals[Column]:
+    def window(self) -> Held:
         """What the blocks near each block hold."""
-        return self._between(*self.outline.window(WINDOW))
+        return Held(self.sums, *self.outline.window(WINDOW))
 
     def forget_totals(self) -> None:
         """Free the many columns that only one group of features reads."""
-        for name in ("containers", "container_starts", "container_ends", "window"):
+        for name in ("containers", "window"):
             vars(self).pop(name, None)
-
-    def _between(self, starts: Column, ends: Column) -> Totals[Column]:
-        return Totals(*[sums.between(starts, ends) for sums in self.sums])
 
     @lazy
     def path_words(self) -> Column:

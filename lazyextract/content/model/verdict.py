@@ -14,7 +14,7 @@ from .measures import NAMED, Measures
 
 LEAST = 0.1  # Where no block is likelier than this, the model has found nothing.
 LIKELY = 0.35  # A block is likely when it scores this share of the best block's probability.
-LOWEST, RISE = 0.12, 0.43  # The threshold rises from the lowest with the square of the F1.
+LOWEST, RISE = 0.12, 0.4  # The threshold rises from the lowest with the square of the F1.
 MOST_WORDS = 50  # A longer block counts as this many words, or one block could set the threshold.
 FOCUS = {"balanced": 1.0, "precision": 1.5, "recall": 0.5}  # Each scales the page's threshold.
 # A table or a list needs this share of the threshold, given none, one or both of two good signs.

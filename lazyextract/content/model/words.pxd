@@ -2,7 +2,7 @@ import cython
 
 from .columns cimport Column
 
-cdef unsigned long long _MULTIPLIER, _ALL_BITS, _STEM_BITS
+cdef unsigned long long _MULTIPLIER, _STEM_BITS
 
 
 @cython.final
@@ -16,7 +16,7 @@ cdef class Words:
     @cython.locals(stem=cython.ulonglong, shift=cython.ulonglong, letter=cython.uchar, wide=cython.ulonglong)
     @cython.locals(count=Py_ssize_t, string=Py_ssize_t, position=Py_ssize_t, letters=bytes)
     cdef Py_ssize_t _split(self, bint are_names) except -1
-    @cython.locals(before=long)
+    @cython.locals(before=long, own=long)
     cdef void _hash(self, bint are_names)
     @cython.locals(table=Column, data=bytes, count=Py_ssize_t)
     cpdef list byte_counts(self, bytes kinds)

@@ -14,7 +14,7 @@ from .columns import Column
 
 TABLE_SIZE = 2**16  # A hash is below this.
 _STEM_BITS = 64  # Only a word's first eight bytes are hashed, which also serves as a crude stemmer.
-_MULTIPLIER, _ALL_BITS = 0x9E3779B97F4A7C15, 0xFFFFFFFFFFFFFFFF
+_MULTIPLIER = 0x9E3779B97F4A7C15
 # Letters become lower case, digits become "0", other scripts stay, and the rest becomes NUL.
 _WORD_BYTES = bytes(
     byte if byte > 127 else ord("0") if chr(byte).isdigit() else (byte | 32) * chr(byte).isalpha()
@@ -79,10 +79,11 @@ class Words:
     def _hash(self, are_names: bool) -> None:
         stems, hashes, runs, before = self.stems, self.hashes, self.runs, 0
         for word in range(self.count):
-            hashes[word] = (stems[word] * _MULTIPLIER & _ALL_BITS) >> 48
+            hashes[word] = stems[word] * _MULTIPLIER >> 48 & 0xFFFF
         for word in range(0 if are_names else self.count):
-            runs[word] = (7 * before + 31 * hashes[word] + hashes[word + 1]) & 0xFFFF
-            before = hashes[word]
+            own = hashes[word]
+            runs[word] = (7 * before + 31 * own + hashes[word + 1]) & 0xFFFF
+            before = own
 
     def sizes(self) -> Column:
         """The number of bytes in each string, with one more for its end."""

@@ -1,31 +1,35 @@
-"""Rewrites a labelled page as an older or a foreign site might have written it.
+"""Makes altered copies of a labelled page, so that the model meets what the corpus lacks.
 
-Nearly all of the corpus is recent, and much of it is English. A model that also learns from these
-copies leans less on HTML5's elements, on metadata, and on the words and class names that it knows.
-Copies of threads teach it in the same way to lean less on the posts that were found.
+Nearly all of the corpus is recent, much of it is English, and its stories and threads are long. The
+copies teach the model to lean less on HTML5's elements, on metadata, on the words and class names
+that it knows, on the length of the text, and on the posts that were found.
 """
 
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import accumulate
 from random import Random
 from string import ascii_lowercase
 
 from lxml import etree
 
-from lazyextract.content.posts import PostBlocks, find_discussion
+from lazyextract.content.posts import Discussion, PostBlocks, find_discussion
 from lazyextract.page.blocks import page_layout
 from lazyextract.page.page import Page
 from lazyextract.source.tree import Element
+from lazyextract.training.labels import label_blocks
 
 HTML5_BOXES = {"article", "main", "section", "header", "footer", "nav", "aside", "figure"}
 NEW_ATTRIBUTES = ("aria-", "item", "data-", "role")
 # Each habit is taken up by this share of the copies.
 HABITS = {"no names": 0.25, "odd names": 0.4, "odd words": 0.5, "breaks": 0.35, "tables": 0.25}
 HABITS |= {"no h1": 0.3}
+SHORT_STORY = 300, 1500  # A shortened story ends at a random place between these many bytes.
 
 
-def old_copy(html: bytes, text: str, seed: str) -> tuple[str, str]:
-    """Return the rewritten page and its right text."""
+def old_copy(html: str | bytes, text: str, seed: str) -> tuple[str, str]:
+    """Return the page as an older or a foreign site might have written it, and its right text."""
     random = Random(seed)
     habits = {habit for habit, share in HABITS.items() if random.random() < share}
     letters = "".join(random.sample(ascii_lowercase, len(ascii_lowercase)))
@@ -64,8 +68,23 @@ def _rewrite_tag(element: Element, habits: set[str]) -> None:
         element.extend((etree.Element("br"), etree.Element("br")))
 
 
+def short_copy(html: bytes, text: str, seed: str) -> tuple[str, str] | None:
+    """Return a story cut to a few paragraphs and its right text, or None if it is short already."""
+    random, page = Random(seed), Page(html)
+    blocks = page_layout(page).blocks
+    shares = label_blocks([block.text for block in blocks], text)
+    story = [index for index, share in enumerate(shares) if share and share > 0.5]
+    sizes = accumulate(len(blocks[index].text.encode(errors="replace")) for index in story)
+    count = bisect(list(sizes), random.uniform(*SHORT_STORY)) + 1
+    if len(story) - count < 3:
+        return None
+    source, cleared = _without(page, set(range(story[count - 1] + 1, story[-1] + 1)))
+    copy = source, "\n".join(blocks[index].text for index in story if index not in cleared)
+    return _sometimes_old(*copy, seed + "short")
+
+
 def thread_copies(html: bytes, url: str | None, seed: str) -> Iterator[tuple[Page, str]]:
-    """Yield copies of a thread with their right texts: two are misread, and four are shortened."""
+    """Yield copies of a thread with their texts: misread, shortened, or with no posts found."""
     random, whole = Random(seed), Page(html, url)
     thread, blocks = find_discussion(whole), page_layout(whole).blocks
     if not thread.is_thread or len(thread.posts) < 3:
@@ -74,23 +93,35 @@ def thread_copies(html: bytes, url: str | None, seed: str) -> Iterator[tuple[Pag
     def text_of(posts: list[PostBlocks]) -> str:
         return "\n".join(blocks[index].text for post in posts for index in post.body)
 
-    for _ in range(2):
-        page = Page(html, url)
-        page.results[find_discussion.__wrapped__] = replace(
-            thread, posts=_misread(thread.posts, random)
-        )
-        yield page, text_of(thread.posts)
-    for replies in 0, 1, 2, 1:
+    def read_as(source: str | bytes, discussion: Discussion) -> Page:
+        page = Page(source, url)
+        page.results[find_discussion.__wrapped__] = discussion
+        return page
+
+    misread = [replace(thread, posts=_misread(thread.posts, random)) for _ in range(2)]
+    for discussion in *misread, Discussion():
+        yield read_as(html, discussion), text_of(thread.posts)
+    for number, replies in enumerate((0, 1, 2, 1)):
         kept = thread.posts[:1] + random.sample(thread.posts[1:], replies)
         gone = {i for post in thread.posts if post not in kept for i in range(post.start, post.end)}
-        page = Page(html, url)
-        boxes = page_layout(page).boxes
-        for element in [box.element for box in boxes if gone >= {*range(box.start, box.end)}]:
-            element.clear()
-        source = etree.tostring(page.tree, method="html", encoding="unicode")
-        copy = source.encode(errors="replace"), text_of(kept)
-        source, text = old_copy(*copy, seed + str(replies)) if random.random() < 0.5 else copy
+        source, _ = _without(Page(html, url), gone)
+        source, text = _sometimes_old(source, text_of(kept), f"{seed}{number}")
         yield Page(source, url), text
+        if number < 2:
+            yield read_as(source, Discussion()), text
+
+
+def _without(page: Page, gone: set[int]) -> tuple[str, set[int]]:
+    """Empty the boxes that hold only these blocks. Return the markup and the blocks that went."""
+    boxes = [box for box in page_layout(page).boxes if gone >= {*range(box.start, box.end)}]
+    for element in [box.element for box in boxes]:
+        element.clear(keep_tail=True)
+    cleared = {index for box in boxes for index in range(box.start, box.end)}
+    return etree.tostring(page.tree, method="html", encoding="unicode"), cleared
+
+
+def _sometimes_old(html: str, text: str, seed: str) -> tuple[str, str]:
+    return old_copy(html, text, seed + "old") if Random(seed).random() < 0.5 else (html, text)
 
 
 def _misread(posts: list[PostBlocks], random: Random) -> list[PostBlocks]:
