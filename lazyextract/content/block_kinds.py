@@ -49,7 +49,7 @@ def _is_short_line(block: TextBlock) -> bool:
 
 
 def label_of(block: TextBlock) -> str:
-    """What stands before an early colon, or the whole of a short block, in lower case."""
+    """Return the text before an early colon, or all of a short block, in lower case, or else ""."""
     found = _LABEL.match(block.text)
     return found[1].strip().lower() if found else ""
 

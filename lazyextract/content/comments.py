@@ -1,7 +1,8 @@
 """The posts of a page as data: their text, who wrote each and when, and their addresses.
 
-Each value has several candidates in a post's frame. Comparing the posts tells them apart: a text
-that most posts share is a label, and a date that stays with its author is a joining date.
+A post's frame is all that stands around its message, and it holds several candidates for each
+value. Comparing the posts tells the candidates apart: a text that most posts share is a label, and
+a date that is the same in all of one author's posts is the day on which that author joined.
 """
 
 import datetime as dt
@@ -58,9 +59,9 @@ from .posts.section import follows_story, read_section
 from .repeats import template_name
 from .ruled_groups import RuledParts
 
-_MOST_LINES = 30  # of a frame, on either side of the message
-_MOST_NODES = 300  # of a post that are searched for its address
-_CARD_LINES = 5  # of the box that says who wrote or edited a post
+_MOST_LINES = 30  # This many lines of a frame are read on either side of the message.
+_MOST_NODES = 300  # This many nodes of a post are searched for its address, name or date.
+_CARD_LINES = 5  # A box that says who wrote or edited a post has at most this many lines.
 _LEVELS = 4  # The names of this many elements around a text may describe it.
 _NAME_TAGS = ("a", "b", "strong", "cite", *HEADINGS)
 _NOT_NAMES = (CONTROLS | WHEN | kind.BIO | kind.LABEL) & ~(kind.HEADER | kind.FOOTER)
@@ -70,11 +71,14 @@ _DECLARED = 9.0  # A name scores this much if it is the author in microdata.
 _AFTER_BY = 2.5  # A name gains this much after a word such as "By" or "Author:".
 _CERTAIN = 4.5  # The search for a name ends at one with this score.
 _LABEL = 2.5  # A text loses this much if most of the posts have it.
-_RARE_PLACE = 1.5  # A name loses this much where few posts have one, as after "In reply to".
+# A link to a member loses this much if few posts have one in the same markup. Such a link names
+# someone else, as after "In reply to".
+_RARE_PLACE = 1.5
 _OTHER_DATES = kind.JOINED | kind.MODIFIED
 _DATE_ATTRIBUTES = ("datetime", "title", "content")
-_LONGEST_LABEL = 20  # characters of a line such as "Joined", whose date is on the next line
-_SHORT_NUMBER = 3  # A number with more digits identifies a post, and is not just its place.
+# A label such as "Joined", with its date on the next line, has fewer characters than this.
+_LONGEST_LABEL = 20
+_SHORT_NUMBER = 3  # A number with more digits is a post's id, not its position in the thread.
 _SEPARATOR = re.compile(r" [|·•–—-] ")
 # Older forums put this many underscores between a message and its signature. Markdown escapes them.
 _SIGNATURE_RULE = re.compile(r"\n(?:\\?_){17,18} *+\n")
@@ -82,7 +86,7 @@ _CLOCK = re.compile(r"\d[:h]\d\d")
 _STAMP = re.compile(r"\d{4}-\d\d-\d\d")
 _NUMBER = re.compile(r"\d++")
 _ORDINAL = re.compile(r"#\s?\d++")
-_MOST_BLOCKS = 12  # of an unmarked comment; a longer run of text is a chapter
+_MOST_BLOCKS = 12  # An unmarked comment has at most this many blocks. A longer text is a chapter.
 _GROUPS_TRIED = 4  # Only this many of the largest groups are tried as unmarked comments.
 
 
@@ -92,7 +96,7 @@ class _Text(NamedTuple):
     text: str
     score: float
     place: str = ""
-    """Its markup, which is the same for the same part of every post."""
+    """The markup around the text, which is the same for the same part of every post."""
 
 
 class DeclaredPost(NamedTuple):
@@ -104,7 +108,7 @@ class DeclaredPost(NamedTuple):
 
 @once_per_page
 def page_bylines(page: Page) -> "Bylines":
-    """Every post that the page shows, with the remarks under a question and its answers."""
+    """Return the `Bylines` of all the posts that the page shows, and of the remarks under them."""
     discussion = find_discussion(page)
     posts = sorted(discussion.posts + discussion.remarks, key=lambda post: post.start)
     return Bylines(page, posts or _unmarked_comments(page))
@@ -155,7 +159,7 @@ def _declared_post(page: Page, item: Item) -> DeclaredPost:
 
 
 def _unmarked_comments(page: Page) -> list[PostBlocks]:
-    """Comments that no class name or heading gives away. `text` cannot afford this search."""
+    """Find comments that no class name or heading marks. The search is too slow for `text`."""
     layout = page_layout(page)
     named = named_boxes(layout.boxes, kind.POST)
     if posts := read_section(layout, [], best_group(layout, conversations(layout, named)))[0]:
@@ -202,7 +206,7 @@ def _is_ordered(days: dict[int, dt.date]) -> bool:
 
 
 def _without_initials(names: list[_Text]) -> list[_Text]:
-    """A writer who has no picture gets their initials in its place, in front of the name."""
+    """Drop the initials that stand in for a missing avatar, in front of the writer's name."""
     if len(names) < 2 or len(names[0].text) > 2 or not names[0].text.isupper():
         return names
     initials, name, *rest = names
@@ -252,7 +256,8 @@ class Bylines:
                 if number not in by_place.get(one.place, ()) and (day := read(one.text)):
                     by_place.setdefault(one.place, {})[number] = day
         fixed = {place for place, dated in by_place.items() if self._stays_with_author(dated)}
-        # These are the writers' own dates if they are in no order, or if every post has another.
+        # A date that never changes for an author is probably the day of joining. It is taken for
+        # that if such dates are out of order, or if every post has another date too.
         has_other = any(len(by_place[p]) == len(found) for p in by_place.keys() - fixed)
         joined = {place for place in fixed if has_other or not _is_ordered(by_place[place])}
         chosen = []
@@ -273,7 +278,7 @@ class Bylines:
         return [one or url for one, url in zip(ruled, map(self._url, spans, own), strict=True)]
 
     def text(self, post: PostBlocks, indices: list[int]) -> str:
-        """These blocks of the message, without a name that shares its first or last line."""
+        """Return the text of these blocks, without the author's name at its start or its end."""
         text = "\n\n".join(self.blocks[index].text for index in indices)
         if not (author := self.authors[post.start]):
             return text
@@ -297,7 +302,7 @@ class Bylines:
         return {post.text.partition("\n\n")[0][:LONGEST_BYLINE]: post for post in posts}
 
     def _unseen_date(self, post: PostBlocks) -> dt.date | None:
-        """The date in an empty element, which a script would fill with words such as "2h ago"."""
+        """The date in an empty element's attribute, which a script would show as "2h ago"."""
         nodes, message = self.nodes, self.blocks[post.body[0]].box.node
         span = range(self._node_span(post).start, message)[:_MOST_NODES]
         empty = (node for node in span if nodes.is_leaf(node) and not nodes.text(node))
@@ -306,7 +311,7 @@ class Bylines:
         return next((parse_date(value, self.page) for value in values if _STAMP.match(value)), None)
 
     def _leading_name(self, post: PostBlocks) -> str:
-        """What the message opens with, if that is marked as a name, or is bold and set apart."""
+        """The message's first words, if they are marked as a name or set apart like "Ada:"."""
         block = self.blocks[post.body[0]]
         name = tidy(block.parts[0][0])
         if kinds(block.inline_classes) & WRITER:
@@ -316,7 +321,7 @@ class Bylines:
         return name if is_set_off and block.text.startswith(ends) else ""
 
     def _frame(self, post: PostBlocks) -> list[TextBlock]:
-        """The short lines before and after the message that speak of this post."""
+        """The short lines around the message, except those about other posts or people."""
         blocks, first, last = self.blocks, post.body[0], post.body[-1]
         if post.end - post.start == 1 and is_signed_line(blocks[first].box):
             return [blocks[first]]
@@ -329,7 +334,7 @@ class Bylines:
         return [line for line in short if not others or others.isdisjoint(around(line.box))]
 
     def _above_headline(self, post: PostBlocks) -> list[int]:
-        """The bylines just above the headline, if this post opens there and has none below it."""
+        """If a thread's first post has no byline, return the bylines just above the headline."""
         page, blocks = self.page, self.blocks
         if post is not self.posts[0] or not find_discussion(page).is_thread:
             return []
@@ -340,7 +345,7 @@ class Bylines:
         return sorted(takewhile(lambda index: is_byline(blocks[index]), above))
 
     def _speaks_of_others(self, box: Box, post: PostBlocks) -> bool:
-        """Whether a box is a quotation, the remarks under the post or an editor's card."""
+        """Whether a box is a quotation, the remarks under the post or a note on who edited it."""
         found = box_kinds(box)
         is_remarks = found & kind.COMMENTS and box.start > post.body[-1]
         is_card = box.end - box.start <= _CARD_LINES and self._is_edit_note(self.blocks[box.start])
@@ -359,7 +364,8 @@ class Bylines:
     def _names(self, post: PostBlocks, frame: list[TextBlock]) -> Iterator[_Text]:
         """The texts that could be the writer's name. An earlier one scores a little higher."""
         nodes, seen = self.nodes, 0
-        lead = any(map(is_byline, frame))  # In a signed post, the first likely name gains a point.
+        # If the post has a byline, its first likely name gains a point.
+        lead = any(map(is_byline, frame))
         for line in frame:
             for text, node in line.parts[:_MOST_LINES]:
                 link = next((n for n in self._around(node) if nodes.tags[n] == "a"), -1)
@@ -444,7 +450,7 @@ class Bylines:
                     yield _Text(line.text.split("\n")[number][: len(text)], score + extra, place)
 
     def _stays_with_author(self, days: dict[int, dt.date]) -> bool:
-        """Whether each author has only one of these dates. Their keys are the posts' numbers."""
+        """Whether each author has only one of these dates. `days` is keyed by the post's index."""
         by_author: dict[str | None, set[dt.date]] = {}
         for number, day in days.items():
             by_author.setdefault(self.authors[self.posts[number].start], set()).add(day)
@@ -465,7 +471,7 @@ class Bylines:
         return range(start, nodes.ends[last.node])
 
     def _anchors(self, span: range) -> dict[str, str]:
-        """The ids and anchors' names that hold a number, each with its longest number."""
+        """Map each id or anchor name in the span that holds a number to its longest number."""
         get, tags = self.nodes.get, self.nodes.tags
         names = [get(n, "id") or (get(n, "name") if tags[n] == "a" else "") for n in span]
         return {n: max(found, key=len) for n in names if n and (found := _NUMBER.findall(n[:200]))}
@@ -476,7 +482,8 @@ class Bylines:
         numbers = Counter(anchors.values())
         number = max(numbers, key=lambda one: (len(one) > _SHORT_NUMBER, numbers[one]), default="")
         links = [n for n in span if nodes.tags[n] == "a" and nodes.get(n, "href").strip("#")]
-        if len(number) > _SHORT_NUMBER:  # A permalink holds such a number.
+        # This number is the post's id, so a permalink must hold it.
+        if len(number) > _SHORT_NUMBER:
             links = [link for link in links if number in nodes.get(link, "href")]
         scores = {link: self._link_score(link, anchors, number) for link in links}
         best = (
@@ -488,7 +495,11 @@ class Bylines:
         return next(filter(None, map(page.absolute, (*best, *own))), None)
 
     def _link_score(self, link: int, anchors: dict[str, str], number: str) -> int:
-        """A permalink scores 2 or more. The post's number is not enough, as its buttons have it."""
+        """Score a link, so that the post's permalink gets 2 or more.
+
+        Holding the post's number is not enough, because the links of the post's buttons hold it
+        too.
+        """
         nodes, address = self.nodes, self.nodes.get(link, "href")
         has_number = number in _NUMBER.findall(address)
         is_anchored = address.partition("#")[2] in anchors

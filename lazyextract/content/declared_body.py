@@ -13,7 +13,9 @@ from ..source.parse import parse
 from ..source.tree import Element, without_invisible
 
 SHORTEST = 100  # A declared body needs this many characters.
-LONGER = 2  # It must be this many times as long as the shown content, whose structure is better.
+# A declared body must be this many times as long as the shown content to replace it, because the
+# shown content has the better structure.
+LONGER = 2
 TEASER = 2000  # A page that shows this many characters of content shows its whole story.
 SHELL = 150  # A page that shows fewer characters of content is only a shell for its scripts.
 FEWEST_PARAGRAPHS = 3  # A script's string with fewer paragraphs is a message of the interface.
@@ -39,7 +41,7 @@ def declared_body(page: Page, shown: list[TextBlock]) -> tuple[Layout, str] | No
 
 
 def _tree(body: str) -> Element:
-    from html import unescape  # Its table is slow to load, and seldom needed.
+    from html import unescape  # The table of entities is slow to load, and seldom needed.
 
     if _MARKUP.search(body):
         return parse(body.encode(errors="replace"))

@@ -13,7 +13,7 @@ _PLAIN_TAGS = frozenset(("p", "li", "td", "body", "html"))  # No detector reads 
 
 
 class Draft:
-    """`likely` holds the ascending indices of the blocks that may be content."""
+    """A page's blocks and boxes, with the ascending indices of the `likely` content blocks."""
 
     def __init__(
         self, page: Page, layout: Layout, headline: int | None, likely: Sequence[int]
@@ -46,7 +46,7 @@ class Draft:
                 self.boxes.append(box)
 
     def size(self, start: int, end: int) -> int:
-        """The bytes of likely text in these blocks. Unlike characters, bytes suit every script."""
+        """The size of the likely text in these blocks, in bytes, which are fair to every script."""
         return self._sums[end] - self._sums[start] if start < end else 0
 
     def holds_headline(self, box: Box) -> bool:
@@ -57,6 +57,6 @@ class Draft:
         return [box for box in self._tagged if box.tag in tags]
 
     def named(self, kinds: int) -> list[Box]:
-        """Those of `boxes` whose names mean one of these kinds."""
+        """Those of `boxes` whose class names, ids or roles mean one of the vocabulary's `kinds`."""
         boxes = [box for box in self.boxes if box.tag not in _PLAIN_TAGS]
         return [box for box in boxes if means(box.classes, kinds) or means(box.labels, kinds)]

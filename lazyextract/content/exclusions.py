@@ -19,11 +19,13 @@ from .posts import find_discussion
 from .recipes import recipe_blocks
 
 BYLINE_REACH = 5  # A byline stands within this many blocks of the headline.
-STORY = 600  # Captions are the content only if the other text is shorter than they, and than this.
+# Captions stay in the content only if the other text is shorter than the captions, and also has
+# fewer bytes than this.
+STORY = 600
 
 
 class Reason(StrEnum):
-    """Each value is what `explain` shows."""
+    """Why a block is left out, in the words that `explain` shows."""
 
     HEADLINE = "headline"
     BYLINE = "byline"
@@ -47,7 +49,8 @@ class Reason(StrEnum):
 DETECTORS: dict[str, dict[Reason, Callable[[Draft], Iterable[int]]]] = {
     "detected.other_story": {Reason.OTHER_STORY: other_stories},
     "detected.small_print": {Reason.SMALL_PRINT: notices.small_print},
-    # Each of these is too rare in the training pages to be weighed alone.
+    # These detectors share one feature, since each is too rare in the training pages to be weighed
+    # alone.
     "detected.notice": {
         Reason.PLAYER: notices.players,
         Reason.CONTENTS: notices.tables_of_contents,

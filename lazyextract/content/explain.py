@@ -12,11 +12,14 @@ from .selection import Selection, select_content
 
 _LARGE = 0.08  # A container gets a label if it holds this share of the page's text.
 _WHOLE_PAGE = ("", "html", "body")
-_WRAPPER = 0.9  # It gets none if one of its children holds this share of its own text.
+_WRAPPER = 0.9  # A container gets no label if one child holds this share of its text.
 
 
 def explain_text(page: Page, text: str) -> TextExplanation:
-    """The first candidate names the method and the content's container. The blocks follow it."""
+    """Explain `text`, with a candidate for each block.
+
+    In front of those stands one that names the method and the content's container.
+    """
     selection = select_content(page)
     layout, kept, top = selection.layout, set(selection.kept), _top_box(selection)
 

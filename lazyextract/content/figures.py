@@ -18,7 +18,9 @@ from .exclusions import Reason
 if TYPE_CHECKING:
     from .selection import Selection
 
-HEADER_BLOCKS = 15  # With more blocks between headline and body, they are not the story's header.
+# With more blocks than this between the headline and the body, those blocks are not the story's
+# header.
+HEADER_BLOCKS = 15
 MARGIN = 3  # The caption of the last picture may stand this many blocks beyond the content.
 FIGURE_BLOCKS = 6  # A figure has a caption, a credit and a few controls, and no more blocks.
 LONGEST_UNMARKED = 300  # Text that is not marked as a caption must be shorter to pass for one.
@@ -84,20 +86,21 @@ class FigureJudge:
             return caption
         size, kept = holder.end - holder.start, self.count_kept(holder.start, holder.end)
         if self.is_thread and 2 * kept <= size:
-            return None  # It stands around a post, among ranks, icons and signatures.
+            return None  # The element stands in a post's frame, among ranks, icons and signatures.
         leads_away = self._leads_away(node)
         # The box's text is only the player's controls.
         if self.excluded.get(holder.start) == Reason.PLAYER:
             return caption if self._touches(holder.start, holder.end) else None
 
-        if kept or size > FIGURE_BLOCKS:  # It stands between the blocks of a container.
+        # The element stands between the blocks of a container, and has no small box of its own.
+        if kept or size > FIGURE_BLOCKS:
             start = run.position
             end = caption[-1] + 1 if caption else start + bool(run.block)
             is_trusted = kept and not leads_away
             belongs = self._touches(start, end) if is_trusted else self._keeps(start - 1, end + 1)
             return caption if belongs else None
 
-        # It shares a small box with dropped text, which is a caption or else a teaser's.
+        # The element shares a small box with dropped text, which is its caption or a teaser.
         if not self._touches(holder.start, holder.end):
             return None
         if caption and (not leads_away or self._keeps(holder.start - 1, holder.end + 1)):
@@ -120,7 +123,7 @@ class FigureJudge:
         return end >= self.start and start <= self.end
 
     def _in_foreign_box(self, box: Box) -> bool:
-        """Say whether the box lies in an ad, a byline or the like that has no content."""
+        """Say whether the box lies in an ad, a byline or the like in which no block is kept."""
         unknown = []
         while box.parent and box not in self.foreign and not self._keeps(box.start, box.end):
             unknown.append(box)
@@ -132,7 +135,7 @@ class FigureJudge:
         return verdict
 
     def _marked_caption(self, run: Run, holder: Box) -> tuple[int, ...]:
-        """Return the blocks marked as captions in a small figure, or else after the picture."""
+        """Return the marked captions in the picture's small figure, or else right after it."""
         figure = _figure_around(holder) or holder
         is_small = figure.end - figure.start <= FIGURE_BLOCKS
         if is_small and (figure.tag == "figure" or not self._keeps(figure.start, figure.end)):

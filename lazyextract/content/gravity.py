@@ -15,7 +15,8 @@ LONGEST = 600  # This many characters of a block count, so a wall of legal text 
 CONTINUITY = 1.3  # This is the factor for a paragraph that follows another.
 BOTTOM_PENALTY = 0.6  # The last paragraph loses this share, since comments and teasers come last.
 ASIDE_WEIGHT = 0.15  # This is the factor for text in a container that is named as something else.
-SHARES = (1.0, 0.6, 0.3)  # A paragraph's parent, grandparent and so on get these shares of it.
+# A paragraph's parent, grandparent and great-grandparent get these shares of its score.
+SHARES = (1.0, 0.6, 0.3)
 GOOD_SIBLING = 0.25  # A sibling with this share of the winner's score joins the winner.
 LINK_HEAVY = 0.6  # A block with more of its text in links is dropped.
 
@@ -127,7 +128,8 @@ class _AsideTest:
             outer = outer.parent
         verdict = self._known[outer]
         for inner in reversed(unknown):
-            # The wrapper of a whole page is often named for its parts, as in "sidebar-right".
+            # A large box's name is ignored, because the wrapper of a whole page is often named for
+            # its parts, as in "sidebar-right".
             if not verdict and inner.end - inner.start <= self._half_page:
                 verdict = _is_named_aside(inner)
             self._known[inner] = verdict

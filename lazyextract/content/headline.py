@@ -6,9 +6,11 @@ from ..page.page import Page
 
 
 def headline_index(page: Page, layout: Layout) -> int | None:
-    """The index of the headline's block. Of several, the longest wins: the others are kickers.
+    """Return the index of the headline's block.
 
-    If the headline's element is hidden, a visible copy of its text is taken.
+    If the headline's element has several blocks, the longest is taken, because the others are
+    kickers (short labels above a headline). If the element is hidden, a visible copy of its text is
+    taken.
     """
     if (node := headline(page)) < 0:
         return None

@@ -31,7 +31,8 @@ _PICTURES_ABOVE, _MOST_BELOW = 4, 150
 _OF_THE_SITE = (
     kind.MENU | kind.MASTHEAD | kind.LOGO | kind.FOOTER | kind.CONSENT | kind.UNSEEN
 ) | (kind.RELATED | kind.AD | kind.AVATAR | kind.COMMENTS | UNDER_HEADING)
-# Sites also give these names to the box of a story's own picture.
+# These regions only lower the score, because sites also give their names to the box of a story's
+# own picture.
 _DOUBTFUL = kind.SIDEBAR | kind.TEASER | kind.APPEAL | DISCUSSION | OTHER_STORY | HIDDEN
 
 
@@ -50,7 +51,7 @@ def _shown(page: Page) -> list[Found]:
         weight = nearness * _suitability(image) * _link_factor(page, node)
         weight *= FURTHER_OUT ** max(climb - FREE_CLIMB, 0)
         weight *= ELSEWHERE if kinds & _DOUBTFUL else 1
-        # What a <noscript> loads for a site's statistics has no size, description or file type.
+        # A tracking pixel in a <noscript> has no size, description or file type.
         is_bare = not (image.width or image.alt or is_image_file(image.src))
         if weight >= LOWEST_SCORE and not (is_bare and nodes.closest(node, ("noscript",)) >= 0):
             size = f"{image.width} × {image.height}" if image.width and image.height else ""

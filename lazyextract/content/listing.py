@@ -1,7 +1,8 @@
-"""Which of a page's links are the entries of a listing, and which box belongs to each.
+"""Finds which of a page's links are the entries of a listing, and which box belongs to each.
 
-Links that stand in the same markup form a group. Each group is scored by what its boxes hold and
-where they stand. The best group is the listing, if the signs say that the page is a listing at all.
+Links that stand in the same markup form a group, and the box around each link is its card. Each
+group is scored by what its cards hold and where they stand. The best group is the listing, if the
+signs say that the page is a listing at all.
 """
 
 import re
@@ -72,16 +73,19 @@ LISTING_TYPES, _SINGLE_TYPES = ("listing", "collection"), ("article", "documenta
 # A group joins the best one if it scores nearly as much, and if these measures hardly differ.
 _SAME_MEASURES = ("title length", "heading", "picture", "beside the content", "in a menu")
 _MOST_SCORE_GAP, _MOST_MEASURE_GAP = 1.5, 0.3
-_FEWEST_JOINED = 8  # cards
+_FEWEST_JOINED = 8  # A group needs this many cards to join the best one.
 FEWEST_CARDS = 3
-MOST_NODES = 400  # of one card
-_NAMED_LEVELS = 2  # A link's markup is its tags, up to this many elements that have a class.
+MOST_NODES = 400  # At most this many nodes of one card are read.
+# A link's markup is the tags and classes of the link and its ancestors, until this many of them
+# have had a class.
+_NAMED_LEVELS = 2
 _MOST_LEVELS = 12  # At most this many elements lie between a link and its card.
 _SAMPLE = 6  # About this many cards of a group are measured.
 _FULL_TITLE, _FULL_CARD = 60, 40  # More bytes in a title, or elements in a card, add no score.
-_PARAGRAPH, _SENTENCE = 120, 60  # bytes and characters
+# A paragraph has more bytes than `_PARAGRAPH`, and a sentence more characters than `_SENTENCE`.
+_PARAGRAPH, _SENTENCE = 120, 60
 _MOST_NEAR_LINKS = 100  # Only this many links below a group are searched for a pager.
-_LONGEST_PATH = 300  # characters of an address that are read
+_LONGEST_PATH = 300  # This many characters of an address are read.
 _LIST_ADDRESS = re.compile(r"categor|collection|search|list|archive|/tags?/|page[/=]\d|[?&]q=")
 _MEMBER_ADDRESS = re.compile(r"/(?:u|users?|members?)/[^/]++/?$|member(?:list)?\.php|[?&;]u=\d")
 _BESIDE = kind.SIDEBAR | kind.ASIDE | kind.RELATED | kind.WIDGET
@@ -130,7 +134,7 @@ def _continues(best: Group, other: Group) -> bool:
 
 @once_per_page
 def why_no_listing(page: Page) -> str:
-    """The reason for `explain`, or "" if the page is a listing."""
+    """Say why the page is not a listing, in words for `explain`, or return "" if it is one."""
     groups = link_groups(page)
     if not groups and len(declared_entries(page)) < FEWEST_CARDS:
         return "the page has no list of links"
@@ -210,7 +214,7 @@ def declared_entries(page: Page) -> dict[str, Item]:
 
 
 def with_siblings(nodes: Nodes, boxes: list[int], links: list[int]) -> list[Card]:
-    """A card for each box. Where the boxes take turns with other siblings, it takes those too.
+    """Make a card of each box. If other siblings alternate with the boxes, the cards include them.
 
     That is how a heading gets the paragraph under it, and a `<dt>` its `<dd>`.
     """
@@ -278,7 +282,7 @@ def _links_by_markup(page: Page) -> list[list[int]]:
 
 
 def _column(nodes: Nodes, cell: int) -> int:
-    """The cell's place in its row. It is 0 if no cell is plain text, as in a grid of cards."""
+    """The cell's index in its row, or 0 if no cell is plain text, as in a grid of cards."""
     row = nodes.parents[cell]
     cells = nodes.children(row) if nodes.ends[row] - row <= MOST_NODES else [cell]
     has_plain_cell = any(nodes.is_leaf(one) and nodes.text(one).strip() for one in cells)
@@ -286,7 +290,10 @@ def _column(nodes: Nodes, cell: int) -> int:
 
 
 def _without_side_links(nodes: Nodes, links: list[int]) -> list[int]:
-    """Drop every second link if those all read alike, as "Add to basket" does, or follow a "by"."""
+    """Drop every second link if those all have one text, or all follow the same text.
+
+    Examples are "Add to basket" after each product, and an author's link after "by".
+    """
     if len(links) < 2 * FEWEST_CARDS:
         return links
     for read in (nodes.text, nodes.text_before):
@@ -299,7 +306,7 @@ def _without_side_links(nodes: Nodes, links: list[int]) -> list[int]:
 
 
 def _cards(nodes: Nodes, links: list[int]) -> list[Card]:
-    """The card around each link. None reaches further above its link than most of them do."""
+    """Return the card around each link. No card lies more levels above its link than is usual."""
     paths = [[link] for link in links]
     for path, box in zip(paths, cards_around(nodes, links), strict=True):
         while path[-1] > box and len(path) <= _MOST_LEVELS:
@@ -389,7 +396,7 @@ class _Measurer:
         return is_in_heading(self.nodes, link, 2) or self.nodes.first(HEADINGS, link) >= 0
 
     def _region(self, node: int) -> int:
-        """The meanings of the element and its ancestors."""
+        """The vocabulary's kinds that the element and its ancestors are named as."""
         unknown = []
         while node not in self.regions:
             unknown.append(node)

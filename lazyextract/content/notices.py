@@ -15,9 +15,11 @@ from .block_kinds import LONGEST_LABEL, is_in_small_type, is_row_of_tabs, label_
 from .draft import Draft
 
 NOTICE_BLOCKS = 25  # A box with more blocks is not just a banner, a player or a notice.
-LONGEST_MESSAGE = 200  # A player's message, or a caption without a name, has fewer characters.
+# A player's message, or a caption that no class name marks, has fewer characters.
+LONGEST_MESSAGE = 200
 FEWEST_ENTRIES = 3  # A table of contents has at least this many.
-SHORTEST_POST = 80  # With fewer bytes of text above it, small print is what the page is there for.
+# With fewer bytes of text than this above it, small print may be the page's real content.
+SHORTEST_POST = 80
 MOST_HIDDEN = 0.75  # Where a larger share of the text is hidden, a script reveals the page.
 SAMPLE = 40  # This many characters of a paragraph are looked for in a copy of the story.
 FEWEST_COPIED = 300  # A text field with this many characters holds a copy of the story.
@@ -56,7 +58,7 @@ def rows_of_links(draft: Draft) -> list[int]:
 
 
 def consent_banners(draft: Draft) -> list[int]:
-    """The smallest box around each button that accepts something, if it speaks of cookies."""
+    """The smallest box around each "Accept" button that also has text about cookies."""
     found: list[int] = []
     openings = _consent_openings()
     for index in draft.span:
@@ -120,7 +122,8 @@ def players(draft: Draft) -> Iterator[int]:
 def unnamed_captions(draft: Draft) -> list[int]:
     """Each short line that shares a box with only a picture or a video, between two paragraphs.
 
-    Text that flows around a picture may be the story, so there its type must set it apart.
+    A line in the very same element as the picture may be the story flowing around it. Such a line
+    counts only if it is in italics or small type.
     """
     found, blocks, nodes = [], draft.blocks, draft.layout.nodes
     for inset in draft.layout.insets:
@@ -191,7 +194,7 @@ def small_print(draft: Draft) -> Iterator[int]:
 
 
 def _boxes_with_a_copy(draft: Draft) -> list[range]:
-    """Terms of republishing offer the story for copying in a text field, in every language."""
+    """Find terms of republishing in any language, by their text field with a copy of the story."""
     nodes, found = draft.layout.nodes, []
     for field in nodes.find(("textarea",))[:FEWEST_ENTRIES]:
         if len(copy := nodes.text(field)) >= FEWEST_COPIED:
@@ -227,8 +230,8 @@ def _disclaimer_initials() -> frozenset[str]:
 def _closing_notes(draft: Draft) -> list[range]:
     """The paragraphs that close their container, if their form sets them apart from the story.
 
-    Such a note is the only one in `<small>`, is in italics or small type below a rule, or is the
-    first to name a licence.
+    Such a note is in `<small>` while the block before it is not, is in italics or small type below
+    an `<hr>`, or is the first paragraph to name a licence.
     """
     found, nodes, has_licence = [], draft.layout.nodes, False
     rules = {inset.position for inset in draft.layout.insets if nodes.tags[inset.node] == "hr"}
@@ -298,7 +301,8 @@ def _opens(draft: Draft, box: Box) -> bool:
         return False
     if "tabpanel" in box.labels or kind.ANSWER_STEM in box.classes:
         return True
-    # An accordion's panel names the control that opens it, but a dialog names its title that way.
+    # An accordion's panel has `aria-labelledby` to name the control that opens it. A dialog has it
+    # too, but only to name its title.
     is_labelled = draft.layout.nodes.get(box.node, "aria-labelledby")
     if is_labelled and not box.meaning & (kind.DIALOG | kind.MENU):
         return True

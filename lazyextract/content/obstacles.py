@@ -30,7 +30,8 @@ LOGIN, CONSENT, BOT_CHECK = "login", "consent", "bot_check"
 NEEDS_JAVASCRIPT, ERROR, REDIRECT = "needs_javascript", "error", "redirect"
 _RULE_VALUES = (PAYWALL, LOGIN, CONSENT, BOT_CHECK, NEEDS_JAVASCRIPT, ERROR, REDIRECT, "none")
 
-# A page is no obstacle if it has more characters of prose than these, in one box or in all.
+# A page has no obstacle if it has more characters of prose than the first number in one box, or
+# than the second in all.
 _LONGEST_MESSAGE, _MOST_TEXT = 500, 2000
 _LONGEST_NOTICE = 300  # A weak sign counts only on a page with less prose than this.
 _LONGEST_CONSENT_WALL = 4000  # characters
@@ -80,7 +81,11 @@ OBSTACLE = Assembled(
 
 
 def find_obstacle(page: Page, paywalls: bool = True) -> Obstacle | None:
-    """Without `paywalls`, this finds only what replaces the whole page, and scores no content."""
+    """Find the page's obstacle, if any.
+
+    With `paywalls` false, only obstacles that replace the whole page are found, and the content is
+    not scored.
+    """
     found = next(_ruled(page), None) or (_detected(page) if paywalls else _replacement(page))
     return found if found and found.name and (paywalls or found.name != PAYWALL) else None
 
@@ -107,7 +112,11 @@ def refresh(page: Page) -> tuple[int, str] | None:
 
 
 def _ruled(page: Page) -> Iterator[Obstacle]:
-    """A rule names an obstacle, or selects a text that does. Any other match is a paywall."""
+    """Yield the obstacles that site rules find.
+
+    A rule is an obstacle's name, or selects a text that is one. If it selects anything else, the
+    obstacle is a paywall.
+    """
     for rule in page.selectors("obstacle"):
         values = [rule.css] if rule.css in _RULE_VALUES else rule.values(page.scan)
         if values or rule.nodes(page.nodes):
@@ -172,13 +181,13 @@ def _by_refresh(page: Page) -> Obstacle | None:
     seconds, address = refresh(page) or (0, "")
     if not address or seconds > _LONGEST_REDIRECT:
         return None
-    # An error or a bot check may send the visitor on as well, once there was time to read it.
+    # An error page or a bot check may also refresh, after a delay in which to read it.
     told = _by_title(page, _title(page)) if seconds else None
     return told or Obstacle(REDIRECT, f"it refreshes to {address}")
 
 
 def _consent_wall(page: Page, own: list[TextBlock]) -> Obstacle | None:
-    """On a wall, the text about cookies and its buttons are the page, and not a banner over it."""
+    """Find a consent wall: the text about cookies is the page itself, not a banner over it."""
     prose = [block for block in own if prose_length(block) > SENTENCE]
     about = next((block for block in prose[:4] if _mentions_cookies(block.text.lower())), None)
     if not about or declares_content(page):
@@ -223,7 +232,11 @@ def _is_form_button(page: Page, node: int) -> bool:
 
 
 def _message(page: Page, own: list[TextBlock]) -> Obstacle | None:
-    """Status codes, challenges and password fields work in any language. Phrases add to them."""
+    """Find an error message, a login form or a bot check.
+
+    Status codes, challenges and password fields are recognised in any language. Known phrases find
+    further cases.
+    """
     has_code = any(block.box.tag == "pre" for block in own)
     if (has_code and len(page_layout(page).blocks) > 2) or any(
         map(has_price, own[: 2 * _FEW_LINES])
@@ -232,7 +245,7 @@ def _message(page: Page, own: list[TextBlock]) -> Obstacle | None:
     said = sum(prose_length(block) for block in own if block.box.tag not in HEADINGS)
     is_short = said <= _LONGEST_MESSAGE + _LONGEST_NOTICE
     found = _form(page, said) if is_short and len(own) <= 2 * _FEW_LINES else None
-    if declares_content(page):  # A post behind a password still declares itself.
+    if declares_content(page):  # A password-protected post still declares its article in JSON-LD.
         return found if said <= _LONGEST_NOTICE else None
     if found:
         return found
@@ -250,7 +263,7 @@ def _message(page: Page, own: list[TextBlock]) -> Obstacle | None:
 
 
 def _has_prose_elsewhere(page: Page) -> bool:
-    """A page's content may stand in a wrapper that is named like a menu or a teaser."""
+    """Whether the page has prose, counting wrappers that are named like a menu or a teaser."""
     blocks = page_layout(page).blocks
     prose = (block for block in blocks if prose_length(block) > SENTENCE // 2)
     others = (block for block in prose if not region(page, block.box.node).kinds & _SMALL_PRINT)
@@ -258,7 +271,10 @@ def _has_prose_elsewhere(page: Page) -> bool:
 
 
 def _form(page: Page, said: int) -> Obstacle | None:
-    """Find a login form or a challenge. A login dialog counts only if the page says little."""
+    """Find a login form or a challenge.
+
+    `said` is the length of the page's own prose. A form in a dialog counts only if that is short.
+    """
     nodes, corner = page.nodes, _CORNER | (kind.DIALOG if said > 2 * SENTENCE else 0)
     fields = [
         nodes.get(node, "type").lower() if nodes.tags[node] == "input" else "textarea"
@@ -267,7 +283,7 @@ def _form(page: Page, said: int) -> Obstacle | None:
     ]
     if "password" in fields:
         return Obstacle(LOGIN, "it has a password field and little else")
-    if "textarea" in fields or "email" in fields:  # The captcha guards a contact form.
+    if "textarea" in fields or "email" in fields:  # Any captcha here only guards a contact form.
         return None
     for node in nodes.find(("div", "form", "iframe", "img", "script")):
         if nodes.tags[node] == "script":
@@ -305,7 +321,7 @@ def _by_title(page: Page, title: str) -> Obstacle | None:
 
 
 def _by_weak_signs(page: Page, own: list[TextBlock]) -> Obstacle | None:
-    """These signs are weak, so they count only on a page of a few lines."""
+    """Find an obstacle by signs so weak that they count only on a page of a few lines."""
     text = _folded(" ".join(block.text for block in own))
     names = " ".join(f"{b.classes} {b.labels}" for block in own for b in around(block.box))
     sentences = " ".join(block.text for block in own if prose_length(block) > SENTENCE // 3)
@@ -336,7 +352,8 @@ def _blank_page(page: Page, own: list[TextBlock]) -> Obstacle | None:
         if "javascript" not in block.text.lower()  # The word is the same in every language.
         and not any(box.tag in ("noscript", "header") for box in around(block.box))
     ]
-    # Around an application's root or an unfilled template, links and short lines are the site's.
+    # If the page has a script application's root or an unfilled template, the links and short lines
+    # around that belong to the site, and are not content.
     if apps or any(block.box.tag == "h1" and "{{" in block.text for block in shown):
         shown = [
             block
@@ -388,5 +405,5 @@ def _title(page: Page) -> str:
 
 
 def _folded(text: str) -> str:
-    """The text as phrases are listed: in lower case, and with straight apostrophes."""
+    """Write the text as languages.txt lists phrases: in lower case, with straight apostrophes."""
     return text.lower().replace("’", "'")

@@ -19,14 +19,16 @@ SHORTEST_TITLE = 25  # A link to a story has more characters.
 REACH = 3  # A byline or a date stands within this many blocks of its heading.
 FEWEST_SLIDES, FEWEST_TEASERS = 6, 3
 TEASER_BLOCKS, TEASER_BYTES = 6, 1600  # A larger box is no teaser.
-MOSTLY = 0.8  # This share makes a line a link, and a list a list of teasers.
+# A line is a link if links make up this share of it. Cards are a list of teasers if they hold this
+# share of the text from the first card to the last.
+MOSTLY = 0.8
 SAME_TITLE = 0.6  # A heading with a larger share of the title's words belongs to the same story.
 MOST_LEVELS = 30  # The search for the <article> around a box climbs this far.
 _NONE, _OWN, _OTHER = range(3)
 
 
 def other_stories(draft: Draft) -> list[int]:
-    """The indices of their blocks. Where the evidence is strong, an index is given twice."""
+    """The indices of the blocks of other stories. On strong evidence, an index is given twice."""
     if find_discussion(draft.page).is_thread:
         return []
     links = _links_to_others(draft)
@@ -48,7 +50,8 @@ def other_stories(draft: Draft) -> list[int]:
 def _links_to_others(draft: Draft) -> list[int]:
     """Lines such as "Read more: ..." that follow a paragraph.
 
-    A known label is strong evidence. Any other is weak, and must introduce a title on this site.
+    A known label is strong evidence. Any other label is weak evidence, and counts only in front of
+    a linked title on this site.
     """
     found = []
     for index in draft.span:
@@ -104,7 +107,8 @@ def _is_ranking(draft: Draft, cards: list[Box]) -> bool:
 def _story(draft: Draft, headline: int, teasers: int) -> tuple[Box, int] | None:
     """The container of the story's first paragraphs, and the index after them.
 
-    A single paragraph above the first teaser is the story if the page declares that it has one.
+    `teasers` is the index of the first teaser. A single paragraph above that counts as the story
+    only if the page declares an article.
     """
     sizes: dict[Box, int] = {}
     last = None
@@ -123,10 +127,11 @@ def _story(draft: Draft, headline: int, teasers: int) -> tuple[Box, int] | None:
 
 
 def _under_own_headlines(draft: Draft, headline: int, body: Box, end: int) -> list[range]:
-    """What follows each later heading that has a byline, a date or an address of its own.
+    """The blocks under each later heading that has a byline, a date or a link of its own.
 
-    That could be a chapter too. So a range is given twice only if the page's `<article>` elements
-    set it apart, if it has both an author and a day, or if it is one of several that are signed.
+    Such a heading could also open a chapter of the same story. So a range is given twice, as strong
+    evidence, only if the page's `<article>` elements set it apart, if it has both an author and a
+    day, or if it is one of several with a byline or a date.
     """
     found, apart, signed = [], [], []
     own, title = draft.blocks[headline].box, draft.blocks[headline].text
@@ -177,7 +182,7 @@ def _opened_by(draft: Draft, heading: Box, body: Box) -> Box:
 
 
 def _article_of(draft: Draft, box: Box) -> int:
-    """Whether the box stands in the headline's `<article>`, in another one, or in none."""
+    """Return `_OWN` inside the headline's `<article>`, `_OTHER` inside another, or `_NONE`."""
     found = _NONE
     for _ in range(MOST_LEVELS):
         if not box.parent:

@@ -21,13 +21,15 @@ from .posts.parts import SENTENCE, around, prose_length
 
 PAYWALL = "paywall"
 
-# The more signs there are, the longer a cut story may be. These are its most characters of prose
-# for no sign, and for one, two and three signs.
+# The more signs there are, the longer a cut story may be. For zero, one, two and three signs, these
+# are the most characters of prose that it may have.
 _LONGEST_TEASER = (0, 1200, 2000, 3000)
-_FEW_PARAGRAPHS, _SHORT_STORY = 3, 600  # A declaration alone counts only for a story within both.
+# If a declaration is the only sign, the story may have at most this many paragraphs and this many
+# characters.
+_FEW_PARAGRAPHS, _SHORT_STORY = 3, 600
 _LONGEST_NOTICE, _LONGEST_LINE = 1000, 200  # characters of a notice, and of one of its blocks
 _REACH = 6  # A notice stands within this many blocks of the story's end.
-_MOST_BLOCKS = 500  # A teaser ends within this many blocks of the top of the page.
+_MOST_BLOCKS = 500  # A cut story ends within this many blocks of the top of the page.
 _ASKS = ("subscribe", "log in", "read on")  # A notice has phrases of two of these kinds.
 _NO_NOTICE = kind.COMMENTS | kind.RELATED | kind.MENU
 _NAME = re.compile(r"(?<!no)(?<!no-)(?<!non-)(?:pay|reg)[-_]?wall", re.IGNORECASE)
@@ -92,7 +94,7 @@ def paywall_notice(layout: Layout, kept: Sequence[int]) -> range:
 
 
 def _may_hold_notice(blocks: list[TextBlock]) -> bool:
-    """A quick test, which spares `text` the patterns of all languages on nearly every page."""
+    """A quick test, so that on nearly every page `text` need not run the slow phrase patterns."""
     lines = [block for block in blocks if len(block.text) <= _LONGEST_LINE]
     seen: set[Box] = set()
     for block in lines:
@@ -138,7 +140,8 @@ def _notice_around(blocks: list[TextBlock], index: int, first: int) -> Box | Non
         below = blocks[index + 1 : boxes[-1].end]
         if any(b.link_density > 0.5 and pattern("subscribe").search(b.text.lower()) for b in below):
             return boxes[-1]
-    # A menu's "Subscribe | Log in" is all links, and a sentence of the story is a bare paragraph.
+    # A menu's "Subscribe | Log in" is no notice, and shows that by being all links. Nor is a
+    # sentence of the story, which stands in a bare paragraph.
     asks = ((pay or log_in) and read_on) or (pay and log_in and block.link_density < 0.8)
     is_apart = len(boxes) > 1 or block.box.tag != "p" or block.box.classes or block.link_length
     if not asks or not (is_apart or len(text) < 2 * SENTENCE) or pattern("comments").search(text):
@@ -172,7 +175,10 @@ def _declaration(page: Page, story: list[TextBlock]) -> tuple[bool, bool]:
 
 
 def _has_empty_wall(page: Page, after: int) -> bool:
-    """An empty box named "paywall", which a script would fill, counts as a declaration."""
+    """Whether an empty box named "paywall", for a script to fill, follows the node `after`.
+
+    Such a box counts as a declaration of a paywall.
+    """
     nodes = page.nodes
     boxes = (node for node in nodes.find(("div", "section", "aside")) if node > after)
     return any(

@@ -41,7 +41,7 @@ def ingredients(page: Page) -> range:
 
 
 def _showing(layout: Layout, lines: list[str], within: range) -> range:
-    """Find the run of blocks in which the declared words most outnumber the others."""
+    """Find the consecutive blocks in which the words of `lines` most outnumber the other words."""
     words = _WORD.findall(" ".join(lines).lower())
     wanted = set(words)
     best, best_score = range(0), FOUND * len(words)
@@ -58,7 +58,8 @@ def _showing(layout: Layout, lines: list[str], within: range) -> range:
             best, best_score = range(start, index + 1), score
     if not best:
         return best
-    start = best.start  # An amount may stand in a block of its own, and so may the heading.
+    # The first amount and the heading may have blocks of their own just above, so those are added.
+    start = best.start
     while start and (
         _is_title(layout, start - 1) or (start == best.start and _is_amount(layout, start - 1))
     ):

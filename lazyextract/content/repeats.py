@@ -17,7 +17,7 @@ from ..source.nodes import Nodes
 _POSITIONS = frozenset(("odd", "even", "alt", "first", "last", "active", "clearfix"))
 _UP_TO_NUMBER = re.compile(r"\D*+")
 _NESTING_TAGS = ("li", "details", "article")  # A reply may stand inside the box that it answers.
-_LONGEST_NAMES = 200  # characters of a class attribute that are read
+_LONGEST_NAMES = 200  # This many characters of a class attribute are read.
 
 
 @once_per_page
@@ -63,7 +63,7 @@ def template_name(classes: str) -> str:
 
 
 def cards_around(nodes: Nodes, parts: list[int]) -> list[int]:
-    """For each of these nodes, which are in page order, the largest element that holds no other."""
+    """For each of `parts`, in page order, the largest element that holds it and no other part."""
     parents, ends = nodes.parents, nodes.ends
     cards = []
     for place, card in enumerate(parts):

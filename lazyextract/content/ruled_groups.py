@@ -10,8 +10,9 @@ from ..source.tree import tidy
 from .repeats import template_name
 
 UNUSED_RULE = "the site rule found nothing, so it is passed over"
-_ATTRIBUTES = {"url": "href", "image": "src", "date": "datetime"}  # These come before the text.
-_MOST_STEPS = 5  # of a suggested selector
+# For these parts, the attribute is preferred to the element's text.
+_ATTRIBUTES = {"url": "href", "image": "src", "date": "datetime"}
+_MOST_STEPS = 5  # A suggested selector has at most this many steps.
 # A name with a long number in it belongs to one box, and is of no use on the site's other pages.
 _REUSABLE_NAME = re.compile(r"(?!.*\d{3})[A-Za-z_][\w-]{0,60}", re.ASCII)
 

@@ -55,7 +55,7 @@ def _pattern(lang: str) -> re.Pattern[str]:
 
 
 def _folder() -> Path:
-    """The lists are inside the installed package, and beside the package in a checkout."""
+    """Return the folder of stopword lists: inside the package, or beside it in a checkout."""
     package = Path(__file__).parents[1]
     inside = package / "stopwords"
     return inside if inside.is_dir() else package.with_name("stopwords")

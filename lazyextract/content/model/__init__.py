@@ -28,7 +28,8 @@ from .words import TABLE_SIZE
 FORMAT = 2
 OWN = "own"  # This is the group of the features that users' functions give.
 _WITHOUT_WEIGHTS = MEASURED | format_1.RETIRED
-_LONG_PAGE, _PART = 8192, 1024  # blocks
+# A page with more than `_LONG_PAGE` blocks is scored `_PART` blocks at a time.
+_LONG_PAGE, _PART = 8192, 1024
 
 
 class Classifier(Protocol):
@@ -43,13 +44,14 @@ class Model:
     features: tuple[str, ...]
     """The names of the features that it reads. Those from `functions` come last."""
     word_weights: Any
-    """A numpy array of four tables. It is stored flat, so numpy is needed only to read this."""
+    """A numpy array of four tables. It is made when read, so that extraction needs no numpy."""
     classifier: Classifier
     keeps_comments: bool
     functions: tuple[FeatureFunction, ...] = ()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        for name, value in state.items():  # An earlier release pickled numpy's arrays.
+        # The property converts `word_weights`, which an earlier release pickled as a numpy array.
+        for name, value in state.items():
             object.__setattr__(self, name, value)
 
     @classmethod
@@ -70,7 +72,7 @@ class Model:
             raise ModelError(f"{path} is damaged, or not a lazyextract model") from error
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write plain numpy arrays, to exactly this path."""
+        """Write the model as plain numpy arrays. No suffix is added to the path."""
         if not isinstance(self.classifier, Forest | DeepForest):
             raise ModelError(
                 f"a model with {self.classifier} cannot be saved: only boosted_trees, extra_trees"

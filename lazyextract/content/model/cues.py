@@ -1,7 +1,7 @@
 """Counts listed words, whose meaning the model need not learn from its training pages.
 
-They come from the vocabulary and the languages, but are looked up for all blocks at once: asking
-`vocabulary.meaning` about every box would take longer than the rest of the model.
+The words come from page/vocabulary.py and page/languages.txt, but are looked up for all blocks at
+once: asking `vocabulary.meaning` about every box would take longer than the rest of the model.
 """
 
 from functools import cache
@@ -45,12 +45,15 @@ def count_cues(words: Words) -> Column:
 
 
 def named_around(outline: Outline, word_sums: Column, kinds: tuple[int, ...]) -> list[Column]:
-    """For each kind, score the names around each block. A box with more text counts less."""
+    """For each of the vocabulary's `kinds`, a column as `Outline.named_around` describes it."""
     return outline.named_around(_name_lexicon(kinds).find(outline.names), len(kinds), word_sums)
 
 
 def page_kinds(page: Page, layout: Layout, path: str) -> list[list[int]]:
-    """For each kind: its mentions in the declared types, and in the path or the body's classes."""
+    """Count the words of each of `PAGE_KINDS` in two places.
+
+    The first is the declared types. The second is the address's path and the body's classes.
+    """
     types = [item.get("@type") for item in page.json_ld] + [page.meta_content("og:type")]
     body = [box.classes for box in layout.boxes[:4] if box.tag == "body"]
     counts = [[0, 0] for _ in PAGE_KINDS]

@@ -55,7 +55,7 @@ class Outline:
         self.containers = [
             self.group_of + (above.take(self.group_of) - self.group_of) * self.is_alone
         ]
-        """For each level from the innermost, the group that each block shares with others."""
+        """For each level from the innermost, the group that holds each block and others too."""
         for _ in range(LEVELS - 1):
             self.containers.append(above.take(self.containers[-1]))
 
@@ -89,9 +89,11 @@ class Outline:
     def named_around(
         self, found: list[tuple[int, int, set[int]]], kinds: int, word_sums: Column
     ) -> list[Column]:
-        """For each kind, score the names around each block. A box with more text counts less.
+        """For each kind, score how strongly the names around each block say that it is that kind.
 
-        `found` is what a lexicon found in `names`. Its last family is the negations.
+        A name counts less the more of the page's text its box holds. `found` is what a lexicon
+        found in `names`. The lexicon's last family is the negations, such as "no" and "has", which
+        cancel the next word.
         """
         steps: dict[int, Column] = {}
         total, negation = word_sums.values[self.size] + NOTHING, -2
@@ -101,7 +103,8 @@ class Outline:
             else:
                 start, end = owner - self.boxes, owner - self.boxes + 1
             rest = 1 - (word_sums.values[end] - word_sums.values[start]) / total
-            # Whole numbers cancel exactly in the running sum.
+            # The weight is a whole number, so that adding and later subtracting it leaves no
+            # rounding error in the running sum.
             weight = 0 if word == negation + 1 else int(10 * (rest * rest) + 0.5)
             for family in families:
                 if family == kinds:

@@ -24,7 +24,7 @@ class Traits:
         self.link_length, self.emphasis, self.images = Column(size), Column(size), Column(size)
         self.hidden, self.tag, self.inline = Column(size), Column(size), Column(size)
         self.ending = Column(size)
-        """The kind of the last character."""
+        """The kind of the block's last character, as an index into `_ENDINGS`, or -1."""
         self.any_ending = Column(size)
         """The same, counting the punctuation of other scripts too."""
         self._read(layout.blocks)
@@ -44,9 +44,10 @@ class Traits:
 
 
 def surroundings(layout: Layout, headline: int) -> tuple[Column, Column]:
-    """For each block: which of `_SURROUNDINGS` is nearest around it, and its `<article>`.
+    """Return two columns about the elements around each block.
 
-    The second is 2 in the `<article>` that holds the headline, 1 in `<main>` and -1 in any other.
+    The first says which of `_SURROUNDINGS` is nearest. The second is 2 in the `<article>` that
+    holds the headline, -1 in any other `<article>`, 1 elsewhere in `<main>`, and otherwise 0.
     """
     kinds, articles = Column(len(layout.boxes)), Column(len(layout.boxes))
     for box in layout.boxes:

@@ -9,14 +9,19 @@ from ..gravity import LONGEST, SHARES
 from .columns import NOTHING, Column
 from .outline import Outline
 
-NEAR, INHERITED, TEXT, EDGES = TABLES = range(4)  # These are the rows of a model's word weights.
+# A model's word weights have four tables: for the names of a block's own box and container, for the
+# names of all the boxes around it, for its text, and for how its text begins and ends.
+NEAR, INHERITED, TEXT, EDGES = TABLES = range(4)
 CONTAINER_SHARE = 0.7  # The names of a block's container count this much beside its own.
 OVERLAP = 0.7  # A sum of scores is shrunk by this factor, because the scores overlap.
-LABEL = 30  # This many characters of a block add nothing to its weight.
+LABEL = 30  # A block's first characters, up to this many, add no weight, so a label has none.
 
 
 class Centre:
-    """Relates each block to the `winner`, which is the heaviest container, and the `best` block."""
+    """Where the content gathers: the heaviest container (`winner`), and the `best` block.
+
+    The methods say how each block stands in relation to those two.
+    """
 
     def __init__(self, outline: Outline, weights: Column, winner: range, best: int) -> None:
         self.outline, self.weights, self.best = outline, weights, best
@@ -42,7 +47,7 @@ class Centre:
 
     @lazy
     def is_kin(self) -> Column:
-        """Whether a block has the path of the best one."""
+        """Whether a block's boxes have the same tags and names as those of the best block."""
         return self.outline.paths.equals(self.outline.paths[self.best])
 
     @lazy
@@ -50,7 +55,7 @@ class Centre:
         return self.is_kin.prefix_sums().part(1, self.outline.size + 1)
 
     def distance(self) -> Column:
-        """The number of blocks from the winner, which is below zero before it."""
+        """How many blocks each block lies outside the winner. It is negative before the winner."""
         index = self.outline.index
         return index - index.at_least(self.start).at_most(self.end - 1)
 
@@ -61,7 +66,7 @@ class Centre:
 
 
 class WordScores:
-    """Each score is the log-odds that a block is content.
+    """The scores that a model's word weights give each block, as log-odds that it is content.
 
     For each block, `running` is the characters outside links less those inside, and `section` is
     the index of its heading.

@@ -1,4 +1,8 @@
-"""The posts of a page: the reader comments under an article, or a whole forum thread."""
+"""The posts of a page: the reader comments under an article, or a whole forum thread.
+
+A post's message is what its writer wrote. Its frame is all that stands around the message, such as
+the byline and buttons. A post is signed if it has a byline, which gives its writer or its date.
+"""
 
 from bisect import bisect_left
 from dataclasses import dataclass, field
@@ -37,9 +41,9 @@ class Discussion:
     section: range = range(0)
     """The blocks of an article's comments section, with its title and form."""
     remarks: list[PostBlocks] = field(default_factory=list)
-    """The reader comments under a question and its answers, which are no posts of the thread."""
+    """The reader comments under a question and its answers. They are not among the `posts`."""
     frames: list[int] = field(default_factory=list)
-    """The blocks of a thread's page that are surely no message."""
+    """The blocks of a thread's page that are certainly not part of any message."""
 
 
 @once_per_page
@@ -86,9 +90,9 @@ def _by_markup(signs: Signs) -> Discussion:
 
 
 def _thread(page: Page, posts: list[PostBlocks], remarks: list[PostBlocks], end: int) -> Discussion:
-    """The thread, with the blocks that are surely no message.
+    """Make the thread's `Discussion`, and list the blocks that are not part of any message.
 
-    Those do not include the blocks between the headline and the first post, nor those below `end`
+    The list leaves out the blocks between the headline and the first post, and those below `end`
     that have a message's markup, since a post may have been missed there.
     """
     layout = page_layout(page)

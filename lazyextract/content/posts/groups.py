@@ -44,13 +44,18 @@ from .parts import (
 Group = list[range]
 
 _NEVER_POSTS = frozenset(("html", "body", "main", *HEADINGS))
-# A post weighs its length to this power. It is below 1, so that several posts outweigh the box
-# around them. It is near 1, so that a few long answers outweigh the many remarks under them.
+# A post's weight is its length to this power. The power is below 1, so that several posts outweigh
+# the box around them. It is near 1, so that a few long answers outweigh the many remarks under
+# them.
 _LENGTH_EXPONENT = 0.7
-_ALONE = 0.3  # A lone box weighs this much, since it more often holds the posts than is one.
-_LEAST_SIGNED = 0.3  # This share of a group needs a byline, since a sentence can pass for one.
-_PLENTY = 10  # This many signed posts are always enough, since the others may be collapsed.
-FEWEST_UNMARKED = 3  # Fewer posts are believed only if their markup says what they are.
+# This is the factor for a group of one box, which is more often the container of the posts than a
+# post.
+_ALONE = 0.3
+# This share of a group's posts must have a byline. A few prove nothing, since a sentence can look
+# like a byline.
+_LEAST_SIGNED = 0.3
+_PLENTY = 10  # This many posts with a byline always suffice, as the rest may be collapsed.
+FEWEST_UNMARKED = 3  # A smaller group is accepted only if its markup says that it is posts.
 _SHORTEST_TITLE = 18  # characters
 _REVIEW = re.compile("|".join((*kind.REVIEW_STEMS, r"(?<![a-z])rating|★|\bstars\b|out of 5")))
 
@@ -79,7 +84,10 @@ def unnamed_groups(boxes: Iterable[Box]) -> list[Group]:
 
 
 def line_groups(layout: Layout, bylines: Iterable[int], end: int) -> list[Group]:
-    """Groups of posts that need no boxes: each runs from a byline to the next of its template."""
+    """Find groups of posts that have no boxes of their own.
+
+    Each post runs from one of `bylines` to the next one that has the same markup.
+    """
     blocks = layout.blocks
     by_template: dict[tuple[str, ...], list[int]] = {}
     for index in bylines:
@@ -103,7 +111,7 @@ def dated_groups(layout: Layout) -> list[Group]:
 
 
 def from_bylines(layout: Layout, starts: list[int], last: int, end: int = sys.maxsize) -> Group:
-    """A span from each start to the next. The last one fills the box that its byline opens."""
+    """A span from each start to the next. The last ends with the box around the byline `last`."""
     holders = (box.end for box in around(layout.blocks[last].box) if box.end > last + 1)
     return [range(*pair) for pair in pairwise([*starts, min(end, next(holders, last + 1))])]
 
@@ -187,7 +195,8 @@ def scored_groups(layout: Layout, groups: list[Group]) -> list[tuple[float, Grou
 def conversations(layout: Layout, named: list[Box]) -> list[Group]:
     """The groups of siblings in which several people speak.
 
-    They are sought only where a dated line repeats, or a box of `named` that is called a post.
+    They are sought only where something repeats: a line with a date, or one of the `named` boxes
+    whose name means a post.
     """
     dated = dated_lines(layout)
     lines = [layout.blocks[index].box for index in dated]
@@ -211,8 +220,8 @@ def conversations(layout: Layout, named: list[Box]) -> list[Group]:
 def are_teasers(layout: Layout, group: Group) -> bool:
     """Whether most spans have a title of their own that links elsewhere, as in a forum's index."""
     openings = [layout.blocks[index] for span in group for index in span[:3]]
-    # A heading may follow the counts of votes and answers. And where the spans run from byline to
-    # byline, each ends with the next one's heading.
+    # A title may also be a later heading, after the counts of votes and answers. And where the
+    # spans run from byline to byline, each span ends with the next one's heading.
     later = [layout.blocks[i] for span in group for i in (*span[3:MOST_BYLINE_BLOCKS], span[-1])]
     openings += [line for line in later if line.box.tag in HEADINGS]
     titles = {_linked_title(line) for line in openings if line.link_length} - {""}
@@ -249,7 +258,7 @@ def top_box(layout: Layout, span: range) -> Box:
 
 
 def markup(box: Box) -> tuple[str, ...]:
-    """A value that is the same for the same part of every post."""
+    """Return a key from the box's and its parent's markup, equal for the same part of each post."""
     return *_template(box), *_template(box.parent or box)
 
 
@@ -279,7 +288,7 @@ def _opens_byline_box(layout: Layout, index: int) -> bool:
 
 
 def _writer(layout: Layout, span: range) -> str:
-    """The line that says who wrote the span, if that is a message and not a teaser or a card."""
+    """Return the line that names the span's writer, or "" for a teaser or another non-message."""
     lines = [layout.blocks[index] for index in (*span[:MOST_BYLINE_BLOCKS], span[-1])]
     if any(map(is_title, lines[:4])) or lines[0].box.hidden:
         return ""

@@ -27,13 +27,16 @@ from .parts import (
 )
 
 _FRAME_TAGS = frozenset(("header", "footer", "nav", "address", "legend", "menu", "form"))
-_HOLDER_TAGS = ("div", "td", "dd", "section", "article")  # These may hold an unnamed message.
-_MOST_PER_POST = 1.15  # A place with more boxes in each post, on average, is not the message's.
-_DOUBT = 0.2  # Each sign that a line is no message multiplies its weight by this.
+# A message's box that no class name marks must have one of these tags.
+_HOLDER_TAGS = ("div", "td", "dd", "section", "article")
+# A place in the template holds the messages only if it has fewer boxes than this for each post, on
+# average.
+_MOST_PER_POST = 1.15
+_DOUBT = 0.2  # Each sign that a line is not a message multiplies its weight by this.
 _OPENING = 20  # Sentences that begin with this many of the same characters count as the same.
 _USUAL = 0.7  # A box or a line belongs to the template if this share of the posts have it.
-# A box is the messages' if it holds this share of the posts' prose. A smaller share finds tighter
-# boxes, but may settle on one part of a message.
+# The message boxes must hold this share of the posts' prose. A smaller share finds tighter boxes,
+# but may settle on one part of a message.
 _MOST_PROSE = 0.55
 _EDIT_NOTE = Template(r"(?:\w++ )?<updated>(?=.*\d).*[^.!?]$")
 _DIGITS = re.compile(r"\d[\d.,]*+")
@@ -52,7 +55,7 @@ class PostBlocks:
     box: Box
     """The box by which the post was found."""
     quoted: list[int] = field(default_factory=list)
-    """The blocks of all its quotations. `body` lacks those that repeat an earlier post."""
+    """The blocks of all the post's quotations. `body` omits those that repeat an earlier post."""
 
 
 def read_posts(layout: Layout, group: Group, widens: bool = True) -> list[PostBlocks]:
@@ -132,20 +135,20 @@ class _Template:
         return body[:-1] if len(body) > 1 and is_edit_note(blocks[body[-1]]) else body
 
     def _weight(self, index: int) -> float:
-        """A line's prose. It counts for little if it repeats, or looks like a part of the frame."""
+        """A line's length of prose, reduced if the line repeats or looks like part of the frame."""
         block = self.blocks[index]
         is_doubtful = self.counts[self.lines[index]] > 1 or is_name(block) or index in self.bylines
         return prose_length(block) * _DOUBT ** (is_doubtful + (index in self.frames))
 
     def _is_own(self, index: int, box: Box) -> bool:
-        """Whether no frame within the box holds this block."""
+        """Whether the block belongs to the box itself, and not to a frame within the box."""
         return index not in self.frames or self.frames[index].node < box.node
 
     def _in_frame(self, box: Box) -> bool:
         return self.frames.get(box.start, box).node < box.node
 
     def _holders(self, parts: list[Box]) -> list[Box]:
-        """The boxes that could hold a message: no whole post, quotation or signature."""
+        """The boxes that could hold a message. Whole posts, quotes and signatures cannot."""
         found, skipped_end = [], 0
         for box in parts:
             if is_quote(box) or (box.start in self.frames and box_kinds(box) & kind.SIGNATURE):
@@ -155,7 +158,10 @@ class _Template:
         return found
 
     def _by_name(self, holders: list[Box]) -> list[_ByPost]:
-        """The boxes of each name such as `post-body`. One in a frame counts only if it is alone."""
+        """For each class name such as `post-body`, the boxes that have it in each post.
+
+        A box inside a frame counts only if its post has no other box of that name.
+        """
         found: dict[object, _ByPost] = {}
         for box in sorted(
             [box for box in holders if box_kinds(box) & kind.BODY], key=self._in_frame
@@ -167,7 +173,7 @@ class _Template:
         return list(found.values())
 
     def _by_place(self, parts: list[Box], holders: set[Box]) -> list[_ByPost]:
-        """The boxes of each place in the template that hardly any post has twice."""
+        """For each place in the template that hardly any post has twice, its boxes in each post."""
         found: dict[object, _ByPost] = {}
         places: dict[Box | None, int] = {}
         numbers: dict[object, int] = {}
@@ -188,7 +194,7 @@ class _Template:
         ]
 
     def _tightest(self, kinds: list[_ByPost]) -> _ByPost:
-        """The smallest kind of box in which most posts keep most of their prose."""
+        """Choose the kind of box with the least prose that still has most of it, in most posts."""
         sums = self.weights
         best, least = {}, math.inf
         for one in kinds:

@@ -21,7 +21,7 @@ FRAME = BYLINE | CONTROLS  # A post's frame is all that stands around its messag
 SENTENCE = 60  # characters
 LONGEST_BYLINE = 120
 MOST_BYLINE_BLOCKS = 8
-MOST_FRAME_BLOCKS = 25  # on either side of a message
+MOST_FRAME_BLOCKS = 25  # A frame has at most this many blocks on either side of the message.
 PROFILE_LINK = re.compile(
     r"(?:^|[/?&=])(?:u|uid|users?|members?|profiles?|people|space)(?:\b|list)|/@"
 )
@@ -29,15 +29,18 @@ PROFILE_LINK = re.compile(
 NOUNS = kind.COMMENT | kind.COMMENTS | kind.POST
 _SHAPES = kind.BODY | kind.BOX | kind.CARD | kind.LIST | kind.STORY
 _LAST_ONLY = kind.BODY | kind.PROFILE  # These kinds count only in the last word of a name.
-_ELSEWHERE = kind.TEASER | kind.RELATED | kind.ONWARD  # as in `recent-comments`
-_LONGEST_NAMES = 400  # characters of an attribute that are read
-_LONGEST_TITLE = 25  # characters, unless it counts the comments or quotes the headline
+# A name with one of these kinds, such as `recent-comments`, is about posts on other pages.
+_ELSEWHERE = kind.TEASER | kind.RELATED | kind.ONWARD
+_LONGEST_NAMES = 400  # This many characters of an attribute are read.
+# The title of a comments section has at most this many characters, unless it counts the comments or
+# quotes the headline.
+_LONGEST_TITLE = 25
 _CLOSING_QUOTES = "\"'”“’»«」"
 _LONGEST_NAME = 40  # characters of a writer's name
 _FEW_WORDS = 4  # A name has no more words than this.
 _MOST_BYLINE_WORDS = 12  # A longer sentence only mentions a date.
-_MOST_LEVELS = 8  # of boxes between a line and its post
-_MOST_INLINE = 6  # elements that are looked at in a line
+_MOST_LEVELS = 8  # At most this many boxes lie between a line and its post.
+_MOST_INLINE = 6  # This many inline elements of a line are examined.
 SENTENCE_ENDS = (".", "!", "?", "…", "。", "！", "？")
 _NAME_TAGS = ("h3", "h4", "h5", "h6", "dt", "summary", "th")
 _TAG_KINDS = {"cite": kind.NAME, "time": kind.DATE}
@@ -93,7 +96,7 @@ def box_names(box: Box) -> dict[str, int]:
 
 
 def _own_names(box: Box) -> str:
-    """The tag of a custom element, such as `<user-comment>`, counts as one of its names."""
+    """Return the box's names. A custom element's tag, such as `user-comment`, counts as one."""
     if box.labels or "-" in box.tag:
         return f"{box.tag if '-' in box.tag else ''} {box.labels} {box.classes}"
     return box.classes
@@ -110,13 +113,13 @@ def kinds(attribute: str) -> int:
 
 @lru_cache(maxsize=4096)
 def _names(attribute: str) -> dict[str, int]:
-    """Each class name that means something, without its number, and its kinds."""
+    """Map each meaningful class name, without the digits at its end, to its kinds."""
     names = [one.rstrip("0123456789") for one in attribute[:_LONGEST_NAMES].split() if meaning(one)]
     return {name: found for name in names if (found := _name_kinds(name))}
 
 
 def _name_kinds(name: str) -> int:
-    """A name's last word says what the box is. Words such as `item` and `wrap` are passed over."""
+    """Return a class name's kinds. Its last word decides, not counting `item`, `wrap` and such."""
     found = noun = last = 0
     for last in kind.word_meanings(name):
         found |= last
@@ -139,7 +142,7 @@ def in_noscript(box: Box) -> bool:
 
 
 def length(text: str) -> int:
-    """A Chinese, Japanese or Korean character says as much as two or three letters."""
+    """A text's length, where a Chinese, Japanese or Korean character counts as 2.5 letters."""
     return len(text) if text[len(text) // 2] < "\u2e80" else len(text) * 5 // 2
 
 
@@ -154,7 +157,7 @@ def line_kinds(block: TextBlock) -> int:
         return 0
     found = inline_kinds(block) | (kind.DATE if has_date(text) else 0)
     if block.link_length and not found & WHEN and _NAME_END.match(text[block.link_length :][:2]):
-        found = 0  # The name stands in front of its message.
+        found = 0  # The line is a linked name followed by its message, and so is not a byline.
     elif not block.pieces and text.count(" ") > _MOST_BYLINE_WORDS:
         found = 0
     elif text.endswith(SENTENCE_ENDS):
@@ -167,7 +170,7 @@ def line_kinds(block: TextBlock) -> int:
 
 
 def has_date(text: str) -> bool:
-    """Whether the text has the shape of a date, which is far cheaper than to read one."""
+    """Whether the text has the shape of a date. This test is far cheaper than parsing one."""
     if not _has_digit(text):
         return len(text) <= _LONGEST_NAME and text.lstrip("·• ").lower() in phrases(*_NEAR_DAYS)
     return _has_date_in_digits(text)
@@ -281,7 +284,8 @@ def inline_kinds(block: TextBlock) -> int:
     for _ in range(_MOST_INLINE):
         if node < 0 or TAG_ROLES.get(nodes.tags[node]) == BOX:
             break
-        inner = node if is_opening or nodes.is_leaf(node) else node + 1  # It may be in a permalink.
+        # A <time> may stand inside a permalink, so the first child is examined too.
+        inner = node if is_opening or nodes.is_leaf(node) else node + 1
         if nodes.tags[node] == "time" or nodes.tags[inner] == "time":
             found |= kind.DATE
         elif is_opening and (nodes.text(node) or not nodes.is_leaf(node)):

@@ -23,7 +23,8 @@ from .parts import (
 )
 
 _TITLE_TAGS = HEADINGS - {"h1"} | {"summary", "caption", "legend"}
-_MANY_COMMENTS = 3  # Fewer could be a comment form or a share bar, so they need a clear byline.
+# Fewer comments could be a comment form or a share bar, so they need a clear byline.
+_MANY_COMMENTS = 3
 
 
 def _comment_group(layout: Layout, named: list[Box]) -> tuple[Group, range]:
@@ -43,7 +44,10 @@ def _comment_group(layout: Layout, named: list[Box]) -> tuple[Group, range]:
 
 
 def read_section(layout: Layout, named: list[Box], talk: Group) -> tuple[list[PostBlocks], range]:
-    """The reader comments and their section. `talk` is a conversation that no name gives away."""
+    """Return the reader comments, and the blocks of their section.
+
+    `talk` is a group that `conversations` found. It is used if no other group of comments is.
+    """
     group, section = _comment_group(layout, named)
     if not group and talk and follows_story(layout, talk[0].start):
         group = talk
@@ -104,7 +108,7 @@ def _is_chapter(layout: Layout, section: range) -> bool:
 
 
 def _level(heading: Box) -> tuple[object, ...]:
-    """A value that is the same for the headings of one text's chapters."""
+    """Return a key that is equal for the headings of all the chapters of one text."""
     parent = heading.parent
     if parent and parent.start == heading.start:
         return parent.parent, parent.tag, parent.classes, heading.classes
@@ -147,7 +151,10 @@ def _is_in_form(line: Box, section: range) -> bool:
 
 
 def _is_item(layout: Layout, box: Box, section: range) -> bool:
-    """Whether the box is in the section's own list. House rules lie deeper. Teasers are links."""
+    """Whether the box is an item of the section's own list, and so may be a comment.
+
+    The items of the site's commenting rules are nested deeper, and teasers are mostly links.
+    """
     holder = box.parent.parent if box.parent and box.parent.tag in ("ul", "ol") else box.parent
     return bool(
         (box.tag == "li" or box_kinds(box) & kind.COMMENT)

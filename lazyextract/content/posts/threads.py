@@ -54,14 +54,17 @@ _THREAD_ADDRESS = re.compile(
     r"|/topic\w*+\.(?:php|asp)|[?&](?:topic|thread)(?:_?id)?=\d"
 )
 _LONGEST_ADDRESS = 500
-_SITE_NAME = 25  # characters at the end of a title
-# Posts are a thread if they hold this share of the page's prose. It depends on the other signs.
+_SITE_NAME = 25  # The site's name is sought in this many characters at the end of the title.
+# Posts are a thread if they hold this share of the page's prose. The stronger the other signs of a
+# forum are, the smaller the share may be.
 _SHARE_IF_DECLARED, _SHARE_ON_FORUM, _SHARE_WITH_NAMES, _SHARE_WITHOUT_SIGNS = 0.15, 0.4, 0.7, 0.8
-# This many characters are not counted, or a footer would outweigh a short thread.
+# This many characters of the page's prose are not counted, or a footer would outweigh a short
+# thread.
 _SMALL_PRINT = 200
-_MOST_ROWS = 0.8  # This share of the rows of an index have a title of their own.
-_NEAR = 6  # blocks from the headline
-_MOST_TEXT = 0.7  # A box inside another is the opening message if it holds this share of the text.
+_MOST_ROWS = 0.8  # In a forum's index, more than this share of the rows have their own title.
+_NEAR = 6  # A story's byline stands within this many blocks of the headline.
+# Of nested boxes, the innermost one that holds this share of their text is the opening message.
+_MOST_TEXT = 0.7
 _ASIDE = kind.SIDEBAR | kind.WIDGET | kind.MENU | kind.DIALOG | kind.AD
 
 
@@ -119,7 +122,7 @@ def _least_share(signs: Signs) -> float:
 
 
 def _forum_group(signs: Signs, share: float) -> Group:
-    """Prefer the boxes that are named as posts. On a clear forum, any that repeat may be posts."""
+    """Choose the posts. Boxes named as posts come first, and on a clear forum any that repeat."""
     layout, is_article = signs.layout, signs.is_article and not signs.has_address
     groups = named_groups(signs.named, kind.POST | (0 if is_article else kind.COMMENT))
     best = best_group(layout, [group for group in groups if not are_teasers(layout, group)])
@@ -143,7 +146,8 @@ def forum_thread(signs: Signs) -> list[PostBlocks]:
     # The posts may have no boxes, as where bylines and messages take turns in a table's rows.
     groups = [one for one in dated_groups(layout) if len(one) >= FEWEST_UNMARKED]
     group = best_group(layout, [one for one in groups if not are_teasers(layout, one)])
-    # If the boxes hold most of the same prose, it has been judged already, perhaps as an index.
+    # If the `boxed` group holds most of the same prose, that prose has already been rejected above,
+    # perhaps as a forum's index.
     is_other = _prose_in(layout, group) > 2 * _prose_in(layout, boxed)
     return _as_thread(signs, group, _SHARE_WITH_NAMES) if is_other else []
 
@@ -157,7 +161,8 @@ def _as_thread(signs: Signs, group: Group, share: float) -> list[PostBlocks]:
     layout = signs.layout
     titles = {span.start for span in group if _is_column_title(layout, span)}
     rows = [span for span in group if span.start not in titles]
-    # It takes two spans to tell where a frame begins, so a lone post is read with the titles.
+    # It takes two spans to tell where a frame begins, so a lone post is read together with the
+    # column titles.
     posts = [
         p for p in read_posts(layout, rows if len(rows) > 1 else group) if p.body[0] not in titles
     ]
@@ -184,7 +189,7 @@ def _is_column_title(layout: Layout, span: range) -> bool:
 
 
 def _opens_with_labels(layout: Layout, thread: list[PostBlocks]) -> bool:
-    """Whether the first post is only a header row, or the like: short, and alone without a date."""
+    """Whether the first post is only a header row: it is short, and the only one without a date."""
     first, blocks = thread[0], layout.blocks
     if len(thread) < 2 or sum(prose_length(blocks[index]) for index in first.body) >= SENTENCE:
         return False
@@ -210,7 +215,7 @@ def _is_index(layout: Layout, posts: list[PostBlocks]) -> bool:
 
 
 def is_ruled_thread(signs: Signs, posts: list[PostBlocks]) -> bool:
-    """Whether the posts that a site rule names are the page itself, and no story's comments."""
+    """Whether the posts that a site rule names are a thread, and not the comments on a story."""
     fills_forum = _least_share(signs) and _prose_share(signs.layout, posts) > _SHARE_ON_FORUM
     return bool(fills_forum) or _story_length(signs.page, posts) < 2 * SENTENCE
 
@@ -236,8 +241,8 @@ def topic_thread(signs: Signs, comments: list[PostBlocks]) -> list[PostBlocks]:
 def _is_topic(signs: Signs, comments: list[PostBlocks]) -> bool:
     """Whether what looks like a story with comments is a forum's topic with replies.
 
-    It is if its box is called a topic, if it is outweighed by boxes called replies, or if both it
-    and the replies are signed by members.
+    That is so if the story's box is named as a topic, if boxes named as replies outweigh the story,
+    or if the bylines of both the story and the replies link to members' profiles.
     """
     if signs.is_story:
         return False
@@ -265,7 +270,10 @@ def _is_topic(signs: Signs, comments: list[PostBlocks]) -> bool:
 
 
 def with_opening(page: Page, replies: list[PostBlocks]) -> list[PostBlocks]:
-    """Put in front of the replies a message above them that has its own template, as a question."""
+    """Return the replies, preceded by the opening message if one stands above them.
+
+    That message, such as a question, has a template of its own, so it is not in the replies' group.
+    """
     layout, end = page_layout(page), replies[0].start
     blocks, headline = layout.blocks, headline_index(page, layout)
     start = _nearest_signed(layout, end) if headline is None else headline + 1
