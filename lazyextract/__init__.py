@@ -90,7 +90,9 @@ if not TYPE_CHECKING:  # A type checker would accept any name if it saw `__getat
     def __getattr__(name: str) -> object:
         if name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        import_module(".document", __name__)  # Its fields tell `Rules` which keys exist.
+        # `Rules` learns which keys exist from the fields of `Document`, so those are declared
+        # first.
+        import_module(".document", __name__)
         globals()[name] = getattr(import_module(_MODULES[name], __name__), name)
         return globals()[name]
 

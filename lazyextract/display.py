@@ -82,7 +82,7 @@ def _cells(candidate: Candidate) -> list[str]:
 
 
 def _uncut(selector: str) -> str:
-    """A selector is never shortened, because it is there to be copied into a site rule."""
+    """Return the selector in full, because it is shown to be copied into a site rule."""
     return _CONTROLS.sub("", selector)
 
 
@@ -121,7 +121,7 @@ class _Block(NamedTuple):
     tag: str
     is_kept: bool
     remark: str
-    """Its probability beside the threshold if it is doubtful, and any rule's reason to drop it."""
+    """For a doubtful block, its probability and the threshold; and any reason for its outcome."""
     is_doubtful: bool
 
 

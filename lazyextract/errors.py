@@ -1,4 +1,4 @@
-"""Defines lazyextract's errors, and words other errors so that a user can act on them."""
+"""Defines lazyextract's errors, and describes other errors so that a user can act on them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -72,7 +72,8 @@ class Declaration(Generic[T_co]):
             return self
         values, key = vars(document), self.name
         if getattr(type(document), key) is not self:
-            # This was reached through super(), and the plain name holds the override's value.
+            # This declaration was reached through super(). The overriding field stores its value
+            # under the plain name, so this value needs another key.
             key = f"{self.owner.__module__}.{self.owner.__qualname__}.{key}"
         return values[key] if key in values else values.setdefault(key, self.compute(document))
 
@@ -82,7 +83,8 @@ class Declaration(Generic[T_co]):
     @property
     def value_type(self) -> Any:
         """The method's return annotation, or `Any` if it has none that can be resolved."""
-        records = import_module(".records", __package__)  # document.py does not import them.
+        # The annotations name the record classes, which document.py does not import at run time.
+        records = import_module(".records", __package__)
         names = vars(records) | getattr(unwrap(self.method), "__globals__", {})
         try:
             return get_type_hints(self.method, names).get("return", Any)
@@ -106,7 +108,7 @@ class chosen(Declaration[T_co]):
         RULED_FIELDS[name] = self
 
     def _chooser(self, document: Any) -> Chooser[T_co]:
-        """The method only imports its chooser, and even a repeated import takes time."""
+        """Return the chooser. It is kept, since the method repeats an import at each call."""
         self._known = self._known or self.method(document)
         return self._known
 
@@ -196,7 +198,7 @@ def content_fields(document: type) -> tuple[str, ...]:
 def checked_fields(
     document: type, fields: Iterable[str] | None, head_only: bool = False
 ) -> tuple[str, ...]:
-    """The fields that this class's `to_dict` gives when asked for `fields`."""
+    """Check the names in `fields`, and return those that this class's `to_dict` will export."""
     if fields is None:
         return HEAD_FIELDS if head_only else DEFAULT_FIELDS
     names = (fields,) if isinstance(fields, str) else tuple(fields)

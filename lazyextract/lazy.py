@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 class lazy(Generic[T]):
-    """Like `functools.cached_property`, whose lock on Python 3.11 is shared by all instances.
+    """Like `functools.cached_property`, but without the lock that all instances share on 3.11.
 
     Threads that race may each compute the value, but all of them get the first one stored.
     """
@@ -32,7 +32,7 @@ class lazy(Generic[T]):
 
 
 def lazy_pattern(source: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
-    """Like `re.compile`, for a pattern that few pages need, so that it does not slow the import."""
+    """Like `re.compile`, but compile at first use, so that a rare pattern does not slow imports."""
     return cast("re.Pattern[AnyStr]", _LazyPattern(source, flags))
 
 

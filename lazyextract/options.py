@@ -14,7 +14,7 @@ from .rules import Rules
 
 
 class Model(Protocol):
-    """The type of `lazyextract.Model`, which this module may not import."""
+    """Stands in for `lazyextract.Model` in annotations, since that class is in a higher layer."""
 
     def save(self, path: str | PathLike[str]) -> None: ...
 

@@ -146,7 +146,7 @@ class TextExplanation(Explanation):
     """The explanation of `text`, which is displayed as the page itself."""
 
     threshold: float | None
-    """The probability from which the model keeps a block. It is None for other methods."""
+    """The lowest probability at which the model keeps a block. It is None for other methods."""
     tags: list[str]
     """The tag of each block's element."""
     containers: list[tuple[int, int, str]]

@@ -18,7 +18,8 @@ from .fields import RULED_FIELDS
 from .lazy import lazy
 
 _ELEMENT_KEYS = ("content", "remove")
-# These fields have a key for their boxes, and one for each part within a box.
+# These fields are lists. One key selects the element of each item (its box), and further keys, such
+# as `entries.price`, select the parts within that element.
 _BOX_PARTS = {
     "entries": ("title", "url", "summary", "image", "date", "price", "currency"),
     "posts": ("text", "author", "date", "url"),
@@ -26,7 +27,7 @@ _BOX_PARTS = {
 _PART_KEY = r"(?m)^([ \t]*+)((?:entries|posts)\.[a-z]++)(?=[ \t]*+=)"
 _BOX = "box"  # In a table such as `[site.entries]`, this key stands for `entries` itself.
 _EXTRA = "extra"
-_MOST_LABELS = 127  # that a host name can have
+_MOST_LABELS = 127  # A host name has at most this many dot-separated labels.
 _SUFFIX = r"::(?:text|attr\(\s*+[\"']?([\w:.-]++)[\"']?\s*+\))\Z"
 _SITE = r"(?:https?://)?(?:\*?\.)?([\w-]++(?:\.[\w-]++)*+)\.?(?::\d++)?/?"
 
@@ -42,7 +43,7 @@ class Rule:
         return f"{self.css}::attr({self.attribute})" if self.attribute else self.css
 
 
-Selector = Rule  # its name in rules that version 0.1 pickled
+Selector = Rule  # Rules that version 0.1 pickled refer to the class by this name.
 
 
 @dataclass(frozen=True)
@@ -63,11 +64,12 @@ class Rules:
             raise TypeError("make rules with Rules.from_dict(mapping) or Rules.load(path)")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._entries,)  # without the index, which a thread may be adding
+        # The cached `_index` is left out, because another thread may be adding it just now.
+        return type(self), (self._entries,)
 
     @classmethod
     def from_dict(cls, sites: Mapping[str, Any]) -> Self:
-        """Check what a rules file would hold, or raise `RulesError`."""
+        """Make rules from a mapping with the shape of a rules file, or raise `RulesError`."""
         if not isinstance(sites, Mapping):
             raise RulesError(f"expected a mapping of sites to rules, not {type(sites).__name__}")
         try:
@@ -132,7 +134,7 @@ def _read_toml(path: str | PathLike[str]) -> dict[str, Any]:
 
 @cache
 def _keys() -> tuple[str, ...]:
-    """A field that is a record has a key for each part, such as `product.price`."""
+    """Return the keys that a rule may have. A record has one for each part, as `product.price`."""
     keys = []
     for name, declaration in RULED_FIELDS.items():
         kinds = get_args(declaration.value_type)
@@ -149,7 +151,8 @@ def _entries(site: str, table: object) -> Iterator[tuple[str, str, Rule]]:
         if not isinstance(site, str) or not isinstance(key, str):
             raise ValueError(f"sites and keys are strings, unlike {site!r}, {key!r}")
         if isinstance(value, Mapping):
-            # TOML nests the parts of `product.price`, but also those of an unquoted [example.com].
+            # A nested table is either a dotted key, such as `product.price`, or a site's name that
+            # lacks its quotes, such as [example.com].
             has_parts = any(known.startswith(f"{key}.") for known in _keys())
             for part, inner in value.items():
                 if has_parts and not isinstance(inner, Mapping):

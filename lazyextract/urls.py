@@ -12,7 +12,8 @@ from .lazy import lazy_pattern
 
 LONGEST_URL = 4000  # Browsers and servers give up on addresses with many more characters.
 _PARTS = re.compile(r"(?:([a-zA-Z][a-zA-Z0-9+.-]*+):)?([^?#]*+)(.*)", re.DOTALL)
-_USUAL = re.compile(r"(https?://[a-z0-9.-]++)?/(?!/)[!-\[\]-~]*+")  # It needs no resolving.
+# Most addresses match this: they are already absolute, or need only the base's origin in front.
+_USUAL = re.compile(r"(https?://[a-z0-9.-]++)?/(?!/)[!-\[\]-~]*+")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")  # Browsers ignore these, even inside "java\tscript:".
 _C1_CONTROL = re.compile(r"[\x80-\x9f]")  # Terminals obey these, so they are percent-encoded.
 _IMAGE_FILE = lazy_pattern(r"\.(?:jpe?g|png|gif|webp|avif|svg)(?![a-z])", re.IGNORECASE)

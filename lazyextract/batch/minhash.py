@@ -17,7 +17,7 @@ _WORD = re.compile(rf"(?:[^\W{_UNSPACED}]++|[\u0300-\u036f\u0900-\u0dff])++|[{_U
 _SEED = shake_128(b"lazyextract").digest(8 * HASHES)
 _FACTORS = [factor | 1 for factor in unpack(f"<{HASHES}Q", _SEED)]
 _ALL_BITS = 0xFFFFFFFFFFFFFFFF
-_SLOT = 12  # This many bytes are room for the product of a factor and a CRC.
+_SLOT = 12  # The product of a factor and a CRC fits in this many bytes.
 _ONES = int.from_bytes(b"\1".ljust(_SLOT, b"\0") * HASHES, "little")
 _PACKED = int.from_bytes(b"".join([one.to_bytes(_SLOT, "little") for one in _FACTORS]), "little")
 
@@ -35,7 +35,10 @@ def similarity(one: bytes, other: bytes) -> float:
 
 
 def _least_hashes(pairs: set[int]) -> bytes:
-    """Give a middle byte of each function's least hash, as its top byte is nearly always zero."""
+    """Return one byte of each hash function's least value over the pairs.
+
+    It is a middle byte, because the top byte of a least value is nearly always zero.
+    """
     factors, least = _FACTORS, list(repeat(_ALL_BITS, HASHES))
     for pair in pairs:
         for i in range(HASHES):

@@ -232,7 +232,7 @@ def _output(path: Path, settings: Settings) -> RecordFile:
 
 
 def _polite_fetcher(fetcher: Fetcher | None, **flags: Any) -> Callable[[], Fetcher]:
-    """The fetcher is made at the first URL, so that local pages never import the HTTP stack."""
+    """Return a function that makes the fetcher, so that local pages never import the HTTP stack."""
 
     def make() -> Fetcher:
         from ..web.fetcher import for_batch
@@ -244,7 +244,7 @@ def _polite_fetcher(fetcher: Fetcher | None, **flags: Any) -> Callable[[], Fetch
 
 @contextmanager
 def _flags_as_keywords(kind: type[Exception] = ValueError) -> Iterator[None]:
-    """Error messages name command-line flags. In Python, `--only-lang` must read `only_lang`."""
+    """Reword errors for Python callers, so that a flag such as `--only-lang` reads `only_lang`."""
     try:
         yield
     except kind as error:
@@ -256,7 +256,8 @@ def _progress_bar(earlier: int, total: int | None) -> Any:
     with warnings.catch_warnings(action="ignore"):  # Without ipywidgets, a text bar will do.
         from tqdm.auto import tqdm
 
-    tqdm.monitor_interval = 0  # It must not start a thread, because the workers are about to fork.
+    # tqdm must not start a thread, because the workers are about to be forked.
+    tqdm.monitor_interval = 0
     # On a terminal, the closing count replaces the bar.
     return tqdm(initial=earlier, total=total, unit=" pages", leave=_in_notebook(), miniters=1)
 

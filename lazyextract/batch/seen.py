@@ -39,7 +39,7 @@ class DiskMap(Database):
         return total
 
     def first(self, key: str, value: str) -> str | None:
-        """Return the value that `key` already has. If it has none, store this one for it."""
+        """Return the value that `key` already has, or else store `value` and return None."""
         if (known := self.get(key)) is None:
             self.execute("INSERT INTO t VALUES (?, ?)", (ascii(key), value))
         return known

@@ -60,7 +60,7 @@ class Settings:
 
     @classmethod
     def from_flags(cls, **flags: Any) -> Self:
-        """The rules, model and class are loaded now, so that a bad one stops the run early."""
+        """Make the settings. Rules, model and class are loaded now, so a bad one fails early."""
         options = _options(flags)
         if unknown := flags.keys() - {part.name for part in parts_of(cls)}:
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
@@ -147,7 +147,7 @@ def _front_length(settings: Settings, record: Mapping[str, Any]) -> int:
 
 
 def _markdown(settings: Settings, pages: list[Document], spent: int) -> str:
-    """Join the pages' Markdown. It ends in the page at which --max-length is reached."""
+    """Join the pages' Markdown, and cut it at --max-length, of which `spent` is already used."""
     parts = []
     for page in pages:
         write = partial(
@@ -295,6 +295,9 @@ def _joined(old: Any, new: Any) -> Any:
 
 
 def _identity(item: Any) -> Any:
-    """Some forums repeat the opening post on each page, so a post is compared by its anchor."""
+    """Return what an item is compared by, to find repeats among the joined pages.
+
+    Some forums repeat the opening post on each page, so only the anchor of a post's URL counts.
+    """
     is_post = isinstance(item, dict) and item.keys() >= {"markdown", "url"} and item["url"]
     return item | {"url": item["url"].partition("#")[2] or item["url"]} if is_post else item

@@ -31,7 +31,7 @@ _LATER_FLAGS = dict.fromkeys(
     "document chunks only_type near_duplicates skip_obstacles overlap title max_length".split()
 )
 
-# A file lock belongs to a whole process, so this is what keeps its other threads out.
+# A file lock belongs to a whole process, so it does not stop another thread. This dict does.
 _open_outputs: dict[Path, State] = {}
 
 
@@ -178,7 +178,8 @@ class Ledger:
         """Return the page's record, marked as skipped if an earlier page had the same text."""
         record, fingerprint, signature = result
         source = record["source"]
-        # A killed run may have noted this very page without having written its record.
+        # A page is never a duplicate of itself: a killed run may have noted its text without having
+        # written its record.
         if fingerprint:
             if not (original := self._originals.first(fingerprint, source)):
                 self._state.note([fingerprint, source])

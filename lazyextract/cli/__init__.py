@@ -20,7 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         status = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
     except BrokenPipeError:
-        # Python flushes once more as it exits, which would complain too.
+        # Python flushes standard output once more as it exits, which would report the broken pipe.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (KeyboardInterrupt, Exception) as error:
@@ -34,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def error_line(message: str) -> str:
-    """Control characters are removed, so that a server cannot send commands to the terminal."""
+    """Format an error, without control characters by which a server could command the terminal."""
     return "lazyextract: " + "".join(c if c.isprintable() else " " for c in message)
 
 
@@ -60,7 +60,7 @@ def _run(argv: list[str]) -> int:
 
 
 def _is_interruption(error: BaseException | None) -> bool:
-    """Python reports a Ctrl-C in the middle of an import as the cause of some other error."""
+    """Whether Ctrl-C caused this error. During an import, Python wraps it in another error."""
     while error and not isinstance(error, KeyboardInterrupt):
         error = error.__context__
     return error is not None

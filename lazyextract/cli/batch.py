@@ -19,7 +19,7 @@ _SOURCES = {
     "feed": "an RSS, Atom or JSON feed, a site's address, or a text file that lists them",
     "sitemap": "a sitemap or a site's address",
 }
-_FAILURES_SHOWN = 10  # The output holds all the failures.
+_FAILURES_SHOWN = 10  # Only this many failures are printed. The output holds them all.
 
 
 def run(command: str, argv: Sequence[str]) -> int:

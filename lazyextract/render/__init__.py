@@ -1,1 +1,1 @@
-"""The selected content as text, Markdown and HTML, and notebook displays."""
+"""Writes the selected content as text, Markdown, HTML, sections and chunks."""

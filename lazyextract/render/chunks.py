@@ -57,7 +57,7 @@ Measure = Callable[[str], float]
 
 
 class _Container(NamedTuple):
-    """A container, and the index of its child that a unit is in."""
+    """A container around a unit. `place` is the index of the child that holds the unit."""
 
     node: Node
     place: int = 0
@@ -95,7 +95,7 @@ def chunks(page: Page, size: int, measure: Measure = len, overlap: int = 0) -> l
 
 
 def opening(front: str, blocks: list[Node], limit: int, measure: Measure) -> str:
-    """Return the front matter and as much of the blocks as fits, or "" if not even that fits."""
+    """Return `front` and as much of the blocks as fits, or "" if `front` alone is too long."""
     spent = measure(front) if front else 0
     if spent > limit:
         return ""
@@ -153,7 +153,11 @@ class _Cutter:
         return self.notes.appended(_assembled(taken))
 
     def _fill(self, taken: list[_Unit], fill_up: bool = False) -> None:
-        """Add whole units. One is split if it fits no chunk, or would leave a heading alone."""
+        """Move waiting units into `taken` for as long as they fit.
+
+        A unit is split if it fits in no chunk, or if the chunk would otherwise hold only a heading.
+        With `fill_up`, the last unit is also split between its sentences, lines or rows.
+        """
         while True:
             taken += [self.waiting.pop() for _ in range(self._room(taken))]
             if not self.waiting:
@@ -212,7 +216,7 @@ class _Cutter:
         return self.measure(markdown) if markdown else 0
 
     def _whole_parts(self, unit: _Unit) -> list[_Unit]:
-        """Return the unit's blocks, items, rows, lines or sentences. It may have none."""
+        """Split a unit into its blocks, items, rows, lines or sentences, or return []."""
         path, children = unit.path, unit.children
         parts = _cut_at(unit, _LINES if _is_code(path) else _SENTENCES)
         if not parts and len(children) == 1 and isinstance(only := children[0], Node):
@@ -240,7 +244,7 @@ class _Cutter:
         raise _NoRoomError(f"a size of {self.size} is too small for the single character {child!r}")
 
     def _opened(self, path: tuple[_Container, ...], node: Node) -> list[_Unit]:
-        """Return a unit for each child. The node's own markup is dropped if it takes much room."""
+        """Return a unit for each child. The node's markup is dropped if it takes too much room."""
         match node.tag:
             case "a":
                 return [_Unit(path, node.children)]
@@ -256,7 +260,8 @@ class _Cutter:
                 return [_Unit(path, [block]) for block in _blocks_in(node)]
             case "table":
                 node = squared(node)
-            case "tr" | "td" | "li":  # These must stay, and their container has left enough room.
+            # These keep their markup. Their table or list has already been checked for room.
+            case "tr" | "td" | "li":
                 return [_Unit((*path, _Container(node, i)), [n]) for i, n in enumerate(node.nodes)]
         inside = (*path, _Container(node))
         if node.tag in _INLINE_TAGS:
@@ -289,7 +294,7 @@ class _Cutter:
 def _assembled(units: list[_Unit]) -> list[Node]:
     """Put the units into copies of their containers, which neighbours share where they can."""
     root = Node("div")
-    opened: list[tuple[Node, Node]] = []  # It pairs each container with its copy.
+    opened: list[tuple[Node, Node]] = []  # This pairs each open container with its copy.
     copies: list[Node] = []
     for path, children, gap, _ in units:
         shared = 0
@@ -305,7 +310,8 @@ def _assembled(units: list[_Unit]) -> list[Node]:
             copies.append(parent)
         parent.children += children
     for copy in copies:
-        copy.children = merged(copy.children)  # An escape may depend on the next character.
+        # Strings are joined, because whether a character is escaped may depend on the next one.
+        copy.children = merged(copy.children)
     return root.nodes
 
 
@@ -333,7 +339,7 @@ def _cut_at(unit: _Unit, boundaries: tuple[re.Pattern[str], ...]) -> list[_Unit]
 
 
 def _in_place_of(unit: _Unit, parts: list[_Unit], is_whole: bool) -> list[_Unit]:
-    """Give the first part the gap that the unit had."""
+    """Prepare the parts to replace the unit: the first one gets the unit's gap."""
     return [
         part._replace(gap=part.gap if index else unit.gap, is_whole=is_whole)
         for index, part in enumerate(parts)
@@ -343,7 +349,9 @@ def _in_place_of(unit: _Unit, parts: list[_Unit], is_whole: bool) -> list[_Unit]
 def _pieces(children: list[Child], boundary: re.Pattern[str]) -> list[tuple[Child, list[Child]]]:
     """Cut inline content at each boundary and line break. Each piece has the gap before it."""
     pieces: list[tuple[Child, list[Child]]] = [("", [])]
-    before = ""  # This is the end of the text so far, since a sentence may end in markup.
+    # This is the end of the text so far. A full stop may stand inside markup, and the space after
+    # it outside.
+    before = ""
     for child in children:
         if isinstance(child, str):
             text, start = before + child, len(before)

@@ -19,7 +19,7 @@ _LONGEST_SPAN = 1000  # Browsers have the same limit.
 
 
 class Place:
-    """A node that blocks are added to. Text that is added here gets the tag `leaf`."""
+    """A node that blocks are added to. Text added here gets the tag in `leaf`, such as "p"."""
 
     __slots__ = ("depth", "leaf", "leaf_box", "node")
 
@@ -109,7 +109,7 @@ class Containers:
         if may_be_callout and (kind := callout_kind(box)):
             if place.node.tag != "callout":
                 return place.open(Node("callout", [], {"kind": kind}))
-            # The outer callout was only its wrapper.
+            # A callout within a callout is a single one, whose outer box is only a wrapper.
             if kind != "NOTE" and not place.node.children:
                 place.node.set("kind", kind)
             return place

@@ -6,9 +6,11 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
-# JSON leaves these as they are, but YAML forbids them or reads them as line breaks.
+# `json.dumps` leaves these characters unescaped, but YAML forbids them or reads them as line
+# breaks.
 _NOT_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
-# A Markdown reader without front matter shows it as text, so tags and links are escaped too.
+# A Markdown reader that does not know front matter shows it as text, so tags and links in it are
+# escaped too.
 _MARKUP = re.compile(r"<(?=\S)|(?<=\])\(")
 
 

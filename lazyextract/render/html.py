@@ -53,13 +53,15 @@ _CLEANER = nh3.Cleaner(
     link_rel=None,
     strip_comments=False,
 )
-# The sanitiser needs twenty times its input in memory, so long runs of lines are taken out of it.
-# A run of paragraphs or items is cleaned by itself, and rows of bare text need no cleaning.
+# The sanitiser needs twenty times its input in memory, so long runs of lines are cut out of that
+# input. A run of paragraphs or items is cleaned separately, and table rows of bare text need no
+# cleaning.
 _LONG_RUN = re.compile(
     r"^((?:<(?:p|li)>.*</(?:p|li)>\n){100}|(?:<tr>(?:<td>[^<>]*+</td>)++</tr>\n)++)", re.MULTILINE
 )
 _LONG_HTML = 200_000  # characters
-_STAND_IN = "<!---->"  # It keeps the place of a run. No text of a page can give a comment.
+# This marks where a run was cut out. A page's own text can never become an HTML comment.
+_STAND_IN = "<!---->"
 
 
 def render_html(page: Page, *, links: bool = True, images: bool = True) -> str:

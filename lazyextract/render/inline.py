@@ -14,7 +14,8 @@ from ..urls import LONGEST_URL
 from .nodes import Child, Node
 
 LONGEST_EMOJI = 10  # A family or a flag takes this many code points.
-_MOST_WRAPPERS = 5  # A picture may stand in a link, a <picture> and its sources.
+# A picture may stand this many elements deep in a link, a <picture> and its <source> elements.
+_MOST_WRAPPERS = 5
 _EMOJI = re.compile("[\u2600-\u27bf\U0001f000-\U0001faff]")
 
 Marks = tuple[str | int, ...]
@@ -80,7 +81,7 @@ class InlineReader:
         return "\\" in span.text or "$" in span.text or "math" in names or "atex" in names
 
     def _with_formulas_whole(self, spans: list[Span]) -> list[Span]:
-        """Join plain spans, since TeX in the text may go on over line breaks and bare elements."""
+        """Join plain spans, since a TeX formula may continue across line breaks and elements."""
         joined: list[Span] = []
         for is_bare, group in groupby(spans, self._is_bare):
             members = list(group)

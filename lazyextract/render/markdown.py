@@ -146,8 +146,9 @@ def _is_simple(item: Node) -> bool:
 def _note(node: Node) -> str:
     text = write_blocks(node.nodes, False, True)
     label = f"[^{node.attributes['label']}]:"
-    # A reader without footnotes would take "[^1]: Ibid." for a link's definition, and hide it.
-    # A lone address is safe: such a reader makes the mark a link to it.
+    # A Markdown reader that does not know footnotes would take "[^1]: Ibid." for a link's
+    # definition, and hide it. A note that is only an address is safe: such a reader turns the
+    # footnote mark into a link to it.
     is_hidden = _LIKE_A_DEFINITION.match(text) and not _LONE_ADDRESS.fullmatch(text)
     if is_hidden or not node.children or node.nodes[0].tag != "p":
         return f"{label}\n\n{_prefixed(text, '    ', '    ')}".rstrip()
@@ -176,7 +177,8 @@ def _table(node: Node) -> str:
     first = next((row for row, texts in zip(rows, lines, strict=True) if any(texts)), None)
     if first is None:
         return ""
-    placed = map(_CELL_END.join, lines)  # A text takes far less memory than a list of cells.
+    # One string for a row takes far less memory than a list of cells.
+    placed = map(_CELL_END.join, lines)
     body = [_bulk_row(row.text) if is_bulk(row) else next(placed) for row in node.nodes]
     body = [text for text in body if text.strip(_CELL_END)]
     width = max([text.count(_CELL_END) for text in body]) + 1

@@ -16,15 +16,17 @@ from .nodes import Child, Node
 
 _HARD_BREAK = "  \n"
 
-# An underscore within a word and a "<" before a space are harmless, and common enough to spare.
+# These characters need escaping. An underscore within a word and a "<" before a space are harmless
+# and common, so they are left alone.
 _SPECIAL = re.compile(
-    r"[\\`*\[\]~<&_]"  # The engine finds one class far faster than alternatives.
+    r"[\\`*\[\]~<&_]"  # The regex engine finds one character class far faster than alternatives.
     r"(?:(?<![<&_])|(?<=<)(?! )|(?<=&)(?=#?\w{1,32};)|(?<=_)(?:(?<![^\W_]_)|(?![^\W_])))"
 )
 _ENTITY = re.compile(r"&(?=#?\w{1,32};)")
 _BLOCK_START = re.compile(r"\n(?:\d{1,9}(?=[.)](?: |$))|(?=[#>+=|:-]))")
 _UNSAFE_IN_URL = re.compile(r"""[\s<>()\[\]\\`"|]""")
-# TeX ignores spaces, so one defuses what a reader without math would take for a tag or a link.
+# A Markdown reader without math would take these for the start of a tag, a link or an entity. A
+# space after them prevents that, and TeX ignores spaces.
 _UNSAFE_IN_TEX = re.compile(r"<(?=\S)|\[(?=\^)|\](?=[(\[:])|&(?=#?\w{1,32};)")
 _PLAIN_ADDRESS = re.compile(r"https?://[\w./?=#+:@~-]++", re.ASCII)
 _ADDRESS_SIGN = re.compile(r"(?=://)|(?<=www)(?=\.)", re.IGNORECASE)
@@ -93,7 +95,7 @@ def safe_tex(tex: str) -> str:
 
 
 def _with_paired_brackets(tex: str) -> str:
-    """Spell out the brackets of a formula if they would end the link that it stands in."""
+    """Write a formula's brackets as TeX commands, if they would end the link around it."""
     depths = list(accumulate({"[": 1, "]": -1}.get(s, 0) for s in _TEX_BRACKET.findall(tex)))
     if not depths or min(depths) == depths[-1] == 0:
         return tex
@@ -129,7 +131,7 @@ class _Writer:
         return "".join(pieces)
 
     def _prose(self, text: str, is_glued: bool) -> str:
-        """Write text that may hold bare addresses. It `is_glued` if markup follows it directly."""
+        """Write text that may hold bare addresses. `is_glued` says that markup follows directly."""
         if self.in_link or not _may_hold_address(text):
             return self._text(text)
         pieces: list[str] = []
@@ -186,7 +188,7 @@ class _Writer:
             return f"${safe_tex(_with_paired_brackets(node.text) if self.in_link else node.text)}$"
         if node.tag == "noteref":
             return f"[^{node.text}]"
-        # In a link, "]:" would read as the link's definition.
+        # Code in a link is written as HTML if it holds "]:", which would make a link definition.
         is_code = node.tag == "code" and not (self.in_link and "]:" in node.text)
         if is_code and (ticks := backticks(code := node.text, at_least=1)):
             padding = " " if "`" in (code[0], code[-1]) else ""

@@ -10,16 +10,17 @@ from ..page.roles import HEADINGS
 
 LISTS = ("ul", "ol")
 LEAVES = HEADINGS | {"p", "pre", "dt", "summary", "header", "figcaption"}  # These hold no blocks.
-_NO_ATTRIBUTES: dict[str, str] = {}  # Most nodes share this dict, so `Node.set` never changes one.
+# Most nodes share this dict, so `Node.set` makes a new dict and never changes the old one.
+_NO_ATTRIBUTES: dict[str, str] = {}
 
 
 class Node:
     """A node of the tree. Its tag is one of HTML's, or `math`, `callout`, `note` or `noteref`.
 
-    `shown` is a leaf's plain text as it stands in the field `text`, or None if that is unknown. It
-    is empty for a caption, which `text` omits. For a callout, it is the label, such as "Warning".
-    `box` is where a heading stands on the page. `href` is a link's address, which as an attribute
-    would cost every link a dict.
+    `shown` is a leaf's plain text as it stands in `Document.text`, or None if that is unknown. It
+    is empty for a caption, which `Document.text` omits. For a callout, it is the label, such as
+    "Warning". `box` is where a heading stands on the page. `href` is a link's address. It is kept
+    apart from `attributes`, so that a link needs no dict of its own.
     """
 
     __slots__ = ("attributes", "box", "children", "href", "shown", "tag")
@@ -83,14 +84,14 @@ Child: TypeAlias = Node | str
 
 
 def cells(row: Node) -> list[Node]:
-    """Return a row's cells as nodes, even if the row belongs to the bulk of a long table."""
+    """Return a row's cells as nodes, even for a row that `is_bulk`."""
     if not is_bulk(row):
         return row.nodes
     return [Node("td", [Node("p", [text])] if text else []) for text in row.text.split("\t")]
 
 
 def is_bulk(row: Node) -> bool:
-    """Say whether a row belongs to the bulk of a long table, and so is one text with tabs."""
+    """Say whether a row is one string with tabs, as most rows of a long table are stored."""
     return row.tag == "tr" and bool(row.children) and isinstance(row.children[0], str)
 
 

@@ -50,7 +50,7 @@ def _plain_markdown(text: str) -> str:
 
 
 def _candidates(page: Page) -> Iterator[Candidate]:
-    """The winner, and then the other groups of signed boxes, each with its opening lines."""
+    """Yield the chosen posts, then other groups with bylines, each with its opening lines."""
     layout, shown, declared = page_layout(page), _shown(page), _declared(page)
     rules = ruled_boxes(page, "posts") or ruled_boxes(page, "posts.text")
     chosen = sorted({post.box.node for post in page_bylines(page).posts})

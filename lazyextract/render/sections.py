@@ -95,7 +95,8 @@ def outline(page: Page) -> tuple[list[Part], dict[str, Node]]:
                 titles = [tidy(inline_text(outer.children, marks=False)) for outer in path]
                 parts.append(Part(list(filter(None, titles)), heading_anchor(heading.box), []))
             parts[-1].nodes.append(piece)
-    # A note that only a long chain of other notes leads to joins the last section.
+    # A note that no section brings along, because only other notes lead to it, joins the last
+    # section.
     cited = set(Notes(notes).appended([node for part in parts for node in part.nodes]))
     parts[-1].nodes.extend(note for note in notes.values() if note not in cited)
     return parts, notes

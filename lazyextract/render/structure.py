@@ -127,7 +127,7 @@ class _Builder:
             self._add(run, containers)
             for note in self.unwritten.pop(run.position, ()) if run.block else ():
                 containers.interrupt(run.box)
-                if parent.last("hr"):  # The rule only set the notes off from the text.
+                if parent.last("hr"):  # The <hr> only separated the notes from the text.
                     parent.children.pop()
                 parent.add(self._note(note))
 
@@ -188,7 +188,8 @@ class _Builder:
         if run.box.tag != "hr":
             self._add_text(run, spans, place, self._shown(run))
         elif place.node.tag == "div" and place.node.children and not place.node.last("hr"):
-            place.add(Node("hr"))  # Inside a list or a post, a rule would look like the end of it.
+            # Inside a list or a post, an <hr> would look like the end of that list or post.
+            place.add(Node("hr"))
 
     def _add_text(self, run: Run, spans: list[Span], place: Place, shown: str | None) -> None:
         text = run.block.text if run.block else ""
@@ -219,7 +220,7 @@ class _Builder:
             place.add(Node("figcaption", caption, shown=self._shown(run)))
 
     def _shown(self, run: Run) -> str | None:
-        """Return what a section's `text` has of the run, or None if its nodes must be read."""
+        """Return the run's text for `Section.text`, or None if it must come from the nodes."""
         if not run.block or run.position not in self.kept:
             return ""
         return None if run.position in self.footnotes.shortened else run.block.text
@@ -261,5 +262,5 @@ def _image_node(image: Image) -> Node:
 
 
 def _video_node(title: str, video: Video) -> Node:
-    """Make a link to the video, since neither format may embed another site's player."""
+    """Make a link to the video, since neither Markdown nor clean HTML may embed a player."""
     return Node("a", [tidy(title) or video.src], href=video.src)

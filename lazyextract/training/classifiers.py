@@ -10,7 +10,9 @@ from .examples import Floats
 
 CLASSIFIERS = ("boosted_trees", "extra_trees")
 CUTS = 31  # A feature is tested against at most this many values.
-CORRECTABLE = 0.75  # Boosting starts from this share of a prior, so it cannot cancel the rest.
+# Boosting starts from this share of a prior's log-odds, but the model adds them in full. So the
+# trees can correct this share, and cannot cancel the rest.
+CORRECTABLE = 0.75
 
 
 class Split(NamedTuple):
@@ -32,7 +34,10 @@ def fit_forest(
     seed: int,
     priors: dict[int, tuple[float, float]],
 ) -> Forest:
-    """Fit the trees. `priors` maps a feature to the log-odds that its values 1 and 2 add."""
+    """Fit the trees.
+
+    `priors` maps a feature's index to the log-odds that are added where its value is 1, and 2.
+    """
     cuts = np.array([_cuts(column) for column in x.T], np.float32)
     cuts[list(priors), :2] = 0.5, 1.5
     bins = np.array([row.searchsorted(column) for row, column in zip(cuts, x.T, strict=True)], "f4")

@@ -26,8 +26,11 @@ Floats: TypeAlias = NDArray[np.floating]
 
 LENGTH_POWER = 0.8  # A block's weight is its word count to this power, so short ones count too.
 LONGEST = 150  # At most this many words of one block count.
-BOILERPLATE_SHARE = 0.2  # A page's weights are divided by its content plus this much of the rest.
-SEGMENT_WEIGHT = 0.1  # One sparse label weighs this much. A fully labelled page weighs about 1.5.
+# A page's weights are divided by the weight of its content plus this share of the weight of the
+# rest.
+BOILERPLATE_SHARE = 0.2
+# One label of `Segments` weighs at most this much. A fully labelled page weighs about 1.5.
+SEGMENT_WEIGHT = 0.1
 LEAST_FOUND = 0.4  # A page that shows a smaller share of its right text is left out.
 SHORTEST_COPY = 8  # A block with fewer words may repeat for a reason, as a card's button does.
 
@@ -46,7 +49,7 @@ class Example:
     site: str
     """Pages of one site stay together when word weights are fitted out of fold."""
     teaches_words: bool = True
-    """Whether the word weights learn from it. They should not from a page with made-up words."""
+    """Whether the word weights learn from this page. Turn it off for a page of made-up words."""
 
 
 def make_example(
@@ -73,7 +76,8 @@ def make_example(
         _label_first_copies(measures, labels)
         weights = is_known * np.minimum(words, LONGEST) ** LENGTH_POWER
         weights /= weights @ (labels + BOILERPLATE_SHARE * (1 - labels)) + 5
-    if measures.headline is not None:  # It is never kept, whatever the right text says.
+    # The headline is never kept, whatever the right text says, so it gets no weight.
+    if measures.headline is not None:
         weights[measures.headline] = 0
     for post in find_discussion(page).posts:  # Nor is a quotation of an earlier post.
         weights[[index for index in post.quoted if index not in post.body]] = 0

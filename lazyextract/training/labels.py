@@ -11,7 +11,7 @@ from ..source.tree import tidy
 # Chinese, Japanese and Thai count character by character, as they have no spaces to split on.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
-SHINGLE = 4  # A shorter run of shared words may be chance.
+SHINGLE = 4  # A shingle is a run of this many words. A shorter shared run may be chance.
 MOST_PLACES = 8  # A shingle is tried in this many places, which bounds the work on repetitive text.
 NEAR = 3  # A short block is matched only within this many blocks of a labelled one.
 

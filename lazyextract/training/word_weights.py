@@ -18,7 +18,7 @@ STEPS = 25
 
 
 def word_matrices(outline: Outline) -> list[Any]:
-    """For near names, inherited names, text and edges: a sparse row of counts for each block."""
+    """For each of the four `TABLES` of word weights, a sparse matrix of counts by block."""
     names = _matrix(outline.names)
     boxes, ends = outline.boxes, numbers(outline.box_ends, int)
     by_box, inline = names[:boxes], names[boxes:]
@@ -40,7 +40,8 @@ def fit_word_weights(matrices: list[Any], labels: Floats, weights: Floats) -> Fl
         _logistic(matrix, labels, weights, penalty)
         for matrix, penalty in zip(matrices, PENALTIES, strict=True)
     ]
-    return np.array(fitted, np.float16).astype(np.float32)  # Rounded, they compress well.
+    # The weights are rounded to 16 bits, so that they compress well.
+    return np.array(fitted, np.float16).astype(np.float32)
 
 
 def _logistic(matrix: Any, labels: Floats, weights: Floats, penalty: float) -> Floats:

@@ -32,7 +32,7 @@ class Referrer(NamedTuple):
     home: str
     """The URL that the user gave. No other site is sent the user's credentials."""
     private: bool
-    """Whether the supplying page is on a private host, and so may lead to others."""
+    """Whether the supplying page is on a private host, and so may lead to other private hosts."""
 
 
 def is_public(ip: str) -> bool:

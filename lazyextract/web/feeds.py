@@ -47,7 +47,7 @@ _CLOCK = re.compile(r"\d\d?:\d\d")
 
 @dataclass(frozen=True, slots=True)
 class FeedEntry:
-    """A page in a feed or sitemap. With a `failure`, it stands for a list that was unreadable."""
+    """A page in a feed or sitemap. If `failure` is set, it reports an unreadable list instead."""
 
     url: str
     title: str | None = None
@@ -136,7 +136,7 @@ def _xml_entries(data: bytes, feed: PageList) -> list[FeedEntry]:
     headers = {"content-type": "application/xml; charset=utf-8"}
     try:
         items = parse(BytesIO(data), response_headers=headers).entries
-    except Exception:  # Its lenient parser has no error class of its own.
+    except Exception:  # feedparser's lenient parser has no error class of its own.
         return [feed.damage("feed")]
     entries = [
         FeedEntry(url, _title(item), _item_date(item)) for item in items if (url := _link(item))
@@ -147,7 +147,7 @@ def _xml_entries(data: bytes, feed: PageList) -> list[FeedEntry]:
 
 
 def _link(item: Any) -> str | None:
-    """If an entry has no link, feedparser gives its id instead, even if that is not a URL."""
+    """Return an entry's link. feedparser substitutes the id for a missing one, even a non-URL."""
     link: str = item.get("link", "")
     is_linked = any(other.get("href") == link for other in item.get("links", ()))
     return link if is_linked or is_web_url(link) or link.startswith("/") else None

@@ -253,7 +253,10 @@ def fetch(
     referrer: Referrer | None = None,
     follows_refresh: bool = False,
 ) -> Response:
-    """`read` reads as much of the body as it needs. `referrer` is None for the user's own URL."""
+    """Download a URL, and let the function `read` take as much of the body as it needs.
+
+    `referrer` is the page that supplied the URL, or None if the user gave it.
+    """
     download = _Download(read, bool(fetcher._obey_robots), fetcher._timeout, follows_refresh)
     return fetcher._follow(url, referrer, download)
 

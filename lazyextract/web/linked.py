@@ -124,7 +124,8 @@ def _read_header(reply: BaseHTTPResponse) -> bytes:
 def _size(start: bytes) -> tuple[int, int] | None:
     import imagesize
 
-    with suppress(Exception):  # It raises a different error for each format that is cut short.
+    # imagesize raises a different error for each format that is cut short.
+    with suppress(Exception):
         width, height = imagesize.get(BytesIO(start))
         if width > 0 and height > 0:
             return int(width), int(height)

@@ -83,7 +83,10 @@ def _lines(content: bytes) -> list[str]:
 
 
 def _renamed(line: str, token: str) -> str:
-    """Match a group's name here, because Protego applies a group for "lazy" to "lazyextract"."""
+    """Rewrite a User-agent line to say only whether it names this crawler.
+
+    Protego matches names loosely, and would apply the rules for "lazy" to "lazyextract".
+    """
     if not (group := _GROUP_LINE.match(line)) or group[1] == "*":
         return "User-agent: *" if group else line
     return f"User-agent: {_OURS if group[1].lower() == token else _OTHERS}"

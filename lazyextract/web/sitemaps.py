@@ -31,7 +31,9 @@ _LOC_END = re.compile(rb"</(?:\w{1,20}:)?loc\s*+>")
 _OWN_ENTITY = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});)")
 _ENTITY = re.compile(r"&[\w.-]++;")
 _USUAL_PATHS = "/sitemap.xml /sitemap_index.xml /sitemap.xml.gz /wp-sitemap.xml /sitemap.txt"
-_DEEPEST_INDEX = 5  # The protocol allows only 1, but a server could invent new ones for ever.
+# The protocol allows an index only one level deep. Some limit is needed, because a server could
+# invent further indexes for ever.
+_DEEPEST_INDEX = 5
 
 
 @dataclass
@@ -107,7 +109,7 @@ def _item_entries(inside: bytes, parser: etree.XMLParser) -> list[FeedEntry] | N
 
 
 def _children(parent: Element, name: str) -> list[Element]:
-    """Match by local name. An item is parsed alone, so its prefixes are undeclared."""
+    """Return the children with this local name. Items are parsed alone, without namespaces."""
     return [child for child in parent if str(child.tag).split("}")[-1].split(":")[-1] == name]
 
 

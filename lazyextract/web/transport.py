@@ -156,7 +156,8 @@ class _TLSPool(urllib3.HTTPSConnectionPool):
     ConnectionCls = _TLSConnection
 
     def _validate_conn(self, conn: Any) -> None:
-        # The inherited method also warns at each unverified request, which the user asked for.
+        # The inherited method also warns at each unverified request. The warning is left out,
+        # because the user has asked not to verify.
         if conn.is_closed:
             conn.connect()
 

@@ -17,7 +17,8 @@ from ...errors import LazyExtractError
 from ..jobs import Job, Result
 from ..task import Task
 
-PAGE_TIMEOUT = 60.0  # The largest page that max_bytes allows takes a fraction of these seconds.
+# A page may take this many seconds. The largest that max_bytes allows needs only a fraction.
+PAGE_TIMEOUT = 60.0
 
 # A fork needs no `if __name__ == "__main__"` in the user's script, and starts in a millisecond.
 _START_METHOD = "fork" if sys.platform == "linux" else "spawn"
@@ -31,7 +32,10 @@ class WorkerError(LazyExtractError):
 
 
 def check_reachable(document: type, executor: object) -> None:
-    """Raise `ValueError` if the workers cannot import this class. Dask is sent a copy of it."""
+    """Raise `ValueError` if the workers cannot import this class.
+
+    Dask's workers need not import it, because they are sent a copy.
+    """
     if isinstance(executor, ProcessPoolExecutor):
         method = multiprocessing.get_start_method(allow_none=True) or _START_METHOD
     elif executor or (method := _START_METHOD) == "fork":
@@ -128,7 +132,7 @@ class _Worker:
 
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
-    """Block Ctrl-C, so that a new process cannot receive it before it has set it to be ignored."""
+    """Block Ctrl-C while a process starts, until that process has had time to ignore the signal."""
     if sys.platform == "win32":
         yield
         return

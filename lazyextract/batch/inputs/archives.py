@@ -22,7 +22,7 @@ from .files import PAGE_SUFFIX, WARC_SUFFIX, ReaderUpToDamage, suffix_of
 from .warc import located_captures, streamed_captures
 
 _TAR_DAMAGED = "the tar file is damaged or truncated"
-_UTF8_NAME = 0x800  # These two are flags of a ZIP member.
+_UTF8_NAME = 0x800  # This and `_ENCRYPTED` are bits in the flags of a ZIP member.
 _ENCRYPTED = 0x1
 _TAR_END = 2 * tarfile.BLOCKSIZE  # A tar file ends with this many zeros, and then its padding.
 
@@ -82,9 +82,10 @@ def _is_plain_tar(path: str) -> bool:
 
 
 def _failing_garbled(jobs: Iterator[Job]) -> Iterator[Job]:
-    """Fail the last page before the damage in a compressed tar file, unless it has its end tag.
+    """Pass on the jobs of a compressed tar file, but fail the last page before any damage.
 
-    Damaged data decompresses to garbage for a while, which shows only at the next header.
+    Damaged data decompresses to garbage for a while, and the error shows only at the next header.
+    So that page is trusted only if it has its end tag.
     """
     last = None
     try:

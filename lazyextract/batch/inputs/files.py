@@ -62,7 +62,10 @@ def kind_of(path: str) -> Kind:
 
 
 def kind_by_start(name: str, start: bytes) -> Kind:
-    """A file that holds markup never counts as a list, because its URLs would be downloaded."""
+    """Judge a file by its first bytes.
+
+    A file that holds markup never counts as a list, because its URLs would be downloaded.
+    """
     is_unlikely = _OTHER_SUFFIX.search(name) is not None
     if archive_format(start):
         return "other" if is_unlikely else "archive"

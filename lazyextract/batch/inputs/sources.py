@@ -40,7 +40,8 @@ _BEFORE_URL = re.compile(r'([\t;|,]) *+"?https?://', re.IGNORECASE)
 _PADDING = " \t\r\n\xa0\ufeff\u200b\x1a"
 _QUOTES = {'""', "''", "<>", "“”", "‘’"}
 _LINES_CHECKED = 3  # Few lines of a pipe are checked before use, as its writer may be slow.
-# If those are not all sources, more are checked: a page may open with warnings.
+# If those first lines are not all sources, this many more are checked, because the input may be a
+# page that opens with a server's warnings.
 _MOST_LINES_CHECKED = 1000
 
 
@@ -162,7 +163,7 @@ class Finder:
 
 
 def _as_iterable(sources: Any) -> Iterable[Source]:
-    # Iterating over it would make a page of each line.
+    # Iterating over an open binary file would make a page of each line.
     if isinstance(sources, io.BufferedIOBase | io.RawIOBase):
         raise TypeError("an open binary file is no source: give its path, or its bytes")
     is_one = _is_pair(sources) or isinstance(sources, (str, os.PathLike, Document, *_BYTES))
@@ -170,7 +171,7 @@ def _as_iterable(sources: Any) -> Iterable[Source]:
 
 
 def _is_pair(sources: object) -> bool:
-    """Tell a pair `(html, url)` from two sources, of which the second would be downloaded."""
+    """Whether this is one pair `(html, url)`. Read as two sources, its URL would be downloaded."""
     if not isinstance(sources, tuple) or len(sources) != 2:
         return False
     html, url = sources

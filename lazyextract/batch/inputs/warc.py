@@ -60,9 +60,10 @@ def load_capture(job: Job, max_bytes: int) -> Job:
 
 
 def _numbered(records: Iterable[_WarcRecord], passed_over: Counter[str]) -> Iterator[Job]:
-    """Number the replies that declare HTML 1, 2 and so on, and the other pages 2.1, 2.2.
+    """Name each page by a number.
 
-    Outputs of earlier releases hold these numbers, so they must not change.
+    The replies that declare HTML are numbered 1, 2 and so on. Any other pages after reply 2 are
+    2.1, 2.2 and so on. Outputs of earlier releases hold these numbers, so they must not change.
     """
     number = addition = 0
     for record in records:
@@ -147,8 +148,8 @@ def _skip_to_next_record(records: Any) -> tuple[bytes | None, int]:
         if line.strip() and skipped:
             break
         stray, skipped = stray or line, skipped + len(line)
-    # A length that is slightly off leaves a short stray line. Anything more means that the record
-    # may itself end in garbage, which is what damaged data decompresses to.
+    # A declared length that is slightly wrong leaves one short stray line. Anything more means that
+    # the record itself may end in garbage, as damaged compressed data does.
     records.stray = stray
     ends_file = not line and stray.endswith(b"\n") and skipped <= _MOST_STRAY_BYTES
     if not (b"\r\n".startswith(stray) or line.startswith(b"WARC/") or ends_file):

@@ -56,7 +56,8 @@ class Folder(RecordFile):
         entry = {key: record[key] for key in self._index_keys}
         if record["error"] or record["skipped"]:
             return super().write(entry | {"file": None})
-        # In this order, the next run can recover from a kill between any two steps.
+        # The page is written under a temporary name, then indexed, then renamed. In this order, the
+        # next run can recover if this one is killed between any two steps.
         name = self._free_name(record)
         self._files.add(name)
         self._unfinished(name).write_bytes(self._content(record).encode(errors="backslashreplace"))

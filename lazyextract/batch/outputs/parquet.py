@@ -96,7 +96,7 @@ class ParquetFile(RecordFile):
         self._stored = self.ledger.counts.total()
 
     def _finish_rewrite(self) -> None:
-        """Move a `ready` file into place. This can safely be repeated after an interruption."""
+        """Replace the output with its finished rewrite, if any. This is safe to repeat."""
         if self._ready.exists():
             self._lines_path.write_bytes(b"")
             self._ready.replace(self._target)
@@ -156,7 +156,10 @@ class Columns:
 
 
 def _column(annotation: Any, outer: tuple[Any, ...] = ()) -> Column:
-    """`outer` lists the enclosing record types, because a record may contain its own type."""
+    """Return the column for a type.
+
+    `outer` lists the enclosing record types, because a record may contain its own type.
+    """
     annotation = without_none(annotation)
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Literal and len(kinds := set(map(type, arguments))) == 1:

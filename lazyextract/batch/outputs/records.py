@@ -156,7 +156,7 @@ class JsonLines:
         try:
             json.loads(tail.decode(errors="ignore"))
         except json.JSONDecodeError as error:
-            # The fault must be that the text ends, whether in a string, a word or a number.
+            # The only fault allowed is that the text ends early, in a string, a word or a number.
             in_word = re.fullmatch(r"[\w.+\\-]*", error.doc[error.pos :])
             is_cut = error.msg.startswith("Unterminated") or (in_word and error.msg != "Extra data")
             return bool(is_cut) and _OPENING.startswith(tail[: len(_OPENING)])
