@@ -5,6 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from lazyextract import Document, Options, Rules
+from lazyextract.content.page_type.weights import shipped_weights
+from lazyextract.content.page_type.wording import in_plain_words
 
 WORDS = {
     "en": "The ferry is back in service, and it will run on every day of the week from now on. ",
@@ -80,6 +82,33 @@ def test_the_explanation_ranks_every_type_with_its_evidence():
     assert len({candidate.value for candidate in found.candidates}) == 7
     assert sum(candidate.score for candidate in found.candidates) == pytest.approx(1, abs=0.01)
     assert "thread" in found.candidates[0].snippet
+
+
+@pytest.mark.parametrize("head_only", [False, True])
+def test_the_evidence_is_in_plain_words(head_only):
+    html = page("Oar", "<h1>Oar</h1>", "<meta property=og:type content=product>")
+    found = Document(html, options=Options(head_only=head_only)).explain("page_type")
+    evidence = {candidate.value: candidate.snippet for candidate in found.candidates}
+    assert "its og:type is “product”" in evidence["product"]
+    assert "any page" not in str(evidence)
+
+
+@pytest.mark.parametrize(
+    ("feature", "words"),
+    [
+        ("title: prices", "“prices” in its title"),
+        ("prices: 4 or more", "4 or more lines with a price"),
+        ("head address: blog.", "its host starts with “blog.”"),
+        ("headline length: 16 or more", "a headline of 16 or more bytes"),
+        ("meta: og:price:amount", "“og:price:amount” in a <meta> or <link> tag"),
+    ],
+)
+def test_a_feature_is_put_into_words(feature, words):
+    assert in_plain_words(feature) == words
+
+
+def test_no_feature_is_shown_as_its_key():
+    assert [key for key in shipped_weights().starts if ": " in in_plain_words(key)] == []
 
 
 @pytest.mark.parametrize(

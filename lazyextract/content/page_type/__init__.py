@@ -1,4 +1,4 @@
-"""Tells what kind of page this is, with a linear model over the page's named features."""
+"""Predicts a page's type with a linear model over named features of the page."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,16 +9,17 @@ from ...records import Candidate, Explanation
 from ..declared_body import declared_body
 from .features import head_features, page_features
 from .weights import TYPES, shipped_weights
+from .wording import in_plain_words
 
 
-class PageTypeTable:
-    """A site rule decides if one applies. Otherwise the model does, unless there is no content."""
+class PageTypeChooser:
+    """Chooses the type by a site rule, or else by the model. A page without content has none."""
 
     def read(self, page: Page) -> str | None:
         return next(iter(self.chances(page)))
 
     def chances(self, page: Page) -> dict[str | None, float]:
-        """The types that the page may have, with their scores. The winner comes first."""
+        """Return the types that the page may have, with their scores. The winner comes first."""
         found: dict[str | None, float] = {}
         for candidate in _candidates(page, with_evidence=False):
             if candidate.score:
@@ -32,11 +33,11 @@ class PageTypeTable:
         return Explanation("page_type", winner.value, [replace(winner, note="chosen"), *others])
 
 
-PAGE_TYPE = PageTypeTable()
+PAGE_TYPE = PageTypeChooser()
 
 
 def _candidates(page: Page, with_evidence: bool = True) -> Iterator[Candidate]:
-    """The candidates come best first, except that a rule which names no type scores 0."""
+    """Yield the candidates by priority. The first one that scores above 0 is the winner."""
     if page.refusal:
         yield Candidate(None, "response", page.refusal, 1.0)
         return
@@ -51,12 +52,16 @@ def _candidates(page: Page, with_evidence: bool = True) -> Iterator[Candidate]:
     features = head_features(page) if page.options.head_only else page_features(page)
     weights = shipped_weights()
     for name, probability in weights.probabilities(features):
-        evidence = "; ".join(weights.evidence(features, name)) if with_evidence else ""
+        strongest = weights.evidence(features, name) if with_evidence else []
+        evidence = "; ".join(map(in_plain_words, strongest))
         yield Candidate(name, "model", evidence, round(probability, 3))
 
 
 def _why_no_type(page: Page) -> str | None:
-    """Why the page has no type, if so. A paywall or an empty page may still declare its content."""
+    """Return the reason why the page has no type, or None if it has one.
+
+    A page with a paywall keeps its type. So does a page without text that declares its content.
+    """
     from ..obstacles import NEEDS_JAVASCRIPT, declares_content, find_obstacle
 
     found = find_obstacle(page, paywalls=False)

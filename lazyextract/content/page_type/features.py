@@ -1,6 +1,8 @@
-"""Describes a page for the model of page types, as features that are named `group: word`.
+"""Turns a page into the features from which its type is predicted.
 
-The weights are stored by these names, so run benchmarks/train_page_type.py after any change.
+A feature is either a word in a group, such as `title: sale`, or a threshold that a measure reaches,
+such as `prices: 4 or more`. The weights are stored under these names, so run
+benchmarks/train_page_type.py after any change. wording.py says how `explain` shows each name.
 """
 
 import re
@@ -15,17 +17,18 @@ from .measures import SHORT_LINE, headline_or_start, measures
 
 Features = dict[str, float]
 
-# These groups help only on pages in the language of the training set.
+ANY_PAGE = "any page"  # Every page has this feature, so its weights are the model's bias.
+# These groups hold words of the page's text, so they help only in the training set's language.
 WORD_GROUPS = ("title", "description", "line near headline", "line", "paragraph")
-# A group of markup has the value 1. These are the values of a group of words, and of each
-# threshold that a measure passes.
+# The features of `WORD_GROUPS` and those of thresholds have these values, and all others have 1.
+# The value of a feature in a group is then divided by the square root of the group's size.
 _WORDS, _THRESHOLD = 1.5, 0.15
 _SHARE_THRESHOLDS = (2, 5, 10, 20, 35, 50, 70, 90)  # percent
 _BEFORE, _AFTER = 3, 25  # This many blocks before and after the headline count as near it.
-_OPENING = 400  # This many characters are read of a paragraph, an address or a box's names.
+_OPENING = 400  # Only this many characters of a text, an address or a box's names are read.
 _MOST_BLOCKS = 2000
-_MANY = 3  # A page that declares this many items of one type is listing them.
-_SLUG = 3  # The last part of an address is a title, and not a section, if it has this many words.
+_MANY = 3  # A page that declares this many items of one type probably lists them.
+_SLUG = 3  # With this many words, the last part of an address is a title, not a section's name.
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}+")
 _WORD = re.compile(r"[^\W\d_]{2,}+")
 
@@ -48,14 +51,14 @@ def page_features(page: Page) -> Features:
 
 
 def head_features(page: Page) -> Features:
-    """The features for `head_only` have names of their own, so that they get their own weights."""
+    """Return the features for `head_only`. A prefix on their names gives them separate weights."""
     features = _features(_declared(page), _address_measures(page))
     return {f"head {name}": value for name, value in features.items()}
 
 
 def _features(groups: dict[str, set[str]], measured: dict[str, float]) -> Features:
-    """Scale each group by its size, and give a measure a feature for each threshold it passes."""
-    features = {"any page": 1.0}
+    """Make a feature of each word in a group, and of each threshold that a measure reaches."""
+    features = {ANY_PAGE: 1.0}
     for group, words in groups.items():
         value = (_WORDS if group in WORD_GROUPS else 1) / max(1, len(words)) ** 0.5
         features |= dict.fromkeys([f"{group}: {word}" for word in words], value)
@@ -69,6 +72,7 @@ def _features(groups: dict[str, set[str]], measured: dict[str, float]) -> Featur
 
 
 def _declared(page: Page) -> dict[str, set[str]]:
+    """Return the groups that come from the page's address and metadata."""
     host, *folders, last = _address_parts(page)
     slug = _words([last])
     address = _words(folders) | {f"/{word}" for word in slug}
@@ -93,7 +97,8 @@ def _declared_types(page: Page) -> set[str]:
     names = [name for one in written for name in (one if isinstance(one, list) else [one])]
     names += [page.nodes.get(node, "itemtype") for node in page.nodes.having("itemtype")]
     counts = Counter(name.rpartition("/")[2] for name in names if isinstance(name, str))
-    if "Product" not in counts and main_item(page, "Product"):  # It may be a subtype, or in RDFa.
+    # The count misses a product that is declared in RDFa, or with a subtype such as `Car`.
+    if "Product" not in counts and main_item(page, "Product"):
         counts["Product"] = 1
     types = {name if count < _MANY else f"many {name}" for name, count in counts.items()}
     return types | {f"og:{page.meta_content('og:type') or 'none'}".lower()}
@@ -117,6 +122,7 @@ def _address_measures(page: Page) -> dict[str, float]:
 
 
 def _around(page: Page, index: int) -> Iterator[Box]:
+    """Yield the boxes around the block with this index, from the innermost outwards."""
     box = next((block.box for block in islice(page_layout(page).blocks, index, None)), None)
     while box:
         yield box

@@ -1,4 +1,7 @@
-"""Measures a page's shape, which holds in any language. Counts are ints, and shares are floats."""
+"""Measures a page's layout, in ways that do not depend on its language.
+
+A count must be an int and a share must be a float, because features.py picks thresholds by type.
+"""
 
 import re
 from bisect import bisect_left
@@ -12,10 +15,10 @@ from ..headline import headline_index
 from ..posts import find_discussion
 from ..repeats import sibling_groups
 
-SHORT_LINE = 80  # A block with fewer characters is a label, and not a paragraph.
-# These are in UTF-8 bytes, since a Chinese character says about as much as three letters.
+SHORT_LINE = 80  # A block with fewer characters counts as a short line, and not as a paragraph.
+# These sizes are in UTF-8 bytes, since a Chinese character says about as much as three letters.
 _PARAGRAPH, _LONG_PARAGRAPH = 100, 300
-_FAR = 999  # This stands for the distance, in blocks, to something that the page does not have.
+_FAR = 999  # This is the distance, in blocks, to a kind of block that never follows the headline.
 _FEWEST_CARDS = 4
 _BLOCK_TAGS = ("p", "h1", "h2", "h3", "h4", "li", "td", "pre", "div", "dt", "blockquote")
 _ELEMENTS = "article button code form img input section select svg table textarea time".split()
@@ -28,6 +31,7 @@ _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 
 @once_per_page
 def headline_or_start(page: Page) -> int:
+    """Return the index of the headline's block, or 0 if the page has no headline."""
     return headline_index(page, page_layout(page)) or 0
 
 
@@ -36,7 +40,7 @@ def has_price(block: TextBlock) -> bool:
 
 
 def paragraph_size(block: TextBlock) -> int:
-    """Return the block's bytes outside links, or 0 if it is too short to be running text."""
+    """Return the size in bytes of the block's text outside links, or 0 if it is too short."""
     size = len(block.text.encode(errors="replace"))
     size -= size * block.link_length // len(block.text)
     return size if size > _PARAGRAPH else 0
@@ -82,7 +86,7 @@ def measures(page: Page) -> dict[str, float]:
 
 
 def _prose(blocks: list[TextBlock], prose: list[int], start: int) -> dict[str, float]:
-    """Measure how closely the paragraphs stand together, as an article's do."""
+    """Measure how much prose the page has, and whether it stands together as in an article."""
     by_parent: Counter[Box | None] = Counter()
     run = longest_run = 0
     for block, size in zip(blocks, prose, strict=True):
@@ -107,14 +111,14 @@ def _prose(blocks: list[TextBlock], prose: list[int], start: int) -> dict[str, f
 def _cards(
     layout: Layout, prose: list[int], lines: dict[str, list[bool]], start: int
 ) -> dict[str, float]:
-    """Measure the largest group of repeated boxes, such as teasers, products or posts."""
+    """Measure the cards: the group of repeated boxes, such as products, with the most text."""
     ends = [0, *accumulate(len(block.text) for block in layout.blocks)]
 
     def length(boxes: list[Box]) -> int:
         return sum(ends[box.end] - ends[box.start] for box in boxes)
 
-    families = sibling_groups(box for box in layout.boxes if box.end > start)
-    cards = max((f for f in families if len(f) >= _FEWEST_CARDS), key=length, default=[])
+    groups = sibling_groups(box for box in layout.boxes if box.end > start)
+    cards = max((one for one in groups if len(one) >= _FEWEST_CARDS), key=length, default=[])
     found: dict[str, float] = {
         "cards": len(cards),
         "card length": length(cards) // max(1, len(cards)),

@@ -3,22 +3,24 @@
 from array import array
 from collections.abc import Sequence
 from functools import cache
-from heapq import nlargest
 from math import exp
 from operator import mul
 from pathlib import Path
 from typing import Self
 
 from ..arrays import Array, read_arrays, write_arrays
-from .features import Features
+from .features import ANY_PAGE, Features
 
 TYPES = ("article", "forum", "documentation", "product", "collection", "listing", "service")
 SHIPPED = Path(__file__).with_name("weights.npz")
-_EVIDENCE = 4  # `explain` shows this many features for each type.
+_EVIDENCE = 4  # `explain` shows at most this many features for each type.
 
 
 class Weights:
-    """`table` is flat. It has a row for each name, with a weight for each of the `TYPES`."""
+    """The model's weights. `table` has a row for each feature, with a weight for each of `TYPES`.
+
+    The rows lie end to end in one sequence, and `starts` gives the index at which each begins.
+    """
 
     def __init__(self, names: list[str], table: Sequence[float]) -> None:
         self.starts = dict(zip(names, range(0, len(table), len(TYPES)), strict=True))
@@ -44,7 +46,7 @@ class Weights:
             write_arrays(file, arrays)
 
     def probabilities(self, features: Features) -> list[tuple[str, float]]:
-        """Each type with its probability, the likeliest first."""
+        """Return each type with its probability. The likeliest type comes first."""
         rows = self._rows(features)
         values = [features[name] for name in rows]
         scores = [sum(map(mul, column, values)) for column in zip(*rows.values(), strict=True)]
@@ -53,13 +55,17 @@ class Weights:
         return sorted(found, key=lambda pair: -pair[1])
 
     def evidence(self, features: Features, page_type: str) -> list[str]:
-        """The features that speak most for this type and against the others."""
+        """Return the features that most favour this type, at most one for each group or measure."""
         column = TYPES.index(page_type)
         leads = {
             name: features[name] * (row[column] - sum(row) / len(row))
             for name, row in self._rows(features).items()
+            if not name.endswith(ANY_PAGE)  # The bias says nothing about this page.
         }
-        return [name for name in nlargest(_EVIDENCE, leads, leads.__getitem__) if leads[name] > 0]
+        strongest: dict[str, str] = {}
+        for name in sorted(leads, key=leads.__getitem__, reverse=True):
+            strongest.setdefault(name.partition(": ")[0], name)
+        return [name for name in strongest.values() if leads[name] > 0][:_EVIDENCE]
 
     def _rows(self, features: Features) -> dict[str, Sequence[float]]:
         known = sorted(features.keys() & self.starts.keys())
