@@ -265,20 +265,20 @@ def _names_licence(draft: Draft, block: TextBlock) -> bool:
 
 def script_warnings(draft: Draft) -> list[int]:
     """Requests to turn on JavaScript. A long `<noscript>` may hold the whole content instead."""
-    inside = _without_scripts(draft)
+    inside = _noscript_blocks(draft)
     return [i for i in inside if len(inside) < 5 and "javascript" in draft.blocks[i].text.lower()]
 
 
 def copies_without_scripts(draft: Draft) -> list[int]:
     """The paragraphs in a `<noscript>` that the page shows elsewhere too."""
-    if not (inside := _without_scripts(draft)):
+    if not (inside := _noscript_blocks(draft)):
         return []
     blocks = draft.blocks
     shown = {b.text for i, b in enumerate(blocks) if i not in inside and not b.box.hidden}
     return [i for i in inside if len(blocks[i].text) > LONGEST_LABEL and blocks[i].text in shown]
 
 
-def _without_scripts(draft: Draft) -> set[int]:
+def _noscript_blocks(draft: Draft) -> set[int]:
     return {index for box in draft.tagged(("noscript",)) for index in range(box.start, box.end)}
 
 

@@ -158,7 +158,7 @@ def _in_body(page: Page) -> Obstacle | None:
         by_parent[block.box.parent] += size if (size := prose_length(block)) > SENTENCE else 0
     if max(by_parent.values(), default=0) > _LONGEST_MESSAGE or by_parent.total() > _MOST_TEXT:
         return None
-    return _by_refresh(page) or _message(page, own) or _blank_page(page, own)
+    return _by_refresh(page) or _by_message(page, own) or _blank_page(page, own)
 
 
 def _own_blocks(page: Page) -> list[TextBlock] | None:
@@ -231,7 +231,7 @@ def _is_form_button(page: Page, node: int) -> bool:
     return is_button and "form" in [nodes.tags[outer] for outer in nodes.ancestors(node, 4)]
 
 
-def _message(page: Page, own: list[TextBlock]) -> Obstacle | None:
+def _by_message(page: Page, own: list[TextBlock]) -> Obstacle | None:
     """Find an error message, a login form or a bot check.
 
     Status codes, challenges and password fields are recognised in any language. Known phrases find

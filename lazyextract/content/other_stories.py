@@ -80,7 +80,7 @@ def _teasers(draft: Draft, headline: int) -> list[range]:
     for group in find_repeats(draft.page):
         if len(group) >= FEWEST_TEASERS:
             cards = [box for box in group if box.start > headline and _is_teaser(draft, box)]
-            if len(cards) >= FEWEST_TEASERS and not _is_ranking(draft, cards):
+            if len(cards) >= FEWEST_TEASERS and not _belong_to_story(draft, cards):
                 found.append(range(cards[0].start, cards[-1].end))
     return found
 
@@ -94,7 +94,7 @@ def _is_teaser(draft: Draft, box: Box) -> bool:
     return False
 
 
-def _is_ranking(draft: Draft, cards: list[Box]) -> bool:
+def _belong_to_story(draft: Draft, cards: list[Box]) -> bool:
     """Whether the cards are part of the story: inside its `<article>`, or between its text."""
     inside = sum([draft.size(card.start, card.end) for card in cards])
     if inside < MOSTLY * draft.size(cards[0].start, cards[-1].end):
@@ -139,7 +139,7 @@ def _under_own_headlines(draft: Draft, headline: int, body: Box, end: int) -> li
     for heading in draft.tagged(HEADINGS):
         if heading.start < end or not draft.size(heading.start, len(draft.blocks)):
             continue
-        if _repeats(draft.blocks[heading.start].text, title):
+        if _repeats_title(draft.blocks[heading.start].text, title):
             continue
         card, article = _opened_by(draft, heading, body), _article_of(draft, heading)
         is_peer = heading.tag == "h1" or (heading.tag == own.tag and heading.classes == own.classes)
@@ -163,7 +163,7 @@ def _under_own_headlines(draft: Draft, headline: int, body: Box, end: int) -> li
     return found + apart + (signed if len(signed) > 1 else [])
 
 
-def _repeats(heading: str, title: str) -> bool:
+def _repeats_title(heading: str, title: str) -> bool:
     """Whether a heading says the title again, as a summary or a longer second headline does."""
     words = set(title.lower().split())
     shared = len(words.intersection(heading.lower().split()))

@@ -28,7 +28,7 @@ cdef class Containers:
 
     @cython.locals(outer=Box, place=Place)
     cpdef Place place(self, Box box)
-    cdef bint _is_frame(self, Box box)
+    cdef bint _is_wrapper(self, Box box)
     @cython.locals(tag=str, item=Node)
     cdef Place _enter(self, Box box, Place place)
 

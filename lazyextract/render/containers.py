@@ -12,7 +12,7 @@ DEEPEST = 16  # Markdown parsers give up at about 20 levels, so deeper nodes are
 
 _LEAVES = HEADINGS | {"dt", "summary"}
 _ITEMS = {"ul": "li", "ol": "li", "dl": "dd"}
-_NEVER_FRAMES = HEADINGS | {*_ITEMS, "table", "tbody", "thead", "tr", "pre"}
+_NEVER_WRAPPERS = HEADINGS | {*_ITEMS, "table", "tbody", "thead", "tr", "pre"}
 _TICKS = {"true": True, "false": False}
 _SPANS = ("colspan", "rowspan")
 _LONGEST_SPAN = 1000  # Browsers have the same limit.
@@ -63,7 +63,7 @@ class Containers:
     def place(self, box: Box) -> Place:
         unknown = []
         outer: Box | None = box
-        while outer and outer not in self.places and not self._is_frame(outer):
+        while outer and outer not in self.places and not self._is_wrapper(outer):
             unknown.append(outer)
             outer = outer.parent
         while self.places and next(reversed(self.places)) is not outer:
@@ -73,7 +73,7 @@ class Containers:
             place = self.places[inner] = self._enter(inner, place)
         return place
 
-    def _is_frame(self, box: Box) -> bool:
+    def _is_wrapper(self, box: Box) -> bool:
         """Say whether a box, such as an item or a quote, only wraps the whole content."""
         if box.start > self.start or box.end < self.end:
             return False
@@ -81,7 +81,7 @@ class Containers:
             return True
         if self.root.node.tag != "article" and self.end - self.start == 1:
             return False
-        return box.tag not in _NEVER_FRAMES
+        return box.tag not in _NEVER_WRAPPERS
 
     def _enter(self, box: Box, place: Place) -> Place:
         tag, nodes = meant_tag(box) if "heading" in box.labels else box.tag, self.nodes
