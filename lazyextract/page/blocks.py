@@ -1,4 +1,8 @@
-"""The one walk that reads text: all of a page's blocks, or what a single element shows."""
+"""Reads text from the tree: all of a page's blocks, or what a single element shows.
+
+Both are read by the same walk over the nodes. A block is a run of text such as a paragraph, a box
+is a block-level element, and a layout holds the blocks and boxes of a page or an element.
+"""
 
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
@@ -32,7 +36,7 @@ from .roles import (
 from .scan import Scan
 from .vocabulary import meaning
 
-LINE_BREAK = "\0"  # It marks a <br> among the pieces of a block; no tree can hold this character.
+LINE_BREAK = "\0"  # This marks a <br> among a block's pieces. No tree can hold this character.
 MOST_SHOWN = 200  # `shown_text` stops after this many elements, so a large element stays cheap.
 _LONGEST_SHOWN = 5000  # characters
 _SWALLOWING_TAGS = ("embed", "source", "track", "wbr")  # libxml2 puts what follows inside them.
@@ -42,13 +46,13 @@ _SENTENCE = 60  # characters
 # Only a tree that the caller parsed can be deeper.
 _DEEPEST = 2048
 _LONGEST_ICON_LABEL, _WIDEST_ICON = 40, 32  # characters and pixels
-# These two roles exist only during the walk: the rest of a long table, and a box that was already
-# open where the walk began.
+# These two roles exist only during the walk. `_BULK` is for the later rows of a long table, which
+# are not read. `_OPEN_BOX` is for a box around the node at which the walk began.
 _BULK, _OPEN_BOX = ROLE_BITS - 1, ROLE_BITS
 
 
 class Box:
-    """A block-level element. It holds `layout.blocks[start:end]`, its descendants' included."""
+    """A block-level element. Its text, with its descendants', is `layout.blocks[start:end]`."""
 
     __slots__ = (
         "classes", "end", "hidden", "labels", "node", "number", "parent", "scan", "start", "tag",
@@ -58,7 +62,7 @@ class Box:
     tag: str
     classes: str
     labels: str
-    """Its id, role and itemprop."""
+    """The values of its `id`, `role` and `itemprop` attributes, joined with spaces."""
     parent: "Box | None"
     number: int
     """Its index in `layout.boxes`, if it holds text."""
@@ -72,7 +76,7 @@ class Box:
 
     @property
     def meaning(self) -> int:
-        """The kinds of the vocabulary that its class and labels name, whatever its tag."""
+        """What the box's classes and labels mean, as bits of vocabulary.py. Its tag is ignored."""
         return meaning(self.classes) | meaning(self.labels)
 
 
@@ -86,7 +90,8 @@ class TextBlock:
     text: str
     box: Box
     after: int
-    """The run begins at the start of this node if it is `box.node`, and else at its end."""
+    """The node that the block follows. If that is `box.node`, the block begins after the node's
+    start tag, and otherwise after its end."""
     link_length: int
     emphasis_length: int
     inline_tag: str
@@ -95,8 +100,8 @@ class TextBlock:
     images: int
     """How many pictures stand in the block, or between it and the one before."""
     pieces: tuple[Any, ...]
-    """Its strings as they stand in the tree, each followed by the node that holds it.
-    It is empty where the block is one string, with no markup or inset."""
+    """The block's strings as they stand in the tree, each followed by the node that holds it. The
+    tuple is empty if the block is one string, with no markup or inset."""
 
     @property
     def link_density(self) -> float:
@@ -118,11 +123,12 @@ class Inset(NamedTuple):
     node: int
     box: Box
     after: int
-    """As in `TextBlock`. The inset stands in the block with the same `box` and `after`, if any."""
+    """The node that the inset follows, as in `TextBlock`. If a block has the same `box` and
+    `after`, the inset stands inside that block."""
     position: int
-    """The index of that block, or of the next."""
+    """The index of the block that the inset stands in, or else of the next block."""
     offset: int
-    """Its place in that block's `pieces`."""
+    """The inset's index in the `pieces` of the block that it stands in."""
 
     @property
     def element(self) -> Element:
@@ -136,10 +142,12 @@ class Layout:
         self.scan, self.nodes, self.node = scan, scan.nodes, node
         self.blocks: list[TextBlock] = []
         self.boxes: list[Box] = []
-        """The boxes that hold text, parents before their children. The first one holds all."""
+        """The boxes that hold text, parents before their children. The first holds all the
+        others."""
         self.insets: list[Inset] = []
         self.targets: dict[int, int] = {}
-        """For each node with an id or a name, the index of the first block that it touches."""
+        """For each node with an id or a name, the index of the block that it starts in, or else of
+        the next block."""
         self.skipped: list[int] = []
         """The nodes that were skipped together with their descendants, in document order."""
         self.formulas: set[int] = set()
@@ -155,18 +163,19 @@ class Layout:
 @once_per_page
 def page_layout(page: Page) -> Layout:
     """The page's blocks, without its menus, footers and dialogs."""
-    if page.selectors("content"):  # A site rule may point to anything.
+    if page.selectors("content"):  # A site rule may select any element, so nothing is skipped.
         return read_layout(page.scan, 0, page.removed)
     layout = _Walk(page.scan, 0).read_all(page.removed, skips_dialogs=True, skips_menus=True)
     for block in layout.blocks:
         if len(block.text) - block.link_length >= _SENTENCE:
             return layout
-    # An unclosed <nav> may have swallowed the page.
+    # No block is as long as a sentence. An unclosed <nav> may have swallowed the page, so the page
+    # is read again with its menus.
     return _Walk(page.scan, 0).read_all(page.removed, skips_dialogs=True, skips_menus=False)
 
 
 def read_layout(scan: Scan, node: int = 0, removed: Collection[int] = ()) -> Layout:
-    """All the blocks in an element, which is read even if it is hidden itself."""
+    """All the blocks in an element. The element is read even if it is hidden itself."""
     return _Walk(scan, node).read_all(removed, skips_dialogs=False, skips_menus=False)
 
 
@@ -180,10 +189,10 @@ def layout_of(root: Element) -> Layout:
 def shown_text(
     scan: Scan, node: int, skip: Callable[[int], object] | None = None, hidden: bool = False
 ) -> str:
-    """What a small element, such as a headline or a byline, shows, on one line.
+    """The text that a small element, such as a headline or a byline, shows, on one line.
 
-    The element itself is always read. Descendants for which `skip` is true are left out, and so
-    are those that no reader sees, unless `hidden` is true.
+    The element itself is always read. Descendants for which `skip` is true are left out, and so are
+    those that no reader sees, unless `hidden` is true.
     """
     if scan.nodes.is_leaf(node):
         return tidy(scan.nodes.text(node)[:_LONGEST_SHOWN])
@@ -199,7 +208,7 @@ def shown_lines(
     onward: bool = False,
     most: int = -1,
 ) -> list[TextBlock]:
-    """As `shown_text`, but with a block for each line, which also ends at a single `<br>`.
+    """Like `shown_text`, but returns a block for each line. Even a single `<br>` ends a line.
 
     With `onward`, the lines go on past the element to the end of the page. The walk stops after
     `most` elements, if that is given.
@@ -220,7 +229,7 @@ class _Walk:
         self.start = self.after = top
         self.bulk_start, self.depth = -1, 0
         self.box = self._new_box(top, "", None)
-        # The rest describes the block that is being read.
+        # The remaining attributes describe the block that is being read.
         self.pieces: list[Any] = []
         self.texts: list[str] = []
         self.in_link = self.in_emphasis = self.link_length = self.emphasis_length = self.images = 0
@@ -246,7 +255,10 @@ class _Walk:
         return self.layout.blocks
 
     def _run(self, opened: list[int], most: int) -> None:
-        """`opened` holds the role of each element that has been entered and not yet left."""
+        """Walk from `self.start`, and stop after `most` elements unless `most` is -1.
+
+        `opened` holds the role of each element that has been entered and not yet left.
+        """
         nodes, node = self.nodes, self.start
         while most:
             most -= 1
@@ -257,7 +269,7 @@ class _Walk:
                 opened.append(role)
                 node += 1
                 continue
-            while True:  # Leave the element, and each around it of which it is the last child.
+            while True:  # Leave the element, and each ancestor that ends with it.
                 self._leave(node, role)
                 if not opened:
                     most = 0
@@ -276,7 +288,7 @@ class _Walk:
         self.box.end = len(self.layout.blocks)
 
     def _enter(self, node: int) -> int:
-        """Read the element's start and its first text, and give the role that it has here."""
+        """Read the text before the element's first child, and return its role in this walk."""
         nodes, layout = self.nodes, self.layout
         tag = nodes.tags[node]
         is_unread = tag in _NO_TEXT_TAGS and tag != "script"
@@ -346,16 +358,18 @@ class _Walk:
         return TAG_ROLES.get(self.nodes.tags[node + 1]) == BOX
 
     def _stands_apart(self, node: int, text: str) -> bool:
-        """Whether a style sheet puts a gap in front of an element that touches the one before."""
-        is_control = self.nodes.tags[node] in ("button", "label")  # It may be the label of a tab.
+        """Whether a style sheet probably separates this element from the one that it touches."""
+        # A <label> is often the title of a tab.
+        is_control = self.nodes.tags[node] in ("button", "label")
         if is_control or self.scan.traits(self.nodes.parents[node]) & IS_FLEX:
             return True
-        # A brand and a product, for example, each stand in a <span> of their own.
+        # A capital after a small letter or a digit suggests a new word, as when a brand and a
+        # product each stand in a <span> of their own.
         last = self.texts[-1][-1]
         return text[:1].isupper() and (last.islower() or last.isdigit())
 
     def _open_box(self, node: int, tag: str, traits: int) -> int:
-        """Begin a box, unless a closer look gives it another role."""
+        """Begin a box and return `BOX`, or else return `CODE` or `SKIP` for code or furniture."""
         nodes = self.nodes
         classes, labels = self.scan.classes(node), ""
         if traits & IS_LABELLED:
@@ -384,7 +398,7 @@ class _Walk:
         return BOX
 
     def _is_bare_code(self, box: int) -> bool:
-        """Whether the box is a code block. If a descendant is one, it is marked for later."""
+        """Whether the box is a code block. If a descendant is one, record that in `overrides`."""
         from ..elements.bare_code import bare_code
 
         code = bare_code(self.scan, box)

@@ -1,13 +1,17 @@
-"""Recognises menus, footers and dialogs: about half of a page's blocks, and hardly ever content."""
+"""Recognises a page's furniture: its menus, footers and dialogs.
+
+They hold about half of a page's blocks, and hardly ever any content.
+"""
 
 from . import vocabulary as kind
 from .roles import may_name_dialog, may_name_menu
 from .scan import Scan
 
-FEWEST_LINKS = 8  # A box with fewer may be a byline, or the buttons of a post.
+FEWEST_LINKS = 8  # A box with fewer links may be a byline, or the buttons of a post.
 LINKS_PER_PARAGRAPH = 3
 LONG_PARAGRAPH = 120  # characters
-MOST_LONG_PARAGRAPHS = 1  # A footer may have one, about the publisher. More suggest content.
+# A footer may have one long paragraph, about the publisher. More of them suggest content.
+MOST_LONG_PARAGRAPHS = 1
 _SAMPLE = 24  # A box is judged by this many of its first links and paragraphs.
 _MENU_TAGS = frozenset(("nav", "header", "footer", "aside"))
 FURNITURE_TAGS = _MENU_TAGS | {"dialog"}
@@ -47,7 +51,7 @@ def _is_menu(scan: Scan, box: int) -> bool:
 
 
 def _is_dialog(scan: Scan, box: int) -> bool:
-    """Whether a box is a pop-up. The name "cookie" alone is not enough: it may be a recipe's."""
+    """Whether a box is a pop-up. A class "cookie" is not enough, since a recipe may have it."""
     nodes = scan.nodes
     if nodes.tags[box] == "dialog" or nodes.get(box, "role") in ("dialog", "alertdialog"):
         return True

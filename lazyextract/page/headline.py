@@ -23,13 +23,15 @@ from .site import (
     without_site_suffix,
 )
 
-# The weights of a heading. For comparison, a title that the page declares weighs about 0.5.
+# These are the weights that a heading can get. For comparison, a title that the page declares
+# weighs about 0.5.
 _REPEATS_FIRST_TITLE = 1.0
 _REPEATS_TITLE = 0.9  # A heading of this weight ends the search.
-_SIMILAR = 0.7  # It resembles a title. The words that they share add at most 0.1 more.
+_SIMILAR = 0.7  # The heading resembles a title. The words that they share add up to 0.1 more.
 _BELOW_H1 = 0.65  # An <h2> or <h3> repeats a title, while an <h1> says something else.
-_UNCONFIRMED = 0.55  # It looks like a headline, but no declared title confirms it.
-_PLAIN_COPY = 0.45  # A plain element repeats a title, so it only tells where the headline stands.
+_UNCONFIRMED = 0.55  # The heading looks like a headline, but no declared title confirms it.
+# An element that is not a heading repeats a title. It shows only where the headline stands.
+_PLAIN_COPY = 0.45
 _DOUBTFUL = 0.4  # The heading is probably a slogan, a section's name or a breadcrumb.
 _SITE_NAME = 0.1
 
@@ -39,7 +41,8 @@ _MOST_PLAIN_BOXES, _MOST_MENU_LINKS = 800, 60
 _PLAIN_TAGS = ("h2", "h3", "div", "p", "span", "td", "th", "dt", "strong", "b")
 _LARGEST_PLAIN_BOX = 4  # elements
 _LONGEST_HEADLINE, _LONGEST_DATELINE = 300, 80  # characters
-_LONGEST_SECTION = 20  # A section's name has at most this many bytes, or six Chinese characters.
+# A section's name has at most this many bytes of UTF-8, which is six Chinese characters.
+_LONGEST_SECTION = 20
 _MOST_SECTION_WORDS = 4  # A heading this short, with no word of the title, may name a section.
 _OPENING = 12  # This many characters of a title are searched for in the page.
 _DATE = lazy_pattern(
@@ -99,7 +102,10 @@ def headings(page: Page) -> list[Heading]:
 
 
 def heading_text(page: Page, node: int) -> str:
-    """A heading's text, without its kicker, its permalink sign and the site's name."""
+    """A heading's text, without the site's name, a permalink sign or a kicker.
+
+    A kicker is a short label above or before the headline, such as "Opinion".
+    """
     text = _text(page.scan, node)
     if len(text) > _LONGEST_HEADLINE:
         return text
@@ -123,7 +129,11 @@ def _lower_headings(page: Page) -> Iterator[Heading]:
 
 
 def _plain_headings(page: Page) -> Iterator[Heading]:
-    """Elements that repeat the declared title, then guesses if that title names a section."""
+    """Yield candidates for a page on which no heading is a likely headline.
+
+    First come the elements of any tag that repeat the declared title. If that title seems to name
+    only a section, the elements that look like a headline follow.
+    """
     nodes = page.nodes
     title = without_site_name(page, _titles(page)[0]) if _titles(page) else ""
     is_section = not title or is_site_name(page, title) or title.lower() in phrases("home")
@@ -137,14 +147,14 @@ def _plain_headings(page: Page) -> Iterator[Heading]:
 
 
 def _is_in_menu(page: Page, title: str) -> bool:
-    """Whether one of the page's first links reads like the start of the title."""
+    """Whether the title's first part is short, and is the text of one of the first links."""
     links, start = page.nodes.find(("a",))[:_MOST_MENU_LINKS], split_title(title)[0]
     is_brief = len(start.split()) < _MOST_SECTION_WORDS and len(start) <= _LONGEST_SECTION
     return is_brief and any(page.nodes.text(link).strip() == start for link in links)
 
 
 def _undeclared_headings(page: Page, needs_date: bool) -> Iterator[Heading]:
-    """Boxes whose name, style or dateline makes them look like a headline."""
+    """Yield the elements whose name, style or dateline makes them look like a headline."""
     nodes, scan, is_above_text = page.nodes, page.scan, True
     for node in nodes.find(_PLAIN_TAGS)[:_MOST_PLAIN_BOXES]:
         names = nodes.get(node, "itemprop") or nodes.get(node, "class") or nodes.get(node, "id")
@@ -152,8 +162,9 @@ def _undeclared_headings(page: Page, needs_date: bool) -> Iterator[Heading]:
         is_named = is_top or nodes.tags[node] == "h2" or _is_named_title(names)
         is_above_text = is_above_text and len(nodes.text(node).strip()) <= _LONGEST_HEADLINE / 2
         if needs_date and not is_above_text:
-            return  # Further down, a title with a date is mostly a teaser's.
-        # A box without a name could be anything, so it counts only above the first paragraph.
+            return  # Below the first paragraph, a title with a date usually belongs to a teaser.
+        # An element that is not named as a title could be anything, so it counts only above the
+        # first paragraph.
         if not is_named and not (is_above_text and nodes.ends[node] - node <= _LARGEST_PLAIN_BOX):
             continue
         text = _text(scan, node)
@@ -169,7 +180,10 @@ def _undeclared_headings(page: Page, needs_date: bool) -> Iterator[Heading]:
 
 
 def _stands_out(scan: Scan, node: int, text: str) -> bool:
-    """Whether a box without a known name is one line in large type, or has a dateline beside it."""
+    """Whether an element that is not named as a title still looks like a headline.
+
+    It must be one line, and either have a dateline beside it or be in large type above prose.
+    """
     nodes = scan.nodes
     if len(text) > _LONGEST_HEADLINE / 2 or text[-1] in ".。:：" or _DATE.search(text):
         return False
@@ -195,7 +209,11 @@ def _precedes_prose(scan: Scan, node: int) -> bool:
 
 
 def _is_named_title(names: str) -> bool:
-    """Whether the names say "title". `tit` matches most European languages and Chinese sites."""
+    """Whether the names say "title".
+
+    The stem "tit" matches the word in most European languages, and the class names of Chinese
+    sites.
+    """
     return "tit" in names.lower() or bool(kind.meaning(names) & kind.TITLE)
 
 
@@ -219,7 +237,10 @@ def _could_be_headline(scan: Scan, node: int) -> bool:
 
 
 def _meaning_around(scan: Scan, node: int) -> int:
-    """The meanings of a node and its nearest ancestors. `region` cannot run before `headline`."""
+    """What the names of a node and its nearest ancestors mean.
+
+    `regions.region` cannot be used here, because it needs the headline.
+    """
     kinds = 0
     for one in (node, *scan.nodes.ancestors(node, 3)):
         kinds |= 0 if scan.nodes.tags[one] in ("body", "html") else scan.meaning(one)
@@ -262,7 +283,7 @@ def _weigh(page: Page, node: int, text: str) -> tuple[float, str]:
 
 
 def _ends_title(page: Page, node: int, key: str) -> bool:
-    """Whether a heading is the last part of the `<title>`, and a later one is the first part."""
+    """Whether this heading is the `<title>`'s last part, and a later heading is its first part."""
     parts = split_title(_titles(page)[-1]) if _titles(page) else []
     if len(parts) < 3 or key != letters(parts[-1]) or parts[-2] == ": ":
         return False
@@ -296,7 +317,10 @@ def _is_short(text: str) -> bool:
 
 
 def _title_among_pieces(page: Page, node: int, text: str) -> str | None:
-    """The declared title that a run of the heading's strings spells, if any, without a kicker."""
+    """The declared title that consecutive strings of the heading spell, or None.
+
+    This separates the headline from a kicker that shares its element.
+    """
     titles = _titles(page)
     if page.nodes.is_leaf(node) or text in titles[:1]:
         return None
@@ -313,7 +337,7 @@ def _title_among_pieces(page: Page, node: int, text: str) -> str | None:
 
 
 def _is_main_part(key: str, title: str) -> bool:
-    """Whether the title holds these letters, and has no part that is longer."""
+    """Whether the title contains the letters `key`, and none of its parts is longer than `key`."""
     if key not in letters(title):
         return False
     return all(len(key) >= len(letters(part)) for part in split_title(title)[::2])

@@ -18,7 +18,7 @@ _LONGEST_AFFIX = 20  # A `*` stands for at most this many letters.
 
 @cache
 def entries() -> dict[str, dict[str, str]]:
-    """The phrases by language code and kind, with commas between them."""
+    """The phrases by language code and then by kind, as one string with commas between them."""
     text = Path(__file__).with_name("languages.txt").read_text("utf-8")
     found = {}
     for entry in text.split("\n[")[1:]:
@@ -84,12 +84,18 @@ class Template:
 
 
 def _is_unspaced(phrase: str) -> bool:
-    """Whether it is Thai, Lao, Chinese, Japanese or Korean, where no space need end a word."""
+    """Whether the phrase is Thai, Lao, Chinese, Japanese or Korean.
+
+    In these languages, a word need not be followed by a space.
+    """
     return "\u0e00" <= phrase[0] <= "\u0eff" or phrase[0] >= "\u3000"
 
 
 def _either(listed: Iterable[str]) -> str:
-    """A pattern that tries longer phrases first. Grouping by first letter makes it faster."""
+    """A pattern for any of the phrases, which tries longer ones first.
+
+    The phrases are grouped by their first letter, which makes the pattern faster.
+    """
     ordered = sorted(listed, key=lambda phrase: (phrase[0], -len(phrase), phrase))
     groups = (
         f"{re.escape(first)}(?:{'|'.join(re.escape(phrase[1:]) for phrase in group)})"

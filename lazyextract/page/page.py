@@ -1,4 +1,4 @@
-"""One page, as every pass sees it."""
+"""The `Page` that every pass takes. A pass is a function that reads the page."""
 
 from collections.abc import Callable, Iterator
 from functools import wraps
@@ -63,7 +63,8 @@ class Page:
             source = _markup(source)
         if not self.options.head_only:
             return parse_nodes(source, self.encoding)
-        # Bytes are cut before decoding, which saves time. A str or UTF-16 is cut after it.
+        # Bytes are cut at the end of the head before they are decoded, which saves time. The end
+        # cannot be found in a str or in UTF-16, so those are cut once they are UTF-8.
         head = source[: head_end(source)] if isinstance(source, bytes) else source
         data = to_utf8(head, self.encoding)
         return parse_nodes(data if len(head) < len(source) else data[: head_end(data)], "utf-8")
@@ -77,7 +78,10 @@ class Page:
         return Scan(self.nodes)
 
     def share_tree(self) -> Element:
-        """The tree, for a user. Call this before any element leaves the package."""
+        """Return the tree, made safe for a user to change.
+
+        Call this before any element leaves the package.
+        """
         self.nodes.pin()
         return self.tree
 

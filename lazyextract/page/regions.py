@@ -12,7 +12,8 @@ from .languages import any_of, phrases
 from .page import Page, once_per_page
 from .scan import Scan
 
-# These kinds come from a node's position, not from its names. Their bits follow the vocabulary's.
+# These kinds come from a node's position, not from its names. They take the bits above those of
+# vocabulary.py, so that one int can hold both.
 IN_STORY, IN_MAIN, OTHER_STORY, UNDER_HEADING, IN_ASIDE, HIDDEN = (
     1 << len(kind.KINDS) + place for place in range(6)
 )
@@ -36,23 +37,25 @@ _NAMES = {
 }
 ELSEWHERE = reduce(or_, _NAMES)
 _OF_WRAPPER = {"article": IN_STORY | IN_MAIN, "main": IN_MAIN}
-_HEADING_REACH = 10  # A heading covers this many siblings, since the story may go on after them.
+# A heading applies to only this many siblings after it, since the story may resume further down.
+_HEADING_REACH = 10
 _LONGEST_HEADING = 300  # characters
 _COUNT_MARKS = " \xa0()（）[]:：0123456789"
 _QUOTATION = re.compile(r' ?[“"„«»”‘「].*')
 
 
 class Region(NamedTuple):
-    """Where a node stands, seen from the headline."""
+    """Where a node stands in relation to the headline."""
 
     kinds: int
-    """The meanings of the node and its ancestors. Those that also hold the headline are left out,
-    because a wrapper of the story is no sidebar, whatever it is called. The position adds
-    `IN_STORY` (the headline's `<article>`), `IN_MAIN` (any `<article>` or `<main>`),
-    `OTHER_STORY`, `UNDER_HEADING` (of the comments or other stories), `IN_ASIDE` (by a tag or a
-    role, not only by a class) and `HIDDEN`."""
+    """What the names of the node and its ancestors mean, as bits of vocabulary.py. Elements that
+    also hold the headline are left out, because a wrapper of the story is not a sidebar, whatever
+    it is called. The node's position adds these bits: `IN_STORY` in the headline's `<article>`,
+    `OTHER_STORY` in another `<article>`, `IN_MAIN` in any `<article>` or `<main>`, `UNDER_HEADING`
+    after a heading of comments or other stories, `IN_ASIDE` in an aside that a tag or a role
+    declares (a class is not enough), and `HIDDEN` in a hidden element."""
     climb: int
-    """The number of steps up from the headline to the first element that holds both."""
+    """The number of steps up from the headline to the first element that also holds the node."""
 
 
 def region(page: Page, node: int) -> Region:
@@ -61,13 +64,13 @@ def region(page: Page, node: int) -> Region:
 
 @once_per_page
 def main_part(page: Page) -> int:
-    """The `<main>` around the headline, or else the root. A search in it skips the menus."""
+    """The `<main>` around the headline, or else the root. Searching only there avoids the menus."""
     around = page.nodes.ancestors(max(headline(page), 0))
     return min((node for node in around if page.nodes.tags[node] == "main"), default=0)
 
 
 def region_name(kinds: int) -> str:
-    """The words for an explanation, such as "in a sidebar". They are empty if `kinds` is 0."""
+    """Describe a region for `explain`, as in "in a sidebar". Return "" if `kinds` is 0."""
     if not kinds:
         return ""
     named = (name for mask, name in _NAMES.items() if kinds & mask)
@@ -77,7 +80,11 @@ def region_name(kinds: int) -> str:
 
 @lru_cache(maxsize=1024)
 def heading_kind(text: str) -> int:
-    """`COMMENTS` for "3 replies to “Gates”", `RELATED` for "Most read", else 0."""
+    """What a heading introduces.
+
+    The result is `COMMENTS` for "3 replies to “Gates”", `RELATED` for "Most read", and 0 for an
+    ordinary heading.
+    """
     text = text[:_LONGEST_HEADING].lower()
     bare = text.strip(_COUNT_MARKS)
     if bare in phrases("comments"):
@@ -97,7 +104,7 @@ def _counted_comments() -> re.Pattern[str]:
 
 
 class _Regions:
-    """A column with each node's region. It is filled at need, and reads each ancestor once."""
+    """The region of each node. It is worked out on demand, and each ancestor is read only once."""
 
     def __init__(self, scan: Scan, start: int) -> None:
         self.scan, self.nodes, kinds = scan, scan.nodes, 0
@@ -136,7 +143,7 @@ class _Regions:
         return kinds | HIDDEN if self.scan.hides(node) else kinds
 
     def _follows_other_heading(self, node: int) -> bool:
-        """Whether the nearest heading among its earlier siblings opens comments or teasers."""
+        """Whether the nearest heading among the earlier siblings opens comments or teasers."""
         for _ in range(_HEADING_REACH):
             if (node := self.nodes.previous(node)) < 0:
                 break

@@ -6,16 +6,17 @@ from functools import lru_cache
 from ..lazy import lazy_pattern
 from ..source.sieve import Sieve
 
-# These are the roles. `DOUBTFUL` comes from a class name whose role depends on the content.
+# An element has one of these roles. `DOUBTFUL` stands for a class name that decides the role only
+# together with the element's content.
 INLINE, BOX, LINK, EMPHASIS, BREAK, SKIP, CODE, FORMULA, DOUBTFUL = range(9)
 ROLE_BITS = 15
-# These are the flags, which share an int with the role.
+# These are the flags. An element's role and flags share one int, which is called its traits.
 HIDES = 1 << 4
 MAY_BE_CODE = 1 << 5
-MAY_BE_FURNITURE = 1 << 6  # Its class hints at a menu, a footer or a dialog.
-IS_FLEX = 1 << 7  # Its children stand apart, even with no space between them in the markup.
-IS_TARGET = 1 << 8  # It has an id or a name, to which a link may point.
-IS_LABELLED = 1 << 9  # It has an id, a role or an itemprop.
+MAY_BE_FURNITURE = 1 << 6  # The element's class hints at a menu, a footer or a dialog.
+IS_FLEX = 1 << 7  # The element's children are shown apart, even with no space in the markup.
+IS_TARGET = 1 << 8  # The element has an id or a name, to which a link may point.
+IS_LABELLED = 1 << 9  # The element has an `id`, `role` or `itemprop` attribute.
 
 _TAGS = {
     BOX: """address article aside blockquote body caption center dd details dialog dir div dl dt
@@ -35,10 +36,11 @@ INSET_TAGS = frozenset(
     lite-vimeo amp-vimeo""".split()
 )
 
-# A class overrides the tag, so each of these must be one that no site gives to a wrapper.
+# A class overrides the tag's role, so list only classes that no site gives to a wrapper.
 _FOR_SCREEN_READERS = """sr-only visually-hidden visuallyhidden screen-reader-text
     screen-reader-only show-for-sr u-visually-hidden govuk-visually-hidden element-invisible"""
-_ICONS = "material-icons material-icons-outlined material-symbols-outlined"  # Text names an icon.
+# The text of such an element is the name of an icon, and is not shown.
+_ICONS = "material-icons material-icons-outlined material-symbols-outlined"
 _ANCHORS = """headerlink hash-link anchorjs-link doc-anchor mw-editsection footnote-backref
     footnote-back footnote-return reversefootnote data-footnote-backref mw-cite-backlink
     ltx_note_type"""
@@ -46,7 +48,8 @@ _CODE_TOOLS = """linenos linenodiv rouge-gutter line-numbers-rows line-numbers-w
     crayon-nums crayon-toolbar urvanov-syntax-highlighter-nums CodeMirror-gutter-wrapper
     CodeMirror-gutters CodeMirror-measure cm-gutters md-clipboard btn-clipboard language-name
     ace_gutter MathJax_Preview copybtn copy-to-clipboard-button"""
-# Editors and Doxygen use these for code, but themes for wrappers, so code lines must be inside.
+# Code editors and Doxygen use these classes for code, but themes use them for wrappers. So they
+# count only if the element holds lines of code.
 EDITOR_CLASSES = frozenset(("cm-content", "view-lines", "ace_text-layer", "fragment"))
 _CLASSES = {
     SKIP: f"{_ICONS} {_ANCHORS} {_CODE_TOOLS}",
@@ -81,7 +84,7 @@ PERMALINK_SIGNS = frozenset("¶#§🔗⚓↩↑")
 
 
 def class_traits(classes: str, may_be_box: bool) -> int:
-    """The role that overrides the tag's, if any, and the flags that the class names raise."""
+    """The flags that these class names set, and any role that overrides the tag's role."""
     if not _MAY_HAVE_TRAITS.passes(classes):
         return INLINE
     lowered = classes.lower() if may_be_box else ""
@@ -105,7 +108,7 @@ def class_traits(classes: str, may_be_box: bool) -> int:
 
 
 def style_traits(style: str) -> int:
-    """The flags that a style attribute raises."""
+    """The flags that a style attribute sets."""
     style = style.lower().replace(" ", "").replace("\n", "").replace("\t", "")
     if "animation" in style:  # The element fades in when the reader scrolls to it.
         style = style.replace("visibility:hidden", "")

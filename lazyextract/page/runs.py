@@ -1,4 +1,7 @@
-"""Reads blocks as runs: their text with its inline markup, and the media in and between them."""
+"""Reads a layout as runs.
+
+A run is a block's text with its inline markup and its media, or else the media between two blocks.
+"""
 
 import re
 from bisect import bisect_left
@@ -9,7 +12,8 @@ from .blocks import LINE_BREAK, Box, Inset, Layout, TextBlock
 from .roles import BOX, TAG_ROLES
 
 _MOST_CUES = 5
-_MANY_STYLES = 4096  # From this many on, the style of a tiny element is not worth its memory.
+# Once this many styles are cached, those of tiny elements are left out to save memory.
+_MANY_STYLES = 4096
 _MARKS: dict[str, tuple[str, ...]] = {
     tag: (mark,)
     for mark, tags in {
@@ -34,8 +38,8 @@ class Style:
     """The inline markup that applies to a piece of text.
 
     `marks` holds tags such as "strong" and "a", and `link` is the node of that "a", or -1. `cues`
-    holds the elements around the text that may be a footnote or its mark. Both list the outermost
-    first.
+    holds the elements around the text that may be a footnote or a reference to one. `marks` and
+    `cues` both list the outermost first.
     """
 
     __slots__ = ("cues", "link", "marks")
@@ -68,7 +72,8 @@ class Span:
 class Run:
     """What stands between two block boundaries: a text block, or only media, or an `<hr>`.
 
-    `position` is the index of its block. If it has none, it is the index of the next block.
+    `position` is the index of the run's block. For a run without text, it is the index of the next
+    block.
     """
 
     __slots__ = ("block", "box", "insets", "position")
@@ -93,7 +98,7 @@ class RunReader:
         self._item_numbers: dict[Box, int] | None = None
 
     def runs(self, start: int, end: int) -> list[Run]:
-        """Return the blocks in this range, with what stands before, between and after them."""
+        """Return the runs of `blocks[start:end]`, and of the insets before, between and after."""
         blocks, insets = self.layout.blocks, self.layout.insets
         start, end = max(start, 0), min(end, len(blocks))
         runs: list[Run] = []
@@ -146,7 +151,7 @@ class RunReader:
         return spans
 
     def may_have_marks(self, run: Run) -> bool:
-        """Say whether a character or some markup of the run may be a footnote or its mark."""
+        """Whether the run has characters or markup that may be a footnote or a reference to one."""
         if (block := run.block) is None or run.box.tag == "pre":
             return False
         if "[" in block.text or (not block.text.isascii() and _has_raised_digit(block.text)):
@@ -187,14 +192,16 @@ class RunReader:
         for mark in added:
             if mark in marks or (mark == "a" and link == style.link):
                 continue
-            if mark not in ("strong", "em") or "code" not in marks:  # Emphasis would split code.
-                marks += added if len(added) == 1 else (mark,)  # Most styles then share a tuple.
+            # Emphasis inside code is dropped, since it would split the code into several spans.
+            if mark not in ("strong", "em") or "code" not in marks:
+                # Adding `added` itself lets most styles share one tuple.
+                marks += added if len(added) == 1 else (mark,)
         if (is_cue or "sup" in added) and len(cues) < _MOST_CUES:
             cues += (self.nodes.element(node),)
         return Style(marks, link, cues) if added or is_cue else style
 
     def holder(self, run: Run) -> Box:
-        """Return the nearest box around the run that holds text."""
+        """Return the nearest box that is around the run and holds text."""
         box, empty = run.box, []
         while box.start == box.end and box.parent and box not in self._holders:
             empty.append(box)

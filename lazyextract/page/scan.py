@@ -36,7 +36,7 @@ _TELLING_ATTRIBUTES = frozenset(
 
 
 class Scan:
-    """Adds columns to the table of nodes. A cell is filled when it is first asked for."""
+    """Adds columns to the table of nodes. Each value is worked out when it is first asked for."""
 
     def __init__(self, nodes: Nodes) -> None:
         self.nodes = nodes
@@ -62,7 +62,7 @@ class Scan:
         return self.traits(node) & HIDES != 0
 
     def is_hidden(self, node: int) -> bool:
-        """Whether the element or one of its ancestors hides it."""
+        """Whether the element or one of its ancestors is hidden."""
         unknown = []
         while node >= 0 and self._hidden[node] < 0:
             unknown.append(node)
@@ -74,7 +74,7 @@ class Scan:
         return is_hidden
 
     def meaning(self, node: int) -> int:
-        """The kinds of the vocabulary that its tag, class, id, itemprop and role name."""
+        """What the element's tag, class, id, itemprop and role mean, as bits of vocabulary.py."""
         found = self._meanings[node]
         if found < 0:
             nodes = self.nodes
@@ -158,7 +158,8 @@ class Scan:
                 if "ruby" in nodes.get(outer, "class"):
                     return SKIP
             return role
-        # Text for screen readers repeats what is shown, unless that is a picture of a formula.
+        # The remaining classes mark text for screen readers, which repeats what is shown and is
+        # skipped. MathML is kept, because what is shown is only a picture of the formula.
         return FORMULA if not is_leaf and nodes.tags[node + 1] == "math" else SKIP
 
     def _is_permalink(self, link: int) -> bool:

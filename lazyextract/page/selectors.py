@@ -21,7 +21,7 @@ _MOST_STEPS = 100  # The selector's parser recurses once for each step.
 # These tags hold no text, so an attribute gives their value.
 _VALUE_ATTRIBUTES = {"meta": "content", "link": "href", "img": "src"}
 _ATTRIBUTES = ("property", "name", "itemprop", "rel", "http-equiv")
-# A name with a long number in it belongs to one post, and is of no use on the site's other pages.
+# A class or id with a long number belongs to one post, and would not match the site's other pages.
 _REUSABLE_NAME = re.compile(r"(?!.*\d{3})[A-Za-z_][\w-]{0,60}")
 _PLAIN_VALUE = re.compile(r"[\w:. /-]{1,80}")
 _PLAIN_TAG = re.compile(r"[a-z][a-z\d-]*+")
@@ -29,7 +29,7 @@ _PLAIN_TAG = re.compile(r"[a-z][a-z\d-]*+")
 
 def select(tree: Element, css: str) -> list[Element]:
     """The matching elements, in document order. A bad selector raises `ValueError`."""
-    # libxml2 takes quadratic time for a union, so each part is run by itself.
+    # libxml2 takes quadratic time for an XPath union, so each selector of a list is run separately.
     matches: list[list[Element]] = [tree.xpath(path) for path in xpaths(css)]
     if len(matches) == 1:
         return matches[0]
@@ -52,7 +52,7 @@ class Selector(Rule):
         return list(filter(None, values))
 
     def _read(self, scan: Scan, node: int) -> str:
-        from .blocks import shown_text  # It imports `Page`, which imports this module.
+        from .blocks import shown_text  # blocks.py imports page.py, which imports this module.
 
         if attribute := self.attribute or _VALUE_ATTRIBUTES.get(scan.nodes.tags[node]):
             return dict(scan.nodes.element(node).items()).get(attribute, "")
@@ -102,7 +102,10 @@ class _Index:
         self.steps: dict[int, str] = {}
 
     def shared(self, wanted: list[int]) -> str | None:
-        """Return one name for just these elements: on the whole page, or else below an anchor."""
+        """Return one selector that matches exactly these elements, or None.
+
+        It is a name by itself if possible, and otherwise an anchor followed by a name.
+        """
         names = [n for n in self.names[wanted[0]] if all(n in self.names[one] for one in wanted)]
         if whole := next((name for name in names if self.matches[name] == wanted), None):
             return whole
@@ -136,7 +139,7 @@ class _Index:
 
 
 def _names(nodes: Nodes, node: int) -> list[str]:
-    """Return the names that match an element, with the most telling first and its bare tag last."""
+    """Return the names that match an element, the most descriptive first and its bare tag last."""
     tag = nodes.tags[node]
     if not _PLAIN_TAG.fullmatch(tag):
         return []

@@ -20,13 +20,13 @@ _SEPARATOR = re.compile(
     r"( [-–—|·•»«›>/~:‹]{1,2} | ?[|｜ㅣ] ?|: "
     r"|(?<=[^\x00-\u06ff])(?: ?_|[-－]-?(?![A-Za-z]))|[_-](?=[^\x00-\u06ff]))"
 )
-_UNSPACED_WORD = r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]++"  # It is compiled only at need.
+_UNSPACED_WORD = r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]++"  # This pattern is compiled at first use.
 _SITE_METAS = ("og:site_name", "application-name", "apple-mobile-web-app-title", "twitter:site")
 _NOT_THE_NAME = frozenset(("www", "com", "org", "net", "gov", "edu", "blog", "news", "docs"))
 _BARS = ("|", "｜", "ㅣ", "::", "_")  # These marks do not occur within a headline.
 _LONGEST_NAME = 40  # A longer text is not compared with the site's names, which saves time.
 _LONGEST_SECTION = 10  # In a script without spaces, a section's name is at most this long.
-_MASTHEAD_LINKS = 12  # The link to the home page is among the first few.
+_MASTHEAD_LINKS = 12  # The link to the home page is among this many first links.
 _MOST_PARTS = _MOST_ITEMS = 40
 _SHORTEST_STEM = 5  # A name with fewer letters could begin any text by chance.
 
@@ -45,12 +45,12 @@ def title_words(text: str) -> set[str]:
 
 @lru_cache(maxsize=16)
 def split_title(title: str) -> list[str]:
-    """The title's parts, with the separators between them at the odd places."""
+    """Split a title into parts and separators. The separators are at the odd indices."""
     return _SEPARATOR.split(title)
 
 
 def is_site_name(page: Page, text: str) -> bool:
-    """Whether the meta tags or the address give this as the site's name. The test is cheap."""
+    """Whether the meta tags or the URL give this text as the site's name. The test is cheap."""
     return len(text) <= _LONGEST_NAME and _key(text) in _declared_names(page)
 
 
@@ -60,7 +60,10 @@ def is_masthead_name(page: Page, text: str) -> bool:
 
 
 def without_site_name(page: Page, title: str) -> str:
-    """The title without the site's name. It is cut at a dash only beside a known name."""
+    """The title without the site's name.
+
+    A dash may be part of the headline, so the title is cut at one only beside a known name.
+    """
     parts = split_title(title)
     if not 1 < len(parts) < _MOST_PARTS:
         return title
@@ -72,12 +75,12 @@ def same_site(host: str, other: str) -> bool:
     if host.removeprefix("www.") == other.removeprefix("www."):
         return True
     if host.split(".")[-2:] != other.split(".")[-2:]:
-        return False  # This nearly always spares loading the list of suffixes.
+        return False  # This nearly always avoids loading the list of public suffixes.
     return _owned_domain(host) == _owned_domain(other)
 
 
 def without_site_suffix(page: Page, heading: str) -> str:
-    """The heading without the site's name, which is cut only if exact and at the end."""
+    """The heading without its last part, if that part is exactly the site's name."""
     parts = split_title(heading)
     is_cut = len(parts) > 1 and parts[-2] != ": " and is_site_name(page, parts[-1])
     return "".join(parts[:-2]) if is_cut else heading
@@ -122,7 +125,7 @@ def _owned_domain(host: str) -> str:
 
 @cache
 def _public_suffixes() -> "PublicSuffixList":
-    from publicsuffixlist import PublicSuffixList  # It ships the list, and never downloads.
+    from publicsuffixlist import PublicSuffixList  # This package never downloads its list.
 
     return PublicSuffixList()
 
@@ -132,7 +135,7 @@ def _key(name: str) -> str:
 
 
 def _resembles(text: str, names: set[str]) -> bool:
-    """Whether a title's end loosely matches a name, as "Ferry Post Online" does "Ferry Post"."""
+    """Whether a part of a title is like a name, as "Ferry Post Online" is like "Ferry Post"."""
     return text in names or any(
         min(len(name), len(text)) >= _SHORTEST_STEM
         and (
@@ -162,7 +165,7 @@ def _other_names(page: Page) -> set[str]:
 
 
 def _masthead_names(page: Page) -> Iterator[str]:
-    """What the links to the home page, at the top of the page, are called."""
+    """Yield the text and the logo's `alt` of each link to the home page at the top of the page."""
     nodes = page.nodes
     for link in nodes.find(("a",))[:_MASTHEAD_LINKS]:
         if is_home_page(nodes.get(link, "href")):

@@ -1,4 +1,6 @@
-"""What class names, ids, roles and tags say that an element is. Each kind is one bit of an int.
+"""What class names, ids, roles and tags say that an element is.
+
+Each meaning, such as `SIDEBAR`, is called a kind. A kind is one bit, so an int holds a set of them.
 
 >>> bool(meaning("post-comments has-sidebar") & COMMENTS), bool(meaning("no-sidebar") & SIDEBAR)
 (True, False)
@@ -11,15 +13,19 @@ from ..source.sieve import Sieve
 from .languages import entries
 
 KINDS: dict[str, int] = {}
-"""Each kind's bit, by its name. A language adds words of its own as `class <name>`."""
+"""Each kind's bit, by the kind's name. In languages.txt, a line `class <name>` adds a language's
+own words for that kind."""
 _ENGLISH: dict[str, str] = {}
 _TAGS: dict[object, int] = {}
 _ROLES: dict[str | None, int] = {}
 
 
 def _kind(name: str, words: str = "", tags: str = "", roles: str = "") -> int:
-    """Declare a kind. A `*` stands for any letters, and `topbar` matches `top-bar` as one word."""
-    # Compiled, `1 << len(KINDS)` would be a C integer, which has too few bits.
+    """Declare a kind by the words, tags and roles that mean it, and return its bit.
+
+    In `words`, a `*` stands for any letters, and `topbar` also matches the name `top-bar`.
+    """
+    # This equals `1 << len(KINDS)`, which Cython would compute in a C integer with too few bits.
     bit = KINDS[name] = sum(KINDS.values()) + 1
     _ENGLISH[name] = words
     _TAGS.update({tag: _TAGS.get(tag, 0) | bit for tag in tags.split()})
@@ -55,7 +61,7 @@ COLLAPSED = _kind("collapsed", "accordion* collaps* expand* faq faqs spoiler tog
 TAGS = _kind("tags", "tags taglist taglinks tagslist topics keywords labels")
 CATEGORY = _kind("category", "category categories")
 
-# These say who wrote it, and when.
+# These kinds say who wrote the story, and when.
 AUTHOR = _kind(
     "author", "author authors *author *authors byline* *byline writer writers contributor"
     " contributors creator postedby username poster nick nickname commenter",
@@ -144,14 +150,14 @@ OTHER_AMOUNT = _kind(
 INGREDIENTS = _kind("ingredients", "ingredient* *ingredients ingred")
 STEPS = _kind("steps", "instruction* *instructions direction* method preparation step steps")
 
-# These are shapes, which say nothing of what is inside.
+# These kinds name a container, and say nothing of what is inside it.
 CARD = _kind("card", "card cards item items")
 LIST = _kind("list", "list grid area section thread")
 BOX = _kind("box", "wrap wrapper container box block node row holder inner outer")
 
 # These parts of names hint at the type of the whole page, wherever they stand in it.
 ARTICLE_STEMS = ("hentry", "entry-content", "articlebody", "article-body", "article__")
-FORUM_STEMS = ("signature", "vote")  # Articles have these too.
+FORUM_STEMS = ("signature", "vote")  # Pages of articles use these two as well.
 TOPIC_STEMS = ("topic", "thread", "question", "bbs", "forum")
 REVIEW_STEMS = ("feedback", "product", "price")
 ANSWER_STEM = "answer"
@@ -197,7 +203,10 @@ def meaning(names: str) -> int:
 
 
 def means(names: str, kinds: int) -> bool:
-    """Whether `meaning` has one of a few kinds. This is far quicker for a name that is new."""
+    """Whether the names mean one of these few kinds.
+
+    For names that are not cached yet, this is far quicker than `meaning`.
+    """
     return bool(names) and sieve_for(kinds).passes(names) and bool(meaning(names) & kinds)
 
 
@@ -205,7 +214,7 @@ def sieve_for(kinds: int) -> Sieve:
     """A sieve that passes all the names that mean one of the kinds."""
     sieve = _sieves.get(kinds)
     if sieve is None:
-        # `_name_meaning` turns some sidebars into asides.
+        # `_name_meaning` turns some sidebars into asides, so their words must pass too.
         wanted = kinds | SIDEBAR if kinds & ASIDE else kinds
         sieve = _sieves[kinds] = Sieve([w for w, found in known_words().items() if found & wanted])
     return sieve
@@ -231,10 +240,13 @@ def name_words(name: str) -> list[str]:
 
 
 def word_meanings(name: str) -> list[int]:
-    """The kinds of each word of one name that says what the element is; 0 for an unknown word."""
+    """The kinds of each word in one class name or id, with 0 for an unknown word.
+
+    Words that do not say what the element is, such as those after "has", are left out.
+    """
     may_be_hash = is_after_digit = False
     for letter in name:
-        if letter == "[" or letter == ":":  # It is a rule of a CSS framework.
+        if letter == "[" or letter == ":":  # The name is a CSS framework's, such as `md:flex`.
             return []
         may_be_hash = may_be_hash or (is_after_digit and "a" <= letter <= "z")
         is_after_digit = "0" <= letter <= "9"
@@ -262,14 +274,19 @@ def _name_meaning(name: str) -> int:
     found = 0
     for kinds in word_meanings(name):
         found |= kinds
-    # An `article-sidebar` often holds the story's own byline, as an `<aside>` may.
+    # A name such as `article-sidebar` counts as an aside, because such an element often holds the
+    # story's own byline, as an `<aside>` may.
     if found & SIDEBAR and (found & STORY or "layout" in name.lower()):
         return found & ~SIDEBAR | ASIDE
     return found
 
 
 def _parts(word: str) -> tuple[int, ...]:
-    """The kinds of an unknown word, or of the two that are run together in `commentbody`."""
+    """The kinds of a word that is not in the vocabulary as a whole.
+
+    Two known words that are run together, as in `commentbody`, give two values. Any other word
+    gives one value, from the entries with a `*` that match it.
+    """
     table, by_letters = known_words(), _by_letters()
     found = 0
     for start in by_letters.get(word[:3], ()):
@@ -286,7 +303,10 @@ def _parts(word: str) -> tuple[int, ...]:
 
 @cache
 def _by_letters() -> dict[str, list[str]]:
-    """The known words by their first three letters, and the endings by `*` and their last three."""
+    """An index of the known words by their first three letters.
+
+    An ending such as `*menu` is listed under `*` and its last three letters.
+    """
     found: dict[str, list[str]] = {}
     for word in known_words():
         if word[0] == "*":

@@ -1,4 +1,8 @@
-"""The schema.org items that a page declares, in any syntax. Nothing is read until asked for."""
+"""The schema.org items that a page declares, in any syntax. Nothing is read until asked for.
+
+In this module, a `Node` is the dict of one item's properties, which JSON-LD calls a node object. It
+is not the number of an element.
+"""
 
 import re
 from collections.abc import Iterator
@@ -20,7 +24,8 @@ JSON_LD = ("json-ld",)
 IN_MARKUP = ("microdata", "rdfa")
 SYNTAXES = (*JSON_LD, *IN_MARKUP)
 MOST_VALUES = 500  # This many values of a property are read. A paper may have hundreds of authors.
-_MOST_HOPS = 4  # A text is looked for through this many nested items, which also ends any cycle.
+# A text is looked for through at most this many nested items. The limit also ends any cycle.
+_MOST_HOPS = 4
 _MOST_TYPES = 4  # This many of an item's types are read.
 _ALIASES = ("type", "id")  # schema.org lets these stand for "@type" and "@id".
 _PATH = r"(json-ld|microdata|rdfa) (\w++(?:\.\w++)*+)"
@@ -68,19 +73,25 @@ class Item:
         return {name.lower(): value for name, value in node.items()}
 
     def is_a(self, *types: str) -> bool:
-        """Whether it has one of these types, or a subtype of one."""
+        """Whether the item has one of these types, or a subtype of one."""
         return not self._lineage.isdisjoint(types)
 
     def has(self, key: str) -> bool:
-        """Whether it may have a property. This is quick, since it does not look up the `@id`."""
+        """Whether the item may have this property.
+
+        This is quick, because the `@id` is not looked up: a bare reference always gives True.
+        """
         return key.lower() in self._own or self.is_reference
 
     def entries(self, key: str) -> list[Value]:
-        """A property's values as one flat list. An element's value is left unread."""
+        """A property's values as one flat list. A value in the markup is given as its element."""
         return list(self._each(key))
 
     def _each(self, key: str) -> Iterator[Value]:
-        """Yield values one by one, because many references may each want only the first."""
+        """Yield a property's values one by one.
+
+        An item may be referred to many times, and each caller may want only the first value.
+        """
         key = key.lower()
         value = self._own.get(key)
         if value in (None, "", []) and self.identifier and self.definition:
@@ -102,7 +113,10 @@ class Item:
         return [element for element in found if isinstance(element, etree._Element)]
 
     def texts(self, key: str, inner: tuple[str, ...] = ("name",)) -> list[str]:
-        """The text of each of a property's values. A nested item gives its first `inner` key."""
+        """The text of each of a property's values.
+
+        The text of a nested item is taken from the first of the `inner` properties that it has.
+        """
         found = (self._text(entry, inner) for entry in self._each(key))
         return [text for text in found if text.strip()]
 
@@ -134,7 +148,9 @@ class Item:
             item, values = entry, (one for key in inner for one in entry._each(key))
             entry = next(filter(lambda one: one != "", values), None)
             if entry is None and wants_name and item.is_reference:
-                entry = item.element  # `<span itemprop=author itemscope>Ada Reed</span>`
+                # The item may be only its text, as in `<span itemprop=author itemscope>Ada
+                # Reed</span>`.
+                entry = item.element
             if entry is None and wants_name:
                 names = (islice(item._each(key), 1) for key in ("givenName", "familyName"))
                 parts = [one for name in names for one in name if not isinstance(one, Item)]
@@ -145,7 +161,7 @@ class Item:
 
 
 def item_of(page: Page, node: Node) -> Item:
-    """The one `Item` of a node, so that a node with many references is still read only once."""
+    """The `Item` for a node. It is cached, so a node with many references is read only once."""
     key = Item, id(node)
     item: Item = page.results.get(key) or page.results.setdefault(key, Item(page, node))
     return item
@@ -162,7 +178,7 @@ def of_type(page: Page, *types: str, syntaxes: tuple[str, ...] = SYNTAXES) -> It
 
 
 def item_around(page: Page, node: int) -> Item | None:
-    """The item of microdata or RDFa that has this node as a schema.org property."""
+    """The microdata or RDFa item of which this element is a schema.org property, or None."""
     nodes = page.nodes
     if nodes.get(node, "itemprop"):
         syntax, scopes = MICRODATA, microdata_scopes
@@ -176,7 +192,10 @@ def item_around(page: Page, node: int) -> Item | None:
 
 
 def rule_items(page: Page, selector: Selector) -> list[Item]:
-    """The items of a path such as `json-ld Product`, or of the scripts and scopes selected."""
+    """The items that a site rule selects.
+
+    The rule is a path such as `json-ld Product`, or a CSS selector for scripts and scopes.
+    """
     if path := re.fullmatch(_PATH, selector.css):
         kind, *steps = path[2].split(".")
         parts = (part for item in _of_kind(page, path[1], kind) for part in _follow(item, steps))
@@ -195,7 +214,10 @@ def rule_items(page: Page, selector: Selector) -> list[Item]:
 
 
 def rule_values(page: Page, selector: Selector) -> list[str]:
-    """The texts at a path such as `json-ld Product.offers.price`, or of the elements selected."""
+    """The texts that a site rule selects.
+
+    The rule is a path such as `json-ld Product.offers.price`, or a CSS selector.
+    """
     if not (path := re.fullmatch(_PATH, selector.css)) or "." not in path[2]:
         return selector.values(page.scan)
     kind, *steps, key = path[2].split(".")
@@ -238,7 +260,10 @@ def properties(node: Node) -> Node:
 
 
 def _flat(value: Any) -> Iterator[Any]:
-    """The values in nested lists, `@list`, `@set` and `@value`. `json_ld` bounds their depth."""
+    """Yield the values in nested lists, `@list`, `@set` and `@value`.
+
+    The recursion is safe, because json_ld.py limits the depth of the data.
+    """
     if isinstance(value, list):
         for member in value:
             yield from _flat(member)
@@ -270,7 +295,10 @@ def _identifier(node: Node) -> str:
 
 
 def _agree(one: Node, other: Node) -> bool:
-    """Whether two nodes can be one thing. Some sites give a product and their shop one `@id`."""
+    """Whether two nodes with one `@id` have types that could describe the same thing.
+
+    Some sites give a product and their shop the same `@id`.
+    """
     ours, theirs = _types(one), _types(other)
     related = (a in lineage(b) or b in lineage(a) for a in ours for b in theirs)
     return not ours or not theirs or any(related)

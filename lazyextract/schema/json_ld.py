@@ -55,7 +55,7 @@ def read_json_ld(nodes: Nodes, within: int = 0) -> list[dict[str, Any]]:
 
 def _load(text: str) -> Any:
     """The value of a script, repaired if necessary, or None if it is nested too deep."""
-    if '"' not in text and "&" in text:  # The site escaped it as if it were HTML text.
+    if '"' not in text and "&" in text:  # The site escaped the JSON as if it were HTML text.
         from html import unescape
 
         text = unescape(text)

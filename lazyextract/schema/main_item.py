@@ -1,4 +1,7 @@
-"""Which of the declared items the page is about: not its site, breadcrumbs, teasers or reviews."""
+"""Chooses the declared item that the page is about.
+
+Other items may describe the site, its breadcrumbs, teasers or reviews.
+"""
 
 import re
 from collections import Counter
@@ -31,7 +34,9 @@ _RANKS = (
     (2, ("Thing",)),
 )
 _PAGE = 3
-_NAMED_LIKE_PAGE = 0.6  # A title of the page must have this share of the words in an item's name.
+# An item is named like the page if one of the page's titles has this share of the words in its
+# name.
+_NAMED_LIKE_PAGE = 0.6
 _MOST_ITEMS = 200
 _MOST_SUBJECTS = 8
 _MOST_HOPS = 3  # A WebPage's main entity is looked for through this many nested items.
@@ -55,7 +60,10 @@ def subjects(page: Page, syntaxes: tuple[str, ...] = SYNTAXES) -> Iterator[Item]
 
 
 def main_item(page: Page, *types: str) -> Item | None:
-    """What the page is about, in any syntax; with `types`, the best subject of such a type."""
+    """The item that the page is most likely about, in any syntax.
+
+    With `types`, only items of those types count.
+    """
     if ruled := ruled_item(page):
         return ruled if not types or ruled.is_a(*types) else None
     found = [judged for syntax in SYNTAXES for judged in judged_items(page, syntax) if judged.score]
@@ -65,13 +73,19 @@ def main_item(page: Page, *types: str) -> Item | None:
 
 
 def main_item_with(page: Page, key: str, *types: str) -> Item | None:
-    """Like `main_item`, but prefers an item that has `key`, as plug-ins add partial copies."""
+    """Like `main_item`, but prefers an item that has the property `key`.
+
+    Plug-ins often add a second copy of an item, which lacks some of its properties.
+    """
     whole = (item for item in subjects(page) if item.is_a(*types) and item.entries(key))
     return (None if ruled_item(page) else next(whole, None)) or main_item(page, *types)
 
 
 def describes_other(page: Page, node: int) -> bool:
-    """Whether microdata or RDFa make this node a property of another item, such as a review."""
+    """Whether this node is a microdata or RDFa property of an item that the page is not about.
+
+    An example is the author of a review.
+    """
     item = item_around(page, node)
     if item is None or not item.types:
         return False
@@ -119,7 +133,10 @@ def _ranked(page: Page, top: Iterable[Item]) -> list[Judged]:
 
 
 def _with_main_parts(top: Iterable[Item]) -> Iterator[tuple[Item, bool]]:
-    """Each item, and whether another calls it the page's main entity."""
+    """Yield each item, and the main parts that a WebPage or a similar item names.
+
+    With each comes whether another item calls it its `mainEntity`.
+    """
     for item in top:
         yield item, False
         for _ in range(_MOST_HOPS):
@@ -151,7 +168,7 @@ def _why_not_subject(
     if is_main or rank == _PAGE:
         return ""
     if rank < _PAGE:
-        if has_story:  # Beside an article, it is the author, the publisher or a picture.
+        if has_story:  # Beside an article, such an item is its author, publisher or picture.
             return "describes a part of the story"
         name = _words(_name(item))
         is_subject = name and name in _headlines(page)
@@ -202,7 +219,10 @@ def _is_site(page: Page, item: Item) -> bool:
 
 
 def _holds_headline(page: Page, element: Element) -> bool:
-    """Whether it holds the page's only `<h1>`. With several, each may be a teaser's heading."""
+    """Whether the element holds the page's only `<h1>`.
+
+    If the page has several, each may be the heading of a teaser.
+    """
     found = page.nodes.find(("h1",))
     return len(found) == 1 and page.nodes.holds(page.nodes.number(element), found[0])
 

@@ -22,7 +22,7 @@ _VALUE_ATTRIBUTES = {"data": "value", "meter": "value", "time": "datetime", "inp
 
 
 class Syntax(NamedTuple):
-    """The attributes that open an item, and give its type, its `@id` and a property's name."""
+    """A syntax's name, and its attributes for an item, its type, its `@id` and a property."""
 
     name: str
     scope: str

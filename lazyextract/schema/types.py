@@ -4,13 +4,14 @@ import os
 from functools import cache, lru_cache
 
 LONGEST_NAME = 100  # A type's name has at most this many characters, with its vocabulary.
-# Sites make up types such as "SportsArticle". One that ends with a name below is its subtype.
+# Sites make up types such as "SportsArticle". An unknown type whose name ends with one of these
+# counts as a subtype of that one.
 _OPEN_TYPES = ("NewsArticle", "Article", "BlogPosting", "WebPage", "Organization", "Product")
 _OWN_PREFIXES = ("schema:", "schema.org/", "schema.org#", "data-vocabulary.org/")
 
 
 def split_name(name: str) -> tuple[str, str]:
-    """A name's vocabulary, as an address or a prefix, and the rest.
+    """Split a name into its vocabulary, which is a URL or a prefix, and the rest.
 
     >>> split_name("https://schema.org/Product"), split_name("s:name")
     (('https://schema.org/', 'Product'), ('s:', 'name'))
@@ -21,7 +22,7 @@ def split_name(name: str) -> tuple[str, str]:
 
 
 def is_schema(vocabulary: str) -> bool:
-    """Whether this is schema.org, or data-vocabulary.org, which it replaced."""
+    """Whether the vocabulary is schema.org, or its predecessor data-vocabulary.org."""
     return not vocabulary or vocabulary.lower().endswith(_OWN_PREFIXES)
 
 

@@ -40,7 +40,7 @@ def codec_for(label: str | None) -> str | None:
     """Return Python's name for the encoding that a browser would use for this charset name."""
     if not label:
         return None
-    if label.lower() == "utf-8":  # This spares most pages the import.
+    if label.lower() == "utf-8":  # Most pages are UTF-8, and need not import webencodings.
         return "utf-8"
     import webencodings
 
@@ -49,7 +49,8 @@ def codec_for(label: str | None) -> str | None:
         # Browsers refuse to show a few old charsets, which Python can read.
         codec = known.codec_info if known and known.name != "replacement" else codecs.lookup(label)
         name: str = _SUPERSETS.get(codec.name, codec.name)
-        b"<\xff".decode(name, "replace")  # This fails for codecs such as "hex".
+        # This raises for a codec that is not for text, such as "hex".
+        b"<\xff".decode(name, "replace")
     except (LookupError, ValueError):
         return None
     return name
@@ -68,7 +69,11 @@ def decoded(data: bytes, codec: str) -> str:
 
 
 def _as_euc_jp(run: re.Match[bytes]) -> bytes:
-    """Convert a run of ISO-2022-JP, which marks with escapes what EUC-JP marks with a high bit."""
+    """Convert a run of ISO-2022-JP to EUC-JP.
+
+    The two have the same characters, but ISO-2022-JP switches to them with an escape sequence, and
+    EUC-JP sets the high bit of their bytes.
+    """
     escape, text = run.groups()
     if escape in (b"(B", b"(J"):
         return text
@@ -96,7 +101,7 @@ def _error_handler() -> str:
 
 
 def _recover(error: UnicodeError) -> tuple[str, int]:
-    """Return what a browser shows for bytes that Python rejects, and where to go on."""
+    """Return what a browser shows for bytes that Python rejects, and where decoding resumes."""
     assert isinstance(error, UnicodeDecodeError)
     codec, start = error.encoding, error.start
     pair = error.object[start : start + 2]
@@ -120,6 +125,9 @@ def _recover(error: UnicodeError) -> tuple[str, int]:
 
 
 def _as_shift_jis(pair: bytes) -> bytes:
-    """Convert EUC-JP to Shift JIS, the only form in which Python knows NEC's and IBM's signs."""
+    """Convert a character from EUC-JP to Shift JIS.
+
+    Python knows the characters that NEC and IBM added only in their Shift JIS form.
+    """
     lead, trail = divmod((pair[0] - 0xA1) * 94 + pair[1] - 0xA1, 188)
     return bytes((lead + (0x81 if lead < 0x1F else 0xC1), trail + (0x40 if trail < 0x3F else 0x41)))

@@ -17,7 +17,7 @@ _URL = lazy_pattern(r"(?:https?://|www\.)[^\s<]+", re.IGNORECASE)
 _PATH = r"(?i)(?:file:|~?/|\.\.?[/\\]|[a-z]:\\)\S*|.*\.(?:[msx]?html?|mht|webarchive|gz)"
 _LONGEST_ADDRESS = 4096
 _LONGEST_MIME_HEAD = 2**18  # The headers hold the page's URL and title, which can be very long.
-SNIFFED = 4096  # A page given as text or bytes is judged by this much of its start.
+SNIFFED = 4096  # The format of a page is judged by this many of its first bytes or characters.
 _OPENED_BY_FROM_FILE = "not HTML: Document.from_file opens it"
 _OPENED_BY_BATCH = "`lazyextract batch` reads the pages in an archive"
 _SIGNATURES = {
@@ -105,7 +105,8 @@ def _refuse_address(html: str | bytes) -> None:
         return
     if _URL.fullmatch(text):
         raise InputError(f"{text!r} is a URL, not HTML: use Document.from_url")
-    # Bytes are not checked: they may come from a server, which must not learn which files exist.
+    # Only a str is tested as a path. Bytes may come from a server, which must not learn which files
+    # exist.
     if isinstance(html, str) and (re.fullmatch(_PATH, text) or os.path.isfile(text)):
         raise InputError(f"{text!r} is a file path, not HTML: use Document.from_file")
 

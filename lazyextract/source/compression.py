@@ -20,7 +20,7 @@ _SIGNATURE = re.compile(
 )
 _SIGNATURE_LENGTH = 8
 _HTTP_CODINGS = {"gzip": "gzip", "deflate": "deflate", "br": "Brotli", "zstd": "Zstandard"}
-_MOST_CODINGS = 5  # No real reply is compressed more often than this.
+_MOST_CODINGS = 5  # No real reply has more layers of compression than this.
 _DICTIONARY_FRAME = b"\x5d\x2a\x4d\x18"  # A .warc.zst file may open with its dictionary.
 _LARGEST_DICTIONARY = 2**25
 _ZSTD_MODULE = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
@@ -55,7 +55,7 @@ def decompressed(pieces: Iterable[bytes], content_encoding: str) -> Iterator[byt
     codings = (coding.strip().removeprefix("x-") for coding in content_encoding.lower().split(","))
     methods = [_HTTP_CODINGS[coding] for coding in codings if coding in _HTTP_CODINGS]
     if len(methods) > _MOST_CODINGS:
-        raise InputError(f"the reply names {len(methods):,} content codings")
+        raise InputError(f"the reply names {len(methods):,} content codings, which is too many")
     for method in reversed(methods):
         pieces = _unpack(pieces, method, ignore_rest=True)
     return iter(pieces)
@@ -72,7 +72,7 @@ def readable_codings() -> list[str]:
 
 
 def pieces_of(stream: Any) -> Iterator[bytes]:
-    """Yield each piece as soon as it has arrived, because a pipe may be slow."""
+    """Yield the stream's bytes in pieces, each as soon as it arrives, since a pipe may be slow."""
     return iter(partial(getattr(stream, "read1", stream.read), _PIECE), b"")
 
 
@@ -148,7 +148,7 @@ class _Zlib:
 
 
 class _Brotli:
-    """Gives Brotli the same interface."""
+    """Gives Brotli the interface that the decompressors of bz2, lzma and zstd share."""
 
     eof, needs_input, unused_data = False, True, b""
 
@@ -159,8 +159,8 @@ class _Brotli:
         waiting = self.unused_data + data
         output = bytearray()
         while len(output) < max_length and not self._inner.is_finished():
-            # Brotli fails if it is given a byte past its end, so it gets the last bytes singly,
-            # and only after it has handed out all its output.
+            # Brotli's decompressor fails if it is given a byte past the end of the data. So it gets
+            # the last bytes one at a time, and only after it has handed out all its output.
             if not (piece := self._inner.process(b"", output_buffer_limit=max_length)):
                 if not waiting:
                     break

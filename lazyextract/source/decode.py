@@ -15,7 +15,8 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _CHARSET = lazy_pattern(r"""charset\s*+=\s*+["']?\s*+([\w:.-]++)""", re.IGNORECASE)
-# This finds each <meta>, and steps over comments, scripts and tags, whose text may look like one.
+# This pattern finds each <meta>. It steps over comments, scripts and other tags, because they may
+# contain text that looks like a <meta>.
 _META_OR_SKIPPED = rb"""(?isx) <!--(?:-?>|.*?(?:-->|\Z))
     | <(script|style|textarea|title)[\s>].*?(?:</\1|\Z)
     | <(?:(meta)[\s/]|[a-z]) ((?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?+)*+)"""
@@ -88,12 +89,15 @@ def _fallback_codec(data: bytes) -> str | None:
     if _is_damaged_utf8(data):
         return "utf-8"
     declared = next(filter(_keeps_ascii, map(codec_for, _declared_charsets(data))), None)
-    # A page that declares UTF-8 is wrong here, since that has just been ruled out.
+    # A declaration of UTF-8 is ignored, since the bytes have just proved not to be UTF-8.
     return declared if declared and not declared.startswith("utf") else _detect(data)
 
 
 def _keeps_ascii(codec: str | None) -> bool:
-    """Whether the codec agrees with ASCII. One that does not cannot be declared in ASCII."""
+    """Whether the codec reads ASCII bytes as ASCII.
+
+    The declaration was found by reading the page as ASCII, so any other codec must be wrong.
+    """
     return codec is not None and _ASCII_SAMPLE.encode().decode(codec, "replace") == _ASCII_SAMPLE
 
 
@@ -122,7 +126,8 @@ def _is_damaged_utf8(data: bytes) -> bool:
 def _detect(data: bytes) -> str | None:
     import chardet
 
-    # chardet gets only the text, because it reads just 200 KB and believes a false <meta>.
+    # chardet reads only 200 KB and would believe a false <meta>. So it is given no markup, only the
+    # texts that have non-ASCII bytes.
     sample = b" ".join(_NON_ASCII_RUN.findall(data))[:_DETECTION_SAMPLE]
     era = chardet.EncodingEra.MODERN_WEB
     return codec_for(chardet.detect(sample, encoding_era=era, prefer_superset=True)["encoding"])

@@ -1,7 +1,7 @@
-"""Quick signs that libxml2 would stall on a page, or has nested it unlike a browser.
+"""Quick tests for pages that would stall libxml2, or that it nests differently from a browser.
 
-A repair costs several times as much as parsing, so faults that cannot change what a reader gets
-are passed over.
+A repair costs several times as much as parsing, so the tests ignore faults that cannot change what
+is extracted.
 """
 
 import re
@@ -24,7 +24,7 @@ _CELLS = _tags("caption td th")
 _ROW_GROUPS = _tags("tbody tfoot thead")
 _TABLE_PARTS = _CELLS | _ROW_GROUPS | _tags("col colgroup tr")
 _HTML_WITHIN_FOREIGN = _tags("annotation-xml desc foreignobject mi mn mo ms mtext")
-# No tag within one of these closes an element outside it.
+# A tag inside one of these elements never closes an element outside that one.
 _SCOPES = _CELLS | _HTML_WITHIN_FOREIGN | _tags("applet marquee object table template")
 _CONTAINERS = _BLOCKS | _SCOPES | _TABLE_PARTS | _tags("button noscript select")
 _NEVER_FOREIGN = _HEADINGS | _tags("""b big blockquote br center code dd div dl dt em embed hr i
@@ -43,13 +43,14 @@ _LONGEST_LOOK = 2**20
 def may_have_crowded_tag(data: bytes) -> bool:
     """Whether a tag seems to have thousands of attributes, which libxml2 reads in quadratic time.
 
-    It samples one place in each `_WINDOW` bytes. A script may be mistaken for a tag there.
+    Only one place in each `_WINDOW` bytes is tested. A script there may be mistaken for a tag.
     """
     for end in range(_WINDOW, len(data), _WINDOW):
         last = data.rfind(b"<", end - _WINDOW, end)
         if last < 0:
             continue
-        # That "<" opens the tag, or else stands in the name or the value of an attribute.
+        # This "<" may open the tag, but it may also be inside an attribute's name or value. In case
+        # it is inside a quoted value, the search also starts after that value.
         starts = [last]
         for quote in (b'"', b"'"):
             opening = data.rfind(quote, max(0, last - _WINDOW), last)
@@ -66,7 +67,8 @@ def may_have_crowded_tag(data: bytes) -> bool:
 _IGNORED_END_TAG = re.compile(
     r"(?:Opening and ending tag mismatch|Unexpected end tag ): (\S+)(?: and (\S+))?"
 )
-# libxml2 ignores these end tags while a <div> within is open. A browser closes both elements.
+# libxml2 ignores the end tag of one of these elements while a <div> inside it is still open. A
+# browser closes both the <div> and the element.
 _CLOSE_INNER_ELEMENTS = (
     (_CONTAINERS - _TABLE_PARTS - _tags("div p table")) | FORMATTING | _tags("math svg")
 )
@@ -97,7 +99,7 @@ def has_ignored_end_tag(data: bytes, messages: Iterable[str]) -> bool:
 
 
 def _has_stray_p_between_words(data: bytes) -> bool:
-    """Whether a `</p>` that closes nothing stands between words, which a browser then parts."""
+    """Whether a `</p>` that closes nothing stands between words. A browser starts a line there."""
     for end_tag in re.finditer(_END_P_BETWEEN_WORDS, data):
         end = end_tag.start()
         last = re.match(_LAST_BLOCK_TAG, data[max(0, end - _LOOK_BACK) : end])
@@ -108,8 +110,8 @@ def _has_stray_p_between_words(data: bytes) -> bool:
 
 # ----- In the tree -----
 
-# Each row holds elements that libxml2 leaves open, the start tags at which a browser closes them,
-# and the elements that shield them from those start tags.
+# Each rule has three columns: the elements that libxml2 leaves open, the start tags at which a
+# browser closes them, and the elements inside which those start tags do not close them.
 _CLOSING_RULES = (
     (_tags("p"), _BLOCKS, _SCOPES | _tags("button select")),
     (_tags("a"), _tags("a"), _SCOPES),
@@ -140,7 +142,10 @@ _HIDING_WORD = re.compile(r"hid|none|-only|invisible|screen-reader|icons|symbols
 
 
 def _rule_bits() -> dict[str, tuple[int, int, int]]:
-    """For each tag, the rules in whose first, second and third column it stands, as bits."""
+    """Map each tag to three bit sets, one for each column of `_CLOSING_RULES`.
+
+    A bit is set if the tag stands in that column of the rule with that number.
+    """
     bits: dict[str, list[int]] = {}
     for row, rule in enumerate(_CLOSING_RULES):
         for column, tags in enumerate(rule):
@@ -187,7 +192,10 @@ def _may_be_unclosed(nodes: Nodes, node: int) -> bool:
 
 
 def _is_hidden_by_paragraph(nodes: Nodes, node: int) -> bool:
-    """Whether the node, or an ancestor up to its `<p>`, may hide a block that it swallowed."""
+    """Whether a block that libxml2 wrongly put inside a `<p>` may be hidden there.
+
+    `node` is the block's parent. It and its ancestors up to the `<p>` are checked for hiding.
+    """
     while True:
         tag = nodes.tags[node]
         if tag in _HIDING_TAGS or "hidden" in nodes.keys(node):
@@ -231,6 +239,7 @@ def _has_swallowed_svg_end(nodes: Nodes) -> bool:
 
 def _has_unclosed_link(data: bytes) -> bool:
     """Whether a link lacks its end tag. Nested links that are both closed do no harm."""
-    # Both tags are counted in the markup, so that the links in scripts and comments cancel out.
+    # Start and end tags are counted in the raw markup. A link in a script or a comment adds one of
+    # each, so it does not change the result.
     slashes = re.findall(rb"<(/?)[aA][\s>]", data)
     return 2 * slashes.count(b"/") < len(slashes)

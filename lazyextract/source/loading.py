@@ -72,7 +72,8 @@ def _read_mhtml(data: bytes, max_bytes: int) -> SavedPage:
     except RecursionError as error:
         raise InputError("the MHTML file is damaged") from error
     pages = [part for part in parts if part.get_content_subtype() in ("html", "xhtml+xml")]
-    start = message.get_param("start")  # This names the main part, as frames may come before it.
+    # This parameter names the main page, which may come after the pages of its frames.
+    start = message.get_param("start")
     page = min(pages, key=lambda part: bool(start) and part["Content-ID"] != start, default=None)
     is_cut_off = any(isinstance(fault, CloseBoundaryNotFoundDefect) for fault in message.defects)
     is_cut_off = is_cut_off or (page is message and _is_single_part_cut_off(message, data))
@@ -88,7 +89,10 @@ def _read_mhtml(data: bytes, max_bytes: int) -> SavedPage:
 
 
 def _is_single_part_cut_off(message: Any, data: bytes) -> bool:
-    """Whether one-part MHTML is cut off. It has no closing boundary, so its content must tell."""
+    """Whether a one-part MHTML file is cut off.
+
+    Such a file has no closing boundary, so only its content can show this.
+    """
     page = as_ascii(message.get_payload(decode=True)).lower()
     is_base64 = "base64" in str(message["Content-Transfer-Encoding"]).lower()
     if b"</html" in page or (is_base64 and data.rstrip().endswith(b"=")):
@@ -121,7 +125,10 @@ def _read_web_archive(data: bytes) -> SavedPage:
 
 
 def read_response(response: object) -> tuple[bytes, str | None, str | None, str | None]:
-    """Return the body, the URL, the header's charset, and any reason why it is not a page."""
+    """Return the body, the URL, the header's charset, and why the response is not a page.
+
+    Each of the last three may be None.
+    """
     bodies = (getattr(response, name, None) for name in ("content", "body", "data"))
     body = next((body for body in bodies if isinstance(body, bytes)), None)
     if body is None:
@@ -162,7 +169,7 @@ def is_partial(status: int | str, content_range: str | None) -> bool:
 
 
 def media_type_refusal(content_type: str, start: bytes | bytearray) -> str | None:
-    """Say why a reply with this Content-Type and these first bytes is not a page, if it is not."""
+    """Return why a reply with this Content-Type and these first bytes is not a page, or None."""
     media_type = content_type.partition(";")[0].strip().lower()
     opening = as_ascii(bytes(start[:SNIFFED])).lstrip()
     # Servers mislabel pages, so a body that opens with a tag is accepted. Plain text may open

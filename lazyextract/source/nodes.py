@@ -10,13 +10,16 @@ _FEW = 6  # Looking at this many nodes costs less than a search in the index of 
 
 
 class Nodes(Reader):
-    """Adds to the reader's columns the ways to get from one element to others.
+    """The columns of `Reader`, with methods that search them and move between elements.
 
-    Where there is no such element, a method returns -1.
+    A method that returns one node returns -1 if there is no such element.
     """
 
     def find(self, tags: Collection[str], within: int = 0) -> list[int]:
-        """The nodes with one of these tags, in document order: `within` and its descendants."""
+        """The nodes with one of these tags, in document order.
+
+        Only `within` and its descendants are searched.
+        """
         found: list[int] = []
         for tag in tags:
             nodes = self.by_tag.get(tag)
@@ -84,7 +87,7 @@ class Nodes(Reader):
         return before
 
     def text_before(self, node: int) -> str:
-        """The text between the element's start and its previous sibling, or its parent's start."""
+        """The text just before the element, back to its previous sibling or its parent's start."""
         before = self.previous(node)
         return self.tail(before) if before >= 0 else self.text(node - 1) if node else ""
 

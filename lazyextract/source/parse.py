@@ -35,9 +35,9 @@ def parse(html: str | bytes, encoding: str | None = None) -> Element:
 
 
 def parse_nodes(html: str | bytes, encoding: str | None = None) -> Nodes:
-    """Return the tree together with the table of its elements."""
+    """Parse the page, and return the table of its elements. The table's `root` is the tree."""
     if isinstance(html, bytes) and is_presumably_utf8(html, encoding):
-        # libxml2 checks the encoding anyway, which saves a pass over the page.
+        # libxml2 reports invalid UTF-8 itself, so no separate pass has to check the bytes.
         with suppress(UnicodeDecodeError):
             return _parse_utf8(html)
     return _parse_utf8(to_utf8(html, encoding))

@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 class Reader:
-    """The elements are numbered in document order, from 0 for the root.
+    """A table of a tree's elements, numbered in document order from 0 for the root.
 
     Comments, processing instructions and entities have no number, and the text around them is
     joined.
@@ -56,7 +56,8 @@ class Reader:
         text = element.tail or ""
         return text + _text_after(element.getnext()) if self._has_others else text
 
-    # Compiled, these two give a single space for a blank text, which spares making most strings.
+    # In reader.pyx, these two return " " for a text that is only whitespace. Most texts are, so few
+    # strings have to be made.
     text_or_space, tail_or_space = text, tail
 
     def keys(self, node: int) -> Sequence[str]:
@@ -79,9 +80,10 @@ class Reader:
         return self._numbers.get(element, -1)
 
     def pin(self) -> None:
-        """Call this before a user gets an element, since they could delete part of the tree.
+        """Keep every element alive, even if a user deletes part of the tree.
 
-        lxml never frees an element that has a Python object, and here every element has one.
+        Call this before a user gets an element. This reader has nothing to do, because it holds a
+        Python object for every element, and lxml never frees an element that has one.
         """
 
 

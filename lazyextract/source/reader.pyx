@@ -1,7 +1,8 @@
 """Reads a tree's elements by number, straight from libxml2's structs. See reader.py.
 
-It calls no function of libxml2, because lxml's wheels hold a copy that cannot be linked. The root
-keeps the document alive, and `pin` keeps elements alive that a user may remove from it.
+This module calls no function of libxml2, because lxml's wheels hold a copy that cannot be linked.
+The root keeps the document alive, and `pin` keeps alive the elements that a user may remove from
+it.
 """
 
 from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Realloc
@@ -112,7 +113,7 @@ cdef class Reader:
                 if value.next is NULL and value.type == tree.XML_TEXT_NODE:
                     is_class = value.content is not NULL and not strcmp(wanted, "class")
                     return self._classes(value.content) if is_class else _decoded(value.content)
-                return self.element(node).get(name, default)  # It holds an entity.
+                return self.element(node).get(name, default)  # The value holds an entity.
             attribute = attribute.next
         return default
 
@@ -146,7 +147,8 @@ cdef class Reader:
         cdef str found
         if self._recent_names[slot] is name:
             found = <str>self._recent_strings[slot]
-            # An address is reused only in a tree that a user holds, and may rename things in.
+            # A user who holds the tree may rename an element, and a different name may then get
+            # this address. So the cached name is checked if the tree is pinned.
             if self._pinned is None or strcmp(PyUnicode_AsUTF8(found), <const char*>name) == 0:
                 return found
         found = intern(_decoded(name))
@@ -155,7 +157,10 @@ cdef class Reader:
         return found
 
     cdef str _classes(self, const unsigned char* value):
-        """Return a class attribute. Equal ones mostly share a string, which is hashed only once."""
+        """Return a class attribute as a string.
+
+        A cache lets most equal values share one string, so that Python hashes it only once.
+        """
         cdef size_t code = 0, size = strlen(<const char*>value), place
         for place in range(0, size, 3):
             code = 31 * code + value[place]

@@ -25,7 +25,8 @@ def _tags(names: bytes) -> frozenset[bytes]:
 _VOID = _tags(b"""area base basefont bgsound br col embed frame hr image img input keygen link meta
     param source track wbr""")
 _FORMATTING = frozenset(map(str.encode, FORMATTING))
-# These are closed with their parent, since a browser would extend an open link over later text.
+# These elements are closed when their parent is. Otherwise a browser would extend an unclosed link,
+# for example, over the text that follows.
 _ALWAYS_CLOSED = _FORMATTING | _tags(b"math svg")
 _PAGE_PARTS = _tags(b"body frameset head html")
 _SELECT_CONTENT = _tags(b"hr optgroup option script template")
@@ -65,13 +66,16 @@ _SELECT_TAG = re.compile(rb"(?i)<(/?)select[\s/>]")
 # libxml2 does not know that these elements are empty, and would nest what follows in them.
 _NEWER_VOID_TAG = re.compile(rb"(<(?:bgsound|embed|keygen|source|track|wbr)(?: [^<>]*+)?)(?<!/)>")
 
-# Each misnested element may stay open in the parser, on top of the MAX_DEPTH that are counted.
+# Each misnested element may stay open in lexbor, in addition to the MAX_DEPTH elements that
+# `_Guard` counts. After this many, `_Guard` closes misnested elements itself.
 _MAX_MISNESTED = 500
 # Browsers copy an open formatting tag into each later block, which can multiply the page's size.
 _MAX_COPIED_BYTES = 10_000_000
-# By the standard, a formatting element stays open if its end tag comes this many blocks deep.
+# By the HTML standard, a formatting element stays open if its end tag stands inside this many
+# nested blocks.
 _MAX_BLOCKS_CROSSED = 8
-# Each further <html> or <body> adds its attributes to the first, in quadratic time.
+# The parser merges the attributes of each repeated <html> or <body> into the first one, which takes
+# quadratic time. So only this many tags of `_PAGE_PARTS` are kept.
 _MAX_PAGE_PARTS = 12
 
 
@@ -86,11 +90,14 @@ def repaired(data: bytes) -> bytes:
 
 
 class _Guard:
-    """Rewrites a page in linear time, following roughly which elements are open."""
+    """Rewrites a page so that it cannot stall a parser or hide text by mistake.
+
+    It takes linear time, because it tracks only roughly which elements are open.
+    """
 
     def __init__(self) -> None:
         self.copied_bytes = 0
-        """An upper estimate of the formatting tags that lexbor would copy."""
+        """An upper estimate of how many bytes of formatting tags lexbor would copy."""
         self._output = bytearray()
         self._open = [(b"", b"", 0, b"")]
         """For each open element: its name, its start tag, the length of all the formatting tags
@@ -111,7 +118,8 @@ class _Guard:
             name, position = name.lower(), token.end()
             # Within SVG and MathML, no element is void or raw text, and no end tag is implied.
             is_foreign = open_count[b"svg"] or open_count[b"math"]
-            # In them lexbor would read CDATA as text, and miss end tags that are counted here.
+            # There, lexbor would read a CDATA section as text, and so miss end tags that this loop
+            # counts. The section is therefore turned into a comment.
             output.extend(text.replace(b"<![CDATA[", b"<!") if is_foreign else text)
             if len(tag) > 2 * MAX_ATTRIBUTES and (first := _FIRST_ATTRIBUTES.match(tag)):
                 tag = first[0] + b">"
@@ -138,7 +146,8 @@ class _Guard:
                 # A browser ignores the slash, so `<script/>` would swallow the rest of the page.
                 output.extend(b"%b></%b>" % (tag[:-1].removesuffix(b"/"), name))
             else:
-                if name == b"plaintext":  # It has no end, so later end tags would be text.
+                # <plaintext> never ends, so later end tags would become text.
+                if name == b"plaintext":
                     name, tag = b"xmp", b"<xmp>"
                 if name in _IMPLIED_ENDS and not is_foreign:
                     self._close_implied(name)
@@ -173,7 +182,8 @@ class _Guard:
 
     def _fold(self) -> None:
         """Close half of the open elements, so that what follows has room for its own structure."""
-        # A shadow root is never parted from its host, neither here nor where the two are reopened.
+        # A <template> may be a shadow root, so it must stay with its parent. The two are closed
+        # together, and reopened together.
         depth = MAX_DEPTH // 2 - (self._open[MAX_DEPTH // 2][0] == b"template")
         closed = self._open[depth:]
         self._output.extend(b"".join([b"</%b>" % self._pop() for _ in closed]))

@@ -1,6 +1,6 @@
 """Move the content of declarative shadow roots to where a browser shows it.
 
-This is the last step of parsing, and the only one that changes the tree.
+This is done at the end of parsing, and is the only step that moves elements in the tree.
 """
 
 from itertools import groupby
@@ -45,7 +45,8 @@ def attach_shadow_roots(nodes: Nodes) -> bool:
     ]
     for host_element, template_element, its_slots in reversed(shadow_roots):
         _attach(host_element, template_element, its_slots)
-    # lxml's strip_tags would leave runs of text nodes, which it reads in quadratic time.
+    # The slots are unwrapped here, because lxml's strip_tags would leave runs of adjacent text
+    # nodes, which lxml reads in quadratic time.
     for parent in dict.fromkeys(slot.getparent() for slot in reversed(list(root.iter("slot")))):
         if parent is not None and parent.tag != "slot":
             _fill(parent, _without_slots(_take_content(parent)))

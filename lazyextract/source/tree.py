@@ -9,7 +9,8 @@ from ..lazy import lazy_pattern
 
 Element: TypeAlias = etree._Element
 
-# This matches control characters, soft hyphens and zero-width spaces. Joiners have a meaning.
+# This matches control characters, soft hyphens and zero-width spaces. It leaves out the zero-width
+# joiner and non-joiner, which change how a text is read.
 _INVISIBLE = lazy_pattern("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff]")
 LONGEST_TEXT = 5000  # characters
 _TAG = lazy_pattern(r"</?(?:a|b|br|div|em|h\d|i|li|p|span|strong|su[bp]|ul)(?:\s[^<>]{0,500}+)?/?>")
@@ -36,13 +37,13 @@ def plain(raw: str) -> str:
     for _ in range(2):
         if "&" in text:
             text = _ENTITY.sub(_unescaped, text)
-    # Tags are removed only if one is closed, since "How to use <div>" means its tag as text.
+    # Tags are removed only if the text closes one, so that "How to use <div>" keeps its "<div>".
     if "</" in text or "/>" in text:
         text = _TAG.sub(lambda tag: " " if tag[0][1:3] in ("br", "/p", "/d", "/l") else "", text)
     return tidy(text)
 
 
 def _unescaped(entity: re.Match[str]) -> str:
-    from html import unescape  # Its table is slow to load, and seldom needed.
+    from html import unescape  # The table of entities is slow to load, and seldom needed.
 
     return unescape(entity[0])
