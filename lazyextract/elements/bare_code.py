@@ -1,4 +1,4 @@
-"""Finds the code blocks that have no `<pre>`, and the bars and line numbers around any block."""
+"""Finds code blocks without a `<pre>`, and the title bars and line numbers of any code block."""
 
 import re
 from collections.abc import Iterator
@@ -15,14 +15,19 @@ _FEWEST_TOKENS = 3  # This many coloured pieces show that a highlighter was at w
 _SAMPLE = 60  # This many elements are enough to judge a subtree by.
 _TOKEN_NAME = re.compile(r"hljs-|token|mtk\d|syntax|keyword|(?:^|\s)(?:pl|cm|tok|sh)[-_]")
 _CODE_SIGN = re.compile(r"[{}=]|\w\(|\);|</\w|\s--?[a-z]")
-_PER_SIGN = 80  # Code has one of those signs in this many characters, and prose has far fewer.
+# Code has a `_CODE_SIGN` at least once in this many characters. Prose has far fewer.
+_PER_SIGN = 80
 _AS_BLOCK = re.compile(r"(?:^|\s)block(?:\s|$)|display:\s?block")
 _AS_TYPED = re.compile(r"white-space:\s?pre|whitespace-pre")
 _MONOSPACE = re.compile(r"monospace|courier|consolas|font-mono", re.IGNORECASE)
 
 
 def code_roles(scan: Scan, root: int) -> dict[int, int]:
-    """`CODE` for each block made of `<code>` alone, and `SKIP` for what stands around a block."""
+    """The roles that the walk must give to elements in and around code blocks.
+
+    A code block that has `<code>` but no `<pre>` gets `CODE`. The title bar and the line numbers of
+    any code block get `SKIP`.
+    """
     roles: dict[int, int] = {}
     judged: set[int] = set()
     for node in scan.nodes.find(("pre", "code", "tt"), root):
@@ -37,7 +42,7 @@ def code_roles(scan: Scan, root: int) -> dict[int, int]:
 
 
 def bare_code(scan: Scan, box: int) -> int:
-    """The code block in a box whose class or style hints at one, or -1 if there is none."""
+    """The node of the code block in a box whose class or style hints at code, or else -1."""
     nodes, looks = scan.nodes, _looks(scan, box)
     is_named = is_named_code(scan.classes(box))
     if nodes.tags[box] in ("body", "html", *HEADINGS) or not (is_named or _MONOSPACE.search(looks)):
@@ -91,7 +96,7 @@ def _is_typed(scan: Scan, holder: int, children: list[int]) -> bool:
     own = "".join([nodes.text(holder), *map(nodes.tail, children)]).strip()
     is_rows = len(children) > 1 and not own and tags in ({"li"}, {"tr"}, {"div"})
     if is_rows and tags == {"div"} and len(set(map(scan.classes, children))) > 1:
-        return False  # These are a bar and the code under it.
+        return False  # Rows with different classes are a title bar and the code under it.
     if not (is_rows or "br" in tags or "\n" in own):
         return False
     text = _opening(nodes, holder)
@@ -108,7 +113,7 @@ def _is_highlighted(scan: Scan, holder: int, children: list[int]) -> bool:
 
 
 def _block_of(scan: Scan, code: int, judged: set[int]) -> int:
-    """Return this `<code>` if it is a block itself, or the block that it opens, or else -1."""
+    """The code block that this `<code>` makes up or opens, or -1 if it is inline code."""
     nodes = scan.nodes
     if (parent := nodes.parents[code]) < 0 or nodes.tail(code).strip():
         return -1
@@ -139,7 +144,8 @@ def _is_block(scan: Scan, code: int, parent_tag: str) -> bool:
         return True
     if "a" in tags or not (tags or "\n" in nodes.text(code)):
         return False
-    # A single newline may only wrap the page's source, unless a <br> or a style asks for it.
+    # A single newline may be only a line wrap in the HTML source. So two are needed, unless a <br>
+    # or a style shows that the break is meant.
     is_meant = "br" in tags or "white-space" in nodes.get(code, "style")
     return code_text(scan, code).count("\n") >= (1 if is_meant else 2)
 

@@ -1,4 +1,7 @@
-"""Recognises the boxes that set off a note, a tip or a warning, and the ticks of a task list."""
+"""Recognises callouts, and the checkboxes of a task list.
+
+A callout is a box that sets off a note, a tip or a warning.
+"""
 
 import re
 from functools import lru_cache
@@ -10,7 +13,8 @@ from ..source.sieve import Sieve
 
 LONGEST_CALLOUT = 30  # blocks
 
-# These are GitHub's five kinds, with the words that other generators have for them.
+# These are GitHub's five kinds of callout, each with the words that other site generators use for
+# it.
 _WORDS = {
     "NOTE": "note info information seealso abstract example question faq todo",
     "TIP": "tip hint success",
@@ -20,15 +24,16 @@ _WORDS = {
 }
 KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
 _FRAMES = frozenset("admonition admonitionblock callout alert notice notecard".split())
-# These count as a whole class name.
+# Each of these words marks a callout if it is a whole class name.
 _ALONE = frozenset("note tip hint important warning caution danger".split())
-_BESIDE_KIND = frozenset("aside block box panel macro message".split())  # An example is `tip-box`.
+# These words mark a callout in a class name that also has a word of `_ALONE`, as in `tip-box`.
+_BESIDE_KIND = frozenset("aside block box panel macro message".split())
 _PARTS = frozenset("title heading header label icon body content text link inner".split())
 _TAGS = frozenset(("div", "aside", "section", "blockquote", "details", "p", "figure"))
 _HINTS = sorted(_FRAMES | _ALONE | {"info"})
 _HINT = re.compile("|".join(_HINTS))
 CALLOUT_NAMES = Sieve(_HINTS)
-"""It passes the names of every callout."""
+"""A sieve that passes the class names of every callout."""
 _TYPED = re.compile(r"\[!([A-Za-z]{3,12})\][+-]?\s*+")
 
 
@@ -52,7 +57,7 @@ def typed_kind(text: str) -> tuple[str, str] | None:
 
 
 def ticks(runs: list[Run]) -> dict[Box, bool]:
-    """Say, for each list item that opens with a checkbox, whether the box is ticked."""
+    """For each list item that opens with a checkbox, whether the checkbox is ticked."""
     found = {}
     for run in runs:
         for inset in run.insets:
@@ -66,7 +71,10 @@ def ticks(runs: list[Run]) -> dict[Box, bool]:
 
 @lru_cache(maxsize=1024)
 def _named_kind(classes: str) -> str | None:
-    """Return the kind that class names give: "" for a callout of any kind, None for none."""
+    """Return the kind of callout that the class names give.
+
+    The result is "" if they name a callout but not its kind, and None if they name no callout.
+    """
     if not _HINT.search(classes.lower()):
         return None
     names = [

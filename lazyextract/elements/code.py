@@ -26,7 +26,8 @@ _UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uff
 _SOURCE_BREAK = re.compile(r"\n[ \t\n]*+")
 _NEWLINES = re.compile(r"\n++")
 _SAMPLE = 200  # This many elements are enough to judge a subtree by.
-_BAR_ELEMENTS, _BAR_LENGTH = 20, 60  # A bar above the code has at most these.
+# A title bar above the code has at most this many elements and characters.
+_BAR_ELEMENTS, _BAR_LENGTH = 20, 60
 # These are the kinds of element in a code block. A gutter holds line numbers. A tool is a button, a
 # label or anything else that is not part of the code.
 _PLAIN, _LINE, _GUTTER, _TOOL = range(4)
@@ -66,7 +67,7 @@ def code_text(scan: Scan, block: int, removed: Collection[int] = ()) -> str:
 
 
 def code_language(scan: Scan, block: int) -> str | None:
-    """The language that the block, its `<code>`, a close wrapper or a bar above it names."""
+    """The code's language, as the block, its `<code>`, a near wrapper or a title bar names it."""
     nodes = scan.nodes
     own = [*nodes.find(("code",), block)[:1], block]
     wrappers = [
@@ -80,7 +81,7 @@ def code_language(scan: Scan, block: int) -> str | None:
             bare = (nodes.get(holder, "lang"), *classes.lower().split())
             names += [name for name in bare if name in _LANGUAGES]
         for name in map(str.lower, filter(None, names)):
-            # Further out, two letters are more likely the language of the page.
+            # On a wrapper, two letters are more likely a human language, as in `lang-en`.
             is_plausible = holder in own or len(name) > 2 or name in _LANGUAGES
             if is_plausible and name not in _NO_LANGUAGE and _LANGUAGE_NAME.fullmatch(name):
                 return name
@@ -112,14 +113,17 @@ def is_line(scan: Scan, node: int) -> bool:
 
 
 def counts_up(words: list[str]) -> bool:
-    """Whether the words could be the numbers of lines."""
+    """Whether the words are consecutive numbers, as line numbers are."""
     if not words or not all([word.isdecimal() and len(word) < 7 for word in words]):
         return False
     return list(map(int, words)) == list(range(int(words[0]), int(words[0]) + len(words)))
 
 
 class _CodeReader:
-    """Puts a newline wherever a browser would start a line, and leaves out what is no code."""
+    """Reads a code block's text.
+
+    It puts a newline wherever a browser would start a line, and leaves out whatever is not code.
+    """
 
     def __init__(self, scan: Scan, block: int, removed: Collection[int]) -> None:
         self.scan, self.nodes, self.block = scan, scan.nodes, block
@@ -132,7 +136,9 @@ class _CodeReader:
 
     def read(self) -> str:
         nodes, pieces = self.nodes, self.pieces
-        opened: list[tuple[int, int]] = []  # Each open element, and for a line its first piece.
+        # This holds each open element, with the index of its first piece if it is a line, or else
+        # -1.
+        opened: list[tuple[int, int]] = []
         node = self.block
         while node < nodes.ends[self.block]:
             kind = self._kind(node) if opened else _PLAIN
@@ -141,7 +147,8 @@ class _CodeReader:
             while len(opened) > 1 and nodes.ends[opened[-1][0]] == node:
                 closed, line_start = opened.pop()
                 self._leave(closed, line_start)
-        # Numbers that count up and touch the first word are set apart by a style sheet alone.
+        # Numbers that count up and touch the first word of their line are line numbers. Only a
+        # style sheet separates them from the code, so they are removed.
         is_touching = any(["".join(pieces[i + 1 : i + 2])[:1].isalpha() for i in self.numbers])
         numbers = [pieces[index].strip() for index in self.numbers]
         if is_touching and len(numbers) > 1 and counts_up(numbers):
@@ -211,7 +218,7 @@ def _class_kind(classes: str) -> int:
 
 
 def _named_language(scan: Scan, bar: int) -> str | None:
-    """The language, if its name is all that the element says besides its buttons."""
+    """The programming language that the element names, if it has no other text but buttons."""
     nodes = scan.nodes
     is_small = nodes.ends[bar] - bar <= _BAR_ELEMENTS
     if not is_small or nodes.first(("pre", "code", "p", "a", *HEADINGS), bar) >= 0:
@@ -225,9 +232,10 @@ def _text_beside_buttons(scan: Scan, node: int) -> str:
 
 
 def _labels_beside_code(scan: Scan, block: int) -> Iterator[int]:
-    """The short boxes and links in a `<pre>` that stand outside its only `<code>`.
+    """Yield the labels inside a `<pre>`: short boxes and links outside its only `<code>`.
 
-    Without a `<code>`, a label must open the block, name a language, and be marked as doing so.
+    If there is no `<code>`, only the first child can be a label. It must name a programming
+    language, and it or an element in it must have "lang" in its class.
     """
     nodes = scan.nodes
     codes = nodes.find(("code",), block)
@@ -249,7 +257,10 @@ def _labels_beside_code(scan: Scan, block: int) -> Iterator[int]:
 
 
 def _placed_lines(nodes: Nodes, editor: int) -> list[int]:
-    """The lines of an embedded editor, which keeps them in any order and places them with CSS."""
+    """The lines of an embedded editor, from top to bottom, or [] for any other element.
+
+    Such an editor keeps its lines in any order, and positions them with CSS.
+    """
     if "top:" not in nodes.get(editor + 1, "style"):
         return []
     tops = {line: _TOP.search(nodes.get(line, "style")) for line in nodes.children(editor)}
@@ -262,18 +273,24 @@ def _has_tag(nodes: Nodes, node: int, tag: str) -> bool:
 
 
 def _is_one_of_codes(scan: Scan, code: int) -> bool:
-    """Whether a block has one `<code>` for each line, which a style sheet sets apart."""
+    """Whether this `<code>` is one line of a block that has a `<code>` for each line.
+
+    Only a style sheet breaks such lines.
+    """
     nodes = scan.nodes
     siblings = (nodes.previous(code), nodes.next(code))
     if nodes.tail(code).strip() or not any([_has_tag(nodes, other, "code") for other in siblings]):
         return False
-    # SyntaxHighlighter has one for each token, within a box for each line.
+    # SyntaxHighlighter has a <code> for each token instead, inside a box for each line.
     parent = nodes.parents[code]
     return not is_line(scan, parent) and nodes.tags[parent] != "td"
 
 
 def _is_title_bar(scan: Scan, node: int) -> bool:
-    """Whether it holds the copy button and perhaps the language's name, just above the code."""
+    """Whether the element is a title bar just above the code.
+
+    Such a bar holds the copy button, and perhaps the name of the language.
+    """
     nodes = scan.nodes
     beside = nodes.next(node)
     if beside < 0 or nodes.parents[node] != node - 1 or nodes.first(("button",), node) < 0:
@@ -286,7 +303,10 @@ def _is_title_bar(scan: Scan, node: int) -> bool:
 
 
 def _is_unnamed_number(scan: Scan, node: int) -> bool:
-    """Whether it is a number that opens a line, and is either unselectable or beside a column."""
+    """Whether the element is a line number that no class name marks as one.
+
+    The number must be unselectable, or else open its line and be followed by a `<div>` or `<td>`.
+    """
     nodes = scan.nodes
     if not nodes.is_leaf(node) or not nodes.text(node).strip().isdecimal():
         return False
@@ -299,7 +319,7 @@ def _is_unnamed_number(scan: Scan, node: int) -> bool:
 
 
 def _is_gutter_column(scan: Scan, block: int, code: str) -> bool:
-    """Whether the block only counts up, and stands beside another block."""
+    """Whether the block holds only the line numbers of a code block that stands beside it."""
     nodes = scan.nodes
     for holder in (block, *nodes.ancestors(block, 3)) if counts_up(code.split()) else ():
         row = nodes.parents[holder]

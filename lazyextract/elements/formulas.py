@@ -19,8 +19,9 @@ from ..urls import LONGEST_URL, is_image_file
 TEX_ATTRIBUTES = tuple(
     f"data-{name}" for name in "latex tex math formula equation expr expression katex".split()
 )
-_NO_TEX = ("", "true", "false", "inline", "block", "display")  # Settings use the same attributes.
-_DEEPEST = 20  # Below this many levels, only the text of MathML is read.
+# Some sites use the same attributes for settings. These values are settings, not TeX.
+_NO_TEX = ("", "true", "false", "inline", "block", "display")
+_DEEPEST = 20  # MathML that is nested deeper than this is read only as text.
 _JOINTS = {
     "mfrac": "/",
     "msub": "_",
@@ -30,7 +31,8 @@ _JOINTS = {
     "munderover": "_^",
 }
 _UNSEEN_OPERATORS = dict.fromkeys(range(0x2061, 0x2065))
-_PACKED_TEX = lazy_pattern(r'[eE]xpression":\s?("(?:[^"\\]|\\.)*+")')  # It stands in JSON.
+# This matches TeX inside the JSON of a `data-attrs` attribute.
+_PACKED_TEX = lazy_pattern(r'[eE]xpression":\s?("(?:[^"\\]|\\.)*+")')
 _PREFIX = lazy_pattern(r"(</?)\w{1,8}:")
 _ZERO = lazy_pattern(r"0(?:\.0*+)?[a-z]{0,2}")
 _GLYPH = lazy_pattern(r"(?:mjx-c)?([0-9A-F]{2,5})\b")
@@ -69,7 +71,8 @@ _PICTURE_SETTINGS = lazy_pattern(
 _EXPONENT = lazy_pattern(
     r"(?P<sign>[-−–+])?(?:\d{1,4}(?:[.,/]\d{1,3})?|\d?[kntx](?: ?[-−–+] ?\d)?)"
 )
-# A longer number is more likely a year, and one after a currency's sign is a price.
+# This matches a number that may be the base of a power. A longer number is more likely a year, and
+# one after a currency's sign is a price.
 _NUMBER = lazy_pattern(r"(?<![\w$€£¥₹.,:/])(?<![$€£¥₹] )(?:\d[.,]\d{1,3}|\d{1,3}|\d ?[x×·] ?10)\Z")
 _SYMBOL = lazy_pattern(r"(?:(?<![^\W\d])(?<!['’])(?:[a-zA-Zα-ω]|[cdkmµμ]m|ft|yd|mc)|[-+−] ?\w\))\Z")
 _UNIT = lazy_pattern(r"(?<![^\W\d])[a-zA-Z]{1,3}\Z")
@@ -80,7 +83,7 @@ _REACH = 12  # This many characters before a `<sup>` may be its base.
 class Formula(NamedTuple):
     tex: str
     is_display: bool
-    """It is true if the formula stands on a line of its own."""
+    """Whether the formula stands on a line of its own."""
 
 
 def formula_text(element: Element) -> str:
@@ -106,7 +109,7 @@ def formula_tex(element: Element) -> str | None:
 
 def clean_tex(tex: str) -> str:
     """Put TeX on one line, without its comments and delimiters."""
-    # On one line, a comment would swallow the rest of the formula.
+    # Comments are removed first, since on one line a comment would swallow the rest of the formula.
     lines = (line.replace("\\%", "\0").partition("%")[0] for line in tex.splitlines())
     tex = tidy(" ".join(lines).replace("\0", "\\%"))
     if tex.startswith("{\\displaystyle ") and tex.endswith("}"):  # MediaWiki adds this.
@@ -116,7 +119,7 @@ def clean_tex(tex: str) -> str:
 
 
 def is_formula_holder(element: Element) -> bool:
-    """Say whether an attribute holds TeX, and the element holds only what is drawn from it."""
+    """Whether the element has TeX in an attribute, and holds only the rendering of that TeX."""
     is_wrapper = next(element.iter("p", "li", "td", "a", "input", "button", "h2", "h3"), None)
     return is_wrapper is None and any(_attribute_sources(element))
 
@@ -151,7 +154,7 @@ def is_stack(element: Element) -> bool:
 
 
 def drawn_formula(element: Element, text: str) -> Formula:
-    """Read an element that the layout took for a formula, and gave this text."""
+    """Return the formula of an element in `Layout.formulas`. `text` is its text in the layout."""
     if not (tex := formula_tex(element)):
         from .mathml import characters_tex, mathml_tex
 
@@ -172,9 +175,10 @@ def split_tex(text: str, holder: Element, is_typeset: Callable[[], bool]) -> lis
     while match := _DELIMITED.search(text, position):
         kind, position = match.lastgroup or "", match.end()
         if kind == "dollar" and _is_between_prices(match[kind]) and match[0] != text.strip():
-            position = match.start() + 1  # A formula may open after its first dollar.
+            # The second dollar sign may open a formula, so the search resumes inside the match.
+            position = match.start() + 1
         elif not (is_math or _SURELY_TEX.search(match[kind]) or is_typeset()):
-            continue  # Without any of these signs, the delimiters are ordinary text.
+            continue  # Nothing suggests TeX, so the delimiters are ordinary text.
         elif tex := clean_tex(match[kind]) if "\n" in match[kind] else tidy(match[kind].strip("`")):
             pieces += [text[end : match.start()], Formula(tex, kind not in ("inline", "dollar"))]
             end = position
@@ -248,14 +252,18 @@ def _sources(element: Element) -> list[str | None]:
         elif "tex" in inner.get("encoding", "tex").lower().replace("text", ""):
             source = inner.text or ""
             found.insert(0, source.removeprefix("<![CDATA[").removesuffix("]]>"))
-    if "mjx-math" in element.get("class", ""):  # Elsewhere, a label is the formula read aloud.
+    # On any other element, `aria-label` holds the formula as it is read aloud.
+    if "mjx-math" in element.get("class", ""):
         found.append(element.get("aria-label"))
     text = "" if len(element) else tidy(element.text or "")
     return [*found, text] if _WRAPPED.fullmatch(text) else found
 
 
 def _is_drawn_from_script(element: Element) -> bool:
-    """Say whether MathJax 2 drew the element from the script after it, which is read instead."""
+    """Whether MathJax 2 drew the element from the script after it.
+
+    The script is then read in place of the element.
+    """
     if "MathJax" not in element.get("class", ""):
         return False
     for holder in (element, *islice(element.iterancestors(), 1)):
@@ -299,7 +307,10 @@ def _grouped(text: str) -> str:
 
 
 def is_exponent(nodes: Nodes, sup: int, before: str) -> bool:
-    """Whether a `<sup>` is a power of the text `before` it, and no footnote, ordinal or cents."""
+    """Whether a `<sup>` is an exponent of the text `before` it.
+
+    It could also be a footnote's mark, the ending of an ordinal, or cents.
+    """
     before = before[-_REACH:]
     if nodes.ends[sup] > sup + 3 or nodes.first(("a",), sup) >= 0 or nodes.get(sup, "class"):
         return False

@@ -15,7 +15,7 @@ _USABLE = re.compile(r"[^\x00-\x1f\x7f-\x9f]{1,200}")
 
 
 def meant_tag(box: Box) -> str:
-    """Return the box's tag, or the heading tag that its role stands in for."""
+    """Return the box's tag, or a tag such as "h2" if the box has `role="heading"`."""
     nodes = box.scan.nodes
     if (
         "heading" in box.labels
@@ -45,7 +45,11 @@ def heading_anchor(heading: Box) -> str | None:
 
 
 def _carriers(nodes: Nodes, heading: int) -> Iterator[int]:
-    """Yield the heading, its children, and whatever begins at the same place on the page."""
+    """Yield the nodes that may carry the heading's id.
+
+    These are the heading, the elements in it, and the elements that begin at the same place on the
+    page.
+    """
     tags, node = nodes.tags, heading
     for inner in range(heading, nodes.ends[heading])[:_MOST_CHILDREN]:
         family = (inner, nodes.parents[inner], *nodes.children(inner))
@@ -62,7 +66,7 @@ def _carriers(nodes: Nodes, heading: int) -> Iterator[int]:
                 yield node
         if node >= 0 or nodes.text(parent).strip() or tags[parent] in ("body", "main"):
             return
-        # The id of a wrapper with several sections of this rank names none of them.
+        # A wrapper with several headings of this level has an id that belongs to none of them.
         if tags[heading] != "div" and len(nodes.find((tags[heading],), parent)) > 1:
             return
         yield (node := parent)

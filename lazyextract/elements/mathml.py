@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from ..source.tree import Element, tidy, without_invisible
 from .formulas import is_stack
 
-_DEEPEST = 40  # Below this many levels, only the text is read.
+_DEEPEST = 40  # MathML that is nested deeper than this is read only as text.
 
 
 def _commands(listed: str) -> dict[str, str]:
@@ -65,7 +65,8 @@ _DELIMITERS = (
     | _commands("\u2329langle \u232arangle \u3008langle \u3009rangle")
 )
 _SCRIPT_CHARACTERS = re.compile("([⁰¹²³⁴-ⁿⁱ]++)|([₀-ₜᵢⱼ]++)")
-_ONLY_IN_MATH = re.compile("([±×÷¬′″\u2100-\u23ff\u27c0-\u2aff]++)")  # These are errors in \text.
+# These characters become TeX commands that are errors inside \text.
+_ONLY_IN_MATH = re.compile("([±×÷¬′″\u2100-\u23ff\u27c0-\u2aff]++)")
 _RAISED = re.compile(r"\{\}\^\{([^{}]*+)\}")
 _NEEDLESS_BASE = re.compile(r"(?<=[0-9a-zA-Z)])(?<!\\hat)\{\}(?=[_^])")
 _NEEDLESS_SPACE = re.compile(r"(\\[a-zA-Z]++) (?![a-zA-Z])")
@@ -90,9 +91,9 @@ def characters_tex(text: str) -> str:
 
 
 def _styled_character(character: str) -> str:
-    """Spell one character. Unicode has whole alphabets in bold, script and other faces."""
+    """Spell one character in TeX, with a font command if it is a bold, script or similar form."""
     plain = unicodedata.normalize("NFKC", character)
-    # Other variants, such as raised or circled ones, do not mean what the plain character means.
+    # Only these variants mean the same as the plain character. Raised or circled ones do not.
     is_variant = unicodedata.decomposition(character).startswith(("<font>", "<compat>", "<wide>"))
     if character in _SYMBOLS or not (is_variant and plain.isalnum()):
         return character.translate(_IN_MATH)
@@ -200,9 +201,10 @@ def _unwrapped(element: Element) -> Element:
 def _environment(name: str, table: Element, depth: int) -> str:
     def row(cells: Iterable[Element]) -> str:
         text = " & ".join(_tex(cell, depth - 1) for cell in cells)
-        return "{}" + text if text.startswith(("[", "*")) else text  # It would be an option of \\.
+        # Without the "{}", TeX would read a leading "[" or "*" as an option of the \\ before it.
+        return "{}" + text if text.startswith(("[", "*")) else text
 
-    # A labelled row begins with its equation number.
+    # The first child of an <mlabeledtr> is its equation number, which is left out.
     rows = (
         row(list(r.iterchildren("*"))[r.tag == "mlabeledtr" :]) for r in table.iterchildren("*")
     )
@@ -216,7 +218,8 @@ def _scripted(base: str, signs: str, scripts: list[str]) -> str:
         if index and sign == signs[0]:
             base += "{}"  # TeX allows only one script of each kind on a base.
         if sign == "^" and not _RAISED.sub("", script):
-            script = _RAISED.sub(r"\1 ", script).strip()  # A degree or a prime is raised only once.
+            # A degree or a prime is raised already, and must not be raised twice.
+            script = _RAISED.sub(r"\1 ", script).strip()
         base += f"{sign}{{{script}}}" if script else ""
     return base
 

@@ -15,9 +15,11 @@ from ..urls import LONGEST_URL, is_image_file
 Attributes = dict[str, str]
 
 IMAGE_TAGS = frozenset(("img", "amp-img"))
-ICON = 64  # A picture with no more pixels on its longer side is an icon.
-THIN = 10  # A picture with no more pixels on one side is a spacer or a tracking pixel.
-PORTRAIT = 200  # Above this many pixels, a name such as "logo" or "author" may be the subject.
+ICON = 64  # A picture with at most this many pixels on its longer side is an icon.
+THIN = 10  # A picture with a side of at most this many pixels is a spacer or a tracking pixel.
+# In a picture larger than this many pixels, a name such as "logo" or "author" may describe what it
+# shows, and need not mean decoration.
+PORTRAIT = 200
 DESCRIPTION = 5  # An `alt` of this many words describes a scene, and not just a person or a firm.
 _MOST_SOURCES = 16
 _PROPORTIONS = ((16, 9), (4, 3), (3, 2), (21, 9), (2, 3), (3, 4))
@@ -27,7 +29,8 @@ _LAZY = """data-src data-lazy-src data-original data-lazy data-lazyload data-ori
     data-orig-src data-full-src data-hi-res-src data-actualsrc data-cfsrc data-ezsrc data-echo
     data-img-src data-image-src data-url data-image nitro-lazy-src lazy-src""".split()
 _SRCSETS = ("data-srcset", "data-lazy-srcset", "nitro-lazy-srcset", "srcset")
-_TEMPLATE = re.compile(r"^[#\[$]|\{")  # A script is meant to fill in such an address.
+# This matches a placeholder for an address, which a script is meant to fill in.
+_TEMPLATE = re.compile(r"^[#\[$]|\{")
 _USUAL_SRCSET = re.compile(r"(?:(?!,)[!-~]++(?<!,) [1-9][0-9]{0,4}[wx](?:, |\Z))++")
 _CANDIDATE = re.compile(r"[\s,]*+(\S++)", re.ASCII)
 _DESCRIPTORS = re.compile(r"(?:[^,(]++|\([^)]*+\)?)*+")
@@ -71,7 +74,7 @@ _MOST_WRAPPERS = 4
 
 
 def read_image(page: Page, element: Element) -> Image | None:
-    """Return the picture, or None if it is decoration or stands in for a `<noscript>` image."""
+    """Return the picture, or None if it is decoration or a placeholder for a `<noscript>` image."""
     wrapper = element.getparent()
     following = (wrapper if wrapper is not None and wrapper.tag == "picture" else element).getnext()
     if following is not None and following.tag == "noscript":
@@ -159,14 +162,20 @@ def _is_placeholder(name: str) -> bool:
 
 
 def _is_true_size(given: Attributes, width: int | None, height: int | None) -> bool:
-    """Say whether these are pixels, and not proportions, percent or a placeholder's size."""
+    """Whether the size is in pixels.
+
+    It could also be a ratio such as 16 by 9, a percentage, or the size of a placeholder.
+    """
     if (width, height) in _PROPORTIONS or (width == 100 and height != 100 and _srcset(given)):
         return False
     return max(width or 0, height or 0) > 1 or not any(map(given.get, (*_LAZY, *_SRCSETS)))
 
 
 def _addresses(element: Element, given: Attributes) -> Iterator[str | None]:
-    """Yield the best first: the largest of a set, then a lazy loader's, then the plain one."""
+    """Yield the picture's possible addresses, the best first.
+
+    The largest of a `srcset` is preferred to a lazy loader's address, and that to `src`.
+    """
     if srcset := _srcset(given):
         yield _largest(srcset)[0]
     for address in filter(None, map(given.get, _LAZY)):
@@ -174,7 +183,7 @@ def _addresses(element: Element, given: Attributes) -> Iterator[str | None]:
             yield address
     offers = [_largest(_srcset(source)) for source in _picture_sources(element)]
     offered, size = max(offers, key=itemgetter(1)) if offers else (None, 0)
-    if size > PORTRAIT:  # A source that gives no width may well be the small one, for phones.
+    if size > PORTRAIT:  # A <source> that gives no width may be the small version for phones.
         yield offered
     others = {
         name: value
@@ -227,7 +236,8 @@ def _is_decoration(image: Image, sides: list[int], given: Attributes) -> bool:
     path = " ".join([part for part in parts if "," not in part])
     own = _WORD.findall(f"{classes} {given.get('id', '').lower()}")
     every = own + _WORD.findall(path)
-    # A photograph's file is named after its subject, which may well be a button or an author.
+    # A photograph's file is named after its subject, so "button" or "author" in that name does not
+    # prove that it is decoration.
     is_photo = _PHOTO_FILE.search(path)
     is_described = is_photo and len((image.alt or "").split()) >= DESCRIPTION
     return not (

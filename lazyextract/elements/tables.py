@@ -17,9 +17,12 @@ from ..source.tree import tidy
 if TYPE_CHECKING:
     from ..page.blocks import Box, Layout, TextBlock
 
-LONGEST_CELL = 800  # In a table without headers, a cell with more characters is a page's column.
-WIDEST = 60  # Spans may fill only this many columns, so that a huge span costs nothing.
-JUDGED_ROWS = 500  # The model sees only this many rows of a table. They outweigh any page.
+# In a table without headers, a cell with more characters is a column of the page's layout.
+LONGEST_CELL = 800
+WIDEST = 60  # A `colspan` may fill only this many columns, so that a huge one costs nothing.
+# The content model sees only this many rows of a table. That many already outweigh the rest of any
+# page.
+JUDGED_ROWS = 500
 
 _SECTION_ORDER = {"thead": -1, "tfoot": 1}
 _NUMBER = re.compile(r"\s*+(\d{1,9})")
@@ -28,7 +31,10 @@ Cell = TypeVar("Cell")
 
 
 class Bulk(NamedTuple):
-    """The later rows of a long table of plain values. They give no blocks, which saves time."""
+    """The rows of a long table of plain values that come after the first `JUDGED_ROWS`.
+
+    They are not made into blocks, which saves time.
+    """
 
     table: int
     first: int
@@ -47,7 +53,7 @@ class Table:
     has_header: bool
     bulk: Bulk | None
     body_end: int
-    """The index in `rows` at which the foot begins, and the rows of the bulk belong."""
+    """The index in `rows` at which the foot begins. The rows of `bulk` belong at this index."""
 
 
 def data_tables(layout: Layout, wanted: Callable[[Box], object] = bool) -> list[Table]:
@@ -67,7 +73,8 @@ def grid(rows: list[list[Cell]], get: Callable[[Cell, str], str]) -> list[list[C
     if not any(get(cell, "colspan") or get(cell, "rowspan") for row in rows for cell in row):
         return [list(row) for row in rows]
     placed: list[list[Cell | None]] = []
-    covered_until = [0] * WIDEST  # This is each column's first row that no cell above reaches.
+    # For each column, this is the first row that no cell from above spans into.
+    covered_until = [0] * WIDEST
     for number, row in enumerate(rows):
         line: list[Cell | None] = []
         for cell in row:
@@ -78,7 +85,7 @@ def grid(rows: list[list[Cell]], get: Callable[[Cell, str], str]) -> list[list[C
             for column in range(first, min(len(line), WIDEST)):
                 covered_until[column] = number + span(get(cell, "rowspan"))
         placed.append(line)
-    # A column in which no cell begins exists only through an exaggerated span.
+    # A column in which no cell begins comes from too large a `colspan`, so it is dropped.
     used = {column for line in placed for column, cell in enumerate(line) if cell is not None}
     return [[cell for column, cell in enumerate(line) if column in used] for line in placed]
 
@@ -137,7 +144,7 @@ def _holds_data(table: Table, layout: Layout, is_nesting: bool) -> bool:
 
 
 def _is_page_part(blocks: list[TextBlock]) -> bool:
-    """Say whether a cell is so long, or has so high a heading, that it is a column of the page."""
+    """Whether a cell is a column of the page's layout: it is long, or has an `<h1>` or `<h2>`."""
     is_long = sum(len(block.text) for block in blocks) > LONGEST_CELL
     return is_long or any(block.box.tag in ("h1", "h2") for block in blocks)
 

@@ -85,13 +85,17 @@ def _is_player(element: Element, src: str) -> bool:
 
 
 def _looks_like_player(element: Element, address: str) -> bool:
-    """Judge a frame from an unknown host. It takes two signs, since a map may show one."""
+    """Whether a frame from an unknown host looks like a video player.
+
+    Two signs are needed, since an embedded map may have one of them.
+    """
     allowed = element.get("allow", "")
     width, height = declared_size(element)
     signs = (
         element.get("allowfullscreen") is not None or "fullscreen" in allowed,
         "autoplay" in allowed,
-        "/embed/" in address.rstrip("/#"),  # At the end, it marks a blog's preview of a post.
+        # An address that ends in "/embed/" is a blog's preview of a post.
+        "/embed/" in address.rstrip("/#"),
         bool(width and height and isclose(width / height, _WIDESCREEN, rel_tol=0.02)),
     )
     return sum(signs) >= 2

@@ -1,1 +1,1 @@
-"""Metadata fields, each a table of sources that yield candidates."""
+"""The metadata fields. Most of them choose among candidates, as choice.py describes."""

@@ -28,7 +28,7 @@ _NAME_METAS = (
 def _names(page: Page, bylines: list[str]) -> list[str]:
     names: dict[str, str] = {}
     for text in map(plain, bylines):
-        # A site's name keeps its "&" and its words that look like a job title.
+        # A site's name is kept whole, even if it has an "&" or a word that looks like a job title.
         is_whole = is_site_name(page, text) and " " in text
         for name in [text] if is_whole else names_in(text):
             names.setdefault(letters(name), name)
@@ -72,16 +72,21 @@ def _is_shop_or_list(page: Page) -> bool:
 
 
 def _only_on_stories(source: Source) -> Source:
-    """Turn a source off on shops and lists, where a byline is a review's or a teaser's."""
+    """Turn a source off on shops and lists, where a byline belongs to a review or a teaser."""
     return lambda page: () if _is_shop_or_list(page) else source(page)
 
 
 def _meta_text(page: Page, node: int) -> str:
-    """A meta tag's names. "Gil Vega, Ana María" in a citation or Dublin Core tag is reordered."""
+    """The names in a meta tag.
+
+    Citation and Dublin Core tags put the family name first, as in "Gil Vega, Ana María", so their
+    names are reordered.
+    """
     text, name = page.nodes.get(node, "content")[:2000], page.nodes.get(node, "name").lower()
     if name not in _CATALOGUES:
         return text
-    # One tag with two full names is more likely a list.
+    # If the only such tag has a full name on each side of its comma, it more likely lists two
+    # people.
     is_only_tag = len(page.meta.get(name, ())) == 1
     is_list = is_only_tag and ";" not in text and " " in text.partition(",")[2].strip()
     if is_list and all(map(looks_personal, text.split(","))):

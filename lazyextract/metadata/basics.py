@@ -60,7 +60,7 @@ IMAGE_SOURCES = (
     (0.5, meta("image", "thumbnailurl", "thumbnail", "parsely-image-url", "sailthru.image.full")),
 )
 IMAGE = Field("image", *IMAGE_SOURCES, clean=clean_address, judge=judge_image)
-"""This is only the declared image. `content.lead_image` adds the pictures that the page shows."""
+"""This field is only the declared image. `content.lead_image` adds the pictures on the page."""
 DESCRIPTION = Field(
     "description",
     (0.9, meta("description")),

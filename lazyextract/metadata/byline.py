@@ -22,15 +22,17 @@ from .byline_words import BREAK, LABEL, LONGEST_LABELLED, OTHER_CREDIT, YEAR, la
 from .choice import Found
 from .people import is_capitalised, long_organisation, looks_personal, names_in
 
-# A byline is looked for this many elements after the headline, before it, and right beside it.
+# A byline is looked for in this many elements after the headline, and this many before it. Within
+# `_BESIDE` elements, it counts as right beside the headline.
 _AFTER, _BEFORE, _BESIDE = 50, 25, 15
-_MOST_LINES = 400  # Further away, this many elements are searched for a label.
+_MOST_LINES = 400  # Away from the headline, this many elements are searched for a label.
 _MOST_BYLINES, _MOST_COAUTHORS = 12, 30
-_LONGEST_COAUTHOR = 75  # A box with more characters is a post, so its siblings are replies.
+# A box with more characters is a post, so its siblings are replies and not co-authors.
+_LONGEST_COAUTHOR = 75
 _LONGEST_LINE, _LONGEST_ATTRIBUTE, _LONGEST_LEAD_IN = 600, 300, 30  # characters
-_LARGEST_BYLINE = 60  # A box with more elements is a wrapper that is named after the author.
+_LARGEST_BYLINE = 60  # A box with more elements is not a byline, even if its class says "author".
 _LATER = 0.7  # A byline after the first weighs less, since it may be a reviewer's or a reply's.
-_MISPLACED = 0.7  # So does one in a box that is called a sidebar, a teaser or the like.
+_MISPLACED = 0.7  # A byline weighs less in a box that is named as a sidebar, a teaser or the like.
 _MAY_HOLD_BYLINE = kind.SIDEBAR | kind.ASIDE | kind.TEASER | kind.AD | kind.CAPTION | kind.MENU
 _DETAILS = kind.AVATAR | kind.FIGURE | kind.BIO | kind.SUMMARY | kind.DATE | kind.SHARE
 _DETAILS |= kind.CONTROL | kind.LABEL
@@ -53,7 +55,7 @@ def near_headline(page: Page) -> Iterator[Found]:
 
 
 def anywhere(page: Page) -> Iterator[Found]:
-    """Marked or labelled bylines at any distance from the headline."""
+    """Yield the bylines at any distance from the headline, found by a class or a label."""
     nodes, scope = page.nodes, main_part(page)
     likely = nodes.sifted(range(scope, nodes.ends[scope]), "class", kind.sieve_for(kind.AUTHOR))
     marked = [node for node in likely if _names_author(nodes.get(node, "class"))]
@@ -63,7 +65,10 @@ def anywhere(page: Page) -> Iterator[Found]:
 
 
 def unmarked(page: Page) -> Iterator[Found]:
-    """A bare name under the headline, beside a date or a portrait with the same name."""
+    """Yield the names under the headline that have no class or label.
+
+    Such a name must stand beside a date, or beside a portrait whose `alt` is that name.
+    """
     nodes, start = page.nodes, headline(page)
     beside = _following(nodes, start, _BESIDE) if start >= 0 else []
     portraits = {tidy(nodes.get(node, "alt")) for node in beside if nodes.tags[node] == "img"}
@@ -86,7 +91,7 @@ def names_coauthors(page: Page, name: str) -> bool:
     lines = shown_lines(page.scan, node, onward=True, most=_BESIDE) if node >= 0 else []
     after = next((line.text.partition(name)[2] for line in lines if name in line.text), "").split()
     if len(after) < 2 or not (after[0] in ",、&" or _joins(after[0])):
-        return False  # This spares reading the byline on most pages.
+        return False  # Most pages stop here, without the cost of reading the byline.
     first = next((found for found in near_headline(page) if found.weight == 1), None)
     names = [one for text in first.raw for one in names_in(text)] if first else []
     return len(names) > 1 and names[0] == name and all(map(_is_person, names))
@@ -103,7 +108,7 @@ def text_of(scan: Scan, node: int) -> str:
 
 
 def _is_only_names(text: str) -> bool:
-    """Whether full names stand on their own, not as the words of a label or a date."""
+    """Whether the text holds only full names, none of which is part of a label or a date."""
     names = names_in(text)
     splits = [text.partition(name) for name in names]
     is_own = all(name and not re.match(r":| \d", after) for _, name, after in splits)
@@ -148,9 +153,10 @@ def _ranked(page: Page, bylines: Iterable[tuple[int, Found]]) -> Iterator[Found]
 
 
 def _belongs_to_story(page: Page, node: int, kinds: int) -> bool:
-    """Whether a byline in a box called a sidebar, a teaser or a caption is the story's own.
+    """Whether a byline in a box named as a sidebar, a teaser or a caption is the story's own.
 
-    It is if it stands in the story or by its headline, and its box names no other story.
+    The byline must stand in the story or by its headline, and its box must not link to another
+    story.
     """
     if not kinds & ~DISCUSSION and region(page, node).kinds & kind.FORUM:
         return node in _above_text(page)  # Some forums call the opening post a reply too.
@@ -189,7 +195,10 @@ def _is_other_headline(scan: Scan, node: int) -> bool:
 
 
 def _credits_picture(scan: Scan, node: int) -> bool:
-    """Whether it stands by a picture that is no portrait, and links to no author's page."""
+    """Whether a byline is the credit of a picture.
+
+    It then stands by a picture that is not a portrait, and does not link to an author's page.
+    """
     nodes = scan.nodes
     if any(_is_name_tag(scan, link) for link in nodes.find(("a",), node)[:3]):
         return False
@@ -251,7 +260,10 @@ def _lists_more(scan: Scan, byline: int, tag: int) -> bool:
 
 
 def _labelled(page: Page, node: int, text: str) -> Iterator[tuple[int, Found]]:
-    """The byline that begins with `text`, if that is a "By" or has one after its date."""
+    """Yield the byline that begins with `text`, if `text` has a label such as "By".
+
+    The label must open the text, or follow a date.
+    """
     if not (end := label_end(text + " ")):
         return
     label, rest, whole = text[:end].strip(), text[end:], _line(page.scan, node)
@@ -291,7 +303,11 @@ def _people_after(page: Page, label: int) -> Found | None:
 
 
 def _opens_with_name(text: str, name: str, is_bare: bool, is_dated: bool) -> bool:
-    """Whether the text after a label is a name. A bare "By" may also open "By Monday we"."""
+    """Whether the text after a label begins with the author's name.
+
+    `is_bare` means that the label is one word without a colon. Such a label may also open a
+    sentence, as in "By Monday we".
+    """
     if looks_personal(name):
         return text.startswith(name.split()[0]) or (not is_bare and name.lower() == name.upper())
     if long_organisation(name):
@@ -326,14 +342,18 @@ def _lead_in(scan: Scan, node: int) -> str:
 
 
 def _coauthors(scan: Scan, node: int) -> list[int]:
-    """The co-authors' elements: those like this name's, in short wrappers that follow its own."""
+    """The elements that hold the co-authors of the name in `node`.
+
+    They look like `node`, and stand in short wrappers that follow the wrapper of `node`.
+    """
     for wrapper in (node, *scan.nodes.ancestors(node, 3)) if _is_name_tag(scan, node) else ():
         later = islice(_later_siblings(scan.nodes, wrapper), 3)
         if not any(_look_alike(scan, wrapper, sibling) for sibling in later):
             continue
         if len(text := _line(scan, wrapper)) > _LONGEST_COAUTHOR or YEAR.search(text):
             break
-        if scan.nodes.first(("time",), wrapper) >= 0:  # Each reply in a thread has its own.
+        # Wrappers that each have a <time> are the replies in a thread.
+        if scan.nodes.first(("time",), wrapper) >= 0:
             break
         if others := list(_like_name_tags(scan, node, wrapper)):
             return others
@@ -377,7 +397,11 @@ def _following(nodes: Nodes, start: int, count: int) -> list[int]:
 
 
 def _preceding(nodes: Nodes, start: int, count: int) -> list[int]:
-    """The earlier siblings of a node and its nearest ancestors, each with its descendants."""
+    """Up to `count` nodes before `start`.
+
+    They are the earlier siblings of `start` and of its nearest ancestors, each with its
+    descendants.
+    """
     found: list[int] = []
     for node in (start, *nodes.ancestors(start, 3)):
         while len(found) < count and (node := nodes.previous(node)) >= 0:
@@ -386,7 +410,10 @@ def _preceding(nodes: Nodes, start: int, count: int) -> list[int]:
 
 
 def _line(scan: Scan, node: int) -> str:
-    """The text without details, with a break between elements that no comma or "and" joins."""
+    """The element's text on one line, without details such as a portrait, a date or a job.
+
+    `BREAK` separates the texts of different elements, unless a comma or an "and" joins them.
+    """
     nodes = scan.nodes
     if nodes.is_leaf(node):
         return tidy((nodes.text(node) or nodes.get(node, "content")).strip()[:_LONGEST_LINE])
@@ -406,14 +433,14 @@ def _joins(word: str) -> bool:
 
 
 def _is_detail(scan: Scan, node: int) -> bool:
-    """Whether a part of a byline is left out, as a portrait, a date or a button is."""
+    """Whether an element is left out of a byline's text, as a portrait, date or button is."""
     tag, part = scan.nodes.tags[node], _part(scan.nodes, node)
     is_control = tag == "button" and part < _AUTHOR
     return is_control or part == _DETAIL or tag in ("time", "sup") or scan.hides(node)
 
 
 def _is_marked(scan: Scan, node: int) -> bool:
-    """Whether it is named after the author, or links to a person's page."""
+    """Whether the element's attributes say "author", or it links to a person's page."""
     for key in scan.nodes.keys(node):
         if key == "href":
             if _is_profile_link(scan, node):
@@ -431,10 +458,14 @@ def _is_name_tag(scan: Scan, node: int) -> bool:
 
 
 def _is_profile_link(scan: Scan, node: int) -> bool:
-    """Whether it links to an author's page, or to a member's whose URL has the link's text."""
+    """Whether the element links to an author's page.
+
+    A link to a member's page counts too, if the URL contains a word of the link's text.
+    """
     href = scan.nodes.get(node, "href")[:_LONGEST_ATTRIBUTE]
     for folder, name in _FOLDER.findall(href):
-        if folder in phrases("people folder"):  # Not all are authors, so the name must match.
+        # Not all members are authors, so the name must match.
+        if folder in phrases("people folder"):
             words, address = [letters(word) for word in _line(scan, node).split()], letters(name)
             if len(words) > 4 or not any(len(word) > 2 and word in address for word in words):
                 continue
@@ -456,7 +487,10 @@ def _names_author(names: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _named_part(names: str) -> int:
-    """The part that these class names give. The last word decides, as in `author-card__name`."""
+    """The part of a byline that these class names stand for.
+
+    The last word of a name decides, so `author-card__name` is the author's name.
+    """
     known = [name for name in names.split() if kind.meaning(name)]
     of_author = [name for name in known if kind.meaning(name) & kind.AUTHOR]
     last = 0

@@ -1,4 +1,7 @@
-"""The words that stand around names in a byline. Texts are matched with single spaces."""
+"""The words that stand around the names in a byline.
+
+The patterns expect text in which words are separated by single spaces.
+"""
 
 import re
 
@@ -32,7 +35,7 @@ _DETAILS = Template(
     r"|\d++[年년])|(?<![^ ])\w{1,6}+："
     r"|(?<= )(?-i:(?!<particle> [A-Z])(?:<on|wrote|ago>|For))(?: |$)"
 )
-LONGEST_LABELLED = 150  # A longer text is not a byline just because it has a label.
+LONGEST_LABELLED = 150  # A text with more characters is not a byline, even if it has a label.
 
 
 def opens_byline(text: str) -> bool:
@@ -46,7 +49,10 @@ def opens_byline(text: str) -> bool:
 
 
 def label_end(text: str) -> int:
-    """Where the names begin, after a "By" that opens the text or follows its date, or else 0."""
+    """The index at which the names begin after a label such as "By", or 0 if there is no label.
+
+    The label must open the text, or follow a date.
+    """
     if label := LABEL.match(text):
         return label.end()
     if not (later := _LATER_LABEL.search(text)):
@@ -73,7 +79,9 @@ def before_details(text: str) -> str:
 
         for read, mark in ((month, "."), (weekday, ",")):
             start, _, word = before.rstrip().rpartition(" ")
-            word = word.removesuffix(mark)  # "Ada May, 5 June" has a comma, unlike "Reed May 5".
+            # A month belongs to the date in "Reed May 5", but the comma keeps it in the name in
+            # "Ada May, 5 June".
+            word = word.removesuffix(mark)
             if word.isalpha() and read(word, "en") is not None:
                 before = start
     return before

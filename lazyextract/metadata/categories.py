@@ -59,7 +59,7 @@ def _is_this_page(page: Page, name: str, href: str) -> bool:
 def _is_title(page: Page, name: str) -> bool:
     own = letters(plain(name))
     titles = [TITLE.read(page) or "", *(title for title, _ in declared_titles(page))]
-    # A long title is often cut short.
+    # A breadcrumb often cuts a long title short, so most of a title is enough.
     return any(
         key == own or (key.startswith(own) and 2 * len(own) > len(key))
         for key in map(letters, titles)

@@ -18,11 +18,11 @@ _SETTLED = 0.75  # A source is read no further once it gives a value of at least
 
 
 class Found(NamedTuple):
-    """A raw value, as a source saw it."""
+    """A raw value, as a source found it."""
 
     raw: str | list[str]
     source: str | Origin
-    """What a site rule would say to get this value."""
+    """Where the value was found, written as a site rule that would select it."""
     weight: float = 1.0
     """The value's score is its source's trust times this weight, so 0 rejects it."""
     note: str = ""
@@ -39,15 +39,16 @@ Source = Callable[[Page], Iterable[Found]]
 
 
 class Rejected(Exception):
-    """A raw value is of no use, for the reason given."""
+    """Raised when a raw value is of no use. The message gives the reason."""
 
 
 class Field:
-    """A table of sources, each with a trust from 0 to 1. The user's site rules come first.
+    """A field that takes the best value from a table of sources.
 
-    `clean` turns a raw value into the field's value, or raises `Rejected`. `judge` may then lower
-    the weight of a value, unless a site rule gave it. With `many`, the value is a list.
-    `text_of` reads an element that a site rule selects, if its plain text would not do.
+    Each source has a trust from 0 to 1, and the user's site rules come first. `clean` turns a raw
+    value into the field's value, or raises `Rejected`. `judge` may then lower the weight of a
+    value, unless a site rule gave it. With `many`, the value is a list. `text_of` reads an element
+    that a site rule selects, where its plain text is not the value.
     """
 
     def __init__(
@@ -83,7 +84,7 @@ class Field:
 
     def explain(self, page: Page) -> Explanation:
         """Every candidate, the best first, each with the reason why it won or lost."""
-        from ..records import Candidate, Explanation  # They are slow to load.
+        from ..records import Candidate, Explanation  # These classes are slow to import.
 
         scored = [one for row in self.sources for one in self._scored(page, *row)]
         scored.sort(key=lambda one: -one[0])
@@ -101,7 +102,9 @@ class Field:
     def _scored(
         self, page: Page, trust: float, source: Source
     ) -> Iterator[tuple[float, Any, Found]]:
-        ceiling = trust  # `read` stops at `_SETTLED`, so no later value may win in `explain`.
+        # `read` leaves a source at its first value of weight `_SETTLED` or more. The scores of
+        # later values are capped, so that `explain` names the same winner.
+        ceiling = trust
         for found in source(page):
             value = None
             try:

@@ -17,7 +17,9 @@ from .sources import declared, meta
 
 _CODE = re.compile(r"\s*+([a-z]{2,3})(?![a-z\d])")
 _NO_LANGUAGE = frozenset(("und", "zxx", "mul", "mis", "xx", "utf"))
-_SAMPLE, _TRIALS = 1000, 3  # More characters or trials cost time, and seldom change the answer.
+# langdetect gets this many characters and trials. More would cost time, and seldom change the
+# answer.
+_SAMPLE, _TRIALS = 1000, 3
 _MOST_ELEMENTS = 5000
 _FEWEST_LETTERS = 12  # With fewer letters, the language would only be a guess.
 _KANA, _HAN = "\u3041-\u30ff", "\u3400-\u9fff"
@@ -36,8 +38,11 @@ _SCRIPTS = {
     "my": "\u1000-\u109f",
     "si": "\u0d81-\u0df4",
 }
-_SCRIPT_SHARE = 0.3  # The other letters may be Latin ones, in names and loanwords.
-_KANA_SHARE = 0.1  # Chinese may quote a little Japanese.
+# This share of the letters in one script decides the language. The rest may be Latin letters in
+# names and loanwords.
+_SCRIPT_SHARE = 0.3
+# A text with more than this share of kana is Japanese. A Chinese text may quote a little Japanese.
+_KANA_SHARE = 0.1
 _LOADING = threading.Lock()
 
 
@@ -52,7 +57,10 @@ def _code(page: Page, raw: str) -> str:
 
 @cache
 def _aliases() -> dict[str, str]:
-    """Three-letter codes, withdrawn codes, countries and names that pages give for a language."""
+    """Map the other ways in which pages name a language to its code.
+
+    They include three-letter codes, withdrawn codes, countries and names.
+    """
     return {name: code for code, entry in entries().items() for name in entry["called"].split(", ")}
 
 
@@ -107,14 +115,17 @@ def detect(text: str) -> str | None:
     detector.append(text)
     try:
         code = str(detector.detect())
-    except LangDetectException:  # It knows none of the letters.
+    except LangDetectException:  # langdetect knows none of the letters.
         return None
     return None if code == "unknown" else code.partition("-")[0]
 
 
 @cache
 def _factory() -> Any:
-    """Our own detector factory. langdetect's is unseeded, and threads can see it half loaded."""
+    """A detector factory for this package alone.
+
+    The one that langdetect shares has no fixed seed, and a thread may see it half loaded.
+    """
     from langdetect.detector_factory import PROFILES_DIRECTORY, DetectorFactory
 
     factory = DetectorFactory()

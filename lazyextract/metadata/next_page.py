@@ -2,7 +2,7 @@
 
 A link's label cannot tell the two apart, since blogs mark the next post `rel="next"` too. Two other
 things can. The next page often has this page's address, with a page number that is one higher. And
-in a row of page numbers, it is the link that follows the current number.
+in a row of page numbers, the next page's link follows the current number.
 """
 
 import re
@@ -19,7 +19,8 @@ from ..page.selectors import Origin
 from .choice import Field, Found
 
 _PAGE_KEY = Template(r"(?!per)(?:[\w-]*?(?:page|paging|<page>))[_-]?(?:d|id|no|nr|num|number)?$")
-_VAGUE_KEYS = {"p", "pn", "cp", "pp", "part"}  # `p` is just as often the number of a post.
+# These query keys may hold a page number, but `p` just as often holds the number of a post.
+_VAGUE_KEYS = {"p", "pn", "cp", "pp", "part"}
 _OFFSET_KEYS = {"start", "offset", "st", "first", "from", "skip", "limitstart"}
 _TRACKING_KEYS = ("utm_", "fbclid", "gclid", "srsltid", "sid", "phpsessid", "ref")
 _PATH_NUMBERS = {
@@ -58,7 +59,8 @@ class _Reading(NamedTuple):
     series: _Series
     number: int
     kind: str
-    """`named` (page=2), `vague` (p=2), `bare` (/2), `suffix` (-2), `offset` (st=20) or `none`."""
+    """How the address gives the number: `named` (page=2), `vague` (p=2), `bare` (/2), `suffix`
+    (-2), `offset` (st=20) or `none`."""
 
 
 class _Link(NamedTuple):
@@ -86,7 +88,7 @@ def _by_address(page: Page) -> Iterator[Found]:
 
 
 def _by_page_numbers(page: Page) -> Iterator[Found]:
-    """Find the next page in a row of page numbers, for when its address does not give it away."""
+    """Find the next page in a row of page numbers, for cases that the addresses do not decide."""
     here, links = _readings(page.address or ""), _links(page)
     onward = {link.href for link in links if link.is_next}
     numbered = [link for link in links if link.number is not None]
@@ -110,7 +112,7 @@ NEXT_PAGE = Field(
 
 @once_per_page
 def _links(page: Page) -> list[_Link]:
-    """The links that look like a pager's, with those that say "next" in front."""
+    """The links that may lead to another page of the series. Those that say "next" come first."""
     nodes, found = page.nodes, []
     for node in [*page.link_tags.get("next", ()), *nodes.find(("a",))]:
         href = nodes.get(node, "href").partition("#")[0]
@@ -145,7 +147,8 @@ def _leads_on(here: list[_Reading], link: _Link) -> bool:
     as_later_page = [reading for reading in here if reading.kind in ("named", "offset")]
     if any(_follows(old, new, link) for old in as_later_page or here for new in link.readings):
         return True
-    # Pages can have names instead of numbers. But a numbered page of another series is an archive.
+    # Pages can have names instead of numbers, so a link that reads "next page" counts too. But if
+    # it leads to a numbered page of another series, that page is an archive.
     old, new = here[-1].series, link.readings[-1].series
     is_other_page = old.host == new.host and old != new and not link.has("named")
     return is_other_page and _reads_next_page(link.label)
@@ -181,7 +184,10 @@ def _follows(old: _Reading, new: _Reading, link: _Link) -> bool:
 
 
 def _follows_current_number(page: Page, link: _Link) -> bool:
-    """Whether the number before the link's own is shown nearby, as plain text or marked current."""
+    """Whether the link's number minus one is shown before it, as the current page.
+
+    That number must be plain text, or a link that is marked as current.
+    """
     nodes, before = page.nodes, (link.number or 0) - 1
     for row in nodes.ancestors(link.node, _PAGER_LEVELS):
         if nodes.ends[row] - row > _LARGEST_PAGER:
@@ -238,7 +244,7 @@ def _says_next(label: str) -> bool:
 
 
 def _reads_next_page(label: str) -> bool:
-    """Whether the label is just "next page". With a title added, it leads to another chapter."""
+    """Whether the label is just "next page". A label that adds a title leads to another chapter."""
     label = label.strip(_ARROWS + " ")
     return label.count(" ") < 2 and _says_next(label) and bool(pattern("page").search(label))
 

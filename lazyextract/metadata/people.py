@@ -32,8 +32,10 @@ _REWRITES = (
         ),
         "",
     ),
-    (Template(r"(?-i:^((?:[A-Z][\w.'’-]++ ){2,3})(?=The [A-Z]))"), r"\1, "),  # An employer follows.
-    (Template(r"¦ (?=\d\d?+[ ,¦]++\d{4})"), ""),  # The month has an element of its own.
+    # In "Ada Reed The Ferry Post", a comma is put in front of the employer.
+    (Template(r"(?-i:^((?:[A-Z][\w.'’-]++ ){2,3})(?=The [A-Z]))"), r"\1, "),
+    # A month in an element of its own is joined to the day and year that follow.
+    (Template(r"¦ (?=\d\d?+[ ,¦]++\d{4})"), ""),
 )
 _JOB = Template(r"(?:<rank> ){0,3}<job>|\b(?:head|chief) \w++")
 _ORGANISATION = Template(
@@ -74,7 +76,7 @@ def commenter(line: str) -> str | None:
 
 
 def looks_personal(name: str) -> bool:
-    """Whether it is written as a person's full name is."""
+    """Whether the name is written like a person's full name."""
     count = len(_main_words(name))
     is_uncased = name.lower() == name.upper()
     is_whole = is_uncased and (len(name) <= _LONGEST_HAN_NAME or not _is_han(name))
@@ -90,7 +92,10 @@ def is_organisation(name: str) -> bool:
 
 
 def long_organisation(text: str) -> str | None:
-    """A name such as "Centre for Canal Studies", whose "for" or "and" would end a person's."""
+    """The organisation's name that opens the text, such as "Centre for Canal Studies", or None.
+
+    Such a name must not be cut at its "for" or "and", as a person's would be.
+    """
     if (opening := _ORGANISATION.match(text)) and is_capitalised(text[: text.index(" ")]):
         name = (opening[0] + before_details(text[opening.end() :])).strip(" ,")
         return name if _is_name(name) else None
@@ -98,13 +103,16 @@ def long_organisation(text: str) -> str | None:
 
 
 def given_name_first(name: str) -> str:
-    """Turns "Gil Vega, Ana María" round, for a source that is known to write names so."""
+    """Turn "Gil Vega, Ana María" into "Ana María Gil Vega".
+
+    Use this only for a source that is known to put the family name first.
+    """
     family, _, given = re.sub(r", \d{4}-\d*+\.?$", "", name).partition(",")
     is_other = "," in given or _SUFFIX.fullmatch(given.strip()) or _JOB.search(given)
     return name if is_other or is_organisation(name) else f"{given} {family}"
 
 
-@lru_cache(maxsize=256)  # A byline is read when it is found, ranked and cleaned.
+@lru_cache(maxsize=256)  # One byline is parsed several times: when it is found, ranked and cleaned.
 def _names_in(byline: str) -> list[str]:
     is_credit = bool(label_end(byline.lstrip()))
     parts = _parts(byline)
@@ -122,12 +130,15 @@ def _names_in(byline: str) -> list[str]:
             is_list = credit.strip() == names[0] and looks_personal(names[0])
             return [*names, *_further_names(parts[place + 1 :] if is_list else [], byline)]
         if len(part.split()) > _MOST_WORDS:
-            break  # It is a sentence.
+            break  # This part is a sentence.
     return []
 
 
 def _further_names(parts: list[tuple[str, str]], byline: str) -> Iterator[str]:
-    """The later names of "Ada Reed | Li Wei", where a job or a newspaper could stand as well."""
+    """Yield the names after the first in a byline such as "Ada Reed | Li Wei".
+
+    A job or a newspaper could stand in the same place, and ends the list.
+    """
     is_plural = bool(parts) and byline.partition(BREAK)[0].lower().strip(" :") in phrases("authors")
     for mark, part in parts:
         name = part.strip()
@@ -141,13 +152,16 @@ def _further_names(parts: list[tuple[str, str]], byline: str) -> Iterator[str]:
 
 
 def _parts(byline: str) -> list[tuple[str, str]]:
-    """The parts after the label, each with the mark before it, without addresses or brackets."""
+    """Split the byline after its label into parts, each with the separator before it.
+
+    Addresses and text in brackets are removed.
+    """
     whole = " ".join(byline[:_LONGEST_BYLINE].split())
     if len(byline) > _LONGEST_BYLINE:
         whole = whole.rpartition(",")[0] or whole  # This avoids cutting a name in half.
     text = _ADDRESS.sub(" ", _without_label(_without_reporters(whole))).strip()
     if text[:1] in "(（" and text[-1:] in ")）" and not re.search("[)）].", text):
-        text = text[1:-1]  # It was written as "ada@example.com (Ada Reed)".
+        text = text[1:-1]  # The byline was like "ada@example.com (Ada Reed)".
     text = " ".join(_BRACKETS.sub(" ", text).split())
     for template, replacement in _REWRITES:
         text = template.sub(replacement, text)
@@ -158,7 +172,7 @@ def _parts(byline: str) -> list[tuple[str, str]]:
 
 
 def _without_reporters(text: str) -> str:
-    """Remove the word "reporter", which precedes the names in Chinese and follows in Korean."""
+    """Remove the word "reporter". It comes before the names in Chinese, and after in Korean."""
     if text.isascii() or len(pieces := pattern("reporter").split(text)) == 1:
         return text
     if not _is_han(pieces[1].strip(" :：¦/")[:1]):
@@ -173,7 +187,7 @@ def _without_label(text: str) -> str:
 
 
 def _opens_dateline(words_before: str, text: str) -> bool:
-    """Whether one word precedes a date, as in "Mardi 14". Such a word is not a name."""
+    """Whether `words_before` is one word before a date, as in "Mardi 14", and so not a name."""
     word = words_before.strip(" ,،.:")
     is_word = word.istitle() or (word.lower() == word.upper() and word[:1] < "\u3000")
     return is_word and " " not in word and bool(YEAR.search(text))
@@ -198,7 +212,7 @@ def _names(text: str) -> list[str]:
         if names and _SUFFIX.fullmatch(piece):
             names[-1] += f", {piece}"
         elif (after_full_name or in_details) and joiner in (",", "/") and _DEGREE.fullmatch(piece):
-            continue  # It is a degree, or the initials of a news agency.
+            continue  # This piece is a degree, or the initials of a news agency.
         elif job:
             name = (piece[: job.start()] or piece[job.end() :]).strip(" :")
             is_own = not names or not (in_details or joiner in (",", "&"))
@@ -206,13 +220,13 @@ def _names(text: str) -> list[str]:
                 names.append(name)
             in_details = True
         elif in_details and names and joiner in (",", "&", "/") and not has_own_job:
-            continue  # It is the employer.
+            continue  # This piece is the employer.
         elif is_after_comma and " " not in piece and piece.istitle():
-            in_details = has_own_job  # It is a place, or the first word of a job.
+            in_details = has_own_job  # This piece is a place, or the first word of a job.
         elif is_after_comma and not is_within_list and _is_employer(piece):
             continue
         elif after_full_name and (piece.islower() or (joiner == "," and not is_capitalised(piece))):
-            continue  # It is a job or a weekday, in any language.
+            continue  # This piece is a job or a weekday, in any language.
         elif _is_name(piece := _SENTENCE_END.sub("", piece)):
             names.append(piece)
             in_details = False
@@ -237,7 +251,11 @@ def _is_employer(piece: str) -> bool:
 
 
 def _turned_round(joiners: list[str], pieces: list[str]) -> list[str]:
-    """The names in "Reed, Ada and Wei, Li" or "Ash, Tom, Jr."; none if any is not written so."""
+    """The names of a list that puts family names first, with their given names moved in front.
+
+    Examples are "Reed, Ada and Wei, Li" and "Ash, Tom, Jr.". The result is empty if any name is
+    written otherwise.
+    """
     suffix = ""
     if len(pieces) == 3 and _SUFFIX.fullmatch(pieces[2]):
         suffix, joiners, pieces = f", {pieces[2]}", joiners[:2], pieces[:2]
@@ -250,7 +268,7 @@ def _turned_round(joiners: list[str], pieces: list[str]) -> list[str]:
 
 
 def _is_inverted(family: str, given: str) -> bool:
-    """Whether the two are one name, written as "Reed, Ada B." is."""
+    """Whether the two are one name with the family name first, as in "Reed, Ada B."."""
     return (
         len(_main_words(family)) == 1
         and bool(_GIVEN_NAMES.fullmatch(given))

@@ -54,7 +54,10 @@ def _feed_links(page: Page) -> list[Found]:
 
 
 def _is_feed(nodes: Nodes, node: int) -> bool:
-    """Whether a `<link>` is a feed. Plain JSON or XML may be an API, so it must be named one."""
+    """Whether a `<link>` is a feed.
+
+    A link to plain JSON or XML may be an API, so it must also say "feed", "rss" or "atom".
+    """
     media_type = nodes.get(node, "type").lower()
     names = " ".join(nodes.get(node, key) for key in ("rel", "title", "href")).lower()
     is_plain = media_type.endswith(("/json", "/xml")) and "wp-json" not in names
@@ -68,7 +71,7 @@ def _icons(page: Page, raw: list[str]) -> list[Image]:
     for node in _links(page, *_ICON_RELATIONS):
         written, href = page.nodes.get(node, "sizes")[:200], page.nodes.get(node, "href")
         given = [(int(width), int(height)) for width, height in _SIZE.findall(written)]
-        # Sites also say "any" of a small .ico file, to make browsers pass it over.
+        # Sites also give a small .ico file the size "any", to make browsers choose another icon.
         if "any" in written.lower() and not href.partition("?")[0].lower().endswith(".ico"):
             given.append(_SCALABLE)
         src = page.absolute(href)
@@ -97,7 +100,10 @@ def _media(kind_of_media: str, key: str) -> Source:
 
 
 def _is_untyped_media(item: Item, kind_of_media: str) -> bool:
-    """Whether a bare MediaObject is of this kind. Only its file tells audio from video."""
+    """Whether a plain MediaObject is of this kind.
+
+    Only its file and its format tell audio from video.
+    """
     is_audio = _is_audio(item.text("contentUrl", inner=()), item.text("encodingFormat"))
     return item.types == ["MediaObject"] and is_audio == (kind_of_media == "AudioObject")
 
@@ -141,7 +147,10 @@ def _rights(page: Page) -> Iterator[Found]:
 
 
 def _licence_links(page: Page) -> Iterator[Found]:
-    """Links to a licence. One without `rel="license"` needs a badge, a footer or a sidebar."""
+    """Yield the links to a licence.
+
+    A link without `rel="license"` must hold a badge, or stand in a footer or a sidebar.
+    """
     nodes = page.nodes
     links = (node for node in nodes.find(("a",)) if _is_licence_link(nodes, node))
     for node in islice(links, _MOST_LICENCE_LINKS):

@@ -71,7 +71,7 @@ def _publisher_text(page: Page, node: int) -> str:
 
 
 def _holder(page: Page, raw: str) -> str:
-    """The holder in a notice such as "© 2024 Ferry Post. All rights…" or "Ferry Post © 2024"."""
+    """The holder's name in "© 2024 Ferry Post. All rights…", "Ferry Post © 2024" or the like."""
     notice = clean_text(page, raw)
     sign = _SIGN.search(notice)
     start = sign.start() if sign else 0

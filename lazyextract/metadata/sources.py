@@ -1,4 +1,4 @@
-"""The kinds of source that the fields' tables are made of."""
+"""The sources and cleaning functions that several metadata fields share."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -54,7 +54,10 @@ def declared(
     many: bool = False,
     syntaxes: tuple[str, ...] = SYNTAXES,
 ) -> Source:
-    """These properties of the items that describe the page. A nested item gives an `inner` key."""
+    """A source for these properties of the items that describe the page.
+
+    The text of a nested item is taken from the first of the `inner` properties that it has.
+    """
 
     def find(page: Page) -> Iterator[Found]:
         for item in subjects(page, syntaxes):
@@ -66,7 +69,7 @@ def declared(
 
 
 def terms(page: Page, raw: list[str]) -> list[str]:
-    """The distinct terms of a list. If it comes as one text, that is split at its commas."""
+    """The distinct terms of a list. A list that comes as one text is split at its commas."""
     texts = [plain(text) for text in raw]
     found: dict[str, str] = {}
     for term in _SEPARATOR.split(texts[0]) if len(set(texts)) == 1 else texts:

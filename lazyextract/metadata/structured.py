@@ -17,14 +17,18 @@ from .choice import LONGEST_SNIPPET, Assembled
 from .sources import MOST_OF_A_KIND
 
 DEEPEST = 30  # Items may nest this deep, since copying hundreds of levels would overflow the stack.
-# Shared items and texts are copied for each use, so without a limit the output could explode.
+# Shared items and texts are copied for each use, which could make the output huge. So only this
+# much may be repeated.
 MOST_REPEATED = 500_000  # characters
 _SHORT_TEXT = 100  # An element's text with at most this many characters is always repeated.
 _VALUE_SIZE = 20  # Each value counts as this many characters, in addition to its text.
 
 
 def plain_items(items: Iterable[Item]) -> list[dict[str, Any]]:
-    """The items as fresh dicts. A reference that cannot be filled in keeps its `@id` alone."""
+    """The items as new dicts, with each reference replaced by the item that it refers to.
+
+    A reference that cannot be replaced keeps only its `@id`.
+    """
     pending: deque[tuple[Item, dict[str, Any], tuple[object, ...]]] = deque()
     seen: set[object] = set()
     spare = MOST_REPEATED
@@ -46,7 +50,8 @@ def plain_items(items: Iterable[Item]) -> list[dict[str, Any]]:
         return text
 
     found = [plain(item, ()) for item in items]
-    while pending:  # Going level by level leaves only the deepest references unfilled.
+    # Items are copied level by level, so that a limit leaves only the deepest references unfilled.
+    while pending:
         item, copy, around = pending.popleft()
         if item.identifier:
             copy["@id"] = item.identifier

@@ -26,14 +26,15 @@ _MOST_LISTS = 8
 _MOST_CLIMB = 4  # The story's tags are looked for up to this many levels above the headline.
 _MARKS = " :：#»›→>…."
 _COUNT_OF_REST = re.compile(r"\+ ?\d")  # This matches "+3 more".
-_IN_STORY_TOO = kind.TAG_CLOUD | kind.MENU | kind.ASIDE  # These are allowed inside the story.
+# A tag link may stand in one of these regions if it is also inside the story.
+_IN_STORY_TOO = kind.TAG_CLOUD | kind.MENU | kind.ASIDE
 _declared = meta(
     *"article:tag og:article:tag video:tag book:tag parsely-tags sailthru.tags".split(), many=True
 )
 
 
 def _tagged(page: Page) -> Iterator[Found]:
-    """The declared tags and the tag links, merged into one list instead of competing."""
+    """The declared tags and the tag links, merged into one list so that they do not compete."""
     own, rejected = _own_and_rejected(page, _tag_links(page))
     texts: list[str] = []
     nodes: list[int] = []
@@ -49,13 +50,16 @@ def _tagged(page: Page) -> Iterator[Found]:
 
 
 def _listed(page: Page) -> Iterator[Found]:
-    """Rows of links that a label, a class or their folder calls "topics" or the like."""
+    """Yield the rows of links that are called "topics" or the like.
+
+    The word may be in a label, in a class, or in the path of the links.
+    """
     lists = [holder for holder in _topic_lists(page) if _is_near_story(page, holder)]
     classes = list(map(page.scan.classes, lists))
     for holder in lists[:_MOST_LISTS]:
         own, rejected = _own_and_rejected(page, page.nodes.find(("a",), holder), kind.RELATED)
         is_index = classes.count(page.scan.classes(holder)) > 2
-        yield from (one.doubted(0, "one of the site's lists") if is_index else one for one in own)
+        yield from (one.doubted(0, "one of several such lists") if is_index else one for one in own)
         yield from rejected
 
 
@@ -74,7 +78,11 @@ def _topic_lists(page: Page) -> Iterator[int]:
 
 
 def _story_box(page: Page) -> int:
-    """The headline's outermost `<article>`, or a box some steps around it if that is wider."""
+    """The box that is searched for lists of topics.
+
+    It is the headline's outermost `<article>`, or its ancestor `_MOST_CLIMB` levels up if that is
+    larger.
+    """
     box, main = max(headline(page), 0), main_part(page)
     for climb, node in enumerate(page.nodes.ancestors(box), 1):
         if node >= main and (climb <= _MOST_CLIMB or page.nodes.tags[node] == "article"):
@@ -105,7 +113,10 @@ def _tag_address() -> re.Pattern[str]:
 
 
 def _is_topic_list(nodes: Nodes, holder: int, first: int, link: int) -> bool:
-    """Whether `holder` lists topics. Its child `first` is, or wraps, its first link `link`."""
+    """Whether `holder` is a list of topics.
+
+    `link` is its first link, and `first` is the child of `holder` that is or wraps that link.
+    """
     after = nodes.next(first)
     is_row = after >= 0 and nodes.tags[after] == nodes.tags[first]
     if is_row and len(nodes.children(holder)) <= _LARGEST_TAG_LIST:
@@ -117,7 +128,7 @@ def _is_topic_list(nodes: Nodes, holder: int, first: int, link: int) -> bool:
         if (words.get(folder, 0) | words.get(f"{folder}s", 0)) & kind.TAGS:
             return all(f"/{folder}" in nodes.get(a, "href") for a in nodes.find(("a",), holder))
     elif after < 0 and not nodes.text(link):
-        return False  # Such a lone link is mostly a picture or a button.
+        return False  # A lone link without text is usually a picture or a button.
     return (
         _is_label(nodes.text(holder))
         or _ends_in_label(nodes, nodes.previous(first))
@@ -147,7 +158,7 @@ def _is_near_story(page: Page, holder: int) -> bool:
 def _own_and_rejected(
     page: Page, links: list[int], ignored: int = 0
 ) -> tuple[list[Found], list[Found]]:
-    """The story's own tags, and the other links grouped by the reason against them."""
+    """The story's own tags, and the other links grouped by the reason for rejecting them."""
     by_reason: dict[str, list[int]] = {}
     texts = {link: shown_text(page.scan, link) for link in links[:_MOST_TAG_LINKS]}
     for link, text in texts.items():

@@ -21,7 +21,11 @@ _in_citation_tags = meta("citation_title", "dc.title", "dcterms.title", "title")
 
 
 def bare_title(page: Page, whole: str) -> str:
-    """A declared title without the site's name, or a part that the other titles all lack."""
+    """A declared title without the site's name.
+
+    If no such name is found, a first or last part is still cut if the rest equals a heading or
+    another declared title.
+    """
     title = without_site_name(page, whole)
     if title == whole and (cuts := list(_cuts(page, whole))):
         others = [heading.text for heading in headings(page)]
@@ -32,7 +36,10 @@ def bare_title(page: Page, whole: str) -> str:
 
 
 def _cuts(page: Page, title: str) -> Iterator[str]:
-    """The title without a first or last part that could be the site's name."""
+    """Yield the title without its last part, and then without its first.
+
+    Each part is cut only if it could be the site's name.
+    """
     if len(parts := split_title(title)) == 1:
         return
     before, after = "".join(parts[:-2]), "".join(parts[2:])
@@ -70,7 +77,10 @@ def _in_headings(page: Page) -> Iterator[Found]:
 
 
 def _of_news(page: Page) -> Iterator[Found]:
-    """A NewsArticle's declared headline. It is trusted, as the `<h1>` may be written for SEO."""
+    """A NewsArticle's declared headline.
+
+    It is trusted, since the `<h1>` may be written for search engines.
+    """
     for item in subjects(page, JSON_LD):
         if item.is_a("NewsArticle") and (text := item.text("headline")):
             found, start = Found(text, item.source("headline")), letters(plain(text))

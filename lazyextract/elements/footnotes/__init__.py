@@ -1,7 +1,9 @@
 """Finds the footnote marks in the content, and the note that each leads to.
 
-They are found by structure. A mark leads to its note by an id, by standing next to it, or only by
-having the same number. The note may lie anywhere on the page, in the content or not.
+A mark is the reference in the text, such as a raised "1", and its label is the number or sign that
+it shows. Marks and notes are found by structure. A mark leads to its note by an id, by standing
+next to it, or only by having the same number. The note may lie anywhere on the page, in the content
+or not.
 """
 
 import re
@@ -45,7 +47,7 @@ Passage = tuple[Run, list[Span]]
 
 _NOTE_ID = re.compile(r"fn|foot(?!er)|note|ftn|edn|cite|ref|bib", re.IGNORECASE)
 _SAMPLE = 30  # Only this many elements of a note are searched for a link back to its mark.
-_FEWEST_WORDS = 4  # An attribute with fewer words only says what the mark is, and is no note.
+_FEWEST_WORDS = 4  # An attribute with fewer words only describes the mark, and is not a note.
 _BRACKETS = " \t\r\n\xa0[]().,:^↑"
 
 
@@ -53,7 +55,7 @@ _BRACKETS = " \t\r\n\xa0[]().,:^↑"
 class Note:
     label: str
     passages: list[Passage]
-    """The note's text, without its own label and its links back."""
+    """The note's text, without its label and without the links back to its mark."""
     position: int | None
     """The index of its first block, if that is one of the page's blocks."""
 
@@ -62,17 +64,19 @@ class Note:
 class Footnotes:
     notes: list[Note] = field(default_factory=list)
     references: dict[Element, list[str]] = field(default_factory=dict)
-    """The labels to write in place of each mark. The text of an inline note gets none."""
+    """The labels to write in place of each mark. The element of an inline note has an empty list,
+    so nothing is written in its place."""
     citations: dict[int, list[str]] = field(default_factory=dict)
-    """The labels to write after each link whose words stay, such as "Reed 2019", by its node."""
+    """The labels to write after each link that keeps its text, such as "Reed 2019", by its node."""
     spans: dict[int, list[Span]] = field(default_factory=dict)
-    """The spans that are left to write of each block that has been read, by its index."""
+    """The spans that remain to be written for each block that was read here, by the block's
+    index."""
     shortened: set[int] = field(default_factory=set)
     """The blocks that notes were taken out of."""
 
 
 def find_footnotes(page: Page, reader: RunReader, runs: list[Run]) -> Footnotes:
-    """Find the footnotes that the kept `runs` refer to."""
+    """Find the footnotes that `runs`, the runs of the main content, refer to."""
     found = Footnotes()
     marks: list[Mark] = []
     for run in filter(reader.may_have_marks, runs):
@@ -118,7 +122,8 @@ class _Finder:
                 link = self.layout.nodes.number(mark.element)
                 self.found.citations.setdefault(link, []).append(notes[place].label)
         self.found.notes = [note for note in notes.values() if note.passages]
-        # A label with no words after it was no note, and stays where it stood.
+        # A label with no words after it turned out not to be a note, so it is put back in its
+        # block.
         opened = {note.position for note in self.found.notes}
         for place, note in notes.items():
             if isinstance(place, Opening) and note.position not in opened:
@@ -158,7 +163,7 @@ class _Finder:
         return {(m, label): places[m, label] for m in whole for label in m.labels or [""]}
 
     def _repeats(self, place: NotePlace, listed: Opening) -> bool:
-        """Say whether a note in the sentence is a preview of the one in the list."""
+        """Whether the inline note at `place` is only a preview of the note `listed`."""
         if isinstance(place, Opening):
             return False
         words = " ".join(islice(place.itertext(), _SAMPLE)).split()[1:_FEWEST_WORDS]
@@ -166,7 +171,7 @@ class _Finder:
         return any(" ".join(words) in block.text for block in blocks)
 
     def _is_cited_again(self, mark: Mark) -> bool:
-        """Say whether a mark links to one list item, which may be cited under several numbers."""
+        """Whether a mark links to a list item. One item may be cited under several numbers."""
         target = self._targets.get(mark.names[0])
         return target is not None and self.layout.nodes.tags[target] == "li"
 
@@ -181,7 +186,7 @@ class _Finder:
 
     @lazy
     def _skipped_targets(self) -> dict[str, int]:
-        """The ids in parts of the page that gave no blocks, such as a footer full of links."""
+        """The nodes by id in the parts of the page that gave no blocks, such as a footer."""
         nodes, tags = self.layout.nodes, ("li", "p", "div", "span", "aside", "small", "template")
         inner = (node for outer in sorted(self._skipped) for node in nodes.find(tags, outer))
         return {nodes.get(node, "id"): node for node in inner}
@@ -197,7 +202,10 @@ class _Finder:
         return None
 
     def _start(self, mark: Mark, target: int) -> int:
-        """Return the index of the target's block, or of its label if that stands in front."""
+        """Return the index of the note's first block.
+
+        That is the target's block, or the one before it if that one holds only the note's label.
+        """
         position = self.layout.targets[target]
         is_labelled = self.layout.blocks[position - 1].text.strip(_BRACKETS) in mark.labels
         return position - 1 if is_labelled and position - 1 > mark.position else position
@@ -231,7 +239,7 @@ class _Finder:
         )
 
     def _beside(self, mark: Mark) -> Element | None:
-        """Return the note that stands in the mark's sentence, even if it opens only at a click."""
+        """Return the note that stands in the mark's sentence, even if only a click reveals it."""
         if mark.body is not None or not (mark.labels and mark.is_evident):
             return mark.body
         outer = mark.cues[0]
@@ -282,7 +290,7 @@ def _tooltip(mark: Mark) -> Element | None:
         return None
     for name, value in (item for cue in mark.cues for item in cue.items()):
         if "note" not in name and fragment(mark.element):
-            continue  # It only says where the link leads.
+            continue  # Such an attribute only describes the link's target.
         fewest = 2 if "note" in name else _FEWEST_WORDS
         is_prose = value.count(" ") + 1 >= fewest and not value.startswith(("{", "["))
         if is_prose and (name == "title" or name.startswith("data-")):
@@ -300,14 +308,14 @@ def _ids_around(mark: Mark) -> list[str]:
 
 
 def _cut_at_lines(spans: list[Span], numbers: list[int]) -> list[list[Span]]:
-    """Cut the spans in front of each line with one of these numbers."""
+    """Split the spans in front of each of the lines whose indices are in `numbers`."""
     starts = [0, *(index + 1 for index, span in enumerate(spans) if span.kind == "break")]
     cuts = [0, *(starts[min(number, len(starts) - 1)] for number in numbers), len(spans)]
     return [spans[start:end] for start, end in pairwise(cuts)]
 
 
 def _trimmed(passages: list[Passage], label: str, backs: set[str]) -> list[Passage]:
-    """Remove the links back to the mark and the note's own label, which the formats write anew."""
+    """Remove the note's label and its links back to the mark. Each output format writes its own."""
     trimmed: list[Passage] = []
     for run, spans in passages:
         if run.box.tag == "dt" and len(passages) > 1 and spans and spans[0].text.startswith("..."):
@@ -343,7 +351,7 @@ def _without_label(nodes: Nodes, spans: list[Span], label: str, is_item: bool) -
         start = index + 1 if text or start or span.text.strip() in ("^", "↑") else 0
     else:
         return []
-    # The bracket or quotation mark before the first word is the note's own.
+    # A bracket before the first word belongs to the note, and not to its label.
     while start and spans[start - 1].text.strip() in ("(", "["):
         start -= 1
     first, *rest = spans[start:]

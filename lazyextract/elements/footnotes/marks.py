@@ -21,7 +21,8 @@ _ONE = re.compile(rf"[\[(]?\s?\^?(?:[a-z]{{1,8}}\.? )?({LABEL})\s?[.)\]]?,?", re
 _SEVERAL = re.compile(r"[\[(]?\d{1,3}(?:(?:\s?[,;–-]\s?|\],?\s?\[|\s)\d{1,3}){1,20}[\])]?")
 _NUMBERS = re.compile(r"(\d++)(?:\s?[–-]\s?(\d++))?")
 _BODY_NAME = re.compile(r"(?:foot|side|margin|end|ltx)[-_]?note", re.IGNORECASE)
-# An exponent follows a short number, a variable or a unit.
+# This matches the base of an exponent: a short number, a variable or a unit. A raised number after
+# it is not a mark.
 _BASE = re.compile(r"(?:(?<![^\W_])(?:\d{1,3}|[a-zA-Zα-ω]|[kcm]m|ft|mc)|\d[kcm]?m)$")
 _NAMING = ("class", "role", "rel", "data-type", "epub:type")
 _LONGEST_RANGE = 20
@@ -32,13 +33,13 @@ _LONGEST_MARK = 80  # characters
 class Mark:
     element: Element
     position: int
-    """The index of its block."""
+    """The index of the block that the mark stands in."""
     labels: list[str]
-    """The label of each note that it names. A citation such as "Reed 2019" has none."""
+    """The label of each note that the mark refers to. A citation such as "Reed 2019" has none."""
     names: list[str] = field(default_factory=list)
     """The values that may be the id of its note."""
     is_evident: bool = False
-    """It is true if the mark is raised, bracketed or named as one, and not just a link."""
+    """Whether the mark is raised, bracketed or named as a footnote, and is not just a link."""
     cues: tuple[Element, ...] = ()
     """The mark's element, and those around it that hint at a footnote, such as a `<sup>`."""
     body: Element | None = None
@@ -46,7 +47,10 @@ class Mark:
 
 
 def with_typed_marks(spans: list[Span]) -> list[Span]:
-    """Give each "[1]" or "¹" in plain text a span of its own, with a made-up element as its cue."""
+    """Give each "[1]" or "¹" in plain text a span of its own.
+
+    The span's cue is a new `<sup>` element, which is not part of the tree.
+    """
     found: list[Span] = []
     for span in spans:
         start = 0
@@ -61,7 +65,7 @@ def with_typed_marks(spans: list[Span]) -> list[Span]:
 
 
 def read_marks(spans: list[Span], position: int) -> list[Mark]:
-    """Return the marks in one block. A number that opens a line is a note's label, and no mark.
+    """Return the marks in one block. A number that opens a line is a note's label, not a mark.
 
     The dash in a range of linked numbers becomes a mark too, and its span is replaced in `spans`.
     """
@@ -73,7 +77,8 @@ def read_marks(spans: list[Span], position: int) -> list[Mark]:
         return []
     texts = {cue: tidy("".join(spans[i].text for i in at)) for cue, at in places.items()}
     bodies = {cue for cue, text in texts.items() if _is_body(cue, text)}
-    # A link, or the note itself, says more than the wrappers around it.
+    # Where cues are nested, a link or an inline note is the mark, and the cues around it are only
+    # wrappers.
     wrappers = {
         outer
         for cue, at in places.items()
@@ -145,7 +150,7 @@ def _mark(cue: Element, text: str, before: str, span: Span, position: int) -> Ma
 
 
 def _between(first: Mark, dash: Span, last: Mark) -> Mark | None:
-    """Make a mark for the numbers that "1–4" leaves out."""
+    """Make a mark for the numbers inside a range, such as the 2 and 3 of "1–4"."""
     if dash.text.strip("[] ") not in ("-", "–") or not (first.labels and last.labels):
         return None
     labels = labels_in(f"{first.labels[-1]}-{last.labels[0]}")[1:-1]
@@ -161,7 +166,7 @@ def _is_body(cue: Element, text: str) -> bool:
 
 
 def _text_before(spans: list[Span], index: int) -> str:
-    """Return the end of the line in front of a span, if it has more than a bracket."""
+    """Return the text before a span on its line, or "" if that is only a bracket or the like."""
     line = ""
     for span in reversed(spans[max(index - 2 * _LONGEST_RANGE, 0) : index]):
         if span.kind == "break" or len(line) > _LONGEST_MARK:

@@ -10,8 +10,8 @@ from ...page.roles import HEADINGS
 from ...page.runs import RunReader, outwards
 from .marks import LABEL, NOTE_NAME, RAISED_DIGITS, Mark
 
-LONGEST_NOTE = 20  # A link to something with more blocks points to a section.
-_SHORT_TITLE = 30  # A shorter line, such as "Notes:", may stand in for a heading.
+LONGEST_NOTE = 20  # A link's target with more blocks than this is a section, not a note.
+_SHORT_TITLE = 30  # A line with fewer characters, such as "Notes:", may serve as a heading.
 _OPENING = re.compile(
     rf"[\^↑]?\s?(?:\[\s?\^?({LABEL})\s?\]|\(({LABEL})\)|(\d{{1,3}})(?![.,]?\d)|([*†‡§]{{1,3}}))[.:)]?"
 )
@@ -19,7 +19,7 @@ _SERIES_TAGS = ("ul", "ol", "dl", "table", "tbody")
 
 
 class Opening(NamedTuple):
-    """The first line of a note."""
+    """The first line of a note: the index of its block, and of the line within that block."""
 
     position: int
     line: int = 0
@@ -29,7 +29,7 @@ class _Numbered(NamedTuple):
     opening: Opening
     label: str
     is_evident: bool
-    """It is true if the line looks like a note even without a mark that leads to it."""
+    """Whether the line looks like a note even without a mark that leads to it."""
 
 
 def opening_label(text: str) -> str | None:
@@ -59,7 +59,8 @@ def numbered_notes(
         start = series[0].opening
         cited = sum(first_marks.get(note.label, start.position) < start.position for note in series)
         is_set_off = start.line or start.position in rules or _follows_title(reader.layout, start)
-        # Most items of a list that is set off must have a mark. In any other list, all must.
+        # A list may be set off by a heading, an <hr> or a line break. Such a list holds notes if
+        # most of its items have a mark. In any other list, every item must have one.
         is_notes = 2 * cited > len(series) if is_set_off else cited == len(series) > 1
         is_known = any(note.opening in known for note in series)
         for note in series:
@@ -78,7 +79,10 @@ def numbered_notes(
 
 
 def note_ends(layout: Layout, starts: list[int], marked: Collection[int]) -> dict[int, int]:
-    """Map the first block of each note to the index after its last. `marked` blocks have marks."""
+    """Map the first block of each note to the index after its last block.
+
+    `marked` holds the indices of the blocks that have marks.
+    """
     blocks, ends = layout.blocks, {}
     targets = set(layout.targets.values())
     rules = _after_rules(layout)
@@ -151,7 +155,7 @@ def _numbered_lines(reader: RunReader, start: int) -> Iterator[_Numbered]:
 
 
 def _raised_openings(reader: RunReader, block: TextBlock) -> dict[int, str]:
-    """Return the label of each line that opens with a raised one, by the line's index."""
+    """Return the raised labels that open lines of the block, by the index of the line."""
     found, line, is_opening = {}, 0, True
     for span in reader.text_spans(block):
         if span.kind == "break":

@@ -29,14 +29,15 @@ class DateField:
     def read(self, page: Page) -> Any:
         winner = choose(page, self.role, with_time=self.with_time).winner
         if winner and self.name == "modified_date":
-            # An update in UTC may seem to fall on the day before the publisher's first day.
+            # An update that is given in UTC may seem to fall on the day before publication, which
+            # is in the publisher's zone. The day of publication is then returned.
             first = choose(page, "published", with_time=False).winner
             if first and first.day > winner.day and first.day in winner.local_days:
                 return first.day
         return self._value(winner)
 
     def explain(self, page: Page) -> Explanation:
-        """The winner, the rules that found nothing, then every other date, the likeliest first."""
+        """List the winner, any site rules that found nothing, and then the rest by score."""
         winner, reason, dates = choose(page, self.role, with_time=self.with_time)
         # The choice may have stopped early, so the dates that it never needed are added.
         others = {(d.source, d.snippet, d.day): d for d in (*dates, *all_dates(page))}

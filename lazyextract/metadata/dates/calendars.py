@@ -16,16 +16,17 @@ _FILLERS = frozenset("st nd rd th er o a e of de del d di m g gada го ko ren �
 # These spellings are in common use, but CLDR lacks them.
 _MORE_MONTHS = {"sept": 9, "maerz": 3, "mrz": 3, "febr": 2, "fevr": 2, "nopember": 11}
 _PERSIAN_MONTHS = "فروردین اردیبهشت خرداد تیر مرداد شهریور مهر آبان آذر دی بهمن اسفند"
-# For each Japanese or Taiwanese era, this is the year before its first.
+# For each Japanese or Taiwanese era, this is the Gregorian year before the era's year 1.
 _ERAS = {"令和": 2018, "平成": 1988, "民國": 1911, "民国": 1911}
 _ERA_INITIALS = {"R": "令和", "H": "平成"}
-# Taiwan counts its own years. Hong Kong, unlike China, writes the day first.
+# These regions have language codes of their own, because Taiwan has its own count of years, and
+# Hong Kong, unlike China, writes the day first.
 TAIWANESE, OF_HONG_KONG = "zh-tw", "zh-hk"
 # Taiwan mostly writes these years without the name of the era, and Thailand without the century.
 _REPUBLIC_YEARS, _SHORT_BUDDHIST_YEARS = range(80, 150), range(50, 80)
 _BUDDHIST_YEARS, _BUDDHIST_LEAD = range(2500, 2700), 543
 _PERSIAN_YEARS = range(1370, 1450)
-# A later "year" is a part number, or the 9999 that stands for never.
+# A number above this is not a year. It is a part number, or the 9999 that stands for never.
 _LAST_YEAR = 2999
 # Two-digit years from this one on are in the twentieth century.
 _CENTURY_PIVOT = 80
@@ -39,8 +40,11 @@ def key(phrase: str) -> str:
 
 @lru_cache(maxsize=4096)
 def month(phrase: str, lang: str) -> int | None:
-    """The month, from 1, in the page's language if it has the name, else in any other."""
-    name = key(phrase).removeprefix("ב")  # Hebrew joins "in" to the month.
+    """The number of the month with this name, from 1.
+
+    The name is looked up in the page's language first, and then in all the others.
+    """
+    name = key(phrase).removeprefix("ב")  # Hebrew writes "in" as a prefix of the month.
     own = _table()["months"].get(lang, {}).get(name)
     return own or _months_in_any_language().get(name) or _MORE_MONTHS.get(name)
 

@@ -1,4 +1,4 @@
-"""A date as a page gives it, and the checks that reject it without weighing."""
+"""A date that may be the page's, and the checks that reject impossible dates before scoring."""
 
 import datetime as dt
 import re
@@ -18,7 +18,7 @@ Kind = Literal[
 
 # Earlier days are a system's zero date or a date in the story: the web had no pages yet.
 _EARLIEST = dt.date(1991, 1, 1)
-# Nearly all publishers' clocks run between these two distances from UTC.
+# Nearly all publishers' time zones lie between these two offsets from UTC.
 _ZONE_SPAN = (dt.timedelta(hours=-8), dt.timedelta(hours=12))
 _MONTH_FIRST_REGIONS = ("", "us", "ph")
 # Country domains that are sold to the whole world say nothing about a site's readers.
@@ -30,24 +30,24 @@ _LOCALE = re.compile(r"\s*([a-z]{2,3})\b(?:-han[st])?(?:-([a-z]{2})\b)?")
 class DateCandidate:
     stamp: Stamp
     kind: Kind
-    """The kind of source. "declared" means that the markup plainly gives it as this page's."""
+    """The kind of source. "declared" means that the markup plainly calls it this page's date."""
     source: str | int
-    """Its node, or else what a site rule would say to get it."""
+    """The node that holds the date, or else a site rule that would select it."""
     snippet: str
     role: Role = ""
-    """What the page says that the date is, if it says."""
+    """"published" or "modified" if the page says which the date is, and otherwise ""."""
     attribute: str | None = None
     context: Context | None = None
     rejection: str = ""
-    """Why it cannot be the answer, whatever its score."""
+    """Why the date cannot be the answer, whatever its score."""
     doubts: tuple[str, ...] = ()
-    """The names of those clues which say that it is the date of something else."""
+    """The names of the clues which suggest that the date belongs to something else."""
     clues: list[str] = field(default_factory=list)
     score: float = 0.0
     """The log-odds that this is the page's date, rather than that the page has none."""
 
     def copy(self) -> "DateCandidate":
-        """The date as it was found, before it was checked and scored."""
+        """A copy of the date as it was found, without its score, clues and rejection."""
         found = self.stamp, self.kind, self.source, self.snippet, self.role, self.attribute
         return DateCandidate(*found, doubts=self.doubts)
 
@@ -65,7 +65,10 @@ class DateCandidate:
 
     @property
     def local_days(self) -> set[dt.date]:
-        """The days that it may have been in the publisher's zone. A time in UTC allows several."""
+        """The days that the date may fall on in the publisher's zone.
+
+        A time in UTC may fall on more than one.
+        """
         moment = self.moment
         if moment is None or moment.utcoffset() != dt.timedelta():
             return {self.day}
@@ -73,7 +76,7 @@ class DateCandidate:
 
 
 def checked(page: Page, dates: list[DateCandidate]) -> list[DateCandidate]:
-    """Settle the order of each day and month, and reject the impossible dates."""
+    """Settle the order of day and month in each ambiguous date, and reject impossible dates."""
     latest = page.options.max_date or dt.date.today() + dt.timedelta(days=1)
     latest = latest.date() if isinstance(latest, dt.datetime) else latest
     if any(date.stamp.swapped for date in dates):
@@ -94,7 +97,8 @@ def _settle_order(page: Page, dates: list[DateCandidate], latest: dt.date) -> No
     for date in dates:
         if swapped := date.stamp.swapped:
             is_dotted = date.stamp.form == "dotted"
-            # Each piece of evidence is above 0 for month-first; the first that is not 0 decides.
+            # A piece of evidence is positive for month-first, and negative for day-first. The first
+            # one that is not 0 decides.
             evidence = (
                 (swapped in days) - (date.day in days),
                 usual_order,
@@ -108,7 +112,10 @@ def _settle_order(page: Page, dates: list[DateCandidate], latest: dt.date) -> No
 
 @once_per_page
 def locale(page: Page) -> tuple[str, str]:
-    """The language and region, as given or declared. Detection would cost more than the date."""
+    """The page's language and region, as given or declared.
+
+    The language is not detected, because that would take longer than finding the date.
+    """
     tags = (
         page.given_lang,
         page.nodes.get(0, "lang") or page.nodes.get(0, "xml:lang"),
@@ -134,6 +141,9 @@ def _writes_month_first(page: Page) -> bool:
 
 
 def _country(page: Page) -> str:
-    """The country by the domain, or else by the language tag, which is often a default en-US."""
+    """The page's country.
+
+    The domain is preferred, since the language tag is often a default en-US.
+    """
     domain = (host_of(page.address) or "").rpartition(".")[2]
     return domain if len(domain) == 2 and domain not in _GENERIC_DOMAINS else locale(page)[1]

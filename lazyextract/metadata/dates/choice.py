@@ -1,4 +1,7 @@
-"""Chooses among a page's dates: by a site rule, else as declared, else by the best evidence."""
+"""Chooses among a page's dates.
+
+A site rule comes first, then a declared date, and then the date with the best score.
+"""
 
 import datetime as dt
 from collections.abc import Iterable
@@ -12,7 +15,8 @@ from .declared import declared, hinted, ruled
 from .shown import days_by_headline, shown, shows_update
 from .text import Role
 
-# A date needs this score. A lower one would find more dates, but also date more undated pages.
+# A date needs this score. A lower threshold would find more dates, but would also give a date to
+# more pages that have none.
 BELIEVABLE = -2.0
 # An update needs only this score, since the weights were fitted to dates of first publication.
 BELIEVABLE_UPDATE = -3.5
@@ -36,7 +40,8 @@ class Choice(NamedTuple):
 
 
 def choose(page: Page, role: Role, *, with_time: bool) -> Choice:
-    # A rule for `date` also serves `published_at`, and the reverse. The field's own comes first.
+    # A rule for `date` also serves `published_at`, and the reverse. The field's own rule comes
+    # first.
     keys = FIELDS[role][:: -1 if with_time else 1]
     by_rule = [d for key in keys for d in ruled(page, key, role)] if page.options.rules else []
     if by_rule and (kept := [date for date in checked(page, by_rule) if not date.rejection]):
@@ -88,7 +93,8 @@ def _modified(page: Page) -> Choice:
         return [date for date in found if not first or max(date.local_days) >= first.day]
 
     if stated := [date for date in updates(dates) if date.kind == "declared"]:
-        # The text matters only if it could name another of the declared days, or a day beside it.
+        # The date is settled, unless the headline's surroundings or the URL show another declared
+        # day, or another day that a time in UTC may fall on.
         others = {*stated[0].local_days, *(date.day for date in stated)} - {stated[0].day}
         is_sure = not others or others.isdisjoint([*days_by_headline(page), *_url_days(dates)])
         if is_sure and not any(date.stamp.form in ("numeric", "dotted") for date in dates):
@@ -109,7 +115,7 @@ def _url_days(dates: Dates) -> list[dt.date]:
 
 
 def _unanimous(page: Page) -> Choice | None:
-    """The declared date, if the other dates agree with it. This usual case needs no weighing."""
+    """The declared date, if the other dates agree with it. This usual case needs no scoring."""
     dates = declared(page)
     if any(date.stamp.swapped for date in dates):
         return None
@@ -117,10 +123,12 @@ def _unanimous(page: Page) -> Choice | None:
     winner = next((date for date in firsts if date.kind == "declared"), None)
     if winner is None or any(date.day != winner.day for date in firsts):
         return None
-    # The text is read only if the date could be that of a rebuild, or of another time zone.
+    # The text is read only if the declared date could be the time at which the site was rebuilt, or
+    # could fall on another day in the publisher's zone.
     is_local = any(len(date.local_days) == 1 for date in firsts)
     if not _url_days(firsts) and not (is_local and _is_updated(winner, dates)):
-        # A dateline can move the day only back, or forward to the publisher's side of midnight.
+        # A dateline can overrule the declared day only with an earlier day, or with the next day if
+        # the publisher's zone had passed midnight.
         latest = max(winner.local_days)
         if any(winner.day != day <= latest for day in days_by_headline(page)):
             return None
@@ -134,7 +142,8 @@ def _as_declared(dates: Dates) -> Choice | None:
     first, dateline = stated[0], _best(date for date in firsts if date.kind in _VISIBLE)
     confirmed = _confirmed(stated, dates)
     if dateline and _overrules(dateline, first, dates):
-        # A page may show its update too, and declare that one.
+        # A page may declare the date of its update as its publication, and show both dates. So a
+        # dateline labelled as published wins even if the declared date is shown too.
         is_labelled = (
             "labelled_published" in dateline.clues and dateline.day not in first.local_days
         )
@@ -142,13 +151,14 @@ def _as_declared(dates: Dates) -> Choice | None:
             return Choice(dateline, "shown to readers, and earlier than the declared date", dates)
     if confirmed:
         return confirmed
-    # Of two notations of one moment, the one that is not in UTC has the publisher's day.
+    # If one moment is declared both in UTC and in another zone, the other zone gives the
+    # publisher's day.
     alike = (d for d in firsts if d is first or (d.has_zone and d.moment == first.moment))
     return Choice(min(alike, key=lambda date: len(date.local_days)), "declared", dates)
 
 
 def _overrules(dateline: DateCandidate, stated: DateCandidate, dates: Dates) -> bool:
-    """Whether the shown date beats the declared one, which may be the site's last rebuild."""
+    """Whether the dateline beats the declared date, which may be the site's last rebuild."""
     if dateline.score <= CONVINCING or dateline.day >= stated.day:
         return False
     if not {"in_series", "outside_story", "line_120", "line_far"}.isdisjoint(dateline.clues):
@@ -159,12 +169,16 @@ def _overrules(dateline: DateCandidate, stated: DateCandidate, dates: Dates) -> 
 def _is_updated(stated: DateCandidate, dates: Dates) -> bool:
     """Whether a later update is declared, so that `stated` cannot be the time of a rebuild."""
     updates = (date for date in dates if date.role == "modified" and date.kind == "declared")
-    # As text, a day and a moment with or without a zone can all be compared.
+    # Dates are compared as strings, because Python cannot compare a day with a moment, or a moment
+    # that has a zone with one that has none.
     return any(str(one.moment or one.day) > str(stated.moment or stated.day) for one in updates)
 
 
 def _confirmed(stated: Dates, dates: Dates) -> Choice | None:
-    """The declared date that readers are shown, which may be a day off where it is in UTC."""
+    """Choose a declared date that the page also shows to readers, if there is one.
+
+    If the declared time is in UTC, the day shown may differ by one, and is then preferred.
+    """
     for date in _ranked(date for date in dates if date.kind in _VISIBLE):
         if same := next((other for other in stated if other.day == date.day), None):
             return Choice(same, "declared, and shown to readers", dates)
@@ -174,7 +188,7 @@ def _confirmed(stated: Dates, dates: Dates) -> Choice | None:
 
 
 def _with_time(page: Page, choice: Choice, role: Role) -> Choice:
-    """The candidate of the chosen day that says most about its time."""
+    """Among the candidates for the chosen day, choose the one that gives the time most exactly."""
     chosen, _, dates = choice
     if chosen is None or (role == "published" and chosen.role == "modified"):
         return choice._replace(winner=None)
@@ -194,7 +208,7 @@ def _tells_time_of(chosen: DateCandidate, date: DateCandidate, role: Role) -> bo
     known, time = chosen.stamp.time, date.stamp.time
     if not time or date.rejection or chosen.day not in date.local_days:
         return False
-    # One moment in two zones differs by whole quarters of an hour.
+    # Time zones differ by whole quarters of an hour, so any other difference means another moment.
     if known and (known.minute - time.minute) % 15:
         return False
     is_same_element = date.context is not None and date.source == chosen.source

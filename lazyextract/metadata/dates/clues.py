@@ -1,6 +1,7 @@
-"""Scores each date by adding up the weights of its clues. benchmarks/fit_date_weights.py fits them.
+"""Scores each date by adding up the weights of its clues.
 
-Each table gives a clue's name, the words that `explain` shows for it, and the test for it.
+benchmarks/fit_date_weights.py fits the weights. Each table below gives a clue's name, the words
+that `explain` shows for it, and the test for it.
 """
 
 import json
@@ -55,7 +56,7 @@ def _month_in(address: str | None) -> str | None:
 
 
 def _ranges(name: str, text: str, bounds: tuple[int, ...]) -> dict[str, str]:
-    """The words for each range of a measure, by the name of its clue."""
+    """Make a clue for each range between the `bounds`, and return the words of each by its name."""
     clues = {}
     for low, high in zip((-1, *bounds), bounds, strict=False):
         words = f"at most {high}" if low < 0 else f"{low + 1} to {high}" if high > low + 1 else high
@@ -140,7 +141,7 @@ _CONFIRMATION: _PeerClues = {
 }
 _TABLES = (DOUBTS, _OF_CONTEXT, _PLAUSIBILITY, _CONFIRMATION)
 CLUES = _OF_KIND | _OF_RANGE | {name: row[0] for table in _TABLES for name, row in table.items()}
-"""The words for each clue, by its name."""
+"""The words that `explain` shows for each clue, by the clue's name."""
 
 
 def scored(page: Page, dates: list[DateCandidate]) -> list[DateCandidate]:
@@ -154,7 +155,8 @@ def scored(page: Page, dates: list[DateCandidate]) -> list[DateCandidate]:
     peers, weight = _Peers(page, kept), weights()
     for date in kept:
         date.clues = [*date.doubts, *_passed(_CONFIRMATION, date, peers)]
-        # A doubted date gets no credit for its place or form: an event's date has those too.
+        # A date with doubts gets no credit for its place or form, because the date of an event, for
+        # example, can have the same place and form.
         if not date.doubts:
             date.clues += date.kind, *_passed(_PLAUSIBILITY, date, peers)
             if context := date.context:

@@ -36,20 +36,24 @@ _DAY_IN_ADDRESS = re.compile(
     )(?!\d)""",
     re.VERBOSE,
 )
-# Eight digits are an identifier after one of these, or as the value of a key that names no date.
+# Eight digits in an address are an identifier, not a date, if they follow one of these words or are
+# the value of a query key that names no date.
 _IDENTIFIER = re.compile(
     r"(?i)[?&](?!\w{0,20}(?:dat|day|ymd))\w++=\Z"
     r"|[/_-](?:id|nr|p|t|item|sku|good|job|thread|topic|th?ema|prod[ou][a-z]{2,5}|to[vw]ar|urun)"
     r"s?[/_-]\Z"
 )
-# This begins with a literal, from "publish" or "pubDate", so that it searches megabytes quickly.
+# This pattern begins with the literal "ub" of "publish" and "pubDate", which lets it search
+# megabytes quickly.
 _IN_SCRIPT = re.compile(
     r"ub(?<=[pP]ub)(?:lish(?!er)|licat|_?[dD]ate)(\w{0,16}+)(?<![iI][dD])"
     r"""(?:\\?["']|&quot;)?\s?[:=]\s?(?:\\?["']|&quot;)?([\w ,:+./-]{8,40}+)"""
 )
 _OPEN_OBJECT = re.compile(r"""(?<!\w)(\w++)\\?["']?:\s?\[?\s?\{[^{}]*+\Z""")
 _OTHER_THINGS = OTHER_DATE | DISCUSSION | RELATED | TEASER
-_OBJECT_REACH = 400  # This many characters before a script's date are searched for its object.
+# The key of the object around a script's date is looked for in this many characters before the
+# date.
+_OBJECT_REACH = 400
 # Only this many dates of one kind are read, since more would describe a list of other pages.
 _MOST_OF_A_KIND = 8
 _LONGEST_NAME = 80
@@ -64,14 +68,15 @@ def ruled(page: Page, field: str, role: Role) -> Iterator[DateCandidate]:
 
 def declared(page: Page) -> list[DateCandidate]:
     """The dates in JSON-LD, meta tags and the address, the most trusted first."""
-    # These are copies, since a date's score and its order of day and month depend on the others.
+    # The dates are copied, because scoring changes them: a date's score, and whether its day or its
+    # month comes first, depend on the other dates.
     return [date.copy() for date in _declared(page)]
 
 
 def hinted(page: Page) -> Iterator[DateCandidate]:
     """The dates in scripts and in the image's address, which matter only if none is declared."""
     for image in page.meta.get("og:image", [])[:1]:
-        # A query holds the version of a file, or the time of a build.
+        # The query is ignored, since a date there is the version of a file or the time of a build.
         path = page.nodes.get(image, "content").partition("?")[0]
         yield from _in_address(path, "image_url", image)
     nodes = page.nodes
@@ -118,7 +123,8 @@ def _in_meta(page: Page) -> Iterator[DateCandidate]:
     named = [(n, role) for n in page.meta if (role := _name_role(n[:_LONGEST_NAME])) is not None]
     for name, role in sorted(named, key=lambda pair: not pair[0].startswith("article:")):
         node, nodes = page.meta[name][0], page.nodes
-        # Microdata may describe a teaser or a comment, so in the body it is judged by its region.
+        # Microdata in the body may describe a teaser or a comment. It is left to shown.py, where a
+        # date is judged by its place on the page.
         is_in_body = node and nodes.tags[nodes.parents[node]] != "head"
         if is_in_body and name in nodes.get(node, "itemprop").lower().split():
             continue
@@ -136,7 +142,7 @@ def _enclosing_key(found: re.Match[str]) -> str:
 
 @lru_cache(maxsize=4096)
 def _name_role(name: str) -> Role | None:
-    """What a meta tag with this name holds, or None if it is not the page's date."""
+    """The role of the date in a meta tag with this name, or None if it is not the page's date."""
     role: Role
     if _MODIFIED_NAME.search(name):
         role = "modified"
@@ -150,7 +156,8 @@ def _name_role(name: str) -> Role | None:
 
 
 def _in_address(address: str | None, kind: Kind, source: str | int) -> Iterator[DateCandidate]:
-    # An archive's address has the day of the copy first, then the address of the original.
+    # A web archive's address has the day of the copy and then the original address. Only the
+    # original is read.
     address = address and address.rpartition("://")[2]
     if address and (found := _DAY_IN_ADDRESS.search(address)):
         written = "-".join(found.group("year", "month", "day")) if found["year"] else found[0]

@@ -1,6 +1,7 @@
-"""Signs that a date in the page's body is that of something else, such as a comment or an event.
+"""Signs that a date in the page's body belongs to something else, such as a comment or an event.
 
-Each sign is a clue with a fitted weight, so strong evidence for a date can outweigh it.
+These signs are called doubts. Each is a clue with a fitted weight, so strong evidence for a date
+can outweigh it.
 """
 
 import re
@@ -20,12 +21,15 @@ from .declared import event_days
 from .text import DATED, LABEL_REACH, TWO_DIGITS, YEAR, Context
 
 _LABEL_WORDS = 3  # A label that opens its line has at most this many words.
-# A date is in a sentence if more characters than these precede it, and stand on its line.
+# A date is in a sentence if more than `_DATELINE_LEAD` characters precede it, and its line has more
+# than `_SENTENCE` other characters.
 _DATELINE_LEAD, _SENTENCE = 40, 100
 _BY_HEADLINE = 200  # A date within this many characters of the headline's start is beside it.
 _SHORTEST_STORY = 300  # A headline and its story together have more characters than this.
 _LONGEST_TEASER, _LARGEST_TEASER = 500, 30  # characters and elements
-_SHORTEST_TITLE = 20  # This counts bytes of UTF-8, so that a Chinese title is long enough.
+# A link to a story has at least this many bytes of UTF-8. Bytes are counted so that a Chinese
+# title, which has few characters, is long enough.
+_SHORTEST_TITLE = 20
 _NOT_A_STORY = kind.AUTHOR | kind.PROFILE | kind.CATEGORY | kind.TAGS
 # These find a lower-case word beside the date, past a weekday's abbreviation or a comma.
 _WORD_BEFORE = re.compile(r"\b[a-zà-ÿа-я]++ (?:[A-Z][a-z]{1,2}\.,? )?\Z")
@@ -39,7 +43,7 @@ _CODE_AFTER = re.compile(r"[-/_](?:[A-Z]++|[A-Z]*+\d++)(?![a-z:.,]\w|[-/.]\d\d?[
 
 
 def _in_masthead(c: Context) -> bool:
-    """Whether it stands in the site's header. A `date-header` or `post-header` is not that."""
+    """Whether the date is in the site's header. A `date-header` or `post-header` does not count."""
     is_own = any(one & kind.HEADER and one & (DATED | kind.ARTICLE) for one in c.meanings)
     in_header = c.kinds & kind.HEADER and not c.meanings[0] & kind.HEADER and not is_own
     is_masthead = c.kinds & kind.MASTHEAD or (in_header and not c.kinds & regions.IN_MAIN)
@@ -47,19 +51,23 @@ def _in_masthead(c: Context) -> bool:
 
 
 def _above_article(c: Context) -> bool:
-    """Whether it stands above the `<article>` or `<main>`, and is not the heading of a day."""
+    """Whether the date is above the `<article>` or `<main>`, where sites show today's date.
+
+    A date in a heading does not count, since it may head the posts of that day.
+    """
     is_outside = c.text.headline_kinds & ~c.kinds & regions.IN_MAIN
     return bool(is_outside) and _may_be_todays(c) and HEADINGS.isdisjoint(c.tags)
 
 
 def _may_be_todays(c: Context) -> bool:
-    # Without a headline to go by, a time of day tells a story's header from the site's.
+    # On a page with no headline, only a time of day shows that a date belongs to the story and not
+    # to the site's header.
     is_above = c.distance < 0 if c.has_headline else not c.stamp.time
     return is_above and c.role != "published" and not _heads_article(c)
 
 
 def _heads_article(c: Context) -> bool:
-    """Whether a box with only the date stands right above the `<article>`, past the site's top."""
+    """Whether the date is alone in a box right above the `<article>`, below the site's header."""
     nodes, box = c.page.nodes, c.around[-1]
     article = nodes.next(box)
     if article < 0 or nodes.tags[article] != "article" or not nodes.holds(article, c.text.headline):
@@ -70,9 +78,10 @@ def _heads_article(c: Context) -> bool:
 
 
 def _in_sidebar(c: Context) -> bool:
-    # An aside is the story's own only in its article, which some pages put below the headline.
+    # An aside belongs to the story only if it is inside the story's <article> or <main>. Some pages
+    # begin that element below the headline.
     is_outside = c.text.headline_kinds & regions.IN_MAIN or not c.kinds & regions.IN_MAIN
-    # A box that is only named like an aside may be a column that holds the byline.
+    # A box that is an aside only by its class may be a column that holds the byline.
     aside = kind.ASIDE if c.has_headline and not c.role else regions.IN_ASIDE
     is_sidebar = c.kinds & kind.SIDEBAR or (c.kinds & aside and is_outside)
     return bool(is_sidebar) and not c.kinds & regions.IN_STORY
@@ -84,7 +93,7 @@ def _in_comment(c: Context) -> int:
 
 
 def _opens_thread(c: Context) -> bool:
-    """Whether a "comment" has no story above it, and so is the first post."""
+    """Whether a box named as a comment has no story above it, and so is a thread's first post."""
     is_elsewhere = c.is_outside_story or c.kinds & kind.REVIEW
     return c.has_headline and 0 <= c.distance <= _SHORTEST_STORY and not is_elsewhere
 
@@ -105,7 +114,8 @@ def _is_sites_update(c: Context) -> bool:
 def _has_other_label(c: Context) -> bool:
     """Whether a known phrase, a label with a colon or a table's cell names another kind of date."""
     lead, lang, nodes = (c.before or c.above).rstrip(), locale(c.page)[0], c.page.nodes
-    if not lead or c.role == "published" or "a" in c.tags:  # A link is the story's permalink.
+    # A date in a link is the story's permalink.
+    if not lead or c.role == "published" or "a" in c.tags:
         return False
     if c.label:
         return c.label == "other" and not c.has_byline
@@ -114,7 +124,7 @@ def _has_other_label(c: Context) -> bool:
     in_cell = follows_cell and not c.before and not TWO_DIGITS.search(lead)
     if not (in_cell or c.before.rstrip().endswith((":", "："))):
         return False
-    # In a language that we do not know, the label may well say "published".
+    # In a language that languages.txt lacks, the unknown label may well mean "published".
     return lang in ("", *entries()) and not c.has_byline and weekday(lead[:-1], lang) is None
 
 
@@ -156,7 +166,10 @@ def _in_sentence(c: Context) -> bool:
 
 
 def _in_teaser(c: Context) -> bool:
-    """Whether a small box around it is headed, or largely filled, by a link to another story."""
+    """Whether the date is in a teaser.
+
+    That is a small box which is headed, or largely filled, by a link to another story.
+    """
     nodes, scan = c.page.nodes, c.page.scan
     for box in c.around if c.has_headline and c.climb else ():
         if nodes.ends[box] - box > _LARGEST_TEASER:

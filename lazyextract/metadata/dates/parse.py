@@ -13,19 +13,23 @@ from .times import time_beside
 
 # Only this many characters of an attribute, or of a declared value, are searched for a date.
 LONGEST_VALUE = 300
-# Text with more runs of numbers that look like a date is a data table; the rest is not read.
+# At most this many numbers that look like the start of a date are tried. A text with more is a
+# table of data, and the rest of it is not read.
 _MOST_ATTEMPTS = 10_000
 
 _DAY, _MONTH, _YEAR = r"(?P<day>\d\d?+)", r"(?P<month>\d\d?+)", r"(?P<year>\d{4})"
 _ANY_YEAR = r"(?P<year>\d{4}|\d\d(?![-/.]\d))"
 _NAME = r"(?P<name>\D{2,28}+)"
 _BEFORE_YEAR = r"(?:\s?[,./-]\s?|\sdel?\s|\s)"
-_BAR = r"[|·](?=\s?\d\d\s?[|·]\s?\d{4})"  # The year must be full: "10 | 11 | 12" is a pager.
+# A "|" or "·" separates the parts of a date only before a four-digit year, since "10 | 11 | 12" is
+# a row of page numbers.
+_BAR = r"[|·](?=\s?\d\d\s?[|·]\s?\d{4})"
 _ORDINAL = r"(?i:\s?(?:st|nd|rd|th))?"
-_THAI_YEAR = r"(?<=[ก-๛]..)[5-7]\d(?![:.]\d)"  # It lacks its century.
+_THAI_YEAR = r"(?<=[ก-๛]..)[5-7]\d(?![:.]\d)"  # This Buddhist year lacks its century.
 # In these languages, 24.03.15 begins with the year.
 _YEAR_FIRST = ("ja", "ko", "zh", TAIWANESE)
-# Each form is matched from the date's first digit; "month-day" looks behind it for the name.
+# Each form is matched from the date's first digit. For "month-day" and "unix", `_read` then looks
+# for the month's name before that digit.
 _FORMS = {
     "year-first": rf"(?P<year>\d{{4}}|1[0-4]\d)(?P<mark>[-/.])\s?{_MONTH}(?P=mark)\s?{_DAY}",
     "numeric": rf"{_DAY}\s?(?P<mark>[-/.]|{_BAR})\s?{_MONTH}\s?(?P=mark)\s?{_ANY_YEAR}",
@@ -37,13 +41,13 @@ _FORMS = {
     "year-month": rf"{_YEAR}(?P<name>[^\d\n]{{2,20}}+){_DAY}(?!{_ORDINAL},?\s\d{{4}}|:)",
     "latvian": rf"{_YEAR}\.\s?gada\s{_DAY}(?P<name>\.\s?\w{{3,12}}+)",
 }
-# These digits are in common use on the web. Scanning for these is faster than for any `\d`.
+# These are the digits in common use on the web. A search for them is faster than one for `\d`.
 _DIGIT = "[0-9٠-٩۰-۹०-९০-৯๐-๙０-９]"
 PART_OF_DATE = re.compile(
     rf"{_DIGIT}(?:(?<!\d\d)(?<![03-9])\d{{3}}(?!\d)|\s?[-/.年년]\s?\d\d?\s?[-/.月월]"
     r"|(?<=[-'’].)\d(?!\d)|(?<=[ก-๛]...)\d(?!\d))"
 )
-"""Every date has a year or a run of numbers like these, even if markup splits it into pieces."""
+"""Matches a year or a run of numbers. Every date has one, even if markup splits it into pieces."""
 _WORD_BEFORE = re.compile(r"(?<![^\W\d])[^\s\d.,:|/(\[>-]{1,20}+[\s.,/-]{0,3}+\Z")
 _WORD_AFTER = re.compile(r"[\s,(（]{1,3}+(\w{1,12})")
 _BUILD_SUFFIX = re.compile(r"\.\d++(?![:.]\d)|[-+][a-z]")
@@ -61,17 +65,18 @@ class Stamp(NamedTuple):
     start: int = 0
     end: int = 0
     swapped: dt.date | None = None
-    """The month-first reading of `day`, where nothing in the string rules either out."""
+    """The date with day and month swapped, if the string allows both orders. `day` then has the
+    day-first reading."""
 
 
 def parse_value(value: str, lang: str = "") -> Stamp | None:
-    """The first date in a short string, which may also be a bare epoch stamp or 20240305."""
+    """The first date in a short string, which may also be a Unix timestamp or like 20240305."""
     return _parse_tidy(" ".join(value.strip()[:LONGEST_VALUE].split()), lang)
 
 
-@lru_cache(maxsize=256)  # A page repeats its dates in tag after tag.
+@lru_cache(maxsize=256)  # A page often repeats one date in many tags.
 def _parse_tidy(value: str, lang: str) -> Stamp | None:
-    if _ISO.fullmatch(value):  # This is the usual case, and the library reads it faster.
+    if _ISO.fullmatch(value):  # This is the usual case, and `datetime` parses it faster.
         with suppress(ValueError):
             moment = dt.datetime.fromisoformat(value).replace(microsecond=0)
             return Stamp(moment.date(), moment.timetz(), end=len(value))
@@ -87,7 +92,7 @@ def _parse_tidy(value: str, lang: str) -> Stamp | None:
 
 
 def find_stamps(text: str, lang: str = "") -> Iterator[Stamp]:
-    """Every real day that the text names with its year, in order."""
+    """Yield every valid date in the text that includes its year, in order."""
     position = 0
     for _ in range(_MOST_ATTEMPTS):
         if not (number := _start().search(text, position)):
@@ -132,7 +137,7 @@ def _is_chinese(text: str, start: int, end: int, lang: str) -> bool:
 
 
 def _is_in_longer_number(text: str, start: int, end: int, mark: str) -> bool:
-    """Whether it is part of a version or the like: "v24.3.15", "2024.03.15.2", "10.1.12.24"."""
+    """Whether a date is part of a longer number: "v24.3.15", "2024.03.15.2" or "10.1.12.24"."""
     before, after = text[max(0, start - 2) : start], text[end : end + 5]
     if before[1:] == mark and before[0].isdigit():
         return True
@@ -173,6 +178,9 @@ def _patterns() -> dict[str, re.Pattern[str]]:
 
 @cache
 def _start() -> re.Pattern[str]:
-    """Finds the first digit of any form. It opens with the digit, so that other text is skipped."""
+    """A pattern that finds the first digit of a date in any form.
+
+    It begins with that digit, which lets the regex engine skip other text quickly.
+    """
     any_form = re.sub(r"\?P<\w+>", "?:", "|".join(_FORMS.values())).replace("(?P=mark)", "[-/.|·]")
     return re.compile(rf"{_DIGIT}(?<!\d\d)(?<=(?={any_form}).)")

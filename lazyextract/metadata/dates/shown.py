@@ -17,7 +17,10 @@ def shown(page: Page, *, whole: bool) -> list[DateCandidate]:
 
 
 def days_by_headline(page: Page) -> set[dt.date]:
-    """Every day that a date around the headline could mean, without the cost of its context."""
+    """Every day that a date around the headline could mean.
+
+    This is quick, since no `Context` is built.
+    """
     text, in_text = _headline_text(page)
     stamps = [*in_text, *(stamp for stamp, _, _ in text.in_attributes)]
     return {day for stamp in stamps for day in (stamp.day, stamp.swapped) if day}

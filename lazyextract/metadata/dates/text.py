@@ -1,4 +1,4 @@
-"""A page's text as one string that remembers its nodes, and the context of a date in it."""
+"""A page's text as one string that maps back to its nodes, and the context of a date in it."""
 
 import re
 import weakref
@@ -38,11 +38,14 @@ _NEVER_DATED_TAGS = frozenset("a br img input li link p source td tr ul".split()
 _SUBHEADINGS = frozenset(regions.SUBHEADINGS)
 _LONGEST_ATTRIBUTE = 50
 MOST_DATES = 300  # A page with more dates is a listing, and reading on would only cost time.
-_MARGIN = 5  # The boxes within this many elements of a date are read, since one may be its label.
-# The headline's surroundings are this many elements: a kicker above, a summary and a byline below.
+# The boxes within this many elements of a date are read, since one may hold the date's label.
+_MARGIN = 5
+# The headline's surroundings are this many elements before it, for a kicker, and this many after
+# it, for a summary and a byline.
 _BEFORE_HEADLINE, _AFTER_HEADLINE = 10, 60
 _LINE_REACH = 160  # This many characters are read on each side of a date.
-# This many elements around a date are looked at, and the names of the innermost ones describe it.
+# `_ELEMENT_REACH` elements around a date are looked at. Only the names of the innermost
+# `_NAME_REACH` of them describe the date.
 _ELEMENT_REACH, _NAME_REACH = 5, 3
 
 
@@ -60,8 +63,10 @@ class PageText:
         """The dates in attributes, each with its node and the attribute's name."""
         self._marks: list[int] = []  # These nodes stand where a date may be.
         self._headings: list[int] = []
-        self._lengths = [0] * (len(self.nodes.tags) + 1)  # This counts the text before each node.
-        self._gaps, self._gap_lengths = [-1], [0]  # The boxes left out, and their running total.
+        # This is the length of all the text before each node.
+        self._lengths = [0] * (len(self.nodes.tags) + 1)
+        # These are the boxes that were left out, and the running total of their lengths.
+        self._gaps, self._gap_lengths = [-1], [0]
         self._known_places: dict[int, list[tuple[int, int]]] = {}
         first, most = 0, len(self.nodes.tags)
         if not whole:
@@ -165,7 +170,7 @@ class PageText:
         return inf
 
     def _line_node(self, position: int) -> int:
-        """The node at which the line with this position begins."""
+        """The node at which the line that holds this position begins."""
         index = bisect_right(self._starts, position) - 1
         return self._first_node(self._lines[index]) if index < len(self._lines) else self._end
 
@@ -176,7 +181,7 @@ class PageText:
         return places[max(bisect_right(places, (position, inf)) - 1, 0)][1]
 
     def position(self, node: int) -> int:
-        """Where the node's text begins, or else the next text."""
+        """The position at which the node's text begins, or the next text if the node has none."""
         index = bisect_left(self._lines, node + 1, key=self._first_node) - 1
         if index < 0:
             return 0
@@ -196,14 +201,18 @@ class PageText:
 
 
 def _may_hold_date(text: str) -> bool:
-    for letter in text:  # Compiled, this loop is much quicker than the pattern.
+    # When compiled, this loop rules out a text without digits much faster than the pattern does.
+    for letter in text:
         if "0" <= letter <= "9" or (letter > "\u065f" and letter.isdecimal()):
             return PART_OF_DATE.search(text) is not None
     return False
 
 
 def _spaced(line: TextBlock) -> str:
-    """The line's text. If it may hold a date, spaces part its strings, as CSS often does."""
+    """The line's text, with spaces between its strings if it may hold a date.
+
+    On the page, CSS often separates those strings.
+    """
     if len(line.pieces) > 2 and TWO_DIGITS.search(line.text):
         return " ".join([text for text, _ in _parts(line)])
     return line.text
@@ -214,7 +223,7 @@ def _parts(line: TextBlock) -> list[tuple[str, int]]:
 
 
 def _a_little_before(nodes: Nodes, node: int) -> int:
-    """A node shortly before this one, but not within a menu or a drawing."""
+    """A node shortly before this one that is not inside an unread element, such as a `<nav>`."""
     first = max(node - _BEFORE_HEADLINE, 0)
     for outer in (first, *nodes.ancestors(first, 20)):
         if nodes.tags[outer] in _UNREAD_TAGS:
@@ -247,19 +256,22 @@ class Context:
         self.tags = [nodes.tags[one] for one in self.around[:_NAME_REACH]]
         self.meanings = list(map(self.page.scan.meaning, self.around[:_NAME_REACH]))
         self.named: int = kind.DATE if self.tags[0] == "time" else 0
-        """All the kinds that the names of these elements give."""
+        """What the names of the first `_NAME_REACH` elements of `around` mean, taken together."""
         for meaning in self.meanings:
             self.named |= meaning
         self.role: Role = self._role()
 
     def locate(self) -> None:
-        """Find where it stands on the page. Only a date that is weighed needs this."""
+        """Find the date's region and its distance from the headline. Only scoring needs these."""
         self.kinds, self.climb = regions.region(self.page, self.node)
         self.distance = self.text.distance(self.stamp.start)
         self.is_outside_story = bool(self.text.headline_kinds & ~self.kinds & regions.IN_STORY)
 
     def _role(self) -> Role:
-        """The label decides, and else the nearest name that says "published" or "modified"."""
+        """Whether the date is "published" or "modified".
+
+        Its label decides, or else the nearest element whose name says either.
+        """
         labelled = {"published": kind.PUBLISHED, "updated": kind.MODIFIED}.get(self.label, 0)
         for meaning in (labelled, *self.meanings):
             if meaning & (kind.PUBLISHED | kind.MODIFIED):
@@ -274,7 +286,7 @@ class Context:
 
 @lru_cache(maxsize=1024)
 def _label(before: str) -> str:
-    """The kind of the last known phrase: "published", "updated", "date", "other" or none."""
+    """The kind of the text's last known label: "published", "updated", "date", "other" or ""."""
     if not before:
         return ""
     kinds = [found.lastgroup or "" for found in _labels().finditer(before.lower())]

@@ -4,7 +4,8 @@ import datetime as dt
 import re
 from functools import cache
 
-# The zones are listed by hours east of UTC. CST, IST and BST are left out: each names several.
+# The zones are listed by hours east of UTC. CST, IST and BST are left out, because each of them
+# names several zones.
 _ZONE_NAMES = (
     "-10 HST, -9 AKST, -8 PST AKDT, -7 MST PDT, -6 MDT, -5 EST CDT, -4 EDT, -3 BRT, "
     "0 Z UT UTC GMT WET, 1 WEST CET MEZ WAT, 2 CEST MESZ EET CAT SAST, 3 EEST MSK МСК EAT, 5 PKT, "
