@@ -1,1 +1,1 @@
-"""What a page is about: its product or its recipe."""
+"""What a page is about: its product, its recipe, or the entries that it lists."""

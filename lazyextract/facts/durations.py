@@ -1,4 +1,7 @@
-"""A recipe's times, written as "PT1H30M", "1 hr 30 mins", "1½ Stunden" or "1:30", and servings."""
+"""Reads a recipe's times and servings.
+
+A time may be written as "PT1H30M", "1 hr 30 mins", "1½ Stunden" or "1:30".
+"""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +16,8 @@ from .parts import origin
 from .recipe_lists import SHORT, Row
 
 PLUS = " + "  # This joins durations that add up.
-_LONGEST_LINE = 150  # characters of a line, which may hold several labels
+# A line with times has at most this many characters. It may hold several labels.
+_LONGEST_LINE = 150
 _LONGEST_DURATION = 25
 _SUMMED, _UNLABELLED = 0.7, 0.5  # A sum of parts and a time with no label have these weights.
 _LAST_WORD = re.compile(r"\b([^\W\d]{3,20})[ -]\Z")
@@ -52,7 +56,8 @@ def minutes_in(text: str) -> int | None:
             break
         if size:
             total, last, end = total + _value(part["number"]) * size, size, part.end()
-        elif last and (value := _value(part["number"])) < 60:  # "1h30", "an hour and a half"
+        # The last number may lack its unit, as in "1h30" and "an hour and a half".
+        elif last and (value := _value(part["number"])) < 60:
             total += value * last if value < 1 else value * (last == 60)
             break
     return round(total) or None
@@ -85,7 +90,7 @@ def shown_servings(page: Page, rows: list[Row]) -> Iterator[Found]:
 
 
 def _labelled_times(rows: list[Row]) -> Iterator[tuple[str, str, Row]]:
-    """A label, and the duration after it on its line or on the next."""
+    """Yield each time's label, the duration after it on the same or the next line, and the row."""
     for at, row in enumerate(rows):
         text = row.text.lower().lstrip(" •*-")
         if len(text) > _LONGEST_LINE or not (":" in text or _time_label().match(text)):
@@ -119,7 +124,8 @@ def _time_label() -> re.Pattern[str]:
 @cache
 def _servings() -> re.Pattern[str]:
     label, count = any_of("servings"), r"\d{1,3}(?: ?(?:[-–]|to) ?\d{1,3})?"
-    unit = r"(?: [^\W\d]++(?![: ]*+[:\d]))?"  # This word must not be the next label.
+    # A unit may follow the count, unless that word is the next label.
+    unit = r"(?: [^\W\d]++(?![: ]*+[:\d]))?"
     return re.compile(rf"(?i){label}:? ?({count}{unit})|(?<![\d/])({count} ?{label})")
 
 
@@ -155,6 +161,6 @@ def _part() -> re.Pattern[str]:
 
 @cache
 def _joint() -> re.Pattern[str]:
-    """What may stand between the hours and the minutes."""
+    """A pattern for what may stand between the hours and the minutes."""
     words = "|".join(map(re.escape, sorted(phrases("and", "and in names"))))
     return re.compile(rf"[\s.,]*+(?:{words})?\s*+")

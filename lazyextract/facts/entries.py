@@ -1,4 +1,7 @@
-"""What a listing lists: the title, address, summary, picture, date and price of each entry."""
+"""Reads the title, address, summary, picture, date and price of each entry of a listing.
+
+A card is the part of the page that shows one entry.
+"""
 
 import datetime as dt
 import re
@@ -48,11 +51,12 @@ from .money import (
 from .offers import locale_of
 from .prices import price_among
 
-_SHORTEST_SUMMARY, _LONGEST_DATE_LINE = 50, 100  # characters
+_SHORTEST_SUMMARY, _LONGEST_DATE_LINE = 50, 100  # bytes of UTF-8, and characters
 _LONGEST_CURRENCY = 3  # letters
 _GROUPS_SHOWN = 8
 _TITLE = kind.TITLE | kind.NAME
-# An element's rank as the title is the sum of these two, plus 1 if its class name says "title".
+# An element's rank as the title gets `_LINKED` if it is in a link, `_HEADING` if it is a heading,
+# and 1 if its class name says "title".
 _LINKED, _HEADING = 3, 3
 _BEFORE_DASH = re.compile(r"(.{6,25}?) [–—·-] ")
 _ADDRESS = re.compile(r"[!-~]++(?:$| [›>] )")
@@ -60,7 +64,7 @@ _BOXES = ("div", "p", "li", *HEADINGS)
 
 
 def _read(page: Page) -> list[Entry]:
-    """A site rule decides. Otherwise the best group of links does, or else a declared list."""
+    """The entries of a site rule, else of the best group of links, else of a declared list."""
     for _, boxes in ruled_boxes(page, "entries"):
         if entries := _read_cards(page, _ruled_cards(page, boxes)):
             return entries
@@ -99,7 +103,11 @@ def _candidates(page: Page) -> Iterator[Candidate]:
 
 
 def _ruled_cards(page: Page, boxes: list[int]) -> list[Card]:
-    """Each box's link is the one from the best group that has a link there, or else its first."""
+    """Make cards of the boxes that a site rule selects.
+
+    A card's link is the one from the best group of links that has one in the box, or else the box's
+    first link.
+    """
     nodes = page.nodes
     ranks: dict[int, int] = {}
     for rank, group in enumerate(link_groups(page)):
@@ -147,7 +155,7 @@ def _declared_entry(page: Page, url: str, item: Item) -> Entry:
 
 
 class _CardReader:
-    """Tells the parts of cards apart. A text that most of the cards share is only a label."""
+    """Reads the entry in each card. A text that most cards share is a label, and is ignored."""
 
     def __init__(self, page: Page, cards: list[Card]) -> None:
         self.page, self.nodes, self.scan = page, page.nodes, page.scan
@@ -203,7 +211,8 @@ class _CardReader:
         links = own_links(self.nodes, card)
         best = self._best_text(self._title_holders(card, links), links)
         best = best or self._best_text([(1, n) for n in card.nodes if self._is_named(n)], links)
-        # A date may share the title's line, but not the link's description.
+        # The best text may hold a date beside the title. The link's description then gives the
+        # title alone.
         for text in self._descriptions(links) if has_date(best) else ():
             if len(best) < 3 * len(text) and text in best and has_date(best.replace(text, "")):
                 return text
@@ -225,7 +234,10 @@ class _CardReader:
         return best
 
     def _title_holders(self, card: Card, links: list[int]) -> list[tuple[int, int]]:
-        """The rank and node of each link, each heading, and each "title" within a link."""
+        """The rank and node of each element that may hold the title.
+
+        These are the links, the headings, and the elements inside a link whose class says "title".
+        """
         nodes, tags = self.nodes, self.nodes.tags
         linked = {node for link in links for node in range(link, nodes.ends[link])[:MOST_NODES]}
         ranked = []
@@ -289,7 +301,11 @@ class _CardReader:
         return next(filter(None, map(self._read_date, filter(None, found))), None)
 
     def _beside(self, card: Card) -> str:
-        """The loose text on the side of a bare link on which the first link has its date."""
+        """The text beside a link that is a whole card, where its date may be.
+
+        This is the text before the link if the first card has a date there, and otherwise the text
+        after it.
+        """
         nodes, first = self.nodes, next(iter(self.lines))
         side = (
             nodes.text_before
@@ -299,23 +315,31 @@ class _CardReader:
         return tidy(side(card.link))
 
     def _price(self, lines: list[TextBlock]) -> Amount | None:
-        """An amount that has a line to itself is the price, if no other is clearly one."""
+        """The card's price.
+
+        If no amount is clearly the price, one that has a line to itself is taken.
+        """
         priced = {line.text: line for line in lines if may_have_price(line.text)}
         if not priced and not any(NUMBER.match(p.strip()) for one in lines for p, _ in one.parts):
             return None
         texts = [EDGE.join([part.strip() for part, _ in line.parts]) for line in priced.values()]
-        if len(texts) == 1 and PLAIN_PRICE.fullmatch(texts[0]):  # There is nothing to weigh.
+        # One plain price needs no weighing.
+        if len(texts) == 1 and PLAIN_PRICE.fullmatch(texts[0]):
             return price_in(texts[0], self.locale)
         alone = (text for text in priced if sum(map(str.isalpha, text)) <= _LONGEST_CURRENCY)
         amounts = (price_in(text, self.locale) for text in alone if has_price(text, self.locale))
         return price_among(self.page, lines) or next(amounts, None)
 
     def _has_price(self, text: str) -> bool:
-        return may_have_price(text) and has_price(text, self.locale)  # The locale is slow to find.
+        # The quick test comes first, because the locale is slow to find.
+        return may_have_price(text) and has_price(text, self.locale)
 
 
 def _split_date(text: str) -> tuple[str, str]:
-    """The date and the rest of a line such as "May 1, 2024 — Gates of oak", or "" and the line."""
+    """Split a line such as "May 1, 2024 — Gates of oak" into its date and the rest.
+
+    The date is "" if the line does not open with one.
+    """
     found = _BEFORE_DASH.match(text)
     return (found[1], text[found.end() :]) if found and has_date(found[1]) else ("", text)
 
@@ -325,6 +349,9 @@ def _is_prose(text: str) -> bool:
 
 
 def _first_long(texts: list[str]) -> str:
-    """The first line that is not much shorter than the rest, as a badge or a category is."""
+    """The first line that is not much shorter than the longest.
+
+    This skips a badge or a category.
+    """
     enough = min(max(map(len, texts)) // 2, 20)
     return next(text for text in texts if len(text) >= enough)

@@ -35,11 +35,14 @@ _SIGN_LIKE = re.compile(rf"[{_SYMBOLS}元円원]|[^\W\d元円원]++(?:\.[^\W\d]\
 PLAIN_PRICE = re.compile(r"(?:([$£€])\s?)?(\d{1,9}(?:[.,]\d\d)?)(?(1)|\s?([$£€]))")
 _DIGIT = re.compile(r"\d")
 _SIGN_REACH = 12  # A number's sign is sought in this many characters on each side of it.
-# Signs in plain letters are often words or units too, and so are these codes.
+# A sign in plain letters is often a word or a unit too, and so are these codes and signs. Unless it
+# is in `_NEVER_WORDS`, such a sign counts only in its currency's own country.
 _ALSO_WORDS = frozenset("ALL AMD BAM BOB BSD CUP CVE GEL MAD MOP PEN PHP SOS TOP р км đ".split())
 _NEVER_WORDS = frozenset("kr rs rp tl lei euro euros".split())
-_USUAL = ("USD", "GBP", "JPY", "CNY", "RUB", "INR")  # A foreign sign most likely means these.
-_GENERIC_DOMAINS = ("io", "co", "tv", "me", "ai")  # They say nothing about the site's country.
+# A sign that several currencies share most likely means one of these, unless the locale decides.
+_USUAL = ("USD", "GBP", "JPY", "CNY", "RUB", "INR")
+# These domains say nothing about a site's country.
+_GENERIC_DOMAINS = ("io", "co", "tv", "me", "ai")
 
 
 class Locale(NamedTuple):
@@ -48,7 +51,7 @@ class Locale(NamedTuple):
     country: str = ""
     language: str = ""
     currency: str = ""
-    """The currency that the page declares. It applies where a number's sign does not contradict."""
+    """The currency that the page declares. It applies unless a number's own sign contradicts it."""
 
 
 class Amount(NamedTuple):
@@ -64,7 +67,11 @@ class Amount(NamedTuple):
 
 @once_per_page
 def page_locale(page: Page) -> Locale:
-    """The country is that of the page's domain, else of its language tag, else of its language."""
+    """The page's locale.
+
+    Its country comes from the domain, else from the region in a language tag, else from the
+    language itself.
+    """
     table = _table()
     domain = (host_of(page.address) or "").rpartition(".")[2]
     tags = (page.tree.get("lang"), page.meta_content("og:locale"), page.given_lang)
@@ -87,7 +94,10 @@ def price_in(text: str, locale: Locale) -> Amount | None:
 
 
 def amounts_in(text: str, locale: Locale) -> Iterator[Amount]:
-    """Every number in the text, each with its cents, its magnitude and its currency."""
+    """Yield every number in the text as an amount.
+
+    An amount includes its cents, its currency, and a multiplier such as "million".
+    """
     if plain := PLAIN_PRICE.fullmatch(text):
         sign, value = plain[1] or plain[3], Decimal(plain[2].replace(",", "."))
         yield Amount(value, currency_of(sign, locale), sign, 0, len(text))
@@ -146,27 +156,29 @@ def decimals(currency: str | None) -> int:
 
 
 def _terms(text: str, number: re.Match[str]) -> tuple[list[tuple[str, int]], int]:
-    """The parts of an amount such as "3万5000", each with its magnitude, and where they end."""
+    """The parts of an amount such as "3万5000", each with its multiplier, and where they end."""
     terms: list[tuple[str, int]] = []
     end = number.end()
     found: re.Match[str] | None = number
     while found:
         word = _magnitude().match(text, found.end())
         size = _table()["magnitudes"].get(word[1].lower(), 1) if word else 1
-        is_apart = found.start() > end and not text.startswith("원", found.end())  # "3만 500원"
+        # A plain number after a space is not part of the amount, except in Korean: "3만 500원".
+        is_apart = found.start() > end and not text.startswith("원", found.end())
         if terms and (size >= terms[-1][1] or (size == 1 and is_apart)):
             break
         terms.append((found[0], size))
         end = word.end() if word else found.end()
         found = NUMBER.match(text, end + text[end : end + 1].isspace()) if word else None
     if len(terms) > 1 and terms[-1][1] == 1 and max(text[number.start() : end]) < "\u3000":
-        digits = terms[-1][0]  # Outside East Asia, "2k5" and "2tr5" mean 2.5 of the magnitude.
+        # Outside East Asia, the last digits are decimals: "2k5" is 2.5k, and "2tr5" is 2.5tr.
+        digits = terms[-1][0]
         terms[-1] = (f"0.{digits}" if digits.isdigit() else "0", terms[-2][1])
     return terms, end
 
 
 def _value(number: str, currency: str | None, locale: Locale, size: int = 1) -> Decimal:
-    """The value of a match of `NUMBER`, multiplied by its magnitude.
+    """The value of a match of `NUMBER`, multiplied by `size`.
 
     >>> [str(_value(n, "GBP", Locale())) for n in ("1.299,50", "1,299", "1'299.–", "1.245")]
     ['1299.50', '1299', '1299', '1.245']
@@ -214,7 +226,7 @@ def _sign_before(text: str, locale: Locale) -> str:
 
 
 def _is_sign(sign: str, locale: Locale) -> bool:
-    """Whether this can only mean a currency in this locale, as "R" does in South Africa."""
+    """Whether the sign can only mean a currency in this locale, as "R" does in South Africa."""
     sign = sign.strip(".")
     if not (codes := possible_currencies(sign)):
         return False

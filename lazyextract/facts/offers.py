@@ -33,12 +33,13 @@ class Offer(NamedTuple):
     """One declared price, together with the items that say what it buys."""
 
     items: tuple[Item, ...]
-    """The items around the price, from the innermost out to the product. `<meta>` has none."""
+    """The items around the price, from the innermost out to the product. A price in a `<meta>` tag
+    has none."""
     price: Found | None
     value: Decimal | None
     currency: Found | None
     is_addressed: bool = False
-    """Whether the page's address singles it out from other offers."""
+    """Whether the page's address fits this offer better than other offers."""
 
     def stated(self, *keys: str) -> Found | None:
         return _stated(self.items, *keys)
@@ -100,7 +101,7 @@ def declared_amount(text: str, locale: Locale) -> Decimal | None:
     """Read a declared price. schema.org asks for a decimal point, but many shops ignore that."""
     places = decimals(locale.currency)
     if _WITH_POINT.fullmatch(text := text.strip()) and (text[-4:-3] != "." or places):
-        # It may be a float's 19.989999999999998, or a database's 19.9900.
+        # More decimals are noise, as in a float's 19.989999999999998 or a database's 19.9900.
         is_exact = len(text.partition(".")[2]) <= 3
         return Decimal(text) if is_exact else round(Decimal(text), places or 2)
     # A shop's software writes "1,299" with an English comma, whatever the page's language is.
@@ -123,7 +124,8 @@ def _declared_offers(page: Page) -> Iterator[Offer]:
     variants = list(dict.fromkeys(islice(members, _MOST_OFFERS)))
     for variant in variants:
         own = [*variant.items("offers"), *variant.items("offer")]
-        if not own and len(variants) == 1:  # A template may close the product's scope too early.
+        # A template may close the product's scope too early, which leaves its offer outside it.
+        if not own and len(variants) == 1:
             apart = list(islice(of_type(page, "Offer"), 2))
             own = apart if len(apart) == 1 else []
         if not own and (len(variants) == 1 or not variant.is_a("ProductGroup")):
@@ -197,7 +199,8 @@ def _is_paid_by_all(detail: Item) -> bool:
 
 def _is_rate(detail: Item) -> bool:
     """Whether a price is for a measure, a period or a bulk order, and not for one product."""
-    # With a `valueReference`, the quantity is the product's own size, so the price is its own too.
+    # With a `valueReference`, the quantity is the product's own size, so the price is for one
+    # product.
     for quantity in detail.items("referenceQuantity")[:1]:
         is_piece = (
             quantity.text("unitCode") in ("C62", "H87", "EA") and quantity.text("value") == "1"
@@ -210,7 +213,11 @@ def _is_rate(detail: Item) -> bool:
 
 
 def _fit_to_address(page: Page, offer: Offer) -> tuple[int, int]:
-    """Rank an offer by what its address shares with the page's, and then by how little it adds."""
+    """How well an offer's address fits the page's, as a key for sorting.
+
+    The key grows with what the two share, and then falls with each parameter that only the offer
+    has.
+    """
     path, parameters = _address_parts(page.address)
     shared = int(bool(offer.sku) and offer.sku in parameters.values())
     url = offer.stated("url")

@@ -19,7 +19,8 @@ _NEAR_ELEMENTS = 600  # The lines below the headline are sought in this many ele
 class Parts:
     """A field whose value is a record, with a `Field` for each part.
 
-    `evidence` says why the page has such a record at all. A site rule for a part is enough too.
+    `evidence` returns why the page has such a record, or "" if it has none. The page also has a
+    record if a site rule finds one of the parts.
     """
 
     def __init__(
@@ -53,7 +54,7 @@ class Parts:
 
 
 def stated(item_of: Callable[[Page], Item | None], *keys: str) -> Source:
-    """Finds these properties of the record's declared item."""
+    """A source for these properties of the item that `item_of` returns."""
 
     def find(page: Page) -> Iterator[Found]:
         if item := item_of(page):
@@ -70,14 +71,19 @@ def page_lines(
     page: Page, start: int = -1, hidden: bool = False, most: int = -1
 ) -> list[TextBlock]:
     """The lines outside menus and captions, from `start` or the body to the end of the page."""
-    if start < 0:  # Starting at the body reads it even if it is hidden until a script has run.
+    # The walk starts at the body, so that a body that is hidden until a script has run is still
+    # read.
+    if start < 0:
         start = max(page.nodes.first(("body",)), 0)
     skipped = set(page.nodes.find(("nav", "noscript", "figcaption")))
     return shown_lines(page.scan, start, skipped.__contains__, hidden, True, most)[:_MOST_LINES]
 
 
 def first_lines(page: Page, start: int, count: int, hidden: bool = False) -> list[TextBlock]:
-    """The first lines from `start` on. A short walk is tried first, since it mostly finds them."""
+    """The first `count` lines from `start` on.
+
+    A short walk is tried first, and is usually enough.
+    """
     lines = page_lines(page, start, hidden, 4 * count)
     if len(lines) <= count:
         lines = page_lines(page, start, hidden, _NEAR_ELEMENTS)

@@ -17,25 +17,26 @@ from .money import EDGE, NUMBER, Amount, amounts_in, may_have_price, possible_cu
 from .offers import locale_of
 from .shop import Placed, all_lines, near_lines, other_region
 
-SURE = 0.55  # A shown price of this weight is believed against a declared one.
-PLAUSIBLE = 0.18  # Below this weight, no price at all is the better answer.
+SURE = 0.55  # A shown price of at least this weight overrules a declared price.
+PLAUSIBLE = 0.18  # Below this weight, it is better to give no price at all.
 _IN_ENTRY = 0.32  # In a listing's entry, an amount below this weight is usually not its price.
 LONGEST_PRICE_LINE = 90  # A line with more characters is a sentence.
 
-# Each doubt multiplies an amount's weight by its factor.
+# A doubt is a factor by which an amount's weight is multiplied, and the reason for it.
 Doubt = tuple[float, str]
 _STRUCK = (0.1, "struck out")
 _REPLACED = (0.1, "a former price")
 _EXTRA = (0.1, "labelled as a saving, a fee or an instalment")
 _ELSEWHERE = 0.15
-_PER_UNIT = 0.3  # It may still be the price of something that is only sold by the metre or month.
+# A price per unit may still be the price, if the product is sold only by the metre or the month.
+_PER_UNIT = 0.3
 _IN_PROSE = (0.4, "in a sentence")
 _IN_LINK = (0.4, "in a link to another page")
 _NO_SIGN = (0.6, "has no currency")
 _UNNAMED = (0.75, "not called a price")
 _UNDERCUT = (0.8, "a lower price stands beside it")
 _RIVAL = 0.4  # An amount needs this share of a price's weight to count as its replacement.
-_HALF_DISTANCE = 60  # This many lines from the name halve the weight.
+_HALF_DISTANCE = 60  # At this many lines from the product's name, an amount has half its weight.
 
 _MOST_PRICES = 200
 _MOST_NUMBERS = 20  # Only this many numbers of a line are read.
@@ -45,7 +46,8 @@ _OWN_DEPTH = 4  # The class names of this many elements around an amount may des
 _CARD_DEPTH = 10  # Any of this many elements around an amount may be a teaser.
 _REACH = 6  # A former price stands within this many lines of the one that replaces it.
 _NOTICE_LINES = 10  # A shop says "Sold out" within this many lines below the product's name.
-_DEEPEST_CUT = Decimal("0.15")  # A smaller share of a price is a fee, not the reduced price.
+# An amount below this share of a price is a fee, not a reduced price.
+_DEEPEST_CUT = Decimal("0.15")
 _DIGIT = re.compile(r"\d")
 _OPERATOR = re.compile(r"(?:^|[\s(])[-−+]\Z|\d ?[x×] ?(?:de)?\Z")
 _LAST_NUMBER = re.compile(r"[\d%](?! ?[x×])(?=\D*+\Z)")
@@ -56,10 +58,10 @@ class Shown(NamedTuple):
 
     amount: Amount
     around: list[int]
-    """The node that holds it, followed by that node's nearest ancestors."""
+    """The node that holds the amount, followed by that node's nearest ancestors."""
     line: int
     label: str
-    """The text in front of it, in lower case, back to the previous number."""
+    """The text in front of the amount, in lower case, back to the previous number."""
     after: str
 
 
@@ -78,10 +80,11 @@ def near_prices(page: Page) -> list[Price]:
 
 
 def shown_prices(page: Page) -> list[Price]:
-    """The prices near the name if one of them is sure, and otherwise those of the whole page."""
+    """The prices near the name if one weighs at least `SURE`, or else all the page's prices."""
     near = near_prices(page)
     notices = (line.text.lower().strip(".!") for _, line in near_lines(page)[:_NOTICE_LINES])
-    is_gone = not phrases("sold out").isdisjoint(notices)  # Then later prices are of other things.
+    # If the product is sold out, the prices further down belong to other products.
+    is_gone = not phrases("sold out").isdisjoint(notices)
     return near if is_gone or (near and near[0].weight >= SURE) else all_prices(page)
 
 
@@ -105,7 +108,7 @@ def _weighed(page: Page, placed: Placed, is_entry: bool = False) -> list[Price]:
     for one in amounts:
         for node in one.around:
             values.setdefault(node, set()).add(one.amount.value)
-    # An element's class describes an amount only if the element holds no other.
+    # An element's class describes an amount only if the element holds no other amount.
     own = [[node for node in one.around[:_OWN_DEPTH] if len(values[node]) == 1] for one in amounts]
     doubts = [
         [
@@ -171,7 +174,7 @@ def _with_numbers(placed: Placed) -> list[tuple[int, list[tuple[str, int]]]]:
 
 
 def _is_bare_price(page: Page, text: str, node: int) -> bool:
-    """Whether the text is only a number, which ends as "19.–" does or is marked as a price."""
+    """Whether the text is only a number, and either ends like "19.–" or has a price's class."""
     if not NUMBER.fullmatch(text := text.strip().strip(" *")):
         return False
     around = [node, *page.nodes.ancestors(node, 1)]
@@ -208,7 +211,11 @@ def _by_place(page: Page, one: Shown, priced: dict[int, set[Decimal]]) -> Iterat
 
 
 def _as_former(page: Page, one: Shown, own: list[int], rivals: list[Shown]) -> Iterator[Doubt]:
-    """Shops call a price "regular" even if it is not reduced, so a lower one must be near."""
+    """The doubts that come from a lower price nearby, which may have replaced this one.
+
+    A label such as "regular" is not enough, because shops use it for prices that are not reduced
+    too.
+    """
     value, sign = one.amount.value, one.amount.sign
     lower = (
         o for o in rivals if o.amount.sign == sign and _DEEPEST_CUT * value < o.amount.value < value

@@ -1,4 +1,4 @@
-"""The product that a page sells. One offer is chosen, and the price, stock and code are its own."""
+"""The product that a page sells. One offer is chosen, and it gives the price, stock and code."""
 
 import re
 from collections.abc import Iterator
@@ -36,14 +36,16 @@ from .prices import (
 from .shop import LONGEST_NOTICE, labelled, near_lines, other_region, visible_lines
 
 _STALE = 0.2  # A declared price has this weight if the page contradicts it.
-_UNSEEN = 0.8  # It has this weight if the page neither shows nor contradicts it.
+_UNSEEN = 0.8  # A declared price has this weight if the page neither shows nor contradicts it.
 _BESIDE_NAME = 0.85  # A shown price of this weight can hardly be another product's.
-_SEEN_APART = 0.1  # A shown price of this weight can be the product's, if it is declared too.
-_MAYBE_PRODUCT = 0.15  # This chance of the page type "product" is enough if a price is shown.
+# A shown price far from the name can be the product's, if it has this weight and is declared too.
+_SEEN_APART = 0.1
+_MAYBE_PRODUCT = 0.15  # If a price is shown, this probability of the page type "product" is enough.
 _MOST_BUTTONS = 3  # A page with more buttons to buy sells several things.
 _MOST_CONTROLS = 300
 _MOST_WORDS_BEFORE = 3  # "In stock" may follow this many words, as in "Only 2 left in stock".
-_FORM_REACH = 20  # A field for an email address belongs to a notice within this many elements.
+# An email field belongs to a stock notice if it follows within this many elements.
+_FORM_REACH = 20
 _LONGEST_CODE, _LONGEST_PRICE_LABEL = 50, 30  # characters
 _BRAND = re.compile(r"[^|]{2,40}\Z")
 _CLAUSE_END = re.compile(r"[,.;!|(–—]| - ")
@@ -81,13 +83,13 @@ def _evidence(page: Page) -> str:
 
 
 def _may_be_shop(page: Page) -> bool:
-    """A quick test that spares most pages the search for a price and the page type's model."""
+    """A quick test that lets most pages skip the search for a price and the page type's model."""
     kind_of_page = page.meta_content("og:type") or ""
     if offers(page) or page.selectors("page_type") or "product" in kind_of_page:
         return True
     if any(found.weight for found in _buy_controls(page)):
         return True
-    # A story often names prices, so it needs a button to buy.
+    # A story often mentions prices, so it counts only with a button to buy, which was tested above.
     if next(of_type(page, "Article", "Question", syntaxes=JSON_LD), None):
         return False
     if "product" in (page.address or ""):
@@ -153,13 +155,16 @@ def _own_offers(page: Page) -> list[Offer]:
     """The offer that the page sells. If that cannot be told, every offer that it could be."""
     ranked = [offer for offer, _, _ in _ranked_offers(page) if offer.items]
     priced = [offer for offer in ranked if offer.value and offer.value == _price(page)]
-    # A summary of offers repeats its cheapest member's price, and only the member has a code.
+    # An AggregateOffer repeats the price of its cheapest offer, but only that offer has a code.
     members = [one for one in priced if one.items[1:2] == priced[0].items[:1] and one.sku]
     return (members or priced or [offer for offer in ranked if offer.is_addressed])[:1] or ranked
 
 
 def _offered(*keys: str) -> Source:
-    """Finds a property of the page's offer. If that is unknown, all the offers must agree."""
+    """A source for a property of the page's offer.
+
+    If it is not known which offer that is, all the possible offers must agree.
+    """
 
     def find(page: Page) -> Iterator[Found]:
         found = [one for offer in _own_offers(page) if (one := offer.stated(*keys))]
@@ -205,7 +210,8 @@ def _clean_currency(page: Page, raw: str) -> str:
     amount = price_in(raw, locale_of(page))
     if code := currency_of(amount.sign if amount else raw, locale_of(page)):
         return code
-    if re.fullmatch("[A-Z]{3}", code := raw.strip()):  # It may have been withdrawn.
+    # An unknown code may be that of a withdrawn currency.
+    if re.fullmatch("[A-Z]{3}", code := raw.strip()):
         return code
     raise Rejected("names no currency")
 
@@ -254,8 +260,9 @@ def _stock_notices(page: Page) -> Iterator[Found]:
         if other := other_region(page, node):
             yield found.doubted(0, other)
         elif is_in_stock and not is_plain and _asks_for_email(page, node):
-            # Shops keep such a form on every page, so a button to buy outweighs it.
-            yield found._replace(raw="out of stock").doubted(0.5, "offers to write when it is back")
+            # Shops keep such a form even on pages of products that are in stock. So it weighs less
+            # than a button to buy.
+            yield found._replace(raw="out of stock").doubted(0.5, "offers a back-in-stock email")
         elif is_in_stock and not is_plain:
             yield found.doubted(0, "other words may change its meaning")
         elif len(before.split()) <= _MOST_WORDS_BEFORE:
@@ -295,7 +302,11 @@ _near_codes = labelled("sku", _CODE, is_near=True)
 
 
 def _shown_codes(page: Page) -> list[Found]:
-    """A page may show the shop's code and the maker's. The one in its address comes first."""
+    """The product codes that the page shows.
+
+    There may be both the shop's and the maker's, so a code that is in the page's address comes
+    first.
+    """
     found = labelled("sku", _CODE)(page)
     return sorted(found, key=lambda one: str(one.raw) not in (page.address or ""))
 

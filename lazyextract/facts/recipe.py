@@ -1,4 +1,7 @@
-"""Reads a page's recipe from its declaration, and any part that this lacks from its text."""
+"""Reads a page's recipe from its structured data.
+
+A part that is missing there is read from the page's text.
+"""
 
 import re
 from collections.abc import Callable, Iterator
@@ -33,8 +36,9 @@ from .recipe_lists import (
 )
 
 _LONGEST_STEP = 20_000
-# The fewer of a recipe's two headings a page shows, the more its list must look like ingredients.
-# For each number of headings, this gives the fewest amounts, and the fewest with a measure.
+# A page may show a heading for the ingredients and one for the steps. The fewer of the two it
+# shows, the more its list must look like ingredients. For each number of headings, this gives how
+# many lines need an amount, and how many of those need a unit of measure.
 _NEEDED = {2: (1, 0), 1: (3, 2), 0: (5, 4)}
 _MEMBERS = ("itemListElement", "steps", "item")
 _TEXTS = ("text", "description", "name")
@@ -65,7 +69,8 @@ def _evidence(page: Page) -> str:
     headings = {row.heading for row in page_rows(page)} & {"ingredients", "steps"}
     steps = " ".join(row.text for row in step_lists(page)[0].rows).lower()
     used = sum(any(word in steps for word in _LONG_WORD.findall(text.lower())) for text in texts)
-    if not headings and 2 * used <= len(texts):  # It is a list of sizes, followed by prose.
+    # The steps use too few of the items, so this is a list of sizes followed by prose.
+    if not headings and 2 * used <= len(texts):
         return ""
     fewest_amounts, fewest_measured = _NEEDED[len(headings)]
     is_recipe = len(amounts) >= fewest_amounts and measured >= fewest_measured and len(texts) > 1
@@ -73,7 +78,10 @@ def _evidence(page: Page) -> str:
 
 
 def _plain_lines(page: Page, texts: list[str]) -> list[str]:
-    """A declared text may be markup, escaped once or twice, and may hold several lines."""
+    """The lines of the texts, without markup or bullets.
+
+    A declared text may be HTML that is escaped once or twice, and may hold several lines.
+    """
     found: list[str] = []
     for text in texts:
         text = unescape(unescape(text[:_LONGEST_STEP]))
@@ -89,7 +97,10 @@ def _plain_lines(page: Page, texts: list[str]) -> list[str]:
 
 
 def _ingredient_lines(page: Page, texts: list[str]) -> list[str]:
-    """Where there are several values, each is one ingredient, even if it has line breaks."""
+    """One line for each ingredient.
+
+    If there are several texts, each is one ingredient, even if it has line breaks.
+    """
     return _plain_lines(page, texts if len(texts) == 1 else [tidy(text) for text in texts])
 
 
@@ -109,7 +120,8 @@ def _declared_list(*keys: str) -> Source:
         if item := recipe_item(page):
             for key in keys:
                 if texts := list(_texts(item, key)):
-                    # Only markup holds a list twice. In JSON-LD, a repeat is meant.
+                    # Microdata and RDFa may hold a list twice, for two screen sizes. In JSON-LD, a
+                    # repeat is intended.
                     is_markup = item.element is not None
                     yield Found(without_copy(texts) if is_markup else texts, item.source(key))
 
@@ -139,7 +151,7 @@ def _texts(recipe: Item, key: str) -> Iterator[str]:
         elif entry.is_a("PropertyValue"):
             yield " ".join(map(entry.text, ("value", "unitText", "name")))
         else:
-            # A section's own text is its heading or its summary.
+            # A section's own text is only its heading or its summary, so its members come first.
             keys = (*(() if entry.is_a("HowToSection") else ["text"]), *_MEMBERS, *_TEXTS)
             parts = next((one for one in map(entry.entries, keys) if one not in ([], [""])), [])
             if entry.identifier and any(isinstance(part, Item) for part in parts):
@@ -157,7 +169,10 @@ def _shown(lists: Callable[[Page], list[Listed]]) -> Source:
 
 
 def _label_rows(page: Page) -> list[Row]:
-    """The rows to search for times and servings. If the lists are declared, only the top ones."""
+    """The rows to search for times and servings.
+
+    If the ingredients are declared, these are only the rows just below the headline.
+    """
     item = recipe_item(page)
     return top_rows(page) if item and item.entries("recipeIngredient") else page_rows(page)
 
@@ -176,7 +191,7 @@ def _declared_time(page: Page, *parts: str) -> Iterator[Found]:
 
 
 def _declared_servings(page: Page) -> Iterator[Found]:
-    """The longest value comes first, since "4 servings" says more than "4"."""
+    """Yield the declared servings, the longest first, since "4 servings" says more than "4"."""
     if item := recipe_item(page):
         texts = item.texts("recipeYield", ("value", "name")) or item.texts("yield", ("value",))
         for text in sorted(texts, key=len, reverse=True):

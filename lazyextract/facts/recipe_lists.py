@@ -17,13 +17,14 @@ from ..page.roles import HEADINGS
 from ..source.nodes import Nodes
 from .parts import first_lines, page_lines
 
-SHORT = 60  # characters of a heading, or of an ingredient without remarks
+SHORT = 60  # A heading, or an ingredient without remarks, has at most this many characters.
 _LONGEST_INGREDIENT = 200
-_LONGEST_SIZE = 20  # characters of an amount that names no food, such as "4 oz"
+# An amount that names no food, such as "4 oz", has at most this many characters.
+_LONGEST_SIZE = 20
 _TOP_LINES = 40  # Times are sought in this many lines below the headline.
 _ROW_DEPTH = 6  # At most this many elements lie between a text and its list item.
-_MOST_LISTS = 20  # candidate lists of each kind
-_MOST_ROWS = 200  # rows of one list
+_MOST_LISTS = 20  # At most this many candidate lists of each kind are read.
+_MOST_ROWS = 200  # At most this many rows of one list are read.
 _MOST_CELLS = 5  # One ingredient may be spread over this many lines.
 _SENTENCE = 25  # A line with this many characters is more than a label.
 _FIRST_SENTENCES = 8  # This many sentences decide which shape the steps have.
@@ -48,14 +49,14 @@ class Row(NamedTuple):
 
     text: str
     block: int
-    """The node of the block-level element that holds it."""
+    """The node of the block-level element that holds the line."""
     tag: str
     item: int | None
-    """The node of the list item or table row around it."""
+    """The node of the list item or table row around the line."""
     shape: tuple[str, ...]
-    """The tag and class, which the rows of one list have in common."""
+    """The line's tag and first class name. The rows of one list have the same shape."""
     heading: str
-    """The part of a recipe that it heads: "ingredients", "steps", "recipe notes" or ""."""
+    """The part of a recipe that the line heads: "ingredients", "steps", "recipe notes" or ""."""
 
 
 class Listed(NamedTuple):
@@ -63,7 +64,7 @@ class Listed(NamedTuple):
     weight: float
     note: str
     end: int
-    """Where it ends among the page's rows."""
+    """The index after the list's last row in `page_rows`."""
 
 
 class _Section(NamedTuple):
@@ -74,7 +75,10 @@ class _Section(NamedTuple):
 
 
 def may_show_recipe(page: Page) -> bool:
-    """Quickly test the tree's short strings for a heading of ingredients, or for some measures."""
+    """A quick test of whether the page has a heading of ingredients, or several measures.
+
+    A measure is an amount with a unit, such as "200 g".
+    """
     nodes, holders = page.nodes, page.nodes.find(_TEXT_TAGS)
     pairs = zip(map(nodes.text_or_space, holders), map(nodes.tail_or_space, holders), strict=True)
     strings = list(filter(None, map(str.strip, chain.from_iterable(pairs))))
@@ -94,7 +98,7 @@ def _measure() -> re.Pattern[str]:
 
 @once_per_page
 def page_rows(page: Page) -> list[Row]:
-    """Hidden lines are read too, since the parts of a recipe are often in tabs."""
+    """All the page's rows. Hidden lines are read too, since a recipe's parts are often in tabs."""
     return [_row(page.nodes, line) for line in page_lines(page, hidden=True)]
 
 
@@ -121,7 +125,10 @@ def is_measured(text: str) -> bool:
 
 
 def without_copy(texts: list[str]) -> list[str]:
-    """The first half of a list that a page holds twice, for narrow and for wide screens."""
+    """The list without its second half, if that half repeats the first.
+
+    A page may hold a list twice, for narrow and for wide screens.
+    """
     half = len(texts) // 2
     return texts[:half] if texts[:half] == texts[half:] else texts
 
@@ -178,7 +185,8 @@ def _heading(text: str, is_heading: bool, is_bold: bool) -> str:
         if bare in phrases(name):
             return name
         if (is_heading or is_bold or text.endswith(":")) and (found := pattern(name).search(bare)):
-            words_before = len(bare[: found.start()].split())  # One may be "The" or "Recipe".
+            # A heading may have one word in front, such as "The" or "Recipe".
+            words_before = len(bare[: found.start()].split())
             is_time = name == "steps" and pattern("total time", "minutes").search(bare)
             if words_before <= (is_heading and name != "recipe notes") and not is_time:
                 return name
@@ -186,7 +194,10 @@ def _heading(text: str, is_heading: bool, is_bold: bool) -> str:
 
 
 def _ingredients(section: list[Row]) -> list[Row]:
-    """The rows shaped like those that have an amount. If none has one, the list items."""
+    """The section's ingredients: the rows with the same shape as those that have an amount.
+
+    If no row has an amount, the list items are taken.
+    """
     rows = [row for row in section if len(row.text) <= _LONGEST_INGREDIENT and not _is_label(row)]
     if shapes := Counter(row.shape for row in rows if has_amount(row.text)):
         rows = [row for row in rows if 3 * shapes[row.shape] > max(shapes.values())]
@@ -195,14 +206,18 @@ def _ingredients(section: list[Row]) -> list[Row]:
     texts = [row.text for row in rows]
     if 3 * sum(bool(pattern("nutrients").match(text.lower())) for text in texts) > len(texts):
         return []
-    # The same ingredients under two different subheadings are needed twice.
+    # A list that repeats under different subheadings is not a copy: the recipe needs those
+    # ingredients twice.
     labels = [row.text for row in section if _is_label(row) and not row.heading]
     is_needed_twice = len(labels) == len(set(labels)) > 1
     return rows if is_needed_twice else rows[: len(without_copy(texts))]
 
 
 def _steps(section: list[Row]) -> list[Row]:
-    """The rows that are shaped like the first few sentences; a list item counts for more."""
+    """The section's steps: the rows with the shape that prevails in the first few sentences.
+
+    A sentence in a list item counts for more.
+    """
     rows = [row for row in section if not row.heading and any(map(str.isalpha, row.text))]
     sentences = (row for row in rows if _is_sentence(row) and row.tag not in HEADINGS)
     sizes: dict[tuple[str, ...], float] = {}
@@ -232,7 +247,11 @@ def _sections(page: Page, heading: str, name: int) -> Iterator[_Section]:
 
 
 def _section_end(nodes: Nodes, rows: list[Row], start: int, part: str) -> int:
-    """A section ends at the next heading, or with the box that holds its heading and first row."""
+    """The index of the row after the section.
+
+    A section ends at the next heading, or at the end of the box that holds its heading and its
+    first row.
+    """
     opener, box = rows[start - 1].block, None
     for at in range(start, end := min(start + _MOST_ROWS, len(rows))):
         row = rows[at]
@@ -258,13 +277,13 @@ def _is_member(row: Row, part: str) -> bool:
 
 
 def _measured_runs(rows: list[Row]) -> Iterator[_Section]:
-    """The runs of rows that have one shape, and of which many have a measure."""
+    """Yield the runs of rows that share one shape, if many of their rows have a measure."""
     start = 0
     for _, group in groupby(rows, lambda r: (r.shape, r.heading or len(r.text) > 2 * SHORT)):
         texts = [row.text for row in group]
         measured = sum(has_amount(text) and is_measured(text) for text in texts)
         if measured >= max(_FEWEST_MEASURES, len(texts) / 4):
-            yield _Section(start, start + len(texts), "a run of measures", _UNHEADED_INGREDIENTS)
+            yield _Section(start, start + len(texts), "rows with measures", _UNHEADED_INGREDIENTS)
         start += len(texts)
 
 
@@ -278,7 +297,7 @@ def _joined(rows: list[Row]) -> list[Row]:
     bare = [at for at, row in enumerate(found) if _is_bare_amount(row)]
     if len(bare) < max(2, len(found) / 4):
         return found
-    # The amounts follow their names if the list ends with one.
+    # If the list ends with an amount, each amount follows its ingredient's name.
     step = -1 if bare[-1] == len(found) - 1 else 1
     pairs = {
         at + step: at for at in bare if at + step not in bare and at + step in range(len(found))

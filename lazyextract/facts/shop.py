@@ -15,7 +15,7 @@ from ..page.regions import DISCUSSION, UNDER_HEADING, region, region_name
 from .parts import first_lines, origin, page_lines
 
 NEAR = 30  # This many lines below the product's name count as near it.
-LONGEST_NOTICE = 60  # characters of a button, or of a line such as "In stock"
+LONGEST_NOTICE = 60  # A button, or a line such as "In stock", has at most this many characters.
 
 # In these regions, a price, a code or a button is not the product's own.
 _OTHER_REGIONS = (
@@ -23,11 +23,11 @@ _OTHER_REGIONS = (
 ) | (DISCUSSION | UNDER_HEADING)
 _ABOVE = 4  # One line above the name counts as this many below it.
 _UNKNOWN = 60  # Lines have at least this distance on a page where the name was not found.
-_PAST_OTHERS = 200  # A heading of other products adds this distance to the lines after it.
+_PAST_OTHERS = 200  # A heading such as "Related products" adds this distance to the lines after it.
 _LONGEST_HEADING = 70  # characters
 _LABELS = ("sku", "brand")
 _LABEL_TAGS = ("b", "div", "dt", "label", "li", "p", "span", "strong", "td", "th")
-_LONGEST_LABELLED = 120  # characters of a line with a label and its value
+_LONGEST_LABELLED = 120  # A line with a label and its value has at most this many characters.
 _MOST_LABELS = 30
 _LABEL_ELEMENTS = 30  # A label's value is sought in this many elements after it.
 _SPACES = " \u200e\u200f"  # Shops put marks of text direction around the colon.
@@ -38,7 +38,7 @@ Placed = list[tuple[int, TextBlock]]
 
 @once_per_page
 def near_lines(page: Page) -> Placed:
-    """The name's line and those just below it."""
+    """The line with the product's name, and the lines just below it."""
     if (name := headline(page)) < 0:
         return [(far, line) for far, line in all_lines(page) if far < NEAR]
     below = _below(first_lines(page, name, NEAR))
@@ -66,7 +66,7 @@ def other_region(page: Page, node: int) -> str:
 
 
 def labelled(label: str, value: re.Pattern[str], is_near: bool = False) -> Source:
-    """Finds what follows a label such as "Product code:", on its own line or on the next."""
+    """A source for the value after a label such as "Product code:", on that line or the next."""
 
     def find(page: Page) -> Iterator[Found]:
         for run in [[line for _, line in near_lines(page)]] if is_near else _labelled_lines(page):
@@ -109,7 +109,7 @@ def _value(
 
 @once_per_page
 def _labelled_lines(page: Page) -> list[list[TextBlock]]:
-    """Two lines from each element that starts with a label, even in a tab that is closed."""
+    """The first two lines from each element that starts with a label, even in a closed tab."""
     nodes, openings, label = page.nodes, _openings(), _label(*_LABELS)
     found = (
         node
@@ -125,7 +125,7 @@ def _labelled_lines(page: Page) -> list[list[TextBlock]]:
 
 @cache
 def _openings() -> frozenset[str]:
-    """The first two letters of each label, which are much quicker to test than the pattern."""
+    """The first two letters of each label. Testing these is much quicker than the pattern."""
     return frozenset(phrase[:2] for phrase in phrases(*_LABELS))
 
 
