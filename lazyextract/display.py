@@ -16,7 +16,7 @@ from .page.page import Page
 from .records import Candidate, Entry, Post, TextExplanation
 from .urls import host_of
 
-_WIDTH = 60  # This many characters of a value or a snippet are shown.
+_WIDTH, _SNIPPET_WIDTH = 60, 160  # This many characters of a value, and of a snippet, are shown.
 MOST_ROWS = 1000  # An explanation with more rows would slow the notebook down.
 _SHORTEST_FOLD = 3  # This many dropped blocks in a row are folded into one line.
 _LONGEST_FOLD = 100  # A fold opens to show at most this many blocks.
@@ -77,7 +77,8 @@ def _one_line(value: object, width: int = _WIDTH) -> str:
 
 
 def _cells(candidate: Candidate) -> list[str]:
-    value, note, snippet = map(_one_line, (candidate.value, candidate.note, candidate.snippet))
+    value, note = _one_line(candidate.value), _one_line(candidate.note)
+    snippet = _one_line(candidate.snippet, _SNIPPET_WIDTH)
     return [f"{candidate.score:.2f}", value, _uncut(candidate.source), note, snippet]
 
 

@@ -19,6 +19,8 @@ _C1_CONTROL = re.compile(r"[\x80-\x9f]")  # Terminals obey these, so they are pe
 _IMAGE_FILE = lazy_pattern(r"\.(?:jpe?g|png|gif|webp|avif|svg)(?![a-z])", re.IGNORECASE)
 _SCHEMES_WITH_HOST = {"http", "https", "ftp"}
 _OTHER_SAFE_SCHEMES = {"mailto", "tel"}
+# Country domains that are sold to the whole world say nothing about a site's readers.
+_GENERIC_DOMAINS = ("ai", "cc", "co", "fm", "io", "me", "tv")
 
 
 def absolute(address: str | None, base: str | None) -> str | None:
@@ -100,6 +102,12 @@ def host_of(url: str | None) -> str | None:
         return urlsplit(url or "").hostname
     except ValueError:
         return None
+
+
+def country_domain(url: str | None) -> str:
+    """The top-level domain if it stands for a country, and else an empty string."""
+    domain = (host_of(url) or "").rpartition(".")[2]
+    return domain if len(domain) == 2 and domain not in _GENERIC_DOMAINS else ""
 
 
 def is_home_page(href: str) -> bool:

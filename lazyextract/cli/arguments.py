@@ -48,11 +48,16 @@ def add_output_arguments(parser: Parser) -> argparse._ArgumentGroup:
     add = group.add_argument
     add("-F", "--fields", metavar="A,B", help="compute only these fields, from the list below")
     add("--document", type=document, metavar="MODULE:CLASS", help="use this Document subclass")
-    add("--chunks", type=positive, metavar="SIZE", help="add chunks of at most SIZE characters")
+    add(
+        "--chunks",
+        type=positive,
+        metavar="SIZE",
+        help="add the field chunks: the content in pieces of at most SIZE characters",
+    )
     add("--overlap", type=_count, metavar="N", help="repeat up to N characters of the chunk before")
-    add("--title", action="store_true", help="open Markdown with the title as a heading")
+    add("--title", action="store_true", help="start the Markdown with the title as a heading")
     add("--max-length", type=positive, metavar="N", help="cut Markdown to at most N characters")
-    add("--front-matter", action="store_true", help="open Markdown with the metadata as YAML")
+    add("--front-matter", action="store_true", help="start the Markdown with the metadata as YAML")
     add("--no-links", action="store_true", help="in Markdown and HTML, write links as text")
     add("--no-images", action="store_true", help="leave images out of Markdown and HTML")
     add("--date-format", metavar="PATTERN", help="write dates with strftime, as in %%d.%%m.%%Y")
@@ -69,7 +74,9 @@ def add_extraction_arguments(parser: argparse.ArgumentParser) -> None:
         add(f"--{name.replace('_', '-')}", choices=choices, help=meaning)
 
     add("-l", "--lang", metavar="CODE", help="use this language, whatever the page declares")
-    add_choice("method", "how the main content is selected")
+    add_choice(
+        "method", "choose the content by a trained model, or by where most prose is (gravity)"
+    )
     add("-m", "--model", metavar="FILE", help="use your own model, from `lazyextract train`")
     add_choice("fallback", "what to use if the model finds no content")
     add_choice("focus", "drop doubtful blocks (precision) or keep them (recall)")
@@ -79,8 +86,16 @@ def add_extraction_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="drop repeated blocks, and in a batch repeated pages",
     )
-    add_choice("date_search", "extensive also weighs every date in the text, and fast does not")
-    add("--max-date", type=_day, metavar="YYYY-MM-DD", help="ignore later days (default: tomorrow)")
+    add_choice(
+        "date_search",
+        "fast reads only markup, the URL and labelled dates; extensive reads all text",
+    )
+    add(
+        "--max-date",
+        type=_day,
+        metavar="YYYY-MM-DD",
+        help="ignore dates after this day (default: tomorrow)",
+    )
     add("-r", "--rules", metavar="FILE", help="apply the site rules in this TOML file")
     add("--head-only", action="store_true", help="read only the metadata in the page's head")
     add("--max-bytes", type=positive, metavar="N", help="refuse larger pages (default: 64 MiB)")
@@ -90,7 +105,13 @@ def add_download_arguments(parser: argparse.ArgumentParser) -> argparse._Argumen
     """Add the flags that govern downloads, and return their group."""
     group = parser.add_argument_group("downloads")
     add = group.add_argument
-    add("-t", "--timeout", type=_timeout, metavar="SECONDS", help="time for a page (default: 30)")
+    add(
+        "-t",
+        "--timeout",
+        type=_timeout,
+        metavar="SECONDS",
+        help="time limit for each download (default: 30)",
+    )
     add("-A", "--user-agent", type=_header, metavar="NAME", help="send this User-Agent header")
     add("-k", "--insecure", action="store_true", help="do not verify TLS certificates")
     add("--public-only", action="store_true", help="refuse loopback and private addresses")

@@ -67,10 +67,11 @@ def run(command: str, argv: Sequence[str]) -> int:
 
 
 def _parser(command: str) -> Parser:
+    pages = "many pages" if command == "batch" else f"the pages of a {command}"
     parser = Parser(
         prog=f"lazyextract {command}",
         usage="%(prog)s SOURCE... -o OUT [options]",
-        description="Extract many pages. Run the same command again to resume.",
+        description=f"Extract {pages}. Run the same command again to resume.",
         allow_abbrev=False,
     )
     add = parser.add_argument
@@ -88,7 +89,14 @@ def _parser(command: str) -> Parser:
     add("--near-duplicates", action="store_true", help="skip near copies of an earlier page's text")
     add("-n", "--limit", type=positive, metavar="N", help="take only the first N inputs")
     add = parser.add_argument_group("workers").add_mutually_exclusive_group().add_argument
-    add("-j", "-w", "--workers", type=positive, metavar="N", help="processes (default: all cores)")
+    add(
+        "-j",
+        "-w",
+        "--workers",
+        type=positive,
+        metavar="N",
+        help="number of worker processes (default: all cores)",
+    )
     add("--dask", metavar="ADDRESS", help="extract on the Dask cluster with this scheduler")
     arguments.add_extraction_arguments(parser)
     add = arguments.add_download_arguments(parser).add_argument

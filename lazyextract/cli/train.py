@@ -75,7 +75,13 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     folder = "a folder with labels.jsonl and its pages, or with Dragnet's HTML/ and Corrected/"
     add("folders", metavar="FOLDER", nargs="+", type=Path, help=folder)
-    add("-o", "--output", type=Path, default="model.npz", help="the file (default: model.npz)")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        default="model.npz",
+        help="the model file to write (default: model.npz)",
+    )
     add("-c", "--comments", action="store_true", help="count reader comments as content")
     kinds = ("boosted_trees", "extra_trees")
     add("--classifier", choices=kinds, default=kinds[0], help="what to fit (default: %(default)s)")
@@ -86,8 +92,14 @@ def _parser() -> argparse.ArgumentParser:
         type=lambda names: [name.strip() for name in names.split(",")],
         default=FEATURE_GROUPS,
         metavar="A,B",
-        help=f"some of {', '.join(FEATURE_GROUPS)} (default: all)",
+        help=f"the feature groups to use, from {', '.join(FEATURE_GROUPS)} (default: all)",
     )
     add("-s", "--seed", type=int, default=0, metavar="N", help="the random seed (default: 0)")
-    add("-t", "--test-fold", type=int, choices=range(5), help="hold out this fifth, and score it")
+    add(
+        "-t",
+        "--test-fold",
+        type=int,
+        choices=range(5),
+        help="leave this fifth of the pages out of training, and report scores on it",
+    )
     return parser

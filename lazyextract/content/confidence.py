@@ -16,8 +16,8 @@ WEIGHTS = {
     "doubt": -0.48,
     "largest": -1.68,
 }
-# Only the model expects an F1 of itself. These stand in for it where a site rule, gravity or the
-# page's JSON-LD chose the content, and where a last resort did.
+# Only the model estimates its own F1. UNJUDGED replaces that estimate where a site rule, gravity or
+# JSON-LD chose the content, and LAST_RESORT where a fallback or a script's data did.
 UNJUDGED, LAST_RESORT = 0.8, 0.05
 OBSTACLE_FACTOR = 0.2  # The manual promises that a page with an obstacle scores no more than this.
 _SHORT = 200  # Content counts as short below about this many bytes.

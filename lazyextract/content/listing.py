@@ -152,7 +152,7 @@ def why_no_listing(page: Page) -> str:
     if abs(total) < _TYPE_WEIGHT:
         name = PAGE_TYPE.read(page)
         total += _TYPE_WEIGHT * ((name in LISTING_TYPES) - (name in _SINGLE_TYPES))
-    return "" if total > 0 else "these links only stand around the page's own content"
+    return "" if total > 0 else "the page is not a listing"
 
 
 def has_next_page(page: Page, group: Group) -> bool:
@@ -171,7 +171,7 @@ def quick_signs(page: Page, group: Group) -> dict[str, float]:
             inside += min(size, 2 * _PARAGRAPH)
             if place < _SAMPLE and has_price(block):
                 priced.add(place)
-        elif place < 0 and index > (headline or -1) and block.link_density < 0.5:
+        elif place < 0 and (headline is None or index > headline) and block.link_density < 0.5:
             above += size if size > _PARAGRAPH else 0
     title = "" if headline is None else layout.blocks[headline].text
     address = (page.address or "").partition("//")[2].partition("/")[2][:_LONGEST_PATH]

@@ -242,7 +242,8 @@ def _closing_notes(draft: Draft) -> list[range]:
         is_ruled_off = index in rules and (
             block.inline_tag in ("em", "i") or is_in_small_type(block)
         )
-        is_small = block.inline_tag == "small" and draft.blocks[index - 1].inline_tag != "small"
+        follows_small = index > 0 and draft.blocks[index - 1].inline_tag == "small"
+        is_small = block.inline_tag == "small" and not follows_small
         # A footnote looks the same, but opens with its number or mark.
         is_apart = (is_ruled_off or is_small) and block.text[0].isalpha()
         if is_licence or (is_apart and 2 * len(block.parts[0][0]) > len(block.text) > SAMPLE):
@@ -294,7 +295,7 @@ def hidden(draft: Draft) -> list[int]:
 
 
 def _opens(draft: Draft, box: Box) -> bool:
-    opener = draft.blocks[box.start - 1]
+    opener = draft.blocks[max(box.start - 1, 0)]
     if draft.holds_headline(box) or opener.text[-1] in "?？" or opener.inline_tag == "button":
         return True
     if not draft.size(box.start, box.end):

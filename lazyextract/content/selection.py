@@ -39,7 +39,7 @@ class Selection:
     """Each block's probability of being content, if the model chose."""
     expected_f1: float | None = None
     threshold: float | None = None
-    """The probability from which the model keeps a block on this page."""
+    """The lowest probability at which the model keeps a block on this page."""
 
     @property
     def blocks(self) -> list[TextBlock]:
@@ -62,7 +62,8 @@ class Selection:
 @once_per_page
 def select_content(page: Page) -> Selection:
     selection = _by_site_rule(page) or _by_method(page)
-    if logging := sys.modules.get("logging"):  # It is slow to import, and nobody listens before.
+    # logging is slow to import, and no handler can exist until someone has imported it.
+    if logging := sys.modules.get("logging"):
         logging.getLogger(__name__).debug(
             "%s kept %d blocks", selection.method, len(selection.kept)
         )
@@ -92,7 +93,7 @@ def _by_method(page: Page) -> Selection:
 
 
 def _by_function(page: Page, found: object) -> Selection:
-    """A function may return part of the tree, or a cleaned copy as Readability does."""
+    """Select what the fallback returned: part of the tree, or a cleaned copy like Readability's."""
     method = "the fallback function"
     if isinstance(found, str):
         found = parse(found.encode(errors="replace"))
@@ -127,7 +128,7 @@ def _by_model(page: Page) -> Selection:
     kept += _formulas_after(layout, kept)
     if "detected.recipe" not in model.features:
         kept += recipe_blocks(page)
-    # Only a model that knows about posts may reject one, such as a copy or a row of links.
+    # Only a model with features for posts may reject a post, such as a copy or a row of links.
     weighed = probabilities if "posts.part" in model.features else ()
     kept = _allowed(kept + _thread_blocks(page, weighed), excluded)
     if found := measures.findings.keys() - kept:
@@ -203,7 +204,7 @@ def _allowed(indices: Iterable[int], excluded: dict[int, str]) -> list[int]:
 
 
 def _without_repeats(selection: Selection) -> Selection:
-    """Table cells stay, since a table with holes would say something else."""
+    """Drop repeated blocks, except table cells, since a table with holes would mislead."""
     tables = (table.box for table in data_tables(selection.layout))
     cells = {index for table in tables for index in range(table.start, table.end)}
     first: dict[str, int] = {}

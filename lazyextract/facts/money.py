@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..page.page import Page, once_per_page
-from ..urls import host_of
+from ..urls import country_domain
 
 EDGE = "\x1f"
 """Join a line's text nodes with this, so that "12<sup>99</sup>" is read as 12.99."""
@@ -41,8 +41,6 @@ _ALSO_WORDS = frozenset("ALL AMD BAM BOB BSD CUP CVE GEL MAD MOP PEN PHP SOS TOP
 _NEVER_WORDS = frozenset("kr rs rp tl lei euro euros".split())
 # A sign that several currencies share most likely means one of these, unless the locale decides.
 _USUAL = ("USD", "GBP", "JPY", "CNY", "RUB", "INR")
-# These domains say nothing about a site's country.
-_GENERIC_DOMAINS = ("io", "co", "tv", "me", "ai")
 
 
 class Locale(NamedTuple):
@@ -73,10 +71,10 @@ def page_locale(page: Page) -> Locale:
     language itself.
     """
     table = _table()
-    domain = (host_of(page.address) or "").rpartition(".")[2]
+    domain = country_domain(page.address)
     tags = (page.tree.get("lang"), page.meta_content("og:locale"), page.given_lang)
     parts = [re.split("[-_]", tag[:20].lower()) for tag in tags if tag]
-    countries = [] if domain in _GENERIC_DOMAINS else ["gb" if domain == "uk" else domain]
+    countries = ["gb" if domain == "uk" else domain]
     countries += [part[-1] for part in parts if len(part) > 1]
     countries += [table["languages"].get(part[0], "") for part in parts]
     country = next((one for one in countries if one in table["countries"]), "")

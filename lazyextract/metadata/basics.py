@@ -31,7 +31,7 @@ def clean_address(page: Page, raw: str) -> str:
 
 def judge_image(page: Page, address: str, found: Found) -> Found:
     if _MISSING_VALUE.search(str(found.raw).strip()):
-        return found.doubted(0, "built from a script's missing value")
+        return found.doubted(0, "a broken address, with a word such as “undefined”")
     if _NO_PICTURE.match(address):
         return found.doubted(_SITE_IMAGE_WEIGHT, "unlikely to lead to a picture")
     if _SITE_IMAGE.search(address.partition("?")[0].rpartition("/")[2]):

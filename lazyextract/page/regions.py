@@ -29,7 +29,7 @@ _NAMES = {
     kind.RELATED: "among related stories",
     kind.TEASER | kind.CAROUSEL | kind.AD: "in a teaser",
     OTHER_STORY: "in another story",
-    UNDER_HEADING: "under a heading of comments or other stories",
+    UNDER_HEADING: "under a heading such as “Comments” or “Most read”",
     kind.CAPTION: "in a caption",
     kind.TAG_CLOUD: "in a tag cloud",
     kind.QUOTE: "in a quotation",

@@ -169,7 +169,7 @@ def _why_not_subject(
         return ""
     if rank < _PAGE:
         if has_story:  # Beside an article, such an item is its author, publisher or picture.
-            return "describes a part of the story"
+            return "describes the story's author, publisher or picture"
         name = _words(_name(item))
         is_subject = name and name in _headlines(page)
         return "" if is_subject and not _is_site(page, item) else "its name is not the headline"

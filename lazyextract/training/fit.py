@@ -91,7 +91,7 @@ def _with_word_scores(
 ) -> tuple[Floats, list[array[float]]]:
     """The word weights, and each example's rows as filled in by weights that never saw its site.
 
-    The classifier must see word scores as poor as they will be on a site that is new.
+    The classifier must learn from word scores that are as unreliable as those on an unseen site.
     """
     by_page = (
         [matrix[blocks] for matrix in word_matrices(example.outline)]

@@ -255,3 +255,11 @@ def test_the_opening_post_s_byline_may_stand_above_the_headline():
     byline = "<p><a href=/u/1>mara</a> · <time datetime=2024-03-01>1 March</time></p>"
     opening = f"<section>{byline}<h1>Flat starter</h1><div class=body>{TEXTS[0]}</div></section>"
     assert_all_read(Document(f"<html lang=en>{opening}{replies}", url=URL))
+
+
+@pytest.mark.parametrize("menu", ["", "<p>Menu</p>"])
+def test_a_line_under_the_headline_is_no_frame_even_if_the_headline_opens_the_page(menu):
+    html = f"{menu}<h1>Flat starter</h1><p>Which one is it?</p>{filled()}"
+    blocks = Document(html, url=URL).explain("text").candidates
+    (question,) = [block for block in blocks if block.value == "Which one is it?"]
+    assert "around a post" not in question.note

@@ -34,7 +34,7 @@ class Column:
         if not COMPILED or size >= _STOCK:
             self.values: MutableSequence[float] = _ZERO * size
             return
-        # Compiled, a slice shares its memory and costs far less than a new array.
+        # In compiled code, a slice of `_spare` shares its memory, and costs less than a new array.
         if len(_spare) <= size:
             _spare = _ZERO * _STOCK
         self.values, _spare = _spare[:size], _spare[size:]

@@ -105,7 +105,7 @@ _POSITION: Features[Measures] = {
     "headings_since_headline": lambda m: m.since_headline(m.sums.headings),
     "numbers_since_headline": lambda m: m.since_headline(m.is_number.prefix_sums()),
     "climb_from_headline": lambda m: m.from_headline[0],
-    # Much prose that stands nearer to the headline is the story, and this block is then not.
+    # If much prose stands nearer to the headline than this block, that prose is the story.
     "nearer_prose": lambda m: m.from_headline[1],
     "nearer_prose_share": lambda m: m.from_headline[1] / m.all.prose,
     "surrounding_tag": lambda m: m.surroundings[0],

@@ -111,7 +111,7 @@ class Forest(_Trees):
 
     @lazy
     def _places(self) -> list[int]:
-        """The places in the flat `cuts` that any node has."""
+        """The indices into the flat `cuts` that at least one node tests."""
         return sorted(set(self.arrays["nodes"].values))
 
     @lazy

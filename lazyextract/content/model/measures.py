@@ -31,7 +31,7 @@ BYTES_PER_WORD = 12  # In scripts without spaces, this many bytes count as a wor
 SHORT_LINE = 12  # A short line has fewer words.
 ALL_LINK = 0.8  # A block with a higher link density is just a link.
 WINDOW = 5  # This many blocks on either side count as the neighbourhood.
-NAMED = 5  # From this value of a `names` feature on, a name counts for its blocks.
+NAMED = 5  # A block counts as named for a kind if its `names` feature is at least this.
 FAR = 9999  # This is the distance to something that is not there.
 _LONGEST_DECLARED = 20_000  # This many characters of a declared text are compared with the blocks.
 
@@ -139,11 +139,11 @@ class Measures:
         return partial(WordScores, self.outline, self.words, running, self.section)
 
     def since_headline(self, sums: Column) -> Column:
-        """Given prefix sums: the sum from the headline on, which is below zero above it."""
+        """Turn prefix sums into sums from the headline to each block, negative above it."""
         return sums.part(0, self.count) - sums[self.start]
 
     def by_path(self, values: Column) -> Column:
-        """For each block, the sum over the blocks with the same path."""
+        """For each block, the sum over the blocks whose boxes have the same tags and names."""
         return values.totals_by(self.outline.paths)
 
     def by_cards(self, values: Column) -> Column:
@@ -186,7 +186,7 @@ class Measures:
         return as_column(1, len(indices)).sums_by(Column.of(list(indices)), self.count)
 
     def detected_share(self) -> Column:
-        """For a block that a detector finds, the share of the page's prose that it finds."""
+        """For each detected block, the share of the page's prose that the same feature detects."""
         shares = Column(self.count)
         for found in map(self.detected, DETECTORS):
             if found.sum():
@@ -286,7 +286,8 @@ class Measures:
     def posts(self) -> tuple[Column, Column, int]:
         """Each block's part in its post, that post's number, and the number of posts.
 
-        The first and last are above zero in a thread, and below zero for reader comments.
+        The part is 1 in a frame and 2 in a message. The part and the number of posts are negated
+        for reader comments.
         """
         discussion = find_discussion(self.page)
         sign = 1 if discussion.is_thread else -1

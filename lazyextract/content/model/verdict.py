@@ -14,27 +14,30 @@ from .measures import NAMED, Measures
 
 LEAST = 0.1  # Where no block is likelier than this, the model has found nothing.
 LIKELY = 0.35  # A block is likely when it scores this share of the best block's probability.
-LOWEST, RISE = 0.12, 0.4  # The threshold rises from the lowest with the square of the F1.
+LOWEST, RISE = 0.12, 0.4  # The threshold is LOWEST + RISE * the square of the expected F1.
 MOST_WORDS = 50  # A longer block counts as this many words, or one block could set the threshold.
 FOCUS = {"balanced": 1.0, "precision": 1.5, "recall": 0.5}  # Each scales the page's threshold.
 # A table or a list needs this share of the threshold, given none, one or both of two good signs.
 # One is that it stands between kept blocks. The other is header cells, or a colon in front of it.
 NEEDED_SHARES = (1.0, 0.6, 0.0)
 MOST_DROPPED = 0.25  # No table or list is dropped whole if that cuts this share of the content.
-SURE = 0.85  # A block this likely may vouch for the list that it introduces.
+SURE = 0.85  # A colon in front of a list is a good sign only if its block is likelier than this.
 HEADING_REACH = 2  # This many blocks, such as a caption, may part a heading from its kept text.
 LEAST_HEADING = 0.1  # A heading needs this probability to stay above kept text.
 LONE_HEADING = 0.8  # A heading needs this probability to stay above dropped text.
 LABEL_WORDS = 12  # A longer block is no label.
 MOST_TABS = 20  # A box with more blocks is no row of tabs.
 LEAST_TITLE = 0.15  # A card's title needs this probability to stay above the card's kept text.
-FEWEST_CARDS, CARD_BLOCKS, CARD_DEPTH = 2, 6, 4  # The depth is that of the title in its card.
+# A title's markup must occur FEWEST_CARDS times. Its card has at most CARD_BLOCKS blocks, and lies
+# at most CARD_DEPTH elements above it.
+FEWEST_CARDS, CARD_BLOCKS, CARD_DEPTH = 2, 6, 4
 PARAGRAPH = 15  # A paragraph has more words than this outside links.
 ALIKE = 0.25  # A paragraph needs this share of the threshold if most of its kind are kept.
 LEAST_OWN = 0.1  # A paragraph of the headline's <article> needs this probability to be rescued.
 LEAST_MESSAGE = 0.5  # A line around a post may belong to a message if it is likelier than this.
-MISSED_SHARE = 0.25  # Real frames hold less likely prose than this share of the messages' words.
-MISSED_THREAD = 3  # With this many times their words, the lines are the real thread.
+# The likely lines around the posts are missed messages if their prose is over MISSED_SHARE of the
+# messages' words. If it is over MISSED_THREAD times those, the lines above the first post are too.
+MISSED_SHARE, MISSED_THREAD = 0.25, 3
 ECHO = 0.5  # A block is a quotation if this share of it is said earlier on the page.
 _ITEM_TAGS = frozenset(("li", "dt", "dd", "pre"))
 
@@ -80,9 +83,9 @@ def decide(
     f1 = (found * 2 / (sizes.take(order).prefix_sums() + found[-1])).max()
     threshold = min(FOCUS[focus] * (LOWEST + RISE * f1**2), highest)
 
-    # On such a page the model also underrates the short lines, such as titles and prices.
+    # On an unsure page the model underrates short lines, such as prices, so those are raised.
     is_kept = [value >= threshold for value in (own * (m.prose.equals(0) * (1 - f1) + 1)).tolist()]
-    for index in m.findings:  # A finding that the model dropped must not come back by a rule below.
+    for index in m.findings:  # No rule may restore what a detector found and the model dropped.
         likely[index] *= is_kept[index]
     _keep_outweighed_story(m, likely, is_kept)
     _keep_paragraphs_alike(m, Column.of(likely) > threshold * ALIKE, is_kept)

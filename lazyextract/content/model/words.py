@@ -27,13 +27,13 @@ _CAMEL_HUMP = re.compile(rb"(?<=[a-\xff])(?=[A-Z])")
 class Words:
     """The words of string `i` have the indices from `firsts[i]` up to `firsts[i + 1]`.
 
-    Where the strings are class names, digits part words, and so does a capital in camelCase.
+    In class names, a digit or a capital in camelCase also separates words.
     """
 
     def __init__(self, strings: list[str], are_names: bool = False) -> None:
         self.size = len(strings)
         self.data = ("\0".join(strings) + "\0").encode(errors="replace")
-        # The densest names are "aA aA", and the densest text is "a a".
+        # This is room for the most words possible, as in the names "aA aA" or the text "a a".
         self.stems = array("Q", [0]) * (len(self.data) * (4 if are_names else 3) // 6 + 2)
         self.firsts = array("q", [0]) * (self.size + 1)
         self.offsets = array("q", [0]) * (self.size + 1)
@@ -68,7 +68,7 @@ class Words:
                 stem = shift = 0
             if letter:
                 if shift < _STEM_BITS:
-                    wide = letter  # Compiled, a byte has no room to be shifted.
+                    wide = letter  # In compiled code, a byte must be widened to be shifted.
                     stem |= wide << shift
                     shift += 8
             elif not data[position]:

@@ -101,7 +101,7 @@ def _thread(page: Page, posts: list[PostBlocks], remarks: list[PostBlocks], end:
     start = posts[0].start - _OPENING_BLOCKS * (headline is None)
     below = range(end, len(blocks))
     messages = {markup(blocks[index].box) for post in posts for index in post.body}
-    frames = [*range(min(start, headline or start))]
+    frames = [*range(start if headline is None else min(start, headline))]
     frames += [i for post in posts for i in set(range(post.start, post.end)).difference(post.body)]
     frames += [index for index in below if markup(blocks[index].box) not in messages]
     return Discussion(posts, True, remarks=remarks, frames=frames)

@@ -1,4 +1,4 @@
-"""Finds the groups of boxes that could be posts, and chooses the one with most signed messages.
+"""Finds groups of boxes that could be posts, and chooses the one with most text under bylines.
 
 A group is a list of spans, one for each post. A span is a range of the layout's blocks.
 """

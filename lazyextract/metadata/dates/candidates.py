@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ...page.page import Page, once_per_page
-from ...urls import host_of
+from ...urls import country_domain
 from .calendars import OF_HONG_KONG, TAIWANESE
 from .parse import Stamp
 from .text import Context, Role
@@ -21,8 +21,6 @@ _EARLIEST = dt.date(1991, 1, 1)
 # Nearly all publishers' time zones lie between these two offsets from UTC.
 _ZONE_SPAN = (dt.timedelta(hours=-8), dt.timedelta(hours=12))
 _MONTH_FIRST_REGIONS = ("", "us", "ph")
-# Country domains that are sold to the whole world say nothing about a site's readers.
-_GENERIC_DOMAINS = ("ai", "cc", "co", "fm", "io", "me", "tv")
 _LOCALE = re.compile(r"\s*([a-z]{2,3})\b(?:-han[st])?(?:-([a-z]{2})\b)?")
 
 
@@ -145,5 +143,4 @@ def _country(page: Page) -> str:
 
     The domain is preferred, since the language tag is often a default en-US.
     """
-    domain = (host_of(page.address) or "").rpartition(".")[2]
-    return domain if len(domain) == 2 and domain not in _GENERIC_DOMAINS else locale(page)[1]
+    return country_domain(page.address) or locale(page)[1]

@@ -74,7 +74,7 @@ def _published(page: Page) -> Choice:
     # The rest of the page may tell whether 03/10/2023 is in March or in October.
     is_sure = dateline and dateline.score > DECISIVE and dateline.stamp.form != "numeric"
     if dateline and is_sure and dateline.role != "modified":
-        return Choice(dateline, "the headline's dateline", nearest_dates(page))
+        return Choice(dateline, "the date beside the headline", nearest_dates(page))
     dates = all_dates(page)
     best = _best(dates)
     if best and best.role == "modified":

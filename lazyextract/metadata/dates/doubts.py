@@ -203,7 +203,7 @@ DOUBTS: dict[str, tuple[str, Callable[[Context], object]]] = {
     "above_article": ("above the article, where the masthead is", _above_article),
     "sidebar": ("in a sidebar", _in_sidebar),
     "comment": ("in a comment or a review", _in_comment),
-    "under_heading": ("under a heading of comments or other stories", _under_other_heading),
+    "under_heading": ("under a heading such as “Comments” or “Most read”", _under_other_heading),
     "related": ("among related stories", lambda c: c.kinds & kind.RELATED),
     "code": ("in code", lambda c: c.kinds & kind.CODE),
     "clock": ("named as today's date", lambda c: c.kinds & kind.CLOCK),
