@@ -7,14 +7,13 @@ that it knows, on the length of the text, and on the posts that were found.
 
 from bisect import bisect
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import accumulate
 from random import Random
 from string import ascii_lowercase
 
 from lxml import etree
 
-from lazyextract.content.posts import Discussion, PostBlocks, find_discussion
+from lazyextract.content.posts import Discussion, find_discussion
 from lazyextract.page.blocks import page_layout
 from lazyextract.page.page import Page
 from lazyextract.source.tree import Element
@@ -84,31 +83,23 @@ def short_copy(html: bytes, text: str, seed: str) -> tuple[str, str] | None:
 
 
 def thread_copies(html: bytes, url: str | None, seed: str) -> Iterator[tuple[Page, str]]:
-    """Yield copies of a thread with their texts: misread, shortened, or with no posts found."""
-    random, whole = Random(seed), Page(html, url)
+    """Yield copies of a thread in which no posts are found, with their right texts.
+
+    One copy is whole, one has a single reply, and one has none.
+    """
+    whole = Page(html, url)
     thread, blocks = find_discussion(whole), page_layout(whole).blocks
     if not thread.is_thread or len(thread.posts) < 3:
         return
-
-    def text_of(posts: list[PostBlocks]) -> str:
-        return "\n".join(blocks[index].text for post in posts for index in post.body)
-
-    def read_as(source: str | bytes, discussion: Discussion) -> Page:
-        page = Page(source, url)
-        page.results[find_discussion.__wrapped__] = discussion
-        return page
-
-    misread = [replace(thread, posts=_misread(thread.posts, random)) for _ in range(2)]
-    for discussion in *misread, Discussion():
-        yield read_as(html, discussion), text_of(thread.posts)
-    for number, replies in enumerate((0, 1, 2, 1)):
-        kept = thread.posts[:1] + random.sample(thread.posts[1:], replies)
-        gone = {i for post in thread.posts if post not in kept for i in range(post.start, post.end)}
+    opening, *replies = thread.posts
+    for kept in thread.posts, [opening, Random(seed).choice(replies)], [opening]:
+        gone = {i for post in replies if post not in kept for i in range(post.start, post.end)}
         source, _ = _without(Page(html, url), gone)
-        source, text = _sometimes_old(source, text_of(kept), f"{seed}{number}")
-        yield Page(source, url), text
-        if number < 2:
-            yield read_as(source, Discussion()), text
+        text = "\n".join(blocks[index].text for post in kept for index in post.body)
+        source, text = _sometimes_old(source, text, f"{seed}{len(kept)}")
+        page = Page(source, url)
+        page.results[find_discussion.__wrapped__] = Discussion()
+        yield page, text
 
 
 def _without(page: Page, gone: set[int]) -> tuple[str, set[int]]:
@@ -122,11 +113,3 @@ def _without(page: Page, gone: set[int]) -> tuple[str, set[int]]:
 
 def _sometimes_old(html: str, text: str, seed: str) -> tuple[str, str]:
     return old_copy(html, text, seed + "old") if Random(seed).random() < 0.5 else (html, text)
-
-
-def _misread(posts: list[PostBlocks], random: Random) -> list[PostBlocks]:
-    """The posts with one of the faults that the search for them makes on a new site."""
-    start = random.randrange(len(posts) - 1)
-    any_line = [replace(one, body=[random.randrange(one.start, one.end)]) for one in posts]
-    one_paragraph = [replace(one, body=[random.choice(one.body)]) for one in posts]
-    return random.choice((posts[1:], posts[::2], posts[start : start + 2], one_paragraph, any_line))

@@ -365,8 +365,8 @@ def test_paragraphs_that_were_taken_for_the_frame_of_a_post_are_weighed():
         "and the queue soon reaches all the way back to the church.",
     ]
     more = "".join(f"<p>{paragraph}</p>" for paragraph in missed)
-    posts = [post(name, line * 4) for name, line in zip(("Ann", "Bo", "Cy"), STORY, strict=False)]
-    html = f"<h1>The ferry</h1>{''.join(posts)}{post('Di', STORY[3] * 4, more)}"
+    posts = [post(name, line * 2) for name, line in zip(("Ann", "Bo", "Cy"), STORY, strict=False)]
+    html = f"<h1>The ferry</h1>{''.join(posts)}{post('Di', STORY[3] * 2, more)}"
     doc = Document(html, url=THREAD_URL)
     assert len(doc.posts) == 4
     assert all(paragraph in doc.text for paragraph in missed)
@@ -376,6 +376,7 @@ def with_probabilities(monkeypatch, html, doubts, url=None):
     """The text when the model is sure of every block, but for those that open with a key."""
 
     def probabilities(model, measures):
+        measures.detected("detected.small_print")
         texts = [block.text for block in measures.blocks]
         return Column.of([doubts.get(text.split()[0], 0.95) for text in texts])
 
@@ -409,10 +410,18 @@ def test_one_long_line_of_a_frame_is_weighed_unless_it_is_a_signature(monkeypatc
     assert (line in with_probabilities(monkeypatch, html, {}, THREAD_URL)) == is_kept
 
 
-@pytest.mark.parametrize(("copies", "is_kept"), [(1, False), (8, True)])
-def test_prose_above_a_thread_stays_only_if_it_dwarfs_the_posts(monkeypatch, copies, is_kept):
-    lines = [" ".join(f"w{n}x{copy}" for n in range(30)) for copy in range(copies)]
-    posts = "".join(map(post, ("Ann", "Bo", "Cy", "Di"), STORY))
-    top = f'<p class="note">{"<br><br>".join(lines)}</p>'
-    html = f"<title>Ferry</title>{top}<h1>Ferry</h1>{posts}"
-    assert (lines[0] in with_probabilities(monkeypatch, html, {}, THREAD_URL)) == is_kept
+def test_a_long_line_below_a_thread_is_not_taken_for_a_missed_message(monkeypatch):
+    line = " ".join(f"word{n}" for n in range(60))
+    posts = "".join(map(post, ("Ann", "Bo", "Cy", "Di"), [f"{line} {line}" for line in STORY]))
+    html = f'<h1>Ferry</h1>{posts}<p class="about">{line}</p>'
+    found = with_probabilities(monkeypatch, html, {}, THREAD_URL)
+    assert STORY[3] in found
+    assert line not in found
+
+
+@pytest.mark.parametrize(("opening", "is_kept"), [("Disclaimer:", False), ("Besides:", True)])
+def test_a_doubtful_notice_goes_where_an_ordinary_line_stays(monkeypatch, opening, is_kept):
+    line = f"{opening} the views in this story are those of the writer alone."
+    doubts = {one.split()[0]: 0.6 for one in STORY} | {opening: 0.45}
+    found = with_probabilities(monkeypatch, page(f"<div>{line}</div>"), doubts)
+    assert (line in found) == is_kept

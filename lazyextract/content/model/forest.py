@@ -98,38 +98,37 @@ class Forest(_Trees):
         reached, leaves = numbers.to_bytes(bits), self._leaves_by_tree
         return [sum(map(getitem, leaves, reached[at :: 8 * size])) for at in range(len(blocks))]
 
-    def _masks(self, rows: array[float], count: int, blocks: range, size: int) -> tuple[bytes, ...]:
-        """For each of `_places`, a bit for each block that passes its cut."""
-        passed, (cuts, features, tables) = [], self._tests
-        for feature, limits in enumerate(cuts):
+    def _masks(self, rows: array[float], count: int, blocks: range, size: int) -> list[bytes]:
+        """For each cut, and then each feature: a bit for each block whose value passes the cut."""
+        passed, width = bytearray(), len(self._cuts_by_feature[0])
+        for feature, limits in enumerate(self._cuts_by_feature):
             values = rows[feature * count + blocks.start : feature * count + blocks.stop]
-            is_constant = values[1:].tobytes() == values[:-1].tobytes()
+            is_constant = values.tobytes() == values[:1].tobytes() * len(values)
             found = bytes(map(bisect_left, repeat(limits), values[:1] if is_constant else values))
-            passed.append(found.ljust(8 * size, found[:1]))
-        digits = b"".join(map(bytes.translate, map(passed.__getitem__, features), tables))
-        return Struct(f"{size}s" * len(tables)).unpack(int(digits, 2).to_bytes(size * len(tables)))
+            passed += found.ljust(8 * size, found[:1])
+        # `at_least[n]` has a bit for each value that passes n cuts or more. It is built from the
+        # binary digits of the numbers in `passed`, the lowest first.
+        at_least = [-1]
+        for digit in range(width.bit_length()):
+            table = (b"0" * 2**digit + b"1" * 2**digit) * (128 >> digit)
+            has_digit = int(passed.translate(table), 2)
+            at_least = [x | has_digit for x in at_least] + [x & has_digit for x in at_least]
+        split = Struct(f"{size}s" * self.features).unpack
+        masks: list[bytes] = []
+        for bits in at_least[1 : width + 1]:
+            masks += split(bits.to_bytes(size * self.features))
+        return masks
 
     @lazy
-    def _places(self) -> list[int]:
-        """The indices into the flat `cuts` that at least one node tests."""
-        return sorted(set(self.arrays["nodes"].values))
-
-    @lazy
-    def _tests(self) -> tuple[list[list[float]], list[int], list[bytes]]:
-        """Each feature's cuts, and for each of `_places`, its feature and a table.
-
-        The table turns the number of cuts that a value passes into "1" if it passes this one.
-        """
-        cuts, width = self.arrays["cuts"].rows(), self.arrays["cuts"].shape[1]
-        tables = [(b"0" * (cut + 1)).ljust(256, b"1") for cut in range(width)]
-        places = self._places
-        return cuts, [at // width for at in places], [tables[at % width] for at in places]
+    def _cuts_by_feature(self) -> list[list[float]]:
+        return self.arrays["cuts"].rows()
 
     @lazy
     def _levels(self) -> list[Callable[[Sequence[bytes]], Sequence[bytes]]]:
         """For each level, a function that picks the masks of its nodes."""
-        nodes, numbers = self.arrays["nodes"], {at: n for n, at in enumerate(self._places)}
-        picks, depth = [numbers[at] for at in nodes.values], nodes.shape[0].bit_length()
+        nodes, width = self.arrays["nodes"], len(self._cuts_by_feature[0])
+        picks = [at % width * self.features + at // width for at in nodes.values]
+        depth = nodes.shape[0].bit_length()
         levels = [
             picks[self.count * (2**n - 1) : self.count * (2 * 2**n - 1)] for n in range(depth)
         ]

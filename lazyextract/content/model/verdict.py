@@ -32,12 +32,10 @@ LEAST_TITLE = 0.15  # A card's title needs this probability to stay above the ca
 # at most CARD_DEPTH elements above it.
 FEWEST_CARDS, CARD_BLOCKS, CARD_DEPTH = 2, 6, 4
 PARAGRAPH = 15  # A paragraph has more words than this outside links.
-ALIKE = 0.25  # A paragraph needs this share of the threshold if most of its kind are kept.
-LEAST_OWN = 0.1  # A paragraph of the headline's <article> needs this probability to be rescued.
+ALIKE = 0.5  # A block needs only this share of the threshold if most of its kind are kept.
+LEAST_NOTICE = 0.5  # A block that looks like a notice or small print needs this probability.
 LEAST_MESSAGE = 0.5  # A line around a post may belong to a message if it is likelier than this.
-# The likely lines around the posts are missed messages if their prose is over MISSED_SHARE of the
-# messages' words. If it is over MISSED_THREAD times those, the lines above the first post are too.
-MISSED_SHARE, MISSED_THREAD = 0.25, 3
+MISSED_SHARE = 0.5  # Such lines are missed messages if they have this share of the messages' words.
 ECHO = 0.5  # A block is a quotation if this share of it is said earlier on the page.
 _ITEM_TAGS = frozenset(("li", "dt", "dd", "pre"))
 
@@ -55,14 +53,11 @@ def missed_messages(m: Measures, probabilities: list[float], excluded: dict[int,
     posts, said = find_discussion(m.page).posts, m.outline.words.share_said_earlier()
     quoted = {index for post in posts for index in post.quoted}
     is_new = (said < ECHO) * (m.names["signature"] < NAMED)
-    found = [index for index in found if is_new[index] and index not in quoted]
+    # A forum's notices stand above the posts, and its other threads below them.
+    among = range(posts[0].start, posts[-1].end)
+    found = [index for index in found if index in among and is_new[index] and index not in quoted]
     messages = ((m.posts[0] > 1) * m.words).sum()
-    # A forum's long notices stand above the first post, so the lines there need far more prose.
-    below = [index for index in found if index >= posts[0].start]
-    for lines, share in (found, MISSED_THREAD), (below, MISSED_SHARE):
-        if sum(m.prose[index] for index in lines) > share * messages:
-            return lines
-    return []
+    return found if sum(m.prose[index] for index in found) > MISSED_SHARE * messages else []
 
 
 def decide(
@@ -85,10 +80,12 @@ def decide(
 
     # On an unsure page the model underrates short lines, such as prices, so those are raised.
     is_kept = [value >= threshold for value in (own * (m.prose.equals(0) * (1 - f1) + 1)).tolist()]
-    for index in m.findings:  # No rule may restore what a detector found and the model dropped.
-        likely[index] *= is_kept[index]
-    _keep_outweighed_story(m, likely, is_kept)
-    _keep_paragraphs_alike(m, Column.of(likely) > threshold * ALIKE, is_kept)
+    for index, reason in m.findings.items():
+        # The low threshold of an unsure page is meant for a listing's stories, not for notices.
+        if reason != Reason.OTHER_STORY and likely[index] < min(LEAST_NOTICE, highest):
+            is_kept[index] = False
+        likely[index] *= is_kept[index]  # So no rule below restores a dropped finding.
+    _keep_alike(m, Column.of(likely) > threshold * ALIKE, is_kept)
     support = (own * m.words).prefix_sums() / threshold
     _keep_tables_and_lists_whole(m, draft, likely, support, is_kept)
     for index in excluded:
@@ -98,19 +95,11 @@ def decide(
     return [i for i, kept in enumerate(is_kept) if kept and i not in excluded], f1, threshold
 
 
-def _keep_paragraphs_alike(m: Measures, is_plausible: Column, is_kept: list[bool]) -> None:
-    """Keep a doubtful paragraph if most of the text with the same tags and class names is kept."""
+def _keep_alike(m: Measures, is_plausible: Column, is_kept: list[bool]) -> None:
+    """Keep a doubtful paragraph, or part of a card, if most text with the same markup is kept."""
     is_usual = m.by_path(Column.of(is_kept) * m.words) > m.path_words / 2
-    for index in (is_usual * is_plausible * (m.prose > PARAGRAPH)).nonzero():
+    for index in (is_usual * is_plausible * ((m.prose > PARAGRAPH) + m.cards.counts)).nonzero():
         is_kept[index] = True
-
-
-def _keep_outweighed_story(m: Measures, likely: list[float], is_kept: list[bool]) -> None:
-    """Keep the paragraphs of the headline's `<article>` where most kept text lies outside it."""
-    is_own, kept_words = m.surroundings[1].equals(2), Column.of(is_kept) * m.words
-    if 2 * (kept_words * is_own).sum() < kept_words.sum():
-        for index in (is_own * (m.prose > PARAGRAPH)).nonzero():
-            is_kept[index] = is_kept[index] or likely[index] > LEAST_OWN
 
 
 def _keep_labels_with_their_text(m: Measures, likely: list[float], is_kept: list[bool]) -> None:
