@@ -126,3 +126,10 @@ def test_only_quotations_of_earlier_posts_are_dropped():
         "Wait.",
         "A starter is happiest at the warmth of a summer day. So do I.",
     ]
+
+
+def test_a_quotation_that_is_mostly_new_stays_though_one_sentence_was_said_before():
+    new = [f"On day {day} the jar should be fed with rye flour." for day in range(1, 5)]
+    guide = f"<blockquote><p>{QUESTION}</p><p>{' '.join(new)}</p></blockquote>Try that."
+    posts = [("Sam", "2024-03-04", text) for text in (QUESTION, guide, "Thank you, I will.")]
+    assert all(sentence in thread(filled(FORUM_POST, posts)).text for sentence in new)

@@ -34,6 +34,7 @@ _HOLDER_TAGS = ("div", "td", "dd", "section", "article")
 _MOST_PER_POST = 1.15
 _DOUBT = 0.2  # Each sign that a line is not a message multiplies its weight by this.
 _OPENING = 20  # Sentences that begin with this many of the same characters count as the same.
+_ECHO = 0.3  # A quotation repeats an earlier post if over this share of its sentences do.
 _USUAL = 0.7  # A box or a line belongs to the template if this share of the posts have it.
 # The message boxes must hold this share of the posts' prose. A smaller share finds tighter boxes,
 # but may settle on one part of a message.
@@ -85,7 +86,10 @@ def drop_repeated_quotes(layout: Layout, thread: list[PostBlocks]) -> None:
         openings = {index: _sentence_openings(blocks[index].text) for index in post.body}
         own = {quotes[index] for index in post.body if index in quotes}
         post.quoted = [i for i in range(post.start, post.end) if quotes.get(i) in own]
-        echoes = {quotes[i] for i in post.body if i in quotes and not said.isdisjoint(openings[i])}
+        is_said: dict[Box, list[bool]] = {quote: [] for quote in own}
+        for index in quotes.keys() & post.body:
+            is_said[quotes[index]] += [opening in said for opening in openings[index]]
+        echoes = {quote for quote in own if sum(is_said[quote]) > _ECHO * len(is_said[quote])}
         post.body = [i for i in post.body if quotes.get(i) not in echoes] or post.body
         for index in post.body:
             if not blocks[index].text.endswith(":"):
