@@ -9,12 +9,15 @@ from .selection import Selection, select_content
 
 # benchmarks/confidence.py fits these weights and prints them.
 WEIGHTS = {
-    "constant": -0.88,
-    "expected": 0.51,
-    "shortness": -0.5,
-    "overruled": -1.8,
-    "doubt": -0.48,
-    "largest": -1.68,
+    "constant": 1.5,
+    "expected": 0.47,
+    "shortness": -1.32,
+    "overruled": -0.81,
+    "doubt": -0.4,
+    "largest": -2.17,
+    "paragraphs": 0.26,
+    "blocks": -0.35,
+    "scripts": -0.09,
 }
 # Only the model estimates its own F1. UNJUDGED replaces that estimate where a site rule, gravity or
 # JSON-LD chose the content, and LAST_RESORT where a fallback or a script's data did.
@@ -36,7 +39,7 @@ def signs(selection: Selection) -> dict[str, float]:
     blocks, probabilities = selection.layout.blocks, selection.probabilities
     sizes = [len(block.text.encode(errors="replace")) for block in blocks]
     kept_sizes = [sizes[index] for index in selection.kept]
-    kept = sum(kept_sizes)
+    kept, nodes = sum(kept_sizes), selection.layout.nodes
     expected, overruled = selection.expected_f1, 0.0
     if expected is None:
         is_last_resort = "fallback" in selection.method or selection.method == SCRIPT_DATA
@@ -50,4 +53,8 @@ def signs(selection: Selection) -> dict[str, float]:
         "overruled": overruled / (overruled + kept),
         "doubt": log(1.002 - max(probabilities, default=expected)),
         "largest": max(kept_sizes) / kept,
+        "paragraphs": sum(sizes[i] for i in selection.kept if blocks[i].box.tag == "p") / kept,
+        "blocks": log(len(blocks)),
+        # Where scripts dwarf the text, they probably hold the rest of the content.
+        "scripts": log1p(sum(len(nodes.text(node)) for node in nodes.find(("script",))) / kept),
     }
