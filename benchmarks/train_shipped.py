@@ -27,7 +27,7 @@ SET_WEIGHTS |= {"threads": 1, "harvest": 1, "recipes": 0.3}
 # Pages of these types are few, and their content is the hardest to tell.
 TYPE_WEIGHTS = dict.fromkeys(("listing", "collection", "product", "service"), 1.3)
 # Each altered copy of a page has this share of the page's weight.
-OLD_COPY_WEIGHT, SHORT_COPY_WEIGHT, THREAD_COPY_WEIGHT = 0.4, 0.2, 0.25
+OLD_COPY_WEIGHT, SHORT_COPY_WEIGHT, THREAD_COPY_WEIGHT = 0.4, 0.2, 0.6
 TREES = 250
 # These are the features that the trees gain most from. Gravity and stopwords are left out, because
 # they are slow and add next to nothing out of fold.
@@ -53,7 +53,7 @@ CHOSEN = {
     "detected": "other_story small_print notice hidden share recipe",
     "page": """declared_article called_article blocks prose prose_share link_density headings images
         dollar_signs digit_density number_rate is_declared_article declared_product called_listing
-        headline_length path_length""",
+        declared_forum called_forum headline_length path_length""",
     "words": """near_names next_names inherited inherited_from_best inherited_from_mean
         inherited_against text heading_text page_text window_text path_text path_guess section_guess
         edges first_guess previous_guess next_guess centre_path_echo text_from_page

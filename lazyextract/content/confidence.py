@@ -9,13 +9,13 @@ from .selection import Selection, select_content
 
 # benchmarks/confidence.py fits these weights and prints them.
 WEIGHTS = {
-    "constant": 1.5,
-    "expected": 0.47,
-    "shortness": -1.32,
-    "overruled": -0.81,
-    "doubt": -0.4,
-    "largest": -2.17,
-    "paragraphs": 0.26,
+    "constant": 1.44,
+    "expected": 0.39,
+    "shortness": -1.34,
+    "overruled": -1.05,
+    "doubt": -0.47,
+    "largest": -2.1,
+    "paragraphs": 0.25,
     "blocks": -0.35,
     "scripts": -0.09,
 }

@@ -13,6 +13,7 @@ from ..page.languages import phrases
 from ..page.roles import HEADINGS
 from .block_kinds import LONGEST_LABEL, is_in_small_type, is_row_of_tabs, label_of
 from .draft import Draft
+from .posts.parts import SENTENCE_ENDS
 
 NOTICE_BLOCKS = 25  # A box with more blocks is not just a banner, a player or a notice.
 # A player's message, or a caption that no class name marks, has fewer characters.
@@ -122,8 +123,8 @@ def players(draft: Draft) -> Iterator[int]:
 def unnamed_captions(draft: Draft) -> list[int]:
     """Each short line that shares a box with only a picture or a video, between two paragraphs.
 
-    A line in the very same element as the picture may be the story flowing around it. Such a line
-    counts only if it is in italics or small type.
+    A long sentence in a `<p>`, or a line in the very same element as the picture, may be the story
+    flowing around the picture. Such a line counts only if it is in italics or small type.
     """
     found, blocks, nodes = [], draft.blocks, draft.layout.nodes
     for inset in draft.layout.insets:
@@ -141,7 +142,9 @@ def unnamed_captions(draft: Draft) -> list[int]:
             draft, index + 1, box
         ):
             is_italic = block.inline_tag in ("em", "i") and block.emphasis_length >= len(block.text)
-            if block.box is not inset.box or is_italic or is_in_small_type(block):
+            is_long = block.box.tag == "p" and draft.size(index, index + 1) > SHORTEST_POST
+            is_sentence = is_long and block.text.endswith(SENTENCE_ENDS)
+            if not (is_sentence or block.box is inset.box) or is_italic or is_in_small_type(block):
                 found.append(index)
     return found
 

@@ -21,7 +21,7 @@ from .headline import headline_index
 from .posts import find_discussion
 from .recipes import recipe_blocks
 
-LEAST_POST = 0.1  # A post stays if any of its blocks is likelier than this.
+LEAST_POST = 0.03  # A post stays if any of its blocks is likelier than this.
 
 
 @dataclass(frozen=True, slots=True)

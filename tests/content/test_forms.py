@@ -41,6 +41,11 @@ def test_a_plain_paragraph_beside_a_picture_stays(markup):
     assert LINE in story(markup).text
 
 
+def test_a_long_sentence_that_shares_a_box_with_a_picture_stays():
+    sentence = f"{LINE[:-1]}, war schon wieder voller Fahrräder, Kinderwagen und Hunde."
+    assert sentence in story(f"<div>{PICTURE}<p>{sentence}</p></div>").text
+
+
 def test_small_type_below_a_rule_is_small_print():
     terms = "Nachdruck und Weiterverbreitung nur mit schriftlicher Genehmigung des Verlags."
     assert terms not in story(end=f"<hr><p style='font-size:12px'>{terms}</p>").text

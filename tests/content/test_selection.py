@@ -392,7 +392,7 @@ def test_a_doubtful_paragraph_stays_among_its_kind_but_not_in_a_box_of_its_own(m
     assert found == "\n\n".join(paragraphs)
 
 
-@pytest.mark.parametrize(("probability", "is_kept"), [(0.2, True), (0.02, False)])
+@pytest.mark.parametrize(("probability", "is_kept"), [(0.05, True), (0.02, False)])
 def test_a_post_stays_unless_the_model_is_sure_that_it_is_none(monkeypatch, probability, is_kept):
     posts = "".join(map(post, ("Ann", "Bo", "Cy", "Di"), STORY))
     html, doubts = f"<h1>Ferry</h1>{posts}", {"Fares": probability}
@@ -425,3 +425,23 @@ def test_a_doubtful_notice_goes_where_an_ordinary_line_stays(monkeypatch, openin
     doubts = {one.split()[0]: 0.6 for one in STORY} | {opening: 0.45}
     found = with_probabilities(monkeypatch, page(f"<div>{line}</div>"), doubts)
     assert (line in found) == is_kept
+
+
+def test_a_line_that_most_posts_have_is_a_signature_whatever_its_class(monkeypatch):
+    mottos = [" ".join(["Motto", *(one * 3 + x for x in "efghijklmnopqrstuvwxyz")]) for one in "abcd"]
+    lines = [f"<div class=firma>{motto}</div>" for motto in mottos]
+    html = "<h1>Ferry</h1>" + "".join(map(post, ("Ann", "Bo", "Cy", "Di"), STORY, lines))
+    assert "Motto" not in with_probabilities(monkeypatch, html, {}, THREAD_URL)
+    doubts = {line.split()[0]: 0.2 for line in STORY}
+    assert "Motto" in with_probabilities(monkeypatch, html, doubts, THREAD_URL)
+
+
+def test_a_doubtful_question_stays_with_its_answer(monkeypatch):
+    html = page(paragraphs=[STORY[0], "Why now?", *STORY[1:]])
+    assert "Why now?" in with_probabilities(monkeypatch, html, {"Why": 0.35})
+
+
+@pytest.mark.parametrize(("tag", "is_kept"), [("h2", True), ("p", False)])
+def test_a_doubtful_closing_list_stays_under_its_heading(monkeypatch, tag, is_kept):
+    html = f"<h1>Ferry</h1><p>{STORY[0]}<{tag}>Days</{tag}><ul><li>On Monday<li>On Friday</ul>"
+    assert ("On Monday" in with_probabilities(monkeypatch, html, {"On": 0.35})) == is_kept

@@ -1,5 +1,6 @@
 """Decides from the model's probabilities which blocks are kept."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 
 from ...elements.tables import data_tables
@@ -8,7 +9,7 @@ from ...page.runs import outwards
 from ..block_kinds import is_row_of_tabs
 from ..draft import Draft
 from ..exclusions import Reason
-from ..posts import find_discussion
+from ..posts import PostBlocks, find_discussion
 from .columns import Column
 from .measures import NAMED, Measures
 
@@ -18,7 +19,8 @@ LOWEST, RISE = 0.12, 0.4  # The threshold is LOWEST + RISE * the square of the e
 MOST_WORDS = 50  # A longer block counts as this many words, or one block could set the threshold.
 FOCUS = {"balanced": 1.0, "precision": 1.5, "recall": 0.5}  # Each scales the page's threshold.
 # A table or a list needs this share of the threshold, given none, one or both of two good signs.
-# One is that it stands between kept blocks. The other is header cells, or a colon in front of it.
+# One is that it stands between kept blocks. The other is header cells, or else a colon or a
+# kept heading in front of it.
 NEEDED_SHARES = (1.0, 0.6, 0.0)
 MOST_DROPPED = 0.25  # No table or list is dropped whole if that cuts this share of the content.
 SURE = 0.85  # A colon in front of a list is a good sign only if its block is likelier than this.
@@ -27,7 +29,7 @@ LEAST_HEADING = 0.1  # A heading needs this probability to stay above kept text.
 LONE_HEADING = 0.8  # A heading needs this probability to stay above dropped text.
 LABEL_WORDS = 12  # A longer block is no label.
 MOST_TABS = 20  # A box with more blocks is no row of tabs.
-LEAST_TITLE = 0.15  # A card's title needs this probability to stay above the card's kept text.
+LEAST_TITLE = 0.1  # A card's title needs this probability to stay above the card's kept text.
 # A title's markup must occur FEWEST_CARDS times. Its card has at most CARD_BLOCKS blocks, and lies
 # at most CARD_DEPTH elements above it.
 FEWEST_CARDS, CARD_BLOCKS, CARD_DEPTH = 2, 6, 4
@@ -56,8 +58,19 @@ def missed_messages(m: Measures, probabilities: list[float], excluded: dict[int,
     # A forum's notices stand above the posts, and its other threads below them.
     among = range(posts[0].start, posts[-1].end)
     found = [index for index in found if index in among and is_new[index] and index not in quoted]
-    messages = ((m.posts[0] > 1) * m.words).sum()
-    return found if sum(m.prose[index] for index in found) > MISSED_SHARE * messages else []
+    messages = (m.posts[0] > 1) * m.words
+    if (messages * Column.of(probabilities)).sum() > LEAST_MESSAGE * messages.sum():
+        signatures = _paths_of_signatures(m, posts)
+        found = [index for index in found if m.outline.paths[index] not in signatures]
+    return found if sum(m.prose[i] for i in found) > MISSED_SHARE * messages.sum() else []
+
+
+def _paths_of_signatures(m: Measures, posts: list[PostBlocks]) -> set[float]:
+    """The paths that most posts have, but no message. This assumes that the messages are right."""
+    paths = m.outline.paths
+    counts = Counter(path for p in posts for path in {paths[i] for i in range(p.start, p.end)})
+    usual = {path for path, count in counts.items() if count > max(1, len(posts) / 2)}
+    return usual - {paths[index] for post in posts for index in post.body}
 
 
 def decide(
@@ -84,7 +97,7 @@ def decide(
         # The low threshold of an unsure page is meant for a listing's stories, not for notices.
         if reason != Reason.OTHER_STORY and likely[index] < min(LEAST_NOTICE, highest):
             is_kept[index] = False
-        likely[index] *= is_kept[index]  # So no rule below restores a dropped finding.
+        likely[index] *= is_kept[index]  # So it does not come back as a label or as one of a kind.
     _keep_alike(m, Column.of(likely) > threshold * ALIKE, is_kept)
     support = (own * m.words).prefix_sums() / threshold
     _keep_tables_and_lists_whole(m, draft, likely, support, is_kept)
@@ -96,9 +109,14 @@ def decide(
 
 
 def _keep_alike(m: Measures, is_plausible: Column, is_kept: list[bool]) -> None:
-    """Keep a doubtful paragraph, or part of a card, if most text with the same markup is kept."""
-    is_usual = m.by_path(Column.of(is_kept) * m.words) > m.path_words / 2
-    for index in (is_usual * is_plausible * ((m.prose > PARAGRAPH) + m.cards.counts)).nonzero():
+    """Keep a doubtful block if most of the text with the same markup is kept.
+
+    It must be a paragraph, a part of a card, or a line that leads into kept text.
+    """
+    kept = Column.of(is_kept)
+    is_usual = m.by_path(kept * m.words) > m.path_words / 2
+    may_belong = (m.prose > PARAGRAPH) + m.cards.counts + kept.shifted(1, 0)
+    for index in (is_usual * is_plausible * may_belong).nonzero():
         is_kept[index] = True
 
 
@@ -150,7 +168,8 @@ def _keep_tables_and_lists_whole(
         share = (support[end] - support[start]) / (m.sums.words[end] - m.sums.words[start]) + 1e-9
         keeps = share >= 1
         if not keeps and start > first:
-            is_promised = likely[start - 1] > SURE and draft.blocks[start - 1].text[-1] in ":："
+            has_colon = likely[start - 1] > SURE and draft.blocks[start - 1].text[-1] in ":："
+            is_promised = has_colon or (m.is_heading[start - 1] > 0 and is_kept[start - 1])
             is_enclosed = any(is_kept[max(start - 2, 0) : start]) and any(is_kept[end : end + 2])
             signs = int(is_enclosed) + int(is_promised or has_header)
             keeps = box.tag == "pre" or share >= NEEDED_SHARES[signs]
