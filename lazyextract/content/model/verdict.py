@@ -34,7 +34,8 @@ LEAST_TITLE = 0.1  # A card's title needs this probability to stay above the car
 # at most CARD_DEPTH elements above it.
 FEWEST_CARDS, CARD_BLOCKS, CARD_DEPTH = 2, 6, 4
 PARAGRAPH = 15  # A paragraph has more words than this outside links.
-ALIKE = 0.5  # A block needs only this share of the threshold if most of its kind are kept.
+# A block needs only ALIKE of the threshold if over USUAL of the text with its markup is kept.
+ALIKE, USUAL = 0.5, 0.3
 LEAST_NOTICE = 0.5  # A block that looks like a notice or small print needs this probability.
 LEAST_MESSAGE = 0.5  # A line around a post may belong to a message if it is likelier than this.
 MISSED_SHARE = 0.5  # Such lines are missed messages if they have this share of the messages' words.
@@ -109,12 +110,12 @@ def decide(
 
 
 def _keep_alike(m: Measures, is_plausible: Column, is_kept: list[bool]) -> None:
-    """Keep a doubtful block if most of the text with the same markup is kept.
+    """Keep a doubtful block if much of the text with the same markup is kept.
 
     It must be a paragraph, a part of a card, or a line that leads into kept text.
     """
     kept = Column.of(is_kept)
-    is_usual = m.by_path(kept * m.words) > m.path_words / 2
+    is_usual = m.by_path(kept * m.words) > m.path_words * USUAL
     may_belong = (m.prose > PARAGRAPH) + m.cards.counts + kept.shifted(1, 0)
     for index in (is_usual * is_plausible * may_belong).nonzero():
         is_kept[index] = True
