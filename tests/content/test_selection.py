@@ -428,7 +428,9 @@ def test_a_doubtful_notice_goes_where_an_ordinary_line_stays(monkeypatch, openin
 
 
 def test_a_line_that_most_posts_have_is_a_signature_whatever_its_class(monkeypatch):
-    mottos = [" ".join(["Motto", *(one * 3 + x for x in "efghijklmnopqrstuvwxyz")]) for one in "abcd"]
+    mottos = [
+        " ".join(["Motto", *(one * 3 + x for x in "efghijklmnopqrstuvwxyz")]) for one in "abcd"
+    ]
     lines = [f"<div class=firma>{motto}</div>" for motto in mottos]
     html = "<h1>Ferry</h1>" + "".join(map(post, ("Ann", "Bo", "Cy", "Di"), STORY, lines))
     assert "Motto" not in with_probabilities(monkeypatch, html, {}, THREAD_URL)
