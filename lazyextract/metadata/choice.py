@@ -91,14 +91,14 @@ class Field:
         best, winner = scored[0][:2] if scored else (0, None)
         candidates: dict[tuple[str, str], Candidate] = {}
         for score, value, found in scored:
-            verdict = "outranked" if score < best else "ties with the winner, which was found first"
-            verdict = (
-                "chosen"
-                if not candidates
-                else "agrees with the winner"
-                if value == winner
-                else verdict
-            )
+            if not candidates:
+                verdict = "chosen"
+            elif value == winner:
+                verdict = "agrees with the winner"
+            elif score < best:
+                verdict = "outranked"
+            else:
+                verdict = "ties with the winner, which was found first"
             note = "; ".join(filter(None, (verdict if score else "", found.note)))
             key = str(found.source), found.snippet  # Two sources may find the same thing.
             candidates.setdefault(key, Candidate(value, *key, round(score, 3), note))

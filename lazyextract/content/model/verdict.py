@@ -49,16 +49,16 @@ def likely_blocks(probabilities: list[float]) -> list[int]:
 
 
 def missed_messages(m: Measures, probabilities: list[float], excluded: dict[int, str]) -> list[int]:
-    """The likely lines around a thread's posts, if they hold too much prose to be only a frame."""
-    around = [index for index, reason in excluded.items() if reason == Reason.AROUND_POST]
-    if not (found := [index for index in around if probabilities[index] > LEAST_MESSAGE]):
-        return []
-    posts, said = find_discussion(m.page).posts, m.outline.words.share_said_earlier()
-    quoted = {index for post in posts for index in post.quoted}
-    is_new = (said < ECHO) * (m.names["signature"] < NAMED)
+    """The likely lines between a thread's messages, if they hold too much prose to be a frame."""
+    posts = find_discussion(m.page).posts
     # A forum's notices stand above the posts, and its other threads below them.
-    among = range(posts[0].start, posts[-1].end)
-    found = [index for index in found if index in among and is_new[index] and index not in quoted]
+    among = range(posts[0].start, posts[-1].end) if posts else ()
+    frames = [index for index in among if excluded.get(index) == Reason.AROUND_POST]
+    if not (found := [index for index in frames if probabilities[index] > LEAST_MESSAGE]):
+        return []
+    quoted = {index for post in posts for index in post.quoted}
+    is_new = (m.outline.words.share_said_earlier() < ECHO) * (m.names["signature"] < NAMED)
+    found = [index for index in found if is_new[index] and index not in quoted]
     messages = (m.posts[0] > 1) * m.words
     if (messages * Column.of(probabilities)).sum() > LEAST_MESSAGE * messages.sum():
         signatures = _paths_of_signatures(m, posts)
