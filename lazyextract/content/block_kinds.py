@@ -72,6 +72,22 @@ def is_row_of_tabs(box: Box) -> bool:
     return "tab" in names and bool(_TABS.search(names))
 
 
+def switches_panels(block: TextBlock) -> bool:
+    """Whether a block is a row of buttons that act as tabs, although their box is not named so.
+
+    Either the buttons have the role of tabs, or one shown panel and a hidden one follow them.
+    """
+    scan, row = block.box.scan, block.box.node
+    nodes = scan.nodes
+    if block.inline_tag != "button" or len(buttons := nodes.find(("button",), row)) < 2:
+        return False
+    if nodes.get(buttons[0], "role") == "tab":
+        return True
+    if (first := nodes.next(row)) < 0 or (second := nodes.next(first)) < 0:
+        return False
+    return scan.hides(first) != scan.hides(second)
+
+
 def is_caption(box: Box, blocks: Sequence[TextBlock], at_picture: bool = False) -> bool:
     """Say whether a box is a caption, by its tag or by its names and its size.
 

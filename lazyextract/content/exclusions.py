@@ -11,7 +11,7 @@ from ..elements.tables import data_tables
 from ..page import vocabulary as kind
 from ..page.roles import HEADINGS
 from . import notices
-from .block_kinds import is_caption, is_story_byline
+from .block_kinds import is_caption, is_dateline, is_story_byline
 from .draft import Draft
 from .other_stories import other_stories
 from .paywalls import paywall_notice
@@ -19,6 +19,7 @@ from .posts import find_discussion
 from .recipes import recipe_blocks
 
 BYLINE_REACH = 5  # A byline stands within this many blocks of the headline.
+LONGEST_DATELINE = 60  # A longer line with a date is a subtitle or the start of the story.
 # Captions stay in the content only if the other text is shorter than the captions, and also has
 # fewer bytes than this.
 STORY = 600
@@ -124,4 +125,20 @@ def _bylines(draft: Draft) -> list[int]:
     if (headline := draft.headline) is None:
         return []
     near = range(len(draft.blocks))[max(headline - BYLINE_REACH, 0) : headline + BYLINE_REACH + 1]
-    return [index for index in near if is_story_byline(draft.blocks[index])]
+    found = [index for index in near if is_story_byline(draft.blocks[index])]
+    return found + _lone_dateline(draft, headline + 1)
+
+
+def _lone_dateline(draft: Draft, index: int) -> list[int]:
+    """This block, if it is a few words with a date, such as "Ann Reed, 5 March 2024".
+
+    Where other lines have a date too, as in a diary or a list of changes, the dates are content.
+    """
+    if index not in draft.likely or not is_dateline(line := draft.blocks[index]):
+        return []
+    if line.box.tag not in ("p", "div") or len(line.text) > LONGEST_DATELINE:
+        return []
+    from ..metadata.dates.parse import parse_value  # It is slow to import, and seldom needed here.
+
+    is_alone = not any(is_dateline(draft.blocks[other]) for other in draft.likely if other > index)
+    return [index] if is_alone and parse_value(line.text) else []

@@ -24,9 +24,11 @@ def story(middle="", end="", top=""):
         f"<div>{PICTURE}<p>{LINE}</p></div>",
         f"<p>{PICTURE}<br><em>{LINE}</em></p>",
         f"<table><tr><td>{PICTURE}<tr><td><font size=2>{LINE}</font></table>",
+        f"<p>{PICTURE}</p><p><em>{LINE}</em></p>",
+        f"{PICTURE}<p><i>{LINE}</i></p>",
     ],
 )
-def test_a_line_that_shares_a_box_with_a_picture_is_its_caption(figure):
+def test_a_line_in_a_pictures_box_or_in_italics_below_it_is_its_caption(figure):
     doc = story(figure)
     assert LINE not in doc.text
     assert [image.caption for image in doc.images] == [LINE]
@@ -53,3 +55,19 @@ def test_small_type_below_a_rule_is_small_print():
 
 def test_a_headline_that_is_pasted_again_is_left_out():
     assert story(top="<h2>Die Fähre kehrt zurück</h2>").text.startswith("Fähre 0")
+
+
+@pytest.mark.parametrize(
+    "line", ["Anna Ried, 5. März 2024", "5 марта 2024, 12:30 Иван Петров", "2024年3月5日 山田太郎"]
+)
+def test_a_plain_dateline_under_the_headline_is_left_out(line):
+    assert story(top=f"<p>{line}</p>").text.startswith("Fähre 0")
+
+
+def test_a_subtitle_with_numbers_is_no_dateline():
+    assert story(top="<p>Die 10 Fähren von 2024</p>").text.startswith("Die 10 Fähren")
+
+
+def test_the_first_date_of_a_diary_stays():
+    doc = story(top="<p>5. März 2024</p>", middle="<p>6. März 2024</p>")
+    assert doc.text.startswith("5. März 2024")

@@ -30,6 +30,11 @@ MARKUP = {
     "accordion": each("<div><button>{label}</button><div hidden><p>{text}</p></div></div>"),
     "tabs by role": f"<ul role=tablist>{each('<li role=tab>{label}')}</ul>{PANELS}",
     "tabs as links": f"<ul class=nav-tabs>{each('<li><a href=#{label}>{label}</a>')}</ul>{PANELS}",
+    "buttons by role": f"<div>{each('<button role=tab>{label}</button>')}</div>{PANELS}",
+    "bare buttons": f"<div>{each('<button>{label}</button>')}</div>"
+    + each("<div class=tab-pane role=tabpanel hidden><p>{text}</p></div>").replace(
+        " hidden", "", 1
+    ),
     "tabs as labels": f"<div class=tabbed-labels>{each('<label>{label}</label>')}</div>{PANELS}",
 }
 
@@ -43,3 +48,9 @@ def test_labels_are_kept_with_their_text(name, closing):
         f"<div class=body>{INTRODUCTION}{MARKUP[name]}{closing}</div></article></main>"
     ).text
     assert [part for part in PARTS if part in text and about(part) in text] == PARTS
+
+
+def test_buttons_that_switch_nothing_are_left_out():
+    buttons = "<div><button>Like</button><button>Forward</button></div>"
+    page = f"<article><h1>Kettle guide</h1>{INTRODUCTION}{buttons}{each('<p>{text}</p>')}</article>"
+    assert "Forward" not in Document(page).text

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from ...elements.tables import data_tables
 from ...page.blocks import Box
 from ...page.runs import outwards
-from ..block_kinds import is_row_of_tabs
+from ..block_kinds import is_row_of_tabs, switches_panels
 from ..draft import Draft
 from ..exclusions import Reason
 from ..posts import PostBlocks, find_discussion
@@ -135,6 +135,8 @@ def _is_label(m: Measures, index: int, probability: float) -> bool:
     if not probability or (m.words[index] > LABEL_WORDS and box.tag != "dt"):
         return False
     if any(outer.tag in ("dt", "summary") or _is_tabs(m, outer) for outer in outwards(box, 3)):
+        return True
+    if switches_panels(m.blocks[index]):
         return True
     if probability < LEAST_TITLE or m.path_blocks[index] < FEWEST_CARDS:
         return False
