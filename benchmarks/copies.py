@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from random import Random
 from string import ascii_lowercase
+from typing import TypeVar
 
 from lxml import etree
 
@@ -17,7 +18,9 @@ from lazyextract.content.posts import Discussion, find_discussion
 from lazyextract.page.blocks import page_layout
 from lazyextract.page.page import Page
 from lazyextract.source.tree import Element
-from lazyextract.training.labels import label_blocks
+from lazyextract.training.labels import Segments, label_blocks
+
+Truth = TypeVar("Truth", str, Segments)
 
 HTML5_BOXES = {"article", "main", "section", "header", "footer", "nav", "aside", "figure"}
 NEW_ATTRIBUTES = ("aria-", "item", "data-", "role")
@@ -27,7 +30,7 @@ HABITS |= {"no h1": 0.3}
 SHORT_STORY = 300, 1500  # A shortened story ends at a random place between these many bytes.
 
 
-def old_copy(html: str | bytes, text: str, seed: str) -> tuple[str, str]:
+def old_copy(html: str | bytes, truth: Truth, seed: str) -> tuple[str, Truth]:
     """Return the page as an older or a foreign site might have written it, and its right text."""
     random = Random(seed)
     habits = {habit for habit, share in HABITS.items() if random.random() < share}
@@ -48,7 +51,14 @@ def old_copy(html: str | bytes, text: str, seed: str) -> tuple[str, str]:
             element.tail = element.tail and element.tail.translate(cipher)
     page = etree.tostring(tree, method="html", encoding="unicode")
     page = page.replace("<x-cell", "<table><tr><td").replace("</x-cell>", "</td></tr></table>")
-    return page, text.translate(cipher) if "odd words" in habits else text
+    return page, _translated(truth, cipher) if "odd words" in habits else truth
+
+
+def _translated(truth: Truth, cipher: dict[int, int]) -> Truth:
+    if isinstance(truth, str):
+        return truth.translate(cipher)
+    sides = truth.wanted, truth.unwanted
+    return Segments(*([passage.translate(cipher) for passage in side] for side in sides))
 
 
 def _rewrite_tag(element: Element, habits: set[str]) -> None:
@@ -82,24 +92,28 @@ def short_copy(html: bytes, text: str, seed: str) -> tuple[str, str] | None:
     return _sometimes_old(*copy, seed + "short")
 
 
-def thread_copies(html: bytes, url: str | None, seed: str) -> Iterator[tuple[Page, str]]:
+def thread_copies(html: bytes, text: str, url: str | None, seed: str) -> Iterator[tuple[Page, str]]:
     """Yield copies of a thread in which no posts are found, with their right texts.
 
-    One copy is whole, one has a single reply, and one has none.
+    One copy is whole, one has a single reply, and one has none. A copy's right text is its
+    messages, and those quotations that the page's own right text has.
     """
     whole = Page(html, url)
     thread, blocks = find_discussion(whole), page_layout(whole).blocks
     if not thread.is_thread or len(thread.posts) < 3:
         return
+    shares = label_blocks([block.text for block in blocks], text)
+    quoted = {i for post in thread.posts for i in post.quoted if (shares[i] or 0) > 0.5}
     opening, *replies = thread.posts
     for kept in thread.posts, [opening, Random(seed).choice(replies)], [opening]:
         gone = {i for post in replies if post not in kept for i in range(post.start, post.end)}
         source, _ = _without(Page(html, url), gone)
-        text = "\n".join(blocks[index].text for post in kept for index in post.body)
-        source, text = _sometimes_old(source, text, f"{seed}{len(kept)}")
+        content = quoted.union(*[post.body for post in kept]) - gone
+        right = "\n".join(blocks[index].text for index in sorted(content))
+        source, right = _sometimes_old(source, right, f"{seed}{len(kept)}")
         page = Page(source, url)
         page.results[find_discussion.__wrapped__] = Discussion()
-        yield page, text
+        yield page, right
 
 
 def _without(page: Page, gone: set[int]) -> tuple[str, set[int]]:

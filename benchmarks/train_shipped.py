@@ -28,26 +28,26 @@ SET_WEIGHTS |= {"threads": 1, "harvest": 1, "recipes": 0.3}
 TYPE_WEIGHTS = dict.fromkeys(("listing", "collection", "product", "service"), 1.3)
 # Each altered copy of a page has this share of the page's weight.
 OLD_COPY_WEIGHT, SHORT_COPY_WEIGHT, THREAD_COPY_WEIGHT = 0.4, 0.2, 0.6
-TREES = 250
+TREES = 400
 # These are the features that the trees gain most from. Gravity and stopwords are left out, because
 # they are slow and add next to nothing out of fold.
 CHOSEN = {
     "text": """words link_density emphasis tag inline_tag hidden cue_density any_ending link_target
         cues capital_density extra_bytes""",
     "neighbours": """next_link_density window_link_density since_heading section_words
-        section_link_density until_field section_cues""",
+        section_link_density until_field section_cues gap""",
     "position": """by_blocks by_prose depth blocks_since_headline prose_since_headline
         links_since_headline headings_since_headline numbers_since_headline climb_from_headline
-        nearer_prose nearer_prose_share surrounding_tag article""",
-    "containers": """word_share_0 word_share_1 blocks_1 link_density_0 link_density_1 link_density_2
+        nearer_prose nearer_prose_share surrounding_tag article skipped_since_headline""",
+    "containers": """word_share_0 blocks_1 link_density_0 link_density_1 link_density_2
         words_per_block_2 link_rate_0 link_rate_1 link_rate_2 heading_rate_1 heading_rate_2
         until_end_0 sibling_prose image_rate_1 image_rate_2 paragraph_rate_1 repeat_rate_0
-        repeat_rate_2""",
+        repeat_rate_2 element_rate_1 elements_per_word_1""",
     "paths": """word_share prose_share blocks link_density words_per_block image_rate repeat_rate
-        prose_before_first prose_paths_before spread mean_ending scatter""",
+        prose_before_first prose_paths_before spread mean_ending mean_gap scatter""",
     "names": """body figure caption callout related list box control story card collapsed review
         signature""",
-    "echoes": "earlier path_in_headline is_repeat copies in_description",
+    "echoes": "earlier path_in_headline is_repeat in_description",
     "posts": "part count path_share",
     "cards": "count word_share words_each link_density repeat_rate prose_before",
     "detected": "other_story small_print notice hidden share recipe",
@@ -61,10 +61,10 @@ CHOSEN = {
         container_text_0 container_text_1 container_text_2 centre_weight centre_weight_before
         centre_page_weight centre_path_share centre_path_rank centre_container_share_0
         centre_container_share_1 centre_winner_share centre_distance_from_winner
-        centre_climb_from_winner centre_place_in_winner centre_blocks_since_best
-        centre_climb_to_best centre_climb_from_best centre_depth_below_best centre_kin_before
+        centre_climb_from_winner centre_place_in_winner
+        centre_climb_from_best centre_depth_below_best centre_kin_before
         centre_kin_after centre_since_kin centre_until_kin centre_weight_left_in_winner
-        centre_winner_words own_names previous_names""",
+        centre_winner_words own_names""",
 }
 FEATURES = tuple(f"{group}.{name}" for group, names in CHOSEN.items() for name in names.split())
 
@@ -99,14 +99,14 @@ def read_examples() -> Iterator[tuple[int, Example]]:
             versions = [(Page(html), truth(label), weight)]
             seed = name + label["file"]
             with suppress(ValueError):  # lxml refuses to write some characters.
-                if "text" in label and page_type in ("article", "forum"):
-                    source, right = old_copy(html, label["text"], seed)
+                if page_type in ("article", "forum") and "recipe" not in label:
+                    source, right = old_copy(html, truth(label), seed)
                     versions.append((Page(source), right, weight * OLD_COPY_WEIGHT))
                 is_article = "text" in label and page_type == "article"
                 if is_article and (short := short_copy(html, label["text"], seed)):
                     versions.append((Page(short[0]), short[1], weight * SHORT_COPY_WEIGHT))
                 if page_type == "forum":
-                    copies = thread_copies(html, label.get("url"), seed)
+                    copies = thread_copies(html, label["text"], label.get("url"), seed)
                     versions += [(*copy, weight * THREAD_COPY_WEIGHT) for copy in copies]
             for number, (page, right, share) in enumerate(versions):
                 if example := make_example(page, right, FEATURES, label["site"], share):

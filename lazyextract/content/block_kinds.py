@@ -85,7 +85,7 @@ def switches_panels(block: TextBlock) -> bool:
         return True
     if (first := nodes.next(row)) < 0 or (second := nodes.next(first)) < 0:
         return False
-    return scan.hides(first) != scan.hides(second)
+    return scan.hides(second) and not scan.hides(first)
 
 
 def is_caption(box: Box, blocks: Sequence[TextBlock], at_picture: bool = False) -> bool:

@@ -1,23 +1,27 @@
 """Estimates the F1 of the selected content, with a logistic regression over a few signs."""
 
 from math import exp, log, log1p
+from operator import mul
 
 from ..page.page import Page
 from .declared_body import SCRIPT_DATA
+from .model.cues import count_cues
+from .model.words import Words
 from .obstacles import find_obstacle
 from .selection import Selection, select_content
 
 # benchmarks/confidence.py fits these weights and prints them.
 WEIGHTS = {
-    "constant": 1.44,
-    "expected": 0.39,
-    "shortness": -1.34,
-    "overruled": -1.05,
-    "doubt": -0.47,
-    "largest": -2.1,
-    "paragraphs": 0.25,
-    "blocks": -0.35,
-    "scripts": -0.09,
+    "constant": 1.61,
+    "expected": 0.46,
+    "shortness": -1.43,
+    "overruled": -1.9,
+    "doubt": -0.39,
+    "largest": -1.77,
+    "paragraphs": 0.32,
+    "blocks": -0.36,
+    "scripts": -0.08,
+    "cues": -0.52,
 }
 # Only the model estimates its own F1. UNJUDGED replaces that estimate where a site rule, gravity or
 # JSON-LD chose the content, and LAST_RESORT where a fallback or a script's data did.
@@ -46,6 +50,7 @@ def signs(selection: Selection) -> dict[str, float]:
         expected = LAST_RESORT if is_last_resort else UNJUDGED
     else:
         overruled = sum(probabilities[index] * sizes[index] for index in selection.excluded)
+    cues = count_cues(Words([block.text for block in selection.blocks])).tolist()
     return {
         "constant": 1,
         "expected": log((expected + 0.01) / (1.01 - expected)),
@@ -57,4 +62,6 @@ def signs(selection: Selection) -> dict[str, float]:
         "blocks": log(len(blocks)),
         # Where scripts dwarf the text, they probably hold the rest of the content.
         "scripts": log1p(sum(len(nodes.text(node)) for node in nodes.find(("script",))) / kept),
+        # The words of appeals and small print suggest that more than the content was kept.
+        "cues": log1p(sum(map(mul, cues, kept_sizes)) / kept),
     }

@@ -8,14 +8,16 @@ from collections.abc import Callable, Container, Iterable
 from enum import StrEnum
 
 from ..elements.tables import data_tables
+from ..metadata.byline_words import YEAR
 from ..page import vocabulary as kind
 from ..page.roles import HEADINGS
 from . import notices
-from .block_kinds import is_caption, is_dateline, is_story_byline
+from .block_kinds import is_caption, is_dateline, is_story_byline, label_of
 from .draft import Draft
 from .other_stories import other_stories
 from .paywalls import paywall_notice
 from .posts import find_discussion
+from .posts.parts import SENTENCE_ENDS
 from .recipes import recipe_blocks
 
 BYLINE_REACH = 5  # A byline stands within this many blocks of the headline.
@@ -132,11 +134,15 @@ def _bylines(draft: Draft) -> list[int]:
 def _lone_dateline(draft: Draft, index: int) -> list[int]:
     """This block, if it is a few words with a date, such as "Ann Reed, 5 March 2024".
 
-    Where other lines have a date too, as in a diary or a list of changes, the dates are content.
+    If a later short line has a date too, as in a diary or a list of changes, the dates are content.
     """
     if index not in draft.likely or not is_dateline(line := draft.blocks[index]):
         return []
     if line.box.tag not in ("p", "div") or len(line.text) > LONGEST_DATELINE:
+        return []
+    # A sentence, a span of years and a line such as "Deadline: 5 March 2024" say something else.
+    has_label = bool(label := label_of(line)) and not any(map(str.isdigit, label))
+    if has_label or line.text.endswith(SENTENCE_ENDS) or len(YEAR.findall(line.text)) > 1:
         return []
     from ..metadata.dates.parse import parse_value  # It is slow to import, and seldom needed here.
 

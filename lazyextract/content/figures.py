@@ -171,8 +171,6 @@ class FigureJudge:
         block = self.blocks[index]
         if block.box.hidden or block.inline_tag == "button" or block.box.tag in HEADINGS:
             return False
-        if self.excluded.get(index) == Reason.CAPTION:
-            return True
         if block.text.startswith("©") or kind.meaning(block.inline_classes) & kind.CAPTION:
             return True
         return True in [is_caption(box, self.blocks, True) for box in _small_boxes(block.box)]

@@ -124,8 +124,7 @@ def unnamed_captions(draft: Draft) -> list[int]:
     """Each short line that shares a box with only a picture or a video, between two paragraphs.
 
     A long sentence in a `<p>`, or a line in the very same element as the picture, may be the story
-    flowing around the picture. Such a line counts only if it is in italics or small type. A line
-    in its own box below the picture counts only if it is in italics.
+    flowing around the picture. Such a line counts only if it is in italics or small type.
     """
     found, blocks, nodes = [], draft.blocks, draft.layout.nodes
     for inset in draft.layout.insets:
@@ -136,15 +135,13 @@ def unnamed_captions(draft: Draft) -> list[int]:
         box = block.box
         while box.parent and box.parent.end - box.parent.start == 1:
             box = box.parent
-        if nodes.tags[inset.node] not in ("img", "video") or block.box.tag in HEADINGS:
-            continue
-        is_italic = block.inline_tag in ("em", "i") and block.emphasis_length >= len(block.text)
-        is_below = not nodes.holds(blocks[index - 1].box.node, inset.node)
-        if not (nodes.holds(box.node, inset.node) or (is_italic and is_below)):
+        is_figure = nodes.holds(box.node, inset.node) and nodes.tags[inset.node] in ("img", "video")
+        if not is_figure or block.box.tag in HEADINGS:
             continue
         if _is_paragraph_beside(draft, index - 1, box) and _is_paragraph_beside(
             draft, index + 1, box
         ):
+            is_italic = block.inline_tag in ("em", "i") and block.emphasis_length >= len(block.text)
             is_long = block.box.tag == "p" and draft.size(index, index + 1) > SHORTEST_POST
             is_sentence = is_long and block.text.endswith(SENTENCE_ENDS)
             if not (is_sentence or block.box is inset.box) or is_italic or is_in_small_type(block):

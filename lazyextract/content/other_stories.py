@@ -9,7 +9,7 @@ from ..schema.items import JSON_LD, of_type
 from ..urls import host_of
 from .block_kinds import is_dateline, is_story_byline, label_of
 from .draft import Draft
-from .posts import find_discussion
+from .posts import find_discussion, is_on_forum
 from .recipes import ingredients
 from .repeats import find_repeats
 
@@ -235,9 +235,14 @@ def _galleries(draft: Draft, start: int) -> list[range]:
 
 
 def _is_one_story(draft: Draft, headline: int, body: Box) -> bool:
-    """Whether the page is one story, and not a live report or a list under an introduction."""
+    """Whether the page is one story, and not a live report or a list under an introduction.
+
+    A forum's page is never one story: its signed sections are replies, even if no posts are found.
+    """
     page = draft.page
     if any(of_type(page, "LiveBlogPosting", "CollectionPage", syntaxes=JSON_LD)):
+        return False
+    if is_on_forum(page):
         return False
     opening = draft.blocks[max(headline + 1, body.start - REACH) : body.start + 1]
     if any(line.box.tag in HEADINGS and _has_address(draft, line.box) for line in opening):

@@ -60,12 +60,15 @@ def _boosted_trees(
 
     settings = {
         "objective": "cross_entropy",  # It takes fractional labels.
-        "learning_rate": min(0.3, 17.5 / count),
+        "learning_rate": min(0.3, 28 / count),
         "num_leaves": 64,
         "max_depth": 6,
         "min_data_in_leaf": min(40, 1 + len(y) // 300),
         "min_data_in_bin": 1,
-        "feature_fraction": 0.2,
+        "feature_fraction": 0.3,
+        # Each split tries one random cut for each feature. The best cut would too often single out
+        # one page, since page-wide features have one value for all the blocks of a page.
+        "extra_trees": True,
         "lambda_l2": min(10, len(y) / 1000),
         "use_missing": False,
         "deterministic": True,

@@ -24,8 +24,7 @@ from .labels import Segments, label_blocks
 
 Floats: TypeAlias = NDArray[np.floating]
 
-LENGTH_POWER = 0.8  # A block's weight is its word count to this power, so short ones count too.
-LONGEST = 150  # At most this many words of one block count.
+LONGEST = 400  # A block's weight is its word count, as in the F1, up to this limit.
 # A page's weights are divided by the weight of its content plus this share of the weight of the
 # rest.
 BOILERPLATE_SHARE = 0.2
@@ -74,7 +73,7 @@ def make_example(
         return None
     else:
         _label_first_copies(measures, labels)
-        weights = is_known * np.minimum(words, LONGEST) ** LENGTH_POWER
+        weights = is_known * np.minimum(words, LONGEST)
         weights /= weights @ (labels + BOILERPLATE_SHARE * (1 - labels)) + 5
     # The headline is never kept, whatever the right text says, so it gets no weight.
     if measures.headline is not None:

@@ -22,14 +22,14 @@ from .examples import Example, Floats
 from .word_weights import fit_word_weights, word_matrices
 
 FOLDS = 5
-MOST_BLOCKS = 1_000_000  # Above this, blocks of low weight are sampled, and those drawn weigh more.
+MOST_BLOCKS = 550_000  # Above this, blocks of low weight are sampled, and those drawn weigh more.
 # A detector's finding adds these log-odds, on weak and on strong evidence. Boosting partly corrects
 # them where the pages disagree. Without them, a rare finding would count for nothing.
 PRIORS = {
     "detected.other_story": (-3.0, -9.5),
     "detected.small_print": (-3.0, -9.5),
     "detected.notice": (-6.5, -8.5),
-    "detected.hidden": (-8.0, -8.0),
+    "detected.hidden": (-11.0, -11.0),
     "detected.recipe": (8.0, 8.0),
 }
 

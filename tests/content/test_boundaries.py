@@ -83,6 +83,19 @@ def test_a_second_wording_of_the_headline_opens_no_other_story():
     assert "\n\n".join(STORY) in doc.text
 
 
+@pytest.mark.parametrize(("site", "is_kept"), [("Town Forum", True), ("Town News", False)])
+def test_on_a_forum_a_signed_section_is_a_reply_and_not_another_story(site, is_kept):
+    reply = [POOL.format(1), POOL.format(2)]
+    doc = Document(
+        f"<meta property=og:site_name content='{site}'>"
+        "<meta property=article:published_time content=2024-03-05>"
+        f"<h1>Town lock gets new gates</h1><div>{paragraphs(STORY)}</div><section>"
+        f"<h1>Swimming instead</h1><p>By Ada Reed</p><p>6 March 2024</p>{paragraphs(reply)}"
+    )
+    assert not doc.posts
+    assert (reply[0] in doc.text) == is_kept
+
+
 def test_one_paragraph_is_the_story_above_many_teasers():
     assert story(texts=STORY[:1], after=f"<div>{TEASERS}</div>").text == STORY[0]
 

@@ -24,11 +24,9 @@ def story(middle="", end="", top=""):
         f"<div>{PICTURE}<p>{LINE}</p></div>",
         f"<p>{PICTURE}<br><em>{LINE}</em></p>",
         f"<table><tr><td>{PICTURE}<tr><td><font size=2>{LINE}</font></table>",
-        f"<p>{PICTURE}</p><p><em>{LINE}</em></p>",
-        f"{PICTURE}<p><i>{LINE}</i></p>",
     ],
 )
-def test_a_line_in_a_pictures_box_or_in_italics_below_it_is_its_caption(figure):
+def test_a_line_that_shares_a_box_with_a_picture_is_its_caption(figure):
     doc = story(figure)
     assert LINE not in doc.text
     assert [image.caption for image in doc.images] == [LINE]
@@ -64,8 +62,17 @@ def test_a_plain_dateline_under_the_headline_is_left_out(line):
     assert story(top=f"<p>{line}</p>").text.startswith("Fähre 0")
 
 
-def test_a_subtitle_with_numbers_is_no_dateline():
-    assert story(top="<p>Die 10 Fähren von 2024</p>").text.startswith("Die 10 Fähren")
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Die 10 Fähren von 2024",
+        "Die Fähre ruht ab dem 5. März 2024.",
+        "Frist: 5. März 2024",
+        "12. Juni 1931 bis 5. März 2024",
+    ],
+)
+def test_a_subtitle_a_sentence_a_labelled_date_and_a_span_are_no_datelines(line):
+    assert story(top=f"<p>{line}</p>").text.startswith(line)
 
 
 def test_the_first_date_of_a_diary_stays():

@@ -410,6 +410,18 @@ def test_one_long_line_of_a_frame_is_weighed_unless_it_is_a_signature(monkeypatc
     assert (line in with_probabilities(monkeypatch, html, {}, THREAD_URL)) == is_kept
 
 
+def test_once_messages_were_missed_a_doubtful_line_among_them_stays_too(monkeypatch):
+    lines = [
+        " ".join(letter * 3 + other for other in "efghijklmnopqrstuvwxyz") for letter in "abcd"
+    ]
+    more = "".join(f"<p>{line}</p>" for line in lines)
+    messages = [f"{line} {line}" for line in STORY]
+    posts = "".join(map(post, ("Ann", "Bo", "Cy", "Di"), messages, ("", "", "", more)))
+    found = with_probabilities(monkeypatch, f"<h1>Ferry</h1>{posts}", {"ddde": 0.4}, THREAD_URL)
+    assert lines[3] not in Document(posts, url=THREAD_URL).posts[3].text
+    assert all(line in found for line in lines)
+
+
 def test_a_long_line_below_a_thread_is_not_taken_for_a_missed_message(monkeypatch):
     line = " ".join(f"word{n}" for n in range(60))
     posts = "".join(map(post, ("Ann", "Bo", "Cy", "Di"), [f"{line} {line}" for line in STORY]))

@@ -17,7 +17,7 @@ from ...errors import LazyExtractError
 from ..jobs import Job, Result
 from ..task import Task
 
-# A page may take this many seconds. The largest that max_bytes allows needs only a fraction.
+# A page may take this many seconds. Even the largest that max_bytes allows takes far less.
 PAGE_TIMEOUT = 60.0
 
 # A fork needs no `if __name__ == "__main__"` in the user's script, and starts in a millisecond.

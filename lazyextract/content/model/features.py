@@ -45,6 +45,7 @@ def _of_centre(prefix: str) -> Features[Any]:
 
 _LEVELS = range(LEVELS)  # These are the levels of containers, from the innermost.
 _REACH = 3  # The word scores of this many blocks on either side are summed.
+_WIDEST_GAP = 50  # Gaps are capped at this many elements, so that one cannot dominate a mean.
 
 _TEXT: Features[Measures] = {
     "words": lambda m: m.words,
@@ -91,6 +92,8 @@ _NEIGHBOURS: Features[Measures] = {
     "heading_link_density": lambda m: m.link_density.take(m.section),
     "section_words": lambda m: m.words.totals_by(m.section),
     "section_link_density": lambda m: m.linked.totals_by(m.section) / m.words.totals_by(m.section),
+    # Widgets take many elements for little text, and the paragraphs of a story take few.
+    "gap": lambda m: m.gaps,
     "until_field": lambda m: fields_before(m.layout).next_nonzero(m.count + FAR) - m.index,
     "section_cues": lambda m: m.cues.totals_by(m.section) / m.words.totals_by(m.section),
 }
@@ -104,6 +107,8 @@ _POSITION: Features[Measures] = {
     "links_since_headline": lambda m: m.since_headline(m.sums.links),
     "headings_since_headline": lambda m: m.since_headline(m.sums.headings),
     "numbers_since_headline": lambda m: m.since_headline(m.is_number.prefix_sums()),
+    # A block beyond a skipped footer or menu is seldom content.
+    "skipped_since_headline": lambda m: m.since_headline(m.elements_before[1]),
     "climb_from_headline": lambda m: m.from_headline[0],
     # If much prose stands nearer to the headline than this block, that prose is the story.
     "nearer_prose": lambda m: m.from_headline[1],
@@ -152,6 +157,10 @@ _BY_LEVEL: dict[str, Callable[[Measures, int], Any]] = {
     "link_rate_{}": lambda m, n: m.containers[n].links / m.containers[n].blocks,
     "heading_rate_{}": lambda m, n: m.containers[n].headings / m.containers[n].blocks,
     "image_rate_{}": lambda m, n: m.containers[n].images / m.containers[n].blocks,
+    "element_rate_{}": lambda m, n: (
+        m.elements_in(m.containers[n]) / (m.containers[n].blocks - 1).at_least(1)
+    ),
+    "elements_per_word_{}": lambda m, n: m.elements_in(m.containers[n]) / m.containers[n].words,
     "paragraph_rate_{}": lambda m, n: m.containers[n].paragraphs / m.containers[n].blocks,
     "repeat_rate_{}": lambda m, n: (
         m.is_repeat.prefix_sums().between(m.containers[n].starts, m.containers[n].ends)
@@ -188,6 +197,7 @@ _PATHS: Features[Measures] = {
     ).take(m.outline.paths),
     # This is 1 where a template gives every block one length, and more for running text.
     "spread": lambda m: m.by_path(m.words * m.words) * m.path_blocks / m.path_words / m.path_words,
+    "mean_gap": lambda m: m.by_path(m.gaps.at_most(_WIDEST_GAP)) / m.path_blocks,
     "mean_ending": lambda m: m.by_path(m.ending) / m.path_blocks,
     # This is near 1 for the summaries of teasers, and near 0 for the paragraphs of a story.
     "scatter": lambda m: (

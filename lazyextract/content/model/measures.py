@@ -20,7 +20,7 @@ from ..repeats import find_repeats
 from .columns import NOTHING, Column, as_column, first_equals
 from .cues import NAME_KINDS, PAGE_KINDS, count_cues, named_around, page_kinds
 from .outline import Outline
-from .traits import TAG_KINDS, Traits, cards, surroundings
+from .traits import TAG_KINDS, Traits, cards, elements_before, surroundings
 from .word_scores import Centre, WordScores
 from .words import Words
 
@@ -196,6 +196,20 @@ class Measures:
     @lazy
     def surroundings(self) -> tuple[Column, Column]:
         return surroundings(self.layout, -1 if self.headline is None else self.headline)
+
+    @lazy
+    def elements_before(self) -> tuple[Column, Column]:
+        return elements_before(self.layout)
+
+    @lazy
+    def gaps(self) -> Column:
+        """For each block, how many elements have begun since the previous block began."""
+        begun = self.elements_before[0]
+        return begun - begun.shifted(-1, 0)
+
+    def elements_in(self, held: Held) -> Column:
+        """How many elements begin between the first and the last block of each range."""
+        return self.elements_before[0].between(held.starts, held.ends - 1)
 
     @lazy
     def cards(self) -> Cards:

@@ -91,6 +91,20 @@ def fields_before(layout: Layout) -> Column:
     return fields.part(0, size)
 
 
+def elements_before(layout: Layout) -> tuple[Column, Column]:
+    """For each block, how many elements begin before it, and how many of those were skipped."""
+    ends, skipped = layout.nodes.ends, layout.skipped
+    begun, unread = Column(len(layout.blocks)), Column(len(layout.blocks))
+    passed = total = 0
+    for i, block in enumerate(layout.blocks):
+        node = block.after + 1 if block.after == block.box.node else ends[block.after]
+        while passed < len(skipped) and skipped[passed] < node:
+            total += ends[skipped[passed]] - skipped[passed]
+            passed += 1
+        begun.values[i], unread.values[i] = node, total
+    return begun, unread
+
+
 def cards(groups: list[list[Box]], size: int) -> tuple[Column, Column]:
     """For each block, the number of cards in its innermost group, and the group's first block.
 

@@ -15,7 +15,7 @@ from .measures import NAMED, Measures
 
 LEAST = 0.1  # Where no block is likelier than this, the model has found nothing.
 LIKELY = 0.35  # A block is likely when it scores this share of the best block's probability.
-LOWEST, RISE = 0.12, 0.4  # The threshold is LOWEST + RISE * the square of the expected F1.
+LOWEST, RISE = 0.15, 0.34  # The threshold is LOWEST + RISE * the square of the expected F1.
 MOST_WORDS = 50  # A longer block counts as this many words, or one block could set the threshold.
 FOCUS = {"balanced": 1.0, "precision": 1.5, "recall": 0.5}  # Each scales the page's threshold.
 # A table or a list needs this share of the threshold, given none, one or both of two good signs.
@@ -37,8 +37,8 @@ PARAGRAPH = 15  # A paragraph has more words than this outside links.
 # A block needs only ALIKE of the threshold if over USUAL of the text with its markup is kept.
 ALIKE, USUAL = 0.5, 0.3
 LEAST_NOTICE = 0.5  # A block that looks like a notice or small print needs this probability.
-LEAST_MESSAGE = 0.5  # A line around a post may belong to a message if it is likelier than this.
-MISSED_SHARE = 0.5  # Such lines are missed messages if they have this share of the messages' words.
+LEAST_MESSAGE = 0.5  # A line between messages suggests a missed one if it is likelier than this.
+MISSED_SHARE = 0.5  # Such lines matter only if they have this share of the messages' words.
 ECHO = 0.5  # A block is a quotation if this share of it is said earlier on the page.
 _ITEM_TAGS = frozenset(("li", "dt", "dd", "pre"))
 
@@ -49,21 +49,22 @@ def likely_blocks(probabilities: list[float]) -> list[int]:
 
 
 def missed_messages(m: Measures, probabilities: list[float], excluded: dict[int, str]) -> list[int]:
-    """The likely lines between a thread's messages, if they hold too much prose to be a frame."""
+    """The lines between a thread's messages, if their likely prose suggests missed messages."""
     posts = find_discussion(m.page).posts
     # A forum's notices stand above the posts, and its other threads below them.
     among = range(posts[0].start, posts[-1].end) if posts else ()
     frames = [index for index in among if excluded.get(index) == Reason.AROUND_POST]
-    if not (found := [index for index in frames if probabilities[index] > LEAST_MESSAGE]):
+    if not (likely := {index for index in frames if probabilities[index] > LEAST_MESSAGE}):
         return []
     quoted = {index for post in posts for index in post.quoted}
     is_new = (m.outline.words.share_said_earlier() < ECHO) * (m.names["signature"] < NAMED)
-    found = [index for index in found if is_new[index] and index not in quoted]
+    found = [index for index in frames if is_new[index] and index not in quoted]
     messages = (m.posts[0] > 1) * m.words
     if (messages * Column.of(probabilities)).sum() > LEAST_MESSAGE * messages.sum():
         signatures = _paths_of_signatures(m, posts)
         found = [index for index in found if m.outline.paths[index] not in signatures]
-    return found if sum(m.prose[i] for i in found) > MISSED_SHARE * messages.sum() else []
+    prose = sum(m.prose[index] for index in found if index in likely)
+    return found if prose > MISSED_SHARE * messages.sum() else []
 
 
 def _paths_of_signatures(m: Measures, posts: list[PostBlocks]) -> set[float]:
@@ -98,7 +99,7 @@ def decide(
         # The low threshold of an unsure page is meant for a listing's stories, not for notices.
         if reason != Reason.OTHER_STORY and likely[index] < min(LEAST_NOTICE, highest):
             is_kept[index] = False
-        likely[index] *= is_kept[index]  # So it does not come back as a label or as one of a kind.
+        likely[index] *= is_kept[index]  # A zero stops the later steps from restoring the block.
     _keep_alike(m, Column.of(likely) > threshold * ALIKE, is_kept)
     support = (own * m.words).prefix_sums() / threshold
     _keep_tables_and_lists_whole(m, draft, likely, support, is_kept)

@@ -25,9 +25,9 @@ from .groups import (
 from .messages import PostBlocks, drop_repeated_quotes, read_posts
 from .parts import box_kinds, in_noscript, is_byline, is_signed_line
 from .section import is_signed, read_section
-from .threads import Signs, forum_thread, is_ruled_thread, plain_thread, topic_thread
+from .threads import Signs, forum_thread, is_on_forum, is_ruled_thread, plain_thread, topic_thread
 
-__all__ = ["Discussion", "PostBlocks", "find_discussion", "ruled_posts"]
+__all__ = ["Discussion", "PostBlocks", "find_discussion", "is_on_forum", "ruled_posts"]
 
 _OPENING_BLOCKS = 10
 

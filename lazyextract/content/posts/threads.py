@@ -121,6 +121,11 @@ def _least_share(signs: Signs) -> float:
     return _SHARE_WITH_NAMES if is_named else 0
 
 
+def is_on_forum(page: Page) -> bool:
+    """Whether the page's declarations, address or name say that it is part of a forum."""
+    return _least_share(Signs(page)) in (_SHARE_IF_DECLARED, _SHARE_ON_FORUM)
+
+
 def _forum_group(signs: Signs, share: float) -> Group:
     """Choose the posts. Boxes named as posts come first, and on a clear forum any that repeat."""
     layout, is_article = signs.layout, signs.is_article and not signs.has_address
