@@ -79,9 +79,9 @@ def switches_panels(block: TextBlock) -> bool:
     """
     scan, row = block.box.scan, block.box.node
     nodes = scan.nodes
-    if block.inline_tag != "button" or len(buttons := nodes.find(("button",), row)) < 2:
+    if block.inline_tag != "button" or nodes.how_many("button", row) < 2:
         return False
-    if nodes.get(buttons[0], "role") == "tab":
+    if nodes.get(nodes.first(("button",), row), "role") == "tab":
         return True
     if (first := nodes.next(row)) < 0 or (second := nodes.next(first)) < 0:
         return False

@@ -45,6 +45,11 @@ class Nodes(Reader):
                     first = nodes[place]
         return first if first < end else -1
 
+    def how_many(self, tag: str, within: int) -> int:
+        """How many nodes `find` would give for this tag, without the cost of listing them."""
+        nodes = self.by_tag.get(tag, ())
+        return bisect_left(nodes, self.ends[within]) - bisect_left(nodes, within)
+
     def having(self, attribute: str) -> list[int]:
         """The nodes that have this attribute, in document order."""
         return [n for n in range(len(self.tags)) if self.get(n, attribute, None) is not None]
