@@ -78,7 +78,7 @@ def _by_markup(signs: Signs) -> Discussion:
         # The search for unnamed posts is slow, so a page that says it is an article is spared it.
         is_article = signs.is_article or "article:published_time" in page.meta
         talk = [] if is_article else best_group(layout, conversations(layout, signs.named))
-        if not (thread := plain_thread(signs, talk)):
+        if not (thread := [] if is_article else plain_thread(signs, talk)):
             comments, section = read_section(layout, signs.named, talk)
             if not (thread := topic_thread(signs, comments)):
                 return Discussion(_merged(comments, _remarks(signs, comments)), section=section)

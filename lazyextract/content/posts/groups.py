@@ -229,13 +229,13 @@ def are_teasers(layout: Layout, group: Group) -> bool:
 
 
 def _linked_title(line: TextBlock) -> str:
-    if box_kinds(line.box) & kind.AUTHOR or line.text.startswith("Re:"):
+    if line.link_density <= 0.5 or box_kinds(line.box) & kind.AUTHOR or line.text.startswith("Re:"):
         return ""
     if line.box.tag in HEADINGS:
         return "" if is_name(line) else line.text
     text = line.parts[0][0].strip()
     is_words = length(text) >= _SHORTEST_TITLE and (" " in text or not text.isascii())
-    return text if is_words and line.link_density > 0.5 and not has_date(text) else ""
+    return text if is_words and not has_date(text) else ""
 
 
 def is_review(layout: Layout, span: range) -> bool:

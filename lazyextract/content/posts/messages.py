@@ -190,7 +190,8 @@ class _Template:
             places[box] = numbers.setdefault(path, len(numbers))
             is_signed = box.start in self.bylines and not any(map(is_quote, around(line.box)))
             if box in holders and box.tag in _HOLDER_TAGS and not is_signed:
-                found.setdefault(path, {}).setdefault(span, []).append(box)
+                for place in (path, (box.tag, name)) if name else (path,):
+                    found.setdefault(place, {}).setdefault(span, []).append(box)
         return [
             one
             for one in found.values()
@@ -203,9 +204,16 @@ class _Template:
         best, least = {}, math.inf
         for one in kinds:
             size = sum([sums[b.end] - sums[b.start] for boxes in one.values() for b in boxes])
-            if len(one) >= self.usual and _MOST_PROSE * sums[-1] <= size <= least:
+            fits = len(one) >= self.usual and _MOST_PROSE * sums[-1] <= size <= least
+            if fits and not self._follows_paragraph(one):
                 best, least = one, size
         return best
+
+    def _follows_paragraph(self, kind: _ByPost) -> bool:
+        """Whether most of these boxes follow a paragraph, and so hold only a message's end."""
+        ahead = (range(span.start, boxes[0].start) for span, boxes in kind.items())
+        found = sum(any(self._weight(i) > LONGEST_BYLINE for i in lines) for lines in ahead)
+        return 2 * found > len(kind)
 
     def _trimmed(self, indices: list[int]) -> list[int]:
         """These blocks without the bylines, buttons and labels at either end."""

@@ -127,6 +127,8 @@ def _name_kinds(name: str) -> int:
     if found & _ELSEWHERE:
         return 0
     found = found & ~(NOUNS | _LAST_ONLY) | last & _LAST_ONLY
+    if last & kind.BODY:  # In `field-name-body`, "name" does not mean a writer's name.
+        found &= ~kind.NAME
     if last & kind.LIST:
         return found | (kind.COMMENTS if noun & ~kind.POST else 0)
     return found | (kind.COMMENT if noun & kind.COMMENTS and last & kind.CARD else noun)

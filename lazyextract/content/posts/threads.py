@@ -1,7 +1,7 @@
 """Decides whether the posts are the page itself, as on a forum or a question site."""
 
 import re
-from itertools import accumulate
+from bisect import bisect_left
 
 from ...lazy import lazy
 from ...page import vocabulary as kind
@@ -12,19 +12,15 @@ from ...page.regions import region
 from ...schema.items import JSON_LD, of_type
 from ..headline import headline_index
 from .groups import (
-    FEWEST_UNMARKED,
     Group,
     are_teasers,
     best_group,
-    conversations,
-    dated_groups,
     named_groups,
-    top_box,
     unnamed_groups,
 )
 from .messages import PostBlocks, read_posts, without_numbers
+from .opening import with_opening
 from .parts import (
-    FRAME,
     LONGEST_BYLINE,
     MOST_FRAME_BLOCKS,
     NOUNS,
@@ -35,15 +31,16 @@ from .parts import (
     all_names,
     around,
     box_kinds,
-    in_noscript,
     is_button,
     is_byline,
+    is_comments_title,
     is_name,
     line_kinds,
     named_boxes,
     prose_length,
 )
 from .section import is_signed
+from .turns import find_turns, is_exchange
 
 _THREAD_TYPES = ("DiscussionForumPosting", "QAPage")
 _STORY_TYPES = ("NewsArticle", "BlogPosting", "HowTo", "Product")
@@ -57,15 +54,12 @@ _LONGEST_ADDRESS = 500
 _SITE_NAME = 25  # The site's name is sought in this many characters at the end of the title.
 # Posts are a thread if they hold this share of the page's prose. The stronger the other signs of a
 # forum are, the smaller the share may be.
-_SHARE_IF_DECLARED, _SHARE_ON_FORUM, _SHARE_WITH_NAMES, _SHARE_WITHOUT_SIGNS = 0.15, 0.4, 0.7, 0.8
+_SHARE_IF_DECLARED, _SHARE_ON_FORUM, _SHARE_WITH_NAMES, _SHARE_WITHOUT_SIGNS = 0.15, 0.4, 0.7, 0.6
 # This many characters of the page's prose are not counted, or a footer would outweigh a short
 # thread.
 _SMALL_PRINT = 200
 _MOST_ROWS = 0.8  # In a forum's index, more than this share of the rows have their own title.
 _NEAR = 6  # A story's byline stands within this many blocks of the headline.
-# Of nested boxes, the innermost one that holds this share of their text is the opening message.
-_MOST_TEXT = 0.7
-_ASIDE = kind.SIDEBAR | kind.WIDGET | kind.MENU | kind.DIALOG | kind.AD
 
 
 class Signs:
@@ -81,6 +75,10 @@ class Signs:
         self.is_article = self.is_story or self.mention(kind.ARTICLE_STEMS)
         address = page.url or page.meta_content("og:url") or page.address or ""
         self.has_address = bool(_THREAD_ADDRESS.search(address[:_LONGEST_ADDRESS].lower()))
+
+    @lazy
+    def turns(self) -> Group:
+        return find_turns(self.layout)
 
     @lazy
     def _names(self) -> str:
@@ -134,38 +132,32 @@ def _forum_group(signs: Signs, share: float) -> Group:
     is_whole = len(best) > 1 and 2 * sum(map(len, best)) >= best[-1].stop - best[0].start
     if is_whole or share == _SHARE_WITH_NAMES:
         return best
+    groups = [best]
     if share == _SHARE_IF_DECLARED or signs.has_address:
         boxes = (b for b in layout.boxes if not region(signs.page, b.node).kinds & kind.SIDEBAR)
-        groups = unnamed_groups(boxes)
-    else:
-        groups = conversations(layout, signs.named)
-    return best_group(layout, [best, *(one for one in groups if not are_teasers(layout, one))])
+        groups += [group for group in unnamed_groups(boxes) if not are_teasers(layout, group)]
+    groups = [group for group in groups if not _is_column(group, signs.turns)]
+    return best_group(layout, [*groups, signs.turns])
+
+
+def _is_column(group: Group, turns: Group) -> bool:
+    """Whether one span holds most of the turns, and so is a part of the page's layout."""
+    starts = [turn.start for turn in turns]
+    held = (bisect_left(starts, span.stop) - bisect_left(starts, span.start) for span in group)
+    return max(held, default=0) > max(2, len(turns) / 2)
 
 
 def forum_thread(signs: Signs) -> list[PostBlocks]:
     """Every post, if there are signs of a forum and the posts fill enough of the page."""
-    layout, share = signs.layout, _least_share(signs)
-    boxed = _forum_group(signs, share) if share else []
-    if (thread := _as_thread(signs, boxed, share)) or not signs.has_address:
-        return thread
-    # The posts may have no boxes, as where bylines and messages take turns in a table's rows.
-    groups = [one for one in dated_groups(layout) if len(one) >= FEWEST_UNMARKED]
-    group = best_group(layout, [one for one in groups if not are_teasers(layout, one)])
-    # If the `boxed` group holds most of the same prose, that prose has already been rejected above,
-    # perhaps as a forum's index.
-    is_other = _prose_in(layout, group) > 2 * _prose_in(layout, boxed)
-    return _as_thread(signs, group, _SHARE_WITH_NAMES) if is_other else []
-
-
-def _prose_in(layout: Layout, group: Group) -> int:
-    return sum(prose_length(layout.blocks[index]) for span in group for index in span)
+    share = _least_share(signs)
+    return _as_thread(signs, _forum_group(signs, share), share) if share else []
 
 
 def _as_thread(signs: Signs, group: Group, share: float) -> list[PostBlocks]:
     """The group's posts with their opening one, if they hold this share of the page's prose."""
     layout = signs.layout
     titles = {span.start for span in group if _is_column_title(layout, span)}
-    rows = [span for span in group if span.start not in titles]
+    rows = _without_adverts(layout, [span for span in group if span.start not in titles])
     # It takes two spans to tell where a frame begins, so a lone post is read together with the
     # column titles.
     posts = [
@@ -184,6 +176,15 @@ def _as_thread(signs: Signs, group: Group, share: float) -> list[PostBlocks]:
     is_topic = is_forum and is_framed and is_signed(layout, thread[0])
     is_enough = len(thread) > 1 or share == _SHARE_IF_DECLARED or is_topic
     return thread[_opens_with_labels(layout, thread) :] if fills_page and is_enough else []
+
+
+def _without_adverts(layout: Layout, group: Group) -> Group:
+    """Leave out the boxes between the posts that lack a byline, if most posts have one."""
+    signed = [s for s in group if any(map(is_byline, layout.blocks[s.start : s.stop]))]
+    if 2 * len(signed) <= len(group):
+        return group
+    shortest = min(map(len, signed))
+    return [span for span in group if span is group[0] or len(span) >= shortest]
 
 
 def _is_column_title(layout: Layout, span: range) -> bool:
@@ -225,22 +226,44 @@ def is_ruled_thread(signs: Signs, posts: list[PostBlocks]) -> bool:
     return bool(fills_forum) or _story_length(signs.page, posts) < 2 * SENTENCE
 
 
-def plain_thread(signs: Signs, group: Group) -> list[PostBlocks]:
-    """Every post, if nothing says "forum" but this conversation is nearly all of the page."""
+def plain_thread(signs: Signs, talk: Group) -> list[PostBlocks]:
+    """Every post, if nothing says "forum" but a conversation is most of the page.
+
+    `talk` is a group that `conversations` found. If it is empty, the page's turns are tried.
+    """
     layout = signs.layout
+    group = talk or (signs.turns if is_exchange(layout, signs.turns) else [])
     outer = around(layout.blocks[group[0].start].box) if group else ()
     if not group or any(box_kinds(box) & (kind.COMMENT | kind.COMMENTS) for box in outer):
         return []
     posts = read_posts(layout, group)
-    fills_page = len(posts) > 1 and _prose_share(layout, posts, _SMALL_PRINT) > _SHARE_WITHOUT_SIGNS
-    is_thread = fills_page and _story_length(signs.page, posts) < 2 * SENTENCE
-    return with_opening(signs.page, posts) if is_thread else []
+    if len(posts) < 2 or (not talk and _is_index(layout, posts)) or _follow_story(signs, posts):
+        return []
+    thread = with_opening(signs.page, posts)
+    return thread if _prose_share(layout, thread, _SMALL_PRINT) > _SHARE_WITHOUT_SIGNS else []
+
+
+def _follow_story(signs: Signs, posts: list[PostBlocks]) -> bool:
+    """Whether a story stands above the posts, and not just a notice such as a forum's welcome."""
+    blocks, first = signs.layout.blocks, posts[0]
+    if (story := _story_length(signs.page, posts)) < 2 * SENTENCE:
+        return False
+    if story > sum(prose_length(blocks[index]) for post in posts for index in post.body):
+        return True
+    if any(map(is_comments_title, blocks[: first.start])):
+        return True
+    # A notice has no headline, or stands under one that the first post repeats as its subject.
+    headline = headline_index(signs.page, signs.layout)
+    subjects = [line.text for line in blocks[first.start : first.body[0]]]
+    return headline is not None and blocks[headline].text not in subjects
 
 
 def topic_thread(signs: Signs, comments: list[PostBlocks]) -> list[PostBlocks]:
     """Every post, if the story that these comments follow is a forum's topic."""
-    thread = with_opening(signs.page, comments) if comments and _is_topic(signs, comments) else []
-    return thread if thread and _prose_share(signs.layout, thread) > _SHARE_IF_DECLARED else []
+    if not comments or not _is_topic(signs, comments):
+        return []
+    thread = with_opening(signs.page, comments)
+    return thread if _prose_share(signs.layout, thread) > _SHARE_IF_DECLARED else []
 
 
 def _is_topic(signs: Signs, comments: list[PostBlocks]) -> bool:
@@ -255,12 +278,15 @@ def _is_topic(signs: Signs, comments: list[PostBlocks]) -> bool:
     headline = headline_index(page, signs.layout) or 0
     lines = blocks[headline : min(headline + _NEAR, first.start)]
     longest = max(blocks[headline : first.start], key=prose_length, default=None)
-    holders = (box for line in (*lines[:1], longest) if line for box in around(line.box))
+    holders = [box for line in (*lines[:1], longest) if line for box in around(line.box)]
     names = " ".join(f"{box.classes} {box.labels}" for box in holders).lower().split()
     if any(name.startswith(kind.TOPIC_STEMS) for name in names):
         return True
     if signs.is_article:
         return False
+    in_forum_box = any(box_kinds(box) & kind.FORUM for box in holders)
+    if in_forum_box or _least_share(signs) in (_SHARE_IF_DECLARED, _SHARE_ON_FORUM):
+        return all(is_signed(signs.layout, post) for post in comments)
     said = sum(prose_length(blocks[index]) for post in comments for index in post.body)
     story = _story_length(page, comments)
     own = [box for box in around(blocks[first.body[0]].box) if box.start >= first.start]
@@ -274,62 +300,12 @@ def _is_topic(signs: Signs, comments: list[PostBlocks]) -> bool:
     return 3 * said >= story and _links_to_member(byline) and 2 * members > len(comments)
 
 
-def with_opening(page: Page, replies: list[PostBlocks]) -> list[PostBlocks]:
-    """Return the replies, preceded by the opening message if one stands above them.
-
-    That message, such as a question, has a template of its own, so it is not in the replies' group.
-    """
-    layout, end = page_layout(page), replies[0].start
-    blocks, headline = layout.blocks, headline_index(page, layout)
-    start = _nearest_signed(layout, end) if headline is None else headline + 1
-    lengths = [_message_length(block, start, blocks[end]) for block in blocks[start:end]]
-    if not any(lengths):
-        return replies
-    prose = [0, *accumulate(lengths)]
-    sizes = {
-        box: prose[box.end - start] - prose[box.start - start]
-        for box in layout.boxes
-        if start <= box.start and box.end <= end
-        if box_kinds(box) & kind.BODY and not box_kinds(box) & FRAME
-    }
-    bylines = " ".join(b.text for b in blocks[max(0, start - 4) : end] if is_byline(b))
-    # If the page's byline is that of the first reply, a short line above it is only a notice.
-    names = (block.text for block in blocks[end : replies[0].body[0]] if is_name(block))
-    has_byline = bylines and not any(len(name) > 2 and name in bylines for name in names)
-    most = max(sizes.values(), default=0)
-    if most > max(max(lengths) / 2, SENTENCE // 4 if has_byline else SENTENCE):
-        box = [box for box, size in sizes.items() if size > _MOST_TEXT * most][-1]
-        return [PostBlocks(start, end, [*range(box.start, box.end)], box), *replies]
-    long = [index for index, size in enumerate(lengths, start) if size > LONGEST_BYLINE]
-    if not long and has_byline and max(lengths) > SENTENCE // 2:
-        long = [start + lengths.index(max(lengths))]
-    if not long:
-        return replies
-    body = range(long[0], long[-1] + 1)
-    return [PostBlocks(start, end, [*body], top_box(layout, body)), *replies]
-
-
 def _links_to_member(lines: list[TextBlock]) -> bool:
     boxes: list[Box] = [line.box for line in lines if line.link_length]
     links = (
         (box.scan.nodes, a) for box in boxes for a in box.scan.nodes.find(("a",), box.node)[:4]
     )
     return any(PROFILE_LINK.search(nodes.get(a, "href")[:_LONGEST_ADDRESS]) for nodes, a in links)
-
-
-def _message_length(block: TextBlock, start: int, reply: TextBlock) -> int:
-    is_aside = any(box.meaning & _ASIDE for box in around(block.box) if box.start >= start)
-    is_unseen = block.box.hidden or (in_noscript(block.box) and not in_noscript(reply.box))
-    return 0 if is_aside or is_unseen or is_byline(block) else prose_length(block)
-
-
-def _nearest_signed(layout: Layout, end: int) -> int:
-    """The start of the nearest box around the replies that has a byline in front of them."""
-    box = layout.blocks[end].box
-    signed = next((i for i in reversed(range(end)) if is_byline(layout.blocks[i])), end)
-    while box.parent and box.start > signed:
-        box = box.parent
-    return box.start if signed < end and box.tag not in ("body", "html", "") else end
 
 
 def _story_length(page: Page, posts: list[PostBlocks]) -> int:
