@@ -137,11 +137,14 @@ def _plain_headings(page: Page) -> Iterator[Heading]:
     nodes = page.nodes
     title = without_site_name(page, _titles(page)[0]) if _titles(page) else ""
     is_section = not title or is_site_name(page, title) or title.lower() in phrases("home")
-    for node in () if is_section else nodes.containing(title[:_OPENING])[:_MOST_COPIES]:
-        if nodes.tags[node] != "title" and letters(_text(page.scan, node)) == letters(title):
-            if _could_be_headline(page.scan, node):
-                yield Heading(node, title, _PLAIN_COPY, "repeats a declared title")
-            is_section |= nodes.tags[node] == "a" and _is_short(title)
+    # A site's name that the page does not declare is still in the title, beside its longest part.
+    part = max(split_title(title)[::2], key=len)
+    for text in () if is_section else dict.fromkeys((title, title if _is_short(part) else part)):
+        for node in nodes.containing(text[:_OPENING])[:_MOST_COPIES]:
+            if nodes.tags[node] != "title" and letters(_text(page.scan, node)) == letters(text):
+                if _could_be_headline(page.scan, node):
+                    yield Heading(node, text, _PLAIN_COPY, "repeats a declared title")
+                is_section |= nodes.tags[node] == "a" and _is_short(text)
     if is_section or all(map(_is_short, split_title(title)[::2])) or _is_in_menu(page, title):
         yield from _undeclared_headings(page, needs_date=not is_section)
 

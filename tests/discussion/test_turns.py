@@ -83,6 +83,11 @@ def test_a_notice_above_a_post_with_the_headline_as_its_subject_is_no_story():
     assert all(text in doc.text for text in TEXTS)
 
 
+def test_the_last_of_loose_posts_ends_where_the_others_do():
+    post = "<b>Posted by {name} on {day}</b><blockquote>{text}</blockquote><a href=/r>Up</a><hr>"
+    assert messages(page(*each(post), f"<h3>House rules</h3>{NOTICE}", url=FORUM)) == TEXTS
+
+
 def test_nested_replies_are_posts_of_their_own():
     first, second, third, fourth = each(BOXED)
     tree = f"<div class=n>{first}<div class=k>{second}<div class=k>{third}</div></div></div>"

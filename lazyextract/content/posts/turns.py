@@ -68,13 +68,24 @@ def _spans(layout: Layout, stamps: list[int]) -> Group:
     ]
     if any(box.end > following.start for box, following in pairwise(boxes)):
         # The stamps are loose text in one box.
-        return [range(*pair) for pair in pairwise([*stamps, boxes[-1].end])]
+        return _closed(layout, [range(*pair) for pair in pairwise([*stamps, boxes[-1].end])])
     own = [range(box.start, box.end) for box in boxes]
     ends = [box.start for box in boxes[1:]] + [len(layout.blocks)]
     runs = [
-        range(b.start, min(end, (b.parent or b).end)) for b, end in zip(boxes, ends, strict=True)
+        range(box.start, min(end, (box.parent or box).end))
+        for box, end in zip(boxes, ends, strict=True)
     ]
-    return own if 2 * _prose(layout, own[:-1]) > _prose(layout, runs[:-1]) else runs
+    return (
+        own if 2 * _prose(layout, own[:-1]) > _prose(layout, runs[:-1]) else _closed(layout, runs)
+    )
+
+
+def _closed(layout: Layout, runs: Group) -> Group:
+    """End the last run at the line that ends all the others, or it would take the page's footer."""
+    *others, last = runs
+    endings = {layout.blocks[run[-1]].text for run in others}
+    ends = (i + 1 for i in last if {layout.blocks[i].text} == endings)
+    return [*others, range(last.start, next(ends, last.stop))]
 
 
 def _widest(box: Box, before: int, after: int) -> Box:
