@@ -132,21 +132,29 @@ def _plain_headings(page: Page) -> Iterator[Heading]:
     """Yield candidates for a page on which no heading is a likely headline.
 
     First come the elements of any tag that repeat the declared title. If that title seems to name
-    only a section, the elements that look like a headline follow.
+    only a section, the elements that look like a headline follow. Otherwise those follow that
+    repeat the title's longest part, since its other parts may name the site.
     """
-    nodes = page.nodes
     title = without_site_name(page, _titles(page)[0]) if _titles(page) else ""
     is_section = not title or is_site_name(page, title) or title.lower() in phrases("home")
-    # A site's name that the page does not declare is still in the title, beside its longest part.
-    part = max(split_title(title)[::2], key=len)
-    for text in () if is_section else dict.fromkeys((title, title if _is_short(part) else part)):
-        for node in nodes.containing(text[:_OPENING])[:_MOST_COPIES]:
-            if nodes.tags[node] != "title" and letters(_text(page.scan, node)) == letters(text):
-                if _could_be_headline(page.scan, node):
-                    yield Heading(node, text, _PLAIN_COPY, "repeats a declared title")
-                is_section |= nodes.tags[node] == "a" and _is_short(text)
-    if is_section or all(map(_is_short, split_title(title)[::2])) or _is_in_menu(page, title):
+    for node in () if is_section else _copies(page, title):
+        if _could_be_headline(page.scan, node):
+            yield Heading(node, title, _PLAIN_COPY, "repeats a declared title")
+        is_section |= page.nodes.tags[node] == "a" and _is_short(title)
+    parts = split_title(title)
+    if is_section or all(map(_is_short, parts[::2])) or _is_in_menu(page, title):
         yield from _undeclared_headings(page, needs_date=not is_section)
+    elif len(parts) > 1 and ": " not in parts:
+        for node in _copies(page, part := max(parts, key=len)):
+            if _could_be_headline(page.scan, node) and _precedes_prose(page.scan, node):
+                yield Heading(node, part, _PLAIN_COPY, "repeats a part of a declared title")
+
+
+def _copies(page: Page, text: str) -> Iterator[int]:
+    """The elements that show just this text."""
+    for node in page.nodes.containing(text[:_OPENING])[:_MOST_COPIES]:
+        if page.nodes.tags[node] != "title" and letters(_text(page.scan, node)) == letters(text):
+            yield node
 
 
 def _is_in_menu(page: Page, title: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import islice, pairwise
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from ..schema.items import JSON_LD, top_items
@@ -103,10 +103,7 @@ def _without_last_bar(parts: list[str]) -> list[str]:
     if not bars:
         return parts
     before, after = parts[: bars[-1]], parts[bars[-1] + 1 :]
-    # In "Site :: Section :: Headline", each of the parts in front is short.
-    edges = pairwise([-1, *bars])
-    longest = max(len("".join(parts[start + 1 : end])) for start, end in edges)
-    is_reversed = len("".join(after)) > 2 * longest and parts[bars[-1]] != "_"
+    is_reversed = len("".join(after)) > 2 * len("".join(before)) and parts[bars[-1]] != "_"
     return after if is_reversed else before
 
 

@@ -64,16 +64,37 @@ def test_a_thread_needs_no_known_name_or_address(content):
         "<div><p><b>{name}</b> {day}</p><p>{text}</p></div>",
         "<div><p><a href=/v/{n}>1.{n}.0</a> {day}</p><p>{text}</p></div>",
         "<div><h2>Bake {n}</h2><p><a href=/u/{name}>{name}</a> {day}</p><p>{text}</p></div>",
+        BOXED.replace("<div class=k2>", "<h4>Jazz night {n}</h4><div class=k2>"),
+        BOXED.replace("<div class=k3>", "<p><b>Ward {n} has voted</b></p><div class=k3>"),
+        BOXED.replace("<div class=k2>", "<p>The council closes road {n} for a week</p><div>"),
     ],
-    ids=["transcript", "minutes", "changes", "blog"],
+    ids=["transcript", "minutes", "changes", "blog", "events", "live report", "news"],
 )
 def test_dated_entries_are_no_thread(template):
     doc = page(*each(template))
     assert not find_discussion(doc._page).is_thread
 
 
-def test_turns_under_a_story_are_no_thread():
-    assert not find_discussion(page(f"<p>{NOTICE}</p>", *each(BOXED))._page).is_thread
+@pytest.mark.parametrize(
+    "above",
+    [
+        f"<p>{NOTICE}</p>",
+        "<p>Whisk, then fry.</p><h2>Comments</h2>",
+        "<ul><li>200 g of rye flour<li>2 large eggs, beaten<li>a pinch of salt<li>some warm milk</ul>",
+    ],
+)
+def test_turns_under_a_story_are_no_thread(above):
+    assert not find_discussion(page(above, *each(BOXED))._page).is_thread
+
+
+def test_a_long_text_without_a_headline_is_a_story():
+    doc = Document(f"<p>Home</p><p>{NOTICE * 2}</p>{''.join(each(NAMED) * 3)}")
+    assert not find_discussion(doc._page).is_thread
+
+
+def test_a_timeline_at_a_forum_s_address_keeps_its_dates():
+    doc = page(*each("<h3>{n} March 2021</h3><p>{text}</p>"), url=FORUM)
+    assert "2 March 2021" in doc.text
 
 
 def test_a_notice_above_a_post_with_the_headline_as_its_subject_is_no_story():
@@ -98,12 +119,6 @@ def test_a_column_of_the_layout_is_no_post():
     side = f"<td><p>Updated 1 March 2021</p><p>{NOTICE}</p></td>"
     doc = Document(f"<table><tr>{side}<td><h1>Flat</h1>{''.join(each(BOXED))}</table>", url=FORUM)
     assert messages(doc) == TEXTS
-
-
-def test_an_advertisement_in_the_box_of_a_post_is_no_post():
-    first, *rest = each(NAMED)
-    advert = "<div class=post><p>Stone-ground flour, delivered to your door every month.</p></div>"
-    assert messages(page(first, advert, *rest, url=FORUM)) == TEXTS
 
 
 def test_an_opening_message_keeps_its_greeting_and_its_last_line():

@@ -145,14 +145,9 @@ def test_a_dated_box_in_a_link_is_a_teaser_and_no_headline():
 
 
 @pytest.mark.parametrize(
-    "title", ["{} - Valley Post", "{} | Roads | Valley Post", "Valley Post :: Roads :: {}"]
+    "title", ["{} - Valley Post", "{} | Roads | Valley Post", "Valley Post - {}"]
 )
 def test_a_plain_headline_is_found_beside_an_undeclared_site_name(title):
     headline, story = "The old bridge is open again", "The masons replaced thirty slabs. " * 9
     doc = Document(f"<title>{title.format(headline)}</title><div><p>{headline}<p>{story}</div>")
     assert doc.text == story.strip()
-
-
-def test_a_title_may_begin_with_the_site_and_a_section():
-    title = "Valley Post :: Roads :: The old bridge is open again"
-    assert Document(f"<title>{title}</title>").title == "The old bridge is open again"

@@ -199,21 +199,25 @@ class _Template:
         ]
 
     def _tightest(self, kinds: list[_ByPost]) -> _ByPost:
-        """Choose the kind of box with the least prose that still has most of it, in most posts."""
+        """Choose the kind of box with the least prose that still has most of it, in most posts.
+
+        A kind that usually follows a paragraph is skipped, as it holds only the end of a message.
+        """
         sums = self.weights
         best, least = {}, math.inf
         for one in kinds:
             size = sum([sums[b.end] - sums[b.start] for boxes in one.values() for b in boxes])
             fits = len(one) >= self.usual and _MOST_PROSE * sums[-1] <= size <= least
-            if fits and not self._follows_paragraph(one):
+            if fits and 2 * sum(self._follows_paragraph(b[0]) for b in one.values()) <= len(one):
                 best, least = one, size
         return best
 
-    def _follows_paragraph(self, kind: _ByPost) -> bool:
-        """Whether most of these boxes follow a paragraph, and so hold only a message's end."""
-        ahead = (range(span.start, boxes[0].start) for span, boxes in kind.items())
-        found = sum(any(self._weight(i) > LONGEST_BYLINE for i in lines) for lines in ahead)
-        return 2 * found > len(kind)
+    def _follows_paragraph(self, box: Box) -> bool:
+        """Whether a paragraph comes before this box, within a box that is named as a message."""
+        post = self.span_of[box.start]
+        outer = (one for one in around(box.parent) if one.start > post.start and _body_names(one))
+        start = next(outer, box).start
+        return any(self._weight(index) > LONGEST_BYLINE for index in range(start, box.start))
 
     def _trimmed(self, indices: list[int]) -> list[int]:
         """These blocks without the bylines, buttons and labels at either end."""

@@ -4,7 +4,7 @@ from ...page.blocks cimport Box, Layout, TextBlock
 from ...page.vocabulary cimport meaning, means
 from ...source.nodes cimport Nodes
 
-cdef Py_ssize_t _LONGEST_NAME, _FEW_WORDS, _MOST_BYLINE_WORDS, _MOST_LEVELS, _MOST_INLINE
+cdef Py_ssize_t _LONGEST_NAME, _MOST_BYLINE_WORDS, _MOST_LEVELS, _MOST_INLINE
 
 
 @cython.locals(box=Box)

@@ -37,7 +37,7 @@ _LONGEST_NAMES = 400  # This many characters of an attribute are read.
 _LONGEST_TITLE = 25
 _CLOSING_QUOTES = "\"'”“’»«」"
 _LONGEST_NAME = 40  # characters of a writer's name
-_FEW_WORDS = 4  # A name has no more words than this.
+FEW_WORDS = 4  # A name has no more words than this.
 _MOST_BYLINE_WORDS = 12  # A longer sentence only mentions a date.
 _MOST_LEVELS = 8  # At most this many boxes lie between a line and its post.
 _MOST_INLINE = 6  # This many inline elements of a line are examined.
@@ -163,7 +163,7 @@ def line_kinds(block: TextBlock) -> int:
     elif not block.pieces and text.count(" ") > _MOST_BYLINE_WORDS:
         found = 0
     elif text.endswith(SENTENCE_ENDS):
-        most_words = _MOST_BYLINE_WORDS if found & WHEN else _FEW_WORDS
+        most_words = _MOST_BYLINE_WORDS if found & WHEN else FEW_WORDS
         if text.count(" ") >= most_words or not text[-1].isascii():
             found = 0
     elif (text[-1] == ":" or found & kind.DATE) and _WROTE.match(text):
@@ -247,7 +247,7 @@ def is_name(block: TextBlock) -> bool:
     """Whether the block is a few words and no sentence."""
     text = block.text
     is_sentence = text.endswith(SENTENCE_ENDS) and not text[-2:].isupper()
-    return length(text) <= _LONGEST_NAME and text.count(" ") < _FEW_WORDS and not is_sentence
+    return length(text) <= _LONGEST_NAME and text.count(" ") < FEW_WORDS and not is_sentence
 
 
 def is_set_off_name(block: TextBlock) -> bool:
@@ -261,7 +261,7 @@ def opens_with_name(block: TextBlock) -> bool:
     if inline_kinds(block) & WRITER:
         return True
     name, *message = _NAME_END.split(block.text[:_LONGEST_NAME], maxsplit=1)
-    return bool(block.inline_tag and message) and name.count(" ") < _FEW_WORDS
+    return bool(block.inline_tag and message) and name.count(" ") < FEW_WORDS
 
 
 def is_signed_line(box: Box) -> bool:

@@ -15,6 +15,7 @@ from .groups import (
     Group,
     are_teasers,
     best_group,
+    conversations,
     named_groups,
     unnamed_groups,
 )
@@ -53,11 +54,13 @@ _THREAD_ADDRESS = re.compile(
 _LONGEST_ADDRESS = 500
 _SITE_NAME = 25  # The site's name is sought in this many characters at the end of the title.
 # Posts are a thread if they hold this share of the page's prose. The stronger the other signs of a
-# forum are, the smaller the share may be.
+# forum are, the smaller the share may be. The share without signs is an exception, because stricter
+# tests apply there.
 _SHARE_IF_DECLARED, _SHARE_ON_FORUM, _SHARE_WITH_NAMES, _SHARE_WITHOUT_SIGNS = 0.15, 0.4, 0.7, 0.6
 # This many characters of the page's prose are not counted, or a footer would outweigh a short
 # thread.
 _SMALL_PRINT = 200
+_LONGEST_NOTICE = 240  # characters
 _MOST_ROWS = 0.8  # In a forum's index, more than this share of the rows have their own title.
 _NEAR = 6  # A story's byline stands within this many blocks of the headline.
 
@@ -78,6 +81,7 @@ class Signs:
 
     @lazy
     def turns(self) -> Group:
+        """The posts that are found by their dates alone."""
         return find_turns(self.layout)
 
     @lazy
@@ -132,10 +136,13 @@ def _forum_group(signs: Signs, share: float) -> Group:
     is_whole = len(best) > 1 and 2 * sum(map(len, best)) >= best[-1].stop - best[0].start
     if is_whole or share == _SHARE_WITH_NAMES:
         return best
-    groups = [best]
-    if share == _SHARE_IF_DECLARED or signs.has_address:
-        boxes = (b for b in layout.boxes if not region(signs.page, b.node).kinds & kind.SIDEBAR)
-        groups += [group for group in unnamed_groups(boxes) if not are_teasers(layout, group)]
+    if share == _SHARE_ON_FORUM and not signs.has_address:
+        # Only the site's name says "forum", which a newspaper's name may do too.
+        talks = [one for one in conversations(layout, signs.named) if not are_teasers(layout, one)]
+        is_dated = "article:published_time" in signs.page.meta
+        return best_group(layout, [best, *talks, [] if is_dated else signs.turns])
+    boxes = (b for b in layout.boxes if not region(signs.page, b.node).kinds & kind.SIDEBAR)
+    groups = [best, *(one for one in unnamed_groups(boxes) if not are_teasers(layout, one))]
     groups = [group for group in groups if not _is_column(group, signs.turns)]
     return best_group(layout, [*groups, signs.turns])
 
@@ -157,7 +164,7 @@ def _as_thread(signs: Signs, group: Group, share: float) -> list[PostBlocks]:
     """The group's posts with their opening one, if they hold this share of the page's prose."""
     layout = signs.layout
     titles = {span.start for span in group if _is_column_title(layout, span)}
-    rows = _without_adverts(layout, [span for span in group if span.start not in titles])
+    rows = [span for span in group if span.start not in titles]
     # It takes two spans to tell where a frame begins, so a lone post is read together with the
     # column titles.
     posts = [
@@ -176,15 +183,6 @@ def _as_thread(signs: Signs, group: Group, share: float) -> list[PostBlocks]:
     is_topic = is_forum and is_framed and is_signed(layout, thread[0])
     is_enough = len(thread) > 1 or share == _SHARE_IF_DECLARED or is_topic
     return thread[_opens_with_labels(layout, thread) :] if fills_page and is_enough else []
-
-
-def _without_adverts(layout: Layout, group: Group) -> Group:
-    """Leave out the boxes between the posts that lack a byline, if most posts have one."""
-    signed = [s for s in group if any(map(is_byline, layout.blocks[s.start : s.stop]))]
-    if 2 * len(signed) <= len(group):
-        return group
-    shortest = min(map(len, signed))
-    return [span for span in group if span is group[0] or len(span) >= shortest]
 
 
 def _is_column_title(layout: Layout, span: range) -> bool:
@@ -229,33 +227,44 @@ def is_ruled_thread(signs: Signs, posts: list[PostBlocks]) -> bool:
 def plain_thread(signs: Signs, talk: Group) -> list[PostBlocks]:
     """Every post, if nothing says "forum" but a conversation is most of the page.
 
-    `talk` is a group that `conversations` found. If it is empty, the page's turns are tried.
+    `talk` is a group that `conversations` found. If it is empty, posts are sought by their dates.
     """
     layout = signs.layout
     group = talk or (signs.turns if is_exchange(layout, signs.turns) else [])
     outer = around(layout.blocks[group[0].start].box) if group else ()
     if not group or any(box_kinds(box) & (kind.COMMENT | kind.COMMENTS) for box in outer):
         return []
-    posts = read_posts(layout, group)
-    if len(posts) < 2 or (not talk and _is_index(layout, posts)) or _follow_story(signs, posts):
+    if len(posts := read_posts(layout, group)) < 2:
+        return []
+    if _has_story_above(signs, posts) or not (talk or _stand_alone(signs, posts)):
         return []
     thread = with_opening(signs.page, posts)
     return thread if _prose_share(layout, thread, _SMALL_PRINT) > _SHARE_WITHOUT_SIGNS else []
 
 
-def _follow_story(signs: Signs, posts: list[PostBlocks]) -> bool:
-    """Whether a story stands above the posts, and not just a notice such as a forum's welcome."""
+def _has_story_above(signs: Signs, posts: list[PostBlocks]) -> bool:
+    """Whether a story stands above the posts, and not just a notice such as a forum's welcome.
+
+    A text is only a notice if it is short and the page has no headline, or if the first post
+    repeats the headline as its subject.
+    """
     blocks, first = signs.layout.blocks, posts[0]
     if (story := _story_length(signs.page, posts)) < 2 * SENTENCE:
         return False
-    if story > sum(prose_length(blocks[index]) for post in posts for index in post.body):
-        return True
     if any(map(is_comments_title, blocks[: first.start])):
         return True
-    # A notice has no headline, or stands under one that the first post repeats as its subject.
-    headline = headline_index(signs.page, signs.layout)
-    subjects = [line.text for line in blocks[first.start : first.body[0]]]
-    return headline is not None and blocks[headline].text not in subjects
+    if (headline := headline_index(signs.page, signs.layout)) is None:
+        return story > _LONGEST_NOTICE
+    return blocks[headline].text not in [line.text for line in blocks[first.start : first.body[0]]]
+
+
+def _stand_alone(signs: Signs, posts: list[PostBlocks]) -> bool:
+    """Whether the posts are neither a forum's index nor comments on a poem or a recipe."""
+    layout = signs.layout
+    headline = headline_index(signs.page, layout) or 0
+    above = [line for line in layout.blocks[headline + 1 : posts[0].start] if not is_byline(line)]
+    is_bare = sum(map(prose_length, above)) < SENTENCE and not any(map(is_comments_title, above))
+    return is_bare and not _is_index(layout, posts)
 
 
 def topic_thread(signs: Signs, comments: list[PostBlocks]) -> list[PostBlocks]:
@@ -269,8 +278,9 @@ def topic_thread(signs: Signs, comments: list[PostBlocks]) -> list[PostBlocks]:
 def _is_topic(signs: Signs, comments: list[PostBlocks]) -> bool:
     """Whether what looks like a story with comments is a forum's topic with replies.
 
-    That is so if the story's box is named as a topic, if boxes named as replies outweigh the story,
-    or if the bylines of both the story and the replies link to members' profiles.
+    That is so if the story's box is named as a topic. It is also so if the replies outweigh the
+    story, and they are named as replies or the address or the story's box says "forum". And it is
+    so if the bylines of both the story and the replies link to members' profiles.
     """
     if signs.is_story:
         return False
@@ -284,9 +294,6 @@ def _is_topic(signs: Signs, comments: list[PostBlocks]) -> bool:
         return True
     if signs.is_article:
         return False
-    in_forum_box = any(box_kinds(box) & kind.FORUM for box in holders)
-    if in_forum_box or _least_share(signs) in (_SHARE_IF_DECLARED, _SHARE_ON_FORUM):
-        return all(is_signed(signs.layout, post) for post in comments)
     said = sum(prose_length(blocks[index]) for post in comments for index in post.body)
     story = _story_length(page, comments)
     own = [box for box in around(blocks[first.body[0]].box) if box.start >= first.start]
@@ -295,6 +302,10 @@ def _is_topic(signs: Signs, comments: list[PostBlocks]) -> bool:
         return True
     if "article:published_time" in page.meta or any(of_type(page, "Article", syntaxes=JSON_LD)):
         return False
+    on_forum = signs.has_address or any(box_kinds(box) & kind.FORUM for box in holders)
+    if on_forum and said > story and all(is_signed(signs.layout, post) for post in comments):
+        # A forum's index may list the latest posts of other threads.
+        return not are_teasers(signs.layout, [range(post.start, post.end) for post in comments])
     members = sum(_links_to_member(blocks[post.start : post.body[0] + 1]) for post in comments)
     byline = blocks[max(0, headline - _NEAR) : headline] + lines
     return 3 * said >= story and _links_to_member(byline) and 2 * members > len(comments)
