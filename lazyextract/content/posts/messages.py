@@ -190,6 +190,7 @@ class _Template:
             places[box] = numbers.setdefault(path, len(numbers))
             is_signed = box.start in self.bylines and not any(map(is_quote, around(line.box)))
             if box in holders and box.tag in _HOLDER_TAGS and not is_signed:
+                # A class name alone is a place too, since nested replies differ in their paths.
                 for place in (path, (box.tag, name)) if name else (path,):
                     found.setdefault(place, {}).setdefault(span, []).append(box)
         return [
